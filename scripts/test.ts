@@ -1,0 +1,84 @@
+/** `deno task test [paths and deno test flags]`: builds, downloads what tests need, then runs them with no network. */
+import { existsSync, globSync } from "node:fs";
+import { dirname, join, relative, resolve } from "path";
+import { offlineCommand } from "../tests/support/namespace.ts";
+import { CACHE, npmPackage, PINNED, REPOSITORY } from "../tests/support/packages.ts";
+
+interface Tally {
+  passed: number;
+  failed: number;
+  skipped: number;
+}
+
+const DENO = Deno.execPath();
+
+async function deno(...args: string[]): Promise<void> {
+  const { success } = await new Deno.Command(DENO, { args }).spawn().status;
+  if (!success) throw new Error(`\`deno ${args[0]}\` failed, so no test was run.`);
+}
+
+/** Splits the arguments into the test files that they name (by default all) and flags for `deno test`. */
+function parse(args: string[]): { files: string[]; flags: string[] } {
+  const isPath = (arg: string, index: number): boolean => !arg.startsWith("-") && args[index - 1] !== "--filter";
+  const paths = args.filter(isPath).map((path) => relative(REPOSITORY, resolve(path)));
+  const all = globSync("tests/**/*_test.ts").filter((file) => !file.startsWith("tests/fixtures/")).sort();
+  const files = (paths.length > 0 ? paths : ["tests"]).flatMap((path) => {
+    const found = all.filter((file) => file === path || file.startsWith(`${path}/`));
+    if (found.length === 0) throw new Error(`No test is at ${path}. Tests are the *_test.ts files under tests/.`);
+    return found;
+  });
+  return { files: [...new Set(files)], flags: args.filter((arg, index) => !isPath(arg, index)) };
+}
+
+/** `deno compile` downloads its runtime on first use. The build has done the same for `deno bundle`. */
+async function warmCompile(denoDir: string, scratch: string): Promise<void> {
+  if (globSync(`dl/**/v${Deno.version.deno}/denort-*`, { cwd: denoDir }).length > 0) return;
+  await Deno.writeTextFile(join(scratch, "empty.js"), "");
+  const args = ["compile", "--no-config", "--no-check", "empty.js"];
+  const { success } = await new Deno.Command(DENO, { args, cwd: scratch }).output();
+  if (!success) console.error("`deno compile` could not download its runtime.");
+}
+
+async function prepare(files: string[], scratch: string): Promise<void> {
+  const powershell = join(CACHE, "powershell/bin");
+  const path = [dirname(DENO), Deno.env.get("PATH"), ...existsSync(powershell) ? [powershell] : []];
+  Deno.env.set("PATH", path.join(":"));
+  const info = await new Deno.Command(DENO, { args: ["info", "--json"] }).output();
+  const { denoDir } = JSON.parse(new TextDecoder().decode(info.stdout));
+  Deno.env.set("DENO_DIR", denoDir);
+  if (existsSync("scripts/build.ts")) await deno("task", "--quiet", "build");
+  await Promise.all(Object.entries(PINNED).map(([name, version]) => npmPackage(name, version)));
+  await deno("install", "--quiet");
+  await deno("cache", "--quiet", "--no-check", ...files);
+  await warmCompile(denoDir, scratch);
+}
+
+/** Counts the cases of a JUnit report. A test's steps are cases too. */
+function count(report: string): Tally {
+  const cases = report.split("<testcase ").slice(1);
+  const failed = cases.filter((text) => /<(failure|error)\b/.test(text)).length;
+  const skipped = cases.filter((text) => /<skipped\b/.test(text)).length;
+  return { passed: cases.length - failed - skipped, failed, skipped };
+}
+
+async function test(scratch: string): Promise<Tally> {
+  const { files, flags } = parse(Deno.args);
+  await prepare(files, scratch);
+  const report = join(scratch, "report.xml");
+  const argv = [DENO, "test", "-A", "--parallel", "--no-check", `--junit-path=${report}`, ...flags, ...files];
+  const { success } = await offlineCommand(argv, { stdin: "null" }).spawn().status;
+  const tally = count(existsSync(report) ? await Deno.readTextFile(report) : "");
+  if (tally.passed + tally.failed === 0) console.error("No test ran.");
+  // A crash, or an error outside any test, is in the exit status alone.
+  return success && tally.passed > 0 ? tally : { ...tally, failed: Math.max(tally.failed, 1) };
+}
+
+Deno.chdir(REPOSITORY);
+const scratch = await Deno.makeTempDir({ prefix: "kevin-test-" });
+const { passed, failed, skipped } = await test(scratch).catch((error: Error): Tally => {
+  console.error(error.message);
+  return { passed: 0, failed: 1, skipped: 0 };
+});
+await Deno.remove(scratch, { recursive: true });
+console.log(`${passed} passed, ${failed} failed${skipped > 0 ? `, ${skipped} skipped` : ""}`);
+Deno.exit(failed > 0 ? 1 : 0);
