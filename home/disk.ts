@@ -1,0 +1,111 @@
+/** File access by absolute path, with no policy. Anything in a home goes through `files.ts`. @module */
+import { basename, dirname, join, resolve } from "path";
+import { KevinError } from "./error.ts";
+
+/** Ends the name under which a file is written before it replaces the real one. */
+export const DRAFT_SUFFIX = ".kevin-draft";
+
+/** Runs a file operation, giving `undefined` when its path does not exist. */
+export function ifPresent<T>(operation: () => T): T | undefined {
+  try {
+    return operation();
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory) return undefined;
+    throw error;
+  }
+}
+
+/** What is at a path, following links, or `undefined`. */
+export function stat(path: string): Deno.FileInfo | undefined {
+  return ifPresent(() => Deno.statSync(path));
+}
+
+/** A folder's entries in name order. A missing folder has none. */
+export function entries(folder: string): Deno.DirEntry[] {
+  return (ifPresent(() => [...Deno.readDirSync(folder)]) ?? []).sort((a, b) => a.name < b.name ? -1 : 1);
+}
+
+/** Whether `path` is `folder` or lies under it, comparing text only. */
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+}
+
+/** Where an absolute path leads once links are followed, also when its end, or a link's target, does not exist yet. */
+export function realPath(path: string): string {
+  const real = ifPresent(() => Deno.realPathSync(path));
+  if (real !== undefined) return real;
+  const parent = realPath(dirname(path));
+  const own = join(parent, basename(path));
+  return ifPresent(() => Deno.lstatSync(own))?.isSymlink ? realPath(resolve(parent, Deno.readLinkSync(own))) : own;
+}
+
+/** Bytes as text. A byte order mark stays, so that an edit can write it back; `trim` and `\s` both match it. */
+export function decode(bytes: Uint8Array, name: string): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    throw new KevinError(`Cannot read ${name}: it is not UTF-8 text. Save it as UTF-8 and try again.`);
+  }
+}
+
+/** A file's text, or `undefined` when it does not exist. `name` is what errors call it. */
+export function readFile(path: string, name: string = path): string | undefined {
+  const bytes = ifPresent(() => Deno.readFileSync(path));
+  return bytes && decode(bytes, name);
+}
+
+/** Writes all of `data` at the file's position. */
+export function writeAll(file: { writeSync(bytes: Uint8Array): number }, data: string | Uint8Array): void {
+  const bytes = typeof data === "string" ? new TextEncoder().encode(data) : data;
+  for (let done = 0; done < bytes.length;) done += file.writeSync(bytes.subarray(done));
+}
+
+/**
+ * Replaces a file whole or not at all, making its folder if needed. The file keeps its mode unless one is given.
+ * A link at `path` would be replaced: pass `realPath(path)` to write through it.
+ */
+export function replaceFile(path: string, data: string | Uint8Array, mode?: number): void {
+  const draft = path + DRAFT_SUFFIX;
+  const finalMode = mode ?? stat(path)?.mode ?? undefined;
+  using file = ifPresent(() => claimDraft(draft, finalMode)) ?? claimDraftInNewFolder(draft, finalMode);
+  try {
+    writeAll(file, data);
+    file.syncDataSync();
+    if (finalMode !== undefined) Deno.chmodSync(draft, finalMode & 0o777);
+    Deno.renameSync(draft, path);
+  } catch (error) {
+    Deno.removeSync(draft);
+    throw error;
+  }
+}
+
+function claimDraftInNewFolder(draft: string, mode?: number): Deno.FsFile {
+  Deno.mkdirSync(dirname(draft), { recursive: true });
+  return claimDraft(draft, mode);
+}
+
+// A draft has one fixed name, so that Deno's flags can grant it and the next writer clears what a killed one left.
+// Whoever holds the lock on the file that the name leads to owns the name.
+function claimDraft(draft: string, mode?: number): Deno.FsFile {
+  while (true) {
+    try {
+      const file = Deno.openSync(draft, { write: true, createNew: true, mode });
+      if (locksName(file, draft)) return file;
+      file.close();
+    } catch (error) {
+      if (!(error instanceof Deno.errors.AlreadyExists)) throw error;
+      ifPresent(() => clearAbandoned(draft));
+    }
+  }
+}
+
+function clearAbandoned(draft: string): void {
+  if (!Deno.lstatSync(draft).isFile) return Deno.removeSync(draft);
+  using file = Deno.openSync(draft);
+  if (locksName(file, draft)) Deno.removeSync(draft);
+}
+
+function locksName(file: Deno.FsFile, name: string): boolean {
+  file.lockSync(true);
+  return ifPresent(() => Deno.lstatSync(name))?.ino === file.statSync().ino;
+}

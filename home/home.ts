@@ -1,0 +1,53 @@
+import { dirname, join } from "path";
+import { readFile, stat } from "./disk.ts";
+import { KevinError } from "./error.ts";
+import { FORMAT, LAYOUT } from "./layout.ts";
+
+/** The two things that a rule can deny of a path. */
+export type Access = "read" | "write";
+
+/** An open home. */
+export interface Home {
+  /** The real, absolute path of its folder. */
+  readonly root: string;
+  /** The rule of the user's policy that denies this access to an absolute path, if one does. */
+  denial(path: string, access: Access): string | undefined;
+}
+
+/** What `.state/home.json` holds. */
+export interface Marker {
+  /** The version of the home's format. */
+  format: number;
+  /** The Kevin version whose templates and rules were last applied. */
+  version: string;
+}
+
+/** The root of the home that holds an absolute path, if any does. */
+export function findHome(start: string): string | undefined {
+  for (let folder = start;; folder = dirname(folder)) {
+    if (stat(join(folder, LAYOUT.marker))) return Deno.realPathSync(folder);
+    if (folder === dirname(folder)) return undefined;
+  }
+}
+
+/** A home's marker, or `undefined` when the folder is not a home. */
+export function readMarker(root: string): Marker | undefined {
+  const text = readFile(join(root, LAYOUT.marker));
+  if (text === undefined) return undefined;
+  try {
+    const { format, version } = JSON.parse(text.trim());
+    if (Number.isInteger(format) && typeof version === "string") return { format, version };
+  } catch {
+    // Reported below, like a marker of the wrong shape.
+  }
+  throw new KevinError(`Cannot read ${join(root, LAYOUT.marker)}: it is damaged. Restore it from git.`);
+}
+
+/** Refuses a home that a later Kevin wrote, which this one could damage. */
+export function requireKnownFormat(root: string, marker: Marker): void {
+  if (marker.format <= FORMAT) return;
+  throw new KevinError(
+    `${root} has format ${marker.format}, written by Kevin ${marker.version}; this Kevin knows format ${FORMAT}. ` +
+      "Nothing was changed. Update Kevin on this machine.",
+  );
+}

@@ -1,0 +1,34 @@
+import { parse, type ParseError } from "jsonc-parser";
+import { KevinError } from "./error.ts";
+
+/** Any value that JSON can hold. */
+export type Json = string | number | boolean | null | Json[] | JsonObject;
+
+/** A JSON object. */
+export interface JsonObject {
+  [key: string]: Json;
+}
+
+/** Whether a value is an object that is neither a list nor null. */
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** The value at a path of keys, or `undefined`. */
+export function valueAt(value: unknown, ...keys: string[]): Json | undefined {
+  return keys.reduce<Json | undefined>((at, key) => isObject(at) ? at[key] : undefined, value as Json);
+}
+
+/** Reads a JSON object that a person may have edited. An empty file is an empty object. `name` is for errors. */
+export function parseObject(text: string, name: string): JsonObject {
+  const source = text.replace(/^\uFEFF/, "");
+  const errors: ParseError[] = [];
+  const value = parse(source, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (errors[0]) {
+    const line = source.slice(0, errors[0].offset).split("\n").length;
+    throw new KevinError(`Cannot read ${name}: line ${line} is not valid JSON. Nothing was changed; fix that line.`);
+  }
+  if (value === undefined) return {};
+  if (!isObject(value)) throw new KevinError(`Cannot read ${name}: it must hold one JSON object, from line 1.`);
+  return value;
+}

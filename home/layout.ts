@@ -1,0 +1,62 @@
+/** The version of the home's format that this Kevin reads and writes. */
+export const FORMAT = 1;
+
+/** Where things are in a home, relative to its root. */
+export const LAYOUT = {
+  manual: "AGENTS.md",
+  soul: "SOUL.md",
+  identity: "IDENTITY.md",
+  user: "USER.md",
+  settings: ".claude/settings.json",
+  localSettings: ".claude/settings.local.json",
+  knowledge: "knowledge",
+  catalogue: "knowledge/index.md",
+  memory: "knowledge/memory/index.md",
+  sessions: "knowledge/raw/sessions",
+  inbox: "knowledge/raw/inbox",
+  lessons: "knowledge/raw/lessons",
+  projects: "projects",
+  taskSummary: "projects/TASKS.md",
+  reports: "reports",
+  marker: ".state/home.json",
+  /** What the reconciler last applied to committed files. */
+  base: ".state/base",
+  /** What the reconciler last applied to this machine's files. Ignored by git. */
+  applied: ".state/applied",
+  /** Kevin's records that cannot be derived and travel with the home. Committed, one file a record. */
+  records: ".state/records",
+  /** Kevin's records that cannot be derived and stay on this machine. Ignored by git. */
+  local: ".state/local",
+  /** Derived files, safe to delete at any time. Ignored by git. */
+  cache: ".state/cache",
+  /** Hook failures and guard refusals. Ignored by git. */
+  logs: ".state/logs",
+  secrets: ".state/secrets",
+  keys: ".state/secrets/.env",
+  account: ".state/secrets/.env.claude.json",
+  /** Present wherever the real store is visible. Claude Code's sandbox shows an empty folder in its place. */
+  sentinel: ".state/secrets/README",
+} as const;
+
+/** The folders that the user and the agent write in. */
+export const CONTENT_FOLDERS: readonly string[] = [LAYOUT.knowledge, LAYOUT.projects, LAYOUT.reports];
+
+/** The folders in which Kevin's own code keeps state. */
+export const STATE_FOLDERS: readonly string[] = [LAYOUT.records, LAYOUT.local, LAYOUT.cache, LAYOUT.logs];
+
+/** What decides how the agent is confined. The agent may read these paths and never write them. */
+export const POLICY_PATHS: readonly string[] = [
+  ".claude",
+  ".codex",
+  ".agents",
+  ".mcp.json",
+  ".state",
+  ".git/hooks",
+  ".git/config",
+];
+
+/** The identity stack, in the order that the agent reads it. */
+export const IDENTITY_STACK: readonly string[] = [LAYOUT.soul, LAYOUT.identity, LAYOUT.user];
+
+/** The three indexes that every session loads. */
+export const INDEXES: readonly string[] = [LAYOUT.catalogue, LAYOUT.memory, LAYOUT.taskSummary];

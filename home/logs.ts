@@ -1,0 +1,32 @@
+/** Small, bounded logs of one JSON object a line, in `.state/logs/`. @module */
+import { ifPresent, writeAll } from "./disk.ts";
+import { locate, openForUpdate, readText } from "./files.ts";
+import type { Home } from "./home.ts";
+import { LAYOUT } from "./layout.ts";
+
+const MAX_LOG_BYTES = 256 * 1024;
+
+/** A logged event, with the time at which it was logged. */
+export type Logged<Event> = Event & { at: string };
+
+/** Adds an event to the log of this name. A full log becomes the older half, which replaces the one before it. */
+export function appendLog(home: Home, name: string, event: object): void {
+  const path = `${LAYOUT.logs}/${name}.jsonl`;
+  using file = openForUpdate(home, path, { append: true });
+  writeAll(file, `${JSON.stringify({ at: new Date().toISOString(), ...event })}\n`);
+  if (file.statSync().size < MAX_LOG_BYTES) return;
+  ifPresent(() => Deno.renameSync(locate(home, path, "write"), locate(home, `${path}.old`, "write")));
+}
+
+/** The events in a log, oldest first. */
+export function readLog<Event>(home: Home, name: string): Logged<Event>[] {
+  const path = `${LAYOUT.logs}/${name}.jsonl`;
+  return `${readText(home, `${path}.old`) ?? ""}\n${readText(home, path) ?? ""}`.split("\n").flatMap((line) => {
+    try {
+      return line ? [JSON.parse(line)] : [];
+    } catch {
+      // A full disk can cut a line short.
+      return [];
+    }
+  });
+}

@@ -1,0 +1,21 @@
+import { KevinError } from "../home/error.ts";
+import { type Home, readMarker, requireKnownFormat } from "../home/home.ts";
+import { pathDenial, type Policy, readPolicy } from "./policy.ts";
+
+/** A home whose files are reached under its policy. */
+export interface GovernedHome extends Home {
+  readonly policy: Policy;
+}
+
+/** The home that a policy belongs to, with its files under that policy. */
+export function governed(policy: Policy): GovernedHome {
+  return { root: policy.home, policy, denial: (path, access) => pathDenial(policy, path, access)?.text };
+}
+
+/** Opens the home whose real, absolute path is `root`. Its policy is read now: open it again to see later edits. */
+export function openHome(root: string): GovernedHome {
+  const marker = readMarker(root);
+  if (!marker) throw new KevinError(`${root} is not a Kevin home. Run \`kevin init\` there, or pass --home=DIR.`);
+  requireKnownFormat(root, marker);
+  return governed(readPolicy(root));
+}

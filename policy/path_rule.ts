@@ -1,0 +1,82 @@
+// @ts-types="@types/picomatch"
+import picomatch from "picomatch/posix";
+import { resolve } from "path";
+import { isWithin } from "../home/disk.ts";
+import type { Access } from "../home/home.ts";
+import type { Decision } from "./rule.ts";
+
+/** The paths that a pattern covers: `base` and all below it, or what `glob` matches under `base` and all below that. */
+export interface PathPattern {
+  /** Absolute and literal, whatever characters it has. */
+  base: string;
+  glob?: string;
+}
+
+/** A `Read` or `Edit` rule, or one of the sandbox's paths. */
+export interface PathRule extends PathPattern {
+  decision: Decision;
+  access: Access;
+  /** The rule as written, or the sandbox setting with its value. */
+  text: string;
+  source: string;
+  /** Whether it comes from `sandbox.filesystem`, which binds only shell commands on Claude Code. */
+  isSandbox: boolean;
+}
+
+/** The folders that a pattern can be anchored to. */
+export interface Anchors {
+  home: string;
+  userHome: string;
+}
+
+function split(anchor: string, pattern: string): PathPattern {
+  const segments = pattern.replace(/(^|\/)\*\*$|\/+$/, "").split("/").filter((segment) => segment !== "");
+  const wild = segments.findIndex((segment) => /(?<!\\)[*?[]/.test(segment));
+  const literal = (wild < 0 ? segments : segments.slice(0, wild)).join("/").replace(/\\(.)/g, "$1");
+  return { base: resolve(anchor, `./${literal}`), glob: wild < 0 ? undefined : segments.slice(wild).join("/") };
+}
+
+/** A `Read` or `Edit` rule's paths: `//` is the disk's root, `/` the home's, and a bare name is denied at any depth. */
+export function rulePattern(specifier: string | undefined, decision: Decision, anchors: Anchors): PathPattern {
+  if (specifier === undefined) return { base: "/" };
+  if (specifier.startsWith("//")) return split("/", specifier);
+  if (/^~(\/|$)/.test(specifier)) return split(anchors.userHome, specifier.slice(1));
+  if (specifier.startsWith("/")) return split(anchors.home, specifier);
+  const pattern = specifier.replace(/^\.\//, "");
+  const isBareName = decision !== "allow" && /^(?!\*\*$|\.\.?(\/|$))[^/]+(\/|\/\*\*)?$/.test(pattern);
+  return split(anchors.home, isBareName ? `**/${pattern}` : pattern);
+}
+
+/** The paths of a sandbox entry, where one `/` is the disk's root. */
+export function sandboxPattern(path: string, anchors: Anchors): PathPattern {
+  if (/^~(\/|$)/.test(path)) return split(anchors.userHome, path.slice(1));
+  return split(path.startsWith("/") ? "/" : anchors.home, path);
+}
+
+const compiled = new Map<string, (path: string) => boolean>();
+
+function matcher(glob: string): (path: string) => boolean {
+  let matches = compiled.get(glob);
+  if (!matches) {
+    const options = { dot: true, nobrace: true, noextglob: true, nonegate: true, flags: "is" };
+    const literal = glob.replace(/(?<!\\)[()|+]/g, "\\$&");
+    const expression = picomatch.makeRe(`${literal}/**`, options);
+    const own = picomatch.makeRe(literal, options);
+    // Most paths hold none of the glob's literal text, and searching for that is far quicker than the expressions.
+    const needle = /[\w.-]+/.exec(glob.replace(/\[.*?\]/g, "*"))?.[0].toLowerCase() ?? "";
+    matches = (path) => path.toLowerCase().includes(needle) && (own.test(path) || expression.test(path));
+    compiled.set(glob, matches);
+  }
+  return matches;
+}
+
+/** Whether a pattern covers an absolute, normalised path. Globs ignore case, as Claude Code's do. */
+export function covers({ base, glob }: PathPattern, path: string): boolean {
+  if (!isWithin(path, base)) return false;
+  return glob === undefined || (path !== base && matcher(glob)(path.slice(base === "/" ? 1 : base.length + 1)));
+}
+
+/** Whether a rule has a say in this access. What may not be read may not be written either. */
+export function governs(rule: PathRule, access: Access): boolean {
+  return rule.access === access || (rule.access === "read" && rule.decision === "deny");
+}

@@ -1,0 +1,83 @@
+import { resolve } from "path";
+import type { Access } from "../home/home.ts";
+import { isObject, valueAt } from "../home/json.ts";
+import { userHome } from "../home/places.ts";
+import { type Anchors, covers, governs, type PathRule, rulePattern, sandboxPattern } from "./path_rule.ts";
+import { type Decision, DECISIONS, matchesTool, parseRule, type Rule, strongest } from "./rule.ts";
+import { readSettings, type Settings } from "./settings.ts";
+
+/** What a home's two settings files say, merged as Claude Code merges them. */
+export interface Policy extends Anchors {
+  rules: Rule[];
+  /** The `Read` and `Edit` rules and the sandbox's paths, made absolute. */
+  paths: PathRule[];
+  env: Record<string, string>;
+  /** `permissions.additionalDirectories`, made absolute. */
+  extraDirectories: string[];
+}
+
+const RULE_ACCESS = new Map<string, Access>([["Read", "read"], ["Edit", "write"]]);
+const SANDBOX_LISTS: [key: string, decision: Decision, access: Access][] = [
+  ["denyRead", "deny", "read"],
+  ["denyWrite", "deny", "write"],
+  ["allowWrite", "allow", "write"],
+];
+
+/** The strings in a list. A lone string counts too: a deny that the user meant must not vanish for want of brackets. */
+function stringsAt(settings: Settings, ...keys: string[]): string[] {
+  return [valueAt(settings.value, ...keys)].flat().filter((item) => typeof item === "string");
+}
+
+/** The policy that these settings make. */
+export function buildPolicy(files: Settings[], anchors: Anchors): Policy {
+  const policy: Policy = { ...anchors, rules: [], paths: [], env: {}, extraDirectories: [] };
+  for (const file of files) {
+    const { source } = file;
+    for (const decision of DECISIONS) {
+      for (const text of stringsAt(file, "permissions", decision)) {
+        const rule = parseRule(text, decision, source);
+        policy.rules.push(rule);
+        const access = RULE_ACCESS.get(rule.tool);
+        if (!access) continue;
+        const pattern = rulePattern(rule.specifier, decision, anchors);
+        policy.paths.push({ ...pattern, decision, access, text, source, isSandbox: false });
+      }
+    }
+    for (const [key, decision, access] of SANDBOX_LISTS) {
+      for (const path of stringsAt(file, "sandbox", "filesystem", key)) {
+        const text = `sandbox.filesystem.${key}(${path})`;
+        policy.paths.push({ ...sandboxPattern(path, anchors), decision, access, text, source, isSandbox: true });
+      }
+    }
+    for (const folder of stringsAt(file, "permissions", "additionalDirectories")) {
+      policy.extraDirectories.push(resolve(anchors.home, folder.replace(/^~(?=\/|$)/, () => anchors.userHome)));
+    }
+    for (const [name, value] of Object.entries(isObject(file.value.env) ? file.value.env : {})) {
+      if (typeof value !== "object") policy.env[name] = String(value);
+    }
+  }
+  return policy;
+}
+
+/** The policy of the home at `root`. Throws, with the file and line, when a settings file does not parse. */
+export function readPolicy(root: string): Policy {
+  return buildPolicy(readSettings(root), { home: root, userHome: userHome() });
+}
+
+/** The rule that denies this access to an absolute path, judged as written: resolve links first. */
+export function pathDenial(policy: Policy, path: string, access: Access): PathRule | undefined {
+  return policy.paths.find((rule) => rule.decision === "deny" && governs(rule, access) && covers(rule, path));
+}
+
+/** The name by which settings refer to Kevin's MCP server. */
+export const SERVER_RULE = "mcp__plugin_agent-kevin_kevin";
+
+/** The rule text that names one of Kevin's tools. */
+export function toolRule(tool: string): string {
+  return `${SERVER_RULE}__${tool}`;
+}
+
+/** What the policy says of one of Kevin's tools, if it says anything. */
+export function toolDecision(policy: Policy, tool: string): Decision | undefined {
+  return strongest(policy.rules, (rule) => matchesTool(rule, toolRule(tool)))?.decision;
+}

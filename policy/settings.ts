@@ -1,0 +1,22 @@
+import { join } from "path";
+import { readFile } from "../home/disk.ts";
+import { type JsonObject, parseObject } from "../home/json.ts";
+import { LAYOUT } from "../home/layout.ts";
+
+/** The two files that are the policy's only source. The second wins where they set the same thing. */
+export const SETTINGS_FILES: readonly string[] = [LAYOUT.settings, LAYOUT.localSettings];
+
+/** One settings file's contents. */
+export interface Settings {
+  /** Its path, relative to the home. */
+  source: string;
+  value: JsonObject;
+}
+
+/** Both settings files of a home. A missing one is empty; one that does not parse is an error with its line. */
+export function readSettings(root: string): Settings[] {
+  return SETTINGS_FILES.map((source) => ({
+    source,
+    value: parseObject(readFile(join(root, source), source) ?? "", source),
+  }));
+}
