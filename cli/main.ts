@@ -1,0 +1,4 @@
+/** The `kevin` command. @module */
+import { main } from "./program.ts";
+
+Deno.exit(await main(Deno.args));

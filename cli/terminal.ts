@@ -1,0 +1,70 @@
+import { decode, writeAll } from "../home/disk.ts";
+import { KevinError, UsageError } from "../home/error.ts";
+import type { Terminal } from "../operations/action.ts";
+
+const MAX_SECRET_BYTES = 64 * 1024;
+const BAR_WIDTH = 24;
+
+/** Writes a line to a stream. Control characters in users' text are dropped, so they cannot drive the terminal. */
+export function show(stream: typeof Deno.stdout | typeof Deno.stderr, text: string): void {
+  if (text === "") return;
+  try {
+    writeAll(stream, `${text.replace(/(?![\n\t])\p{Cc}/gu, "")}\n`);
+  } catch (error) {
+    // The reader, such as `head`, has seen enough.
+    if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
+  }
+}
+
+async function readInput(maxBytes: number): Promise<string | undefined> {
+  if (Deno.stdin.isTerminal()) return undefined;
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  let total = 0;
+  for await (const chunk of Deno.stdin.readable) {
+    if ((total += chunk.length) > maxBytes) {
+      throw new KevinError(`Standard input is over the limit of ${maxBytes} bytes.`);
+    }
+    chunks.push(chunk);
+  }
+  return decode(await new Blob(chunks).bytes(), "standard input").replace(/^\uFEFF/, "");
+}
+
+async function prompt<T>(ask: (prompts: typeof import("@clack/prompts")) => Promise<T | symbol>): Promise<T> {
+  const answer = await ask(await import("@clack/prompts"));
+  if (typeof answer === "symbol") throw new KevinError("Cancelled.");
+  return answer;
+}
+
+/** The terminal of the person who typed the command. */
+export function personTerminal({ yes, json }: { yes: boolean; json: boolean }): Terminal {
+  const isInteractive = !yes && Deno.stdin.isTerminal() && Deno.stdout.isTerminal();
+  return {
+    isInteractive,
+    readInput,
+    say: (text) => show(json ? Deno.stderr : Deno.stdout, text),
+    async confirm(message): Promise<boolean> {
+      if (yes) return true;
+      if (!isInteractive) {
+        throw new UsageError(`${message} Nothing was changed: pass --yes to agree without a terminal.`);
+      }
+      return await prompt<boolean>(({ confirm }) => confirm({ message }));
+    },
+    async ask(message, fallback, check): Promise<string> {
+      if (!isInteractive) return fallback;
+      const validate = (answer?: string): string | undefined => check?.(answer?.trim() || fallback);
+      const answer = await prompt<string>(({ text }) =>
+        text({ message, placeholder: fallback, defaultValue: fallback, validate })
+      );
+      return answer.trim() || fallback;
+    },
+    async askSecret(message): Promise<string> {
+      const piped = await readInput(MAX_SECRET_BYTES);
+      return piped?.replace(/\r?\n$/, "") ?? await prompt<string>(({ password }) => password({ message }));
+    },
+    progress(label, done, total): void {
+      if (!Deno.stderr.isTerminal()) return;
+      const bar = "█".repeat(Math.round(BAR_WIDTH * Math.min(1, done / (total || 1)))).padEnd(BAR_WIDTH, "░");
+      writeAll(Deno.stderr, `\r\x1b[K${done < total ? `${label} ${bar} ${done}/${total}` : ""}`);
+    },
+  };
+}

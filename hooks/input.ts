@@ -1,0 +1,29 @@
+/** What `bin/kevin` and the host hand to a hook. @module */
+import { KevinError } from "../home/error.ts";
+import { isObject, type JsonObject } from "../home/json.ts";
+
+/** The value of `--name=value` or `--name value`. `bin/kevin` ends the arguments with the home's real path. */
+export function option(name: string): string | undefined {
+  const at = Deno.args.findLastIndex((arg) => arg === `--${name}` || arg.startsWith(`--${name}=`));
+  if (at < 0) return undefined;
+  return Deno.args[at] === `--${name}` ? Deno.args[at + 1] : Deno.args[at]!.slice(name.length + 3);
+}
+
+/** The JSON object on standard input. It is read without streams, which take milliseconds to load. */
+export function readPayload(maxBytes = 32 * 1024 * 1024): JsonObject {
+  const decoder = new TextDecoder();
+  const buffer = new Uint8Array(65_536);
+  let text = "";
+  for (let total = 0, count; (count = Deno.stdin.readSync(buffer)) !== null;) {
+    if ((total += count) > maxBytes) throw new KevinError(`The host's payload is over ${maxBytes >> 20} MiB.`);
+    text += decoder.decode(buffer.subarray(0, count), { stream: true });
+  }
+  if (text.trim() === "") throw new KevinError("The host's payload is empty: expected one JSON object on stdin.");
+  try {
+    const payload = JSON.parse(text);
+    if (isObject(payload)) return payload;
+  } catch {
+    // The parser's own message quotes the payload, which may hold a secret.
+  }
+  throw new KevinError("The host's payload is not one JSON object.");
+}

@@ -1,0 +1,65 @@
+/** Actions as MCP tools: how each is listed, and how a call is answered. @module */
+// @ts-types="@modelcontextprotocol/sdk/types"
+import type { CallToolResult, Tool } from "@modelcontextprotocol/sdk/types.js";
+import * as z from "zod";
+import { KevinError } from "../home/error.ts";
+import type { Action, Terminal } from "../operations/action.ts";
+import { failureMessage, inputSchema, perform } from "../operations/perform.ts";
+
+/** Claude Code swaps a longer reply for a file path, and Codex cuts out its middle. */
+const MAX_REPLY_BYTES = 48_000;
+
+/** An action's entry in `tools/list`. */
+export function describeTool(action: Action): Tool {
+  const { $schema: _, ...schema } = z.toJSONSchema(inputSchema(action, "agent"), {
+    io: "input",
+    override({ jsonSchema }): void {
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+    },
+  });
+  return {
+    name: action.tool!,
+    description: action.description,
+    inputSchema: schema as Tool["inputSchema"],
+    annotations: {
+      ...action.effect === "read" ? { readOnlyHint: true } : { destructiveHint: action.effect === "change" },
+      openWorldHint: action.isOpenWorld ?? false,
+    },
+    ...action.alwaysLoad && { _meta: { "anthropic/alwaysLoad": true } },
+  };
+}
+
+function nobody(action: Action): Terminal {
+  const refuse = (): Promise<never> =>
+    Promise.reject(new KevinError(`This needs the user: ask them to run \`kevin ${action.command}\` in a terminal.`));
+  return {
+    isInteractive: false,
+    say: () => {},
+    progress: () => {},
+    confirm: () => action.asks ? Promise.resolve(true) : refuse(),
+    ask: (_, fallback) => Promise.resolve(fallback),
+    askSecret: refuse,
+    readInput: () => Promise.resolve(undefined),
+  };
+}
+
+/** Answers a call. A failure is a result too, so that the model reads it. */
+export async function callTool(
+  action: Action,
+  input: unknown,
+  root: string | undefined,
+  meta: Record<string, unknown>,
+): Promise<CallToolResult> {
+  try {
+    const output = await perform(action, input, { root, caller: "agent", terminal: nobody(action), meta });
+    const text = JSON.stringify(output);
+    if (new TextEncoder().encode(text).length > MAX_REPLY_BYTES) {
+      throw new KevinError(`${action.tool} ran, but its reply is over ${MAX_REPLY_BYTES} bytes. Ask for less at once.`);
+    }
+    const isError = (action.exitCode?.(output) ?? 0) !== 0;
+    return { content: [{ type: "text", text }], structuredContent: JSON.parse(text), ...isError && { isError } };
+  } catch (error) {
+    return { content: [{ type: "text", text: failureMessage(error).slice(0, 4000) }], isError: true };
+  }
+}

@@ -1,0 +1,4 @@
+import type { Action } from "../action.ts";
+
+/** The commands and tools for notices. */
+export const NOTICE_ACTIONS: Action[] = [];

@@ -1,0 +1,4 @@
+import type { Action } from "../action.ts";
+
+/** The commands and tools for packs. */
+export const PACK_ACTIONS: Action[] = [];

@@ -1,0 +1,83 @@
+/** Runs an action for either front door. @module */
+import * as z from "zod";
+import { KevinError, messageOf, UsageError } from "../home/error.ts";
+import { isStoreVisible } from "../home/secrets.ts";
+import { isEnabled } from "../packs/pack.ts";
+import { type GovernedHome, openHome } from "../policy/open_home.ts";
+import { toolDecision, toolRule } from "../policy/policy.ts";
+import type { Action, Call } from "./action.ts";
+
+/** The input that a caller may give an action. Unknown fields are refused. */
+export function inputSchema(action: Action, caller: Call["caller"]): z.ZodObject {
+  const hidden = caller === "agent" ? action.personOnly ?? [] : [];
+  return z.strictObject(
+    Object.fromEntries(Object.entries(action.input.shape).filter(([key]) => !hidden.includes(key))),
+  );
+}
+
+function checkedInput(action: Action, input: unknown, caller: Call["caller"]): Record<string, unknown> {
+  const parsed = inputSchema(action, caller).safeParse(input);
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.map(({ path, message }) => [path.join("."), message].filter(Boolean).join(": "));
+  throw new UsageError(`${problems.slice(0, 5).join("; ")}.`);
+}
+
+function requirePermission(action: Action, call: Call): void {
+  if (action.pack && !isEnabled(call.home.policy, action.pack)) {
+    throw new KevinError(`The ${action.pack} pack is off. The user can run \`kevin pack enable ${action.pack}\`.`);
+  }
+  if (call.caller === "person" || !action.tool || call.root === undefined) return;
+  const decision = toolDecision(call.home.policy, action.tool);
+  if (decision === "deny") throw new KevinError(`The home's settings deny ${action.tool}.`);
+  if (action.asks && decision !== "ask") {
+    throw new KevinError(
+      `${action.tool} runs only when the host asks first, and that rule is missing. ` +
+        `The user can add "${
+          toolRule(action.tool)
+        }" to permissions.ask in .claude/settings.json, then run \`kevin init\`.`,
+    );
+  }
+}
+
+/** Whether this command was started from the agent's sandboxed shell, where `.state/` is read-only. */
+function isInSandbox(call: Call): boolean {
+  if (call.caller === "agent" || call.root === undefined) return false;
+  if (isStoreVisible({ root: call.root, denial: () => undefined })) return false;
+  // A fresh clone has no store either, but its `.state/` can be written.
+  try {
+    Deno.removeSync(Deno.makeTempFileSync({ dir: `${call.root}/.state` }));
+    return false;
+  } catch {
+    return true;
+  }
+}
+
+/** Checks an action's input and permission, then runs it. */
+export async function perform(action: Action, input: unknown, given: Omit<Call, "home">): Promise<unknown> {
+  let home: GovernedHome | undefined;
+  const call: Call = {
+    ...given,
+    get home(): GovernedHome {
+      if (given.root !== undefined) return home ??= openHome(given.root);
+      throw new KevinError(
+        `${
+          given.folder ?? "This folder"
+        } is not in a Kevin home. Go to one, pass --home=DIR, or make one with \`kevin init\`.`,
+      );
+    },
+  };
+  const checked = checkedInput(action, input, call.caller);
+  requirePermission(action, call);
+  if (action.effect !== "read" && isInSandbox(call)) {
+    const way = action.tool ? `Use the \`${action.tool}\` tool.` : "Ask the user to run it in a terminal.";
+    throw new KevinError(`\`kevin ${action.command}\` cannot write from the agent's sandboxed shell. ${way}`);
+  }
+  return await action.run(checked, call);
+}
+
+/** The sentence for a failed call. A refusal by Deno itself is explained, since its own advice does not apply. */
+export function failureMessage(error: unknown): string {
+  if (!(error instanceof Deno.errors.NotCapable)) return messageOf(error);
+  return `${error.message.replace(/, run again.*/s, "")}, which the policy does not grant Kevin's server. ` +
+    "If the settings have just changed, restart the session.";
+}

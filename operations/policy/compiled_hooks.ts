@@ -1,0 +1,23 @@
+/** Where compiled hooks are kept. A binary's folder is named for its build and flags, so a stale one is never found. @module */
+import { join } from "path";
+import { entries, readFile } from "../../home/disk.ts";
+import { sha256 } from "../../home/hash.ts";
+import { kevinRoot, stateFolder } from "../../home/places.ts";
+import type { Role } from "../../policy/roles.ts";
+
+/** The folder, outside the home, that holds its flag files and compiled hooks. */
+export function launchFolder(root: string): string {
+  return join(stateFolder(), "homes", root);
+}
+
+/** The folder for a role's binaries that are built from this copy of Kevin with these flags. */
+export async function compiledFolder(root: string, role: Role, flags: string[]): Promise<string> {
+  const build = readFile(join(kevinRoot(), "dist/build-id"));
+  return join(launchFolder(root), `${role}.compiled`, (await sha256(JSON.stringify([build, flags]))).slice(0, 16));
+}
+
+/** The binaries that passed their self-test with exactly these flags. */
+export async function compiledHooks(root: string, role: Role, flags: string[]): Promise<string[]> {
+  const folder = await compiledFolder(root, role, flags);
+  return entries(folder).map(({ name }) => join(folder, name));
+}

@@ -1,0 +1,14 @@
+import type { Policy } from "../policy/policy.ts";
+import { github } from "./github/manifest.ts";
+import { http } from "./http/manifest.ts";
+import { isEnabled, type Pack } from "./pack.ts";
+import { search } from "./search/manifest.ts";
+import { worktree } from "./worktree/manifest.ts";
+
+/** Every pack. */
+export const PACKS: readonly Pack[] = [github, http, worktree, search];
+
+/** The packs that a policy enables. */
+export function enabledPacks(policy: Policy): Pack[] {
+  return PACKS.filter((pack) => isEnabled(policy, pack.name));
+}

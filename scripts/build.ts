@@ -1,0 +1,60 @@
+/** `deno task build`: bundles each entry point into `dist/`, unless nothing has changed. @module */
+import { basename, dirname, join } from "path";
+import { entries, ifPresent, readFile } from "../home/disk.ts";
+import { sha256 } from "../home/hash.ts";
+
+/** Each command that `bin/kevin` starts by itself, with its source. */
+const ENTRY_POINTS: Record<string, string> = {
+  "cli": "cli/main.ts",
+  "flags": "cli/flags.ts",
+  "search": "cli/search.ts",
+  "mcp": "mcp/main.ts",
+  "guard": "hooks/guard.ts",
+  "statusline": "hooks/statusline.ts",
+  "session-start": "hooks/session_start.ts",
+  "session-capture": "hooks/session_capture.ts",
+  "search-hook": "hooks/search_hook.ts",
+  "search-trace": "hooks/search_trace.ts",
+};
+const SOURCES = ["cli", "mcp", "hooks", "operations", "hosts", "packs", "policy", "home", "scripts"];
+
+const root = dirname(import.meta.dirname!);
+const dist = join(root, "dist");
+
+function filesUnder(folder: string): string[] {
+  return entries(folder).flatMap(({ name, isDirectory }) =>
+    isDirectory ? filesUnder(join(folder, name)) : [join(folder, name)]
+  );
+}
+
+async function bundle(source: string, folder: string): Promise<void> {
+  // The browser builds of libraries start faster, because they load no Node modules.
+  const options = ["--quiet", "--minify", "--platform=browser", "--code-splitting", "--outdir", folder];
+  const { success, stderr } = await new Deno.Command(Deno.execPath(), {
+    args: ["bundle", ...options, source],
+    cwd: root,
+  }).output();
+  if (!success) throw new Error(`Cannot bundle ${source}:\n${new TextDecoder().decode(stderr)}`);
+  Deno.renameSync(join(folder, basename(source).replace(/\.ts$/, ".js")), join(folder, "main.js"));
+}
+
+const inputs = [join(root, "deno.json"), join(root, "deno.lock"), ...SOURCES.flatMap((f) => filesUnder(join(root, f)))];
+const id = await sha256(Deno.version.deno + inputs.map((file) => Deno.readTextFileSync(file)).join("\0"));
+
+if (readFile(join(dist, "build-id")) !== id) {
+  ifPresent(() => Deno.removeSync(dist, { recursive: true }));
+  const [first, ...rest] = Object.entries(ENTRY_POINTS).filter(([, source]) => readFile(join(root, source))).map((
+    [name, source],
+  ) =>
+  (): Promise<void> => bundle(source, join(dist, name)));
+  // The first one fetches the bundler and the dependencies for the others.
+  await first!();
+  await Promise.all(rest.map((build) => build()));
+  // `deno task` fetches the imports of its config before it runs, so the server's task has a config with none.
+  Deno.writeTextFileSync(join(dist, "deno.json"), `${JSON.stringify({ tasks: { mcp: "sh ../bin/kevin mcp" } })}\n`);
+  Deno.writeTextFileSync(join(dist, "build-id"), id);
+}
+if (ifPresent(() => Deno.realPathSync(join(dist, "deno"))) !== Deno.realPathSync(Deno.execPath())) {
+  ifPresent(() => Deno.removeSync(join(dist, "deno")));
+  Deno.symlinkSync(Deno.realPathSync(Deno.execPath()), join(dist, "deno"));
+}
