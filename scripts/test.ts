@@ -30,16 +30,7 @@ function parse(args: string[]): { files: string[]; flags: string[] } {
   return { files: [...new Set(files)], flags: args.filter((arg, index) => !isPath(arg, index)) };
 }
 
-/** `deno compile` downloads its runtime on first use. The build has done the same for `deno bundle`. */
-async function warmCompile(denoDir: string, scratch: string): Promise<void> {
-  if (globSync(`dl/**/v${Deno.version.deno}/denort-*`, { cwd: denoDir }).length > 0) return;
-  await Deno.writeTextFile(join(scratch, "empty.js"), "");
-  const args = ["compile", "--no-config", "--no-check", "empty.js"];
-  const { success } = await new Deno.Command(DENO, { args, cwd: scratch }).output();
-  if (!success) console.error("`deno compile` could not download its runtime.");
-}
-
-async function prepare(files: string[], scratch: string): Promise<void> {
+async function prepare(files: string[]): Promise<void> {
   const powershell = join(CACHE, "powershell/bin");
   const path = [dirname(DENO), Deno.env.get("PATH"), ...existsSync(powershell) ? [powershell] : []];
   Deno.env.set("PATH", path.join(":"));
@@ -50,7 +41,6 @@ async function prepare(files: string[], scratch: string): Promise<void> {
   await Promise.all(Object.entries(PINNED).map(([name, version]) => npmPackage(name, version)));
   await deno("install", "--quiet");
   await deno("cache", "--quiet", "--no-check", ...files);
-  await warmCompile(denoDir, scratch);
 }
 
 /** Counts the cases of a JUnit report. A test's steps are cases too. */
@@ -63,7 +53,7 @@ function count(report: string): Tally {
 
 async function test(scratch: string): Promise<Tally> {
   const { files, flags } = parse(Deno.args);
-  await prepare(files, scratch);
+  await prepare(files);
   const report = join(scratch, "report.xml");
   const argv = [DENO, "test", "-A", "--parallel", "--no-check", `--junit-path=${report}`, ...flags, ...files];
   const { success } = await offlineCommand(argv, { stdin: "null" }).spawn().status;

@@ -47,6 +47,8 @@ export async function scratchMachine(options: MachineOptions = {}): Promise<Mach
   const userHome = join(root, "user");
   for (const folder of ["user", "tmp", "bin"]) await Deno.mkdir(join(root, folder));
   await Deno.writeTextFile(join(userHome, ".gitconfig"), GIT_CONFIG);
+  // Codex runs commands in a login shell, where the system's profile resets PATH.
+  await Deno.writeTextFile(join(userHome, ".profile"), `PATH="${root}/bin:$PATH"\n`);
   await linkPrograms(join(root, "bin"), options.hosts ?? []);
   if (!options.emptyDenoCache) await shareDenoCache(userHome);
   const env = {
