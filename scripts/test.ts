@@ -30,17 +30,20 @@ function parse(args: string[]): { files: string[]; flags: string[] } {
   return { files: [...new Set(files)], flags: args.filter((arg, index) => !isPath(arg, index)) };
 }
 
-async function prepare(files: string[]): Promise<void> {
-  const powershell = join(CACHE, "powershell/bin");
+async function prepare(files: string[], scratch: string): Promise<void> {
+  // Where .ci/run puts it. The script in its bin/ does not work through a link.
+  const powershell = join(CACHE, "powershell/powershell");
   const path = [dirname(DENO), Deno.env.get("PATH"), ...existsSync(powershell) ? [powershell] : []];
   Deno.env.set("PATH", path.join(":"));
   const info = await new Deno.Command(DENO, { args: ["info", "--json"] }).output();
   const { denoDir } = JSON.parse(new TextDecoder().decode(info.stdout));
   Deno.env.set("DENO_DIR", denoDir);
-  if (existsSync("scripts/build.ts")) await deno("task", "--quiet", "build");
+  await deno("task", "--quiet", "build");
   await Promise.all(Object.entries(PINNED).map(([name, version]) => npmPackage(name, version)));
   await deno("install", "--quiet");
   await deno("cache", "--quiet", "--no-check", ...files);
+  // A build that is up to date fetches no bundler, and tests build copies of the source.
+  await deno("bundle", "--quiet", "--output", join(scratch, "bundle.js"), "tests/support/eventually.ts");
 }
 
 /** Counts the cases of a JUnit report. A test's steps are cases too. */
@@ -53,7 +56,7 @@ function count(report: string): Tally {
 
 async function test(scratch: string): Promise<Tally> {
   const { files, flags } = parse(Deno.args);
-  await prepare(files);
+  await prepare(files, scratch);
   const report = join(scratch, "report.xml");
   const argv = [DENO, "test", "-A", "--parallel", "--no-check", `--junit-path=${report}`, ...flags, ...files];
   const { success } = await offlineCommand(argv, { stdin: "null" }).spawn().status;

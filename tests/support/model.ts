@@ -16,6 +16,8 @@ export interface Call {
   name: string;
   input: object | string;
   namespace?: string;
+  /** More input, made from the output of the call before this one. */
+  fromPrevious?(output: string): object;
 }
 
 /** What the model sends back. */
@@ -104,7 +106,9 @@ export function serveModel(dialect: Dialect, script: Step[], cwd: string, header
     const output = sent && (sent.inputTokens === FULL_CONTEXT ? "" : dialect.output(request, sent.id));
     if (output !== undefined) {
       conversation.calls.shift();
-      if (conversation.calls.length === 0) conversation.results.push(output);
+      const next = conversation.calls[0]?.call;
+      if (next) Object.assign(next.input, next.fromPrevious?.(output));
+      else conversation.results.push(output);
     }
     if (request.kind === "compaction") return { text: "<summary>The session so far.</summary>" };
     return advance(conversation, request);

@@ -1,3 +1,5 @@
+import { join } from "path";
+import { REPOSITORY } from "./packages.ts";
 import { which } from "./which.ts";
 
 const ENTERED = "KEVIN_TEST_NETWORK";
@@ -33,8 +35,8 @@ export function offlineCommand(argv: string[], options: Deno.CommandOptions = {}
  */
 export async function enterNamespace(): Promise<void> {
   if (Deno.env.has(ENTERED)) return;
-  const { code } = await offlineCommand([Deno.execPath(), "run", "-A", Deno.mainModule, ...Deno.args]).spawn().status;
-  Deno.exit(code);
+  const argv = [Deno.execPath(), "run", "-A", "--config", join(REPOSITORY, "deno.json"), Deno.mainModule, ...Deno.args];
+  Deno.exit((await offlineCommand(argv).spawn().status).code);
 }
 
 /** Refuses to go on in a process that was not started through {@link offlineCommand}. */

@@ -55,9 +55,11 @@ export const dialect: Dialect = {
       const lines = step.text.replace(/\n$/, "").split("\n").map((line) => `+${line}\n`).join("");
       return [{ name: "apply_patch", input: `*** Begin Patch\n*** Add File: ${step.write}\n${lines}*** End Patch\n` }];
     }
+    const namespace = "multi_agent_v1";
+    const fromPrevious = (spawned: string): object => ({ targets: [JSON.parse(spawned).agent_id] });
     return [
-      { name: "spawn_agent", namespace: "collaboration", input: { task_name: "scripted", message: step.subagent } },
-      { name: "wait_agent", namespace: "collaboration", input: { timeout_ms: 120_000 } },
+      { name: "spawn_agent", namespace, input: { message: step.subagent } },
+      { name: "wait_agent", namespace, input: { timeout_ms: 120_000 }, fromPrevious },
     ];
   },
 
