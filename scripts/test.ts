@@ -58,7 +58,8 @@ async function test(scratch: string): Promise<Tally> {
   const { files, flags } = parse(Deno.args);
   await prepare(files, scratch);
   const report = join(scratch, "report.xml");
-  const argv = [DENO, "test", "-A", "--parallel", "--no-check", `--junit-path=${report}`, ...flags, ...files];
+  const options = ["-A", "--parallel", "--no-check", "--cached-only", `--junit-path=${report}`];
+  const argv = [DENO, "test", ...options, ...flags, ...files];
   const { success } = await offlineCommand(argv, { stdin: "null" }).spawn().status;
   const tally = count(existsSync(report) ? await Deno.readTextFile(report) : "");
   if (tally.passed + tally.failed === 0) console.error("No test ran.");

@@ -1,6 +1,6 @@
 import assert from "assert";
 import { existsSync } from "node:fs";
-import { claude, claudeTerminal, codex, hold, HOSTS, subscription, toolJson } from "./support/hosts.ts";
+import { claude, claudeTerminal, codex, hold, HOSTS, subscription, toolJson, untilOnDisk } from "./support/hosts.ts";
 import { scratchMachine } from "./support/machine.ts";
 import { testNeeding } from "./support/needs.ts";
 import { REPOSITORY } from "./support/packages.ts";
@@ -71,7 +71,7 @@ for (const host of HOSTS) {
   testNeeding(SANDBOX, `${host.name} is killed at a step, and resumes with a user who answers prompts`, async () => {
     await using machine = await scratchMachine();
     const home = await sampleProject(machine);
-    const script = [{ shell: "echo first" }, { shell: "sleep 1" }, { kill: true }];
+    const script = [{ shell: "echo first" }, untilOnDisk(machine, "The cat is Miso"), { kill: true }];
     const killed = await host.run(machine, { home, prompt: "The cat is Miso", script });
     assert.equal(killed.code, 137);
     assert.doesNotMatch(await Deno.readTextFile(`${machine.userHome}/hooks.log`), /SessionEnd/);

@@ -41,6 +41,8 @@
  * await terminal.waitFor("First answer");
  * ```
  *
+ * Put `untilOnDisk(machine, text)` before `{ kill: true }` when the transcript must hold `text`: hosts write it late.
+ *
  * Every kind of step is in script.ts, and every option and result in driver.ts.
  *
  * @module
@@ -51,7 +53,7 @@ import { drive, type Host } from "./driver.ts";
 
 export { claudeTerminal, subscription, type Terminal } from "./claude/terminal.ts";
 export type { Host, Prompt, Session, SessionOptions } from "./driver.ts";
-export { hold, type Step, toolJson } from "./script.ts";
+export { hold, type Step, toolJson, untilOnDisk } from "./script.ts";
 
 /** Claude Code. */
 export const claude: Host = drive(claudeAdapter);

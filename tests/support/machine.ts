@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
 import { dirname, join } from "path";
 import { requireNamespace } from "./namespace.ts";
 import { type HostName, hostProgram } from "./packages.ts";
+import { ignoreBrokenPipe } from "./process.ts";
 import { SYSTEM_FOLDERS, which } from "./which.ts";
 
 /** How a program ended, and what it printed. */
@@ -54,7 +56,7 @@ export async function scratchMachine(options: MachineOptions = {}): Promise<Mach
   const env = {
     HOME: userHome,
     TMPDIR: join(root, "tmp"),
-    PATH: [join(root, "bin"), ...SYSTEM_FOLDERS].join(":"),
+    PATH: [join(root, "bin"), ...SYSTEM_FOLDERS.map((folder) => withoutOwnAgents(folder, root))].join(":"),
     SHELL: "/bin/bash",
     LANG: "C.UTF-8",
     GIT_CONFIG_NOSYSTEM: "1",
@@ -77,6 +79,18 @@ async function linkPrograms(bin: string, hosts: HostName[]): Promise<void> {
     const path = which(name);
     if (path && !SYSTEM_FOLDERS.includes(dirname(path))) await Deno.symlink(path, join(bin, name));
   }
+}
+
+/** A system folder, or a mirror of it where `npm install -g` put the developer's own host or Kevin there. */
+function withoutOwnAgents(folder: string, root: string): string {
+  const own = ["claude", "codex", "kevin", "agent"];
+  if (!own.some((name) => existsSync(join(folder, name)))) return folder;
+  const mirror = join(root, "system", folder);
+  Deno.mkdirSync(mirror, { recursive: true });
+  for (const { name } of Deno.readDirSync(folder)) {
+    if (!own.includes(name)) Deno.symlinkSync(join(folder, name), join(mirror, name));
+  }
+  return mirror;
 }
 
 let denoCache: string | undefined;
@@ -105,13 +119,8 @@ async function run([program, ...args]: string[], { cwd, env, stdin }: RunOptions
   return { code: output.code, stdout: decoder.decode(output.stdout), stderr: decoder.decode(output.stderr) };
 }
 
-async function feed(child: Deno.ChildProcess, input: string | Uint8Array): Promise<void> {
-  try {
-    await new Blob([input as BlobPart]).stream().pipeTo(child.stdin);
-  } catch (error) {
-    // A program may exit without reading its input.
-    if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
-  }
+function feed(child: Deno.ChildProcess, input: string | Uint8Array): Promise<void> {
+  return new Blob([input as BlobPart]).stream().pipeTo(child.stdin).catch(ignoreBrokenPipe);
 }
 
 // A hook's detached child may still be writing, which makes a removal fail with "not empty".

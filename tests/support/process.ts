@@ -22,8 +22,8 @@ export function quote(word: string): string {
   return /^[\w./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-// The program may exit without reading its input, and its exit status then tells why.
-function ignoreBrokenPipe(error: unknown): void {
+/** For a write to a program that may exit without reading it. Its exit status then tells why. */
+export function ignoreBrokenPipe(error: unknown): void {
   if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
 }
 

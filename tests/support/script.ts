@@ -1,3 +1,7 @@
+import { globSync } from "node:fs";
+import { eventually } from "./eventually.ts";
+import type { Machine } from "./machine.ts";
+
 /** A step that the model takes by calling one of the host's tools. Relative paths start at the launch folder. */
 export type Action =
   /** A shell command. `escalate` asks to run it outside the sandbox. */
@@ -40,6 +44,16 @@ export function hold(): Hold {
   const reached = Promise.withResolvers<void>();
   const released = Promise.withResolvers<void>();
   return { step: () => (reached.resolve(), released.promise), reached: reached.promise, release: released.resolve };
+}
+
+/** A step that waits until a turn with `text` is in a transcript, in either host's default folder. */
+export function untilOnDisk({ userHome }: Machine, text: string): Step {
+  const isTurn = (line: string): boolean =>
+    line.includes(JSON.stringify(text).slice(1, -1)) && /"type":"(user|assistant|UserMessage|AgentMessage)"/.test(line);
+  const isWritten = (): boolean =>
+    globSync([".claude/projects/**/*.jsonl", ".codex/sessions/**/*.jsonl"], { cwd: userHome })
+      .some((file) => Deno.readTextFileSync(`${userHome}/${file}`).split("\n").some(isTurn));
+  return async () => void await eventually(isWritten, () => `No transcript came to hold "${text}".`);
 }
 
 /** The JSON object in an MCP tool's result, without the lines that a host puts around it. */
