@@ -1,4 +1,23 @@
-import type { Action } from "../action.ts";
+import * as z from "zod";
+import { HOST_NAMES } from "../../hosts/names.ts";
+import { type Action, defineAction } from "../action.ts";
 
-/** The commands and tools for guard. */
-export const GUARD_ACTIONS: Action[] = [];
+/** The command that explains the guard. */
+export const GUARD_ACTIONS: Action[] = [
+  defineAction({
+    command: "policy check",
+    description: "Say what the guard would do with a shell command, and why. The command is not run.",
+    input: z.object({
+      command: z.string().describe("the shell command, in quotes"),
+      host: z.enum(HOST_NAMES).default("claude").describe("the host to answer for; claude by default"),
+      cwd: z.string().optional().describe("the folder it runs in; by default this one, or the home's root if outside"),
+    }),
+    positional: ["command"],
+    effect: "read",
+    async run(input, call): Promise<{ decision: string; reason: string }> {
+      const { checkCommand } = await import("./check.ts");
+      return checkCommand(input, call);
+    },
+    print: ({ decision, reason }) => `${decision}: ${reason}`,
+  }),
+];

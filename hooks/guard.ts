@@ -1,0 +1,15 @@
+/** The `guard` hook: judges one tool call before the host runs it. @module */
+import { writeAll } from "../home/disk.ts";
+import { messageOf } from "../home/error.ts";
+import { hostName } from "../hosts/names.ts";
+import { guardCall } from "../operations/guard/guard_call.ts";
+import { option, readPayload } from "./input.ts";
+
+try {
+  const answer = guardCall(option("home") ?? Deno.cwd(), hostName(option("hook-protocol")), readPayload);
+  if (answer) writeAll(Deno.stdout, `${JSON.stringify(answer)}\n`);
+} catch (error) {
+  // Both hosts block on status 2 with a message, and run the call on any other failure.
+  writeAll(Deno.stderr, `Kevin's guard cannot run, so this call is blocked. ${messageOf(error)}\n`);
+  Deno.exit(2);
+}
