@@ -1,0 +1,62 @@
+/** Secrets that only the name before them gives away: `X_TOKEN=…`, `password: …`, `"api_key": "…"`. @module */
+import { isReference, isSwitch, secretKind } from "./names.ts";
+import type { Span } from "./span.ts";
+
+// Looking back from each sign is several times faster than trying every word as a name.
+const SIGN = /[:=](?<=((?:(?:api|secret|access|private|license) )?[\w.-]{1,64})[\\"'`*\]]{0,3}([ \t]{0,32})[:=])/gi;
+const AFTER_SIGN = /[=>]?(?:\*\*(?= ))?[ \t]{0,32}(?:\r?\n[ \t]{1,32}(?=["']))?/y;
+const QUOTED = /(\\?["'`]|[“‘])((?:\\(?!["'`])[^\n]|(?!\1)\\[^\n]|(?!\1)[^\\\n”’]){0,4096})(?:\1|[”’])/dy;
+const BARE = /(?:\\?["'`])?((?:[^\s"'`\\&]|&(?![\w.-]{1,32}=|&)|\\(?![n"']))+)/dy;
+
+/** Types, keywords and the words with which a sentence goes on. */
+const ORDINARY = new RegExp(
+  "^(?:str|string|number|int|bool|boolean|bytes|text|varchar|any|unknown|object|optional|required|await|new|async|" +
+    "function|lambda|typeof|the|a|an|it|its|it's|is|was|this|that|these|i|we|you|they|my|our|your|not|see|use|ask|" +
+    "same|must|should|can|cannot|if|when|what|which|how|in|at|to|for|from|and|or|just|please|never|always|" +
+    "missing|invalid|expired|incorrect|wrong|empty|unset|set|reset|changed|stored|hidden|bearer|basic)$",
+  "i",
+);
+const EXPRESSION = /^[!(]*[A-Za-z_]\w*(?:\??\.[A-Za-z_]+)*(?:[(<[]|(?:\??\.[A-Za-z_]+)+!?$)|^[{[(|>=:]/;
+
+/** Whether an unquoted value in a sentence or in code, where `rest` follows it, is more likely a word than a secret. */
+function readsAsWords(value: string, rest: string, kind: "password" | "token"): boolean {
+  if (ORDINARY.test(value) || EXPRESSION.test(value) || !/[A-Za-z\d]/.test(value)) return true;
+  if (/^[A-Za-z_]+$/.test(value) && secretKind(value)) return true;
+  return kind === "token" && /^(?:[A-Za-z][a-z-]{0,14}|\d{1,5})$/.test(value) && /^[,.;]? \S|^[,.;)]/.test(rest);
+}
+
+function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
+/** The values that are assigned to the name of a secret. */
+export function assignedSecrets(text: string): Span[] {
+  const spans: Span[] = [];
+  let judged = 0;
+  for (const { 0: sign, 1: name, 2: gap, index } of text.matchAll(SIGN)) {
+    const kind = index < judged ? undefined : secretKind(name!);
+    if (!kind || text.startsWith("==", index) || text.startsWith("://", index)) continue;
+    const start = index + 1 + matchAt(AFTER_SIGN, text, index + 1)![0].length;
+    // In `X_TOKEN= other=1` the token is empty.
+    const isTight = sign === "=" && gap === "" && text[index + 1] !== ">";
+    if (isTight && start > index + 1) continue;
+    // A quote that opened before the name closes here: `input("Password: ")`.
+    if (/^["'`][\s),;]/.test(text.slice(start, start + 2))) continue;
+    const quoted = matchAt(QUOTED, text, start);
+    const [from, to] = (quoted?.indices?.[2] ?? matchAt(BARE, text, start)?.indices?.[1]) ?? [start, start];
+    let end = to;
+    while (!quoted && end > from && ",;.)}]".includes(text[end - 1]!)) end--;
+    const value = text.slice(from, end);
+    if (value.length > 256) judged = end;
+    if (isSwitch(value) || isReference(text.slice(from, to)) || isReference(value)) continue;
+    const isLiteral = quoted || (isTight && name === name!.toUpperCase());
+    if (!isLiteral && readsAsWords(value, text.slice(end, end + 3), kind)) continue;
+    // A passphrase on a line of its own may have spaces in it.
+    const isLine = !quoted && kind === "password" && sign === ":" &&
+      /(?:^|\n)[ \t-]*$/.test(text.slice(Math.max(0, index - name!.length - 16), index - name!.length));
+    const more = isLine ? matchAt(/(?: [a-z]{3,12}){2,7}(?=\r?\n|$)/y, text, end)?.[0].length ?? 0 : 0;
+    spans.push([from, judged = end + more]);
+  }
+  return spans;
+}

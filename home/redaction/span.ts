@@ -1,0 +1,56 @@
+/** Stretches of text to take out, and what stands in their place. @module */
+
+/** From `start` up to, and not including, `end`. */
+export type Span = readonly [start: number, end: number];
+
+/** What stands where a secret was. */
+export const REDACTED = "[redacted]";
+
+/** What stands where a forgotten string was. */
+export const FORGOTTEN = "[forgotten]";
+
+/** What stands where `<private>` text was. */
+export const PRIVATE = "[private]";
+
+/** A string shorter than this is matched only as a whole token, since it may be part of an innocent word. */
+const SHORT = 8;
+
+// Chinese, Japanese and Thai put no space between words, so their letters do not extend a token.
+const TOKEN_CHARACTER = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}]/u;
+
+/** Whether a string found at this span counts: a long one anywhere, a short one as a whole token. */
+export function countsAt(text: string, [start, end]: Span): boolean {
+  const joins = (at: number): boolean =>
+    TOKEN_CHARACTER.test(text.charAt(at - 1)) && TOKEN_CHARACTER.test(text.charAt(at));
+  return end - start >= SHORT || !(joins(start) || joins(end));
+}
+
+/** Each place where a string counts as present. */
+export function occurrences(text: string, wanted: string): Span[] {
+  const spans: Span[] = [];
+  for (let at = wanted ? text.indexOf(wanted) : -1; at >= 0;) {
+    const span: Span = [at, at + wanted.length];
+    const counts = countsAt(text, span);
+    if (counts) spans.push(span);
+    at = text.indexOf(wanted, counts ? span[1] : at + 1);
+  }
+  return spans;
+}
+
+function isInPlaceholder(text: string, [start, end]: Span): boolean {
+  return [REDACTED, FORGOTTEN, PRIVATE].some((placeholder) => {
+    const around = text.slice(Math.max(0, end - placeholder.length), start + placeholder.length);
+    return end - start <= placeholder.length && around.includes(placeholder);
+  });
+}
+
+/** The text with `placeholder` for each span. Spans that overlap become one, and earlier placeholders stay. */
+export function replaceSpans(text: string, spans: Span[], placeholder: string): string {
+  let result = "";
+  let done = 0;
+  for (const [start, end] of spans.filter((span) => !isInPlaceholder(text, span)).sort((a, b) => a[0] - b[0])) {
+    if (start > done || done === 0) result += text.slice(done, start) + placeholder;
+    done = Math.max(done, end);
+  }
+  return result + text.slice(done);
+}

@@ -1,0 +1,36 @@
+/** Vendors' token shapes, as secretlint knows them. @module */
+import type { Span } from "./span.ts";
+
+const LONG_WORD = /(?<![\w+/=.-])[\w+/=.-]{24,}/g;
+/** A prefix and a long random body, which every vendor's token has, and a path, a hash or a UUID has not. */
+const TOKEN_LIKE =
+  /(?<![A-Za-z\d])(?:[a-z]{2,10}[_-]|SG\.|hv[a-z]\.)(?:[a-z]{2,8}[_-])?(?:[A-Za-z\d+]{20}|(?=[\w-]{0,40}[A-Z])(?=[\w-]{0,40}\d)[\w-]{20})|dapi[\da-fA-F]{32}/;
+/** Longer than any token, and a bound on what the library's patterns can cost. */
+const MAX_WORD = 12_288;
+
+/**
+ * The vendor tokens in a text. The library sees only the words that could be one, so it is not even loaded for most
+ * text, and no `secretlint-disable` comment can switch it off.
+ */
+export async function vendorSecrets(text: string): Promise<Span[]> {
+  const words = [...text.matchAll(LONG_WORD)].filter(([word]) => word.length <= MAX_WORD && TOKEN_LIKE.test(word));
+  if (words.length === 0) return [];
+  const [{ lintSource }, { rules }] = await Promise.all([import("@secretlint/core"), import("@secretlint/preset")]);
+  const scanners = rules.filter(({ meta }) => meta.type === "scanner").map((rule) => ({ id: rule.meta.id, rule }));
+  const spans: Span[] = [];
+  // The library compares each finding with every other, so it gets a few words at a time.
+  for (let first = 0; first < words.length; first += 200) {
+    const batch = words.slice(first, first + 200);
+    const { messages } = await lintSource({
+      source: { content: batch.map(([word]) => word).join("\n"), filePath: "text", contentType: "text" },
+      options: { config: { rules: scanners }, noPhysicFilePath: true },
+    });
+    for (const { loc: { start }, range } of messages) {
+      const from = batch[start.line - 1]!.index + start.column;
+      spans.push([from, from + range[1] - range[0]]);
+    }
+  }
+  // Its profiler leaves a hundred marks a call, which a server would keep for ever.
+  performance.clearMarks();
+  return spans;
+}

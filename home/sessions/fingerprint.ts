@@ -1,0 +1,12 @@
+/** Sixteen hex digits that tell texts apart. It is synchronous and quick, and no defence against a forger. */
+export function fingerprint(text: string): string {
+  let [high, low] = [0x6a09e667, 0x3c6ef372];
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    high = Math.imul(high ^ code, 0x9e3779b1);
+    high ^= high >>> 15;
+    low = Math.imul(low ^ code, 0x85ebca77);
+    low ^= low >>> 13;
+  }
+  return [high, low].map((half) => (Math.imul(half, 0xc2b2ae3d) >>> 0).toString(16).padStart(8, "0")).join("");
+}

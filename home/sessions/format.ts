@@ -1,0 +1,70 @@
+/**
+ * The text of a session file: frontmatter, then blocks that each end with a marker.
+ *
+ * ```md
+ * ## User · 2026-05-04 09:30:12 +08:00
+ *
+ * > Water the basil.
+ * <!-- kevin id=3f2a91c07b1e4d55 read=5120:9f2c01 -->
+ * ```
+ *
+ * Every line of a turn is quoted, so nothing in it can pass for a heading or a marker, and an open code fence ends
+ * with its turn.
+ * @module
+ */
+import type { SessionHeader, Turn } from "./session.ts";
+
+/** What a block's marker records. */
+export interface Mark {
+  id: string;
+  /** How far the transcript has been read once this block is stored. */
+  read?: string;
+  /** Kevin's tools and the skills in a work block, with commas between them. */
+  uses?: string;
+  /** On a reply that a hook gave before the transcript had it: how many prompts the transcript may still owe. */
+  early?: string;
+  /** On a block that is only a marker: the early reply that this row of the transcript turned out to be. */
+  confirms?: string;
+}
+
+/** One append to a session file. */
+export type Block =
+  | { kind: Turn["role"]; mark: Mark; time: string; text: string }
+  | { kind: "work"; mark: Mark; text: string }
+  | { kind: "mark"; mark: Mark };
+
+/** What begins a marker's line. */
+export const MARKER = "<!-- kevin ";
+
+/** What begins a work line. */
+export const WORK = "Work: ";
+
+/** A turn's heading, with its role and the three parts of its time. */
+export const HEADING = /\n## (User|Assistant) · (\S+) (\S+) (\S+)[ \t]*(?=\n)/g;
+
+/** A turn's text as quoted lines. A CR would not survive git's line ends, and a NUL would make the file binary. */
+export function quote(text: string): string {
+  const escaped = text.replace(/[\r\0]|&(?=#(?:0|13|38);)/g, (character) => `&#${character.charCodeAt(0)};`);
+  return `> ${escaped.replaceAll("\n", "\n> ")}`.replace(/(?<![^\n])> (?![^\n])/g, ">");
+}
+
+/** The text that `quote` was given. */
+export function unquote(lines: string): string {
+  const text = `\n${lines}`.replace(/\n> ?/g, "\n").slice(1);
+  return text.includes("&#") ? text.replace(/&#(0|13|38);/g, (_, code) => String.fromCharCode(Number(code))) : text;
+}
+
+/** The frontmatter that a session file begins with. */
+export function formatHeader({ id, host, started, cwd }: Omit<SessionHeader, "path">): string {
+  return `---\nsession: ${JSON.stringify(id)}\nhost: ${host}\nstarted: ${started}\ncwd: ${JSON.stringify(cwd)}\n---\n`;
+}
+
+/** A block's text, to append to a session file. */
+export function formatBlock(block: Block): string {
+  const fields = Object.entries(block.mark).filter(([, value]) => value).map(([key, value]) => `${key}=${value}`);
+  const marker = `${MARKER}${fields.join(" ")} -->\n`;
+  if (block.kind === "mark") return `\n${marker}`;
+  if (block.kind === "work") return `\n${WORK}${block.text}\n${marker}`;
+  const time = `${block.time.slice(0, 10)} ${block.time.slice(11, 19)} ${block.time.slice(19)}`;
+  return `\n## ${block.kind === "user" ? "User" : "Assistant"} · ${time}\n\n${quote(block.text)}\n${marker}`;
+}

@@ -1,0 +1,93 @@
+/** Reads session files, also after git, an editor or a killed writer has been at them. @module */
+import { type Block, HEADING, type Mark, MARKER, unquote, WORK } from "./format.ts";
+import type { Session, SessionHeader, Turn } from "./session.ts";
+
+function field(frontmatter: string, key: string): string | undefined {
+  const value = new RegExp(`\\n${key}:([^\\n]*)`).exec(frontmatter)?.[1]?.trim();
+  if (!value?.startsWith('"')) return value?.replace(/^'(.*)'$/s, (_, inner) => inner.replaceAll("''", "'"));
+  try {
+    return JSON.parse(value);
+  } catch {
+    // YAML has escapes that JSON lacks.
+    return value.slice(1, -1);
+  }
+}
+
+/** The header in the first lines of a session file, or `undefined` when the file is something else. */
+export function parseHeader(text: string, path: string): SessionHeader | undefined {
+  const frontmatter = /^\s*---[ \t\r]*(\n[^]*?)\n---/.exec(text)?.[1] ?? "";
+  const [id, host, started, cwd = ""] = ["session", "host", "started", "cwd"].map((key) => field(frontmatter, key));
+  return id && host && started ? { id, host, started, cwd, path } : undefined;
+}
+
+function parseMark(fields: string): Mark {
+  const mark: Mark = { id: "" };
+  for (const pair of fields.split(" ")) {
+    const equals = pair.indexOf("=");
+    if (equals > 0) mark[pair.slice(0, equals) as keyof Mark] = pair.slice(equals + 1);
+  }
+  return mark;
+}
+
+function parseBlock(body: string, mark: Mark): Block {
+  let heading: RegExpExecArray | undefined;
+  for (let found; (found = HEADING.exec(body));) heading = found;
+  if (heading) {
+    let [start, end] = [heading.index + heading[0].length, body.length];
+    while (body[start] === "\n") start++;
+    while (body[end - 1] === "\n") end--;
+    const [, role, day, clock, offset] = heading;
+    const text = unquote(body.slice(start, end));
+    return { kind: role === "User" ? "user" : "assistant", mark, time: `${day}T${clock}${offset}`, text };
+  }
+  const work = body.lastIndexOf(`\n${WORK}`);
+  return work < 0 ? { kind: "mark", mark } : { kind: "work", mark, text: body.slice(work + 1 + WORK.length).trim() };
+}
+
+/** The whole blocks in a session file. What follows the last marker is not one. */
+export function parseBlocks(source: string): Block[] {
+  const text = source.includes("\r") ? source.replace(/\r\n?/g, "\n") : source;
+  const blocks: Block[] = [];
+  for (let start = 0, marker; (marker = text.indexOf(`\n${MARKER}`, start)) >= 0;) {
+    const lineEnd = text.indexOf("\n", marker + 1);
+    const end = lineEnd < 0 ? text.length : lineEnd;
+    const fields = text.slice(marker + 1 + MARKER.length, end).trimEnd();
+    if (fields.endsWith(" -->")) blocks.push(parseBlock(text.slice(start, marker), parseMark(fields)));
+    start = end;
+  }
+  return blocks;
+}
+
+/** The turns that blocks add up to. A block that a merge has doubled counts once. */
+export function turnsOf(blocks: Block[]): Turn[] {
+  const turns: Turn[] = [];
+  const seen = new Set<string>();
+  let uses: string[] = [];
+  for (const block of blocks) {
+    const { id, confirms } = block.mark;
+    const isDouble = seen.has(id);
+    if (block.kind !== "mark" || confirms) seen.add(id);
+    if (confirms) {
+      const at = turns.findLastIndex((turn) => turn.id === confirms);
+      const [early] = at < 0 ? [] : turns.splice(at, 1);
+      // Work and prompts that came before the reply may have been stored after it.
+      if (early) turns[at - 1]?.work.push(...early.work);
+      if (early && (!isDouble || !turns.some((turn) => turn.id === id))) turns.push({ ...early, work: [], uses });
+    } else if (isDouble || block.kind === "mark") {
+      continue;
+    } else if (block.kind === "work") {
+      turns.at(-1)?.work.push(block.text);
+      if (block.mark.uses) uses = [...new Set([...uses, ...block.mark.uses.split(",")])];
+    } else {
+      if (block.kind === "user") uses = [];
+      turns.push({ id, role: block.kind, text: block.text, time: block.time, work: [], uses });
+    }
+  }
+  return turns;
+}
+
+/** The session in a file's text, or `undefined` when the file is something else. */
+export function parseSession(text: string, path: string): Session | undefined {
+  const header = parseHeader(text, path);
+  return header && { ...header, turns: turnsOf(parseBlocks(text)) };
+}

@@ -1,0 +1,29 @@
+/** The sessions that ended last. @module */
+import { readText, writeText } from "../files.ts";
+import type { Home } from "../home.ts";
+import { LAYOUT } from "../layout.ts";
+import { newestPaths, readEnding } from "./read.ts";
+import { endedAt, type Session } from "./session.ts";
+
+/** A file's name gives only its start, so the files that were last added to are noted here, one a line. */
+const CONTINUED = `${LAYOUT.cache}/sessions/continued`;
+const SPARE = 4;
+
+function continuedPaths(home: Home): string[] {
+  return (readText(home, CONTINUED) ?? "").split("\n").filter((path) => path.startsWith(`${LAYOUT.sessions}/`));
+}
+
+/** Notes that a session, which may have started long ago, has new turns. */
+export function noteContinued(home: Home, path: string): void {
+  const paths = continuedPaths(home);
+  if (paths[0] !== path) writeText(home, CONTINUED, [...new Set([path, ...paths])].slice(0, SPARE).join("\n"));
+}
+
+/** The sessions that ended last, newest first. A long one comes with only its last turns. */
+export function recentSessions(home: Home, count: number): Session[] {
+  return [...new Set([...continuedPaths(home), ...newestPaths(home, count + SPARE)])]
+    .flatMap((path) => readEnding(home, path) ?? [])
+    .filter(({ turns }) => turns.length > 0)
+    .sort((a, b) => Date.parse(endedAt(b)) - Date.parse(endedAt(a)))
+    .slice(0, count);
+}

@@ -1,0 +1,44 @@
+/** What a stored session is. Times are ISO 8601 at the user's offset, so the first ten characters are the day. @module */
+
+/** What identifies a session. */
+export interface SessionHeader {
+  /** The host's own id for it. */
+  id: string;
+  host: string;
+  started: string;
+  /** The folder that it was launched in, or `""` when the transcript did not say. */
+  cwd: string;
+  /** Its file, relative to the home. */
+  path: string;
+}
+
+/** One message of the user or the assistant. */
+export interface Turn {
+  /** Sixteen hex digits, the same in every clone and after any edit of the text. */
+  id: string;
+  role: "user" | "assistant";
+  text: string;
+  time: string;
+  /** Lines on the work that followed it: files changed, commands run, failures. */
+  work: string[];
+  /** For a reply, Kevin's tools and the skills (as `/name`) used since the user last spoke. */
+  uses: string[];
+}
+
+/** A session, with its turns in order. */
+export interface Session extends SessionHeader {
+  turns: Turn[];
+}
+
+const READS_MEMORY =
+  /^(?:recall|session_get|compile_\w+|knowledge_lint|\/(?:knowledge-compile|self-review|sync|\w+-briefing|weekly-review))$/;
+
+/** Whether a turn retells what Kevin already holds. Compile and recall pass over it, or memory would feed on itself. */
+export function isEcho(turn: Turn): boolean {
+  return turn.uses.some((name) => READS_MEMORY.test(name));
+}
+
+/** When a session's last turn was. */
+export function endedAt(session: Session): string {
+  return session.turns.at(-1)?.time ?? session.started;
+}
