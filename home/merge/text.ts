@@ -1,0 +1,45 @@
+/** Kevin's text inside files that the user edits too. Each function keeps the file's line ends. @module */
+import { diff3Merge } from "node-diff3";
+
+function withLineEnds(actual: string, edit: (text: string) => string): string {
+  const plain = actual.replaceAll("\r\n", "\n");
+  const edited = edit(plain);
+  return edited === plain ? actual : actual.includes("\r\n") ? edited.replaceAll("\n", "\r\n") : edited;
+}
+
+function appended(text: string, addition: string): string {
+  return text.trim() === "" ? addition : `${text}${text.endsWith("\n") ? "" : "\n"}\n${addition}`;
+}
+
+/** The user's text followed by a template, unless it is already there. */
+export function appendOnce(actual: string, template: string): string {
+  return withLineEnds(actual, (text) => text.includes(template.trim()) ? text : appended(text, template));
+}
+
+/** Carries a template's changes into the user's copy. Where both changed the same lines, the user's stay. */
+export function mergeTemplate(actual: string, base: string, template: string): { text: string; conflicts: number } {
+  let conflicts = 0;
+  const text = withLineEnds(actual, (plain) => {
+    const [mine, old, theirs] = [plain, base, template].map((version) => version.split(/\r?\n/));
+    return diff3Merge(mine!, old!, theirs!).flatMap((region) => {
+      if (region.conflict) conflicts++;
+      return region.ok ?? region.conflict!.a;
+    }).join("\n");
+  });
+  return { text, conflicts };
+}
+
+const START = "# Kevin's lines. `kevin init` rewrites them: put your own outside.";
+const END = "# End of Kevin's lines.";
+
+/** The file with Kevin's marked block of lines replaced, added, or, for empty `lines`, taken out. */
+export function withBlock(actual: string, lines: string): string {
+  return withLineEnds(actual, (text) => {
+    const block = lines === "" ? "" : `${START}\n${lines.trim()}\n${END}\n`;
+    const end = text.lastIndexOf(END);
+    const start = text.lastIndexOf(START, end);
+    if (start < 0 || end < 0) return block === "" ? text : appended(text, block);
+    const before = text.slice(0, start);
+    return (block === "" ? before.replace(/\n\n$/, "\n") : before) + block + text.slice(end + END.length + 1);
+  });
+}
