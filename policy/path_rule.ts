@@ -80,3 +80,14 @@ export function covers({ base, glob }: PathPattern, path: string): boolean {
 export function governs(rule: PathRule, access: Access): boolean {
   return rule.access === access || (rule.access === "read" && rule.decision === "deny");
 }
+
+/** A literal path as a glob that matches only itself. */
+export function escapeGlob(path: string): string {
+  return path.replace(/[*?[\]\\]/g, "\\$&");
+}
+
+/** A sandbox cannot search the whole disk, so a name that is denied anywhere is denied under each known folder. */
+export function withinKnownFolders(pattern: PathPattern, folders: string[]): PathPattern[] {
+  const isAnywhere = pattern.base === "/" && pattern.glob?.startsWith("**/");
+  return isAnywhere ? folders.map((base) => ({ base, glob: pattern.glob })) : [pattern];
+}

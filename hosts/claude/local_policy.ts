@@ -1,0 +1,62 @@
+import { isObject, type JsonObject, valueAt } from "../../home/json.ts";
+import { LAYOUT } from "../../home/layout.ts";
+import type { Wish } from "../../home/merge/settings.ts";
+import { DEFAULT_ENV, FIXED_DENIES } from "../../policy/defaults.ts";
+import { escapeGlob, type PathPattern, type PathRule, withinKnownFolders } from "../../policy/path_rule.ts";
+import { buildPolicy } from "../../policy/policy.ts";
+import type { Decision } from "../../policy/rule.ts";
+import type { WiringInput } from "../wiring.ts";
+
+function spelled({ base, glob }: PathPattern): string {
+  return glob === undefined ? escapeGlob(base) : `${escapeGlob(base).replace(/\/$/, "")}/${glob}`;
+}
+
+/** A path rule as it must be written to mean the same from any folder. */
+function absoluteRules(rule: PathRule, folders: string[]): string[] {
+  if (!rule.text.includes("(")) return [rule.text];
+  const tool = rule.access === "read" ? "Read" : "Edit";
+  const below = rule.text.endsWith("/**)") ? "/**" : "";
+  return [rule, ...withinKnownFolders(rule, folders)].map((pattern) =>
+    `${tool}(/${(spelled(pattern) + below).replace(/^\/\//, "/").replace(/[()]/g, "\\$&")})`
+  );
+}
+
+/**
+ * The policy again, for `settings.local.json`: launched from a subfolder, Claude Code loads only that file, and
+ * anchors its rules at the subfolder. Allows are not repeated, so removing one takes effect at once.
+ */
+export function repeatedPolicy({ policy, settings, protectedFolders }: WiringInput): Wish {
+  const fixed = buildPolicy([{ source: LAYOUT.settings, value: { permissions: { deny: [...FIXED_DENIES] } } }], policy);
+  const paths = [...fixed.paths, ...policy.paths];
+  const folders = [policy.home, ...policy.extraDirectories];
+  const rules = (decision: Decision): string[] => [
+    ...paths.filter((rule) => rule.decision === decision && !rule.isSandbox).flatMap((r) => absoluteRules(r, folders)),
+    ...policy.rules.filter((rule) => rule.decision === decision && !["Read", "Edit"].includes(rule.tool))
+      .map(({ text }) => text),
+  ];
+  const sandboxed = (access: string): string[] =>
+    paths.filter((rule) => rule.isSandbox && rule.decision === "deny" && rule.access === access)
+      .map((rule) => rule.glob === undefined ? rule.base : spelled(rule));
+  const shared = (keys: string[], ...path: string[]): JsonObject =>
+    Object.fromEntries(keys.flatMap((key) => {
+      const value = valueAt(settings.shared, ...path, key);
+      return value === undefined || isObject(value) ? [] : [[key, value]];
+    }));
+  return {
+    defaults: {
+      ...shared(["autoMemoryEnabled"]),
+      env: shared(Object.keys(DEFAULT_ENV), "env"),
+      sandbox: shared(
+        ["enabled", "failIfUnavailable", "autoAllowBashIfSandboxed", "allowUnsandboxedCommands"],
+        "sandbox",
+      ),
+    },
+    enforced: {
+      permissions: {
+        deny: [...rules("deny"), ...protectedFolders.map((folder) => `Edit(/${escapeGlob(folder)}/**)`)],
+        ask: rules("ask"),
+      },
+      sandbox: { filesystem: { denyRead: sandboxed("read"), denyWrite: sandboxed("write") } },
+    },
+  };
+}

@@ -1,0 +1,82 @@
+import { readFile } from "../../home/disk.ts";
+import { type JsonObject, parseObject, valueAt } from "../../home/json.ts";
+import { LAYOUT } from "../../home/layout.ts";
+import { fromEntries } from "../../home/merge/entries.ts";
+import { shellWord } from "../../home/text.ts";
+import { toolRule } from "../../policy/policy.ts";
+import { hostFolder } from "../folders.ts";
+import { type Enforcement, type HostWiring, ruleKey, type Wanted, type WiringInput } from "../wiring.ts";
+import { repeatedPolicy } from "./local_policy.ts";
+
+/** The marketplace in `.claude-plugin/marketplace.json`. */
+export const MARKETPLACE = "kevin";
+
+/** The plugin, as settings name it. */
+export const PLUGIN = `agent-kevin@${MARKETPLACE}`;
+
+/** The user's own settings, which hold in every folder. */
+export function userSettingsPath(): string {
+  return `${hostFolder("claude")}/settings.json`;
+}
+
+function hasUserStatusLine(): boolean {
+  try {
+    return parseObject(readFile(userSettingsPath()) ?? "", userSettingsPath()).statusLine !== undefined;
+  } catch {
+    // Settings that cannot be read may well set one.
+    return true;
+  }
+}
+
+function statusLine({ kevin, settings }: WiringInput): JsonObject {
+  // The user's own command may have replaced Kevin's, and then it needs the `type` that Kevin wrote.
+  if (valueAt(settings.local, "statusLine", "command") !== undefined) return { statusLine: { type: "command" } };
+  if (settings.shared.statusLine !== undefined || hasUserStatusLine()) return {};
+  return { statusLine: { type: "command", command: `${shellWord(`${kevin}/bin/kevin`)} statusline` } };
+}
+
+function wanted(input: WiringInput): Wanted[] {
+  const { defaults, enforced } = repeatedPolicy(input);
+  const hooks = fromEntries(input.packHooks.map(({ event, tool, command }) => ({
+    kind: "handler",
+    path: ["hooks", event],
+    matcher: tool && toolRule(tool),
+    value: { type: "command", command: `${input.kevin}/bin/kevin`, args: [command, "--hook-protocol=claude"] },
+  })));
+  return [{
+    kind: "settings",
+    path: LAYOUT.localSettings,
+    defaults: { ...statusLine(input), ...defaults },
+    enforced: {
+      enabledPlugins: { [PLUGIN]: true },
+      extraKnownMarketplaces: { [MARKETPLACE]: { source: { source: "directory", path: input.kevin } } },
+      ...enforced,
+      ...hooks,
+    },
+  }];
+}
+
+function enforcement({ policy }: WiringInput): Map<string, Enforcement> {
+  const found = new Map<string, Enforcement>();
+  for (const rule of policy.rules) {
+    found.set(ruleKey(rule), { by: rule.tool === "Bash" && rule.decision !== "allow" ? ["host", "guard"] : ["host"] });
+  }
+  for (const rule of policy.paths) {
+    const by = rule.isSandbox ? ["sandbox"] : rule.decision === "deny" ? ["host", "sandbox"] : ["host"];
+    const isAnywhere = rule.decision === "deny" && rule.base === "/" && rule.glob !== undefined;
+    found.set(ruleKey(rule), {
+      by: rule.decision === "allow" ? by : [...by, "guard"],
+      inexact: isAnywhere ? "the sandbox covers the home and its extra directories only" : undefined,
+    });
+  }
+  return found;
+}
+
+/** Claude Code loads Kevin as a plugin that the home's own settings enable. */
+export const claudeWiring: HostWiring = {
+  program: "claude",
+  sandboxPrograms: { bwrap: "bubblewrap", socat: "socat" },
+  trust: "It asks whether you trust the folder. Say yes, or it ignores the plugin and the rules that grant its tools.",
+  wanted,
+  enforcement,
+};

@@ -1,0 +1,81 @@
+import { dirname, join, relative } from "path";
+import { isWithin } from "../../../home/disk.ts";
+import type { JsonObject } from "../../../home/json.ts";
+import { LAYOUT, POLICY_PATHS } from "../../../home/layout.ts";
+import { ENV_FILES } from "../../../policy/defaults.ts";
+import { covers, type PathPattern, type PathRule, withinKnownFolders } from "../../../policy/path_rule.ts";
+import { type Enforcement, ruleKey, type WiringInput } from "../../wiring.ts";
+import type { Projection } from "./projection.ts";
+
+/** The name of the permission profile that Kevin generates. */
+export const PROFILE = "kevin";
+
+/** Codex warns at every launch unless its search for denied names has a limit. */
+const SCAN_DEPTH = 64;
+
+/** The keys under which Codex denies all that a pattern covers. */
+function denyKeys({ base, glob }: PathPattern, exists: WiringInput["exists"]): string[] {
+  if (glob === undefined && exists(dirname(base))) return [base];
+  // A literal path whose folder is missing stops the session. A glob is looked up before each command.
+  let folder = base;
+  while (!exists(folder)) folder = dirname(folder);
+  const missing = relative(folder, base).replace(/[\w.]/, "[$&]");
+  const key = join(folder, missing, glob ?? "");
+  // Globs match files only. A folder named `.env` is a Python environment, with more files than a sandbox can mask.
+  return ENV_FILES.includes(glob ?? "") ? [key] : [key, `${key}/**`];
+}
+
+/** The policy's paths as a permission profile. */
+export function projectPaths({ policy, protectedFolders, exists }: WiringInput): Projection {
+  const { home } = policy;
+  const denied = new Set([join(home, LAYOUT.secrets)]);
+  const readOnly = new Set([...POLICY_PATHS.map((path) => join(home, path)), ...protectedFolders].filter(exists));
+  const enforcement = new Map<string, Enforcement>();
+
+  const restrict = (rule: PathRule): Enforcement => {
+    const asked = rule.decision === "ask";
+    if (rule.access === "read") {
+      const patterns = withinKnownFolders(rule, [home, ...policy.extraDirectories]);
+      // Codex cannot start in a folder that it may not read, nor search from the disk's root.
+      const usable = patterns.filter(({ base, glob }) => glob === undefined ? !isWithin(home, base) : base !== "/");
+      for (const key of usable.flatMap((pattern) => denyKeys(pattern, exists))) denied.add(key);
+      if (usable.length === 0) return { by: ["guard"], inexact: "a profile cannot deny this; a script can read it" };
+      const inexact = rule.base === "/" ? "the sandbox covers the home and its extra directories only" : undefined;
+      return { by: ["sandbox", "guard"], inexact: asked ? "Codex cannot ask before a read, so it is denied" : inexact };
+    }
+    if (rule.glob !== undefined && !asked) {
+      return { by: ["guard"], inexact: "Codex has no read-only glob; a script can write there" };
+    }
+    let path = rule.base;
+    while (!exists(dirname(path))) path = dirname(path);
+    readOnly.add(path);
+    const isBroader = rule.glob !== undefined || path !== rule.base;
+    return { by: ["sandbox", "guard"], inexact: isBroader ? `all of ${path} is read-only` : undefined };
+  };
+  const restrictions = policy.paths.filter(({ decision }) => decision !== "allow");
+  for (const rule of restrictions) enforcement.set(ruleKey(rule), restrict(rule));
+
+  // In Codex the longest path wins, where in the policy a deny does. So nothing is granted under a restriction.
+  const isRestricted = (path: string): boolean =>
+    [...readOnly].some((folder) => isWithin(path, folder)) || restrictions.some((rule) => covers(rule, path));
+  const roots = policy.extraDirectories.filter((path) => exists(path) && !isRestricted(path));
+  for (const rule of policy.paths.filter(({ decision }) => decision === "allow")) {
+    const isGranted = rule.isSandbox && rule.glob === undefined && exists(rule.base) && !isRestricted(rule.base);
+    if (isGranted) roots.push(rule.base);
+    const isOpen = rule.access === "read" || [home, ...roots].some((root) => isWithin(rule.base, root));
+    enforcement.set(ruleKey(rule), isOpen ? { by: ["sandbox"] } : { by: [], inexact: "not granted: Codex asks" });
+  }
+
+  const filesystem: JsonObject = { glob_scan_max_depth: SCAN_DEPTH };
+  const git = join(home, ".git");
+  if (exists(join(git, "config")) && !isRestricted(git)) filesystem[git] = "write";
+  const isDenied = (path: string): boolean => [...denied].some((key) => isWithin(path, key));
+  for (const path of readOnly) if (!isDenied(path)) filesystem[path] = "read";
+  for (const key of denied) filesystem[key] = "deny";
+  const profile = {
+    extends: isRestricted(home) ? ":read-only" : ":workspace",
+    filesystem,
+    workspace_roots: Object.fromEntries(roots.map((root) => [root, true])),
+  };
+  return { config: { default_permissions: PROFILE, permissions: { [PROFILE]: profile } }, enforcement };
+}

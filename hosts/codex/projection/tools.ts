@@ -1,0 +1,64 @@
+import { isObject, type JsonObject } from "../../../home/json.ts";
+import { SERVER_RULE, toolDecision } from "../../../policy/policy.ts";
+import { fitsWildcard, matchesTool, type Rule } from "../../../policy/rule.ts";
+import { type Enforcement, ruleKey, type WiringInput } from "../../wiring.ts";
+import type { Projection } from "./projection.ts";
+
+/** The name of Kevin's server in Codex. */
+export const SERVER = "kevin";
+
+/** Where the generated configuration lives. */
+export const CONFIG = ".codex/config.toml";
+
+/** The rules for tools other than the shell and files. `needsGuard` says that the guard must see MCP calls. */
+export function projectTools({ policy, tools, read }: WiringInput): Projection & { needsGuard: boolean } {
+  const decided = (decision: string): string[] => tools.filter((tool) => toolDecision(policy, tool) === decision);
+  const modes = (names: string[], approval_mode: string): [string, JsonObject][] =>
+    names.map((name) => [name, { approval_mode }]);
+  const servers: Record<string, JsonObject> = {
+    [SERVER]: {
+      default_tools_approval_mode: "prompt",
+      disabled_tools: decided("deny"),
+      tools: Object.fromEntries([...modes(decided("allow"), "approve"), ...modes(decided("ask"), "prompt")]),
+    },
+  };
+  const config: JsonObject = { mcp_servers: servers };
+  const defined = read(CONFIG).mcp_servers;
+  let needsGuard = false;
+
+  const projectOther = (rule: Rule): Enforcement => {
+    if (rule.decision === "allow") return { by: [], inexact: "not projected: Codex's own default holds" };
+    const [, name = "", tool = "*"] = rule.tool.split("__");
+    // Codex refuses to start on a table for a server that has no command, so only the home's own are projected.
+    const server = isObject(defined) ? defined[name] : undefined;
+    if (!isObject(server) || name === SERVER || (tool !== "*" && tool.includes("*"))) {
+      needsGuard = true;
+      return { by: ["guard"], inexact: rule.decision === "ask" ? "the guard cannot ask, so it refuses" : undefined };
+    }
+    const entry = servers[name] ??= {};
+    const listed = tool === "*" ? Object.keys(isObject(server.tools) ? server.tools : {}) : [tool];
+    if (rule.decision === "ask") {
+      entry.tools = { ...entry.tools as JsonObject, ...Object.fromEntries(modes(listed, "prompt")) };
+      if (tool === "*") entry.default_tools_approval_mode = "prompt";
+    } else if (tool === "*") entry.enabled = false;
+    else entry.disabled_tools = [...entry.disabled_tools as string[] ?? [], tool];
+    return { by: ["MCP settings"] };
+  };
+
+  const project = (rule: Rule): Enforcement => {
+    if (rule.tool.startsWith(SERVER_RULE)) {
+      return { by: ["MCP settings", ...rule.decision === "allow" ? [] : ["server"]] };
+    }
+    if (rule.tool.startsWith("mcp__")) return projectOther(rule);
+    if (rule.decision === "allow") return { by: [], inexact: "not projected" };
+    if (!["WebSearch", "WebFetch"].some((tool) => fitsWildcard(rule.tool, tool))) {
+      return { by: [], inexact: "Codex has no rule of this kind" };
+    }
+    config.web_search = "disabled";
+    const isExact = rule.decision === "deny" && matchesTool(rule, "WebSearch");
+    return { by: ["web search off"], inexact: isExact ? undefined : "all of Codex's web search is off" };
+  };
+  const rules = policy.rules.filter(({ tool }) => !["Bash", "Read", "Edit"].includes(tool));
+  const enforcement = new Map(rules.map((rule) => [ruleKey(rule), project(rule)]));
+  return { config, enforcement, needsGuard };
+}
