@@ -4,7 +4,7 @@ import { KevinError, messageOf, UsageError } from "../home/error.ts";
 import { isStoreVisible } from "../home/secrets.ts";
 import { isEnabled } from "../packs/pack.ts";
 import { type GovernedHome, openHome } from "../policy/open_home.ts";
-import { toolDecision, toolRule } from "../policy/policy.ts";
+import { buildPolicy, toolDecision, toolRule } from "../policy/policy.ts";
 import type { Action, Call } from "./action.ts";
 
 /** The input that a caller may give an action. Unknown fields are refused. */
@@ -22,14 +22,17 @@ function checkedInput(action: Action, input: unknown, caller: Call["caller"]): R
   throw new UsageError(`${problems.slice(0, 5).join("; ")}.`);
 }
 
-function requirePermission(action: Action, call: Call): void {
+async function requirePermission(action: Action, call: Call): Promise<void> {
   if (action.pack && !isEnabled(call.home.policy, action.pack)) {
     throw new KevinError(`The ${action.pack} pack is off. The user can run \`kevin pack enable ${action.pack}\`.`);
   }
   if (call.caller === "person" || !action.tool || call.root === undefined) return;
   const decision = toolDecision(call.home.policy, action.tool);
   if (decision === "deny") throw new KevinError(`The home's settings deny ${action.tool}.`);
-  if (action.asks && decision !== "ask") {
+  if (!action.asks) return;
+  // The copy of a rule that wiring keeps for subfolders does not count: it goes at the next `kevin init`.
+  const { userSettings } = await import("./setup/user_policy.ts");
+  if (toolDecision(buildPolicy(userSettings(call.root), call.home.policy), action.tool) !== "ask") {
     throw new KevinError(
       `${action.tool} runs only when the host asks first, and that rule is missing. ` +
         `The user can add "${
@@ -67,7 +70,7 @@ export async function perform(action: Action, input: unknown, given: Omit<Call, 
     },
   };
   const checked = checkedInput(action, input, call.caller);
-  requirePermission(action, call);
+  await requirePermission(action, call);
   if (action.effect !== "read" && isInSandbox(call)) {
     const way = action.tool ? `Use the \`${action.tool}\` tool.` : "Ask the user to run it in a terminal.";
     throw new KevinError(`\`kevin ${action.command}\` cannot write from the agent's sandboxed shell. ${way}`);

@@ -16,7 +16,15 @@ function granted(role: Role, policy: Policy | undefined): Powers[] {
     case "statusline":
       return [hostVariables, { variables: ["COLUMNS", "NO_COLOR"] }];
     case "memory":
-      return [install, transcripts, { variables: ["AGENT_SUBSCRIPTION", "ANTHROPIC_API_KEY", "KEVIN_ACCOUNT"] }];
+      return [install, transcripts, {
+        variables: [
+          "CLAUDE_PROJECT_DIR",
+          "AGENT_SUBSCRIPTION",
+          "ANTHROPIC_AUTH_TOKEN",
+          "ANTHROPIC_API_KEY",
+          "KEVIN_ACCOUNT",
+        ],
+      }];
     case "mcp": {
       if (!policy) return [install];
       // The reconciler looks at the user's own settings, so as to keep a status line that is set there.

@@ -1,0 +1,53 @@
+import { dirname, join } from "path";
+import { entries, ifPresent, readFile, realPath, replaceFile } from "../../home/disk.ts";
+import { KevinError } from "../../home/error.ts";
+import { withLock } from "../../home/lock.ts";
+import { type Change, isSafeToFollow, type Plan } from "./plan.ts";
+
+function makeRepository(root: string): void {
+  const ran = ifPresent(() => new Deno.Command("git", { args: ["init", "--quiet", root] }).outputSync());
+  if (ran?.success) return Deno.mkdirSync(join(root, ".git/hooks"), { recursive: true });
+  const reason = ran ? new TextDecoder().decode(ran.stderr).trim() : "git is not installed";
+  throw new KevinError(`Cannot make ${root} a git repository: ${reason}. Fix that and run this again.`);
+}
+
+function removeWithEmptyFolders(root: string, path: string): void {
+  ifPresent(() => Deno.removeSync(join(root, path)));
+  for (
+    let folder = dirname(path);
+    folder.includes("/") && entries(join(root, folder)).length === 0;
+    folder = dirname(folder)
+  ) {
+    ifPresent(() => Deno.removeSync(join(root, folder)));
+  }
+}
+
+/** Makes one change. Each is whole or not at all. */
+export function applyChange(root: string, change: Change): void {
+  const path = join(root, change.path);
+  if (change.kind === "repository") return makeRepository(root);
+  if (change.kind === "folder") {
+    Deno.mkdirSync(path, { recursive: true });
+    if (change.mode !== undefined) Deno.chmodSync(path, change.mode);
+  } else if (change.after !== undefined) replaceFile(realPath(path), change.after, change.mode);
+  else if (realPath(path) === path) removeWithEmptyFolders(root, change.path);
+  // The link is the user's, so it stays, with nothing of Kevin's behind it.
+  else replaceFile(realPath(path), path.endsWith(".json") ? "{}\n" : "");
+}
+
+/** Applies a plan, unless one of its files has changed since it was made. After a kill, a new plan does the rest. */
+export function applyPlan({ root, changes }: Plan): Promise<void> {
+  if (changes.length === 0) return Promise.resolve();
+  Deno.mkdirSync(join(root, ".state/local"), { recursive: true });
+  return withLock({ root, denial: () => undefined }, "wiring", () => {
+    for (const change of changes) {
+      if (change.kind !== "file" || changes.find(({ path }) => path === change.path) !== change) continue;
+      if (!isSafeToFollow(root, change.path) || readFile(join(root, change.path)) !== change.before) {
+        throw new KevinError(
+          `${change.path} changed while the plan was being made. Nothing was changed; run this again.`,
+        );
+      }
+    }
+    for (const change of changes) applyChange(root, change);
+  });
+}

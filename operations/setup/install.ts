@@ -1,0 +1,119 @@
+/** The user's install: a copy of the built plugin and its Deno at a path that never changes. @module */
+import { dirname, join } from "path";
+import { entries, ifPresent, readFile, realPath, stat } from "../../home/disk.ts";
+import { KevinError } from "../../home/error.ts";
+import { lockFile } from "../../home/lock.ts";
+import { installFolder, kevinRoot, stateFolder, userHome } from "../../home/places.ts";
+
+/** What a built copy of Kevin needs in order to run, relative to its root. */
+export const PLUGIN_FILES: readonly string[] = [
+  ".claude-plugin/plugin.json",
+  ".claude-plugin/marketplace.json",
+  ".codex-plugin",
+  "bin",
+  "dist",
+  "home/templates",
+  "hooks/claude.json",
+  "hooks/mod",
+  "skills",
+  "README.md",
+  "docs",
+];
+
+/** What installing would do. Paths are absolute. */
+export interface InstallPlan {
+  folder: string;
+  /** False when the install is the same as the running copy. */
+  copies: boolean;
+  /** The links to make. */
+  links: string[];
+  /** Names in `~/.local/bin` that another program has. */
+  taken: string[];
+}
+
+/** The commands that Kevin links into the user's own `bin`, each with the link's path. */
+export function commandLinks(): [name: string, link: string][] {
+  return ["kevin", "agent"].map((name) => [name, join(userHome(), ".local/bin", name)]);
+}
+
+/** Where a link leads, as written, or `undefined` for anything that is not a link. */
+export function linkTarget(path: string): string | undefined {
+  return ifPresent(() => Deno.lstatSync(path))?.isSymlink ? Deno.readLinkSync(path) : undefined;
+}
+
+/** The plugin's files under a root. The Deno binary and the recorded state folder belong to one copy alone. */
+export function pluginFiles(root: string, paths: readonly string[] = PLUGIN_FILES): string[] {
+  return paths.flatMap((path) => {
+    if (/^dist\/(deno|state-folder)$|\.test\.tsx?$/.test(path)) return [];
+    const info = stat(join(root, path));
+    if (!info?.isDirectory) return info ? [path] : [];
+    return pluginFiles(root, entries(join(root, path)).map(({ name }) => `${path}/${name}`));
+  });
+}
+
+/** Copies the plugin's files into a folder. */
+export function copyPlugin(from: string, to: string): void {
+  for (const path of pluginFiles(from)) {
+    Deno.mkdirSync(dirname(join(to, path)), { recursive: true });
+    Deno.copyFileSync(join(from, path), join(to, path));
+    Deno.chmodSync(join(to, path), path.startsWith("bin/") ? 0o755 : 0o644);
+  }
+}
+
+function isSameAsRunning(folder: string): boolean {
+  const bytes = (root: string, path: string): string | undefined =>
+    ifPresent(() => Deno.readFileSync(join(root, path)).toBase64());
+  const files = pluginFiles(kevinRoot());
+  return stat(join(folder, "dist/deno")) !== undefined && files.join() === pluginFiles(folder).join() &&
+    files.every((path) => bytes(folder, path) === bytes(kevinRoot(), path));
+}
+
+/** Compares the user's install with the running copy. Writes nothing. */
+export function planInstall(): InstallPlan {
+  const folder = realPath(installFolder());
+  const copies = folder !== kevinRoot() && !isSameAsRunning(folder);
+  if (copies && entries(folder).length > 0 && readFile(join(folder, "dist/build-id")) === undefined) {
+    throw new KevinError(`Cannot install to ${folder}: it holds something else. Move that, or set XDG_DATA_HOME.`);
+  }
+  const plan: InstallPlan = { folder, copies, links: [], taken: [] };
+  for (const [name, link] of commandLinks()) {
+    if (linkTarget(link) === join(folder, "bin", name)) continue;
+    const isKevins = !stat(link) || stat(join(realPath(link), "../../dist/build-id"));
+    (isKevins ? plan.links : plan.taken).push(link);
+  }
+  return plan;
+}
+
+async function replaceInstall(folder: string): Promise<void> {
+  Deno.mkdirSync(stateFolder(), { recursive: true });
+  using lock = Deno.openSync(join(stateFolder(), "install.lock"), { write: true, create: true });
+  await lockFile(lock, "the install");
+  const [fresh, old] = [`${folder}.new`, `${folder}.old`];
+  for (const leftover of [fresh, old]) ifPresent(() => Deno.removeSync(leftover, { recursive: true }));
+  copyPlugin(kevinRoot(), fresh);
+  Deno.copyFileSync(Deno.execPath(), join(fresh, "dist/deno"));
+  Deno.writeTextFileSync(join(fresh, "dist/state-folder"), `${stateFolder()}\n`);
+  Deno.writeTextFileSync(join(fresh, "deno.json"), `${JSON.stringify({ tasks: { mcp: "sh bin/kevin mcp" } })}\n`);
+  ifPresent(() => Deno.renameSync(folder, old));
+  Deno.renameSync(fresh, folder);
+  ifPresent(() => Deno.removeSync(old, { recursive: true }));
+}
+
+/** Installs the running copy and links its commands. */
+export async function applyInstall({ folder, copies, links }: InstallPlan): Promise<void> {
+  if (copies) await replaceInstall(folder);
+  for (const [name, link] of commandLinks().filter(([, link]) => links.includes(link))) {
+    Deno.mkdirSync(dirname(link), { recursive: true });
+    ifPresent(() => Deno.removeSync(link));
+    Deno.symlinkSync(join(folder, "bin", name), link);
+  }
+}
+
+/** An install plan as lines for people. */
+export function describeInstall({ folder, copies, links, taken }: InstallPlan): string[] {
+  return [
+    copies ? `  install ${folder}/ (the plugin and Deno ${Deno.version.deno})` : `  keep    ${folder}/ (up to date)`,
+    ...links.map((link) => `  link    ${link}`),
+    ...taken.map((link) => `  keep    ${link}, which is another program; Kevin's is in ${folder}/bin`),
+  ];
+}

@@ -1,0 +1,29 @@
+import { join } from "path";
+import { isWithin, realPath, stat } from "../../home/disk.ts";
+import { KevinError } from "../../home/error.ts";
+import { installFolder, kevinRoot, stateFolder, userHome } from "../../home/places.ts";
+import { hostFolder } from "../../hosts/folders.ts";
+import { HOST_NAMES, HOST_TITLES } from "../../hosts/names.ts";
+
+/** Refuses a folder, given by its real path, in which the agent could rewrite what confines it. */
+export function requireUsableLocation(root: string): void {
+  const refuse = (reason: string): never => {
+    throw new KevinError(`${root} cannot be a home: ${reason}. Choose a folder of its own, such as ~/kevin.`);
+  };
+  if (stat(root)?.isDirectory === false) refuse("it is a file");
+  if (/\p{Cc}/u.test(root)) refuse("its path has a control character");
+  if (isWithin(realPath(userHome()), root)) refuse("it holds your whole home directory");
+  for (const folder of [kevinRoot(), installFolder(), stateFolder()].map(realPath)) {
+    if (isWithin(folder, root) || isWithin(root, folder)) refuse(`it overlaps Kevin's own ${folder}`);
+  }
+  for (const host of HOST_NAMES) {
+    const own = realPath(hostFolder(host));
+    const shared = [".claude/settings.json", ".claude/settings.local.json", ".codex/config.toml", ".codex/hooks.json"]
+      .some((path) =>
+        ["settings.json", "config.toml", "hooks.json"].some((name) =>
+          realPath(join(root, path)) === realPath(join(own, name))
+        )
+      );
+    if (isWithin(own, root) || shared) refuse(`it shares ${HOST_TITLES[host]}'s settings for all folders, in ${own}`);
+  }
+}
