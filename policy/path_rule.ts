@@ -1,5 +1,5 @@
 // @ts-types="@types/picomatch"
-import picomatch from "picomatch/posix";
+import picomatch from "picomatch/posix.js";
 import { resolve } from "path";
 import { isWithin } from "../home/disk.ts";
 import type { Access } from "../home/home.ts";
