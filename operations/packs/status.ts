@@ -1,0 +1,43 @@
+import { isStoreVisible, readSecrets } from "../../home/secrets.ts";
+import { PACKS } from "../../packs/mod.ts";
+import { isEnabled, type Pack } from "../../packs/pack.ts";
+import type { GovernedHome } from "../../policy/open_home.ts";
+import { toolDecision } from "../../policy/policy.ts";
+
+/** A pack as one home has it. */
+export interface PackStatus {
+  name: string;
+  summary: string;
+  enabled: boolean;
+  /** What the settings say of each tool, or would say once the pack is enabled. */
+  tools: Record<string, string>;
+  /** Names only. `stored` is null where the store is hidden, as in the agent's shell. */
+  keys: { name: string; purpose: string; stored: boolean | null }[];
+  /** What the server may reach while the pack is enabled. */
+  reach: { network: string[]; programs: string[]; write: string[] };
+}
+
+/** One pack's state in a home. */
+export function packStatus(home: GovernedHome, pack: Pack): PackStatus {
+  const enabled = isEnabled(home.policy, pack.name);
+  const secrets = isStoreVisible(home) ? readSecrets(home) : undefined;
+  const { network = [], programs = [], write = [] } = pack.powers(home.policy);
+  const rule = (tool: string): string => toolDecision(home.policy, tool) ?? (enabled ? "no rule" : pack.tools[tool]!);
+  return {
+    name: pack.name,
+    summary: pack.summary,
+    enabled,
+    tools: Object.fromEntries(Object.keys(pack.tools).map((tool) => [tool, rule(tool)])),
+    keys: Object.entries(pack.keys).map(([name, purpose]) => ({
+      name,
+      purpose,
+      stored: secrets ? !!secrets.get(name) : null,
+    })),
+    reach: { network, programs, write },
+  };
+}
+
+/** Every pack's state in a home. */
+export function listPacks(home: GovernedHome): PackStatus[] {
+  return PACKS.map((pack) => packStatus(home, pack));
+}
