@@ -1,0 +1,13 @@
+/** `kevin statusline`: prints Claude Code's status line. @module */
+import { writeAll } from "../home/disk.ts";
+import { messageOf } from "../home/error.ts";
+import { oneLine } from "../home/text.ts";
+import { statusLine } from "../operations/status_line/status_line.ts";
+import { option, readPayload } from "./input.ts";
+
+try {
+  writeAll(Deno.stdout, statusLine(option("home") ?? Deno.cwd(), readPayload()));
+} catch (error) {
+  // The host shows standard output alone, and nothing of a command that fails.
+  writeAll(Deno.stdout, `Kevin has no status line. ${oneLine(messageOf(error))}\n`);
+}

@@ -1,0 +1,50 @@
+import { type JsonObject, valueAt } from "../../../home/json.ts";
+
+/** How much of one of a subscription's limits is used. */
+export interface Limit {
+  percent: number;
+  /** In milliseconds since the epoch. */
+  resetsAt?: number;
+}
+
+/** What the host says of a session. Whatever it has not measured yet is absent. */
+export interface Status {
+  model?: string;
+  effort?: string;
+  folder?: string;
+  contextPercent?: number;
+  dollars?: number;
+  elapsedMs?: number;
+  fiveHour?: Limit;
+  weekly?: Limit;
+}
+
+function textAt(payload: JsonObject, ...keys: string[]): string | undefined {
+  const value = valueAt(payload, ...keys);
+  return typeof value === "string" && value !== "" ? value : undefined;
+}
+
+function amountAt(payload: JsonObject, ...keys: string[]): number | undefined {
+  const value = valueAt(payload, ...keys);
+  return typeof value === "number" && value >= 0 && value < Infinity ? value : undefined;
+}
+
+function limitAt(payload: JsonObject, window: string): Limit | undefined {
+  const percent = amountAt(payload, "rate_limits", window, "used_percentage");
+  const seconds = amountAt(payload, "rate_limits", window, "resets_at");
+  return percent === undefined ? undefined : { percent, resetsAt: seconds && seconds * 1000 };
+}
+
+/** Reads the payload of Claude Code's status line. A field that is null, or of another type, counts as missing. */
+export function readStatus(payload: JsonObject): Status {
+  return {
+    model: textAt(payload, "model", "display_name") ?? textAt(payload, "model", "id"),
+    effort: textAt(payload, "effort", "level"),
+    folder: textAt(payload, "workspace", "current_dir") ?? textAt(payload, "cwd"),
+    contextPercent: amountAt(payload, "context_window", "used_percentage"),
+    dollars: amountAt(payload, "cost", "total_cost_usd"),
+    elapsedMs: amountAt(payload, "cost", "total_duration_ms"),
+    fiveHour: limitAt(payload, "five_hour"),
+    weekly: limitAt(payload, "seven_day"),
+  };
+}

@@ -1,0 +1,36 @@
+import { KevinError } from "../../home/error.ts";
+import { DEFAULT_AGENT, readAgent } from "../../home/identity.ts";
+import type { JsonObject } from "../../home/json.ts";
+import { userHome } from "../../home/places.ts";
+import { readStatus } from "../../hosts/claude/status_line/payload.ts";
+import { themeBackground } from "../../hosts/claude/status_line/theme.ts";
+import { systemBackground } from "./appearance.ts";
+import { gitBranch } from "./branch.ts";
+import { fit } from "./fit.ts";
+import { placeLine, usageLine } from "./lines.ts";
+import { paint } from "./paint.ts";
+
+/** Claude Code keeps two columns free on each side, which `COLUMNS` still counts. */
+const MARGIN = 4;
+
+function emoji(root: string): string {
+  try {
+    // Loading the policy would take too long. The role's flags hold its path denies.
+    return readAgent({ root, denial: () => undefined }).emoji;
+  } catch (error) {
+    if (error instanceof KevinError || error instanceof Deno.errors.PermissionDenied) return DEFAULT_AGENT.emoji;
+    throw error;
+  }
+}
+
+/** The two lines of the status line for a host's payload, fitted to `COLUMNS` and plain under `NO_COLOR`. */
+export function statusLine(root: string, payload: JsonObject): string {
+  const status = readStatus(payload);
+  const columns = Number(Deno.env.get("COLUMNS"));
+  const room = columns > 0 ? Math.max(1, columns - MARGIN) : Infinity;
+  const background = Deno.env.get("NO_COLOR")
+    ? undefined
+    : themeBackground(root) ?? systemBackground(Deno.build.os, userHome());
+  const lines = [placeLine(status, emoji(root), gitBranch(status.folder ?? root)), usageLine(status, Date.now())];
+  return lines.map((parts) => `${paint(fit(parts, room), background)}\n`).join("");
+}
