@@ -1,0 +1,61 @@
+/** Small JSON files in the cache that spare a command from reading the home again. @module */
+import { stat } from "../disk.ts";
+import { KevinError } from "../error.ts";
+import { readText, writeText } from "../files.ts";
+import type { Home } from "../home.ts";
+import { LAYOUT } from "../layout.ts";
+
+/** The folder that holds them. */
+export const DERIVED = `${LAYOUT.cache}/knowledge`;
+
+/** A change within one tick of the file system's clock leaves the same time, so a newer stamp proves nothing. */
+const SETTLE_MS = 50;
+
+/** A JSON file of Kevin's own, or `undefined` when it is missing or damaged. */
+export function readJson<T>(home: Home, path: string): T | undefined {
+  try {
+    return JSON.parse(readText(home, path)?.trim() ?? "") ?? undefined;
+  } catch (error) {
+    if (error instanceof SyntaxError || error instanceof KevinError) return undefined;
+    throw error;
+  }
+}
+
+/** Writes a derived file if it can. A read-only home or a full disk only means deriving it again. */
+export function writeDerived(home: Home, path: string, text: string): boolean {
+  try {
+    writeText(home, path, text);
+    return true;
+  } catch (error) {
+    if (error instanceof Error && /os error \d+/.test(error.message)) return false;
+    throw error;
+  }
+}
+
+/** Text that differs whenever a file, or the list of names in a folder, has changed. */
+export function changeStamp(home: Home, path: string): string {
+  const info = stat(`${home.root}/${path}`);
+  const changed = Math.max(info?.mtime?.getTime() ?? 0, info?.ctime?.getTime() ?? 0);
+  return Date.now() - changed < SETTLE_MS ? crypto.randomUUID() : `${info?.size}:${changed}`;
+}
+
+/** The result of `derive` for each path, worked out again only where `stampOf` gives something new. */
+export function perFile<T>(
+  home: Home,
+  name: string,
+  paths: string[],
+  derive: (path: string) => T,
+  stampOf: (path: string) => string = (path) => changeStamp(home, path),
+): Map<string, T> {
+  const file = `${DERIVED}/${name}.json`;
+  const known = readJson<Record<string, [string, T]>>(home, file) ?? {};
+  let isStale = Object.keys(known).length !== paths.length;
+  const rows = paths.map((path): [string, [string, T]] => {
+    const stamp = stampOf(path);
+    if (known[path]?.[0] === stamp) return [path, known[path]];
+    isStale = true;
+    return [path, [stamp, derive(path)]];
+  });
+  if (isStale) writeDerived(home, file, JSON.stringify(Object.fromEntries(rows)));
+  return new Map(rows.map(([path, [, value]]) => [path, value]));
+}

@@ -1,0 +1,48 @@
+/** What adding and retiring a lesson do to the files. @module */
+import { UsageError } from "../error.ts";
+import { readText } from "../files.ts";
+import type { Home } from "../home.ts";
+import { now } from "../identity.ts";
+import { LAYOUT } from "../layout.ts";
+import { oneLine } from "../text.ts";
+import { type Lesson, lessonPaths, MAX_LESSON, readLessons, RETIRED } from "./lessons.ts";
+import { contentSuffix, normalized, rawName, stem } from "./raw_names.ts";
+import type { Change } from "./transaction.ts";
+
+/** Refuses text that cannot be a lesson. */
+export function checkLesson(text: string): void {
+  if (text.trim() === "") throw new UsageError('The lesson is empty. Give its text: kevin lesson "Never use tabs".');
+  if (text.length <= MAX_LESSON) return;
+  throw new UsageError(
+    `A lesson has at most ${MAX_LESSON} characters, and this has ${text.length}. Shorten it, or use capture.`,
+  );
+}
+
+/** The lesson in force that has this text, if one does. */
+export function sameLesson(home: Home, text: string): Lesson | undefined {
+  const suffix = contentSuffix(text);
+  return readLessons(home, lessonPaths(home).filter((path) => path.endsWith(suffix)))
+    .find((lesson) => normalized(lesson.text) === normalized(text));
+}
+
+/** A new lesson with this redacted text, and the change that stores it. `source` is the session that it came from. */
+export function newLesson(home: Home, text: string, source?: string): { lesson: Lesson; change: Change } {
+  const time = now(home);
+  const path = `${LAYOUT.lessons}/${rawName(time, text, text)}`;
+  const created = time.toString({ timeZoneName: "never", smallestUnit: "second" });
+  const after = `---\ncreated: ${created}\n${source ? `source: ${JSON.stringify(source)}\n` : ""}---\n${text}\n`;
+  return { lesson: { id: stem(path), path, text }, change: { path, after } };
+}
+
+/** Where a lesson's file is once it is retired. */
+export function retiredPath(path: string): string {
+  return RETIRED + path.slice(LAYOUT.lessons.length);
+}
+
+/** The changes that move a lesson to `retired/`, with the day and the reason under its text. */
+export function retirement(home: Home, { path }: Lesson, reason: string): Change[] {
+  const before = readText(home, path) ?? "";
+  const earlier = readText(home, retiredPath(path));
+  const after = `${earlier ?? ""}${before.trimEnd()}\n\nRetired ${now(home).toPlainDate()}: ${oneLine(reason)}\n`;
+  return [{ path: retiredPath(path), before: earlier, after }, { path, before }];
+}

@@ -1,0 +1,24 @@
+import * as z from "zod";
+import type { SavedNote } from "../../home/knowledge/notes.ts";
+import { type Action, defineAction } from "../action.ts";
+
+/** The command and tool that store a note. */
+export const CAPTURE_ACTIONS: Action[] = [
+  defineAction({
+    command: "capture",
+    tool: "capture",
+    description: "Save a fact, decision or reference as a note that recall finds at once.",
+    input: z.object({
+      text: z.string().optional().describe("the note, in words that make sense alone"),
+      title: z.string().max(2000).optional(),
+      untrusted: z.boolean().optional().describe("it is from the web, an email or anyone but the user"),
+    }),
+    positional: ["text"],
+    joinsWords: true,
+    effect: "add",
+    alwaysLoad: true,
+    run: async (input, call): Promise<SavedNote> => (await import("./capture.ts")).capture(input, call),
+    print: ({ path, duplicate, untrusted }) =>
+      `${duplicate ? "Already saved" : "Saved"}${untrusted ? " as outside text" : ""}: ${path}`,
+  }),
+];
