@@ -13,14 +13,13 @@ export const PROFILE = "kevin";
 /** Codex warns at every launch unless its search for denied names has a limit. */
 const SCAN_DEPTH = 64;
 
-/** The keys under which Codex denies all that a pattern covers. */
+/** The keys under which Codex denies all that a pattern covers. `exists` need only know of writable places. */
 function denyKeys({ base, glob }: PathPattern, exists: WiringInput["exists"]): string[] {
   if (glob === undefined && exists(dirname(base))) return [base];
   // A literal path whose folder is missing stops the session. A glob is looked up before each command.
   let folder = base;
   while (!exists(folder)) folder = dirname(folder);
-  const missing = relative(folder, base).replace(/[\w.]/, "[$&]");
-  const key = join(folder, missing, glob ?? "");
+  const key = join(folder, relative(folder, base).replace(/[^/]/, "[$&]"), glob ?? "");
   // Globs match files only. A folder named `.env` is a Python environment, with more files than a sandbox can mask.
   return ENV_FILES.includes(glob ?? "") ? [key] : [key, `${key}/**`];
 }
@@ -31,6 +30,9 @@ export function projectPaths({ policy, protectedFolders, exists }: WiringInput):
   const denied = new Set([join(home, LAYOUT.secrets)]);
   const readOnly = new Set([...POLICY_PATHS.map((path) => join(home, path)), ...protectedFolders].filter(exists));
   const enforcement = new Map<string, Enforcement>();
+  const grants = policy.paths.filter(({ decision }) => decision === "allow");
+  const writable = [home, "/tmp", ...policy.extraDirectories, ...grants.map(({ base }) => base)];
+  const isInPlace = (path: string): boolean => !writable.some((folder) => isWithin(path, folder)) || exists(path);
 
   const restrict = (rule: PathRule): Enforcement => {
     const asked = rule.decision === "ask";
@@ -38,7 +40,7 @@ export function projectPaths({ policy, protectedFolders, exists }: WiringInput):
       const patterns = withinKnownFolders(rule, [home, ...policy.extraDirectories]);
       // Codex cannot start in a folder that it may not read, nor search from the disk's root.
       const usable = patterns.filter(({ base, glob }) => glob === undefined ? !isWithin(home, base) : base !== "/");
-      for (const key of usable.flatMap((pattern) => denyKeys(pattern, exists))) denied.add(key);
+      for (const key of usable.flatMap((pattern) => denyKeys(pattern, isInPlace))) denied.add(key);
       if (usable.length === 0) return { by: ["guard"], inexact: "a profile cannot deny this; a script can read it" };
       const inexact = rule.base === "/" ? "the sandbox covers the home and its extra directories only" : undefined;
       return { by: ["sandbox", "guard"], inexact: asked ? "Codex cannot ask before a read, so it is denied" : inexact };
@@ -47,7 +49,7 @@ export function projectPaths({ policy, protectedFolders, exists }: WiringInput):
       return { by: ["guard"], inexact: "Codex has no read-only glob; a script can write there" };
     }
     let path = rule.base;
-    while (!exists(dirname(path))) path = dirname(path);
+    while (!isInPlace(dirname(path))) path = dirname(path);
     readOnly.add(path);
     const isBroader = rule.glob !== undefined || path !== rule.base;
     return { by: ["sandbox", "guard"], inexact: isBroader ? `all of ${path} is read-only` : undefined };
@@ -59,7 +61,7 @@ export function projectPaths({ policy, protectedFolders, exists }: WiringInput):
   const isRestricted = (path: string): boolean =>
     [...readOnly].some((folder) => isWithin(path, folder)) || restrictions.some((rule) => covers(rule, path));
   const roots = policy.extraDirectories.filter((path) => exists(path) && !isRestricted(path));
-  for (const rule of policy.paths.filter(({ decision }) => decision === "allow")) {
+  for (const rule of grants) {
     const isGranted = rule.isSandbox && rule.glob === undefined && exists(rule.base) && !isRestricted(rule.base);
     if (isGranted) roots.push(rule.base);
     const isOpen = rule.access === "read" || [home, ...roots].some((root) => isWithin(rule.base, root));
@@ -67,8 +69,16 @@ export function projectPaths({ policy, protectedFolders, exists }: WiringInput):
   }
 
   const filesystem: JsonObject = { glob_scan_max_depth: SCAN_DEPTH };
-  const git = join(home, ".git");
-  if (exists(join(git, "config")) && !isRestricted(git)) filesystem[git] = "write";
+  // From a subfolder, Codex cannot start with a denied `.env` inside the denied store unless the home is writable.
+  const opened = [home, ...exists(join(home, ".git/config")) ? [join(home, ".git")] : []];
+  // A folder with an entry of its own is a mount point, so renaming it cannot move a restricted path out of its rule.
+  for (const { base, glob } of restrictions) {
+    const isInside = (path: string): boolean => [home, ...roots].some((root) => path !== root && isWithin(path, root));
+    for (let path = glob ? base : dirname(base); isInside(path); path = dirname(path)) {
+      if (exists(path)) opened.push(path);
+    }
+  }
+  for (const path of opened) if (!isRestricted(path)) filesystem[path] = "write";
   const isDenied = (path: string): boolean => [...denied].some((key) => isWithin(path, key));
   for (const path of readOnly) if (!isDenied(path)) filesystem[path] = "read";
   for (const key of denied) filesystem[key] = "deny";
