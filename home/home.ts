@@ -22,6 +22,16 @@ export interface Marker {
   version: string;
 }
 
+/** A home with no policy over it, for code that must work while the settings are missing or being written. */
+export function bareHome(root: string): Home {
+  return { root, denial: () => undefined };
+}
+
+/** The text of `.state/home.json`. */
+export function markerText(marker: Marker): string {
+  return `${JSON.stringify(marker, null, 2)}\n`;
+}
+
 /** The root of the home that holds an absolute path, if any does. */
 export function findHome(start: string): string | undefined {
   for (let folder = start;; folder = dirname(folder)) {

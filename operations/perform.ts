@@ -1,6 +1,7 @@
 /** Runs an action for either front door. @module */
 import * as z from "zod";
 import { KevinError, messageOf, UsageError } from "../home/error.ts";
+import { bareHome } from "../home/home.ts";
 import { isStoreVisible } from "../home/secrets.ts";
 import { isEnabled } from "../packs/pack.ts";
 import { type GovernedHome, openHome } from "../policy/open_home.ts";
@@ -45,7 +46,7 @@ async function requirePermission(action: Action, call: Call): Promise<void> {
 /** Whether this command was started from the agent's sandboxed shell, where `.state/` is read-only. */
 function isInSandbox(call: Call): boolean {
   if (call.caller === "agent" || call.root === undefined) return false;
-  if (isStoreVisible({ root: call.root, denial: () => undefined })) return false;
+  if (isStoreVisible(bareHome(call.root))) return false;
   // A fresh clone has no store either, but its `.state/` can be written.
   try {
     Deno.removeSync(Deno.makeTempFileSync({ dir: `${call.root}/.state` }));

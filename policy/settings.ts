@@ -11,12 +11,14 @@ export interface Settings {
   /** Its path, relative to the home. */
   source: string;
   value: JsonObject;
+  /** Its text, where it was read from a file. */
+  text?: string;
 }
 
 /** Both settings files of a home. A missing one is empty; one that does not parse is an error with its line. */
 export function readSettings(root: string): Settings[] {
-  return SETTINGS_FILES.map((source) => ({
-    source,
-    value: parseObject(readFile(join(root, source), source) ?? "", source),
-  }));
+  return SETTINGS_FILES.map((source) => {
+    const text = readFile(join(root, source), source) ?? "";
+    return { source, text, value: parseObject(text, source) };
+  });
 }

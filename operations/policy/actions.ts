@@ -1,6 +1,30 @@
 import * as z from "zod";
+import { HOST_NAMES, HOST_TITLES } from "../../hosts/names.ts";
 import { ROLES } from "../../policy/roles.ts";
 import { type Action, defineAction } from "../action.ts";
+import type { ShownPolicy } from "./show.ts";
+
+function printPolicy({ rules, variables, warnings }: ShownPolicy): string {
+  const enforced = (rule: ShownPolicy["rules"][number]): string[] =>
+    HOST_NAMES.map((host) => {
+      const { by, inexact } = rule[host];
+      return `    ${HOST_TITLES[host]}: ${by.join(" + ") || "nothing"}${inexact ? ` (not exact: ${inexact})` : ""}`;
+    });
+  // Neighbours that are enforced alike share their explanation.
+  const lines = rules.flatMap((rule, index) => {
+    const next = rules[index + 1];
+    const isLast = next?.decision !== rule.decision || enforced(next).join() !== enforced(rule).join();
+    return [`${rule.decision.padEnd(5)} ${rule.rule}`, ...isLast ? enforced(rule) : []];
+  });
+  return [
+    ...lines,
+    "",
+    ...variables.map(({ name, isProjected }) =>
+      `env   ${name}${isProjected ? "" : " (a credential: Claude Code only)"}`
+    ),
+    ...warnings.map((warning) => `\nWarning: ${warning}`),
+  ].join("\n");
+}
 
 /** The commands that show what the policy leads to. */
 export const POLICY_ACTIONS: Action[] = [
@@ -15,5 +39,23 @@ export const POLICY_ACTIONS: Action[] = [
       return deriveFlags(role, role === "search" ? undefined : call.home.policy).flags;
     },
     print: (flags) => flags.join("\n"),
+  }),
+  defineAction({
+    command: "policy show",
+    description: "List each rule with what enforces it on each host, and name what is not exact.",
+    input: z.object({}),
+    effect: "read",
+    run: async (_, { home }) => (await import("./show.ts")).showPolicy(home.root),
+    print: printPolicy,
+  }),
+  defineAction({
+    command: "hooks compile",
+    description: "Compile the hooks to binaries with their flags baked in. Each is used once it passes a self-test.",
+    input: z.object({}),
+    effect: "change",
+    run: async (_, { home }) => ({ hooks: await (await import("./compile.ts")).compileHooks(home.policy) }),
+    print: ({ hooks }) =>
+      hooks.map(({ command, path, fault }) => `${command}: ${fault ? `not used: ${fault}` : path}`).join("\n"),
+    exitCode: ({ hooks }) => hooks.some(({ fault }) => fault) ? 1 : 0,
   }),
 ];

@@ -1,6 +1,7 @@
 import { dirname, join } from "path";
 import { entries, ifPresent, readFile, realPath, replaceFile } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
+import { bareHome } from "../../home/home.ts";
 import { withLock } from "../../home/lock.ts";
 import { type Change, isSafeToFollow, type Plan } from "./plan.ts";
 
@@ -38,8 +39,7 @@ export function applyChange(root: string, change: Change): void {
 /** Applies a plan, unless one of its files has changed since it was made. After a kill, a new plan does the rest. */
 export function applyPlan({ root, changes }: Plan): Promise<void> {
   if (changes.length === 0) return Promise.resolve();
-  Deno.mkdirSync(join(root, ".state/local"), { recursive: true });
-  return withLock({ root, denial: () => undefined }, "wiring", () => {
+  return withLock(bareHome(root), "wiring", () => {
     for (const change of changes) {
       if (change.kind !== "file" || changes.find(({ path }) => path === change.path) !== change) continue;
       if (!isSafeToFollow(root, change.path) || readFile(join(root, change.path)) !== change.before) {

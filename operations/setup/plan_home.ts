@@ -2,7 +2,7 @@
 import { join } from "path";
 import { stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
-import { readMarker, requireKnownFormat } from "../../home/home.ts";
+import { markerText, readMarker, requireKnownFormat } from "../../home/home.ts";
 import { DEFAULT_AGENT } from "../../home/identity.ts";
 import { FORMAT, LAYOUT } from "../../home/layout.ts";
 import { kevinRoot, userHome } from "../../home/places.ts";
@@ -11,6 +11,8 @@ import { HOST_NAMES, type HostName } from "../../hosts/names.ts";
 import { WIRINGS } from "../../hosts/wirings.ts";
 import { PACKS } from "../../packs/mod.ts";
 import { isEnabled } from "../../packs/pack.ts";
+import { voidingFaults } from "../../policy/faults.ts";
+import { idleRules } from "../../policy/idle_rules.ts";
 import { buildPolicy } from "../../policy/policy.ts";
 import { SETTINGS_FILES } from "../../policy/settings.ts";
 import { type Plan, planFile } from "./plan.ts";
@@ -80,6 +82,7 @@ async function planWiring(plan: Plan, options: PlanOptions): Promise<void> {
     ? last?.searchPath?.replace(`${last.kevin}/bin`, () => `${kevin}/bin`)
     : options.searchPath ?? undefined;
   const input = wiringInput(plan, kevin, searchPath);
+  plan.notes.push(...userSettings(plan.root, plan).flatMap(voidingFaults), ...idleRules(input.policy, input.tools));
   const wanted = hosts.flatMap((host) => WIRINGS[host].wanted(input));
   for (const item of wanted) await reconcile(plan, item, LAYOUT.applied);
   await retire(plan, wanted, LAYOUT.applied);
@@ -97,7 +100,7 @@ export async function planHome(root: string, options: PlanOptions = {}): Promise
   await planWiring(plan, options);
   const marker = readMarker(root);
   if (isCurrent && (marker?.version !== VERSION || marker.format !== FORMAT)) {
-    planFile(plan, LAYOUT.marker, `${JSON.stringify({ format: FORMAT, version: VERSION }, null, 2)}\n`);
+    planFile(plan, LAYOUT.marker, markerText({ format: FORMAT, version: VERSION }));
   }
   return plan;
 }

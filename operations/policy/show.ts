@@ -1,0 +1,46 @@
+import { kevinRoot } from "../../home/places.ts";
+import { isCredential } from "../../home/redaction/credential.ts";
+import { HOST_NAMES, type HostName } from "../../hosts/names.ts";
+import { type Enforcement, ruleKey } from "../../hosts/wiring.ts";
+import { WIRINGS } from "../../hosts/wirings.ts";
+import { voidingFaults } from "../../policy/faults.ts";
+import { idleRules } from "../../policy/idle_rules.ts";
+import { type Decision, DECISIONS } from "../../policy/rule.ts";
+import { readSettings } from "../../policy/settings.ts";
+import { wiringInput } from "../setup/wiring_input.ts";
+import { policyDigest, readWiringState } from "../setup/wiring_state.ts";
+
+/** The policy as the user wrote it, with what each host makes of it. */
+export interface ShownPolicy {
+  rules: ({ decision: Decision; rule: string; source: string } & Record<HostName, Enforcement>)[];
+  /** The names in `env`. Values are never shown. */
+  variables: { name: string; isProjected: boolean }[];
+  warnings: string[];
+}
+
+/** Each rule of the home at `root`, strongest first. */
+export async function showPolicy(root: string): Promise<ShownPolicy> {
+  const input = wiringInput({ root, changes: [], notes: [] }, kevinRoot());
+  const { policy } = input;
+  const enforcements = HOST_NAMES.map((host) => [host, WIRINGS[host].enforcement(input)] as const);
+  const all = [...policy.rules, ...policy.paths.filter(({ isSandbox }) => isSandbox)];
+  const files = readSettings(root);
+  const isStale = readWiringState(root)?.policy !== await policyDigest(files);
+  return {
+    rules: DECISIONS.flatMap((decision) => all.filter((rule) => rule.decision === decision)).map((rule) => ({
+      decision: rule.decision,
+      rule: rule.text,
+      source: rule.source,
+      ...Object.fromEntries(enforcements.map(([host, found]) => [host, found.get(ruleKey(rule))])) as Record<
+        HostName,
+        Enforcement
+      >,
+    })),
+    variables: Object.entries(policy.env).map(([name, value]) => ({ name, isProjected: !isCredential(name, value) })),
+    warnings: [
+      ...isStale ? ["The settings have changed since the hosts were wired. This holds once you run `kevin init`."] : [],
+      ...files.flatMap(voidingFaults),
+      ...idleRules(policy, input.tools),
+    ],
+  };
+}
