@@ -16,6 +16,8 @@ export async function vendorSecrets(text: string): Promise<Span[]> {
   const words = [...text.matchAll(LONG_WORD)].filter(([word]) => word.length <= MAX_WORD && TOKEN_LIKE.test(word));
   if (words.length === 0) return [];
   const [{ lintSource }, { rules }] = await Promise.all([import("@secretlint/core"), import("@secretlint/preset")]);
+  // The profiler is on by default, and keeps a hundred entries for each call.
+  (await import("@secretlint/profiler")).secretLintProfiler.setEnabled(false);
   const scanners = rules.filter(({ meta }) => meta.type === "scanner").map((rule) => ({ id: rule.meta.id, rule }));
   const spans: Span[] = [];
   // The library compares each finding with every other, so it gets a few words at a time.
@@ -30,7 +32,5 @@ export async function vendorSecrets(text: string): Promise<Span[]> {
       spans.push([from, from + range[1] - range[0]]);
     }
   }
-  // Its profiler leaves a hundred marks a call, which a server would keep for ever.
-  performance.clearMarks();
   return spans;
 }

@@ -1,38 +1,18 @@
 /** Changes to sessions that are already stored. @module */
-import { listFiles, readText, removeFile, writeText } from "../files.ts";
+import { removeFile, writeText } from "../files.ts";
 import type { Home } from "../home.ts";
-import { LAYOUT } from "../layout.ts";
 import { withLock } from "../lock.ts";
-import { fingerprint } from "./fingerprint.ts";
+import { reviseArchive } from "./archive.ts";
 import { MARKER, quote, unquote, WORK } from "./format.ts";
 import { sessionFiles, sessionKey } from "./names.ts";
 import { parseBlocks } from "./parse.ts";
 import { readSessionText } from "./read.ts";
 import type { SessionHeader } from "./session.ts";
-
-const TOMBSTONES = `${LAYOUT.records}/forgotten/sessions`;
-
-/** What is kept of a forgotten session: no text, only enough to know its turns again. */
-export interface Tombstone {
-  /** Its `sessionKey`. */
-  key: string;
-  /** When it was forgotten, in milliseconds. Turns from before then stay out, also those not yet captured. */
-  at: number;
-  /** The ids of its blocks, which a fork would repeat. */
-  ids: string[];
-}
+import { writeTombstone } from "./tombstone.ts";
 
 /** Runs `work` while nothing else writes any session. A fork repeats its parent's turns, so there is one lock for all. */
 export function withSessionsLock<T>(home: Home, work: () => T | Promise<T>): Promise<T> {
   return withLock(home, "sessions", work);
-}
-
-/** The home's forgotten sessions. */
-export function readTombstones(home: Home): Tombstone[] {
-  return listFiles(home, TOMBSTONES, ".txt").map((path) => {
-    const [key = "", time = "", ...ids] = (readText(home, path) ?? "").trim().split(/\s+/);
-    return { key, at: Date.parse(time), ids };
-  });
 }
 
 /** Removes a session for good: no import, resume or fork brings its turns back. What is said later is captured. */
@@ -41,8 +21,8 @@ export function forgetSession(home: Home, session: Pick<SessionHeader, "host" | 
     const key = sessionKey(session.host, session.id);
     const paths = [session.path, ...sessionFiles(home).filter((file) => file.key === key).map(({ path }) => path)];
     const ids = paths.flatMap((path) => parseBlocks(readSessionText(home, path) ?? "")).map(({ mark }) => mark.id);
-    const record = `${[key, new Date().toISOString(), ...new Set(ids)].join("\n")}\n`;
-    writeText(home, `${TOMBSTONES}/${key}-${fingerprint(record)}.txt`, record);
+    reviseArchive(home);
+    writeTombstone(home, { key, at: Date.now(), ids });
     for (const path of paths) removeFile(home, path);
   });
 }

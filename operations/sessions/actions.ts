@@ -1,4 +1,84 @@
-import type { Action } from "../action.ts";
+import * as z from "zod";
+import type { SessionHeader } from "../../home/sessions/session.ts";
+import { counted } from "../../home/text.ts";
+import { HOST_NAMES } from "../../hosts/names.ts";
+import { type Action, defineAction } from "../action.ts";
+import type { ImportResult } from "./run_import.ts";
+import type { Page, ShownSession } from "./show.ts";
+
+const minute = (time: string): string => time.slice(0, 16).replace("T", " ");
+
+function printImport({ outcome, transcripts, sessions, turns, errors, warnings }: ImportResult): string {
+  const read = `Read ${counted(transcripts, "transcript")}`;
+  const summary = turns === 0 ? "nothing new" : `${counted(turns, "new turn")} in ${counted(sessions, "session")}`;
+  return [...errors, ...warnings, outcome === "imported" ? `${read}: ${summary}.` : "Nothing was imported."].join("\n");
+}
+
+function printSession({ id, host, path, turns }: ShownSession): string {
+  const printed = turns.map(({ role, time, text, work = [] }) =>
+    [`${role === "user" ? "User" : "Assistant"}, ${minute(time)}`, text, ...work.map((line) => `Work: ${line}`)].join(
+      "\n",
+    )
+  );
+  return [`Session ${id} (${host})\n${path}`, ...printed].join("\n\n");
+}
+
+const id = z.string().min(1).max(500).describe("the session's id, or its start");
 
 /** The commands and tools for sessions. */
-export const SESSION_ACTIONS: Action[] = [];
+export const SESSION_ACTIONS: Action[] = [
+  defineAction({
+    command: "import",
+    description: "Bring in past sessions. With no path, this home's own, from both hosts. Safe to repeat.",
+    input: z.object({
+      paths: z.array(z.string().min(1)).default([]).describe("transcripts, or folders of them"),
+      project: z.string().min(1).optional().describe("bring in the sessions that were launched in this folder"),
+      dry_run: z.boolean().default(false).describe("show the plan and write nothing"),
+    }),
+    positional: ["paths"],
+    effect: "add",
+    run: async (input, call): Promise<ImportResult> => (await import("./run_import.ts")).runImport(input, call),
+    print: printImport,
+    exitCode: ({ errors }) => errors.length > 0 ? 1 : 0,
+  }),
+  defineAction({
+    command: "sessions list",
+    description: "List the stored sessions, newest first.",
+    input: z.object({
+      host: z.enum(HOST_NAMES).optional().describe("only this host's"),
+      limit: z.number().int().min(1).optional().describe("only the newest so many"),
+    }),
+    effect: "read",
+    async run({ host, limit }, { home }): Promise<Omit<SessionHeader, "cwd">[]> {
+      const { listSessions } = await import("../../home/sessions/read.ts");
+      return listSessions(home).filter((session) => !host || session.host === host).slice(0, limit)
+        .map(({ id, host, started, path }) => ({ id, host, started, path }));
+    },
+    print: (sessions) =>
+      sessions.map(({ id, host, started }) => `${minute(started)}  ${host.padEnd(6)}  ${id}`).join("\n") ||
+      "No sessions yet. `kevin import` brings in past ones.",
+  }),
+  defineAction({
+    command: "sessions show",
+    description: "Print a stored session.",
+    input: z.object({ id }),
+    positional: ["id"],
+    effect: "read",
+    run: async ({ id }, { home }): Promise<ShownSession> => (await import("./show.ts")).showSession(home, id),
+    print: printSession,
+  }),
+  defineAction({
+    tool: "session_get",
+    description: "Read a past session's turns, such as around a recall hit. For more, pass the reply's `next` back.",
+    input: z.object({
+      id,
+      turn: z.number().int().default(0).describe("first turn, from 0; negative counts from the end"),
+      limit: z.number().int().min(1).max(200).default(20).describe("most turns"),
+      offset: z.number().int().min(0).default(0).describe("characters of the first turn to skip"),
+    }),
+    effect: "read",
+    run: async ({ id, limit, ...from }, { home }): Promise<Page> =>
+      (await import("./show.ts")).sessionPage(home, id, from, limit),
+    print: printSession,
+  }),
+];

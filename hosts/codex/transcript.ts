@@ -1,0 +1,88 @@
+/** Codex's rollouts: paginated, legacy, and the first ones, whose rows have no envelope. @module */
+import { isObject, type JsonObject, valueAt } from "../../home/json.ts";
+import { type Head, partsOf, type Said, said, textIn, textsOf, timeOf } from "../transcript.ts";
+import type { TranscriptEvent, TranscriptFormat } from "../transcript.ts";
+import { workEvents } from "./transcript_work.ts";
+
+const ENVELOPES = ["session_meta", "event_msg", "response_item", "turn_context"];
+const SPEAKERS = new Map<unknown, Said["kind"]>([
+  ["UserMessage", "user"],
+  ["AgentMessage", "assistant"],
+  ["user_message", "user"],
+  ["agent_message", "assistant"],
+]);
+const INJECTED =
+  /^\s*(?:<(?:user_instructions|environment_context|skill|turn_aborted|hook_prompt|user_shell_command|user_action|subagent_notification)[ >]|# AGENTS\.md instructions for )/;
+const AFTER_EDITOR_CONTEXT = "\n## My request for Codex:\n";
+
+/** A row without its envelopes. */
+function itemOf(row: JsonObject): JsonObject {
+  const payload = isObject(row.payload) ? row.payload : row;
+  return payload.type === "item_completed" && isObject(payload.item) ? payload.item : payload;
+}
+
+function head(rows: Iterable<JsonObject>, name: string): Head {
+  const found: Head = { isSubagent: false };
+  for (const row of rows) {
+    const item = itemOf(row);
+    found.created ??= timeOf(item) ?? timeOf(row);
+    if (row.type === "session_meta" || row.type === undefined) {
+      found.id ??= textIn(item.id) ?? textIn(item.session_id);
+      found.isSubagent ||= item.thread_source === "subagent" || valueAt(item, "source", "subagent") !== undefined;
+    }
+    const [text = ""] = item.type === "message" ? textsOf(item.content) : [];
+    found.cwd = textIn(item.cwd) ?? /^<environment_context>[^]*?<cwd>(.+)<\/cwd>/.exec(text)?.[1];
+    if (found.cwd || item.role === "assistant" || SPEAKERS.get(item.type) === "assistant") break;
+  }
+  return { ...found, id: found.id ?? /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/.exec(name)?.[0] };
+}
+
+function spoken(kind: Said["kind"], item: JsonObject, mayBeInjected: boolean): Said[] {
+  const content = item.content ?? item.message ?? item.text;
+  if (kind === "assistant") return said(kind, textsOf(content).join("\n\n"));
+  const text = textsOf(content).filter((part) => !(mayBeInjected && INJECTED.test(part))).join("\n\n");
+  const request = /^\s*# (?:Context from my IDE|Files mentioned)/.test(text) ? text.indexOf(AFTER_EDITOR_CONTEXT) : -1;
+  const hasImage = partsOf(content).some(({ type }) => /image/i.test(textIn(type) ?? ""));
+  return said(
+    kind,
+    request >= 0 ? text.slice(request + AFTER_EDITOR_CONTEXT.length) : text || (hasImage ? "[image]" : ""),
+  );
+}
+
+/**
+ * Whether the turns are in events. The model's own messages repeat them, among injected context and summaries, and
+ * count only in a rollout that has no such events.
+ */
+function hasTurnEvents(rows: Iterable<JsonObject>): boolean {
+  let [hasEvents, hasReply] = [false, false];
+  for (const row of rows) {
+    const item = itemOf(row);
+    if (row.type === "event_msg" && SPEAKERS.has(item.type)) return true;
+    hasEvents ||= row.type === "event_msg" || item.history_mode !== undefined;
+    hasReply ||= item.type === "message" && item.role === "assistant";
+  }
+  return hasEvents && !hasReply;
+}
+
+function events(row: JsonObject, inEvents: boolean): TranscriptEvent[] {
+  if (!["event_msg", "response_item", itemOf(row).type].includes(row.type)) return [];
+  const item = itemOf(row);
+  const speaker = row.type === "event_msg" ? SPEAKERS.get(item.type) : undefined;
+  if (speaker) return spoken(speaker, item, item.type === "user_message");
+  if (item.type !== "message") return workEvents(item);
+  const skill = item.role === "user" && /^<skill>\s*<name>(?:[^<:]*:)?([^<]+)/.exec(textsOf(item.content)[0] ?? "");
+  if (skill) return [{ kind: "skill", subject: skill[1]! }];
+  return !inEvents && (item.role === "user" || item.role === "assistant") ? spoken(item.role, item, true) : [];
+}
+
+/** Codex's adapter. */
+export const CODEX_TRANSCRIPTS: TranscriptFormat = {
+  recognises: (row) =>
+    ENVELOPES.some((type) => type === row.type) || "record_type" in row || (row.type === "message" && "role" in row),
+  head,
+  reader(rows): (row: JsonObject) => TranscriptEvent[] {
+    const inEvents = hasTurnEvents(rows);
+    return (row) => events(row, inEvents);
+  },
+  mayHold: (_, depth) => depth <= 3,
+};

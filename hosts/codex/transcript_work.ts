@@ -1,0 +1,75 @@
+/** The work in a Codex rollout: finished items in current versions, calls and their outputs in older ones. @module */
+import { isObject, type Json, type JsonObject, valueAt } from "../../home/json.ts";
+import { type Did, textIn, textsOf, type TranscriptEvent } from "../transcript.ts";
+
+const SHELLS = ["shell", "shell_command", "exec_command", "container.exec"];
+/** Code mode's wrapper, whose inner calls are told by themselves, and tools that only wait or plan. */
+const NOT_WORK = /^(?:exec|wait|wait_agent|close_agent|write_stdin|update_plan|view_image|tool_search)$/;
+const FAILED_OUTPUT =
+  /^(?:Exit code: -?[1-9]|(?:Chunk ID|Wall time).*\n(?:Wall time.*\n)?Process exited with code -?[1-9]|(?:exec_command|apply_patch)[\w ]* failed|failed |exec command rejected|patch rejected)/;
+
+function commandLine(command: Json | undefined): string {
+  if (!Array.isArray(command)) return textIn(command) ?? "";
+  const words = command.flatMap((word) => textIn(word) ?? []);
+  return words.length === 3 && /^-l?c$/.test(words[1]!) ? words[2]! : words.join(" ");
+}
+
+function parsed(text: Json | undefined): Json | undefined {
+  try {
+    return typeof text === "string" ? JSON.parse(text) : text;
+  } catch {
+    return undefined;
+  }
+}
+
+function patched(patch: string): Did[] {
+  const files = [...patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm)];
+  return files.map(([, subject]) => ({ kind: "changed", subject: subject! }));
+}
+
+function mcpCall(server: string, tool: string): Did {
+  return server === "kevin"
+    ? { kind: "used", subject: tool, isOwn: true }
+    : { kind: "used", subject: `${server}.${tool}` };
+}
+
+function called({ name, namespace, input, action, arguments: given }: JsonObject): Did[] {
+  const tool = textIn(name) ?? "shell";
+  const fields = action ?? parsed(given ?? input);
+  if (tool === "apply_patch") return patched(textIn(valueAt(fields, "input")) ?? textIn(input) ?? "");
+  if (SHELLS.includes(tool)) {
+    const subject = commandLine(valueAt(fields, "cmd") ?? valueAt(fields, "command"));
+    return subject.startsWith("apply_patch") ? patched(subject) : [{ kind: "ran", subject }];
+  }
+  const [, server, inner] = /^(?:mcp__)?(.+?)_{2,4}(.+)$/.exec(textIn(namespace) ? `${namespace}__${tool}` : tool) ??
+    [];
+  if (server && inner) return [mcpCall(server, inner)];
+  return NOT_WORK.test(tool) ? [] : [{ kind: "used", subject: tool }];
+}
+
+function finished(item: JsonObject): Did[] {
+  if (item.type === "CommandExecution") {
+    return [{ kind: item.source === "user_shell" ? "typed" : "ran", subject: commandLine(item.command) }];
+  }
+  if (item.type === "McpToolCall") return [mcpCall(textIn(item.server) ?? "", textIn(item.tool) ?? "")];
+  const files = item.type === "FileChange" && isObject(item.changes) ? Object.keys(item.changes) : [];
+  return files.map((subject) => ({ kind: "changed", subject }));
+}
+
+function outputFailed(output: Json | undefined): boolean {
+  const text = textsOf(output)[0] ?? "";
+  return text.startsWith('{"output"')
+    ? Boolean(valueAt(parsed(text), "metadata", "exit_code"))
+    : FAILED_OUTPUT.test(text);
+}
+
+/** The work that a row's payload, or a finished item, tells of. */
+export function workEvents(item: JsonObject): TranscriptEvent[] {
+  const call = textIn(item.call_id) ?? textIn(item.id) ?? "";
+  const type = textIn(item.type) ?? "";
+  const work = /^(?:function|custom_tool|local_shell)_call$/.test(type) ? called(item) : finished(item);
+  const hasFailed = type.endsWith("_call_output")
+    ? outputFailed(item.output)
+    : item.status === "failed" || item.status === "declined" || item.success === false || Boolean(item.exit_code);
+  return [...work.map((did) => ({ ...did, call })), ...hasFailed ? [{ kind: "failed", call } as const] : []];
+}

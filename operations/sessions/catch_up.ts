@@ -1,0 +1,119 @@
+/** Captures what either host's hooks have missed in this home. @module */
+import type { Home } from "../../home/home.ts";
+import { isObject } from "../../home/json.ts";
+import { Archive } from "../../home/sessions/archive.ts";
+import type { HostName } from "../../hosts/names.ts";
+import { type Bookmark, bookmarkName, isBookmarked, readDerived, stampOf, writeDerived } from "./bookmark.ts";
+import { capture, openRecorder, type Recorder } from "./capture.ts";
+import { findCandidates, type Found } from "./discover.ts";
+import { belongsTo } from "./launch_folder.ts";
+import { describeTranscript, openTranscript, parentsFirst, type Transcript, TranscriptError } from "./transcript.ts";
+import { readStored, unstored } from "./unstored.ts";
+import { placesOf, type Stamped, watch } from "./watch.ts";
+
+/** In the ledger, in place of a stamp: launched elsewhere, or a subagent's. That never changes. */
+const FOREIGN = "-";
+
+/** What a catch-up did. */
+export interface CaughtUp {
+  /** How many sessions got new turns, and how many turns. */
+  sessions: number;
+  turns: number;
+  /** False when time ran out. The next catch-up goes on from there. */
+  isComplete: boolean;
+  problems: string[];
+}
+
+interface Ledger {
+  places: string;
+  /** Each transcript's stamp when it was last dealt with. */
+  stamps: Record<string, string>;
+}
+
+interface Survey extends Found {
+  stamps: Record<string, string>;
+  /** This home's transcripts that have changed, newest first. */
+  changed: (Transcript & Stamped)[];
+  isComplete: boolean;
+  problems: string[];
+}
+
+function survey(home: Home, deadline: number): Survey {
+  const ledger = readDerived<Ledger>(home, "ledger");
+  const known = ledger?.places === placesOf(home) && isObject(ledger.stamps) ? ledger.stamps : {};
+  const result: Survey = { ...findCandidates(home.root), stamps: {}, changed: [], isComplete: true, problems: [] };
+  const unknown: (Stamped & { host: HostName })[] = [];
+  for (const { host, path } of result.files) {
+    const stamp = known[path] === FOREIGN ? FOREIGN : stampOf(path);
+    if (stamp === known[path]) result.stamps[path] = stamp;
+    else if (stamp) unknown.push({ host, path, stamp });
+  }
+  for (const { host, path, stamp } of unknown.sort((a, b) => parseInt(b.stamp) - parseInt(a.stamp))) {
+    if (performance.now() > deadline) return { ...result, isComplete: false };
+    try {
+      const transcript = describeTranscript(path, host)!;
+      // One that names no folder yet is looked at again when it has grown.
+      if (!transcript.cwd) result.stamps[path] = stamp;
+      else if (transcript.isSubagent || !belongsTo(transcript.cwd, home.root)) result.stamps[path] = FOREIGN;
+      else result.changed.push({ ...transcript, stamp });
+    } catch (error) {
+      if (!(error instanceof TranscriptError)) throw error;
+      result.problems.push(error.message);
+      result.stamps[path] = stamp;
+    }
+  }
+  return result;
+}
+
+/** How many transcripts are captured together. The newest go first, and among them a parent before its fork. */
+const ROUND = 20;
+
+/** Captures this home's uncaptured turns in both hosts, newest first, and stops starting on more after `budgetMs`. */
+export async function catchUp(home: Home, budgetMs = 30_000): Promise<CaughtUp> {
+  const started = performance.now();
+  const { changed, stamps, folders, isComplete, problems } = survey(home, started + budgetMs / 2);
+  const result: CaughtUp = { sessions: 0, turns: 0, isComplete, problems };
+  let recorder: Recorder | undefined;
+  const rounds = Array.from(
+    { length: Math.ceil(changed.length / ROUND) },
+    (_, n) => changed.slice(n * ROUND, (n + 1) * ROUND),
+  );
+  for (const transcript of rounds.flatMap(parentsFirst)) {
+    const { path, stamp } = transcript;
+    const bookmark = readDerived<Bookmark>(home, bookmarkName(path));
+    if (!isBookmarked(home, bookmark, stamp)) {
+      if (recorder && performance.now() > started + budgetMs) {
+        result.isComplete = false;
+        break;
+      }
+      recorder ??= await openRecorder(home);
+      try {
+        const { turns, problems } = await capture(recorder, transcript, { hint: bookmark?.path });
+        result.problems.push(...problems);
+        result.turns += turns;
+        if (turns > 0) result.sessions++;
+      } catch (error) {
+        if (!(error instanceof TranscriptError)) throw error;
+        result.problems.push(error.message);
+      }
+    }
+    stamps[path] = stamp;
+  }
+  writeDerived(home, "ledger", { places: placesOf(home), stamps } satisfies Ledger);
+  if (result.isComplete) {
+    const own = Object.entries(stamps).flatMap(([path, stamp]) => stamp === FOREIGN ? [] : [{ path, stamp }]);
+    watch(home, folders.filter(({ isLeaf }) => !isLeaf), folders.filter(({ isLeaf }) => isLeaf), own);
+  }
+  return result;
+}
+
+/** This home's sessions that have turns which are not stored. It writes nothing. */
+export function uncapturedSessions(home: Home): { host: HostName; id: string; transcript: string }[] {
+  const archive = new Archive({ root: home.root, denial: () => undefined });
+  return survey(home, Infinity).changed.filter((transcript) => {
+    using file = openTranscript(transcript.path);
+    const stored = readStored(archive, transcript.host, transcript.id);
+    for (const { kind } of unstored(archive, transcript, file, stored).drafts) if (kind !== "work") return true;
+    return false;
+  }).map(({ host, id, path }) => ({ host, id, transcript: path }));
+}

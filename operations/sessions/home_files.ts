@@ -1,0 +1,32 @@
+/** The manual, identity stack and indexes, for a host that does not load them by itself. @module */
+import { readText } from "../../home/files.ts";
+import type { Home } from "../../home/home.ts";
+import type { Redact } from "../../home/redaction/mod.ts";
+import { clip } from "../../home/text.ts";
+
+const MAX_FILE = 16_000;
+/** Less of a file than this is not worth showing. */
+const LEAST_PART = 400;
+
+/** One file's text, redacted, or `undefined` when it is missing or empty. */
+export async function readHomeFile(home: Home, path: string, redact: Redact): Promise<string | undefined> {
+  return (await redact((readText(home, path) ?? "").replaceAll("\r\n", "\n"))).trim() || undefined;
+}
+
+/** As much of these files as fits in `limit` characters, in order, and the paths of those to read for the rest. */
+export function fitFiles(root: string, files: { path: string; text: string }[], limit: number): string {
+  const request = (paths: string[]): string =>
+    `Not shown in full here, so read these in ${root} before you answer: ${paths.join(", ")}.`;
+  const sections: string[] = [];
+  const unread: string[] = [];
+  let left = limit - request(files.map(({ path }) => path)).length;
+  for (const { path, text } of files) {
+    const title = `## ${path}\n\n`;
+    const room = Math.min(MAX_FILE, left - title.length - 2);
+    if (text.length > room) unread.push(path);
+    if (room < Math.min(text.length, LEAST_PART)) continue;
+    sections.push(title + clip(text, room));
+    left -= sections.at(-1)!.length + 2;
+  }
+  return [...sections, ...unread.length > 0 ? [request(unread)] : []].join("\n\n");
+}

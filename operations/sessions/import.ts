@@ -1,0 +1,106 @@
+/** Brings in transcripts that no hook captured. @module */
+import { entries, stat } from "../../home/disk.ts";
+import { KevinError } from "../../home/error.ts";
+import type { Home } from "../../home/home.ts";
+import type { HostName } from "../../hosts/names.ts";
+import { capture, openRecorder } from "./capture.ts";
+import { findCandidates, isTranscriptName } from "./discover.ts";
+import { belongsTo } from "./launch_folder.ts";
+import { describeTranscript, parentsFirst, type Transcript, TranscriptError } from "./transcript.ts";
+
+/** The transcripts to import, and the files that could not be read. */
+export interface ImportPlan {
+  transcripts: Transcript[];
+  errors: string[];
+}
+
+/** What an import did. */
+export interface Imported {
+  /** How many transcripts were read, how many of them had new turns, and how many turns. */
+  transcripts: number;
+  sessions: number;
+  turns: number;
+  /** Files that could not be read. */
+  errors: string[];
+  /** Faults in files that were read. */
+  warnings: string[];
+}
+
+function consider(plan: ImportPlan, path: string, host?: HostName): Transcript | undefined {
+  try {
+    return describeTranscript(path, host);
+  } catch (error) {
+    if (!(error instanceof TranscriptError)) throw error;
+    plan.errors.push(error.message);
+  }
+}
+
+function filesUnder(folder: string): string[] {
+  return entries(folder).flatMap(({ name, isDirectory }) => {
+    if (isDirectory) return filesUnder(`${folder}/${name}`);
+    return isTranscriptName(name) ? [`${folder}/${name}`] : [];
+  });
+}
+
+/** The transcripts in these files and folders, whichever host wrote them. Other files in a folder are passed over. */
+export function planPaths(paths: string[]): ImportPlan {
+  const missing = paths.find((path) => !stat(path));
+  if (missing) throw new KevinError(`Cannot import ${missing}: it does not exist. Nothing was imported.`);
+  const plan: ImportPlan = { transcripts: [], errors: [] };
+  for (const given of new Set(paths)) {
+    const before = plan.transcripts.length + plan.errors.length;
+    const isFolder = stat(given)!.isDirectory;
+    for (const path of isFolder ? filesUnder(given) : [given]) {
+      const transcript = consider(plan, path);
+      if (transcript) plan.transcripts.push(transcript);
+    }
+    if (plan.transcripts.length + plan.errors.length > before) continue;
+    const reason = isFolder ? "no .jsonl file in it is" : "it is not";
+    plan.errors.push(
+      `Cannot import ${given}: ${reason} a Claude Code or Codex transcript (UTF-8, one JSON object a line).`,
+    );
+  }
+  return plan;
+}
+
+/** Both hosts' transcripts of the sessions that were launched in a folder or under it. */
+export function planProject(folder: string): ImportPlan {
+  const plan: ImportPlan = { transcripts: [], errors: [] };
+  for (const { host, path } of findCandidates(folder).files) {
+    const transcript = consider(plan, path, host);
+    if (transcript?.cwd && !transcript.isSubagent && belongsTo(transcript.cwd, folder)) {
+      plan.transcripts.push(transcript);
+    }
+  }
+  return plan;
+}
+
+/** Stores what the home lacks of these transcripts. Doing it again adds nothing. */
+export async function importTranscripts(
+  home: Home,
+  { transcripts, errors }: ImportPlan,
+  progress: (done: number, total: number) => void,
+): Promise<Imported> {
+  const result: Imported = {
+    transcripts: transcripts.length,
+    sessions: 0,
+    turns: 0,
+    errors: [...errors],
+    warnings: [],
+  };
+  const recorder = await openRecorder(home);
+  for (const [done, transcript] of parentsFirst(transcripts).entries()) {
+    progress(done, transcripts.length);
+    try {
+      const { turns, problems } = await capture(recorder, transcript);
+      result.warnings.push(...problems);
+      result.turns += turns;
+      if (turns > 0) result.sessions++;
+    } catch (error) {
+      if (!(error instanceof TranscriptError)) throw error;
+      result.errors.push(error.message);
+    }
+  }
+  progress(transcripts.length, transcripts.length);
+  return result;
+}
