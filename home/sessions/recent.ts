@@ -7,7 +7,9 @@ import { endedAt, type Session } from "./session.ts";
 
 /** A file's name gives only its start, so the files that were last added to are noted here, one a line. */
 const CONTINUED = `${LAYOUT.cache}/sessions/continued`;
-const SPARE = 4;
+
+/** How many more sessions are read than are wanted, since one that started earlier may have ended later. */
+export const SPARE = 3;
 
 function continuedPaths(home: Home): string[] {
   return (readText(home, CONTINUED) ?? "").split("\n").filter((path) => path.startsWith(`${LAYOUT.sessions}/`));
@@ -20,8 +22,8 @@ export function noteContinued(home: Home, path: string): void {
 }
 
 /** The sessions that ended last, newest first. A long one comes with only its last turns. */
-export function recentSessions(home: Home, count: number): Session[] {
-  return [...new Set([...continuedPaths(home), ...newestPaths(home, count + SPARE)])]
+export function recentSessions(home: Home, count: number, newest = newestPaths(home, count + SPARE)): Session[] {
+  return [...new Set([...continuedPaths(home), ...newest])]
     .flatMap((path) => readEnding(home, path) ?? [])
     .filter(({ turns }) => turns.length > 0)
     .sort((a, b) => Date.parse(endedAt(b)) - Date.parse(endedAt(a)))

@@ -33,8 +33,12 @@ export function readDerived<T>(home: Home, name: string): Partial<T> | undefined
 
 /** Writes a derived JSON file without waiting for the disk, since a torn one only costs a second look. */
 export function writeDerived(home: Home, name: string, value: object): void {
-  using file = openForUpdate(home, `${LAYOUT.cache}/sessions/${name}.json`, { truncate: true });
-  writeAll(file, JSON.stringify(value));
+  try {
+    using file = openForUpdate(home, `${LAYOUT.cache}/sessions/${name}.json`, { truncate: true });
+    writeAll(file, JSON.stringify(value));
+  } catch {
+    // On a full or read-only disk the work that this would have saved is done again.
+  }
 }
 
 /** The name of a transcript's bookmark among the derived files. */

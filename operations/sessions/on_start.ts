@@ -3,7 +3,6 @@ import { type Home, readMarker, requireKnownFormat } from "../../home/home.ts";
 import { DEFAULT_AGENT, isTimeZone, now, readAgent, statedTimeZone } from "../../home/identity.ts";
 import { userHome } from "../../home/places.ts";
 import { loadRedactor, type Redact, redactShapes } from "../../home/redaction/mod.ts";
-import { recentSessions } from "../../home/sessions/recent.ts";
 import { clip } from "../../home/text.ts";
 import { HOST_TITLES } from "../../hosts/names.ts";
 import { SESSION_HOOKS, type StartRequest } from "../../hosts/session_hooks.ts";
@@ -20,6 +19,7 @@ import type { CaughtUp } from "./catch_up.ts";
 import { hookMessage, reportFailure, takeNewFailures } from "./failures.ts";
 import { handoff } from "./handoff.ts";
 import { fitFiles, readHomeFile } from "./home_files.ts";
+import { lastSessions } from "./last_sessions.ts";
 import { isInNestedHome, realFolder } from "./launch_folder.ts";
 import { isCaughtUp } from "./watch.ts";
 
@@ -58,7 +58,7 @@ async function context(
     const text = await attempt(() => readHomeFile(home, path, redact));
     if (text) files.push({ path, text });
   }
-  const recent = await attempt(() => recentSessions(home, SESSIONS_SHOWN + 1)) ?? [];
+  const recent = await attempt(() => lastSessions(home, SESSIONS_SHOWN + 1)) ?? [];
   const sessions = recent.filter(({ id }) => id !== request.resumed).slice(0, SESSIONS_SHOWN);
   const room = contextLimit - [opening, ...parts, "", ""].join("\n\n").length;
   const shown = fitFiles(home.root, files, room - (sessions.length > 0 ? HANDOFF.least : 0));
