@@ -22,6 +22,13 @@ export function valueAt(value: unknown, ...keys: string[]): Json | undefined {
 /** Reads a JSON object that a person may have edited. An empty file is an empty object. `name` is for errors. */
 export function parseObject(text: string, name: string): JsonObject {
   const source = text.replace(/^\uFEFF/, "");
+  try {
+    // Most files are plain JSON, and the lenient parser would cost each hook 2 ms.
+    const plain = JSON.parse(source);
+    if (isObject(plain)) return plain;
+  } catch {
+    // Read below, with comments allowed and the line of any fault.
+  }
   const errors: ParseError[] = [];
   const value = parse(source, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (errors[0]) {

@@ -60,11 +60,13 @@ function matcher(glob: string): (path: string) => boolean {
   if (!matches) {
     const options = { dot: true, nobrace: true, noextglob: true, nonegate: true, flags: "is" };
     const literal = glob.replace(/(?<!\\)[()|+]/g, "\\$&");
-    const expression = picomatch.makeRe(`${literal}/**`, options);
-    const own = picomatch.makeRe(literal, options);
+    let expressions: RegExp[] | undefined;
     // Most paths hold none of the glob's literal text, and searching for that is far quicker than the expressions.
     const needle = /[\w.-]+/.exec(glob.replace(/\[.*?\]/g, "*"))?.[0].toLowerCase() ?? "";
-    matches = (path) => path.toLowerCase().includes(needle) && (own.test(path) || expression.test(path));
+    matches = (path) =>
+      path.toLowerCase().includes(needle) &&
+      (expressions ??= [literal, `${literal}/**`].map((text) => picomatch.makeRe(text, options)))
+        .some((expression) => expression.test(path));
     compiled.set(glob, matches);
   }
   return matches;

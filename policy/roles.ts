@@ -20,6 +20,8 @@ export interface Powers {
   network?: string[];
   programs?: string[];
   variables?: string[];
+  /** Deno's system information, such as `hostname`. */
+  system?: string[];
   /** Files that these powers were worked out from, besides the settings. The flags follow changes to them. */
   sources?: string[];
 }
@@ -82,6 +84,7 @@ export function roleFlags(role: Role, policy: Policy | undefined, granted: Power
     ...list("deny-read", spell(denyRead, base)),
     ...list("allow-write", spell(write, base)),
     ...list("deny-write", spell(denyWrite, base)),
+    ...list("allow-sys", all("system")),
     ...list("allow-net", all("network")),
     ...list("allow-run", all("programs")),
   ];

@@ -16,7 +16,8 @@ function granted(role: Role, policy: Policy | undefined): Powers[] {
     case "statusline":
       return [hostVariables, { variables: ["COLUMNS", "NO_COLOR"] }];
     case "memory":
-      return [install, transcripts, {
+      // A search's trace has the machine's name taken out of it.
+      return [{ system: ["hostname"] }, install, transcripts, {
         variables: [
           "CLAUDE_PROJECT_DIR",
           "AGENT_SUBSCRIPTION",
