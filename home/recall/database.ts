@@ -1,0 +1,148 @@
+/**
+ * The index in SQLite. Its FTS5 table is contentless: it maps a term to the passages that have it and keeps no text,
+ * so what a hit shows is read from the markdown.
+ * @module
+ */
+import { DatabaseSync } from "node:sqlite";
+import type { Entry, Indexed } from "./entry.ts";
+
+/** A passage's row is its document's number times this, plus its place in the document. */
+export const ROWS_A_DOCUMENT = 2 ** 21;
+/** Sessions are numbered from 1 and all else from here, so a search of pages never steps over sessions. */
+const FIRST_OTHER = 2 ** 30;
+
+const SCHEMA = `
+  CREATE TABLE state (basis TEXT, store TEXT, policy TEXT, revision TEXT);
+  CREATE TABLE documents (number INTEGER PRIMARY KEY, entry TEXT);
+  CREATE VIRTUAL TABLE passages USING fts5(
+    terms, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '+#'"
+  );
+  INSERT INTO passages (passages, rank) VALUES ('hashsize', 8000000);`;
+
+/** The index's entries, which are kept in memory for as long as no other process changes them. */
+export interface Catalogue {
+  revision: string;
+  entries: Map<number, Entry>;
+  numbers: Map<string, number>;
+}
+
+/** What an index says of itself. */
+export interface State {
+  /** What its terms depend on besides the sources. An index of another basis is of no use. */
+  basis: string;
+  /** The stamps of the secret store that its text was redacted against. */
+  store: string;
+  /** The `policyStamp` at its last update. */
+  policy: string;
+  /** Differs after each change. */
+  revision: string;
+}
+
+/** An open index. */
+export interface Index extends Disposable {
+  database: DatabaseSync;
+  state: State;
+  catalogue: Catalogue;
+}
+
+/** Whether SQLite threw this. */
+export function isDatabaseError(error: unknown): boolean {
+  return error instanceof Error && "code" in error && error.code === "ERR_SQLITE_ERROR";
+}
+
+let lastCatalogue: Catalogue | undefined;
+
+function readCatalogue(database: DatabaseSync, revision: string): Catalogue | undefined {
+  const { rows } = database.prepare(`SELECT group_concat('[' || number || ',' || entry || ']') AS rows FROM documents`)
+    .get()!;
+  try {
+    const entries = new Map<number, Entry>(JSON.parse(`[${rows ?? ""}]`));
+    const numbers = new Map<string, number>();
+    entries.forEach(({ key }, number) => numbers.set(key, number));
+    return { revision, entries, numbers };
+  } catch {
+    // SQLite does not notice damage inside a value.
+    return undefined;
+  }
+}
+
+/** Opens the index in a file, or in a copy of a file's bytes. One that is empty or of another basis is `undefined`. */
+export function openIndex(from: string | Uint8Array, basis: string): Index | undefined {
+  using cleanup = new DisposableStack();
+  const database = cleanup.use(new DatabaseSync(typeof from === "string" ? from : ":memory:"));
+  // The types do not know `deserialize` yet.
+  if (typeof from !== "string") (database as unknown as { deserialize(bytes: Uint8Array): void }).deserialize(from);
+  if (!database.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'state'").get()) return undefined;
+  const state = database.prepare("SELECT * FROM state").get() as State | undefined;
+  if (state?.basis !== basis) return undefined;
+  if (lastCatalogue?.revision !== state.revision) lastCatalogue = readCatalogue(database, state.revision);
+  if (!lastCatalogue) return undefined;
+  cleanup.move();
+  return { database, state, catalogue: lastCatalogue, [Symbol.dispose]: () => database.close() };
+}
+
+/** Makes an empty index in a new file, or in `:memory:`. */
+export function createIndex(file: string, given: Omit<State, "revision">): Index {
+  using cleanup = new DisposableStack();
+  const database = cleanup.use(new DatabaseSync(file));
+  const state = { ...given, revision: crypto.randomUUID() };
+  database.exec(`BEGIN; ${SCHEMA}`);
+  database.prepare("INSERT INTO state VALUES (:basis, :store, :policy, :revision)").run(state);
+  database.exec("COMMIT");
+  cleanup.move();
+  lastCatalogue = { revision: state.revision, entries: new Map(), numbers: new Map() };
+  return { database, state, catalogue: lastCatalogue, [Symbol.dispose]: () => database.close() };
+}
+
+/** Removes the documents with these keys and adds others, all or none. */
+export function changeIndex(index: Index, removed: string[], added: Indexed[], policy: string): void {
+  const { database, catalogue, state } = index;
+  // Should this fail half way, the catalogue must fit no index.
+  catalogue.revision = "";
+  // SQLite's own temporary files would be outside the home, where `forget` does not reach.
+  database.exec("PRAGMA temp_store = MEMORY; PRAGMA synchronous = NORMAL; BEGIN");
+  const removeRow = database.prepare("DELETE FROM passages WHERE rowid = ?");
+  const removeEntry = database.prepare("DELETE FROM documents WHERE number = ?");
+  for (const key of [...removed, ...added.map(({ entry }) => entry.key)]) {
+    const number = catalogue.numbers.get(key);
+    if (number === undefined) continue;
+    const { length } = catalogue.entries.get(number)!.shapes;
+    for (let at = 0; at < length; at++) removeRow.run(BigInt(number * ROWS_A_DOCUMENT + at));
+    removeEntry.run(number);
+    catalogue.entries.delete(number);
+    catalogue.numbers.delete(key);
+  }
+  const addRow = database.prepare("INSERT INTO passages (rowid, terms) VALUES (?, ?)");
+  const addEntry = database.prepare("INSERT INTO documents VALUES (?, ?)");
+  const highest = database.prepare(
+    "SELECT coalesce(max(number), ?1) AS number FROM documents WHERE number BETWEEN ?1 AND ?2",
+  );
+  for (const { entry, passages } of added) {
+    const first = entry.kind === "session" ? 0 : FIRST_OTHER;
+    const number = Number(highest.get(first, first + FIRST_OTHER - 1)!.number) + 1;
+    passages.forEach((terms, at) => addRow.run(BigInt(number * ROWS_A_DOCUMENT + at), terms));
+    addEntry.run(number, JSON.stringify(entry));
+    catalogue.entries.set(number, entry);
+    catalogue.numbers.set(entry.key, number);
+  }
+  Object.assign(state, { policy, revision: crypto.randomUUID() });
+  database.prepare("UPDATE state SET policy = ?, revision = ?").run(policy, state.revision);
+  database.exec("COMMIT");
+  catalogue.revision = state.revision;
+}
+
+/** Gives the rows that have a term in the documents numbered `first` to `last`: the last `limit` of them, in order. */
+export type Lookup = (term: string, first: number, last: number, limit: number) => number[];
+
+/** An index's lookup. */
+export function lookupIn({ database }: Index): Lookup {
+  // One value for all the rows is several times faster than a row each.
+  const select = database.prepare(`
+    SELECT json_group_array(rowid) AS rows FROM (
+      SELECT rowid FROM passages WHERE passages MATCH ? AND rowid >= ? AND rowid < ? ORDER BY rowid DESC LIMIT ?
+    )`);
+  return (term, first, last, limit) => {
+    const bounds = [first, last + 1].map((number) => BigInt(number * ROWS_A_DOCUMENT));
+    return JSON.parse(String(select.get(`"${term}"`, ...bounds, limit)!.rows)).reverse();
+  };
+}

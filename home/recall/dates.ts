@@ -1,0 +1,118 @@
+/** The days that a question names. A question to memory looks back, so "Tuesday" and "in May" are the last ones. @module */
+import type { ParsedComponents, ParsedResult } from "chrono-node";
+
+/** From one day to another, both included, as `2026-05-04`. */
+export interface Period {
+  first: string;
+  last: string;
+}
+
+/** The periods in a text, and the text without the words that named them. */
+export interface Dated {
+  periods: Period[];
+  rest: string;
+}
+
+type Day = Temporal.PlainDate;
+type Span = [first: Day, last: Day];
+type Unit = "days" | "weeks" | "months" | "years";
+
+const MONTH = "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|" +
+  "oct(?:ober)?|nov(?:ember)?|dec(?:ember)?";
+/** What any date has. Without it the parser is not loaded, and "now", "sun" or "for 3 days" stay words. */
+const HINT = new RegExp(
+  String.raw`\b(?:${MONTH}|(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|tonight|ago|` +
+    String
+      .raw`(?:last|this) (?:night|morning|afternoon|evening|mon|tue|wed|thu|fri|sat|sun)|\d{4}[-/]\d\d?|\d\d?/\d\d?/\d{2,4})\b`,
+  "i",
+);
+const COUNTS = "one two three four five six seven eight nine ten eleven twelve".split(" ");
+
+function whole(unit: Unit, day: Day): Span {
+  const first = day.subtract({
+    days: { days: 1, weeks: day.dayOfWeek, months: day.day, years: day.dayOfYear }[unit] - 1,
+  });
+  return [first, first.add({ [unit]: 1 }).subtract({ days: 1 })];
+}
+
+const unitOf = (word: string): Unit => `${word.toLowerCase()}s` as Unit;
+
+/** Periods that the parser takes for a single day, or does not know. */
+const PHRASES: [RegExp, (today: Day, ...groups: string[]) => Span][] = [
+  [
+    new RegExp(
+      String.raw`\b(?:last|past) (\d{1,3}|few|couple(?: of)?|${COUNTS.join("|")}) (day|week|month|year)s?\b`,
+      "gi",
+    ),
+    (today, count, unit) => [
+      today.subtract({ [unitOf(unit)]: Number(count) || COUNTS.indexOf(count.toLowerCase()) + 1 || 3 }),
+      today,
+    ],
+  ],
+  [
+    /\b(?:past|in the last) (week|month|year)\b(?! of)/gi,
+    (today, unit) => [today.subtract({ [unitOf(unit)]: 1 }), today],
+  ],
+  [
+    /\b(this|last) (week|month|year)\b(?! of)/gi,
+    (today, which, unit) => whole(unitOf(unit), today.subtract({ [unitOf(unit)]: /last/i.test(which) ? 1 : 0 })),
+  ],
+  [/\b(?:this|last|over the|at the) weekend\b(?! of| before)/gi, (today) => {
+    const saturday = today.subtract({ days: today.dayOfWeek % 7 + 1 });
+    return [saturday, saturday.add({ days: 1 })];
+  }],
+  [
+    /(?:\b(?:in|during|since|before|after|summer|winter|spring|autumn|fall)(?: of)? |^)((?:19|20)\d\d)\b(?![-/.]\d| \w)/gi,
+    (_, year) => whole("years", new Temporal.PlainDate(Number(year), 1, 1)),
+  ],
+];
+
+function spanOf(parts: ParsedComponents, text: string, today: Day): Span {
+  let day = Temporal.PlainDate.from({ year: parts.get("year")!, month: parts.get("month")!, day: parts.get("day")! });
+  const unit = /\b(week|month|year)s? ago/i.exec(text)?.[1];
+  if (unit) return whole(unitOf(unit), day);
+  if (parts.isCertain("weekday") && !parts.isCertain("day")) {
+    const back = (today.dayOfWeek - day.dayOfWeek + 7) % 7;
+    return whole("days", today.subtract({ days: back === 0 && /last/i.test(text) ? 7 : back }));
+  }
+  if (!parts.isCertain("year") && parts.isCertain("month")) {
+    day = day.with({ year: today.year });
+    if (Temporal.PlainDate.compare(day, today) > 0) day = day.subtract({ years: 1 });
+  }
+  return whole(parts.isCertain("month") && !parts.isCertain("day") ? "months" : "days", day);
+}
+
+/** A month's name alone is as likely a person or a verb. */
+function isDate({ text, index }: ParsedResult, question: string): boolean {
+  if (!HINT.test(text)) return false;
+  if (!new RegExp(`^(?:${MONTH})$`, "i").test(text)) return true;
+  const before = question.slice(0, index);
+  return text === question.trim() ||
+    /\b(?:in|of|during|since|before|after|until|last|this|early|mid|late)[ -]$/i.test(before);
+}
+
+/** The periods that an English text names, for somebody whose date is `today`. */
+export async function datesIn(text: string, today: Day): Promise<Dated> {
+  const periods: Period[] = [];
+  const add = ([first, last]: Span, lead: string): void => {
+    periods.push({ first: first.toString(), last: (/\bsince\b/i.test(lead) ? today : last).toString() });
+  };
+  let rest = text;
+  for (const [pattern, resolve] of PHRASES) {
+    rest = rest.replace(pattern, (phrase, ...groups) => {
+      add(resolve(today, ...groups), phrase + rest.slice(0, groups.at(-2)).slice(-6));
+      return " ";
+    });
+  }
+  if (!HINT.test(rest)) return { periods, rest };
+  const { casual } = await import("chrono-node/en");
+  // The parser counts in the machine's zone, so it is told that the user's date is the date there.
+  const found = casual.parse(rest, new Date(today.year, today.month - 1, today.day, 12));
+  for (const result of found.filter((result) => isDate(result, rest)).reverse()) {
+    const [first, last] = spanOf(result.start, result.text, today);
+    const before = rest.slice(0, result.index);
+    add([first, result.end ? spanOf(result.end, result.text, today)[1] : last], before.slice(-6));
+    rest = `${before} ${rest.slice(result.index + result.text.length)}`;
+  }
+  return { periods, rest };
+}

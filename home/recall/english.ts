@@ -1,0 +1,48 @@
+/** What recall knows of English besides its suffixes. @module */
+import { stem } from "porter2";
+
+/** Forms that no stemmer brings back to their word, which stands first. A question says "buy", its answer "bought". */
+const IRREGULAR = `
+  be am is are was were been, have has had, do does did done, go goes went gone, become became, begin began begun,
+  bite bitten, blow blew blown, break broke broken, bring brought, build built, buy bought, catch caught,
+  choose chose chosen, come came, deal dealt, dig dug, draw drew drawn, dream dreamt, drink drank drunk,
+  drive drove driven, eat ate eaten, fall fell fallen, feed fed, feel felt, fight fought, find found, fly flew flown,
+  forget forgot forgotten, forgive forgave forgiven, freeze froze frozen, get got gotten, give gave given,
+  grow grew grown, hang hung, hear heard, hide hid hidden, hold held, keep kept, know knew known, lead led,
+  learn learnt, leave left, lend lent, lose lost, make made, mean meant, meet met, overcome overcame, pay paid,
+  rebuild rebuilt, rewrite rewrote rewritten, ride rode ridden, ring rang, run ran, say said, see saw seen, seek sought,
+  sell sold, send sent, shake shook shaken, shoot shot, show shown, sing sang sung, sit sat, sleep slept,
+  speak spoke spoken, spend spent, stand stood, steal stole stolen, stick stuck, strike struck, swim swam swum,
+  take took taken, teach taught, tear tore torn, tell told, think thought, throw threw thrown, understand understood,
+  wake woke woken, wear wore worn, win won, write wrote written, child children, person people, man men, woman women,
+  foot feet, tooth teeth, mouse mice, wife wives, knife knives, shelf shelves, index indices, analysis analyses`;
+
+const BASES = new Map(
+  IRREGULAR.split(",").flatMap((row) => row.trim().split(" ").map((form, _, [base]) => [form, base!] as const)),
+);
+
+/** What the forms of a word in lower case have in common. */
+export function rootOf(word: string): string {
+  return stem(BASES.get(word) ?? word);
+}
+
+const STOP_WORDS = new Set(
+  `a about after again all also am an and any anything are arent as at be because been before being between both but by
+  can cannot cant could couldnt did didnt do does doesnt doing done dont during each either else ever for from had has
+  hasnt have havent having he her here hers herself him himself his how i if in into is isnt it its itself just many
+  may me might more most much must my myself no nor not of off on once only onto or other our ours ourselves out over
+  own please same shall she should shouldnt so some something such than that the their theirs them themselves then there
+  these they this those through to too until up upon us very was wasnt we were werent what when where whether which
+  while who whom whose why will with within wont would wouldnt you your yours yourself`.split(/\s+/),
+);
+
+/** Words with which people ask about a conversation, and which the conversation itself does not have. */
+const ASKING_WORDS = new Set(
+  `ask asked decide decided describe described discuss discussed happen happened kind kinds mention mentioned mentions
+  recall remember remind said say says talk talked tell told type types`.split(/\s+/),
+);
+
+/** How much a word of a question, in lower case, says about its subject: from 0 for "the" to 1. */
+export function substanceOf(word: string): number {
+  return STOP_WORDS.has(word) ? 0 : ASKING_WORDS.has(word) ? 0.3 : 1;
+}

@@ -1,0 +1,55 @@
+/** A passage is what the index has a row for: a short turn, or a paragraph or so of anything longer. @module */
+import type { Section } from "./document.ts";
+
+const MAX_LENGTH = 800;
+/** Where to end a passage, the best place first. */
+const BREAKS = ["\n#", "\n\n", "\n", ". ", "。", " "];
+
+/** A redacted section's passages, which together are all of it. */
+export function passagesOf(text: string): string[] {
+  const passages: string[] = [];
+  let start = 0;
+  while (text.length - start > MAX_LENGTH) {
+    const from = start + MAX_LENGTH / 2;
+    const tail = text.slice(from, start + MAX_LENGTH);
+    const at = BREAKS.map((mark) => tail.lastIndexOf(mark)).find((index) => index >= 0);
+    const end = at === undefined ? from + tail.replace(/[\uD800-\uDBFF]$/, "").length : from + at + 1;
+    // A cut inside a run of Chinese would lose the pair of letters that it parts.
+    passages.push(text.slice(start, end) + (at === undefined ? String.fromCodePoint(text.codePointAt(end)!) : ""));
+    start = end;
+  }
+  return [...passages, text.slice(start)];
+}
+
+/** What ranking needs to know of a passage without reading it. */
+export interface Shape {
+  length: number;
+  role: Section["role"];
+  /** Whether it is the first of its section. */
+  isFirst: boolean;
+}
+
+const ROLES: Section["role"][] = ["text", "title", "echo"];
+const STEP = 64;
+
+/** Every shape, at the code of the character that stands for it. */
+export const SHAPES: Shape[] = Array.from({ length: 128 }, (_, code) => ({
+  length: (code % 16 + 0.5) * STEP,
+  isFirst: (code & 16) !== 0,
+  role: ROLES[(code >> 5) - 1] ?? "text",
+}));
+
+/** A shape as one character. */
+export function shapeCode({ length, role, isFirst }: Shape): string {
+  return String.fromCharCode((ROLES.indexOf(role) + 1) * 32 + (isFirst ? 16 : 0) + Math.floor(length / STEP));
+}
+
+/** The section that a passage is in, and its place there. `shapes` has the code of each passage of the document. */
+export function placeOf(shapes: string, passage: number): { section: number; piece: number } {
+  const place = { section: -1, piece: 0 };
+  for (let at = 0; at <= passage; at++) {
+    if (SHAPES[shapes.charCodeAt(at)]?.isFirst) [place.section, place.piece] = [place.section + 1, 0];
+    else place.piece++;
+  }
+  return place;
+}

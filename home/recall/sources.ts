@@ -1,0 +1,81 @@
+/** The files that the index is made from, and how to tell that one has changed. @module */
+import { ifPresent, stat } from "../disk.ts";
+import { fileInfo, listFiles, RefusedPath } from "../files.ts";
+import type { Home } from "../home.ts";
+import { CONTENT_FOLDERS, LAYOUT } from "../layout.ts";
+import { fingerprint } from "../sessions/fingerprint.ts";
+
+/** A markdown file as it was last seen. */
+export interface Source {
+  path: string;
+  stamp: string;
+  /** A link changes with its target, of which a watcher says nothing. */
+  isLink: boolean;
+}
+
+/** Sources by their key, which is all that the index holds of a path: a file's name can have a secret in it too. */
+export type Sources = Map<string, Source>;
+
+/** They only repeat what other files say. */
+const DERIVED: readonly string[] = [LAYOUT.catalogue, LAYOUT.taskSummary];
+
+/** Runs a read, giving `undefined` for a path that is gone or that Kevin may not read. */
+export function ifReadable<T>(read: () => T): T | undefined {
+  try {
+    return ifPresent(read);
+  } catch (error) {
+    const { NotCapable, PermissionDenied, IsADirectory } = Deno.errors;
+    if ([RefusedPath, NotCapable, PermissionDenied, IsADirectory].some((kind) => error instanceof kind)) {
+      return undefined;
+    }
+    throw error;
+  }
+}
+
+/** What differs after any change to a file. No program can set `ctime`, so it shows an edit that kept size and date. */
+export function stampOf(info: Deno.FileInfo | undefined): string {
+  return info ? `${info.ino} ${info.size} ${info.ctime?.getTime()}` : "none";
+}
+
+/** Whether a further edit would be sure to change a file's stamp. Within one tick of the file system's clock it is not. */
+export function isSettled(info: Deno.FileInfo): boolean {
+  const changed = info.ctime?.getTime() ?? 0;
+  return Math.abs(Date.now() - changed) > (changed % 1000 === 0 ? 2000 : 20);
+}
+
+/** Differs after any change to the settings, and so to what may be read. */
+export function policyStamp(home: Home): string {
+  return [LAYOUT.settings, LAYOUT.localSettings].map((path) => stampOf(stat(`${home.root}/${path}`))).join();
+}
+
+function addSource(home: Home, sources: Sources, path: string): void {
+  if (!/\.(?:md|markdown)$/i.test(path) || DERIVED.includes(path)) return;
+  const own = ifReadable(() => Deno.lstatSync(`${home.root}/${path}`));
+  const info = own?.isSymlink ? ifReadable(() => fileInfo(home, path)) : own;
+  if (info?.isFile) sources.set(fingerprint(path), { path, stamp: stampOf(info), isLink: own!.isSymlink });
+}
+
+function addFolder(home: Home, sources: Sources, folder: string): void {
+  for (const path of ifReadable(() => listFiles(home, folder, "")) ?? []) addSource(home, sources, path);
+}
+
+/** Every source of a home. */
+export function scanSources(home: Home): Sources {
+  const sources: Sources = new Map();
+  for (const folder of CONTENT_FOLDERS) addFolder(home, sources, folder);
+  return sources;
+}
+
+/** Brings `sources` up to date for these files and folders, each of which is new, changed or gone. */
+export function rescanPaths(home: Home, sources: Sources, paths: Set<string>): void {
+  const isAffected = (path: string): boolean =>
+    paths.has(path) || (path.includes("/") && isAffected(path.slice(0, path.lastIndexOf("/"))));
+  // What is not a known file may have been a folder.
+  const unknown = [...paths].filter((path) => !sources.delete(fingerprint(path)));
+  if (unknown.length > 0) { for (const [key, { path }] of sources) if (isAffected(path)) sources.delete(key); }
+  for (const path of paths) {
+    const info = ifReadable(() => fileInfo(home, path) && Deno.lstatSync(`${home.root}/${path}`));
+    if (info?.isDirectory) addFolder(home, sources, path);
+    else if (info) addSource(home, sources, path);
+  }
+}

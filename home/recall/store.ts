@@ -1,0 +1,92 @@
+/**
+ * Where the index is kept, and who may touch it. Each use opens the file anew under one lock, so no process holds on
+ * to an index that another has replaced or erased.
+ * @module
+ */
+import { entries, ifPresent, stat } from "../disk.ts";
+import { locate, openForUpdate, RefusedPath } from "../files.ts";
+import type { Home } from "../home.ts";
+import { LAYOUT } from "../layout.ts";
+import { lockFile, withLock } from "../lock.ts";
+import { readForgotten } from "../redaction/forgotten.ts";
+import { isStoreVisible } from "../secrets.ts";
+import { fingerprint } from "../sessions/fingerprint.ts";
+import { createIndex, type Index, isDatabaseError, openIndex } from "./database.ts";
+import { ifReadable, policyStamp, stampOf } from "./sources.ts";
+
+/** Raise it with any change to the schema, or to how a file becomes terms. */
+const SCHEMA_VERSION = 1;
+const FOLDER = `${LAYOUT.cache}/recall`;
+const FILE = `${FOLDER}/index.db`;
+const LOCK = `${LAYOUT.local}/locks/recall`;
+
+/** Whether the file system or the policy refused a write. A read-only or full disk has no error class of its own. */
+export function isWriteFailure(error: unknown): boolean {
+  return error instanceof RefusedPath || error instanceof Deno.errors.PermissionDenied ||
+    error instanceof Deno.errors.NotCapable ||
+    (error instanceof Error && /os error (?:28|30|69|122)\b/.test(error.message));
+}
+
+/** Whether the home has a store that this process cannot see, so that it cannot keep its secrets out of a file. */
+export function isStoreHidden(home: Home): boolean {
+  if (isStoreVisible(home)) return false;
+  return entries(`${home.root}/.state`).some(({ name }) => `.state/${name}` === LAYOUT.secrets);
+}
+
+function basisOf(home: Home): string {
+  return `${SCHEMA_VERSION} ${fingerprint(readForgotten(home).map(({ salt }) => salt).join())}`;
+}
+
+/** A new secret may be in the index already. The store is known by its stamps: a hash would let a guess be checked. */
+function storeStamp(home: Home): string {
+  if (!isStoreVisible(home)) return "none";
+  return [LAYOUT.keys, LAYOUT.account].map((path) => stampOf(stat(`${home.root}/${path}`))).join();
+}
+
+/** Runs `work` while no other process or call uses the home's index. */
+export function withIndexLock<T>(home: Home, work: () => T | Promise<T>): Promise<T> {
+  return withLock(home, "recall", work);
+}
+
+/** Deletes the index's files. The caller holds the lock. */
+export function removeIndex(home: Home): void {
+  ifPresent(() => Deno.removeSync(`${locate(home, LAYOUT.cache, "write")}/recall`, { recursive: true }));
+}
+
+/** Deletes the index, and with it every trace of text that is gone from the files. The next search builds a new one. */
+export function eraseIndex(home: Home): Promise<void> {
+  return withIndexLock(home, () => removeIndex(home));
+}
+
+/** The stored index, or a new one in its place when it is of no use. The caller holds the lock. */
+export function storedIndex(home: Home): Index {
+  const [basis, store] = [basisOf(home), storeStamp(home)];
+  const index = ifReadable(() => stat(locate(home, FILE, "write")))?.isFile
+    ? openIndex(locate(home, FILE, "write"), basis)
+    : undefined;
+  if (index?.state.store === store) return index;
+  index?.[Symbol.dispose]();
+  removeIndex(home);
+  openForUpdate(home, FILE, { mode: 0o600 }).close();
+  return createIndex(locate(home, FILE, "write"), { basis, store, policy: policyStamp(home) });
+}
+
+/** An empty index that only this process has. */
+export function emptyIndex(home: Home): Index {
+  return createIndex(":memory:", { basis: "", store: "", policy: policyStamp(home) });
+}
+
+/** A copy in memory of the stored index, for a process that cannot write. It is empty when that one is of no use. */
+export async function copiedIndex(home: Home): Promise<Index> {
+  using lock = ifReadable(() => Deno.openSync(locate(home, LOCK, "read")));
+  if (lock) await lockFile(lock, "recall");
+  // A journal is what a killed writer leaves, and only a writer can roll it back.
+  const isWhole = !ifReadable(() => stat(locate(home, `${FILE}-journal`, "read")));
+  const bytes = isWhole ? ifReadable(() => Deno.readFileSync(locate(home, FILE, "read"))) : undefined;
+  try {
+    return (bytes?.length ? openIndex(bytes, basisOf(home)) : undefined) ?? emptyIndex(home);
+  } catch (error) {
+    if (isDatabaseError(error)) return emptyIndex(home);
+    throw error;
+  }
+}

@@ -1,0 +1,87 @@
+/** Text as the terms that the index holds. Documents and questions pass through the same steps. @module */
+import { rootOf } from "./english.ts";
+
+/** A word in lower case and without accents, or something made of words. */
+export interface Word {
+  text: string;
+  /** `joined` is neighbours in a name run together; `letter` is one letter of a longer run in a script with no spaces. */
+  form: "plain" | "joined" | "letter";
+}
+
+const MAX_TERM_LENGTH = 64;
+const UNSPACED = String
+  .raw`[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]`;
+const LETTER = String.raw`[[\p{L}\p{N}\p{M}]--${UNSPACED}]`;
+const RUN = new RegExp(
+  String
+    .raw`([${UNSPACED}&&[\p{L}\p{N}\p{M}]]+)|(?:${LETTER}|(?<=${LETTER})[._\/\\:'@\-]{1,2}(?=${LETTER}))+(?:\+\+|#(?!\w))?|\p{Extended_Pictographic}`,
+  "gv",
+);
+const ACCENTS = /[\u0300-\u036F\u0591-\u05BD\u064B-\u065F\uFE0F\u00AD\u200B-\u200D]/g;
+/** Letters whose stroke or ligature Unicode does not take apart. */
+const PLAIN: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", ς: "σ", þ: "th" };
+const HUMP = /_+|(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+
+function lowered(text: string): string {
+  return text.toLowerCase().replace(/[ßæœøłđıςþ]/g, (letter) => PLAIN[letter]!);
+}
+
+function pairs(parts: string[]): string[] {
+  return parts.slice(1).map((part, at) => parts[at] + part);
+}
+
+/** With no spaces to go by, each two neighbouring letters stand for a word. */
+function unspacedWords(run: string): Word[] {
+  const letters = [...run];
+  if (letters.length === 1) return [{ text: run, form: "plain" }];
+  return [...letters.map((text): Word => ({ text, form: "letter" })), ...pairs(letters).map(plain)];
+}
+
+function plain(text: string): Word {
+  return { text, form: "plain" };
+}
+
+/** `parseArgs`, `parse_args` and `parse-args` all give `parse`, `args` and `parseargs`. */
+function spacedWords(run: string): Word[] {
+  if (/^[A-Z]?[a-z]+$/.test(run)) return [plain(run.toLowerCase())];
+  const names = run.replace(/'(?:s|re|ve|ll|d|m)$/i, "").replace(/n't$/i, "nt").split(/[./\\:'@-]+/)
+    .map((name) => name.split(HUMP).filter(Boolean).map(lowered));
+  const parts = names.flat();
+  const wholes = [...names, parts].filter(({ length }) => length > 2 && length < 9).map((name) => name.join(""));
+  const joined = [...new Set([...pairs(parts), ...wholes])];
+  return [...parts.map(plain), ...joined.map((text): Word => ({ text, form: "joined" }))];
+}
+
+/** The words of a text, in order. */
+export function wordsOf(text: string): Word[] {
+  const folded = /^[ -~]*$/.test(text)
+    ? text
+    : text.normalize("NFKD").replace(ACCENTS, "").normalize("NFC").replaceAll("’", "'");
+  return [...folded.matchAll(RUN)].flatMap(([run, unspaced]) => unspaced ? unspacedWords(run) : spacedWords(run));
+}
+
+/** The term under which a word is indexed. */
+export function termOf(word: string): string {
+  if (word.length > MAX_TERM_LENGTH) return word.slice(0, MAX_TERM_LENGTH).toWellFormed();
+  return /^[a-z]+$/.test(word) ? rootOf(word) : word;
+}
+
+/** V8 keeps a longer piece as a view of the whole text, which a key here would then keep alive. */
+const MAX_KNOWN_LENGTH = 12;
+const MAX_KNOWN = 150_000;
+const known = new Map<string, string>();
+
+/** The terms of a text that has no white space, with a space between each two. */
+export function termsOfPiece(piece: string): string {
+  let terms = known.get(piece);
+  if (terms !== undefined) return terms;
+  terms = wordsOf(piece).map(({ text }) => termOf(text)).join(" ");
+  if (known.size >= MAX_KNOWN) known.clear();
+  if (piece.length <= MAX_KNOWN_LENGTH) known.set(piece, terms);
+  return terms;
+}
+
+/** The terms of a text, with spaces between them. */
+export function termsOf(text: string): string {
+  return text.split(/\s+/).map(termsOfPiece).join(" ");
+}

@@ -1,0 +1,139 @@
+/** Keeps the index in step with the files, a short batch at a time. @module */
+import type { Home } from "../home.ts";
+import { timeZone } from "../identity.ts";
+import { loadRedactor } from "../redaction/mod.ts";
+import { changeIndex, type Index, isDatabaseError } from "./database.ts";
+import type { Reader } from "./document.ts";
+import { type Indexed, indexFile } from "./entry.ts";
+import { policyStamp, type Sources } from "./sources.ts";
+import {
+  copiedIndex,
+  emptyIndex,
+  isStoreHidden,
+  isWriteFailure,
+  removeIndex,
+  storedIndex,
+  withIndexLock,
+} from "./store.ts";
+import { currentSources } from "./watch.ts";
+
+/** How long files are read before they are written to the index and the lock is let go. */
+const BATCH_MS = 200;
+/** How long the server's other calls may be kept waiting. */
+const SLICE_MS = 15;
+
+/** An index to search. */
+export interface View {
+  index: Index;
+  sources: Sources;
+  reader: Reader;
+  /** How many files it lacks because patience ran out. */
+  pending: number;
+}
+
+/** How long to wait for an index that is behind, and who to tell. */
+export interface Waiting {
+  patienceMs?: number;
+  progress?(done: number, total: number): void;
+}
+
+/** One caller's way to a current index. */
+interface Update extends Waiting {
+  home: Home;
+  sources: Sources;
+  policy: string;
+  deadline: number;
+  /** The keys of the files that it has read, which it does not read again however often they change. */
+  read: Set<string>;
+}
+
+const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
+function differences({ catalogue }: Index, { sources, read }: Update): { stale: string[]; gone: string[] } {
+  const stale: string[] = [];
+  let kept = 0;
+  sources.forEach(({ stamp }, key) => {
+    const entry = catalogue.entries.get(catalogue.numbers.get(key) ?? 0);
+    if (entry) kept++;
+    if (!entry || (entry.stamp !== stamp && !read.has(key))) stale.push(key);
+  });
+  const gone = kept === catalogue.numbers.size ? [] : [...catalogue.numbers.keys()].filter((key) => !sources.has(key));
+  return { stale, gone };
+}
+
+async function advance(index: Index, update: Update): Promise<View> {
+  const { home, sources, policy } = update;
+  const reader = { home, redact: await loadRedactor(home, "show"), timeZone: timeZone(home) };
+  const { stale, gone } = differences(index, update);
+  const added: Indexed[] = [];
+  const started = performance.now();
+  let rested = started;
+  for (const key of stale) {
+    const path = sources.get(key)?.path;
+    if (path) added.push(await indexFile(reader, key, path));
+    update.read.add(key);
+    if (performance.now() - started > BATCH_MS) break;
+    if (performance.now() - rested > SLICE_MS) rested = await pause(0).then(() => performance.now());
+  }
+  if (gone.length + added.length > 0 || index.state.policy !== policy) changeIndex(index, gone, added, policy);
+  const pending = stale.length - added.length;
+  if (stale.length > 0) update.progress?.(sources.size - pending, sources.size);
+  return { index, sources, reader, pending };
+}
+
+function isReady({ pending }: View, { deadline }: Update): boolean {
+  return pending === 0 || performance.now() > deadline;
+}
+
+/** One batch on the stored index, and the result of `use` if that was the last. */
+async function step<T>(update: Update, use: (view: View) => T): Promise<{ result: T } | undefined> {
+  using index = storedIndex(update.home);
+  // FTS5 only marks a row as deleted, and a file that a new rule denies must leave nothing to read.
+  if (index.state.policy !== update.policy && differences(index, update).gone.length > 0) {
+    return void removeIndex(update.home);
+  }
+  const view = await advance(index, update);
+  return isReady(view, update) ? { result: use(view) } : undefined;
+}
+
+async function withStored<T>(update: Update, use: (view: View) => T): Promise<T> {
+  for (let hasFailed = false;; await pause(10)) {
+    const done = await withIndexLock(update.home, () =>
+      step(update, use).catch((error) => {
+        if (hasFailed || !isDatabaseError(error)) throw error;
+        hasFailed = true;
+        removeIndex(update.home);
+      }));
+    if (done) return done.result;
+  }
+}
+
+async function withPrivate<T>(opened: Index, update: Update, use: (view: View) => T): Promise<T> {
+  using index = opened;
+  update.read.clear();
+  while (true) {
+    const view = await advance(index, update);
+    if (isReady(view, update)) return use(view);
+  }
+}
+
+/**
+ * Calls `use` with an index that has every write made before this call. A damaged index is built anew. Where the
+ * stored one cannot be written, as in a host's sandbox, a copy in memory is brought up to date.
+ */
+export async function withCurrentIndex<T>(home: Home, waiting: Waiting, use: (view: View) => T): Promise<T> {
+  const deadline = performance.now() + (waiting.patienceMs ?? Infinity);
+  const policy = policyStamp(home);
+  const update: Update = { ...waiting, home, deadline, policy, sources: await currentSources(home), read: new Set() };
+  try {
+    if (!isStoreHidden(home)) return await withStored(update, use);
+  } catch (error) {
+    if (!isWriteFailure(error) && !isDatabaseError(error)) throw error;
+  }
+  try {
+    return await withPrivate(await copiedIndex(home), update, use);
+  } catch (error) {
+    if (!isDatabaseError(error)) throw error;
+    return await withPrivate(emptyIndex(home), update, use);
+  }
+}
