@@ -28,6 +28,11 @@ function bounds(text: string, path: string): { start: number; end: number; body:
   return { start, end: closing.index, body: CLOSING.lastIndex };
 }
 
+/** Where a file's body starts. The file must be one that `parseMarkdown` reads. */
+export function bodyStart(text: string): number {
+  return bounds(text, "")?.body ?? 0;
+}
+
 function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split("\n").length;
 }

@@ -1,0 +1,53 @@
+/** What a task is. Days are `YYYY-MM-DD` in the user's time zone. @module */
+
+/** The kinds of task that Kevin creates. A file may name another. */
+export const TYPES = ["task", "bug", "idea", "epic"] as const;
+/** Where a task stands. */
+export const STATUSES = ["open", "active", "blocked", "done", "cancelled"] as const;
+/** Most urgent first. */
+export const PRIORITIES = ["P0", "P1", "P2", "P3"] as const;
+
+/** One of `STATUSES`. */
+export type Status = typeof STATUSES[number];
+/** One of `PRIORITIES`. */
+export type Priority = typeof PRIORITIES[number];
+
+/** A task's frontmatter, in one spelling however the file has it. */
+export interface Task {
+  id: string;
+  title: string;
+  type: string;
+  status: Status;
+  priority: Priority;
+  /** The name of the folder that it is in. */
+  project: string;
+  assignee?: string;
+  labels: string[];
+  created?: string;
+  updated?: string;
+  due?: string;
+  depends_on: string[];
+  /** Ids of tasks, or reasons in words. */
+  blocked_by: string[];
+  parent?: string;
+  closed?: string;
+  /** Its file, relative to the home. */
+  path: string;
+}
+
+/** A file that cannot be read as a task. */
+export interface Unreadable {
+  path: string;
+  line: number;
+  reason: string;
+}
+
+/** Whether nothing is left to do for a task. */
+export function isFinished({ status }: { status: Status }): boolean {
+  return status === "done" || status === "cancelled";
+}
+
+/** An unreadable file on one line. */
+export function describeUnreadable({ path, line, reason }: Unreadable): string {
+  return `${path}, line ${line}: ${reason}`;
+}

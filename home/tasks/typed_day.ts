@@ -1,0 +1,61 @@
+/** Days as people type them. @module */
+import { UsageError } from "../error.ts";
+import { clip, oneLine } from "../text.ts";
+import { dayOf, writtenDays } from "./days.ts";
+
+/** The ends of periods, which the library reads as the middle, or not at all. */
+const ENDS: [RegExp, (today: Temporal.PlainDate) => Temporal.PlainDate][] = [
+  [/^(?:eod|end of day)$/, (today) => today],
+  [/^(?:eow|end of week)$/, (today) => today.add({ days: (12 - today.dayOfWeek) % 7 })],
+  [/^end of next week$/, (today) => today.add({ days: 12 - today.dayOfWeek })],
+  [/^(?:eom|end of month)$/, (today) => today.with({ day: 31 })],
+  [/^end of next month$/, (today) => today.add({ months: 1 }).with({ day: 31 })],
+  [/^(?:eoy|end of year)$/, (today) => today.with({ month: 12, day: 31 })],
+];
+
+/** `3/4` has no year: each reading is its next occurrence. */
+function yearlessDays(text: string, today: string): string[] {
+  const year = Number(today.slice(0, 4));
+  const days = [year, year + 1].flatMap((inYear) => writtenDays(`${text}/${inYear}`)).filter((day) => day >= today);
+  return days.filter((day, index) => days.findIndex((other) => other.slice(5) === day.slice(5)) === index);
+}
+
+async function spokenDays(text: string, now: Temporal.ZonedDateTime, toward: "past" | "future"): Promise<string[]> {
+  const { casual } = await import("chrono-node/en");
+  // The library reckons in the machine's zone, so it is given the user's date there, at an hour that no clock change moves.
+  const results = casual.parse(text, new Date(now.year, now.month - 1, now.day, 12), {
+    forwardDate: toward === "future" && !/\b(?:last|past|ago|yesterday)\b/.test(text),
+  });
+  if (results.length === 1 && results[0]!.text !== text) return [];
+  return results.flatMap(({ start, end }) => end ? [start, end] : [start]).flatMap((found) => {
+    const namesDay = found.isCertain("day") || found.isCertain("weekday") || /^(?:in|next) |\d \w+$/.test(text);
+    return namesDay ? writtenDays(`${found.get("year")}-${found.get("month")}-${found.get("day")}`) : [];
+  });
+}
+
+async function possibleDays(text: string, now: Temporal.ZonedDateTime, toward: "past" | "future"): Promise<string[]> {
+  const end = ENDS.find(([words]) => words.test(text.replace(/\b(?:the|this) /g, "")));
+  if (end) return [end[1](now.toPlainDate()).toString()];
+  if (/^\d{4}-\d\d-\d\dt[\d:.]+(?:z|[+-]\d\d:?\d\d)$/.test(text) && !isNaN(Date.parse(text))) {
+    return [dayOf(new Date(text).toTemporalInstant().toZonedDateTimeISO(now.timeZoneId))];
+  }
+  if (/^\d\d?[-/.]\d\d?$/.test(text)) return yearlessDays(text, dayOf(now));
+  const written = writtenDays(text.toUpperCase());
+  return written.length > 0 || /\d[-/.]\d/.test(text) ? written : await spokenDays(text, now, toward);
+}
+
+/** The one day that some text means at this moment. A bare weekday or date is the next such day, or today. */
+export async function typedDay(
+  typed: string,
+  now: Temporal.ZonedDateTime,
+  toward: "past" | "future" = "future",
+): Promise<string> {
+  const shown = clip(oneLine(typed), 80);
+  const days = [...new Set(await possibleDays(shown.toLowerCase().replace(/^(?:(?:due|by|on) )+/, ""), now, toward))];
+  if (days.length === 1) return days[0]!;
+  throw new UsageError(
+    days.length > 1
+      ? `The date "${shown}" is ambiguous: it could be ${days.join(" or ")}. Give one of those.`
+      : `"${shown}" does not name one day. Give a date such as ${dayOf(now)}, "friday" or "in 2 weeks".`,
+  );
+}
