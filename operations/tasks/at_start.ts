@@ -1,4 +1,28 @@
-import type { StartPart } from "../start_part.ts";
+/** Keeps `projects/TASKS.md` current, and tells a new session of today's reports. @module */
+import { stat } from "../../home/disk.ts";
+import { isObject } from "../../home/json.ts";
+import { LAYOUT } from "../../home/layout.ts";
+import { reportPathsOn } from "../../home/reports/folder.ts";
+import { fingerprint } from "../../home/sessions/fingerprint.ts";
+import { dayOf } from "../../home/tasks/days.ts";
+import { eachTaskFile, versionOf } from "../../home/tasks/folders.ts";
+import type { Briefing, StartPart } from "../start_part.ts";
+import { derivation, readOwnJson, saveDerived } from "./derived.ts";
 
-/** What a new session is told of tasks. */
-export const tasksAtStart: StartPart = () => ({});
+/** The last briefing, with a fingerprint of all that it and the summary were made from. */
+const LAST_START = `${LAYOUT.cache}/tasks/start.json`;
+
+/** What a new session is told of tasks. While no file has changed and the day is the same, it opens none of them. */
+export const tasksAtStart: StartPart = async ({ home, host, now }) => {
+  const today = dayOf(now);
+  const version = (path: string): string => versionOf(stat(`${home.root}/${path}`));
+  const reports = reportPathsOn(home, today);
+  const sources = [today, derivation(home), ...reports.map((path) => path + version(path))];
+  eachTaskFile(home, (path, version) => sources.push(path + version()));
+  const stamp = (): string => fingerprint(sources.join("\n") + version(LAYOUT.taskSummary));
+  const last = readOwnJson(home, LAST_START);
+  if (isObject(last) && last.stamp === stamp() && isObject(last.briefing)) return last.briefing as Briefing;
+  const { first, later } = await (await import("./briefing.ts")).briefTasks(home, today, reports, host === "claude");
+  if (later) saveDerived(home, LAST_START, JSON.stringify({ stamp: stamp(), briefing: later }));
+  return first;
+};

@@ -1,0 +1,67 @@
+/** Lists and archives projects. @module */
+import { KevinError } from "../../home/error.ts";
+import { now } from "../../home/identity.ts";
+import { dayOf } from "../../home/tasks/days.ts";
+import { projectNames } from "../../home/tasks/folders.ts";
+import { keepProject, projectFolder, readmePath, readProject } from "../../home/tasks/projects.ts";
+import { isFinished, type Task } from "../../home/tasks/task.ts";
+import { clip, counted } from "../../home/text.ts";
+import type { GovernedHome } from "../../policy/open_home.ts";
+import { loadTasks } from "./task_index.ts";
+import { applyEdit, writing } from "./write.ts";
+
+/** A project, with its tasks counted. */
+export interface Project {
+  name: string;
+  archived: boolean;
+  open: number;
+  overdue: number;
+  finished: number;
+  path: string;
+}
+
+/** Every project by name, the archived ones last. */
+export function listProjects(home: GovernedHome, tasks: Task[]): Project[] {
+  const today = dayOf(now(home));
+  const byProject = Map.groupBy(tasks, ({ project }) => project);
+  return projectNames(home).map((name) => {
+    const all = byProject.get(name) ?? [];
+    const open = all.filter((task) => !isFinished(task));
+    return {
+      name,
+      archived: open.length === 0 && readProject(home, name).isArchived,
+      open: open.length,
+      overdue: open.filter(({ due }) => due && due < today).length,
+      finished: all.length - open.length,
+      path: readmePath(name),
+    };
+  }).sort((a, b) => Number(a.archived) - Number(b.archived));
+}
+
+/** Archives a project. Its files stay where they are, and a new or reopened task revives it. */
+export function archiveProject(
+  home: GovernedHome,
+  typed: string,
+  cancelsOpen: boolean,
+): Promise<{ name: string; cancelled: number }> {
+  return writing(home, async (context) => {
+    const name = projectFolder(home, typed);
+    if (!projectNames(home).includes(name)) {
+      throw new KevinError(`No project is named "${clip(typed, 80)}". \`kevin project list\` shows them.`);
+    }
+    const open = (await loadTasks(home)).tasks.filter((task) => task.project === name && !isFinished(task));
+    if (open.length > 0 && !cancelsOpen) {
+      throw new KevinError(
+        `${name} has ${counted(open.length, "open task")} (${
+          open.map(({ id }) => id).sort().slice(0, 10).join(", ")
+        }). ` +
+          "Close or move them first, or cancel them all with --cancel-open (cancel_open for the tool).",
+      );
+    }
+    for (const { path } of open) {
+      await applyEdit(context, path, { status: "cancelled", note: "The project was archived." });
+    }
+    keepProject(home, name, "archived");
+    return { name, cancelled: open.length };
+  });
+}
