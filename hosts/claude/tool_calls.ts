@@ -21,7 +21,7 @@ function read(payload: JsonObject, home: string): ToolCall {
   if (tool === "Bash" || (tool === "Monitor" && given("command") !== undefined)) {
     return { kind: "shell", cwd, command: text("command"), leavesSandbox };
   }
-  if (tool === "PowerShell") return { kind: "foreign shell", cwd, command: text("command"), leavesSandbox, tool };
+  if (tool === "PowerShell") return { kind: "foreign shell", cwd, command: text("command"), leavesSandbox };
   if (tool === "Grep") {
     const [path, glob] = ["path", "glob"].map((key) => given(key) === undefined ? undefined : text(key));
     return { kind: "files", cwd, tool, accesses: [{ use: "search", path: path || ".", glob }] };

@@ -6,6 +6,7 @@ import { callFolder, permissionDecision, requiredText } from "../tool_calls_payl
 
 function read(payload: JsonObject, home: string): ToolCall {
   const [tool, cwd] = [requiredText(payload, "tool_name"), callFolder(payload, home)];
+  if (/^mcp__(?!kevin__)/.test(tool)) return { kind: "outside tool", tool };
   if (tool !== "Bash" && tool !== "apply_patch") return { kind: "other" };
   const command = requiredText(payload, "tool_input", "command");
   // Codex itself asks before any command leaves its sandbox.

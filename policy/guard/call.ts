@@ -12,8 +12,10 @@ export interface FileAccess {
 export type ToolCall =
   | { kind: "shell"; cwd: string; command: string; leavesSandbox: boolean }
   /** A command for a shell whose language is not Bash's. */
-  | { kind: "foreign shell"; cwd: string; command: string; leavesSandbox: boolean; tool: string }
+  | { kind: "foreign shell"; cwd: string; command: string; leavesSandbox: boolean }
   | { kind: "files"; cwd: string; tool: string; accesses: FileAccess[] }
+  /** A tool of an MCP server that is not Kevin's, on a host that writes `-` in such names as `_`. */
+  | { kind: "outside tool"; tool: string }
   | { kind: "other" };
 
 /** What a call is judged against. */

@@ -1,0 +1,72 @@
+/** The paths that the guard protects: the policy's, and those that hold whatever the policy says. @module */
+import { isWithin } from "../../../home/disk.ts";
+import type { Access } from "../../../home/home.ts";
+import { LAYOUT, POLICY_PATHS } from "../../../home/layout.ts";
+import { covers, governs, type PathPattern } from "../../path_rule.ts";
+import type { Setting } from "../call.ts";
+import { child, DiskView } from "./disk_view.ts";
+
+/** A protected place. */
+export interface Fence extends PathPattern {
+  decision: "deny" | "ask";
+  /** The user's rule as written, or the name of one that is built in. */
+  rule: string;
+  kind: "secret" | "policy" | "rule";
+}
+
+/** Files in the policy's folders that people keep with their dotfiles, behind a link. */
+const LINKED_FILES = [LAYOUT.settings, LAYOUT.localSettings, LAYOUT.marker, ".codex/config.toml", ".codex/hooks.json"];
+
+/** The protected places for one call, with the view of the disk on which they are found. */
+export class Fences {
+  readonly disk: DiskView;
+  readonly home: string;
+  readonly store: string;
+  readonly #setting: Setting;
+  readonly #lists: Partial<Record<Access, { fence: Fence; folded: PathPattern }[]>> = {};
+
+  constructor(setting: Setting) {
+    const { home, paths } = setting.policy;
+    this.#setting = setting;
+    this.home = home;
+    this.store = child(home, LAYOUT.secrets);
+    const denied = paths.filter((rule) => rule.decision === "deny" && rule.access === "read" && !rule.glob);
+    this.disk = new DiskView([this.store, ...denied.map(({ base }) => base).filter((base) => !isWithin(home, base))]);
+  }
+
+  /** The fence around an absolute, normalised path: a deny before an ask. Case is ignored, as some disks ignore it. */
+  at(path: string, access: Access): Fence | undefined {
+    const lower = path.toLowerCase();
+    return this.#list(access).find(({ folded }) => lower.startsWith(folded.base) && covers(folded, lower))?.fence;
+  }
+
+  /** Every fence against this access. */
+  all(access: Access): Fence[] {
+    return this.#list(access).map(({ fence }) => fence);
+  }
+
+  #list(access: Access): { fence: Fence; folded: PathPattern }[] {
+    return this.#lists[access] ??= this.#gather(access)
+      .flatMap((fence) => [...new Set([fence.base, this.disk.real(fence.base)])].map((base) => ({ ...fence, base })))
+      .map((fence) => ({ fence, folded: { base: fence.base.toLowerCase(), glob: fence.glob } }));
+  }
+
+  #gather(access: Access): Fence[] {
+    const { policy, machinePaths, machineSecrets } = this.#setting;
+    const builtIn = (kind: Fence["kind"], rule: string, bases: string[]): Fence[] =>
+      bases.map((base) => ({ base, decision: "deny", rule, kind }));
+    const ruled = (decision: Fence["decision"]): Fence[] =>
+      policy.paths.filter((rule) => rule.decision === decision && governs(rule, access))
+        .map(({ base, glob, text }) => ({ base, glob, decision, rule: text, kind: "rule" }));
+    const own = access === "read" ? [] : [
+      ...builtIn("policy", "policy files", [...POLICY_PATHS, ...LINKED_FILES].map((path) => child(this.home, path))),
+      ...builtIn("policy", "install and host settings", machinePaths),
+    ];
+    return [
+      ...builtIn("secret", "secret store", [this.store, ...machineSecrets]),
+      ...own,
+      ...ruled("deny"),
+      ...ruled("ask"),
+    ];
+  }
+}

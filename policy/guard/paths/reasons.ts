@@ -1,0 +1,62 @@
+/** What the model is told about a protected path, and what would work instead. @module */
+import { basename, relative } from "path";
+import { isWithin } from "../../../home/disk.ts";
+import { clip, oneLine, shellWord } from "../../../home/text.ts";
+import { UNKNOWN } from "../unknown.ts";
+import type { Use } from "./access.ts";
+import type { Fence } from "./fences.ts";
+
+/** Part of a command, fit to quote in a reason. */
+export function shown(text: string): string {
+  return clip(oneLine(text.slice(0, 1000).replaceAll(UNKNOWN, "…")), 300);
+}
+
+interface Hit {
+  program: string;
+  use: Use;
+  fence: Fence;
+  home: string;
+  path: string;
+  /** The folder that the program was given, when the path lies below it. */
+  below?: string;
+}
+
+const VERBS: Record<Use, string> = {
+  read: "read",
+  scan: "read",
+  write: "write",
+  alter: "change",
+  remove: "move or remove",
+  rename: "move",
+};
+
+function wayOut({ use, fence, path, below }: Hit): string {
+  if (use === "scan" && below !== undefined) {
+    const top = shown(shellWord(relative(below, path).split("/")[0]!));
+    return `Name the folders that you need, or leave it out. To search, \`git grep PATTERN\` reads only tracked files, ` +
+      `and \`rg PATTERN${top.startsWith(".") ? "" : ` -g '!${basename(top)}'`}\` skips hidden and ignored ones.`;
+  }
+  if (below !== undefined) return "Name the files or folders that you mean, so that this one is left out.";
+  if (fence.kind === "policy") {
+    return "Reading it is fine. Tell the user what to change, and they can do it themselves.";
+  }
+  if (fence.kind === "secret") {
+    return "`kevin secret list` names the keys, Kevin's tools use them, and the user sets one with `kevin secret set`.";
+  }
+  return "Listing or naming it is fine (`ls -l`). Use a file without the secrets, such as `.env.example`, or ask the user.";
+}
+
+/** The reason for objecting to a use of a path. */
+export function pathReason(hit: Hit): string {
+  const { program, use, fence, home, path } = hit;
+  const deed = `\`${shown(program)}\` would ${VERBS[use]} ${
+    shown(isWithin(path, home) ? relative(home, path) || path : path)
+  }`;
+  if (fence.decision === "ask") return `${deed}, and the rule ${fence.rule} asks first.`;
+  const why = {
+    secret: "which holds Kevin's secrets",
+    policy: "which is part of the agent's own policy or install",
+    rule: `which the rule ${fence.rule} denies`,
+  }[fence.kind];
+  return `${deed}, ${why}. ${wayOut(hit)}`;
+}

@@ -1,0 +1,88 @@
+/** Programs that pack and unpack. What an archive holds is not known, so unpacking is judged by the names given. @module */
+import { linesOf } from "../unknown.ts";
+import { textOf } from "./filters.ts";
+import type { Invocation, Programs } from "./invocation.ts";
+import { isAmong, parseOptions } from "./options.ts";
+
+const TAR_VALUED = "f file C directory T files-from X exclude-from exclude I use-compress-program to-command b " +
+  "transform strip-components owner group mode newer N";
+
+/** `tar cfz a.tar` gives its letters their values in order. */
+function withDashes([first = "", ...rest]: string[]): string[] {
+  if (!/^[a-zA-Z]{1,16}$/.test(first)) return [first, ...rest];
+  return [
+    ...[...first].flatMap((letter) => [`-${letter}`, ...isAmong(letter, TAR_VALUED) ? rest.splice(0, 1) : []]),
+    ...rest,
+  ];
+}
+
+function tar(call: Invocation): void {
+  const args = withDashes(call.args);
+  const { operands, has, values } = parseOptions(args, TAR_VALUED);
+  const packs = has("c r u create append update");
+  call.use(packs ? "write" : "read", values("f file").filter((path) => path !== "-"));
+  call.use("read", values("T files-from X exclude-from"));
+  for (const script of values("I use-compress-program to-command")) call.shell(script);
+  const listed = values("T files-from").flatMap((path) => linesOf(textOf(call, [path])));
+  const reach = { followsLinks: has("h dereference"), except: values("exclude") };
+  for (const member of [...operands, ...listed]) {
+    // Each -C applies to the names after it.
+    const before = packs && operands.includes(member) ? args.slice(0, args.lastIndexOf(member)) : args;
+    call.inquiry.budget.spend(args.length >> 3);
+    const there = parseOptions(before, TAR_VALUED).values("C directory").reduce((at, folder) => at.in(folder), call);
+    if (packs) there.use(has("remove-files") ? "remove" : has("no-recursion") ? "read" : "scan", member, reach);
+    else if (has("x extract get") && !has("O to-stdout")) there.use("write", member);
+  }
+  if (has("x extract get")) call.use("write", values("C directory"));
+}
+
+/** The words from a list option such as `-x` up to the next option, and the arguments without them. */
+function takeList(args: string[], option: RegExp): [list: string[], rest: string[]] {
+  const [list, rest]: [string[], string[]] = [[], []];
+  let isInside = false;
+  for (const arg of args) {
+    if (arg.startsWith("-")) isInside = option.test(arg);
+    (isInside && !arg.startsWith("-") ? list : rest).push(arg);
+  }
+  return [list, rest];
+}
+
+function zip(call: Invocation): void {
+  const [except, others] = takeList(call.args, /^(-x|--exclude)$/);
+  const [only, args] = takeList(others, /^(-i|--include)$/);
+  const { operands: [archive = "-", ...members], has, values } = parseOptions(args, "P b n t O");
+  call.use("write", archive);
+  const names = has("@") ? [...members, ...linesOf(call.input)] : members;
+  const use = has("m move") ? "remove" : has("r R recurse-paths") ? "scan" : "read";
+  if (!has("d delete")) {
+    call.use(use, names, { followsLinks: !has("y"), except: [...except, ...values("exclude")], only });
+  }
+}
+
+/** Programs that make and open archives. */
+export const ARCHIVERS: Programs = {
+  "tar bsdtar jar": tar,
+  zip,
+  unzip(call): void {
+    const { operands: [archive = "", ...members], has, values } = parseOptions(takeList(call.args, /^-x$/)[1], "d P");
+    call.use("read", archive);
+    if (has("l t p v Z c")) return;
+    call.use("write", values("d"));
+    call.in(values("d")[0] ?? ".").use("write", members);
+  },
+  "7z 7za 7zz 7zr rar ar"(call): void {
+    const [action = "", archive = "", ...members] = call.args.filter((arg, index) =>
+      index === 0 || !arg.startsWith("-")
+    );
+    const packs = /^-?[aurq]/.test(action);
+    call.use(packs ? "write" : "read", archive);
+    const except = call.args.flatMap((arg) => /^-xr?!(.*)/s.exec(arg)?.[1] ?? []);
+    if (packs) call.use("scan", members.length > 0 ? members : ["."], { except });
+    call.use("write", call.args.flatMap((arg) => /^-o(.+)/s.exec(arg)?.[1] ?? []));
+  },
+  "cpio pax"(call): void {
+    const { operands, has } = parseOptions(call.args, "f F H O x");
+    if (has("o p w create pass-through")) call.use("read", linesOf(call.input));
+    call.use(call.program === "pax" ? "scan" : "write", operands);
+  },
+};

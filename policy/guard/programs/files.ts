@@ -1,0 +1,97 @@
+/** Programs whose use of files follows from a row of a table. @module */
+import { realOf, type Use } from "../paths/access.ts";
+import { fromTable, type Invocation, type Programs } from "./invocation.ts";
+import { type Options, parseOptions } from "./options.ts";
+
+/** How a program uses its arguments. Each list names options. */
+export interface Usage {
+  /** What it does with its operands. With none, they are only names. */
+  operands?: Use;
+  /** How many operands come first and are not files. */
+  leading?: number;
+  /** Whether a second operand is written. */
+  writesSecond?: boolean;
+  /** Options whose value is not a file, is a file that is read, and is one that is written. */
+  valued?: string;
+  reads?: string;
+  writes?: string;
+  /** Options under which it goes down into folders, and under which it leaves its operands as they are. */
+  recursive?: string;
+  keeps?: string;
+}
+
+const READER: Usage = { operands: "read" };
+const COMPRESSOR: Usage = {
+  operands: "write",
+  valued: "S suffix T",
+  recursive: "r recursive",
+  keeps: "c stdout l list t test",
+};
+
+const USAGES: Record<string, Usage> = {
+  "stat test [ [[ true false : exit return sleep kill wait type whereis whatis man help df lsattr getfacl namei pathchk":
+    {},
+  "unalias history seq expr let getopts ulimit umask printenv id lsof fuser pgrep pkill ps mountpoint inotifywait": {},
+  "eza exa lsd vdir get-childitem get-item test-path write-output write-host": {},
+  "du": { reads: "X exclude-from files0-from", valued: "exclude" },
+  "tree": { valued: "I P L", writes: "o" },
+  "date": { reads: "f file", valued: "d date r reference" },
+  "bat batcat less more most view pager nl od hexdump hd strings file wc fold fmt pr expand unexpand column": {
+    ...READER,
+    reads: "files0-from",
+  },
+  "paste join comm cmp look zcat bzcat xzcat zstdcat zless zmore base32 basenc tsort pv get-content": READER,
+  "md5sum md5 sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum cksum sum": READER,
+  "diff colordiff sdiff diff3 zdiff": {
+    ...READER,
+    valued: "x exclude I L label U C",
+    reads: "X exclude-from from-file to-file",
+    recursive: "r recursive",
+  },
+  "xxd": { ...READER, valued: "l s c g o", writesSecond: true },
+  "iconv": { ...READER, valued: "f t", writes: "o output" },
+  "split csplit": { ...READER, valued: "a b C l n t", writesSecond: true },
+  "touch": { operands: "write", valued: "d date r reference t" },
+  "truncate": { operands: "write", valued: "s size r reference" },
+  "shred mkfifo mknod fallocate sponge dos2unix unix2dos sudoedit": { operands: "write", valued: "n s m l o" },
+  "vi vim nvim nano pico emacs ed ex micro set-content add-content clear-content out-file new-item": {
+    operands: "write",
+    valued: "c cmd",
+    keeps: "R",
+  },
+  "rm unlink rmdir trash trash-put rimraf srm remove-item": { operands: "remove" },
+  "rename prename": { operands: "rename", leading: 1 },
+  "chmod chown chgrp chattr chflags": { operands: "write", recursive: "R recursive" },
+  "setfacl xattr setfattr": { operands: "write", valued: "m x n v", recursive: "R recursive" },
+  "gzip gunzip pigz bzip2 bunzip2 xz unxz lzma compress uncompress": COMPRESSOR,
+  "zstd unzstd lz4 brotli": { ...READER, writes: "o output", recursive: "r" },
+};
+
+/** Says what a program does with its arguments, by its row, and gives them taken apart. */
+export function applyUsage(call: Invocation, usage: Usage): Options {
+  const parsed = parseOptions(call.args, [usage.valued, usage.reads, usage.writes].join(" "));
+  const { has, values } = parsed;
+  call.use("read", values(usage.reads));
+  call.use("write", values(usage.writes));
+  const operands = parsed.operands.slice(usage.leading ?? 0).filter((operand) => operand !== "-");
+  const use = has(usage.keeps) ? "read" : usage.operands;
+  if (usage.writesSecond) call.use("write", operands.splice(1));
+  const except = values("x exclude");
+  if (use) call.use(has(usage.recursive) ? use === "read" ? "scan" : "alter" : use, operands, { except });
+  return parsed;
+}
+
+/** Programs that read, write or only name the files that they are given. */
+export const FILE_PROGRAMS: Programs = {
+  ...fromTable(USAGES, (call, usage) => void applyUsage(call, usage)),
+  mkdir(call): void {
+    for (const path of applyUsage(call, { operands: "write", valued: "m mode" }).operands) {
+      call.inquiry.fences.disk.make(realOf(call, path));
+    }
+  },
+  dd(call): void {
+    for (const [, key, path] of call.args.map((arg) => /^(if|of)=(.*)$/s.exec(arg) ?? [])) {
+      if (path) call.use(key === "if" ? "read" : "write", path);
+    }
+  },
+};

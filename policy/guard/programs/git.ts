@@ -1,0 +1,182 @@
+/** Git: its global options, its aliases, and what each subcommand does with files. @module */
+import { LAYOUT } from "../../../home/layout.ts";
+import { realOf } from "../paths/access.ts";
+import { child } from "../paths/disk_view.ts";
+import { expandGlob } from "../paths/globs.ts";
+import { type Stream, UNKNOWN } from "../unknown.ts";
+import { isWild } from "../wildcard.ts";
+import { textOf } from "./filters.ts";
+import { aliasScript, gitConfig, judgeSetting, repositoryOf, storedAlias } from "./git_config.ts";
+import type { Invocation, Programs } from "./invocation.ts";
+import { isAmong, parseOptions } from "./options.ts";
+import { printing } from "./printing.ts";
+import { diffedPaths } from "./text_editors.ts";
+import { unlisted } from "./unlisted.ts";
+
+type Subcommand = (call: Invocation, args: string[]) => Stream | void;
+
+const COMMAND_VARIABLES = [
+  "GIT_PAGER",
+  "PAGER",
+  "GIT_EDITOR",
+  "EDITOR",
+  "GIT_SEQUENCE_EDITOR",
+  "GIT_SSH_COMMAND",
+  "GIT_EXTERNAL_DIFF",
+];
+const SEARCHING = "S G grep author n format pretty since until output O";
+
+/** The files that pathspecs name. Git expands their wildcards itself, and those match hidden names. */
+function pathspecs(call: Invocation, specs: string[]): string[] {
+  return specs.filter((spec) => !/^:([!^]|\(exclude)/.test(spec)).flatMap((spec) => {
+    const path = spec.replace(/^:(\/|\([^)]*\))/, "");
+    return isWild(path) && /[^*/]/.test(path)
+      ? [path, ...expandGlob(call.inquiry, path, call.cwd, { matchesHidden: true })]
+      : [path];
+  });
+}
+
+/** Reads what operands name, as paths or as `revision:path`. */
+function readObjects(call: Invocation, operands: string[]): void {
+  call.use("read", pathspecs(call, operands));
+  for (const [, path] of operands.map((operand) => /^(?::\d|[^:]*):(?![!^(])(.+)$/s.exec(operand) ?? [])) {
+    if (path) call.use("read", /^\.\.?\//.test(path) ? path : child(repositoryOf(call) ?? call.cwd, path));
+  }
+}
+
+const show: Subcommand = (call, args) => {
+  const { operands, has, values } = parseOptions(args, `${SEARCHING} L contents`);
+  call.use("write", values("output"));
+  call.use("read", [...values("contents"), ...values("L").map((range) => range.replace(/^.*:/s, ""))]);
+  const isSummary = has("stat name-only name-status numstat shortstat quiet") && !has("p patch");
+  readObjects(call, isSummary ? operands.filter((operand) => operand.includes(":")) : operands);
+  if (has("no-index") && !isSummary) call.use("scan", operands);
+};
+
+const restore: Subcommand = (call, args) => {
+  const { operands, has } = parseOptions(args, "s source b B orphan");
+  if (!has("staged S") || has("worktree W")) call.use("write", pathspecs(call, operands));
+};
+
+const remove: Subcommand = (call, args) => {
+  const { operands, has } = parseOptions(args);
+  if (!has("cached n dry-run")) call.use("remove", pathspecs(call, operands));
+};
+
+const withMessage: Subcommand = (call, args) => {
+  const { operands, values } = parseOptions(args, "m message F file t template C c author date trailer");
+  call.use("read", [...values("F file t template"), ...operands]);
+};
+
+const runsRest = (verb: string): Subcommand => (call, args) => {
+  const [first, ...rest] = parseOptions(args, "", true).operands;
+  if (first === verb) call.shell(parseOptions(rest, "", true).operands.join(" "));
+};
+
+const SUBCOMMANDS: Record<string, Subcommand> = {
+  "status check-ignore check-attr branch reset remote fetch pull switch rev-list ls-tree ls-remote describe": () => {},
+  "push shortlog reflog help version cherry-pick revert show-ref for-each-ref update-ref gc update-index": () => {},
+  "show diff cat-file blame annotate difftool diff-tree diff-index diff-files format-patch hash-object": show,
+  "log whatchanged": (call, args) => {
+    const { has, values } = parseOptions(args, SEARCHING);
+    if (has("p u patch L U unified word-diff cc")) show(call, args);
+    call.use("write", values("output"));
+  },
+  "add stage": (call, args) => {
+    const { operands, has } = parseOptions(args);
+    if (!has("n dry-run")) {
+      call.use(has("f force") ? "scan" : "read", pathspecs(call, operands.length ? operands : ["."]));
+    }
+  },
+  "commit tag notes merge": withMessage,
+  "checkout restore": restore,
+  rm: remove,
+  mv: (call, args) => call.run(["mv", ...args]),
+  config: gitConfig,
+  grep: (call, args) => {
+    const { operands, has, values } = parseOptions(args, "e f A B C m max-depth");
+    const paths = operands.slice(has("e f") ? 0 : 1);
+    readObjects(call, [...values("f"), ...paths]);
+    const seesIgnored = has("no-exclude-standard") || (has("no-index") && !has("exclude-standard"));
+    const [only, folders] = [paths.filter(isWild), paths.filter((path) => !isWild(path))];
+    if (has("no-index untracked")) {
+      call.use("scan", folders.length ? folders : ["."], { skipsIgnored: !seesIgnored, only });
+    }
+  },
+  clean: (call, args) => {
+    const { operands, has, values } = parseOptions(args, "e exclude");
+    if (has("x X") && !has("n dry-run")) {
+      call.use("alter", operands.length ? operands : ["."], { except: values("e exclude") });
+    }
+  },
+  stash: (call, args) => {
+    const { operands: [, ...paths], has } = parseOptions(args, "m message");
+    if (has("a all")) call.use("alter", paths.length > 0 ? paths : repositoryOf(call) ?? ".");
+  },
+  archive: (call, args) => {
+    const { operands, values } = parseOptions(args, "o output add-file prefix format");
+    call.use("write", values("o output"));
+    readObjects(call, [...operands, ...values("add-file")]);
+  },
+  "apply am": (call, args) => {
+    const { operands, has } = parseOptions(args, "p C directory exclude include");
+    call.use("read", operands);
+    if (!has("check stat numstat cached")) call.use("write", diffedPaths(textOf(call, operands)()));
+  },
+  "clone init worktree": (call, args) => {
+    const { operands, values } = parseOptions(args, "b B branch depth o origin c config template");
+    for (const [key, value = ""] of values("c config").map((pair) => pair.split(/=(.*)/s))) {
+      judgeSetting(call, key!, value);
+    }
+    call.use("write", operands.slice(1, 2));
+    if (values("template").length > 0 && operands.length === 0) call.use("write", ".git/hooks");
+  },
+  rebase: (call, args) => parseOptions(args, "x exec").values("x exec").forEach((script) => call.shell(script)),
+  submodule: runsRest("foreach"),
+  bisect: runsRest("run"),
+  "send-pack http-push": (call, args) => call.amountsTo(["git", "push", ...args]),
+  subtree: (call, args) => void (args.includes("push") && call.amountsTo(["git", "push"])),
+  "rev-parse": (call, args) => printing(() => [args.includes("--show-toplevel") && repositoryOf(call) || UNKNOWN]),
+  "ls-files": (call, args) => {
+    const { operands, has } = parseOptions(args, "x exclude");
+    const listsIgnored = has("o others") && (has("i ignored") || !has("exclude-standard"));
+    const isAtRoot = realOf(call, ".") === call.inquiry.fences.home && operands.length === 0;
+    return printing(() => [...operands, ...listsIgnored && isAtRoot ? [LAYOUT.keys] : [], UNKNOWN]);
+  },
+};
+
+/** The settings that last for this run, from `-c`, `--config-env` and `GIT_CONFIG_KEY_0` onwards. */
+function settingsOf(call: Invocation, values: (names: string) => string[]): [key: string, value: string][] {
+  const split = (pair: string): [string, string] => [pair.split("=", 1)[0]!, pair.replace(/^[^=]*=?/, "")];
+  const settings = values("c").map(split);
+  for (const [key, name] of values("config-env").map(split)) settings.push([key, call.variable(name) ?? UNKNOWN]);
+  for (let n = 0, key; (key = call.variable(`GIT_CONFIG_KEY_${n}`)); n++) {
+    settings.push([key, call.variable(`GIT_CONFIG_VALUE_${n}`) ?? UNKNOWN]);
+  }
+  return settings;
+}
+
+function git(outer: Invocation): Stream | void {
+  const valued = "C c git-dir work-tree namespace config-env super-prefix attr-source";
+  const { operands: [name = "", ...args], values } = parseOptions(outer.args, valued, true);
+  const call = values("C").reduce((at, folder) => at.in(folder), outer);
+  call.amountsTo(["git", name, ...args]);
+  const settings = settingsOf(call, values);
+  for (const [key, value] of settings) judgeSetting(call, key, value);
+  for (const variable of COMMAND_VARIABLES) {
+    const script = call.variable(variable);
+    if (script) call.shell(script, { variables: Object.fromEntries(COMMAND_VARIABLES.map((one) => [one, ""])) });
+  }
+  const subcommand = Object.entries(SUBCOMMANDS).find(([names]) => isAmong(name, names))?.[1];
+  if (subcommand) return subcommand(call, args);
+  // An alias may stand for another, so this run's aliases are handed down.
+  const aliases = Object.fromEntries(settings.map(([key, value]) => [`git ${key.toLowerCase()}`, value]));
+  const key = `git alias.${name.toLowerCase()}`;
+  const alias = aliases[key] ?? call.variable(key) ?? storedAlias(call, name);
+  return alias
+    ? call.shell(aliasScript(alias), { variables: { ...aliases, [key]: "", "@": args } })
+    : unlisted({ ...call, args });
+}
+
+/** Git, and the wrappers that take its arguments. */
+export const GIT: Programs = { "git hub": git };

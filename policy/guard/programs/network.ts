@@ -1,0 +1,67 @@
+/** Programs that send files away or fetch them. @module */
+import { basename } from "path";
+import { child } from "../paths/disk_view.ts";
+import { applyUsage } from "./files.ts";
+import type { Invocation, Programs } from "./invocation.ts";
+import { parseOptions } from "./options.ts";
+import { pathsIn, unlisted } from "./unlisted.ts";
+
+const CURL_DATA = "d data data-binary data-ascii data-urlencode json F form H header url-query variable w write-out";
+
+const fileName = (url: string): string => basename(url.replace(/[?#].*/s, ""));
+
+function curl(call: Invocation): void {
+  const { operands, values, has } = applyUsage(call, {
+    valued: `${CURL_DATA} data-raw form-string X request u user A user-agent e referer x proxy m url output-dir`,
+    reads: "T upload-file K config b cookie netrc-file",
+    writes: "o output D dump-header c cookie-jar trace trace-ascii stderr",
+  });
+  call.use("read", values(CURL_DATA).flatMap((value) => /^(?:[\w.[\]-]*=?)[@<]"?([^;"]+)/.exec(value)?.[1] ?? []));
+  const urls = [...operands, ...values("url")];
+  const decoded = (url: string): string =>
+    url.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
+  call.use("read", urls.flatMap((url) => /^file:(?:\/\/(?:localhost)?)?(.+)/is.exec(decoded(url))?.[1] ?? []));
+  const saved = [...has("O remote-name") ? urls.map(fileName) : [], ...values("o output")];
+  call.in(values("output-dir")[0] ?? ".").use("write", saved);
+}
+
+function wget(call: Invocation): void {
+  const { operands, values, has } = applyUsage(call, {
+    valued: "P directory-prefix header post-data U user-agent",
+    reads: "i input-file post-file body-file config load-cookies",
+    writes: "O output-document o output-file a append-output save-cookies",
+  });
+  const folder = values("P directory-prefix")[0] ?? ".";
+  if (!has("O output-document")) call.use("write", operands.map((url) => child(folder, fileName(url))));
+}
+
+/** Storage clients copy whole folders. Their last operand is where to. */
+function storage(call: Invocation): void {
+  unlisted(call);
+  const { operands, values } = parseOptions(call.args, "exclude include profile region n namespace c");
+  const verb = operands.findIndex((word) => /^(cp|sync|copy|mv|move|rsync|upload)$/.test(word));
+  if (verb < 0) return;
+  const paths = operands.slice(verb + 1);
+  const isLocal = (path: string): boolean => !/^[^/]+:/.test(path);
+  call.use("scan", paths.slice(0, -1).filter(isLocal), { except: values("exclude") });
+  call.use("write", paths.slice(-1).filter(isLocal));
+}
+
+function gh(call: Invocation): void {
+  const { operands, values } = parseOptions(
+    call.args,
+    "R repo t title b body F body-file f field raw-field input q jq",
+  );
+  if (operands[1] === "new") call.amountsTo(["gh", operands[0]!, "create"]);
+  call.use("read", values("F body-file input").flatMap(pathsIn));
+  const isText = (index: number): boolean => /^-[tbq]$/.test(call.args[index - 1] ?? "");
+  if (operands[0] !== "search") unlisted({ ...call, args: call.args.filter((_, index) => !isText(index)) });
+}
+
+/** Programs that upload and download. */
+export const NETWORK_PROGRAMS: Programs = {
+  curl,
+  wget,
+  gh,
+  "aws gsutil gcloud rclone azcopy docker podman kubectl": storage,
+};

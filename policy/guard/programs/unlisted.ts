@@ -1,0 +1,37 @@
+import { realOf } from "../paths/access.ts";
+import { isKnown } from "../unknown.ts";
+import type { Invocation } from "./invocation.ts";
+
+/** Options whose value is text or a pattern, whatever it looks like. */
+const NAMING =
+  /^(-m|--(exclude|ignore|skip|message|title|body|description|reason|name|label|grep|filter|query|search|text|notes?|comment|subject|summary)(-(dir|pattern|glob))?)$/;
+const OUTPUT = /^(-o|--?(out|output|dest|destination|target|log|save)(-?(file|dir|directory|path|document))?)$/i;
+const IN_PLACE = /^(-i|-w|--(write|fix|in-?place)|fmt|format)$/;
+
+/** The paths that an argument may hold: itself, `name=path`, `@path`, `file://path`, and a mount's `path:target`. */
+export function pathsIn(arg: string): string[] {
+  if (arg.length > 4096 || arg.includes("\n")) return [];
+  const value = arg.replace(/^[^=/]*=/, "");
+  const forms = [arg, value, value.replace(/^([@<]|fileb?:(\/\/)?)/, "").replace(/[:;].*/s, "")];
+  return [...new Set(/^[a-z]+:\/\//.test(value) && !value.startsWith("file") ? [] : forms)].filter((form) =>
+    /^[^-]/.test(form)
+  );
+}
+
+/**
+ * A program that the guard has no model of. It is taken to read each file that its arguments name, and to write where
+ * the usual options say so. A word that names nothing on disk is only a word.
+ */
+export function unlisted(call: Invocation): void {
+  const { disk } = call.inquiry.fences;
+  const edits = call.args.some((arg) => IN_PLACE.test(arg));
+  for (const [index, arg] of call.args.entries()) {
+    const option = /^(-[^=]+)=/.exec(arg)?.[1] ?? (arg.startsWith("-") ? "" : call.args[index - 1] ?? "");
+    if (NAMING.test(option)) continue;
+    for (const path of pathsIn(arg)) {
+      const real = realOf(call, path);
+      if (OUTPUT.test(option)) call.use("write", real);
+      else if (disk.isSealed(real) || !isKnown(real) || disk.kind(real)) call.use(edits ? "write" : "read", path);
+    }
+  }
+}

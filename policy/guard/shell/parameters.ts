@@ -1,0 +1,100 @@
+/** `$name` and `${name…}`. @module */
+import type { ParameterExpansionPart, ParameterOperation, Word } from "unbash";
+import { bounded } from "../limits.ts";
+import { isKnown, UNKNOWN } from "../unknown.ts";
+import { isWild, unescaped, wildcard } from "../wildcard.ts";
+import { type State, type Value, valueOf } from "./state.ts";
+
+/** Expands the words inside a parameter, and takes the assignment of `${name:=word}`. */
+export interface Operands {
+  text(word: Word): string;
+  pattern(word: Word): string;
+  assign(name: string, text: string): void;
+}
+
+/** Longer values are not paths or programs, and trying each of their ends is slow. */
+const MAX_EDITED = 512;
+
+/** The elements of a parameter: all of them for `$@` and `${name[@]}`. `undefined` if the command inherits it. */
+export function parameterValue(state: State, name: string, index?: string): Value | undefined {
+  if (name === "@" || name === "*") return valueOf(state, "@");
+  const isArgument = /^[1-9]\d*$/.test(name);
+  const value = valueOf(state, isArgument ? "@" : name);
+  if (value === undefined || index === "@" || index === "*") return value;
+  const position = isArgument ? Number(name) - 1 : Number(index ?? 0);
+  if (Number.isNaN(position)) return value;
+  const element = value.at(position);
+  return element === undefined ? [] : [element];
+}
+
+function trimmed(text: string, operator: string, pattern: string): string {
+  const fits = wildcard(pattern);
+  const lengths = Array.from({ length: text.length + 1 }, (_, length) => length);
+  for (const length of operator.length === 2 ? lengths.reverse() : lengths) {
+    const cut = operator[0] === "#" ? length : text.length - length;
+    if (fits(operator[0] === "#" ? text.slice(0, cut) : text.slice(cut))) {
+      return operator[0] === "#" ? text.slice(cut) : text.slice(0, cut);
+    }
+  }
+  return text;
+}
+
+function replaced(text: string, operator: string, pattern: string, replacement: string): string {
+  if (isWild(pattern)) return UNKNOWN;
+  const old = unescaped(pattern);
+  if (operator === "/#") return text.startsWith(old) ? replacement + text.slice(old.length) : text;
+  if (operator === "/%") return text.endsWith(old) ? text.slice(0, text.length - old.length) + replacement : text;
+  return old === "" ? text : bounded(text[operator === "//" ? "replaceAll" : "replace"](old, () => replacement));
+}
+
+/** What an operation does to each element. Its operands are expanded even so, since they may run commands. */
+function editor(operation: ParameterOperation, operands: Operands): (text: string) => string {
+  switch (operation.type) {
+    case "Remove": {
+      const pattern = operands.pattern(operation.operand);
+      return (text) => trimmed(text, operation.operator, pattern);
+    }
+    case "Replace": {
+      const [pattern, replacement] = [operands.pattern(operation.pattern), operands.text(operation.replacement)];
+      return (text) => replaced(text, operation.operator, pattern, replacement);
+    }
+    case "CaseModification": {
+      if (operation.operand) operands.text(operation.operand);
+      const change = operation.operator[0] === "^" ? "toUpperCase" : "toLowerCase";
+      return (text) => text.replace(operation.operator.length === 2 ? /.+/s : /./s, (part) => part[change]());
+    }
+    case "Transform":
+      return (text) => operation.operand.text === "L" ? text.toLowerCase() : text;
+    default:
+      return () => UNKNOWN;
+  }
+}
+
+/** The elements that a `${…}` expands to. */
+export function expandParameter(part: ParameterExpansionPart, state: State, operands: Operands): Value {
+  const { parameter, prefix, operation } = part;
+  const index = part.index && operands.text(part.index);
+  let value = parameterValue(state, parameter, index);
+  if (prefix === "!") value = value && parameterValue(state, value[0] ?? "");
+  if (prefix === "#") return [UNKNOWN];
+  if (operation?.type === "Default") {
+    const operand = operands.text(operation.operand);
+    if (operation.operator.endsWith("?")) return value ?? [UNKNOWN];
+    // Of the two things that an inherited variable may give, the one that is written out can be judged.
+    const isSet = value !== undefined && (operation.operator[0] === ":" ? value.join("") !== "" : value.length > 0);
+    if (operation.operator.endsWith("+")) return isSet || value === undefined ? [operand] : [];
+    if (isSet && value!.join("") !== UNKNOWN) return value!;
+    if (operation.operator.endsWith("=")) operands.assign(parameter, operand);
+    return [operand || (value?.join("") ?? UNKNOWN)];
+  }
+  value ??= [UNKNOWN];
+  if (operation?.type === "Slice") {
+    const [from, length] = [operation.offset, operation.length].map((word) => word && Number(operands.text(word)));
+    if (Number.isNaN(from) || Number.isNaN(length)) return [UNKNOWN];
+    if (/^[@*]$/.test(index ?? parameter)) return value.slice(index ? from : Math.max(from! - 1, 0)).slice(0, length);
+    return value.map((text) => isKnown(text) ? text.slice(from).slice(0, length) : UNKNOWN);
+  }
+  if (!operation) return value;
+  const edit = editor(operation, operands);
+  return value.map((text) => text.length > MAX_EDITED ? UNKNOWN : edit(text) || (isKnown(text) ? "" : UNKNOWN));
+}

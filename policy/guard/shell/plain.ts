@@ -1,0 +1,34 @@
+/** The spellings that a host's prefix rules see through. @module */
+import type { Command, ParsedScript, SyntaxNode, Word } from "unbash";
+
+/** Bare text that the shell leaves as it is, and quoted text with nothing to expand or unescape. */
+const PLAIN_WORD = /^(?:[\w@%+=:,./-]|'[^']*'|"[^"$`\\]*")+$/;
+
+function isPlainWord(node: SyntaxNode): node is Word {
+  return node.type === "Word" && PLAIN_WORD.test(node.text) && !node.text.startsWith("=");
+}
+
+function commandsOf(node: SyntaxNode): (Command | undefined)[] {
+  if (node.type === "Statement" && !node.background) return commandsOf(node.command);
+  if (node.type === "AndOr") return node.commands.flatMap(commandsOf);
+  if (node.type === "Pipeline" && node.prefixes.length === 0 && !node.operators.includes("|&")) {
+    return node.commands.flatMap(commandsOf);
+  }
+  const isPlain = node.type === "Command" && node.prefix.length === 0 && /^[\w./-]+$/.test(node.name?.text ?? "") &&
+    node.suffix.every(isPlainWord);
+  return [isPlain ? node : undefined];
+}
+
+/**
+ * A script's commands, if it is nothing but literal words joined by `&&`, `||`, `;` and `|`. Anything else in it, a
+ * comment too, hides every one of its commands from such rules.
+ */
+export function plainCommands(script: ParsedScript, source: string): Set<Command> {
+  const commands = script.commands.flatMap(commandsOf);
+  if (script.errors?.length || !commands.every((command) => command !== undefined)) return new Set();
+  const words = commands.flatMap((command) => [command.name!, ...command.suffix]);
+  const gaps = [...words, { pos: source.length }].map(({ pos }, index) =>
+    source.slice(words[index - 1]?.end ?? 0, pos)
+  );
+  return new Set(gaps.every((gap) => /^[ \t\n;&|]*$/.test(gap)) ? commands : []);
+}

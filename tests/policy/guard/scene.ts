@@ -1,0 +1,95 @@
+/** A real home with secrets planted in it, and the guard's verdicts there, reached in this process. @module */
+import assert from "assert";
+import { resolve } from "path";
+import type { HostName } from "../../../hosts/names.ts";
+import { guardSetting } from "../../../operations/guard/setting.ts";
+import type { Setting, Verdict } from "../../../policy/guard/call.ts";
+import { judge } from "../../../policy/guard/judge.ts";
+import { readPolicy } from "../../../policy/policy.ts";
+import { type ScratchHome, scratchHome } from "../../support/home.ts";
+
+/** Where and for whom a command is judged. */
+export interface Where {
+  host?: HostName;
+  /** From the home's root. */
+  cwd?: string;
+}
+
+/** A home to judge commands in. */
+export interface Scene extends ScratchHome {
+  setting(host?: HostName): Setting;
+  verdict(command: string, where?: Where): Verdict;
+  /** Asserts one decision for every command. In a text, each line is one, and `⏎` is a line end within it. */
+  expect(decision: Verdict["decision"], commands: string | string[], where?: Where): void;
+}
+
+/** The commands in a text that has one a line. */
+export function commandsIn(text: string): string[] {
+  return text.split("\n").map((line) => line.trim().replaceAll("⏎", "\n")).filter(Boolean);
+}
+
+/** Makes a home with keys in its store, `.env` files at its root and in `projects/app`, and links to some of them. */
+export async function scene(permissions: { deny?: string[]; ask?: string[] } = {}): Promise<Scene> {
+  const home = await scratchHome();
+  const { userHome } = home.machine;
+  const secrets = [
+    ".state/secrets/.env",
+    ".state/secrets/token.txt",
+    ".env",
+    ".envrc",
+    ".env.local",
+    "projects/app/.env",
+  ];
+  for (const path of secrets) home.write(path, "API_KEY=planted-secret-value\n");
+  const others = [
+    ".env.example",
+    "knowledge/notes.md",
+    "projects/app/main.py",
+    "projects/site/index.js",
+    "../repo/a.txt",
+  ];
+  for (const path of [...others, "../.config/kevin/.env", "../.local/share/kevin/bin/kevin"]) {
+    home.write(path, "text\n");
+  }
+  Deno.mkdirSync(resolve(home.root, "links"));
+  const links = {
+    key: "../.env",
+    store: "../.state/secrets",
+    wiring: "../.claude",
+    notes: "../knowledge",
+    loop: "loop",
+  };
+  for (const [name, target] of Object.entries(links)) Deno.symlinkSync(target, resolve(home.root, "links", name));
+  home.settings((settings) => {
+    settings.permissions.deny.push(...permissions.deny ?? []);
+    settings.permissions.ask.push(...permissions.ask ?? []);
+  });
+
+  const setting = (host: HostName = "claude"): Setting => {
+    const places = { HOME: userHome, KEVIN_STATE: `${userHome}/.local/state/kevin` };
+    const before = Object.keys(places).map((name) => [name, Deno.env.get(name)!] as const);
+    for (const [name, value] of Object.entries(places)) Deno.env.set(name, value);
+    try {
+      return guardSetting(readPolicy(home.root), host);
+    } finally {
+      for (const [name, value] of before) Deno.env.set(name, value);
+    }
+  };
+  const verdictUnder = (given: Setting, command: string, { cwd = "." }: Where): Verdict =>
+    judge({ kind: "shell", command, cwd: resolve(home.root, cwd), leavesSandbox: false }, given);
+  return {
+    ...home,
+    setting,
+    verdict: (command, where = {}) => verdictUnder(setting(where.host), command, where),
+    expect(decision, commands, where = {}): void {
+      const given = setting(where.host);
+      const wrong = (typeof commands === "string" ? commandsIn(commands) : commands).flatMap((command) => {
+        const verdict = verdictUnder(given, command, where);
+        return verdict.decision === decision
+          ? []
+          : [`${command}\n    ${verdict.decision}: ${verdict.reason.slice(0, 110)}`];
+      });
+      assert(wrong.length === 0, `Expected ${decision} for:\n${wrong.join("\n")}`);
+    },
+  };
+}
