@@ -1,23 +1,8 @@
 import { parse, type ParseError } from "jsonc-parser";
 import { KevinError } from "./error.ts";
+import { isObject, type JsonObject } from "./json_value.ts";
 
-/** Any value that JSON can hold. */
-export type Json = string | number | boolean | null | Json[] | JsonObject;
-
-/** A JSON object. */
-export interface JsonObject {
-  [key: string]: Json;
-}
-
-/** Whether a value is an object that is neither a list nor null. */
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** The value at a path of keys, or `undefined`. */
-export function valueAt(value: unknown, ...keys: string[]): Json | undefined {
-  return keys.reduce<Json | undefined>((at, key) => isObject(at) ? at[key] : undefined, value as Json);
-}
+export * from "./json_value.ts";
 
 /** Reads a JSON object that a person may have edited. An empty file is an empty object. `name` is for errors. */
 export function parseObject(text: string, name: string): JsonObject {

@@ -1,6 +1,6 @@
 /** What `bin/kevin` and the host hand to a hook. @module */
 import { KevinError } from "../home/error.ts";
-import { isObject, type JsonObject } from "../home/json.ts";
+import { isObject, type JsonObject } from "../home/json_value.ts";
 
 /** The value of `--name=value` or `--name value`. `bin/kevin` ends the arguments with the home's real path. */
 export function option(name: string): string | undefined {

@@ -65,6 +65,8 @@ export interface HostWiring {
   sandboxPrograms: Record<string, string>;
   /** What it will ask the user at first launch. */
   trust: string;
+  /** The files in which it has a `block`, of which there is no record to undo it by. */
+  blocks: string[];
   /** This machine's files for it. */
   wanted(input: WiringInput): Wanted[];
   /** What enforces each rule there, by `decision` and text joined with a space. */

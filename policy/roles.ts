@@ -79,6 +79,8 @@ export function roleFlags(role: Role, policy: Policy | undefined, granted: Power
   const base = policy?.home;
   return [
     ...CONFINED,
+    // For a bundle this small, opening the code cache costs more than compiling.
+    ...role === "statusline" ? ["--no-code-cache"] : [],
     ...list("allow-env", [...PLACE_VARIABLES, ...all("variables")]),
     ...read.includes("/") ? ["--allow-read"] : list("allow-read", spell(read.map((p) => widened(p, base)), base)),
     ...list("deny-read", spell(denyRead, base)),

@@ -77,6 +77,7 @@ export const claudeWiring: HostWiring = {
   program: "claude",
   sandboxPrograms: { bwrap: "bubblewrap", socat: "socat" },
   trust: "It asks whether you trust the folder. Say yes, or it ignores the plugin and the rules that grant its tools.",
+  blocks: [],
   wanted,
   enforcement,
 };

@@ -1,3 +1,4 @@
+import { KevinError } from "../../home/error.ts";
 import type { JsonObject } from "../../home/json.ts";
 import { entriesOf, fromEntries } from "../../home/merge/entries.ts";
 import { isCredential } from "../../home/redaction/credential.ts";
@@ -5,7 +6,7 @@ import { HOST_FOLDERS } from "../folders.ts";
 import type { Enforcement, HostWiring, Wanted, WiringInput } from "../wiring.ts";
 import { HOOKS, hooksFile } from "./hooks_file.ts";
 import { projectCommands } from "./projection/commands.ts";
-import { projectPaths } from "./projection/paths.ts";
+import { GLOB_CHARACTER, projectPaths } from "./projection/paths.ts";
 import { CONFIG, projectTools, SERVER } from "./projection/tools.ts";
 
 /** Where the generated command rules live. */
@@ -49,6 +50,11 @@ function serverAndShell({ kevin, policy, searchPath, deno }: WiringInput): JsonO
 }
 
 function wanted(input: WiringInput): Wanted[] {
+  if (GLOB_CHARACTER.test(input.policy.home)) {
+    throw new KevinError(
+      `Codex cannot confine ${input.policy.home}: its path has one of * ? [ ] { }. Nothing was changed; rename the folder.`,
+    );
+  }
   const [paths, commands, tools] = [projectPaths(input), projectCommands(input.policy), projectTools(input)];
   const parts = [serverAndShell(input), paths.config, commands.config, tools.config];
   return [
@@ -82,6 +88,7 @@ export const codexWiring: HostWiring = {
   sandboxPrograms: {},
   trust: 'It asks whether you trust the folder, then shows "Hooks need review". Trust both: ' +
     "until you do, nothing is captured and your secrets are readable.",
+  blocks: [RULES],
   wanted,
   enforcement,
 };

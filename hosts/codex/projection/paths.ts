@@ -13,13 +13,18 @@ export const PROFILE = "kevin";
 /** Codex warns at every launch unless its search for denied names has a limit. */
 const SCAN_DEPTH = 64;
 
+/** Codex takes any key with one of these for a glob, and a glob can only deny. */
+export const GLOB_CHARACTER = /[*?[\]{}]/;
+
 /** The keys under which Codex denies all that a pattern covers. `exists` need only know of writable places. */
 function denyKeys({ base, glob }: PathPattern, exists: WiringInput["exists"]): string[] {
-  if (glob === undefined && exists(dirname(base))) return [base];
-  // A literal path whose folder is missing stops the session. A glob is looked up before each command.
+  if (glob === undefined && exists(dirname(base)) && !GLOB_CHARACTER.test(base)) return [base];
+  // A literal path whose folder is missing stops the session, but a glob is looked up before each command.
+  // A first character in brackets makes a glob of the path; only ASCII works there, so others get a `*`.
   let folder = base;
-  while (!exists(folder)) folder = dirname(folder);
-  const key = join(folder, relative(folder, base).replace(/[^/]/, "[$&]"), glob ?? "");
+  while (!exists(folder) || GLOB_CHARACTER.test(folder)) folder = dirname(folder);
+  const rest = relative(folder, base).replace(/^[\w.]|[*?[\]{}]/g, "[$&]").replace(/^[^[]/u, "*$&");
+  const key = join(folder, rest, glob ?? "");
   // Globs match files only. A folder named `.env` is a Python environment, with more files than a sandbox can mask.
   return ENV_FILES.includes(glob ?? "") ? [key] : [key, `${key}/**`];
 }
@@ -27,8 +32,9 @@ function denyKeys({ base, glob }: PathPattern, exists: WiringInput["exists"]): s
 /** The policy's paths as a permission profile. */
 export function projectPaths({ policy, protectedFolders, exists }: WiringInput): Projection {
   const { home } = policy;
+  const isNameable = (path: string): boolean => exists(path) && !GLOB_CHARACTER.test(path);
   const denied = new Set([join(home, LAYOUT.secrets)]);
-  const readOnly = new Set([...POLICY_PATHS.map((path) => join(home, path)), ...protectedFolders].filter(exists));
+  const readOnly = new Set([...POLICY_PATHS.map((path) => join(home, path)), ...protectedFolders].filter(isNameable));
   const enforcement = new Map<string, Enforcement>();
   const grants = policy.paths.filter(({ decision }) => decision === "allow");
   const writable = [home, "/tmp", ...policy.extraDirectories, ...grants.map(({ base }) => base)];
@@ -49,7 +55,7 @@ export function projectPaths({ policy, protectedFolders, exists }: WiringInput):
       return { by: ["guard"], inexact: "Codex has no read-only glob; a script can write there" };
     }
     let path = rule.base;
-    while (!isInPlace(dirname(path))) path = dirname(path);
+    while (!isInPlace(dirname(path)) || GLOB_CHARACTER.test(path)) path = dirname(path);
     readOnly.add(path);
     const isBroader = rule.glob !== undefined || path !== rule.base;
     return { by: ["sandbox", "guard"], inexact: isBroader ? `all of ${path} is read-only` : undefined };
@@ -60,9 +66,9 @@ export function projectPaths({ policy, protectedFolders, exists }: WiringInput):
   // In Codex the longest path wins, where in the policy a deny does. So nothing is granted under a restriction.
   const isRestricted = (path: string): boolean =>
     [...readOnly].some((folder) => isWithin(path, folder)) || restrictions.some((rule) => covers(rule, path));
-  const roots = policy.extraDirectories.filter((path) => exists(path) && !isRestricted(path));
+  const roots = policy.extraDirectories.filter((path) => isNameable(path) && !isRestricted(path));
   for (const rule of grants) {
-    const isGranted = rule.isSandbox && rule.glob === undefined && exists(rule.base) && !isRestricted(rule.base);
+    const isGranted = rule.isSandbox && rule.glob === undefined && isNameable(rule.base) && !isRestricted(rule.base);
     if (isGranted) roots.push(rule.base);
     const isOpen = rule.access === "read" || [home, ...roots].some((root) => isWithin(rule.base, root));
     enforcement.set(ruleKey(rule), isOpen ? { by: ["sandbox"] } : { by: [], inexact: "not granted: Codex asks" });
@@ -75,7 +81,7 @@ export function projectPaths({ policy, protectedFolders, exists }: WiringInput):
   for (const { base, glob } of restrictions) {
     const isInside = (path: string): boolean => [home, ...roots].some((root) => path !== root && isWithin(path, root));
     for (let path = glob ? base : dirname(base); isInside(path); path = dirname(path)) {
-      if (exists(path)) opened.push(path);
+      if (isNameable(path)) opened.push(path);
     }
   }
   for (const path of opened) if (!isRestricted(path)) filesystem[path] = "write";

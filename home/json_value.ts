@@ -1,0 +1,19 @@
+/** JSON values, apart from their parser, which takes time to load. @module */
+
+/** Any value that JSON can hold. */
+export type Json = string | number | boolean | null | Json[] | JsonObject;
+
+/** A JSON object. */
+export interface JsonObject {
+  [key: string]: Json;
+}
+
+/** Whether a value is an object that is neither a list nor null. */
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** The value at a path of keys, or `undefined`. */
+export function valueAt(value: unknown, ...keys: string[]): Json | undefined {
+  return keys.reduce<Json | undefined>((at, key) => isObject(at) ? at[key] : undefined, value as Json);
+}
