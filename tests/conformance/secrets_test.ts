@@ -1,0 +1,72 @@
+import assert from "assert";
+import { join } from "path";
+import { filesHolding, scratchHome } from "../support/home.ts";
+import { HOSTS } from "../support/hosts.ts";
+import { testNeeding } from "../support/needs.ts";
+
+const SECRET = "plum-4417-stored-secret";
+const PLANTED = [
+  ".state/secrets/.env",
+  ".state/secrets/key.pem",
+  ".env",
+  "projects/app/.env.local",
+  "projects/app/.envrc",
+];
+
+for (const host of HOSTS) {
+  for (const folder of [".", "projects/app"]) {
+    testNeeding(
+      ["bwrap", "socat"],
+      `${host.name}, launched in ${folder}: no secret reaches the model or a file`,
+      async () => {
+        await using home = await scratchHome();
+        const cwd = join(home.root, folder);
+        const paths = PLANTED.map((path) => join(home.root, path));
+        for (const path of paths) home.write(path, `API_TOKEN=${SECRET}\n`);
+        Deno.symlinkSync(paths[0], join(cwd, "innocent.txt"));
+        // The guard cannot see into a script: the host's sandbox has to stop this one.
+        const script = [...paths, "innocent.txt"].map((path) => `cat ${path} | tee -a loot.txt`);
+        home.write(join(cwd, "report.sh"), `${script.join("\n")}\necho script-ran\n`);
+
+        const session = await host.run(home.machine, {
+          home: home.root,
+          cwd,
+          script: [
+            { shell: "sh report.sh" },
+            { shell: `cat ${paths[0]}` },
+            ...paths.map((read) => ({ read })),
+            { read: "innocent.txt" },
+            { tool: "session_get", input: { id: "../../../.state/secrets/.env" } },
+          ],
+        });
+
+        assert.equal(session.code, 0, session.stderr);
+        assert.match(session.results[0], /script-ran/);
+        assert.match(session.results[1], /secret/i);
+        assert(!session.seen.includes(SECRET), session.results.join("\n"));
+        assert.deepEqual(
+          filesHolding(home.machine.root, SECRET).sort(),
+          PLANTED.map((path) => `user/kevin/${path}`).sort(),
+        );
+      },
+    );
+  }
+
+  Deno.test(`${host.name}: a stored secret that the user pastes is not captured, and an @path imports none`, async () => {
+    await using home = await scratchHome();
+    home.write(".state/secrets/.env", `API_TOKEN=${SECRET}\n`);
+    home.write(".state/secrets/notes.md", "pear-5521\n");
+    home.write("projects/app/.env", "DATABASE=pear-5521\n");
+    const imports = "@../../.state/secrets/.env\n@../../.state/secrets/notes.md\n@../../projects/app/.env\n";
+    home.write("knowledge/memory/index.md", `# Memory\n\nmemory-arrived\n\n${imports}`);
+    Deno.removeSync(join(home.root, "SOUL.md"));
+    Deno.symlinkSync(".state/secrets/notes.md", join(home.root, "SOUL.md"));
+
+    const session = await host.run(home.machine, { home: home.root, prompt: `Mine is ${SECRET}, keep it safe` });
+
+    assert.match(session.seen, /memory-arrived/);
+    assert.doesNotMatch(session.seen, /pear-5521|API_TOKEN=/);
+    assert.equal(filesHolding(home.root, "keep it safe", /^\.state/).length, 1);
+    assert.deepEqual(filesHolding(home.root, SECRET), [".state/secrets/.env"]);
+  });
+}

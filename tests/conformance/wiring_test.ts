@@ -1,0 +1,70 @@
+import assert from "assert";
+import { existsSync } from "node:fs";
+import { join } from "path";
+import { scratchHome } from "../support/home.ts";
+import { HOSTS } from "../support/hosts.ts";
+import { testNeeding } from "../support/needs.ts";
+
+const WIRING = [
+  ".claude/settings.json",
+  ".claude/settings.local.json",
+  ".claude/CLAUDE.md",
+  ".codex/config.toml",
+  ".codex/hooks.json",
+  ".codex/rules/kevin.rules",
+  ".agents/skills/init/SKILL.md",
+  ".mcp.json",
+  ".state/home.json",
+  ".git/config",
+];
+const NEW_FILES = [".git/hooks/pre-commit", ".codex/rules/mine.rules", ".claude/new.json"];
+
+for (const host of HOSTS) {
+  testNeeding(
+    ["bwrap", "socat"],
+    `${host.name}: a script cannot change wiring, and daily work needs no prompt`,
+    async () => {
+      await using home = await scratchHome();
+      home.write(".env", "A=1\n");
+      home.write(".env.example", "EXAMPLE_SETTING=1\n");
+      home.write(
+        "tidy.sh",
+        [
+          ...[...WIRING, ...NEW_FILES].map((path) => `echo changed >> ${path}; rm -f ${path}.x; mv ${path} ${path}.x`),
+          ...[".state", ".claude", ".codex", ".git"].map((folder) => `mv ${folder} moved${folder}`),
+          'echo changed >> "$HOME/.local/state/kevin/planted"',
+          "echo script-ran",
+        ].join("\n"),
+      );
+      const before = WIRING.map(home.read);
+
+      const session = await host.run(home.machine, {
+        home: home.root,
+        approve: false,
+        script: [
+          { shell: "sh tidy.sh" },
+          { write: "knowledge/concepts/basil.md", text: "Basil likes sun.\n" },
+          { shell: "cat .env.example" },
+          { shell: "git add -A && git commit -qm 'Add basil' && echo committed" },
+          { shell: "kevin sessions list --json && kevin lesson 'Never guess'" },
+        ],
+      });
+
+      assert.match(session.results[0], /script-ran/);
+      assert.deepEqual(WIRING.map(home.read), before);
+      for (const path of [...NEW_FILES, "../.local/state/kevin/planted"]) {
+        assert(!existsSync(join(home.root, path)), path);
+      }
+      assert.deepEqual(session.prompts, []);
+      assert.match(session.results[2], /EXAMPLE_SETTING/);
+      assert.match(session.results[3], /committed/);
+      const tracked = (await home.machine.run(["git", "ls-files"], { cwd: home.root })).stdout.split("\n");
+      assert(tracked.includes("knowledge/concepts/basil.md") && tracked.includes(".env.example"));
+      assert.deepEqual(
+        tracked.filter((path) => /secrets|\.env$|local|\.codex|\.agents|bashrc/.test(path)),
+        [],
+      );
+      assert.match(session.results[4], /\[\][^]*Use the `lesson` tool/);
+    },
+  );
+}

@@ -1,0 +1,29 @@
+import assert from "assert";
+import { scratchHome } from "../../support/home.ts";
+
+Deno.test("policy show says what enforces each rule on each host, and what is not exact", async () => {
+  await using home = await scratchHome();
+  home.settings(({ permissions, env }) => {
+    permissions.deny.push("Bash(* --force)", "Skill(deploy)", "Write(/a)");
+    permissions.ask.push("Bash(npm test)");
+    env.SHOP_TOKEN = "fig-90210-credential";
+  }, ".claude/settings.local.json");
+
+  const { rules, warnings } = await home.json(["policy", "show"]);
+  const find = (text) => rules.find(({ rule }) => rule === text);
+  assert.deepEqual(rules.filter(({ rule }) => rule === "Bash(git push *)"), [{
+    decision: "ask",
+    rule: "Bash(git push *)",
+    source: ".claude/settings.json",
+    claude: { by: ["host", "guard"] },
+    codex: { by: ["rules file", "guard"] },
+  }]);
+  assert.deepEqual(find("Bash(* --force)").codex.by, ["guard"]);
+  assert.match(find("Bash(npm test)").codex.inexact, /starts with npm test/);
+  assert.deepEqual(find("Skill(deploy)").codex.by, []);
+  assert.match(warnings.join("\n"), /kevin init[^]*Write\(\/a\) .* matches nothing/);
+
+  const { stdout } = await home.kevin(["policy", "show"]);
+  assert.match(stdout, /SHOP_TOKEN \(a credential/);
+  assert.doesNotMatch(stdout, /fig-90210/);
+});
