@@ -59,14 +59,15 @@ export function invoke(argv: string[], state: State, context: Context): Outcome 
   return context.inquiry.budget.nested(() => {
     const [name, ...args] = argv as [string, ...string[]];
     context.inquiry.budget.spend(args.length >> 2);
-    context.commands.push([basename(name), ...args]);
-    judgeCommand(context.inquiry, argv, context.plain);
+    if (isKnown(name)) context.commands.push([basename(name), ...args]);
     if ((name === "builtin" || name === "command") && BUILTINS.has(args[0] ?? "")) return invoke(args, state, context);
     // A function may be out of scope by now, so its name is judged as a program's too.
     const defined = context.active.includes(name) ? undefined : context.functions.get(name);
     const called = defined?.(args, state, { ...context, active: [...context.active, name] });
     const builtin = BUILTINS.get(name)?.(args, state, context);
     if (!builtin) runProgram(argv, state, called ? { ...context, output: [] } : context);
+    // Last, so that a refusal names the plainest form of the command, which is the innermost.
+    judgeCommand(context.inquiry, argv, context.plain);
     return anyOf([builtin ?? either(state), ...called ? [called] : []]);
   });
 }

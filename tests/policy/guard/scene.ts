@@ -1,11 +1,13 @@
 /** A real home with secrets planted in it, and the guard's verdicts there, reached in this process. @module */
 import assert from "assert";
 import { resolve } from "path";
+import { stateFolder, userHome as sharedUserHome } from "../../../home/places.ts";
 import type { HostName } from "../../../hosts/names.ts";
 import { guardSetting } from "../../../operations/guard/setting.ts";
 import type { Setting, Verdict } from "../../../policy/guard/call.ts";
 import { judge } from "../../../policy/guard/judge.ts";
-import { readPolicy } from "../../../policy/policy.ts";
+import { buildPolicy } from "../../../policy/policy.ts";
+import { readSettings } from "../../../policy/settings.ts";
 import { type ScratchHome, scratchHome } from "../../support/home.ts";
 
 /** Where and for whom a command is judged. */
@@ -66,14 +68,11 @@ export async function scene(permissions: { deny?: string[]; ask?: string[] } = {
   });
 
   const setting = (host: HostName = "claude"): Setting => {
-    const places = { HOME: userHome, KEVIN_STATE: `${userHome}/.local/state/kevin` };
-    const before = Object.keys(places).map((name) => [name, Deno.env.get(name)!] as const);
-    for (const [name, value] of Object.entries(places)) Deno.env.set(name, value);
-    try {
-      return guardSetting(readPolicy(home.root), host);
-    } finally {
-      for (const [name, value] of before) Deno.env.set(name, value);
-    }
+    const given = guardSetting(buildPolicy(readSettings(home.root), { home: home.root, userHome }), host);
+    // Test files share their variables, so the places that come from those are moved to this machine afterwards.
+    const moved = (path: string): string =>
+      path.replace(stateFolder(), `${userHome}/.local/state/kevin`).replace(sharedUserHome(), userHome);
+    return { ...given, machinePaths: given.machinePaths.map(moved), machineSecrets: given.machineSecrets.map(moved) };
   };
   const verdictUnder = (given: Setting, command: string, { cwd = "." }: Where): Verdict =>
     judge({ kind: "shell", command, cwd: resolve(home.root, cwd), leavesSandbox: false }, given);
