@@ -1,5 +1,5 @@
 /** Markdown files with YAML frontmatter, read as people save them and edited one field at a time. @module */
-import { isMap, isNode, isScalar, isSeq, parseDocument, stringify } from "yaml";
+import { type Document, isMap, isNode, isScalar, isSeq, parseDocument, stringify, visit } from "yaml";
 import { KevinError } from "./error.ts";
 
 /** A markdown file taken apart. Its body has `\n` line ends. */
@@ -15,16 +15,35 @@ export class FrontmatterError extends KevinError {
   }
 }
 
-const OPENING = /^\s*?^[\uFEFF]?---[ \t]*\r?\n/my;
-const CLOSING = /^(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/gm;
+const MAX_FRONTMATTER = 512 * 1024;
+const OPENING = /^\s*(?<![^\n\uFEFF])---[^\S\r\n]*(?:\r?\n|(\r))/;
+const CLOSING = /(?<=\n)(?:---|\.\.\.)[^\S\n]*(?:\n|$)/g;
+
+/** The library's commonest complaints, in the words of someone who was not thinking of YAML. */
+const PLAIN_REASONS: Record<string, string> = {
+  BLOCK_AS_IMPLICIT_KEY: "a value with `: ` in it needs quotes, and a key must not be indented",
+  DUPLICATE_KEY: "this key is given twice",
+  TAB_AS_INDENT: "it is indented with a tab, where YAML needs spaces",
+  MULTILINE_IMPLICIT_KEY: "a line must be `key: value`, with a space after the colon",
+};
+
+interface Bounds {
+  start: number;
+  end: number;
+  body: number;
+}
 
 /** Where the YAML starts and ends, and where the body starts. */
-function bounds(text: string, path: string): { start: number; end: number; body: number } | undefined {
-  OPENING.lastIndex = 0;
-  if (!OPENING.test(text)) return undefined;
-  const start = CLOSING.lastIndex = OPENING.lastIndex;
-  const closing = CLOSING.exec(text);
-  if (!closing) throw new FrontmatterError(path, lineAt(text, start) - 1, "the frontmatter has no closing `---`");
+function bounds(text: string, path: string): Bounds | undefined {
+  const opening = OPENING.exec(text);
+  if (!opening) return undefined;
+  const start = CLOSING.lastIndex = opening[0].length;
+  const refuse = (reason: string): never => {
+    throw new FrontmatterError(path, lineAt(text, start - 1), reason);
+  };
+  if (opening[1]) refuse("its lines end in CR; save it with LF or CRLF line ends");
+  const closing = CLOSING.exec(text) ?? refuse("the frontmatter has no closing `---`");
+  if (closing.index - start > MAX_FRONTMATTER) refuse(`the frontmatter is over ${MAX_FRONTMATTER >> 10} KiB`);
   return { start, end: closing.index, body: CLOSING.lastIndex };
 }
 
@@ -37,33 +56,63 @@ function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split("\n").length;
 }
 
-function parseYaml(text: string, start: number, end: number, path: string): ReturnType<typeof parseDocument> {
-  const document = parseDocument(text.slice(start, end), { prettyErrors: false });
+function parseYaml(text: string, { start, end }: Bounds, path: string): Document {
+  const yaml = text.slice(start, end);
+  const document = parseDocument(yaml, { prettyErrors: false, logLevel: "error" });
   const [error] = document.errors;
-  if (error) throw new FrontmatterError(path, lineAt(text, start + error.pos[0]), error.message);
+  if (error) {
+    // A quote or bracket that is never closed is noticed further down, but is mended where it opens.
+    const unclosed = /^[\w-]+: *(?:"(?!.*")|'(?!.*')|\[(?!.*\])|\{(?!.*\}))/m.exec(yaml.slice(0, error.pos[1] + 1));
+    const marker = /^<{7} /m.exec(yaml);
+    const [at, reason] = marker
+      ? [marker.index, "a git conflict is unresolved"]
+      : unclosed && /MISSING_CHAR|BAD_INDENT/.test(error.code)
+      ? [unclosed.index, "a quote or bracket is not closed"]
+      : [Math.min(error.pos[0], yaml.length - 1), PLAIN_REASONS[error.code] ?? error.message];
+    throw new FrontmatterError(path, lineAt(text, start + at), reason);
+  }
   if (document.contents !== null && !isMap(document.contents)) {
     throw new FrontmatterError(path, lineAt(text, start), "the frontmatter is not a list of `key: value` lines");
   }
   return document;
 }
 
-/** A file's fields and body. With no frontmatter it has no fields. Dates stay strings. `path` is for errors. */
+/**
+ * A file's fields and body. With no frontmatter it has no fields. Dates stay strings, and so does a number that would
+ * lose its spelling, such as `007` or `1.10`. `path` is for errors.
+ */
 export function parseMarkdown(text: string, path: string): Markdown {
   const at = bounds(text, path);
   const body = text.slice(at?.body ?? 0).replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
   if (!at) return { fields: {}, body };
-  const document = parseYaml(text, at.start, at.end, path);
+  const document = parseYaml(text, at, path);
+  visit(document, {
+    Scalar(_, node): void {
+      if (typeof node.value === "number" && String(node.value) !== node.source) node.value = node.source;
+    },
+  });
   try {
     return { fields: document.toJS() ?? {}, body };
   } catch (error) {
-    if (error instanceof ReferenceError) throw new FrontmatterError(path, lineAt(text, at.start), error.message);
-    throw error;
+    if (!(error instanceof ReferenceError)) throw error;
+    const alias = Math.max(0, text.slice(at.start, at.end).search(/[\s[,]\*/));
+    throw new FrontmatterError(path, lineAt(text, at.start + alias + 1), "a value that starts with `*` needs quotes");
   }
 }
 
+/** A field's lines. Every text takes one line, so that none can end the frontmatter or swallow a comment. */
 function field(key: string, value: unknown, block: boolean): string {
-  if (block || !Array.isArray(value)) return stringify({ [key]: value }, { lineWidth: 0 });
-  return `${key}: ${stringify(value, { lineWidth: 0, collectionStyle: "flow", flowCollectionPadding: false })}`;
+  const isPlain = !/\\[^"\\]|[^\P{C}\p{Cf}]|[\u2028\u2029\uFEFF]/u.test(JSON.stringify(value));
+  const quoting = isPlain ? {} : { defaultStringType: "QUOTE_DOUBLE", defaultKeyType: "PLAIN" } as const;
+  const options = {
+    lineWidth: 0,
+    doubleQuotedAsJSON: true,
+    blockQuote: false,
+    aliasDuplicateObjects: false,
+    ...quoting,
+  };
+  if (block || !Array.isArray(value)) return stringify({ [key]: value }, options);
+  return `${key}: ${stringify(value, { ...options, collectionStyle: "flow", flowCollectionPadding: false })}`;
 }
 
 /** A new file's text. Fields that are `undefined` are left out. */
@@ -72,27 +121,38 @@ export function formatMarkdown({ fields, body }: Markdown): string {
   return `---\n${lines.map(([key, value]) => field(key, value, false)).join("")}---\n${body}`;
 }
 
+function withField(text: string, key: string, value: unknown, path: string): string {
+  const at = bounds(text, path)!;
+  const eol = text[at.start - 2] === "\r" ? "\r\n" : "\n";
+  const { contents } = parseYaml(text, at, path);
+  const pairs = isMap(contents) ? contents.items : [];
+  const pair = pairs.find((pair) => isScalar(pair.key) && String(pair.key.value) === key);
+  const indent = /^( *)[^\s#]/m.exec(text.slice(at.start, at.end))?.[1] ?? "";
+  const lines = value === undefined
+    ? []
+    : field(key, value, isSeq(pair?.value) && !pair.value.flow).split("\n").slice(0, -1);
+  const whole = lines.map((line) => indent + line + eol).join("");
+  if (!pair || !isNode(pair.key)) return text.slice(0, at.end) + whole + text.slice(at.end);
+  const from = at.start + pair.key.range![0];
+  const valueEnd = at.start + (isNode(pair.value) ? pair.value : pair.key).range![1];
+  const to = from + text.slice(from, valueEnd).replace(/[ \t\r\n]+$/, "").length;
+  // A comment after the old value stays, unless the new one spans lines and would swallow it.
+  if (lines.length === 1) return text.slice(0, from) + lines[0] + text.slice(to);
+  return text.slice(0, text.lastIndexOf("\n", from) + 1) + whole + text.slice(text.indexOf("\n", to) + 1);
+}
+
 /** The text with these fields set, or removed where `undefined`. Every other byte stays. */
 export function withFields(text: string, changes: Record<string, unknown>, path: string): string {
   const eol = text.includes("\r\n") ? "\r\n" : "\n";
+  const before = parseMarkdown(text, path).fields;
   if (!bounds(text, path)) text = text.replace(/^\uFEFF?/, `$&---${eol}---${eol}`);
-  for (const [key, value] of Object.entries(changes)) {
-    const { start, end } = bounds(text, path)!;
-    const { contents } = parseYaml(text, start, end, path);
-    const pair = isMap(contents) ? contents.items.find((p) => isScalar(p.key) && p.key.value === key) : undefined;
-    const wasBlock = isSeq(pair?.value) && !pair.value.flow;
-    const line = value === undefined ? "" : field(key, value, wasBlock).replaceAll("\n", eol);
-    if (!pair || !isNode(pair.key)) {
-      text = text.slice(0, end) + line + text.slice(end);
-      continue;
-    }
-    const from = start + pair.key.range![0];
-    const valueEnd = start + (isNode(pair.value) ? pair.value : pair.key).range![1];
-    const to = from + text.slice(from, valueEnd).trimEnd().length;
-    const lineEnd = text.indexOf("\n", to) + 1;
-    // A comment after the old value stays, unless the new one spans lines and would swallow it.
-    const oneLine = line.indexOf("\n") === line.length - 1 && line !== "";
-    text = text.slice(0, from) + (oneLine ? line.trimEnd() + text.slice(to) : line + text.slice(lineEnd));
+  // Anchors, or all the fields in one pair of braces, tie a field to its neighbours: read back what the edit gives.
+  try {
+    const edited = Object.entries(changes).reduce((text, [key, value]) => withField(text, key, value, path), text);
+    if (JSON.stringify(parseMarkdown(edited, path).fields) === JSON.stringify({ ...before, ...changes })) return edited;
+  } catch (error) {
+    if (!(error instanceof FrontmatterError)) throw error;
   }
-  return text;
+  const reason = `${Object.keys(changes).join(", ")} cannot be changed alone; write one plain \`key: value\` a line`;
+  throw new FrontmatterError(path, lineAt(text, bounds(text, path)!.start), reason);
 }
