@@ -31,26 +31,53 @@ export function projectNames(home: Home): string[] {
     .map(({ name }) => name);
 }
 
-/** Text that changes whenever a file does. The change time catches an editor that puts the old date back. */
-export function versionOf(info: Deno.FileInfo | undefined): string {
-  return info ? `${info.size}.${(info.ctime ?? info.mtime)?.getTime()}` : "";
+/** Change times are coarse, so what is read this soon after a change could change again and keep its version. */
+const SETTLING_MS = 20;
+
+/**
+ * A number that changes whenever a file or folder does: its change time, which no editor can put back, with a fraction
+ * from its size. It is 0 for what is missing.
+ */
+export function versionOf(info: Deno.FileInfo | undefined): number {
+  return info ? (info.ctime ?? info.mtime)!.getTime() + info.size % 512 / 512 : 0;
+}
+
+/** The version to remember for what is about to be read: one that matches nothing, if it has only just changed. */
+export function settled(version: number): number {
+  return Math.abs(Date.now() - version) < SETTLING_MS ? -1 : version;
+}
+
+/** A task file that has not been opened. */
+export interface Listed {
+  path: string;
+  version(): number;
+}
+
+/** Each folder as it was last listed, by its real path, so that a server lists only those that have changed. */
+const listings = new Map<string, { folder: string; version: number; files: Listed[]; folders: string[] }>();
+
+function filesUnder(home: Home, folder: string): Listed[] {
+  const real = unlessRefused(() => locate(home, folder, "read"));
+  const version = real ? versionOf(stat(real)) : 0;
+  if (!real || version === 0) return [];
+  let listing = listings.get(real);
+  if (listing?.version !== version || listing.folder !== folder) {
+    listings.set(real, listing = { folder, version: settled(version), files: [], folders: [] });
+    for (const { name, isDirectory, isFile } of ifPresent(() => Deno.readDirSync(real)) ?? []) {
+      if (name.startsWith(".") || name === "README.md") continue;
+      const [path, absolute] = [`${folder}/${name}`, `${real}/${name}`];
+      const version = (): number => versionOf(isFile ? stat(absolute) : unlessRefused(() => fileInfo(home, path)));
+      if (isDirectory) listing.folders.push(path);
+      else if (name.endsWith(".md") || name.endsWith(".MD")) listing.files.push({ path, version });
+    }
+  }
+  return listing.files.concat(...listing.folders.map((child) => filesUnder(home, child)));
 }
 
 /**
- * Calls `visit` for each task file, in no order, with the means to get its version. It opens none of them, and leaves
- * the policy's say on a single file to whoever does: judging thousands of paths would cost more than the walk.
+ * Every task file, in no order. The policy's say on a single file is left to whoever opens it: judging thousands of
+ * paths would cost more than listing them.
  */
-export function eachTaskFile(home: Home, visit: (path: string, version: () => string) => void): void {
-  const walk = (folder: string): void => {
-    const real = unlessRefused(() => locate(home, folder, "read"));
-    for (const { name, isDirectory, isFile } of real && ifPresent(() => Deno.readDirSync(real)) || []) {
-      if (name.startsWith(".") || name === "README.md") continue;
-      const path = `${folder}/${name}`;
-      if (isDirectory) walk(path);
-      else if (name.endsWith(".md") || name.endsWith(".MD")) {
-        visit(path, () => versionOf(isFile ? stat(`${real}/${name}`) : unlessRefused(() => fileInfo(home, path))));
-      }
-    }
-  };
-  for (const project of projectNames(home)) walk(taskFolder(project, false));
+export function taskFiles(home: Home): Listed[] {
+  return ([] as Listed[]).concat(...projectNames(home).map((project) => filesUnder(home, taskFolder(project, false))));
 }

@@ -75,6 +75,12 @@ export function parseTask(text: string, path: string): TaskFile {
   if (marker && /^>{7} /m.test(text) && !/^(?:```|~~~)/m.test(text.slice(0, marker.index))) {
     throw new FrontmatterError(path, text.slice(0, marker.index).split("\n").length, "a git conflict is unresolved");
   }
+  if (Object.keys(fields).length === 0 && /\0|^\W*(?:id|status|due):/m.test(body)) {
+    refuse(
+      "id",
+      body.includes("\0") ? "it is not UTF-8 text" : "its fields must come first, between two lines of `---`",
+    );
+  }
   const id = one("id")?.toLowerCase() ?? idInName(path) ?? refuse("id", "it has no id, in a field or in its name");
   if (!/^[\w.-]{1,40}$/.test(id)) refuse("id", "an id is one short word, such as bd-001");
   const name = path.slice(path.lastIndexOf("/") + 1, -3);

@@ -5,7 +5,7 @@ import { LAYOUT } from "../../home/layout.ts";
 import { reportPathsOn } from "../../home/reports/folder.ts";
 import { fingerprint } from "../../home/sessions/fingerprint.ts";
 import { dayOf } from "../../home/tasks/days.ts";
-import { eachTaskFile, versionOf } from "../../home/tasks/folders.ts";
+import { projectNames, taskFiles, versionOf } from "../../home/tasks/folders.ts";
 import type { Briefing, StartPart } from "../start_part.ts";
 import { derivation, readOwnJson, saveDerived } from "./derived.ts";
 
@@ -15,10 +15,16 @@ const LAST_START = `${LAYOUT.cache}/tasks/start.json`;
 /** What a new session is told of tasks. While no file has changed and the day is the same, it opens none of them. */
 export const tasksAtStart: StartPart = async ({ home, host, now }) => {
   const today = dayOf(now);
-  const version = (path: string): string => versionOf(stat(`${home.root}/${path}`));
+  const version = (path: string): number => versionOf(stat(`${home.root}/${path}`));
   const reports = reportPathsOn(home, today);
-  const sources = [today, derivation(home), ...reports.map((path) => path + version(path))];
-  eachTaskFile(home, (path, version) => sources.push(path + version()));
+  const tasks = taskFiles(home).map((file) => file.version()).join();
+  const sources = [
+    today,
+    derivation(home),
+    ...projectNames(home),
+    tasks,
+    ...reports.map((path) => path + version(path)),
+  ];
   const stamp = (): string => fingerprint(sources.join("\n") + version(LAYOUT.taskSummary));
   const last = readOwnJson(home, LAST_START);
   if (isObject(last) && last.stamp === stamp() && isObject(last.briefing)) return last.briefing as Briefing;

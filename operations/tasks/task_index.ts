@@ -8,8 +8,9 @@ import { readText } from "../../home/files.ts";
 import { isObject } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
-import { eachTaskFile, projectOf } from "../../home/tasks/folders.ts";
+import { projectOf, settled, taskFiles } from "../../home/tasks/folders.ts";
 import { idInName } from "../../home/tasks/ids.ts";
+import { parseTask } from "../../home/tasks/parse.ts";
 import type { Task, Unreadable } from "../../home/tasks/task.ts";
 import { ascending } from "../../home/tasks/urgency.ts";
 import { clip } from "../../home/text.ts";
@@ -18,15 +19,13 @@ import { derivation, readOwnJson, saveDerived } from "./derived.ts";
 import { redactedTask } from "./shown.ts";
 
 const CACHE = `${LAYOUT.cache}/tasks/index.json`;
-/** Change times are coarse, so a file read this soon after a change could change again and keep its version. */
-const SETTLING_MS = 20;
 /** The cache is written again once reading the files that it lacks costs about as much as writing it. */
-const SAVE_AFTER = 25;
+const SAVE_AFTER = 12;
 
 /** A task file. One that the policy denies has neither a task nor a problem. */
 interface Entry {
   path: string;
-  version: string;
+  version: number;
   task?: Task;
   problem?: Unreadable;
 }
@@ -60,10 +59,8 @@ function cachedEntries(home: GovernedHome): Map<string, Entry> {
   return new Map(entries.map((entry) => [entry.path, entry]));
 }
 
-async function readEntry(home: GovernedHome, path: string, seen: string, redact: Redact): Promise<Entry | undefined> {
-  const { parseTask } = await import("../../home/tasks/parse.ts");
-  const age = Date.now() - Number(seen.split(".")[1]);
-  const version = age >= 0 && age < SETTLING_MS ? "unsettled" : seen;
+async function readEntry(home: GovernedHome, path: string, seen: number, redact: Redact): Promise<Entry | undefined> {
+  const version = settled(seen);
   if (home.denial(`${home.root}/${path}`, "read")) return { path, version };
   try {
     const text = readText(home, path);
@@ -79,34 +76,34 @@ async function readEntry(home: GovernedHome, path: string, seen: string, redact:
 
 /**
  * The tasks as they are now. With `trustKnown`, a process that has looked before sees files come and go, but checks
- * none for an edit other than those listed: enough to number a new task, or find the file of one, at a third of the cost.
+ * none for an edit other than those listed: enough to number a new task, or find the file of one, at a fraction of the cost.
  */
 export async function loadTasks(home: GovernedHome, trustKnown?: { except: string[] }): Promise<TaskIndex> {
   const key = `${home.root}\n${derivation(home)}`;
   const before = kept?.key === key ? kept : undefined;
-  const known = before?.entries ?? cachedEntries(home);
-  const entries = new Map<string, Entry>();
-  const changed: [path: string, version: string][] = [];
-  eachTaskFile(home, (path, version) => {
-    const entry = known.get(path);
-    const isTrusted = entry && before && trustKnown && !trustKnown.except.includes(path);
-    const current = isTrusted ? entry.version : version();
-    if (entry?.version === current) entries.set(entry.path, entry);
-    else changed.push([path, current]);
-  });
-  const hasLost = known.size > entries.size + changed.filter(([path]) => known.has(path)).length;
-  const redact = changed.length > 0 && await loadRedactor(home, "show");
-  for (const [path, version] of changed) {
-    const entry = await readEntry(home, path, version, redact as Redact);
-    if (entry) entries.set(path, entry);
+  const state = kept = before ?? { key, entries: cachedEntries(home), unsaved: 0 };
+  const all: Entry[] = [];
+  let redact: Redact | undefined;
+  for (const file of taskFiles(home)) {
+    let entry = state.entries.get(file.path);
+    const isTrusted = before && trustKnown && !trustKnown.except.includes(file.path);
+    const version = entry && isTrusted ? entry.version : file.version();
+    if (entry?.version !== version) {
+      entry = await readEntry(home, file.path, version, redact ??= await loadRedactor(home, "show"));
+      if (entry) state.entries.set(file.path, entry);
+      state.unsaved++;
+    }
+    if (entry) all.push(entry);
   }
-  const all = [...entries.values()];
-  let unsaved = (before?.unsaved ?? 0) + changed.length;
-  if (!trustKnown && (unsaved >= SAVE_AFTER || hasLost) || unsaved >= SAVE_AFTER * 4) {
+  if (state.entries.size > all.length) {
+    state.entries = new Map(all.map((entry) => [entry.path, entry]));
+    // The words of a deleted task leave the cache at the next full look.
+    state.unsaved += SAVE_AFTER;
+  }
+  if (state.unsaved >= SAVE_AFTER * (trustKnown && before ? 8 : 1)) {
     saveDerived(home, CACHE, JSON.stringify({ key: derivation(home), entries: all }));
-    unsaved = 0;
+    state.unsaved = 0;
   }
-  kept = { key, entries, unsaved };
   return {
     tasks: all.map(({ task }) => task).filter((task) => task !== undefined),
     unreadable: all.filter(({ problem }) => problem).map(({ problem }) => problem!).sort((a, b) =>
