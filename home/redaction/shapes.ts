@@ -55,7 +55,7 @@ const SHAPES: Shape[] = [
 
 /** Text with none of these has none of the shapes, and most text is passed after this one scan. */
 const HINT =
-  /-----BEGIN|eyJ|[_-][\w-]{16}|AIza|ya29|A[KSBC][IC]A|[Aa]uthorization|AUTHORIZATION|[Bb]earer|BEARER|[Cc]ookie|:\/\/|[?&]\w|curl |mysql|sshpass|--[a-z]|(?:word|phrase|code|[Kk]ey) is/;
+  /-----BEGIN|eyJ|[_-][\w-]{16}|AIza|ya29|A[KSBC][IC]A|[Aa]uthorization|AUTHORIZATION|[Bb]earer|BEARER|[Cc]ookie|:\/\/[^\s/]{1,400}@|[?&](?:[Kk]ey|[Ss]ig|[Xx]-)|hooks[./]|curl |mysql|sshpass|-(?:password|token|secret|key) |(?:word|WORD|phrase|code|[Kk]ey|KEY) is/;
 
 /** The secrets in a text that need no library and no store to be seen. */
 export function shapedSecrets(text: string): Span[] {

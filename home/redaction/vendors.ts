@@ -1,6 +1,8 @@
 /** Vendors' token shapes, as secretlint knows them. @module */
 import type { Span } from "./span.ts";
 
+/** Passes most text at a fraction of the cost of listing its words. */
+const HINT = /[_.-][\w+-]{20}|dapi/;
 const LONG_WORD = /(?<![\w+/=.-])[\w+/=.-]{24,}/g;
 /** A prefix and a long random body, which every vendor's token has, and a path, a hash or a UUID has not. */
 const TOKEN_LIKE =
@@ -13,6 +15,7 @@ const MAX_WORD = 12_288;
  * text, and no `secretlint-disable` comment can switch it off.
  */
 export async function vendorSecrets(text: string): Promise<Span[]> {
+  if (!HINT.test(text)) return [];
   const words = [...text.matchAll(LONG_WORD)].filter(([word]) => word.length <= MAX_WORD && TOKEN_LIKE.test(word));
   if (words.length === 0) return [];
   const [{ lintSource }, { rules }] = await Promise.all([import("@secretlint/core"), import("@secretlint/preset")]);

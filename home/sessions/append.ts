@@ -46,11 +46,11 @@ export function createSession(home: Home, header: SessionHeader, blocks: Block[]
   writeText(home, header.path, formatHeader(header) + blocks.map(formatBlock).join(""));
 }
 
-/** Appends blocks to a session's file, in place of a torn one, and waits until they are on the disk. */
-export function appendBlocks(home: Home, path: string, blocks: Block[]): void {
+/** Appends blocks to a session's file, in place of a torn one. The last append of a capture waits for the disk. */
+export function appendBlocks(home: Home, path: string, blocks: Block[], isLast: boolean): void {
   using file = openForUpdate(home, path, { create: false });
   dropTornBlock(file);
   file.seekSync(0, Deno.SeekMode.End);
   writeAll(file, blocks.map(formatBlock).join(""));
-  file.syncDataSync();
+  if (isLast) file.syncDataSync();
 }

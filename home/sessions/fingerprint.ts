@@ -10,3 +10,8 @@ export function fingerprint(text: string): string {
   }
   return [high, low].map((half) => (Math.imul(half, 0xc2b2ae3d) >>> 0).toString(16).padStart(8, "0")).join("");
 }
+
+/** The fingerprint of a text's length and both its ends, at a cost that does not grow with it. */
+export function roughFingerprint(text: string): string {
+  return fingerprint(text.length <= 512 ? text : text.length + text.slice(0, 256) + text.slice(-256));
+}

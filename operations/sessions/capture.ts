@@ -16,7 +16,7 @@ import { readStored, type Stored, unstored } from "./unstored.ts";
 import { usesOf, workLine } from "./work_line.ts";
 
 /** How much text is held before it is written. */
-const BATCH_CHARACTERS = 1024 * 1024;
+const BATCH_CHARACTERS = 128 * 1024;
 
 /** What a run of captures shares. */
 export interface Recorder {
@@ -47,15 +47,27 @@ export interface Captured {
   problems: string[];
 }
 
+/** Temporal is slow to format, so it is asked only for each quarter of an hour's offset. */
+function localTimes(zone: string): Recorder["local"] {
+  let known = { quarter: NaN, offset: "", shift: 0 };
+  return (time) => {
+    const quarter = Math.floor(time / 900_000);
+    if (quarter !== known.quarter) {
+      const { offset, offsetNanoseconds } = Temporal.Instant.fromEpochMilliseconds(time).toZonedDateTimeISO(zone);
+      known = { quarter, offset, shift: offsetNanoseconds / 1e6 };
+    }
+    return new Date(time + known.shift).toISOString().slice(0, 19) + known.offset;
+  };
+}
+
 /** Prepares to capture into a home. Throws where the secret store is hidden. */
 export async function openRecorder({ root }: Home): Promise<Recorder> {
   // The user's path rules are for the agent, and must not stop the record.
   const home: Home = { root, denial: () => undefined };
-  const zone = timeZone(home);
   return {
     archive: new Archive(home),
     redact: await loadRedactor(home, "store"),
-    local: (time) => Temporal.Instant.fromEpochMilliseconds(time).toString({ timeZone: zone, smallestUnit: "second" }),
+    local: localTimes(timeZone(home)),
   };
 }
 
@@ -66,18 +78,24 @@ async function blockOf(draft: Draft, cwd: string, { redact, local }: Recorder): 
   return text ? { kind: "work", mark: { ...mark, uses: usesOf(draft.steps) }, text } : { kind: "mark", mark };
 }
 
-async function write({ archive, redact }: Recorder, from: Transcript, stored: Stored, blocks: Block[]): Promise<void> {
+async function write(
+  { archive, redact }: Recorder,
+  from: Transcript,
+  stored: Stored,
+  blocks: Block[],
+  isLast: boolean,
+): Promise<void> {
   const first = blocks.find((block) => "time" in block);
   if (stored.path) {
-    appendBlocks(archive.home, stored.path, blocks);
-    if (first) noteContinued(archive.home, stored.path);
+    appendBlocks(archive.home, stored.path, blocks, isLast);
+    if (isLast) noteContinued(archive.home, stored.path);
   } else if (first) {
     const header = { id: stored.id, host: from.host, started: first.time, cwd: await redact(from.cwd ?? "") };
     stored.path = sessionPath(header);
     archive.noteSession(stored.key, stored.path);
     createSession(archive.home, { ...header, path: stored.path }, blocks);
   }
-  if (stored.path) { for (const { mark } of blocks) archive.noteBlock(mark.id); }
+  for (const { mark } of stored.path ? blocks : []) archive.noteBlock(mark.id);
 }
 
 function problemsOf({ path }: Transcript, { damagedLines, hasReply, hasUser }: Reading): string[] {
@@ -107,10 +125,11 @@ async function captureLocked(recorder: Recorder, transcript: Transcript, options
     if ("time" in block) turns++;
   };
   for (const draft of drafts) {
+    if (size >= BATCH_CHARACTERS && reading.hasUser) {
+      await write(recorder, transcript, stored, batch, false);
+      [batch, size] = [[], 0];
+    }
     add(unlessEarly(ending, await blockOf(draft, transcript.cwd ?? "", recorder)));
-    if (size < BATCH_CHARACTERS || !reading.hasUser) continue;
-    await write(recorder, transcript, stored, batch);
-    [batch, size] = [[], 0];
   }
   const problems = problemsOf(transcript, reading);
   // With no prompt the cursor must not move, so that a Kevin that knows the format can still find them.
@@ -119,7 +138,7 @@ async function captureLocked(recorder: Recorder, transcript: Transcript, options
   const early = reply && options.isLastTry && !endsWith(ending, reply) &&
     earlyBlock(ending, reply, recorder.local(Date.now()));
   if (early) add(early);
-  if (batch.length > 0) await write(recorder, transcript, stored, batch);
+  if (batch.length > 0) await write(recorder, transcript, stored, batch, true);
   return { path: stored.path, turns, lacksReply: Boolean(reply && !endsWith(ending, reply)), problems };
 }
 

@@ -1,6 +1,6 @@
 /** Turns a transcript's lines into what a session file would hold of them, before redaction. @module */
 import type { JsonObject } from "../../home/json.ts";
-import { fingerprint } from "../../home/sessions/fingerprint.ts";
+import { fingerprint, roughFingerprint } from "../../home/sessions/fingerprint.ts";
 import { type Did, type Said, timeOf, type TranscriptEvent } from "../../hosts/transcript.ts";
 import type { Line } from "../../hosts/transcript_rows.ts";
 import { cursorAt } from "./transcript.ts";
@@ -39,8 +39,8 @@ function turnId(
   reading: Reading,
   repeats: Map<string, number>,
 ): string {
-  if (key) return fingerprint(`${kind} ${time} ${key} ${fingerprint(text)}`);
-  const base = `${kind} ${time} ${reading.session} ${fingerprint(text).slice(0, 4)}`;
+  if (key) return fingerprint(`${kind} ${time} ${key} ${roughFingerprint(text)}`);
+  const base = `${kind} ${time} ${reading.session} ${roughFingerprint(text).slice(0, 4)}`;
   let count = repeats.get(base) ?? 0;
   while (reading.taken.has(fingerprint(`${base} ${count}`))) count++;
   repeats.set(base, count + 1);

@@ -2,7 +2,7 @@
 import { basename } from "path";
 import { stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
-import { fingerprint } from "../../home/sessions/fingerprint.ts";
+import { roughFingerprint } from "../../home/sessions/fingerprint.ts";
 import type { HostName } from "../../hosts/names.ts";
 import type { Head } from "../../hosts/transcript.ts";
 import { type Line, linesOf, rowsOf } from "../../hosts/transcript_rows.ts";
@@ -45,7 +45,7 @@ export function describeTranscript(path: string, host?: HostName): Transcript | 
 
 /** The cursor that says a line has been read: where it starts, and a check that it is still the same line. */
 export function cursorAt({ start, text }: Line): string {
-  return `${start}:${fingerprint(text.length + text.slice(0, 1024) + text.slice(-1024)).slice(0, 6)}`;
+  return `${start}:${roughFingerprint(text).slice(0, 6)}`;
 }
 
 /** The lines after a cursor, or `undefined` when the transcript has been rewritten or is another one. */
