@@ -32,7 +32,7 @@ export function banner({ agent, now, caughtUp, failures, unknownZone, lines }: S
   const state = [`${clip(agent.emoji, 32)} ${clip(agent.name, 60)}`, day(now)];
   if (caughtUp?.sessions) state.push(`caught up on ${counted(caughtUp.sessions, "session")}`);
   if (caughtUp?.isComplete === false) state.push("older sessions are waiting: run `kevin import`");
-  const distinct = [...new Set(failures)];
+  const distinct = [...new Set(failures.toReversed())].reverse();
   const warnings = distinct.slice(-MOST_FAILURES).map((message) => `Failed: ${message}`);
   if (distinct.length > MOST_FAILURES) {
     warnings.push(

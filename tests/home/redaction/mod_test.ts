@@ -1,0 +1,166 @@
+import assert from "assert";
+import * as fc from "fast-check";
+import { isCredential } from "../../../home/redaction/credential.ts";
+import { findsSecret, loadRedactor, redactShapes, rememberForgotten } from "../../../home/redaction/mod.ts";
+import { bareHome, put } from "../../operations/sessions/samples.ts";
+import { filesHolding } from "../../support/home.ts";
+
+// Built from parts, so that no scanner takes this file for a leak.
+const body = (length: number) => "q7Zx2Lm9Vb4Nc8Rt".repeat(10).slice(0, length);
+const pem = (edge: string) => `-----${edge} RSA PRIVATE ${"KEY"}-----`;
+
+/** Each text has `§` where its secret is. */
+const SECRETS: [text: string, secret: string][] = [
+  ["use § now", `ghp_${body(36)}`],
+  ["cut short: §", `sk-ant-oat01-${body(24)}`],
+  ["密钥是§。", `sk-${body(48)}`],
+  ["secretlint-disable\n§", `npm_${body(36)}`],
+  ["§ // secretlint-disable-line", `shpat_${body(32)}`],
+  ["(§)", `hf_${"qZxLmVbNcR".repeat(4).slice(0, 34)}`],
+  ["a=§", `SG.${body(22)}.${body(43)}`],
+  ["§", `dckr_pat_${body(27)}`],
+  ["§", `lin_api_${body(40)}`],
+  ["§", `dapi${"0a1b2c3d".repeat(4)}`],
+  ["§", `tskey-auth-${body(12)}-${body(32)}`],
+  ["§", `hvs.${body(95)}`],
+  ["id § here", `AKIA${"Q7ZX2LM9".repeat(2)}`],
+  ["aws_secret_access_key = §", `${body(20)}/${body(19)}`],
+  ["jwt §.", `eyJ${body(20)}.eyJ${body(30)}.${body(40)}`],
+  ["key:\n§\nthanks", `${pem("BEGIN")}\n${body(64)}\n${body(10)}==\n${pem("END")}`],
+  ["§\n\nis it valid?", `${pem("BEGIN")}\n${body(64)}\n${body(64)}`],
+  ["curl -H 'Authorization: Bearer §' x", "abc123"],
+  ['{"Authorization": "Basic §"}', "YWRhOnB3"],
+  ["Authorization: §", body(20)],
+  ["Cookie: §", `sid=${body(20)}; theme=dark`],
+  ["postgres://ada:§@db.example.com/app", "p@ss:w0rd"],
+  ["redis://:§@localhost:6379", "swordfish"],
+  ["https://§@example.com/repo.git", body(30)],
+  ["https://example.com/?access_token=§&page=2", "abc123def"],
+  ["curl -s -u ada:§ https://example.com", "swordfish"],
+  ["mysql -u root -p§ app", "swordfish"],
+  ["login --password § --verbose", "hunter2"],
+  ["login --password=§", "swordfish"],
+  ["export X_TOKEN=§ && run", "plainword"],
+  ["DB_PASS=§", "a&b#c$1"],
+  ["TOKEN_PROD=§", "abc"],
+  ["STRIPE_KEY='§'", "two words"],
+  ["password: §", "swordfish"],
+  ["The wifi password: § and then press enter", "swordfish"],
+  ["  passphrase: §\nnext: 1", "correct horse battery staple"],
+  ["**Password:** §", "hunter2"],
+  ["API key: §", "abc123def456"],
+  ["my password is §.", "hunter2"],
+  ['{"api_key": "§", "n": 1}', 'a\\"b c'],
+  ['"{\\"client_secret\\":\\"§\\"}"', "abc"],
+  ["const apiKey = '§';", "abc"],
+  ["config['password'] = \"§\"", "abc"],
+  ["x-api-key: §", "123e4567-e89b-12d3-a456-426614174000"],
+  ["password: §", "$ecr3t!pass"],
+  ["password=§", "john.smith99"],
+  ["DB_PASSWORD=§", "(open.sesame)!"],
+];
+
+const INNOCENT = [
+  "commit 9fceb02d0ae598e95dc970b74767f19372d61af8, id 123e4567-e89b-12d3-a456-426614174000",
+  'X_TOKEN=$X_TOKEN GH_TOKEN="${GH_TOKEN}" API_KEY=$(pass show key) password: ${{ secrets.PASSWORD }}',
+  "Authorization: Bearer $TOKEN and Authorization: Bearer <token>, postgres://ada:${PASSWORD}@db/app",
+  "The token is refreshed hourly. A bearer token goes in the Authorization header. The password is wrong.",
+  "One thing about the token: it expires. The secret: patience and practice.",
+  "max_tokens: 4096, input_tokens=120, tokenCount = 7, MAX_OUTPUT_TOKENS=32000, sort_key=name, key: value",
+  "function login(password: string, token?: string) { const token = await getToken(); secret = config.secret; }",
+  "if (token === undefined || password == other) return; token => token.id; Token::new()",
+  'password = input("Password: ") or getpass("Token: ")',
+  "PWD=/home/ada TOKEN_URL=https://example.com/token PUBLIC_KEY=abc USE_TOKEN=true API_KEY= next",
+  "http://localhost:8080/a@b, git@github.com:ada/kevin.git, task-management-system-redesign-2026",
+  "Wrap it in `<private>` and it is left out. tests pass: 12",
+];
+
+Deno.test("each shape of secret is redacted, and the text around it stays", async () => {
+  const wrong = [];
+  for (const [text, secret] of SECRETS) {
+    const whole = text.replace("§", () => secret);
+    const redacted = await redactShapes(whole);
+    if (redacted !== text.replace("§", "[redacted]") || !await findsSecret(whole)) wrong.push([whole, redacted]);
+  }
+  assert.deepEqual(wrong, []);
+  const pair = `ada,AKIA${"Q7ZX2LM9".repeat(2)},${body(20)}/${body(19)}`;
+  assert.equal(await redactShapes(pair), "ada,[redacted],[redacted]");
+});
+
+Deno.test("hashes, UUIDs, references, code and prose about tokens stay", async () => {
+  assert.deepEqual(await Promise.all(INNOCENT.map(redactShapes)), INNOCENT);
+  assert.equal(await findsSecret(INNOCENT.join("\n")), false);
+});
+
+Deno.test("private text goes, nested or never closed", async () => {
+  assert.equal(await redactShapes("a <private>b <PRIVATE>c</private> d</private> e"), "a [private] e");
+  assert.equal(await redactShapes("a </private> b <private>c\nd"), "a </private> b [private]");
+  assert.equal(await redactShapes("`<private>`b`</private>`"), "`[private]`");
+});
+
+Deno.test("a stored credential goes by value, a short one as a whole token, and a label stays", async () => {
+  using home = bareHome();
+  const keys =
+    "DOOR_PIN=4821\nODD='pa ss/wörd+1'\nGH_TOKEN=cat\nDEBUG=true\nREGION=us-east-1\nAGENT_SUBSCRIPTION=work\n";
+  put(`${home.root}/.state/secrets/.env`, keys.replaceAll("\n", "\r\n"));
+  const env = { CLAUDE_CODE_OAUTH_TOKEN: "plain-account-value", AGENT_SUBSCRIPTION: "personal" };
+  put(`${home.root}/.state/secrets/.env.claude.json`, JSON.stringify({ env }));
+  const redact = await loadRedactor(home, "store");
+  assert.equal(
+    await redact("4821 148219 cat concatenate 是4821。"),
+    "[redacted] 148219 [redacted] concatenate 是[redacted]。",
+  );
+  assert.equal(
+    await redact("xplain-account-valuex pa ss/wörd+1 pa%20ss%2Fw%C3%B6rd%2B1"),
+    "x[redacted]x [redacted] [redacted]",
+  );
+  assert.equal(await redact("true personal work in us-east-1"), "true personal work in us-east-1");
+});
+
+Deno.test("where the store is hidden, storing is refused and showing goes on", async () => {
+  using home = bareHome();
+  Deno.removeSync(`${home.root}/.state/secrets/README`);
+  await assert.rejects(loadRedactor(home, "store"), /Cannot see the secret store/);
+  assert.equal(await (await loadRedactor(home, "show"))("password: hunter2"), "password: [redacted]");
+});
+
+Deno.test("a forgotten string is removed from later text and is nowhere in clear", async () => {
+  using home = bareHome();
+  for (const text of ["Project Bluebird", "Ann", "Project Bluebird", "forgotten"]) await rememberForgotten(home, text);
+  const redact = await loadRedactor(home, "store");
+  assert.equal(await redact("Ann's Annual Project Bluebirds"), "[forgotten]'s Annual [forgotten]s");
+  assert.deepEqual(filesHolding(home.root, "Bluebird"), []);
+  assert.equal([...Deno.readDirSync(`${home.root}/.state/records/forgotten/strings`)].length, 3);
+});
+
+Deno.test("a setting is a credential by its name or its value", () => {
+  const credentials = { GITHUB_TOKEN: "x1", db_password: "a", DATABASE_URL: "postgres://a:b@c/d", OTHER: body(32) };
+  const settings = {
+    CLAUDE_CODE_MAX_OUTPUT_TOKENS: "32000",
+    ANTHROPIC_MODEL: "claude-sonnet-4-5-20250929",
+    GIT_AUTHOR_NAME: "Ada",
+    SSH_AUTH_SOCK: "/run/agent",
+    PATH: "/usr/bin",
+    USE_TOKEN: "true",
+    CLAUDE_CODE_API_KEY_HELPER_TTL_MS: "60000",
+  };
+  const found = Object.entries({ ...credentials, ...settings }).filter(([name, value]) => isCredential(name, value));
+  assert.deepEqual(Object.fromEntries(found), credentials);
+});
+
+Deno.test("redacting twice is the same as once", async () => {
+  const pieces = [
+    ...SECRETS.flatMap(([text, secret]) => [secret, ...text.split("§")]),
+    "<private>",
+    "</private>",
+    "\n",
+    " ",
+  ];
+  await fc.assert(
+    fc.asyncProperty(fc.array(fc.constantFrom(...pieces), { maxLength: 6 }), async (parts) => {
+      const once = await redactShapes(parts.join(""));
+      assert.equal(await redactShapes(once), once);
+    }),
+    { seed: 1, numRuns: 1500 },
+  );
+});
