@@ -11,18 +11,22 @@ const BARE = /(?:\\?["'`])?((?:[^\s"'`\\&]|&(?![\w.-]{1,32}=|&)|\\(?![n"']))+)/d
 /** Types, keywords and the words with which a sentence goes on. */
 const ORDINARY = new RegExp(
   "^(?:str|string|number|int|bool|boolean|bytes|text|varchar|any|unknown|object|optional|required|await|new|async|" +
-    "function|lambda|typeof|the|a|an|it|its|it's|is|was|this|that|these|i|we|you|they|my|our|your|not|see|use|ask|" +
+    "key|value|function|lambda|typeof|the|a|an|it|its|it's|is|was|this|that|these|i|we|you|they|my|our|your|not|see|use|ask|" +
     "same|must|should|can|cannot|if|when|what|which|how|in|at|to|for|from|and|or|just|please|never|always|" +
     "missing|invalid|expired|incorrect|wrong|empty|unset|set|reset|changed|stored|hidden|bearer|basic)$",
   "i",
 );
-const EXPRESSION = /^[!(]*[A-Za-z_]\w*(?:\??\.[A-Za-z_]+)*(?:[(<[]|(?:\??\.[A-Za-z_]+)+!?$)|^[{[(|>=:]/;
+/** A call, an index, a generic type, a regular expression, or the opening of a block. */
+const CODE = /^[!(]*[A-Za-z_]\w{0,64}(?:\??\.[A-Za-z_]+){0,8}[(<[]|^[{[(|>=:]|^\/.{0,8}[\\([]/;
+const PROPERTY = /^[A-Za-z_]+(?:\??\.[A-Za-z_]+)+!?$/;
 
-/** Whether an unquoted value in a sentence or in code, where `rest` follows it, is more likely a word than a secret. */
-function readsAsWords(value: string, rest: string, kind: "password" | "token"): boolean {
-  if (ORDINARY.test(value) || EXPRESSION.test(value) || !/[A-Za-z\d]/.test(value)) return true;
+/** Whether an unquoted value, which `rest` follows, is more likely code or a sentence going on than a secret. */
+function readsAsWords(name: string, value: string, rest: string): boolean {
+  if (ORDINARY.test(value) || CODE.test(value) || !/[\p{L}\d]/u.test(value)) return true;
   if (/^[A-Za-z_]+$/.test(value) && secretKind(value)) return true;
-  return kind === "token" && /^(?:[A-Za-z][a-z-]{0,14}|\d{1,5})$/.test(value) && /^[,.;]? \S|^[,.;)]/.test(rest);
+  if (PROPERTY.test(value)) return secretKind(name) === "token" || /pass|pw|secret|env|value/i.test(value);
+  return /^(?:token|secret|credentials?)$/i.test(name) && /^(?:[A-Za-z][a-z-]{0,14}|\d{1,5})$/.test(value) &&
+    /^[,.;]? \S|^[,.;)]/.test(rest);
 }
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
@@ -50,8 +54,10 @@ export function assignedSecrets(text: string): Span[] {
     const value = text.slice(from, end);
     if (value.length > 256) judged = end;
     if (isSwitch(value) || isReference(text.slice(from, to)) || isReference(value)) continue;
+    // A token has no spaces, so this is a message about one.
+    if (quoted && kind === "token" && /^(?:\S{1,24} ){3}/.test(value) && !/mnemonic|seed|secret/i.test(name!)) continue;
     const isLiteral = quoted || (isTight && name === name!.toUpperCase());
-    if (!isLiteral && readsAsWords(value, text.slice(end, end + 3), kind)) continue;
+    if (!isLiteral && readsAsWords(name!, value, text.slice(end, end + 3))) continue;
     // A passphrase on a line of its own may have spaces in it.
     const isLine = !quoted && kind === "password" && sign === ":" &&
       /(?:^|\n)[ \t-]*$/.test(text.slice(Math.max(0, index - name!.length - 16), index - name!.length));

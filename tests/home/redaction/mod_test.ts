@@ -56,11 +56,14 @@ const SECRETS: [text: string, secret: string][] = [
   ["config['password'] = \"§\"", "abc"],
   ["x-api-key: §", "123e4567-e89b-12d3-a456-426614174000"],
   ["password: §", "$ecr3t!pass"],
-  ["password=§", "john.smith99"],
+  ["password=§", "john.smith"],
+  ["use api_key: § for now", "letmein"],
+  ["password: §", "пароль"],
   ["DB_PASSWORD=§", "(open.sesame)!"],
 ];
 
 const INNOCENT = [
+  'connect(password=self.password); const TOKEN = /[a-z]+/g; DUPLICATE_KEY: "this key is given twice"',
   "commit 9fceb02d0ae598e95dc970b74767f19372d61af8, id 123e4567-e89b-12d3-a456-426614174000",
   'X_TOKEN=$X_TOKEN GH_TOKEN="${GH_TOKEN}" API_KEY=$(pass show key) password: ${{ secrets.PASSWORD }}',
   "Authorization: Bearer $TOKEN and Authorization: Bearer <token>, postgres://ada:${PASSWORD}@db/app",
