@@ -31,20 +31,20 @@ export function projectNames(home: Home): string[] {
     .map(({ name }) => name);
 }
 
-/** Change times are coarse, so what is read this soon after a change could change again and keep its version. */
-const SETTLING_MS = 20;
-
 /**
- * A number that changes whenever a file or folder does: its change time, which no editor can put back, with a fraction
- * from its size. It is 0 for what is missing.
+ * A number that changes whenever a file or folder does, and is 0 for a missing one: its modification time, with a
+ * fraction from its size and its change time. Deno gives that in whole seconds, but no editor can put it back.
  */
 export function versionOf(info: Deno.FileInfo | undefined): number {
-  return info ? (info.ctime ?? info.mtime)!.getTime() + info.size % 512 / 512 : 0;
+  return info ? Number(info.mtime) + ((info.size * 61 + Number(info.ctime) / 1000) % 2039 + 1) / 2048 : 0;
 }
 
-/** The version to remember for what is about to be read: one that matches nothing, if it has only just changed. */
+/**
+ * The version to remember for what is about to be read. Clocks tick coarsely, on some disks in whole seconds, so what
+ * has only just changed could change again and keep its version: that gets one which matches nothing.
+ */
 export function settled(version: number): number {
-  return Math.abs(Date.now() - version) < SETTLING_MS ? -1 : version;
+  return Math.abs(Date.now() - version) < (version % 1000 < 1 ? 2000 : 20) ? -1 : version;
 }
 
 /** A task file that has not been opened. */

@@ -1,6 +1,6 @@
 /**
  * Every task's frontmatter, without reading every file. The files are the truth: an entry is used only while its
- * file's size and change time are the same. A server keeps the entries in memory, and a command gets them from a cache.
+ * file's version is the same. A server keeps the entries in memory, and a command gets them from a cache.
  * @module
  */
 import { KevinError } from "../../home/error.ts";
