@@ -11,24 +11,32 @@ export const DERIVED = `${LAYOUT.cache}/knowledge`;
 /** A change within one tick of the file system's clock leaves the same time, so a newer stamp proves nothing. */
 const SETTLE_MS = 50;
 
+/** A file's text, or `undefined` when it is missing or cannot be read as text. Lint reports the second kind. */
+export function readIfText(home: Home, path: string): string | undefined {
+  try {
+    return readText(home, path);
+  } catch (error) {
+    if (error instanceof KevinError) return undefined;
+    throw error;
+  }
+}
+
 /** A JSON file of Kevin's own, or `undefined` when it is missing or damaged. */
 export function readJson<T>(home: Home, path: string): T | undefined {
   try {
-    return JSON.parse(readText(home, path)?.trim() ?? "") ?? undefined;
+    return JSON.parse(readIfText(home, path)?.trim() ?? "") ?? undefined;
   } catch (error) {
-    if (error instanceof SyntaxError || error instanceof KevinError) return undefined;
+    if (error instanceof SyntaxError) return undefined;
     throw error;
   }
 }
 
 /** Writes a derived file if it can. A read-only home or a full disk only means deriving it again. */
-export function writeDerived(home: Home, path: string, text: string): boolean {
+export function writeDerived(home: Home, path: string, text: string): void {
   try {
     writeText(home, path, text);
-    return true;
   } catch (error) {
-    if (error instanceof Error && /os error \d+/.test(error.message)) return false;
-    throw error;
+    if (!(error instanceof Error && /os error \d+/.test(error.message))) throw error;
   }
 }
 
@@ -40,22 +48,23 @@ export function changeStamp(home: Home, path: string): string {
 }
 
 /** The result of `derive` for each path, worked out again only where `stampOf` gives something new. */
-export function perFile<T>(
+export async function perFile<T>(
   home: Home,
   name: string,
   paths: string[],
-  derive: (path: string) => T,
+  derive: (path: string) => T | Promise<T>,
   stampOf: (path: string) => string = (path) => changeStamp(home, path),
-): Map<string, T> {
+): Promise<Map<string, T>> {
   const file = `${DERIVED}/${name}.json`;
   const known = readJson<Record<string, [string, T]>>(home, file) ?? {};
   let isStale = Object.keys(known).length !== paths.length;
-  const rows = paths.map((path): [string, [string, T]] => {
+  const rows: [string, [string, T]][] = [];
+  for (const path of paths) {
     const stamp = stampOf(path);
-    if (known[path]?.[0] === stamp) return [path, known[path]];
-    isStale = true;
-    return [path, [stamp, derive(path)]];
-  });
+    const isKnown = known[path]?.[0] === stamp;
+    isStale ||= !isKnown;
+    rows.push([path, isKnown ? known[path]! : [stamp, await derive(path)]]);
+  }
   if (isStale) writeDerived(home, file, JSON.stringify(Object.fromEntries(rows)));
   return new Map(rows.map(([path, [, value]]) => [path, value]));
 }

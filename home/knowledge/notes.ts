@@ -19,6 +19,8 @@ export interface NewNote {
   source?: string;
   /** Whether someone other than the user wrote it. */
   untrusted: boolean;
+  /** When it was written, if not now. */
+  time?: Temporal.ZonedDateTime;
 }
 
 /** Where a note is, and whether it was there already. */
@@ -43,19 +45,23 @@ export function parseNote(text: string, path: string): Markdown {
   }
 }
 
+/** The path of the note that has this text, if one does. */
+export function sameNote(home: Home, text: string): string | undefined {
+  return listFiles(home, LAYOUT.inbox, contentSuffix(text))
+    .find((path) => normalized(parseNote(readText(home, path) ?? "", path).body) === normalized(text));
+}
+
 /** Stores a note, unless one with the same text is there. `isVouched` lifts the outside mark from that one. */
 export function saveNote(home: Home, note: NewNote, isVouched = false): Promise<SavedNote> {
-  const { text, title, source, untrusted } = note;
-  const suffix = contentSuffix(text);
+  const { text, title, source, untrusted, time = now(home) } = note;
   return withKnowledge(home, () => {
-    for (const path of listFiles(home, LAYOUT.inbox, suffix)) {
-      const stored = readText(home, path) ?? "";
-      const { fields, body } = parseNote(stored, path);
-      if (normalized(body) !== normalized(text)) continue;
-      if (isVouched && isUntrusted(fields)) writeText(home, path, withFields(stored, { untrusted: undefined }, path));
-      return { path, duplicate: true, untrusted: isUntrusted(fields) && !isVouched };
+    const same = sameNote(home, text);
+    if (same) {
+      const stored = readText(home, same) ?? "";
+      const isMarked = isUntrusted(parseNote(stored, same).fields);
+      if (isMarked && isVouched) writeText(home, same, withFields(stored, { untrusted: undefined }, same));
+      return { path: same, duplicate: true, untrusted: isMarked && !isVouched };
     }
-    const time = now(home);
     const path = `${LAYOUT.inbox}/${rawName(time, title ?? text, text)}`;
     const created = time.toString({ timeZoneName: "never", smallestUnit: "second" });
     const fields = { title, created, source, untrusted: untrusted || undefined };

@@ -1,0 +1,66 @@
+/** Checks the lessons that a compile adds or merges. @module */
+import { KevinError } from "../../../home/error.ts";
+import type { Coverage } from "../../../home/knowledge/compile/records.ts";
+import { unitId } from "../../../home/knowledge/compile/sources.ts";
+import { checkLesson, newLesson, retirement, sameLesson } from "../../../home/knowledge/lesson_changes.ts";
+import { findLesson, type Lesson } from "../../../home/knowledge/lessons.ts";
+import { normalized } from "../../../home/knowledge/raw_names.ts";
+import type { Change } from "../../../home/knowledge/transaction.ts";
+import { LAYOUT } from "../../../home/layout.ts";
+import type { Writing } from "./page_plan.ts";
+
+/** A shorter quote could be found in almost anything. */
+const MIN_QUOTE_BYTES = 8;
+
+/** A lesson, as `compile_write` takes it. */
+export interface LessonChange {
+  text: string;
+  quote?: string;
+  replaces?: string[];
+}
+
+/** A checked lesson. */
+export interface LessonPlan {
+  changes: Change[];
+  lesson: Lesson;
+  retired: Lesson[];
+  /** A lesson that a compile made needs no compiling itself. */
+  covered: Coverage[];
+}
+
+/** The path of the source in which the user said this. */
+function quotedSource({ lease }: Writing, quote = ""): string {
+  const wanted = normalized(quote);
+  const source = new Blob([wanted]).size >= MIN_QUOTE_BYTES &&
+    lease.sources.find(({ words }) => normalized(words).includes(wanted));
+  if (source) return source.path;
+  throw new KevinError("it needs a `quote`: a phrase of the user's own, copied exactly from the material");
+}
+
+/** Plans one lesson. A `KevinError` says what is wrong with it. */
+export async function planLesson(
+  writing: Writing,
+  { text: given, quote, replaces = [] }: LessonChange,
+): Promise<LessonPlan> {
+  const { home, lease, redact } = writing;
+  if (lease.untrusted) throw new KevinError("outside text cannot become a lesson, or retire one");
+  checkLesson(given);
+  const text = (await redact(given)).trim();
+  const replaced = [...new Set(replaces)].map((id) => findLesson(home, id));
+  const unseen = replaced.find(({ id }) => !lease.lessons.includes(id));
+  if (unseen) throw new KevinError(`this item did not show ${unseen.id}, so it cannot be replaced`);
+  const isMerge = replaced.length > 0 && lease.sources.every(({ path }) => path.startsWith(`${LAYOUT.lessons}/`));
+  const source = isMerge ? undefined : quotedSource(writing, quote);
+  const same = sameLesson(home, text);
+  const { lesson, change } = same ? { lesson: same, change: undefined } : newLesson(home, text, source);
+  const retired = replaced.filter(({ path }) => path !== lesson.path);
+  return {
+    changes: [
+      ...change ? [change] : [],
+      ...retired.flatMap((old) => retirement(home, old, `replaced by [[${lesson.id}]]`)),
+    ],
+    lesson,
+    retired,
+    covered: change ? [{ key: lesson.path, path: lesson.path, units: [unitId(text)] }] : [],
+  };
+}
