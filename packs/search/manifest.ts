@@ -1,4 +1,26 @@
+import { join } from "path";
 import type { Pack } from "../pack.ts";
+import { CATALOGUE, OTLP_HEADERS } from "./catalogue.ts";
+import { HOME_SETTINGS } from "./places.ts";
+import { hostsIn } from "./settings.ts";
 
-/** The search pack. */
-export const search: Pack = { name: "search", summary: "", tools: {}, keys: {}, powers: () => ({}) };
+const command = "search-trace";
+
+/** The search pack. Its tool needs no approval, since it reaches only the providers that the user has set up. */
+export const search: Pack = {
+  name: "search",
+  summary: `Search the web through the providers that you list in ${HOME_SETTINGS}, with a trace of each search.`,
+  tools: { web_search: "allow", web_search_preferences: "allow" },
+  keys: Object.fromEntries([
+    ...Object.values(CATALOGUE).flatMap(({ title, key }) => key ? [[key, `${title}, if you search with it`]] : []),
+    [OTLP_HEADERS, "your OTLP endpoint, if it wants any"],
+  ]),
+  hooks: [
+    { event: "PreToolUse", tool: "web_search", command },
+    ...(["SessionStart", "PreCompact", "PostCompact", "Stop"] as const).map((event) => ({ event, command })),
+  ],
+  powers({ home }) {
+    const settings = join(home, HOME_SETTINGS);
+    return { network: hostsIn(settings), system: ["hostname"], sources: [settings] };
+  },
+};

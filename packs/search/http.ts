@@ -1,0 +1,83 @@
+/** One HTTP exchange with a provider or an exporter: bounded, and never redirected. @module */
+import { messageOf } from "../../home/error.ts";
+import type { Json } from "../../home/json.ts";
+import { SearchFailure } from "./failure.ts";
+
+const MAX_REPLY_BYTES = 32 * 1024 * 1024;
+
+/** A request. With a body it is a POST. */
+export interface Outgoing {
+  url: string;
+  headers?: Record<string, string>;
+  body?: object;
+  /** Taken out of the reply, where an error may quote it. */
+  secret?: string;
+}
+
+/** A reply of any status. */
+export interface Reply {
+  status: number;
+  headers: Headers;
+  /** `undefined` when the body is not JSON, like a gateway's error page. */
+  json?: Json;
+}
+
+async function bodyOf(response: Response): Promise<string> {
+  const decoder = new TextDecoder();
+  let [text, size] = ["", 0];
+  for await (const chunk of response.body ?? []) {
+    if ((size += chunk.length) > MAX_REPLY_BYTES) {
+      throw new SearchFailure("unusable_reply", "Its reply is over 32 MiB.", { http_status: response.status });
+    }
+    text += decoder.decode(chunk, { stream: true });
+  }
+  return text;
+}
+
+function transportFailure(error: unknown, host: string, signal: AbortSignal): SearchFailure {
+  if (error instanceof SearchFailure) return error;
+  if (error instanceof Deno.errors.NotCapable) {
+    return new SearchFailure("config_unreadable", `${host} was added after this session began. Restart the session.`);
+  }
+  if (signal.reason?.name === "TimeoutError") {
+    return new SearchFailure("search_timeout", `${host} did not answer in time.`);
+  }
+  if (signal.aborted) return new SearchFailure("canceled", "The search was cancelled.");
+  // The whole message quotes the URL, and so the query.
+  const reason = messageOf((error as Error).cause ?? error).split(": ").at(-1);
+  return new SearchFailure("transport_failed", `Cannot reach ${host}: ${reason}.`);
+}
+
+/** Sends a request. A redirect is returned as it is, since following it would take the key or the query elsewhere. */
+export async function exchange({ url, headers, body, secret }: Outgoing, signal: AbortSignal): Promise<Reply> {
+  let response: Response, text: string;
+  try {
+    response = await fetch(url, {
+      method: body ? "POST" : "GET",
+      headers: { accept: "application/json", ...body && { "content-type": "application/json" }, ...headers },
+      body: body && JSON.stringify(body),
+      redirect: "manual",
+      signal,
+    });
+    text = await bodyOf(response);
+  } catch (error) {
+    throw transportFailure(error, new URL(url).host, signal);
+  }
+  const reply = { status: response.status, headers: response.headers };
+  // A key this short is a placeholder, and may be a part of any word.
+  const hides = secret !== undefined && secret.length >= 8 && text.includes(secret);
+  const hide = (_: string, value: Json): Json =>
+    typeof value === "string" ? value.replaceAll(secret!, "[redacted]") : value;
+  try {
+    return { ...reply, json: JSON.parse(text, hides ? hide : undefined) };
+  } catch {
+    return reply;
+  }
+}
+
+/** How long a reply asks the caller to wait. `Retry-After` holds seconds or a date. */
+export function retryAfterMs({ headers }: Reply): number | undefined {
+  const text = headers.get("retry-after")?.trim() ?? "";
+  const wait = /^\d+(?:\.\d+)?$/.test(text) ? Number(text) * 1000 : Date.parse(text) - Date.now();
+  return Number.isFinite(wait) ? Math.max(0, Math.round(wait)) : undefined;
+}

@@ -1,0 +1,60 @@
+/** A trace may leave the machine, so it loses more than secrets: whatever says who or where the user is. @module */
+import { basename } from "path";
+import { userHome } from "../../../home/places.ts";
+import type { Redact } from "../../../home/redaction/mod.ts";
+import { REDACTED } from "../../../home/redaction/span.ts";
+
+/** Who and where the user is. */
+export interface Whereabouts {
+  home: string;
+  hostname: string;
+}
+
+/** Longer text is left out, since a cut before scrubbing could leave half a secret. */
+const MAX_SCRUBBED = 256 * 1024;
+
+// Each pattern is anchored at the start of a run, or bounded, so a scan is linear.
+const EMAIL = /(?<![\p{L}\p{N}._%+-])[\p{L}\p{N}._%+-]{1,128}@(?:[\p{L}\p{N}-]{1,63}\.){1,8}\p{L}{2,24}/gu;
+const CARD = /(?<![\w.-])[2-6]\d{3}(?:\d{9,15}|([ -])\d{4}\1\d{4}\1\d{1,7}|([ -])\d{6}\2\d{4,5})(?![\w-])/g;
+const VARIABLES = /(?:^[ \t]{0,8}(?:export |declare -x )?[A-Z_][A-Z\d_]{0,63}=.*(?:\r?\n|$)){5,}/gm;
+const HOME_PATH = /((?<![\w.])\/(?:home|Users)\/|\b[A-Za-z]:[\\/]{1,2}Users[\\/]{1,2})[\p{L}\p{N}._-]+/gu;
+const ROUTER_KEY = /(?<![\w-])sr-(?=[\w-]{0,40}\d)[\w-]{16,}/g;
+
+function passesLuhn(text: string): boolean {
+  const digits = [...text.replace(/\D/g, "")].reverse().map(Number);
+  return digits.reduce((sum, digit, at) => sum + (at % 2 ? (digit * 2) % 10 + +(digit > 4) : digit), 0) % 10 === 0;
+}
+
+function withoutIdentity(text: string, { home, hostname }: Whereabouts): string {
+  const whole = (pattern: string, after = "(?![\\w-])"): RegExp => new RegExp(`(?<![\\w-])${pattern}${after}`, "gi");
+  const account = basename(home);
+  const hosts = [hostname, hostname.split(".")[0]!].filter((name) => name.length > 2 && name !== "localhost");
+  const rules: [RegExp, string][] = [
+    [EMAIL, "[email]"],
+    [ROUTER_KEY, REDACTED],
+    ...account === "" ? [] : [
+      [whole(RegExp.escape(home)), "~"],
+      [whole(RegExp.escape(account), "(?=@)"), "[user]"],
+      // Claude Code names a project's folder for its path, with dashes.
+      [new RegExp(`(?<=-(?:home|Users)-)${RegExp.escape(account.replace(/[^A-Za-z\d]/g, "-"))}\\b`, "g"), "[user]"],
+    ] satisfies [RegExp, string][],
+    [HOME_PATH, "$1[user]"],
+    ...hosts.map((name): [RegExp, string] => [whole(RegExp.escape(name)), "[host]"]),
+  ];
+  return rules.reduce((rest, [pattern, placeholder]) => rest.replace(pattern, placeholder), text)
+    .replace(VARIABLES, "[variables]\n")
+    .replace(CARD, (number) => passesLuhn(number) ? "[card]" : number);
+}
+
+/** Scrubs with `redact` for secrets, then for addresses, card numbers, listings of variables, the account and the host. */
+export function scrubber(redact: Redact, who: Whereabouts = { home: userHome(), hostname: Deno.hostname() }): Redact {
+  return async (text) => text.length > MAX_SCRUBBED ? "" : withoutIdentity(await redact(text), who).toWellFormed();
+}
+
+/** The start or the end of a text that fits in `maxBytes` of UTF-8. Scrub first. */
+export function cut(text: string, maxBytes: number, keep: "start" | "end"): string {
+  const bytes = new TextEncoder().encode(text);
+  if (bytes.length <= maxBytes) return text;
+  const kept = keep === "start" ? bytes.subarray(0, maxBytes) : bytes.subarray(bytes.length - maxBytes);
+  return new TextDecoder().decode(kept).replace(/^\uFFFD+|\uFFFD$/g, "");
+}
