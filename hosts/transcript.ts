@@ -39,7 +39,7 @@ export interface TranscriptFormat {
   recognises(row: JsonObject): boolean;
   /** Reads no more rows than it must. `name` is the file's, less its extension. */
   head(rows: Iterable<JsonObject>, name: string): Head;
-  /** What gives each row's events. It may look at `rows`, the transcript from its start, to tell the version. */
+  /** What gives each row's events, in order. It may look at `rows`, the whole transcript, to tell the version. */
   reader(rows: Iterable<JsonObject>): (row: JsonObject) => TranscriptEvent[];
   /** Whether a folder, `depth` levels under the host's transcript folder, may hold sessions launched in `project`. */
   mayHold(name: string, depth: number, project: string): boolean;

@@ -30,14 +30,17 @@ function tornBytes(tail: Uint8Array): number {
   return torn;
 }
 
-function dropTornBlock(file: Deno.FsFile): void {
+/** Cuts off a torn block, and says whether what is left ends its line. */
+function dropTornBlock(file: Deno.FsFile): boolean {
   const { size } = file.statSync();
   for (let length = Math.min(size, 4096);; length = Math.min(size, length * 16)) {
     const tail = new Uint8Array(length);
     file.seekSync(size - length, Deno.SeekMode.Start);
     for (let done = 0; done < length;) done += file.readSync(tail.subarray(done)) ?? length;
     if (length < size && !WHOLE_MARKER.test(new TextDecoder().decode(tail))) continue;
-    return file.truncateSync(size - tornBytes(tail));
+    const torn = tornBytes(tail);
+    if (torn > 0) file.truncateSync(size - torn);
+    return tail[length - torn - 1] === NEWLINE;
   }
 }
 
@@ -49,8 +52,8 @@ export function createSession(home: Home, header: SessionHeader, blocks: Block[]
 /** Appends blocks to a session's file, in place of a torn one. The last append of a capture waits for the disk. */
 export function appendBlocks(home: Home, path: string, blocks: Block[], isLast: boolean): void {
   using file = openForUpdate(home, path, { create: false });
-  dropTornBlock(file);
+  const lineEnd = dropTornBlock(file) ? "" : "\n";
   file.seekSync(0, Deno.SeekMode.End);
-  writeAll(file, blocks.map(formatBlock).join(""));
+  writeAll(file, lineEnd + blocks.map(formatBlock).join(""));
   if (isLast) file.syncDataSync();
 }

@@ -2,6 +2,7 @@
 import { isObject, type JsonObject, valueAt } from "../../home/json.ts";
 import { type Head, partsOf, type Said, said, textIn, textsOf, timeOf } from "../transcript.ts";
 import type { TranscriptEvent, TranscriptFormat } from "../transcript.ts";
+import { copiedRows } from "./transcript_fork.ts";
 import { workEvents } from "./transcript_work.ts";
 
 const ENVELOPES = ["session_meta", "event_msg", "response_item", "turn_context"];
@@ -82,7 +83,8 @@ export const CODEX_TRANSCRIPTS: TranscriptFormat = {
   head,
   reader(rows): (row: JsonObject) => TranscriptEvent[] {
     const inEvents = hasTurnEvents(rows);
-    return (row) => events(row, inEvents);
+    const isCopy = copiedRows();
+    return (row) => isCopy(row) ? [] : events(row, inEvents);
   },
   mayHold: (_, depth) => depth <= 3,
 };

@@ -4,9 +4,10 @@ import { isObject } from "../../home/json.ts";
 import { Archive } from "../../home/sessions/archive.ts";
 import type { HostName } from "../../hosts/names.ts";
 import { type Bookmark, bookmarkName, isBookmarked, readDerived, stampOf, writeDerived } from "./bookmark.ts";
-import { capture, openRecorder, type Recorder } from "./capture.ts";
+import { openRecorder, type Recorder } from "./capture.ts";
 import { findCandidates, type Found } from "./discover.ts";
 import { belongsTo } from "./launch_folder.ts";
+import { captureInto, type Tally } from "./tally.ts";
 import { describeTranscript, openTranscript, parentsFirst, type Transcript, TranscriptError } from "./transcript.ts";
 import { readStored, unstored } from "./unstored.ts";
 import { placesOf, type Stamped, watch } from "./watch.ts";
@@ -68,43 +69,31 @@ function survey(home: Home, deadline: number): Survey {
 /** How many transcripts are captured together. The newest go first, and among them a parent before its fork. */
 const ROUND = 20;
 
-/** Captures this home's uncaptured turns in both hosts, newest first, and stops starting on more after `budgetMs`. */
+function inRounds<T extends Transcript>(newestFirst: T[]): T[] {
+  return newestFirst.flatMap((_, at) => at % ROUND === 0 ? parentsFirst(newestFirst.slice(at, at + ROUND)) : []);
+}
+
+/** Captures this home's uncaptured turns in both hosts, newest first, and starts on no more after `budgetMs`. */
 export async function catchUp(home: Home, budgetMs = 30_000): Promise<CaughtUp> {
-  const started = performance.now();
-  const { changed, stamps, folders, isComplete, problems } = survey(home, started + budgetMs / 2);
-  const result: CaughtUp = { sessions: 0, turns: 0, isComplete, problems };
+  const deadline = performance.now() + budgetMs;
+  const { changed, stamps, folders, problems, ...surveyed } = survey(home, deadline - budgetMs / 2);
+  const tally: Tally = { sessions: 0, turns: 0, errors: problems, warnings: problems };
   let recorder: Recorder | undefined;
-  const rounds = Array.from(
-    { length: Math.ceil(changed.length / ROUND) },
-    (_, n) => changed.slice(n * ROUND, (n + 1) * ROUND),
-  );
-  for (const transcript of rounds.flatMap(parentsFirst)) {
-    const { path, stamp } = transcript;
-    const bookmark = readDerived<Bookmark>(home, bookmarkName(path));
-    if (!isBookmarked(home, bookmark, stamp)) {
-      if (recorder && performance.now() > started + budgetMs) {
-        result.isComplete = false;
-        break;
-      }
-      recorder ??= await openRecorder(home);
-      try {
-        const { turns, problems } = await capture(recorder, transcript, { hint: bookmark?.path });
-        result.problems.push(...problems);
-        result.turns += turns;
-        if (turns > 0) result.sessions++;
-      } catch (error) {
-        if (!(error instanceof TranscriptError)) throw error;
-        result.problems.push(error.message);
-      }
+  for (const transcript of inRounds(changed)) {
+    const bookmark = readDerived<Bookmark>(home, bookmarkName(transcript.path));
+    if (!isBookmarked(home, bookmark, transcript.stamp)) {
+      if (recorder && performance.now() > deadline) break;
+      await captureInto(tally, recorder ??= await openRecorder(home), transcript, { hint: bookmark?.path });
     }
-    stamps[path] = stamp;
+    stamps[transcript.path] = transcript.stamp;
   }
   writeDerived(home, "ledger", { places: placesOf(home), stamps } satisfies Ledger);
-  if (result.isComplete) {
+  const isComplete = surveyed.isComplete && changed.every(({ path }) => path in stamps);
+  if (isComplete) {
     const own = Object.entries(stamps).flatMap(([path, stamp]) => stamp === FOREIGN ? [] : [{ path, stamp }]);
     watch(home, folders.filter(({ isLeaf }) => !isLeaf), folders.filter(({ isLeaf }) => isLeaf), own);
   }
-  return result;
+  return { sessions: tally.sessions, turns: tally.turns, isComplete, problems };
 }
 
 /** This home's sessions that have turns which are not stored. It writes nothing. */

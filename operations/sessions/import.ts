@@ -3,9 +3,10 @@ import { entries, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import type { Home } from "../../home/home.ts";
 import type { HostName } from "../../hosts/names.ts";
-import { capture, openRecorder } from "./capture.ts";
+import { openRecorder } from "./capture.ts";
 import { findCandidates, isTranscriptName } from "./discover.ts";
 import { belongsTo } from "./launch_folder.ts";
+import { captureInto, type Tally } from "./tally.ts";
 import { describeTranscript, parentsFirst, type Transcript, TranscriptError } from "./transcript.ts";
 
 /** The transcripts to import, and the files that could not be read. */
@@ -15,15 +16,9 @@ export interface ImportPlan {
 }
 
 /** What an import did. */
-export interface Imported {
-  /** How many transcripts were read, how many of them had new turns, and how many turns. */
+export interface Imported extends Tally {
+  /** How many transcripts were read. */
   transcripts: number;
-  sessions: number;
-  turns: number;
-  /** Files that could not be read. */
-  errors: string[];
-  /** Faults in files that were read. */
-  warnings: string[];
 }
 
 function consider(plan: ImportPlan, path: string, host?: HostName): Transcript | undefined {
@@ -91,15 +86,7 @@ export async function importTranscripts(
   const recorder = await openRecorder(home);
   for (const [done, transcript] of parentsFirst(transcripts).entries()) {
     progress(done, transcripts.length);
-    try {
-      const { turns, problems } = await capture(recorder, transcript);
-      result.warnings.push(...problems);
-      result.turns += turns;
-      if (turns > 0) result.sessions++;
-    } catch (error) {
-      if (!(error instanceof TranscriptError)) throw error;
-      result.errors.push(error.message);
-    }
+    await captureInto(result, recorder, transcript);
   }
   progress(transcripts.length, transcripts.length);
   return result;

@@ -2,7 +2,7 @@
 import type { Archive } from "../../home/sessions/archive.ts";
 import type { Block } from "../../home/sessions/format.ts";
 import { sessionKey } from "../../home/sessions/names.ts";
-import { parseBlocks } from "../../home/sessions/parse.ts";
+import { parseBlocks, parseHeader } from "../../home/sessions/parse.ts";
 import { readSessionText } from "../../home/sessions/read.ts";
 import { linesOf, rowsOf } from "../../hosts/transcript_rows.ts";
 import { TRANSCRIPTS } from "../../hosts/transcripts.ts";
@@ -28,7 +28,7 @@ export function readStored(archive: Archive, host: string, id: string, hint?: st
   let text = path && readSessionText(archive.home, path);
   if (text === undefined && (path = archive.pathOf(key))) text = readSessionText(archive.home, path);
   const blocks = parseBlocks(text ?? "");
-  return { id, key, path: blocks.length > 0 ? path : undefined, blocks };
+  return { id, key, path: blocks.length > 0 || parseHeader(text ?? "", "") ? path : undefined, blocks };
 }
 
 /** The last cursor, unless a merge or a second transcript has left an earlier block further on. */

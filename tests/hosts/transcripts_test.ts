@@ -100,6 +100,24 @@ Deno.test("a Codex subagent's rollout is passed over, and an editor's context is
   assert.deepEqual(await told([codexMeta("c"), ...codexRows([prompt])]), ["u: Fix it"]);
 });
 
+Deno.test("a fork of a legacy Codex rollout gives its own turns and not its copy of the parent's", async () => {
+  const [before, fork, after] = ["1", "2", "3"].map((time) => `0000000${time}-0000-7000-8000-000000000000`);
+  const burst = { timestamp: "2026-03-01T09:00:00Z" };
+  const task = (turn_id: unknown) => ({ ...burst, type: "event_msg", payload: { type: "task_started", turn_id } });
+  const [meta, parentMeta] = [codexMeta(fork!, "/a", { forked_from_id: before }), codexMeta(before!)].map((row) => ({
+    ...row,
+    ...burst,
+  }));
+  const [copy, own] = [codexRows(["Parent", "Reply"], burst), codexRows(["Own"], burst)];
+  const shapes = {
+    legacy: [meta!, parentMeta!, ...copy, task(after), ...own],
+    migrated: [meta!, task("rollout-6"), ...copy, task(before), ...copy, task(after), ...own],
+    withoutTurnIds: [meta!, parentMeta!, ...copy, ...codexRows(["Own"], { timestamp: "2026-03-01T09:00:05Z" })],
+    withoutCopy: [meta!, ...own],
+  };
+  for (const [name, rows] of Object.entries(shapes)) assert.deepEqual(await told(rows), ["u: Own"], name);
+});
+
 Deno.test("older Codex calls give their files, commands and failures", async () => {
   const item = (payload: object) => ({ type: "response_item", payload });
   const rows = [

@@ -65,7 +65,7 @@ Deno.test("a note that the user adds to a session's file, and CRLF line ends, su
   put(file, `${Deno.readTextFileSync(file)}\n## My note\n\n> Keep this`.replaceAll("\n", "\r\n"));
   await home.capture(home.put("s", claudeRows(["c", "d"]), true));
   assert.deepEqual(stored(home), { s: ["a", "b", "c", "d"] });
-  assert.match(Deno.readTextFileSync(file), /## My note\r\n\r\n> Keep this\n/);
+  assert.match(Deno.readTextFileSync(file), /## My note\r\n\r\n> Keep this\n\n## User/);
 });
 
 Deno.test("a fork stores only its own turns, whichever is captured first, and none when it has none", async () => {
