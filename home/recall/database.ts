@@ -7,7 +7,7 @@ import { DatabaseSync } from "node:sqlite";
 import type { Entry, Indexed } from "./entry.ts";
 
 /** A passage's row is its document's number times this, plus its place in the document. */
-export const ROWS_A_DOCUMENT = 2 ** 21;
+export const ROWS_A_DOCUMENT = 2 ** 22;
 /** Sessions are numbered from 1 and all else from here, so a search of pages never steps over sessions. */
 const FIRST_OTHER = 2 ** 30;
 
@@ -94,13 +94,23 @@ export function createIndex(file: string, given: Omit<State, "revision">): Index
   return { database, state, catalogue: lastCatalogue, [Symbol.dispose]: () => database.close() };
 }
 
-/** Removes the documents with these keys and adds others, all or none. */
-export function changeIndex(index: Index, removed: string[], added: Indexed[], policy: string): void {
+/** A change to an index. */
+export interface Change {
+  /** The keys of documents to remove. */
+  removed: string[];
+  added: Indexed[];
+  policy: string;
+  /** Whether to write the index anew, so that no term of a removed document is left. FTS5 only marks them. */
+  purges: boolean;
+}
+
+/** Makes a change, all of it or none. */
+export function changeIndex(index: Index, { removed, added, policy, purges }: Change): void {
   const { database, catalogue, state } = index;
   // Should this fail half way, the catalogue must fit no index.
   catalogue.revision = "";
   // SQLite's own temporary files would be outside the home, where `forget` does not reach.
-  database.exec("PRAGMA temp_store = MEMORY; PRAGMA synchronous = NORMAL; BEGIN");
+  database.exec("PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL; BEGIN");
   const removeRow = database.prepare("DELETE FROM passages WHERE rowid = ?");
   const removeEntry = database.prepare("DELETE FROM documents WHERE number = ?");
   for (const key of [...removed, ...added.map(({ entry }) => entry.key)]) {
@@ -125,6 +135,7 @@ export function changeIndex(index: Index, removed: string[], added: Indexed[], p
     catalogue.entries.set(number, entry);
     catalogue.numbers.set(entry.key, number);
   }
+  if (purges) database.exec("INSERT INTO passages (passages) VALUES ('optimize')");
   Object.assign(state, { policy, revision: crypto.randomUUID() });
   database.prepare("UPDATE state SET policy = ?, revision = ?").run(policy, state.revision);
   database.exec("COMMIT");

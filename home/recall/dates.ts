@@ -7,6 +7,9 @@ export interface Period {
   last: string;
 }
 
+/** Every day. */
+export const ALL_TIME: Period = { first: "0000-01-01", last: "9999-12-31" };
+
 /** The periods in a text, and the text without the words that named them. */
 export interface Dated {
   periods: Period[];
@@ -62,7 +65,7 @@ const PHRASES: [RegExp, (today: Day, ...groups: string[]) => Span][] = [
     return [saturday, saturday.add({ days: 1 })];
   }],
   [
-    /(?:\b(?:in|during|since|before|after|summer|winter|spring|autumn|fall)(?: of)? |^)((?:19|20)\d\d)\b(?![-/.]\d| \w)/gi,
+    /(?<=\b(?:in|during|since|before|after|until|summer|winter|spring|autumn|fall)(?: of)? |^(?=\d+$))((?:19|20)\d\d)\b(?![-/.]\d)/gi,
     (_, year) => whole("years", new Temporal.PlainDate(Number(year), 1, 1)),
   ],
 ];
@@ -91,16 +94,25 @@ function isDate({ text, index }: ParsedResult, question: string): boolean {
     /\b(?:in|of|during|since|before|after|until|last|this|early|mid|late)[ -]$/i.test(before);
 }
 
+/** `lead` is the text before the date, whose last word may turn it into all the time on one side of it. */
+function periodOf([first, last]: Span, lead: string, today: Day): Period {
+  const side = /\b(since|after|before|until)(?: the)? *$/i.exec(lead)?.[1]?.toLowerCase();
+  if (side === "before") return { first: ALL_TIME.first, last: first.subtract({ days: 1 }).toString() };
+  if (side === "after") return { first: last.add({ days: 1 }).toString(), last: today.toString() };
+  return {
+    first: side === "until" ? ALL_TIME.first : first.toString(),
+    last: (side === "since" ? today : last).toString(),
+  };
+}
+
 /** The periods that an English text names, for somebody whose date is `today`. */
 export async function datesIn(text: string, today: Day): Promise<Dated> {
   const periods: Period[] = [];
-  const add = ([first, last]: Span, lead: string): void => {
-    periods.push({ first: first.toString(), last: (/\bsince\b/i.test(lead) ? today : last).toString() });
-  };
+  const add = (span: Span, lead: string): void => void periods.push(periodOf(span, lead, today));
   let rest = text;
   for (const [pattern, resolve] of PHRASES) {
-    rest = rest.replace(pattern, (phrase, ...groups) => {
-      add(resolve(today, ...groups), phrase + rest.slice(0, groups.at(-2)).slice(-6));
+    rest = rest.replace(pattern, (_, ...groups) => {
+      add(resolve(today, ...groups), rest.slice(0, groups.at(-2)));
       return " ";
     });
   }
@@ -111,7 +123,7 @@ export async function datesIn(text: string, today: Day): Promise<Dated> {
   for (const result of found.filter((result) => isDate(result, rest)).reverse()) {
     const [first, last] = spanOf(result.start, result.text, today);
     const before = rest.slice(0, result.index);
-    add([first, result.end ? spanOf(result.end, result.text, today)[1] : last], before.slice(-6));
+    add([first, result.end ? spanOf(result.end, result.text, today)[1] : last], before);
     rest = `${before} ${rest.slice(result.index + result.text.length)}`;
   }
   return { periods, rest };

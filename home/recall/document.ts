@@ -6,6 +6,8 @@ import { MAX_FILE_BYTES } from "../files.ts";
 import type { Home } from "../home.ts";
 import { LAYOUT } from "../layout.ts";
 import type { Redact } from "../redaction/mod.ts";
+import { withoutPrivate } from "../redaction/private.ts";
+import { MARKER, WORK } from "../sessions/format.ts";
 import { parseSession } from "../sessions/parse.ts";
 import { readSessionText } from "../sessions/read.ts";
 import { isEcho, type Session, type Turn } from "../sessions/session.ts";
@@ -18,6 +20,8 @@ export interface Section {
   day: string;
   /** An `echo` asks for or retells what memory already holds. */
   role: "title" | "text" | "echo";
+  /** In a session, the index of its turn. */
+  turn?: number;
 }
 
 /** A document. Nothing in it is redacted yet. */
@@ -29,7 +33,6 @@ export interface Document {
   /** The names of the projects that it belongs to. */
   projects: string[];
   isUntrusted: boolean;
-  /** For a session, one for each turn. */
   sections: Section[];
 }
 
@@ -45,18 +48,30 @@ const DATE_FIELDS = ["updated", "date", "captured", "created"];
 /** Fields that say nothing of a document's subject. */
 const BOOKKEEPING = new Set([...DATE_FIELDS, "title", "sources", "hash", "untrusted"]);
 const MAX_QUESTION_LENGTH = 240;
+const LOOSE_LINE = new RegExp(`\\n(?![>\\r\\n]|## (?:User|Assistant) · |${MARKER}|${WORK})[^\\n]+`, "g");
+/** The fields that are picked out of frontmatter which does not parse. */
+const RESCUED_FIELD = new RegExp(`^(id|title|project|untrusted|${DATE_FIELDS.join("|")}): *(["']?)(.+)\\2 *$`, "gm");
 
 /** A short question that only memory answered, or nothing yet, has the words of a query and none of the facts. */
 function asksMemory({ role, text }: Turn, reply: Turn | undefined): boolean {
   return role === "user" && text.length <= MAX_QUESTION_LENGTH && /[?？]\s*$/.test(text) && (!reply || isEcho(reply));
 }
 
-function sessionDocument({ id, host, cwd, turns }: Session): Document {
+/** Lines that somebody added to a session's file by hand, outside any turn. */
+function looseLines(file: string, turns: Turn[]): string {
+  const lines = file.slice(file.indexOf("\n---", file.indexOf("session:")) + 1).match(LOOSE_LINE) ?? [];
+  return lines.map((line) => line.trim()).filter((line) => !turns.some(({ text }) => text.includes(line))).join("\n");
+}
+
+function sessionDocument({ id, host, cwd, started, turns }: Session, file: string): Document {
   const sections = turns.map((turn, at): Section => ({
     text: [turn.text, ...turn.work].join("\n"),
     day: turn.time.slice(0, 10),
     role: isEcho(turn) || asksMemory(turn, turns[at + 1]) ? "echo" : "text",
+    turn: at,
   }));
+  const loose = looseLines(file, turns);
+  if (loose) sections.push({ text: loose, day: DAY.exec(sections.at(-1)?.day ?? started)?.[0] ?? "", role: "text" });
   const named = sections.flatMap(({ text }) => text.match(/(?<=\bprojects\/)[^\s/]+(?=\/)/g) ?? []);
   const title = (turns.find(({ role }) => role === "user") ?? turns[0])?.text ?? "";
   return { kind: "session", id, title, host, projects: [...cwd.split("/"), ...named], isUntrusted: false, sections };
@@ -70,7 +85,11 @@ async function takeApart(text: string, path: string): Promise<{ fields: Record<s
   } catch (error) {
     if (!(error instanceof FrontmatterError)) throw error;
     // Broken frontmatter is searched as text, and must not make outside text trusted.
-    return { fields: { untrusted: /^untrusted:\s*["']?(?:true|yes)/im.test(text) }, body: text };
+    const head = withoutPrivate(text).trimStart().split(/\n---/, 1)[0]!;
+    return {
+      fields: Object.fromEntries([...head.matchAll(RESCUED_FIELD)].map(([, key, , value]) => [key, value])),
+      body: text,
+    };
   }
 }
 
@@ -105,7 +124,7 @@ async function markdownDocument(reader: Reader, path: string, text: string, modi
   const name = /^readme$/i.test(file) ? project ?? file : file;
   // Only the first line can be a title, since a later heading may lie inside `<private>` tags.
   const heading = first("title") ?? /^\s*#{1,3}[ \t]+(\S.*)/.exec(body)?.[1];
-  const opening = kind === "note" || kind === "lesson" ? /^\s*(?!---)(\S[^]*?)(?:\n\n|$)/.exec(body)?.[1] : undefined;
+  const opening = kind === "note" || kind === "lesson" ? body.trim() || undefined : undefined;
   const isRetired = isWithin(path, `${LAYOUT.lessons}/retired`);
   const written = DATE_FIELDS.map(first).find((value) => DAY.test(value ?? "")) ?? DAY.exec(path)?.[0];
   const day = dayOf(written, modified, reader.timeZone);
@@ -116,7 +135,7 @@ async function markdownDocument(reader: Reader, path: string, text: string, modi
     title: (isRetired ? "Retired: " : "") + (heading ?? opening ?? name),
     host: first("host"),
     projects: [...project ? [project] : [], ...valuesOf(fields.project), ...valuesOf(fields.projects)],
-    isUntrusted: /^(?:true|yes)$/i.test(first("untrusted") ?? ""),
+    isUntrusted: /^(?:true|yes)\b/i.test(first("untrusted") ?? ""),
     sections: [
       { text: [heading ?? "", name, ...valuesOf(fields.aliases)].join("\n"), day, role: "title" },
       { text: body, day, role: "text" },
@@ -130,7 +149,7 @@ export async function readDocument(reader: Reader, path: string, info: Deno.File
   if (info.size > MAX_FILE_BYTES) throw new KevinError(`it is over ${MAX_FILE_BYTES >> 20} MiB. Split it`);
   const text = readSessionText(reader.home, path) ?? "";
   const session = kindAt(path) === "session" ? parseSession(text, path) : undefined;
-  if (session) return sessionDocument(session);
+  if (session) return sessionDocument(session, text);
   if (text.includes("\0")) throw new KevinError("it is not UTF-8 text. Save it as UTF-8");
   return await markdownDocument(reader, path, text.replaceAll("\r\n", "\n"), info.mtime ?? new Date());
 }

@@ -1,168 +1,102 @@
-/** Finds the documents that best answer a query. @module */
-import { type Lookup, ROWS_A_DOCUMENT } from "./database.ts";
-import type { Period } from "./dates.ts";
+/** Finds the documents that best answer a query, from the index alone. @module */
+import type { Lookup } from "./database.ts";
 import type { Entry } from "./entry.ts";
+import { fieldOf, isIn, type Scope } from "./field.ts";
+import { type Match, matchesOf, postingsOf, rarityOf, unreadMatches } from "./postings.ts";
 import type { Query } from "./query.ts";
-import { type Match, nearness, P, type Scored, scoreDocument, type Weighed } from "./score.ts";
+import { nearness, wholeScore, windowScore } from "./score.ts";
 
 /** A document that answers a query. */
-export interface Ranked extends Scored {
+export interface Ranked {
   number: number;
   entry: Entry;
+  matches: Match[];
+  score: number;
+  /** The passage to show. */
+  passage: number;
 }
 
-/** What to search. */
-export interface Scope {
-  entries: Map<number, Entry>;
-  /** Whether a document passes the filters. */
-  admits(entry: Entry): boolean;
-  /** The only days that count. */
-  within?: Period;
+/** Documents, the best first, and what each term that was found is worth. */
+export interface Ranking {
+  ranked: Ranked[];
+  worth: Map<string, number>;
 }
 
-interface Found extends Weighed {
-  term: string;
-  rows: number[];
-  /** For a common term, the number of the first document whose rows were all read. Else 0. */
-  readFrom: number;
-}
-
-/** The rows that one search reads. A term that has more than its share says little, and is read for the best only. */
-const ROW_BUDGET = 40_000;
-const MIN_ROWS = 2000;
-const SECOND_LOOKS = 60;
+/** How many documents have their common terms looked up, and how many are kept. */
+const SECOND_LOOKS = 40;
+const KEPT = 100;
 /** Reports mostly retell other documents. */
 const REPORT_WEIGHT = 0.8;
 
-const documentOf = (row: number): number => Math.floor(row / ROWS_A_DOCUMENT);
-const rarity = (count: number, among: number): number =>
-  Math.log(1 + (Math.max(0, among - count) + 0.5) / (count + 0.5));
-
-/** The documents that pass the filters, and the stretch of the index that they lie in. */
-interface Field {
-  admitted: Map<number, Entry>;
-  first: number;
-  last: number;
-  size(from: number): { documents: number; passages: number };
+/** Orders documents, the best first. Of two that answer as well, the newer is first. */
+export function byScore(a: Ranked, b: Ranked): number {
+  if (a.score !== b.score) return b.score - a.score;
+  const [dayA, dayB] = [dayAt(a.entry, a.passage), dayAt(b.entry, b.passage)];
+  return dayA === dayB ? b.number - a.number : dayA < dayB ? 1 : -1;
 }
 
-function fieldOf({ entries, admits, within }: Scope): Field {
-  const isInTime = ({ days }: Entry): boolean => !within || days.some(([day]) => isIn(day, within));
-  const admitted = new Map<number, Entry>();
-  let [first, last] = [Infinity, 0];
-  entries.forEach((entry, number) => {
-    if (!admits(entry) || !isInTime(entry)) return;
-    admitted.set(number, entry);
-    [first, last] = [Math.min(first, number), Math.max(last, number)];
-  });
-  const size = (from: number): { documents: number; passages: number } => {
-    const total = { documents: 0, passages: 0 };
-    entries.forEach(({ shapes }, number) => {
-      if (number < from || number > last) return;
-      total.documents++;
-      total.passages += shapes.length;
-    });
-    return total;
-  };
-  return { admitted, first, last, size };
+function dayAt({ days }: Entry, passage: number): string {
+  return (days.length === 1 ? days[0] : days.findLast(([, first]) => first <= passage))?.[0] ?? "";
 }
 
-function isIn(day: string, { first, last }: Period): boolean {
-  return day >= first && day <= last;
+function best(ranked: Map<number, Ranked>, count: number): Ranked[] {
+  const all = [...ranked.values()];
+  const least = Float64Array.from(all.map(({ score }) => score)).sort().at(-count) ?? 0;
+  return all.filter(({ score }) => score >= least).sort(byScore).slice(0, count);
 }
 
-function findTerms(lookup: Lookup, { terms }: Query, { first, last, size }: Field): Found[] {
-  const all = size(first);
-  const limit = Math.max(MIN_ROWS, Math.floor(ROW_BUDGET / Math.max(4, terms.size)));
-  return [...terms].flatMap(([term, weight]) => {
-    const rows = lookup(term, first, last, limit);
-    if (rows.length === 0) return [];
-    const readFrom = rows.length < limit ? 0 : documentOf(rows[0]!) + 1;
-    const { documents, passages } = readFrom ? size(readFrom - 1) : all;
-    const holders = rows.filter((row, at) => at === 0 || documentOf(row) !== documentOf(rows[at - 1]!)).length;
-    const [inPassage, inDocument] = [weight * rarity(rows.length, passages), weight * rarity(holders, documents)];
-    return [{ term, rows, readFrom, inPassage, inDocument }];
-  });
-}
-
-function byDocument(found: Found[], admitted: Map<number, Entry>): Map<number, Match[]> {
-  const matches = new Map<number, Match[]>();
-  for (const term of found) {
-    let [current, passages] = [0, [] as number[]];
-    for (const row of term.rows) {
-      const number = documentOf(row);
-      if (number !== current) {
-        [current, passages] = [number, []];
-        if (number >= term.readFrom && admitted.has(number)) {
-          if (!matches.has(number)) matches.set(number, []);
-          matches.get(number)!.push({ term, passages });
-        }
-      }
-      passages.push(row - number * ROWS_A_DOCUMENT);
-    }
-  }
-  return matches;
-}
-
-/** Of two that answer as well, the newer is first. */
-function byScore(a: Ranked, b: Ranked): number {
-  const [dayA = "", dayB = ""] = a.score === b.score ? [a, b].map(({ entry }) => entry.days.at(-1)?.[0]) : [];
-  return b.score - a.score || (dayA === dayB ? b.number - a.number : dayA < dayB ? 1 : -1);
-}
-
-/** The documents that have a term of the query or are from a day that it names, the best first. */
-export function rank(lookup: Lookup, query: Query, scope: Scope): { ranked: Ranked[]; worth: Map<string, number> } {
+/** The best documents among those that have a term of the query or are from a day that it names. */
+export function rank(lookup: Lookup, query: Query, scope: Scope): Ranking {
+  const { entries, within } = scope;
   const field = fieldOf(scope);
-  const { admitted } = field;
-  if (admitted.size === 0) return { ranked: [], worth: new Map() };
-  const { documents, passages } = field.size(field.first);
-  const found = findTerms(lookup, query, field);
-  const matches = byDocument(found, admitted);
+  if (field.admitted.size === 0) return { ranked: [], worth: new Map() };
+  const { documents, passages } = field.sizeFrom(field.first);
+  const postings = postingsOf(lookup, query, field);
+  const matches = matchesOf(postings, field);
 
-  const namedDay = ({ days }: Entry): [string, number] | undefined =>
-    days.find(([day]) => query.periods.some((period) => isIn(day, period)));
-  const dated = query.periods.length === 0 ? [] : [...admitted].filter(([, entry]) => namedDay(entry));
-  const dateWorth = P.date * (2 + rarity(dated.length, documents));
+  const isNamed = ([day]: [string, number]): boolean =>
+    query.periods.some((period) => isIn(day, period)) && (!within || isIn(day, within));
+  const dated = query.periods.length === 0 ? [] : [...field.admitted].filter((n) => entries.get(n)!.days.some(isNamed));
+  // A date counts as a rare term does, and the more so the fewer documents are from then.
+  const dateRarity = rarityOf(dated.length, documents);
+  const dateWorth = 3 * (2 + dateRarity);
+  // Being from the right day does not make up for lacking what was asked about.
+  const hasSubject = postings.some(({ term }) => query.terms.get(term)!.weight >= 1);
   const bonuses = new Map<string, number>();
-  const bonusOn = (day: string): number | undefined => {
-    if (scope.within && !isIn(day, scope.within)) return undefined;
-    if (!bonuses.has(day)) bonuses.set(day, dateWorth * nearness(day, query.periods));
-    return bonuses.get(day);
-  };
-  const ranked = new Map<number, Ranked>();
-  const judge = (number: number, matched: Match[]): void => {
-    const entry = admitted.get(number)!;
-    const bonus = (passage: number): number | undefined =>
-      bonusOn(entry.days.findLast(([, from]) => from <= passage)?.[0] ?? "");
-    const scored = scoreDocument(entry, matched, passages / documents, bonus);
-    if (scored) {
-      ranked.set(number, {
-        number,
-        entry,
-        passage: scored.passage,
-        score: scored.score * (entry.kind === "report" ? REPORT_WEIGHT : 1),
-      });
+  const bonusOn = (day: string): number => {
+    if (!bonuses.has(day)) {
+      bonuses.set(day, within && !isIn(day, within) ? -Infinity : dateWorth * nearness(day, query.periods));
     }
+    return bonuses.get(day)!;
   };
-  for (const [number, entry] of dated) {
-    ranked.set(number, { number, entry, passage: namedDay(entry)![1], score: dateWorth });
-  }
-  matches.forEach((matched, number) => judge(number, matched));
 
-  const common = found.filter(({ readFrom }) => readFrom > 0);
-  if (common.length > 0) {
-    const best = [...ranked.values()].sort(byScore).slice(0, SECOND_LOOKS).map(({ number }) => number);
-    const spare = best.length < SECOND_LOOKS ? [...admitted.keys()].slice(-SECOND_LOOKS) : [];
-    for (const number of new Set([...best, ...spare])) {
-      const unread = common.filter(({ readFrom }) => number < readFrom).map((term): Match => ({
-        term,
-        passages: lookup(term.term, number, number, ROWS_A_DOCUMENT).map((row) => row % ROWS_A_DOCUMENT),
-      }));
-      judge(number, [...matches.get(number) ?? [], ...unread.filter(({ passages }) => passages.length > 0)]);
+  const ranked = new Map<number, Ranked>();
+  const judge = (matches: Match[], number: number): void => {
+    const entry = entries.get(number)!;
+    const [, named] = dated.length > 0 && entry.days.find(isNamed) || [];
+    let score = named === undefined ? -Infinity : hasSubject ? dateRarity : dateWorth;
+    let passage = named ?? 0;
+    for (const { passages } of matches) {
+      for (const middle of passages) {
+        const own = bonusOn(dayAt(entry, middle)) + windowScore(entry.shapes, matches, middle);
+        if (own <= score) continue;
+        score = own;
+        passage = middle;
+      }
+    }
+    score = (score + wholeScore(entry.shapes, matches, passages / documents)) *
+      (entry.kind === "report" ? REPORT_WEIGHT : 1);
+    if (score > 0) ranked.set(number, { number, entry, matches, score, passage });
+  };
+  for (const number of dated) if (!matches.has(number)) judge([], number);
+  matches.forEach(judge);
+
+  if (postings.some(({ readFrom }) => readFrom > 0)) {
+    const leaders = best(ranked, SECOND_LOOKS).map(({ number }) => number);
+    const spare = leaders.length < SECOND_LOOKS ? [...field.admitted].slice(-SECOND_LOOKS) : [];
+    for (const number of new Set([...leaders, ...spare])) {
+      judge([...matches.get(number) ?? [], ...unreadMatches(lookup, postings, number)], number);
     }
   }
-  return {
-    ranked: [...ranked.values()].sort(byScore),
-    worth: new Map(found.map(({ term, inPassage }) => [term, inPassage])),
-  };
+  return { ranked: best(ranked, KEPT), worth: new Map(postings.map(({ term, inPassage }) => [term, inPassage])) };
 }

@@ -1,100 +1,81 @@
-/** How well one document answers a query. @module */
+/** How well one document answers a query, judged from the index alone. @module */
 import type { Period } from "./dates.ts";
-import type { Entry } from "./entry.ts";
 import { SHAPES } from "./passages.ts";
+import type { Match } from "./postings.ts";
 
-/** A term as it stands in the whole index. */
-export interface Weighed {
-  /** What it is worth in a passage, by how few passages have it. */
-  inPassage: number;
-  /** What it is worth in a document, by how few documents have it. */
-  inDocument: number;
-}
-
-/** The passages of one document that have a term, in order. */
-export interface Match {
-  term: Weighed;
-  passages: number[];
-}
-
-/** A document's score, and the passage to show. */
-export interface Scored {
-  score: number;
-  passage: number;
-}
-
-export const P = {
-  n1: 0.6,
-  n2: 0.3,
-  back: 1,
-  pb: 0.2,
-  doc: 0.5,
-  k: 1.2,
-  b: 0.5,
-  date: 1.5,
-  after: 7,
-  before: 2,
-  late: 0.7,
-  pi: 1,
-  di: 0,
-};
-const ROLE_WEIGHTS = { text: 1, title: 1.5, echo: 0.3 };
+const ROLE_WEIGHTS = { text: 1, title: 1.5, echo: 0.25 };
 const USUAL_LENGTH = 200;
+/** What a term counts for in a passage of each shape: less in a long one, and little in an echo. */
+const SHAPE_WEIGHTS = SHAPES.map(({ role, length }) => ROLE_WEIGHTS[role] * 2 / (1 + Math.sqrt(length / USUAL_LENGTH)));
+/** What a term counts for in a window's middle passage, and one and two passages from it. */
+const REACH = [1, 0.75, 0.5];
+const REPEAT_WEIGHT = 0.4;
+const [K1, B] = [1.2, 0.5];
+const [DAYS_BEFORE, DAYS_AFTER, NEAR_WEIGHT] = [2, 21, 0.7];
 
-function passageWeight(shapes: string, passage: number): number {
-  const { length, role } = SHAPES[shapes.charCodeAt(passage)] ?? SHAPES[0]!;
-  return ROLE_WEIGHTS[role] / (1 - P.pb + P.pb * Math.sqrt(length / USUAL_LENGTH));
+/** How much a passage counts for its role alone. */
+export function roleWeight(shapes: string, passage: number): number {
+  return ROLE_WEIGHTS[SHAPES[shapes.charCodeAt(passage)]?.role ?? "text"];
 }
 
 const daysBetween = (from: string, to: string): number => (Date.parse(to) - Date.parse(from)) / 86_400_000;
 
-/** From 1 for a day in one of the periods to 0. People tell of a thing for days after it, and plan it shortly before. */
+/** From 1 for a day in one of the periods to 0. People tell of a thing for weeks after it, and plan it shortly before. */
 export function nearness(day: string, periods: Period[]): number {
-  return Math.max(
-    0,
-    ...periods.map(({ first, last }) => {
-      if (day > last) return P.late * (1 - (daysBetween(last, day) - 1) / P.after) || 0;
-      return day < first ? P.late * (1 - daysBetween(day, first) / P.before) || 0 : 1;
-    }),
-  );
+  const shares = periods.map(({ first, last }) => {
+    if (day > last) return NEAR_WEIGHT * (1 - (daysBetween(last, day) - 1) / DAYS_AFTER) || 0;
+    return day < first ? NEAR_WEIGHT * (1 - daysBetween(day, first) / DAYS_BEFORE) || 0 : 1;
+  });
+  return Math.max(0, ...shares);
 }
 
-/** Scores a document: its best stretch of passages, in which each term counts once, and BM25 over all of it. */
-export function scoreDocument(
-  { shapes }: Entry,
-  matches: Match[],
-  usualPassages: number,
-  bonus: (passage: number) => number | undefined,
-): Scored | undefined {
-  let best: Scored | undefined;
-  const reach = [1, P.n1, P.n2];
-  const cursors = matches.map(() => 0);
-  const centres = matches.length === 1
-    ? matches[0]!.passages
-    : [...new Set(matches.flatMap((m) => m.passages))].sort((a, b) => a - b);
-  for (const centre of centres) {
-    let score = bonus(centre);
-    if (score === undefined) continue;
-    for (let at = 0; at < matches.length; at++) {
-      const { term, passages } = matches[at]!;
-      while (passages[cursors[at]!]! < centre - 2) cursors[at]!++;
-      let nearest = 0;
-      for (let next = cursors[at]!; passages[next]! <= centre + 2; next++) {
-        const passage = passages[next]!;
-        nearest = Math.max(
-          nearest,
-          reach[Math.abs(passage - centre)]! * passageWeight(shapes, passage) * (passage > centre ? P.back : 1),
-        );
-      }
-      score += (P.pi * term.inPassage + P.di * term.inDocument) * nearest;
+/** BM25 over a whole document, with a passage that has a term as one occurrence. */
+export function wholeScore(shapes: string, matches: Match[], usualPassages: number): number {
+  const saturation = K1 * (1 - B + B * shapes.length / usualPassages);
+  let score = 0;
+  for (const { posting, passages } of matches) {
+    let count = 0, best = 0;
+    for (const passage of passages) {
+      count += roleWeight(shapes, passage);
+      best = Math.max(best, roleWeight(shapes, passage));
     }
-    if (!best || score > best.score) best = { score, passage: centre };
+    score += Math.min(1, best) * posting.inDocument * count * (K1 + 1) / (count + saturation);
   }
-  if (!best) return undefined;
-  const saturation = P.k * (1 - P.b + P.b * shapes.length / usualPassages);
-  for (const { term, passages } of matches) {
-    const count = passages.reduce((sum, at) => sum + ROLE_WEIGHTS[SHAPES[shapes.charCodeAt(at)]?.role ?? "text"], 0);
-    best.score += P.doc * term.inDocument * count * (P.k + 1) / (count + saturation);
+  return score;
+}
+
+/** The score of the five passages around one. Terms count less away from the middle, and less again when repeated. */
+export function windowScore(shapes: string, matches: Match[], middle: number): number {
+  let score = 0;
+  for (const { posting, passages } of matches) {
+    let best = 0, sum = 0;
+    for (let at = firstFrom(passages, middle - 2); at < passages.length && passages[at]! <= middle + 2; at++) {
+      const weight = REACH[Math.abs(passages[at]! - middle)]! * SHAPE_WEIGHTS[shapes.charCodeAt(passages[at]!)]!;
+      best = Math.max(best, weight);
+      sum += weight;
+    }
+    score += posting.inPassage * (best + REPEAT_WEIGHT * Math.min(best, sum - best));
   }
-  return best;
+  return score;
+}
+
+function firstFrom(sorted: number[], least: number): number {
+  let low = 0, high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle]! < least) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The passages whose own terms are worth the most, the best first. */
+export function bestPassages(shapes: string, matches: Match[], count: number): number[] {
+  const worth = new Map<number, number>();
+  for (const { posting, passages } of matches) {
+    for (const at of passages) {
+      worth.set(at, (worth.get(at) ?? 0) + posting.inPassage * SHAPE_WEIGHTS[shapes.charCodeAt(at)]!);
+    }
+  }
+  return [...worth].sort((a, b) => b[1] - a[1]).slice(0, count).map(([passage]) => passage);
 }

@@ -7,9 +7,11 @@ import { type Entry, label } from "./entry.ts";
 import { type Hit, hitFor } from "./hit.ts";
 import type { Kind } from "./kinds.ts";
 import { parseQuery } from "./query.ts";
-import { rank } from "./rank.ts";
+import { byScore, rank, type Ranked } from "./rank.ts";
+import { type Reading, readRanked } from "./reading.ts";
 import { type View, type Waiting, withCurrentIndex } from "./update.ts";
 import { keepWatching } from "./watch.ts";
+import { wordingScore } from "./wording.ts";
 
 /** What to search for, and where. */
 export interface Search extends Waiting {
@@ -34,6 +36,13 @@ export interface Found {
 const SNIPPET_BUDGET = 8000;
 const MAX_SNIPPET_LENGTH = 400;
 const MAX_WARNINGS = 3;
+/** How many documents are read, to order them by their wording. */
+const LEADERS = 10;
+
+/** Clones in different time zones can file one session under two names. */
+function isSameSession(a: Hit, b: Hit): boolean {
+  return a.kind === "session" && b.kind === "session" && a.id === b.id && a.host === b.host;
+}
 
 function filterOf({ kinds, host, project }: Search): (entry: Entry) => boolean {
   const labels = [...host ? [label("host", host)] : [], ...project ? [label("project", project)] : []];
@@ -64,16 +73,24 @@ export async function search(home: Home, wanted: Search): Promise<Found> {
     const scope = { entries: view.index.catalogue.entries, admits: filterOf(wanted), within: wanted.within };
     return { ...view, ...rank(lookupIn(view.index), query, scope), warnings: warningsOf(view) };
   });
+  const read = async (one: Ranked): Promise<Reading | undefined> => {
+    const path = sources.get(one.entry.key)?.path;
+    return path === undefined ? undefined : await readRanked(reader, path, one);
+  };
+  const leaders: Reading[] = [];
+  for (const one of ranked.slice(0, query.wording.length > 1 ? LEADERS : 0)) {
+    const reading = await read(one);
+    if (reading) leaders.push({ ...reading, score: one.score + await wordingScore(reading, query.wording, worth) });
+  }
+  const others = ranked.filter(({ number }) => !leaders.some((leader) => leader.number === number));
+
   const focus = { worth, length: Math.min(MAX_SNIPPET_LENGTH, Math.floor(SNIPPET_BUDGET / wanted.limit)) };
   const hits: Hit[] = [];
-  for (const one of ranked) {
+  for (const [at, one] of [...leaders.sort(byScore), ...others].entries()) {
     if (hits.length === wanted.limit) break;
-    const path = sources.get(one.entry.key)?.path;
-    const hit = path && await hitFor(reader, path, one, focus);
-    // Clones in different time zones can file one session under two names.
-    const isDouble = (other: Hit): boolean =>
-      !!hit && other.kind === "session" && other.id === hit.id && other.host === hit.host;
-    if (hit && !hits.some(isDouble)) hits.push(hit);
+    const reading = leaders[at] ?? await read(one);
+    const hit = reading && await hitFor(reading, reader.redact, focus);
+    if (hit && !hits.some((other) => isSameSession(hit, other))) hits.push(hit);
   }
   return { hits, ...warnings.length > 0 && { warnings: await Promise.all(warnings.map(reader.redact)) } };
 }

@@ -69,19 +69,27 @@ export function termOf(word: string): string {
 /** V8 keeps a longer piece as a view of the whole text, which a key here would then keep alive. */
 const MAX_KNOWN_LENGTH = 12;
 const MAX_KNOWN = 150_000;
-const known = new Map<string, string>();
 
-/** The terms of a text that has no white space, with a space between each two. */
-export function termsOfPiece(piece: string): string {
-  let terms = known.get(piece);
-  if (terms !== undefined) return terms;
-  terms = wordsOf(piece).map(({ text }) => termOf(text)).join(" ");
-  if (known.size >= MAX_KNOWN) known.clear();
-  if (piece.length <= MAX_KNOWN_LENGTH) known.set(piece, terms);
-  return terms;
+/** Makes a function from a text to the terms of those of its words that pass a test, with spaces between them. */
+function termWriter(isWanted: (word: Word) => boolean): (text: string) => string {
+  const known = new Map<string, string>();
+  return (text) => {
+    let all = "";
+    for (const piece of text.split(/\s+/)) {
+      let terms = known.get(piece);
+      if (terms === undefined) {
+        terms = wordsOf(piece).filter(isWanted).map((word) => termOf(word.text)).join(" ");
+        if (known.size >= MAX_KNOWN) known.clear();
+        if (piece.length <= MAX_KNOWN_LENGTH) known.set(piece, terms);
+      }
+      if (terms) all += all ? ` ${terms}` : terms;
+    }
+    return all;
+  };
 }
 
-/** The terms of a text, with spaces between them. */
-export function termsOf(text: string): string {
-  return text.split(/\s+/).map(termsOfPiece).join(" ");
-}
+/** All the terms of a text, with spaces between them. */
+export const termsOf: (text: string) => string = termWriter(() => true);
+
+/** The terms of a text's own words, in order, with spaces between them. */
+export const plainTermsOf: (text: string) => string = termWriter(({ form }) => form === "plain");

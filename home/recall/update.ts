@@ -75,8 +75,15 @@ async function advance(index: Index, update: Update): Promise<View> {
     if (performance.now() - started > BATCH_MS) break;
     if (performance.now() - rested > SLICE_MS) rested = await pause(0).then(() => performance.now());
   }
-  if (gone.length + added.length > 0 || index.state.policy !== policy) changeIndex(index, gone, added, policy);
   const pending = stale.length - added.length;
+  const hasNewRules = index.state.policy !== policy;
+  if (pending > 0) {
+    // Removals wait for the last batch: two processes that saw different files would undo each other's work.
+    changeIndex(index, { removed: [], added, policy: hasNewRules ? "" : policy, purges: false });
+  } else if (gone.length + added.length > 0 || hasNewRules) {
+    // The agent can read the index's file, so what a new rule denies must be gone from it.
+    changeIndex(index, { removed: gone, added, policy, purges: hasNewRules && gone.length > 0 });
+  }
   if (stale.length > 0) update.progress?.(sources.size - pending, sources.size);
   return { index, sources, reader, pending };
 }
@@ -88,10 +95,6 @@ function isReady({ pending }: View, { deadline }: Update): boolean {
 /** One batch on the stored index, and the result of `use` if that was the last. */
 async function step<T>(update: Update, use: (view: View) => T): Promise<{ result: T } | undefined> {
   using index = storedIndex(update.home);
-  // FTS5 only marks a row as deleted, and a file that a new rule denies must leave nothing to read.
-  if (index.state.policy !== update.policy && differences(index, update).gone.length > 0) {
-    return void removeIndex(update.home);
-  }
   const view = await advance(index, update);
   return isReady(view, update) ? { result: use(view) } : undefined;
 }

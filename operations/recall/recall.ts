@@ -1,7 +1,7 @@
 import { UsageError } from "../../home/error.ts";
 import type { Home } from "../../home/home.ts";
 import { now } from "../../home/identity.ts";
-import { datesIn, type Found, type Period, search } from "../../home/recall/mod.ts";
+import { ALL_TIME, datesIn, type Found, type Period, search } from "../../home/recall/mod.ts";
 import type { Call } from "../action.ts";
 import type { RecallInput } from "./actions.ts";
 
@@ -18,8 +18,8 @@ async function periodOf(home: Home, field: string, text: string | undefined): Pr
 
 async function daysWanted(home: Home, { since, until }: RecallInput): Promise<Period | undefined> {
   if (since === undefined && until === undefined) return undefined;
-  const first = (await periodOf(home, "since", since))?.first ?? "0000-01-01";
-  const last = (await periodOf(home, "until", until))?.last ?? "9999-12-31";
+  const first = (await periodOf(home, "since", since))?.first ?? ALL_TIME.first;
+  const last = (await periodOf(home, "until", until))?.last ?? ALL_TIME.last;
   if (first > last) throw new UsageError(`since (${first}) is after until (${last}). Swap them.`);
   return { first, last };
 }

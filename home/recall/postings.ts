@@ -1,0 +1,86 @@
+/** Where a query's terms are, and what each is worth. @module */
+import { type Lookup, ROWS_A_DOCUMENT } from "./database.ts";
+import type { Field } from "./field.ts";
+import type { Query } from "./query.ts";
+
+/** A term as it stands in the index. */
+export interface Posting {
+  term: string;
+  /** What it is worth in a passage, by how few passages have it. */
+  inPassage: number;
+  /** What it is worth in a document, by how few documents have it. */
+  inDocument: number;
+  rows: number[];
+  /** For a common term, the number of the first document whose rows were all read. Else 0. */
+  readFrom: number;
+}
+
+/** The passages of one document that have a term, in order. */
+export interface Match {
+  posting: Posting;
+  passages: number[];
+}
+
+/** The rows that one search reads. A term with more than its share says little, and only its newest rows are read. */
+const ROW_BUDGET = 24_000;
+const MIN_ROWS = 1000;
+
+const documentOf = (row: number): number => Math.floor(row / ROWS_A_DOCUMENT);
+
+/** BM25's inverse document frequency. */
+export function rarityOf(count: number, among: number): number {
+  return Math.log(1 + (Math.max(0, among - count) + 0.5) / (count + 0.5));
+}
+
+/** The postings of the query's terms that the field has. */
+export function postingsOf(lookup: Lookup, { terms }: Query, { first, last, sizeFrom }: Field): Posting[] {
+  const all = sizeFrom(first);
+  const postings = new Map<string, Posting>();
+  let [budget, left] = [ROW_BUDGET, terms.size];
+  for (const [term, { weight, insteadOf }] of terms) {
+    const limit = Math.max(MIN_ROWS, Math.floor(budget / Math.min(4, left--)));
+    const rows = lookup(term, first, last, limit);
+    if (rows.length === 0) continue;
+    budget -= rows.length;
+    const readFrom = rows.length < limit ? 0 : documentOf(rows[0]!) + 1;
+    const { documents, passages } = readFrom ? sizeFrom(readFrom - 1) : all;
+    let holders = 1;
+    for (let at = 1; at < rows.length; at++) if (documentOf(rows[at]!) !== documentOf(rows[at - 1]!)) holders++;
+    // A rare synonym says no more than the word that was asked for.
+    const asked = postings.get(insteadOf ?? "");
+    const inPassage = weight * Math.min(rarityOf(rows.length, passages), asked?.inPassage ?? Infinity);
+    const inDocument = weight * Math.min(rarityOf(holders, documents), asked?.inDocument ?? Infinity);
+    postings.set(term, { term, inPassage, inDocument, rows, readFrom });
+  }
+  return [...postings.values()];
+}
+
+/** The matches in each admitted document, as far as they were read. */
+export function matchesOf(postings: Posting[], { admitted }: Field): Map<number, Match[]> {
+  const matches = new Map<number, Match[]>();
+  for (const posting of postings) {
+    let current = 0;
+    let passages: number[] = [];
+    for (const row of posting.rows) {
+      const number = documentOf(row);
+      if (number !== current) {
+        current = number;
+        passages = [];
+        const match = { posting, passages };
+        if (number >= posting.readFrom && admitted.has(number)) {
+          matches.get(number)?.push(match) ?? matches.set(number, [match]);
+        }
+      }
+      passages.push((row - number * ROWS_A_DOCUMENT) | 0);
+    }
+  }
+  return matches;
+}
+
+/** The matches in one document of the common terms whose rows were not read that far back. */
+export function unreadMatches(lookup: Lookup, postings: Posting[], number: number): Match[] {
+  return postings.filter(({ readFrom }) => number < readFrom).flatMap((posting) => {
+    const rows = lookup(posting.term, number, number, ROWS_A_DOCUMENT);
+    return rows.length > 0 ? [{ posting, passages: rows.map((row) => (row % ROWS_A_DOCUMENT) | 0) }] : [];
+  });
+}
