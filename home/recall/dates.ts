@@ -68,6 +68,25 @@ const PHRASES: [RegExp, (today: Day, ...groups: string[]) => Span][] = [
     /(?<=\b(?:in|during|since|before|after|until|summer|winter|spring|autumn|fall)(?: of)? |^(?=\d+$))((?:19|20)\d\d)\b(?![-/.]\d)/gi,
     (_, year) => whole("years", new Temporal.PlainDate(Number(year), 1, 1)),
   ],
+  [
+    /(?<![\w./-])((?:19|20)\d\d)-(0[1-9]|1[0-2])(?![\w/-])/g,
+    (_, year, month) => whole("months", new Temporal.PlainDate(Number(year), Number(month), 1)),
+  ],
+  [
+    /((?:19|20)\d\d)[年년] ?(0?[1-9]|1[0-2])[月월](?: ?(0?[1-9]|[12]\d|3[01])[日号일])?/g,
+    (_, year, month, day) =>
+      whole(day ? "days" : "months", Temporal.PlainDate.from({ year: +year, month: +month, day: +(day ?? 1) })),
+  ],
+  [new RegExp(String.raw`\blast (${MONTH})\b(?!,? \d)`, "gi"), (today, name) => {
+    const month = MONTH.split("|").findIndex((start) => start.startsWith(name.slice(0, 3).toLowerCase())) + 1;
+    return whole("months", new Temporal.PlainDate(today.year - (month < today.month ? 0 : 1), month, 1));
+  }],
+];
+
+/** Wordings that the parser misreads, and what it reads right. */
+const REWORDINGS: [RegExp, string][] = [
+  [/\b(?:morning|afternoon|evening|night) of\b/gi, "of"],
+  [new RegExp(String.raw`\bbetween ((?:\w+ )?(?:${MONTH}|\w+day|[\d-]+)(?:,? \d\w*){0,2}) and\b`, "gi"), "from $1 to"],
 ];
 
 function spanOf(parts: ParsedComponents, text: string, today: Day): Span {
@@ -85,9 +104,9 @@ function spanOf(parts: ParsedComponents, text: string, today: Day): Span {
   return whole(parts.isCertain("month") && !parts.isCertain("day") ? "months" : "days", day);
 }
 
-/** A month's name alone is as likely a person or a verb. */
-function isDate({ text, index }: ParsedResult, question: string): boolean {
-  if (!HINT.test(text)) return false;
+/** Nothing is written on a day to come, and a month's name alone is as likely a person or a verb. */
+function isDate({ text, index, start }: ParsedResult, question: string): boolean {
+  if (!HINT.test(text) || /\bnext\b/i.test(text) || Math.abs(start.get("year")! - 2000) > 500) return false;
   if (!new RegExp(`^(?:${MONTH})$`, "i").test(text)) return true;
   const before = question.slice(0, index);
   return text === question.trim() ||
@@ -105,7 +124,7 @@ function periodOf([first, last]: Span, lead: string, today: Day): Period {
   };
 }
 
-/** The periods that an English text names, for somebody whose date is `today`. */
+/** The periods that a text names, for somebody whose date is `today`. */
 export async function datesIn(text: string, today: Day): Promise<Dated> {
   const periods: Period[] = [];
   const add = (span: Span, lead: string): void => void periods.push(periodOf(span, lead, today));
@@ -117,6 +136,7 @@ export async function datesIn(text: string, today: Day): Promise<Dated> {
     });
   }
   if (!HINT.test(rest)) return { periods, rest };
+  for (const [pattern, better] of REWORDINGS) rest = rest.replace(pattern, better);
   const { casual } = await import("chrono-node/en");
   // The parser counts in the machine's zone, so it is told that the user's date is the date there.
   const found = casual.parse(rest, new Date(today.year, today.month - 1, today.day, 12));

@@ -1,0 +1,96 @@
+/** Recall's speed with 1,000 and 10,000 sessions, and how soon the server lists its tools. @module */
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { ListToolsResultSchema } from "@modelcontextprotocol/sdk/types.js";
+import { setTimeout as delay } from "node:timers/promises";
+import { join } from "path";
+import { LAYOUT } from "../home/layout.ts";
+import { scanSources } from "../home/recall/sources.ts";
+import { KEVIN, type ScratchHome, scratchHome } from "../tests/support/home.ts";
+import { npmPackage } from "../tests/support/packages.ts";
+import { corpus } from "./corpus.ts";
+import { type Bench, compare, median, type Program, timeAndMemory, timed, timeOnce } from "./measure.ts";
+
+const SESSIONS_A_DAY = 10;
+
+async function medianOf<T>(items: T[], measure: (item: T) => Promise<number>): Promise<number> {
+  const times: number[] = [];
+  for (const item of items) times.push(await measure(item));
+  return median(times);
+}
+
+/** The milliseconds from starting a server to its answer to `tools/list`. */
+async function timeToList(home: ScratchHome, [command, ...args]: string[]): Promise<number> {
+  const client = new Client({ name: "bench", version: "1" });
+  const time = await timed(async () => {
+    await client.connect(
+      new StdioClientTransport({ command: command!, args, env: home.machine.env, stderr: "ignore" }),
+    );
+    // `listTools` would also compile each output schema, which is the client's time.
+    await client.request({ method: "tools/list" }, ListToolsResultSchema);
+  });
+  await client.close();
+  return time;
+}
+
+async function toolList(bench: Bench): Promise<void> {
+  await using home = await scratchHome();
+  const reference = join(await npmPackage("@modelcontextprotocol/server-memory", "2026.8.31"), "dist/index.js");
+  const [own, theirs]: [number[], number[]] = [[], []];
+  for (let run = 0; run < 15; run++) {
+    own.push(await timeToList(home, [KEVIN, "mcp", `--home=${home.root}`]));
+    theirs.push(await timeToList(home, ["node", reference]));
+  }
+  bench.report("start to tools/list", median(own), "ms");
+  bench.report("start to tools/list, server-memory on Node", median(theirs), "ms");
+  bench.report("start to tools/list, ratio", median(own) / median(theirs), "x", { atMost: 0.5 });
+  await using server = await home.server();
+  const { tools } = await server.client.listTools();
+  bench.report("core tool list", new TextEncoder().encode(JSON.stringify(tools)).length / 1000, "KB", { atMost: 16 });
+}
+
+async function searches(bench: Bench, count: number): Promise<void> {
+  await using home = await scratchHome();
+  const { addSession } = corpus();
+  const ago = (at: number): Date => new Date(Date.now() - (count - at) * 86_400_000 / SESSIONS_A_DAY);
+  const questions = Array.from({ length: count }, (_, at) => addSession(home, ago(at)))
+    .filter((_, at) => at % (count / 100) === 0);
+  const report = (name: string, value: number, unit: string, atMost?: number): void =>
+    bench.report(`${count} sessions: ${name}`, value, unit, atMost ? { atMost } : undefined);
+  const megabytes = (path: string): number => Deno.statSync(join(home.root, path)).size / 1e6;
+  report("text", [...scanSources(home.open()).values()].reduce((sum, { path }) => sum + megabytes(path), 0), "MB");
+
+  {
+    const started = performance.now();
+    await using server = await home.server();
+    await server.client.listTools();
+    report("start to tools/list with no index", performance.now() - started, "ms");
+    const ping = (): Promise<number> => delay(100).then(() => timed(() => server.tool("ping")));
+    report("ping while the server builds the index", await medianOf(questions.slice(0, 11), ping), "ms");
+  }
+  Deno.removeSync(join(home.root, LAYOUT.cache), { recursive: true });
+  const command = (query: string): Program => ({ argv: [KEVIN, "recall", query], cwd: home.root });
+  const rebuild = await timeAndMemory(home.machine, command(questions[0]!));
+  report("full rebuild", rebuild.ms / 1000, "s", 60);
+  report("full rebuild, memory", rebuild.megabytes, "MB", 400);
+  report("index", megabytes(`${LAYOUT.cache}/recall/index.db`), "MB");
+
+  const some = questions.slice(0, 21);
+  const { empty, dated } = await compare(home.machine, { dated: command(`${questions[1]} last Tuesday`) }, 11);
+  const plain = await medianOf(some, (query) => timeOnce(home.machine, command(query)));
+  report("kevin recall", plain, "ms", 250);
+  report("kevin recall, with a date", dated, "ms", 250);
+  report("kevin recall, beside an empty script", plain / empty, "x empty");
+
+  await using server = await home.server();
+  await delay(1000);
+  const ask = (query: string): Promise<number> => timed(() => server.tool("recall", { query }));
+  report("recall in a running server", await medianOf(questions, ask), "ms", 25);
+  const askAfterWrite = (): Promise<number> => ask(addSession(home, new Date()));
+  report("recall in a running server, just after a new session", await medianOf(some, askAfterWrite), "ms");
+}
+
+export default async function (bench: Bench): Promise<void> {
+  await toolList(bench);
+  for (const count of [1000, 10_000]) await searches(bench, count);
+}
