@@ -1,22 +1,11 @@
 import * as z from "zod";
 import { type Action, defineAction } from "../action.ts";
-import type { PackStatus } from "./status.ts";
+import { CONFIGURE_ACTIONS } from "./configure_actions.ts";
+import { describePack } from "./describe.ts";
+import { GITHUB_ACTIONS } from "./github_actions.ts";
+import { HTTP_ACTIONS } from "./http_actions.ts";
 import type { Switched } from "./switch.ts";
-
-function describePack({ name, summary, enabled, tools, keys, reach }: PackStatus): string {
-  const byRule = Map.groupBy(Object.keys(tools), (tool) => tools[tool]!);
-  const rows: [string, string[]][] = [
-    ...byRule,
-    ["keys", keys.map(({ name, stored }) => stored === false ? `${name} (not set)` : name)],
-    ["hosts", reach.network],
-    ["runs", reach.programs],
-    ["writes", reach.write],
-  ];
-  return [
-    `${name} (${enabled ? "on" : "off"}): ${summary}`,
-    ...rows.filter(([, items]) => items.length > 0).map(([label, items]) => `  ${label.padEnd(8)}${items.join(", ")}`),
-  ].join("\n");
-}
+import { WORKTREE_ACTIONS } from "./worktree_actions.ts";
 
 function switchAction(verb: "enable" | "disable", description: string): Action {
   return defineAction({
@@ -52,4 +41,8 @@ export const PACK_ACTIONS: Action[] = [
   }),
   switchAction("enable", "Turn a pack on, adding its grants to the settings."),
   switchAction("disable", "Turn a pack off, removing its grants."),
+  ...CONFIGURE_ACTIONS,
+  ...GITHUB_ACTIONS,
+  ...HTTP_ACTIONS,
+  ...WORKTREE_ACTIONS,
 ];

@@ -1,14 +1,13 @@
-import { UsageError } from "../../home/error.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import { PACKS } from "../../packs/mod.ts";
-import { isEnabled, type Pack, packVariable } from "../../packs/pack.ts";
-import { type GovernedHome, openHome } from "../../policy/open_home.ts";
-import { readPolicy } from "../../policy/policy.ts";
+import { reachableHosts } from "../../packs/http/settings.ts";
+import { isEnabled, packVariable } from "../../packs/pack.ts";
+import type { GovernedHome } from "../../policy/open_home.ts";
+import { type Policy, readPolicy } from "../../policy/policy.ts";
 import { applyPlan } from "../setup/apply.ts";
 import { stepsOf } from "../setup/describe.ts";
 import { planHome } from "../setup/plan_home.ts";
 import { editSettings, setVariable } from "./edit_settings.ts";
-import { type PackStatus, packStatus } from "./status.ts";
+import { currentStatus, packNamed, type PackStatus } from "./status.ts";
 
 /** What turning a pack on or off did. */
 export interface Switched extends PackStatus {
@@ -20,16 +19,19 @@ export interface Switched extends PackStatus {
   next: string[];
 }
 
-function packNamed(name: string): Pack {
-  const pack = PACKS.find((pack) => pack.name === name);
-  if (pack) return pack;
-  throw new UsageError(`There is no pack named "${name}". The packs are ${PACKS.map(({ name }) => name).join(", ")}.`);
+/** What a pack that reaches nothing yet still needs from the user. */
+function unconfigured(name: string, policy: Policy): string[] {
+  if (name === "http" && reachableHosts(policy).length === 0) {
+    return ["In a terminal, run `kevin pack http allow <host>`, or `kevin pack http bind <SECRET> <origin>`."];
+  }
+  const lacksRepository = name === "worktree" && policy.extraDirectories.length === 0;
+  return lacksRepository ? ["In a terminal, run `kevin pack worktree add <repository>`."] : [];
 }
 
 /** Adds a pack's grants to the settings and the hosts' wiring, or takes exactly those out. */
 export async function switchPack({ root, policy }: GovernedHome, name: string, on: boolean): Promise<Switched> {
   const pack = packNamed(name);
-  const plan = await planHome(root, { packs: { [name]: on } });
+  const plan = await planHome(root, { packs: { [pack.name]: on } });
   await applyPlan(plan);
   // The reconciler leaves what the user wrote by hand, and that may be the switch itself.
   if (isEnabled(readPolicy(root), name) !== on) {
@@ -37,13 +39,14 @@ export async function switchPack({ root, policy }: GovernedHome, name: string, o
       if (!on || path === LAYOUT.localSettings) setVariable(settings, packVariable(name), undefined);
     });
   }
-  const status = packStatus(openHome(root), pack);
+  const status = currentStatus(root, name);
   const changed = stepsOf(plan).map(({ path }) => path).filter((path) => !path.startsWith(".state/"));
   const restart = isEnabled(policy, name) !== on || changed.length > 0;
   const missing = status.keys.filter(({ stored }) => on && !stored);
   const next = [
     ...plan.notes,
     ...missing.map(({ name, purpose }) => `In a terminal, run \`kevin secret set ${name}\`: ${purpose}`),
+    ...on ? unconfigured(name, policy) : [],
     restart
       ? on
         ? "Restart any running session: the server gets the pack's tools and permissions when it starts."

@@ -1,4 +1,21 @@
+import { KevinError } from "../../home/error.ts";
 import type { Pack } from "../pack.ts";
+import { grantedFolders } from "../granted_paths.ts";
+import { worktreeRoot } from "./root.ts";
 
 /** The worktree pack. */
-export const worktree: Pack = { name: "worktree", summary: "", tools: {}, keys: {}, powers: () => ({}) };
+export const worktree: Pack = {
+  name: "worktree",
+  summary: "Make, list and remove git worktrees of the repositories that you grant.",
+  tools: { list_worktrees: "allow", setup_worktree: "ask", remove_worktree: "ask" },
+  keys: {},
+  powers(policy) {
+    try {
+      const [read, write] = [grantedFolders(policy), [worktreeRoot(policy)]];
+      return { read, write, programs: ["git", "npm"], variables: ["PATH", "XDG_CONFIG_HOME"] };
+    } catch (error) {
+      if (error instanceof KevinError) return {};
+      throw error;
+    }
+  },
+};

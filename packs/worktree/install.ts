@@ -1,0 +1,87 @@
+/** Installs a worktree's dependencies outside the sandbox, so with no code of the repository's. @module */
+import { isAbsolute, join } from "path";
+import { ifPresent, readFile } from "../../home/disk.ts";
+import { KevinError } from "../../home/error.ts";
+import { isObject, parseObject } from "../../home/json.ts";
+import { runProgram } from "./program.ts";
+
+/** These tools load plugins or build scripts from the repository, so they are left to the sandboxed shell. */
+const OTHER_TOOLS: Record<string, string> = {
+  "pnpm-lock.yaml": "pnpm install",
+  "yarn.lock": "yarn install",
+  "bun.lock": "bun install",
+  "bun.lockb": "bun install",
+  "deno.lock": "deno install",
+  "uv.lock": "uv sync",
+  "poetry.lock": "poetry install",
+};
+
+/** The keys of a project's `.npmrc` that name neither a program nor a place on the disk. */
+const HARMLESS_KEY =
+  /^(?:(?:@[\w.-]+:)?registry|\/\/\S+:(?:_authToken|_auth|username|_password)|always-auth|save(?:-exact|-prefix)?|(?:legacy|strict)-peer-deps|engine-strict|package-lock|lockfile-version|ignore-scripts|audit(?:-level)?|fund|progress|loglevel|prefer-offline|update-notifier|min-release-age)$/;
+
+// A git dependency is built by its own scripts whatever `--ignore-scripts` says, so npm gets no git and no shell.
+const CONFINED = [
+  "--ignore-scripts",
+  "--git=/dev/null",
+  "--script-shell=/dev/null",
+  "--install-links=false",
+  "--no-audit",
+  "--no-fund",
+  "--no-update-notifier",
+];
+
+/** How an install went. `output` is npm's own text. */
+export interface Installed {
+  installed: boolean;
+  message: string;
+  output?: string;
+}
+
+function entry(folder: string, name: string): Deno.FileInfo | undefined {
+  return ifPresent(() => Deno.lstatSync(join(folder, name)));
+}
+
+function leadsOutside(folder: string, lock: string): boolean {
+  const { packages } = parseObject(readFile(join(folder, lock), lock) ?? "", lock);
+  const isOutside = (path: string): boolean => isAbsolute(path) || path.split(/[\\/]/).includes("..");
+  return Object.keys(isObject(packages) ? packages : {}).some(isOutside);
+}
+
+function obstacle(folder: string, lock: string | undefined): string | undefined {
+  const other = Object.keys(OTHER_TOOLS).find((name) => entry(folder, name));
+  if (!lock && other) return `only npm is run outside the sandbox. Run \`${OTHER_TOOLS[other]}\` in the shell`;
+  if (!entry(folder, "package.json")) return "there is no package.json";
+  const inShell = "Run npm in the shell";
+  const link = ["package.json", ".npmrc", lock ?? []].flat().find((name) => entry(folder, name)?.isFile === false);
+  if (link) return `${link} is not a plain file. ${inShell}`;
+  if (entry(folder, "node_modules")) return `the branch has its own node_modules. ${inShell}`;
+  if (lock && leadsOutside(folder, lock)) return `${lock} names a folder outside the worktree. ${inShell}`;
+  const lines = (readFile(join(folder, ".npmrc"), ".npmrc") ?? "").split(/[\r\n]+/).map((line) => line.trim());
+  const isHarmless = (line: string): boolean =>
+    /^(?:[#;]|$)/.test(line) || HARMLESS_KEY.test(line.split("=")[0]!.trim());
+  if (!lines.every(isHarmless)) return `.npmrc has a setting that may name a program or a folder. ${inShell}`;
+}
+
+/** Runs npm in a new worktree. A failure is a result, since the worktree is of use without its dependencies. */
+export async function installDependencies(folder: string): Promise<Installed> {
+  try {
+    const lock = ["npm-shrinkwrap.json", "package-lock.json"].find((name) => entry(folder, name));
+    const reason = obstacle(folder, lock);
+    if (reason) return { installed: false, message: `Nothing was installed: ${reason}.` };
+    const command = lock ? ["ci"] : ["install", "--no-package-lock"];
+    const { code, stderr } = await runProgram("npm", [...command, ...CONFINED, `--prefix=${folder}`], folder);
+    return code === 0
+      ? {
+        installed: true,
+        message: `\`npm ${command[0]}\` ran with scripts off. \`npm rebuild\` in the shell runs them.`,
+      }
+      : { installed: false, message: `\`npm ${command[0]}\` failed.`, output: stderr };
+  } catch (error) {
+    if (!(error instanceof KevinError || error instanceof Deno.errors.NotCapable)) throw error;
+    const message = error instanceof KevinError
+      ? error.message
+      : "Nothing was installed: the server may not run npm or read its files.";
+    return { installed: false, message };
+  }
+}

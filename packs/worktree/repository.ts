@@ -1,0 +1,95 @@
+import { basename, join } from "path";
+import { entries, ifPresent, isWithin, stat } from "../../home/disk.ts";
+import { KevinError } from "../../home/error.ts";
+import type { Policy } from "../../policy/policy.ts";
+import { type Git, openGit } from "./git.ts";
+import { absolute, denyingRule, grantedFolders, visiblePath } from "../granted_paths.ts";
+
+/** A checkout, with its git. Paths are real. */
+export interface Checkout {
+  path: string;
+  /** The `.git` folder that all of the repository's worktrees share. */
+  common: string;
+  git: Git;
+}
+
+/** One entry of `git worktree list`. */
+export interface Worktree {
+  path: string;
+  /** Null when HEAD is detached. */
+  branch: string | null;
+  head: string;
+}
+
+/** The checkout whose top is this real path, if there is one. */
+export async function openCheckout(path: string): Promise<Checkout | undefined> {
+  if (!stat(join(path, ".git"))) return undefined;
+  const git = await openGit(path);
+  const [top, named] = (await git.run("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir"))
+    .split("\n");
+  const common = named && visiblePath(named);
+  return top === path && common ? { path, common, git } : undefined;
+}
+
+function isGranted(policy: Policy, path: string): boolean {
+  return grantedFolders(policy).some((folder) => isWithin(path, folder));
+}
+
+/** The granted repositories: each extra directory that is one, or else the repositories directly in it. */
+export function knownRepositories(policy: Policy): string[] {
+  const isMain = (path: string): boolean =>
+    !denyingRule(policy, path, "read") && visiblePath(join(path, ".git")) === join(path, ".git") &&
+    !!stat(join(path, ".git"))?.isDirectory;
+  const found = grantedFolders(policy).filter((folder) => !denyingRule(policy, folder, "read")).flatMap((folder) =>
+    isMain(folder)
+      ? [folder]
+      : entries(folder).filter(({ isDirectory }) => isDirectory).map(({ name }) => join(folder, name)).filter(isMain)
+  );
+  return [...new Set(found)].filter((path) => !isWithin(policy.home, path));
+}
+
+/** Opens a repository by its path or folder name, if the policy grants it. */
+export async function openRepository(policy: Policy, given: string): Promise<Checkout> {
+  const named = given.includes("/") ? [] : knownRepositories(policy).filter((path) => basename(path) === given);
+  if (named.length > 1) throw new KevinError(`Give the repository's path: ${named.join(" and ")} share that name.`);
+  const path = named[0] ?? visiblePath(absolute(policy, given));
+  if (path === undefined || !isGranted(policy, path)) {
+    throw new KevinError(
+      `The policy does not grant ${given}. The user can run \`kevin pack worktree add <repository>\` and restart the session.`,
+    );
+  }
+  const rule = denyingRule(policy, path, "read");
+  if (rule) throw new KevinError(`Cannot use ${given}: the rule ${rule} denies it.`);
+  const checkout = await openCheckout(path);
+  // A `.git` file can name any repository on the disk.
+  if (!checkout || !isGranted(policy, checkout.common) || denyingRule(policy, checkout.common, "read")) {
+    throw new KevinError(`${given} is not the top folder of a git repository that lies within the granted folders.`);
+  }
+  if (isWithin(policy.home, path) || checkout.common === join(policy.home, ".git")) {
+    throw new KevinError(`Cannot use ${given}: that repository holds the home.`);
+  }
+  return checkout;
+}
+
+function firstLink(path: string): string | undefined {
+  const info = ifPresent(() => Deno.lstatSync(path));
+  if (!info?.isDirectory) return info?.isSymlink ? path : undefined;
+  return entries(path).filter(({ isFile }) => !isFile).map(({ name }) => firstLink(join(path, name))).find(Boolean);
+}
+
+/** Refuses a repository that the policy keeps from changes, or in which git's own writes would follow a link. */
+export function requireWritable(policy: Policy, { path, common }: Checkout): void {
+  const rule = denyingRule(policy, common, "write");
+  if (rule) throw new KevinError(`Cannot change ${path}: the rule ${rule} denies it.`);
+  const link = ["refs", "logs", "worktrees"].map((name) => firstLink(join(common, name))).find(Boolean);
+  if (link) throw new KevinError(`Cannot change ${path}: git would write through the link ${link}. Remove that link.`);
+}
+
+/** A repository's worktrees, its main one first. */
+export async function worktreesOf({ git }: Checkout): Promise<Worktree[]> {
+  return (await git.run("worktree", "list", "--porcelain")).split("\n\n").map((block) => ({
+    path: /^worktree (.*)$/m.exec(block)?.[1] ?? "",
+    branch: /^branch refs\/heads\/(.*)$/m.exec(block)?.[1] ?? null,
+    head: /^HEAD (.*)$/m.exec(block)?.[1] ?? "",
+  }));
+}

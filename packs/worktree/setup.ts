@@ -1,0 +1,119 @@
+import { basename, join } from "path";
+import { stat } from "../../home/disk.ts";
+import { KevinError, UsageError } from "../../home/error.ts";
+import { slug } from "../../home/text.ts";
+import type { Policy } from "../../policy/policy.ts";
+import { installDependencies, type Installed } from "./install.ts";
+import { type Copied, copyLocalFiles, exposedBy, localFiles } from "./local_files.ts";
+import { visiblePath } from "../granted_paths.ts";
+import { worktreeRoot } from "./root.ts";
+import { type Checkout, openCheckout, openRepository, requireWritable, type Worktree } from "./repository.ts";
+
+/** What the model asks for. */
+export interface SetupRequest {
+  repository: string;
+  branch: string;
+  base: string;
+  install: boolean;
+}
+
+/** A new worktree. */
+export interface SetUp extends Worktree, Copied {
+  install?: Installed;
+}
+
+async function requireNewBranch({ git }: Checkout, branch: string): Promise<void> {
+  if (
+    /^-|^(?:HEAD|@)$|\p{Cc}/u.test(branch) ||
+    await git.attempt("check-ref-format", `refs/heads/${branch}`) === undefined
+  ) {
+    throw new UsageError(`${JSON.stringify(branch)} is not a valid branch name. Use one such as fix/login.`);
+  }
+  if (await git.attempt("show-ref", "--verify", "--quiet", `refs/heads/${branch}`) !== undefined) {
+    throw new KevinError(
+      `The branch ${branch} exists. Choose a new name, and give this one as \`base\` to build on it.`,
+    );
+  }
+}
+
+async function commitOf({ git }: Checkout, base: string): Promise<string> {
+  const commit = /^-|\p{Cc}/u.test(base)
+    ? undefined
+    : await git.attempt("rev-parse", "--verify", "--quiet", `${base}^{commit}`);
+  if (commit && /^[\da-f]+$/.test(commit)) return commit;
+  throw new KevinError(
+    `${JSON.stringify(base)} names no commit in that repository. Give a branch, tag or commit as \`base\`.`,
+  );
+}
+
+function freeFolder(root: string, repository: Checkout, branch: string): string {
+  const first = join(root, slug(basename(repository.path), "repository"), slug(branch, "branch"));
+  for (let count = 1;; count++) {
+    const path = count === 1 ? first : `${first}-${count}`;
+    if (visiblePath(path) !== path) throw new KevinError(`Cannot make ${path}: a link is in the way. Remove it.`);
+    if (!stat(path)) return path;
+  }
+}
+
+async function requireNothingExposed(
+  policy: Policy,
+  repository: Checkout,
+  commit: string,
+  path: string,
+): Promise<void> {
+  // Each file is judged twice, so the real paths of the extra directories are looked up only where they differ.
+  const narrowed = {
+    ...policy,
+    extraDirectories: policy.extraDirectories.filter((folder) => visiblePath(folder) !== folder),
+  };
+  for (const file of await repository.git.items("ls-tree", "-r", "-z", "--name-only", commit)) {
+    const rule = exposedBy(narrowed, join(repository.path, file), join(path, file));
+    if (!rule) continue;
+    throw new KevinError(
+      `The rule ${rule} hides a tracked file that a worktree would show. The user can deny it under the worktree root too.`,
+    );
+  }
+}
+
+/** Makes the root. It ignores itself, so that the repository around it, such as the home, does not take in the worktrees. */
+export function makeRoot(root: string): void {
+  if (stat(root)) return;
+  Deno.mkdirSync(root, { recursive: true });
+  Deno.writeTextFileSync(join(root, ".gitignore"), "*\n", { createNew: true });
+}
+
+async function addWorktree(repository: Checkout, path: string, branch: string, commit: string): Promise<Checkout> {
+  await repository.git.run("branch", "--no-track", "--", branch, commit);
+  try {
+    // The files come afterwards, once the filters that apply in the new folder are known.
+    await repository.git.run("worktree", "add", "--quiet", "--no-checkout", "--", path, branch);
+    const worktree = await openCheckout(path);
+    if (worktree?.common !== repository.common) {
+      throw new KevinError("The repository's config points its worktrees elsewhere.");
+    }
+    await worktree.git.run("reset", "--hard", "--quiet", "--no-recurse-submodules");
+    return worktree;
+  } catch (error) {
+    await repository.git.attempt("worktree", "remove", "--force", "--", path);
+    await repository.git.attempt("update-ref", "-d", `refs/heads/${branch}`, commit);
+    throw error;
+  }
+}
+
+/** Makes a worktree on a new branch. When the checkout fails, neither is left. */
+export async function setUpWorktree(policy: Policy, request: SetupRequest): Promise<SetUp> {
+  const { branch } = request;
+  const root = worktreeRoot(policy);
+  const repository = await openRepository(policy, request.repository);
+  requireWritable(policy, repository);
+  await requireNewBranch(repository, branch);
+  const head = await commitOf(repository, request.base);
+  const path = freeFolder(root, repository, branch);
+  await requireNothingExposed(policy, repository, head, path);
+  const locals = await localFiles(repository, repository);
+  makeRoot(root);
+  const worktree = await addWorktree(repository, path, branch, head);
+  // Before the local files arrive, so that npm finds no secret in the folder either.
+  const install = request.install ? await installDependencies(path) : undefined;
+  return { path, branch, head, ...await copyLocalFiles(policy, repository, worktree, locals), install };
+}
