@@ -1,22 +1,17 @@
-import { dirname, resolve } from "path";
-import { stat } from "../../home/disk.ts";
-
-/** Far above any `HEAD` or `.git` file, each of which is one line. */
-const MAX_BYTES = 8192;
+import { ifPresent } from "../../home/disk.ts";
 
 function lineOf(path: string): string {
-  const info = stat(path);
-  return info?.isFile && info.size <= MAX_BYTES ? Deno.readTextFileSync(path).trim() : "";
+  return ifPresent(() => Deno.readTextFileSync(path))?.trim() ?? "";
 }
 
+/** `folder` is real, and empty for the root. */
 function head(folder: string): string {
-  const git = `${folder}/.git`;
-  const own = lineOf(`${git}/HEAD`);
+  const own = lineOf(`${folder}/.git/HEAD`);
   if (own) return own;
   // In a worktree or a submodule, `.git` is a file that names the real folder.
-  const linked = lineOf(git);
-  if (linked.startsWith("gitdir: ")) return lineOf(`${resolve(folder, linked.slice("gitdir: ".length))}/HEAD`);
-  return folder === dirname(folder) ? "" : head(dirname(folder));
+  const linked = lineOf(`${folder}/.git`).split("gitdir: ")[1];
+  if (linked) return lineOf(linked.startsWith("/") ? `${linked}/HEAD` : `${folder}/${linked}/HEAD`);
+  return folder && head(folder.slice(0, folder.lastIndexOf("/")));
 }
 
 /** The branch that is checked out at a folder, or the short hash of a detached head. It reads git's files alone. */
@@ -25,11 +20,11 @@ export function gitBranch(folder: string): string | undefined {
   try {
     line = head(Deno.realPathSync(folder));
   } catch {
-    // A folder that is gone, or that the policy hides, shows no branch.
+    // A folder that is gone or hidden by the policy, or a broken `.git`, shows no branch.
     return undefined;
   }
-  const branch = /^ref: (?:refs\/heads\/)?(.+)/.exec(line)?.[1];
+  if (!line.startsWith("ref: ")) return /^[0-9a-f]{7}/.exec(line)?.[0];
+  const branch = line.slice("ref: ".length).replace("refs/heads/", "");
   // A repository in the reftable format has this placeholder in `HEAD`.
-  if (branch === ".invalid") return undefined;
-  return branch ?? /^[0-9a-f]{7}/.exec(line)?.[0];
+  return branch === ".invalid" ? undefined : branch;
 }

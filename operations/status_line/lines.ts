@@ -1,5 +1,4 @@
 /** What the status line says, before it is fitted and coloured. @module */
-import { basename } from "path";
 import { oneLine } from "../../home/text.ts";
 import type { Limit, Status } from "../../hosts/claude/status_line/payload.ts";
 import type { Part } from "./fit.ts";
@@ -33,7 +32,11 @@ export function placeLine({ model, effort, folder }: Status, emoji: string, bran
     ...part(5, " ", { text: name(model), tone: "model" }),
     ...model && effort ? part(1, " ", { text: `(${name(effort)})`, tone: "quiet" }) : [],
     ...folder
-      ? part(4, DIVIDER, { text: name(basename(folder) || folder), tone: "folder", link: fileUrl(folder) })
+      ? part(4, DIVIDER, {
+        text: name(folder.split("/").findLast(Boolean) ?? folder),
+        tone: "folder",
+        link: fileUrl(folder),
+      })
       : [],
     ...branch ? part(2, DIVIDER, { text: `⎇ ${name(branch)}`, tone: "branch" }) : [],
   ];
@@ -73,7 +76,7 @@ function limit(importance: number, gap: string, used: Limit | undefined, now: nu
 /** Line two: what the session has used. `now` is in milliseconds since the epoch. */
 export function usageLine({ contextPercent, dollars, elapsedMs, fiveHour, weekly }: Status, now: number): Part[] {
   const context = Math.min(100, contextPercent ?? 0);
-  const rate = dollars && elapsedMs ? `($${(dollars * HOUR / elapsedMs).toFixed(2)}/h)` : "";
+  const rate = dollars && elapsedMs && elapsedMs >= 1 ? `($${(dollars * HOUR / elapsedMs).toFixed(2)}/h)` : "";
   return [
     ...part(4, "", ...bar(context)),
     ...part(7, " ", share(context)),

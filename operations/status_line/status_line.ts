@@ -1,6 +1,6 @@
-import { KevinError } from "../../home/error.ts";
-import { DEFAULT_AGENT, readAgent } from "../../home/identity.ts";
-import type { JsonObject } from "../../home/json.ts";
+import { DEFAULT_AGENT, labelled } from "../../home/identity.ts";
+import type { JsonObject } from "../../home/json_value.ts";
+import { LAYOUT } from "../../home/layout.ts";
 import { userHome } from "../../home/places.ts";
 import { readStatus } from "../../hosts/claude/status_line/payload.ts";
 import { themeBackground } from "../../hosts/claude/status_line/theme.ts";
@@ -14,13 +14,14 @@ import { paint } from "./paint.ts";
 const MARGIN = 4;
 
 function emoji(root: string): string {
+  let identity = "";
   try {
-    // Loading the policy would take too long. The role's flags hold its path denies.
-    return readAgent({ root, denial: () => undefined }).emoji;
-  } catch (error) {
-    if (error instanceof KevinError || error instanceof Deno.errors.PermissionDenied) return DEFAULT_AGENT.emoji;
-    throw error;
+    // The policy and the file module take too long to load. The role's flags judge the real path in their place.
+    identity = Deno.readTextFileSync(Deno.realPathSync(`${root}/${LAYOUT.identity}`));
+  } catch {
+    // The session's banner reports a file that cannot be read.
   }
+  return labelled(identity, "Emoji") ?? DEFAULT_AGENT.emoji;
 }
 
 /** The two lines of the status line for a host's payload, fitted to `COLUMNS` and plain under `NO_COLOR`. */

@@ -1,4 +1,4 @@
-import { type JsonObject, valueAt } from "../../../home/json.ts";
+import { type JsonObject, valueAt } from "../../../home/json_value.ts";
 
 /** How much of one of a subscription's limits is used. */
 export interface Limit {
@@ -26,7 +26,7 @@ function textAt(payload: JsonObject, ...keys: string[]): string | undefined {
 
 function amountAt(payload: JsonObject, ...keys: string[]): number | undefined {
   const value = valueAt(payload, ...keys);
-  return typeof value === "number" && value >= 0 && value < Infinity ? value : undefined;
+  return typeof value === "number" && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? value : undefined;
 }
 
 function limitAt(payload: JsonObject, window: string): Limit | undefined {

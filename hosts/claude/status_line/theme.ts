@@ -1,5 +1,4 @@
-import { readFile } from "../../../home/disk.ts";
-import { type Json, type JsonObject, parseObject } from "../../../home/json.ts";
+import { type Json, valueAt } from "../../../home/json_value.ts";
 import { LAYOUT } from "../../../home/layout.ts";
 import { userHome } from "../../../home/places.ts";
 import { HOST_FOLDERS, hostFolder } from "../../folders.ts";
@@ -7,36 +6,26 @@ import { HOST_FOLDERS, hostFolder } from "../../folders.ts";
 /** The background that a theme is made for. */
 export type Background = "light" | "dark";
 
-function setting(path: string, key: string, parse: (text: string, name: string) => JsonObject): Json | undefined {
+function setting(path: string, key: string): Json | undefined {
   try {
-    const text = readFile(path) ?? "";
-    return text.includes(`"${key}"`) ? parse(text, path)[key] : undefined;
+    const text = Deno.readTextFileSync(path);
+    return text.includes(`"${key}"`) ? valueAt(JSON.parse(text.trim()), key) : undefined;
   } catch {
-    // The host passes over a file that it cannot read, and tells the user itself.
+    // The host too passes over a file that is missing or is not plain JSON.
     return undefined;
   }
 }
 
-function chosenTheme(root: string): Json | undefined {
-  const files = [
-    `${root}/${LAYOUT.localSettings}`,
-    `${root}/${LAYOUT.settings}`,
-    `${hostFolder("claude")}/settings.json`,
-  ];
-  for (const file of files) {
-    const theme = setting(file, "theme", parseObject);
-    if (theme) return theme;
-  }
-  // A theme chosen in an older Claude Code is in its state file, which is large and always plain JSON.
-  const state = `${Deno.env.get(HOST_FOLDERS.claude.variable) || userHome()}/.claude.json`;
-  return setting(state, "theme", (text) => JSON.parse(text));
-}
-
 /** The background of Claude Code's theme in a home, or `undefined` when the theme is `auto` or none is chosen. */
 export function themeBackground(root: string): Background | undefined {
-  const theme = chosenTheme(root);
+  const folder = hostFolder("claude");
+  const theme = setting(`${root}/${LAYOUT.localSettings}`, "theme") ??
+    setting(`${root}/${LAYOUT.settings}`, "theme") ??
+    setting(`${folder}/settings.json`, "theme") ??
+    // A theme chosen in an older Claude Code is still in its state file.
+    setting(`${Deno.env.get(HOST_FOLDERS.claude.variable) || userHome()}/.claude.json`, "theme");
   if (typeof theme !== "string" || theme === "auto") return undefined;
-  const custom = /^custom:(.+)/.exec(theme)?.[1];
-  const base = custom ? setting(`${hostFolder("claude")}/themes/${custom}.json`, "base", parseObject) : theme;
+  const custom = theme.split("custom:")[1];
+  const base = custom ? setting(`${folder}/themes/${custom}.json`, "base") : theme;
   return String(base).startsWith("light") ? "light" : "dark";
 }
