@@ -1,0 +1,12 @@
+/** A notice is named for the skill that settles it. The most pressing is first. */
+export const NOTICE_SKILLS = ["upgrade", "sync"] as const;
+
+/** One of `NOTICE_SKILLS`. */
+export type NoticeSkill = typeof NOTICE_SKILLS[number];
+
+/** Something that the user should do soon. */
+export interface Notice {
+  skill: NoticeSkill;
+  /** One sentence, the same on every host. */
+  text: string;
+}

@@ -1,0 +1,71 @@
+/** What the user is reminded of, most pressing first. @module */
+import { entries } from "../../home/disk.ts";
+import { locate, readText, RefusedPath, writeText } from "../../home/files.ts";
+import { type Home, readMarker } from "../../home/home.ts";
+import { dayInName } from "../../home/knowledge/raw_names.ts";
+import { FORMAT, LAYOUT } from "../../home/layout.ts";
+import { counted } from "../../home/text.ts";
+import { compareVersions, VERSION } from "../../home/version.ts";
+import { readSyncState } from "../tasks/sync_state.ts";
+import { type Notice, NOTICE_SKILLS, type NoticeSkill } from "./notice.ts";
+
+/** How many days a home may go without a sync. */
+const SYNC_DAYS = 3;
+
+function upgradeNeeded(home: Home): string | undefined {
+  const marker = readMarker(home.root);
+  if (!marker) return undefined;
+  if (compareVersions(marker.version, VERSION) < 0) {
+    return `Upgrade needed: this home is older than Kevin ${VERSION}.`;
+  }
+  return marker.format < FORMAT ? "Upgrade needed: this home is in an older format." : undefined;
+}
+
+/** The day of the oldest session, note or lesson, by the names alone. */
+function firstDay(home: Home): string | undefined {
+  return [LAYOUT.sessions, LAYOUT.inbox, LAYOUT.lessons].flatMap((folder) => {
+    try {
+      return entries(locate(home, folder, "read")).flatMap(({ name }) => dayInName(name) ?? []);
+    } catch (error) {
+      if (error instanceof RefusedPath) return [];
+      throw error;
+    }
+  }).sort()[0];
+}
+
+function syncOverdue(home: Home, now: Temporal.ZonedDateTime): string | undefined {
+  const { running, completed } = readSyncState(home);
+  if (running) return `Sync is unfinished, at step ${running.number} of ${running.total} (${running.step}).`;
+  const today = now.toPlainDate();
+  if (!completed) {
+    const first = firstDay(home);
+    const isOverdue = first !== undefined && first <= today.subtract({ days: SYNC_DAYS }).toString();
+    return isOverdue ? "Sync is overdue: it has not run on this machine." : undefined;
+  }
+  const last = Temporal.Instant.fromEpochMilliseconds(Date.parse(completed)).toZonedDateTimeISO(now.timeZoneId);
+  const { days } = today.since(last.toPlainDate());
+  return days >= SYNC_DAYS ? `Sync is overdue: it last ran ${counted(days, "day")} ago.` : undefined;
+}
+
+const REASONS: Record<NoticeSkill, (home: Home, now: Temporal.ZonedDateTime) => string | undefined> = {
+  upgrade: upgradeNeeded,
+  sync: syncOverdue,
+};
+
+/** Holds the day on which a notice was last put off. */
+function postponement(skill: NoticeSkill): string {
+  return `${LAYOUT.local}/postponed/${skill}`;
+}
+
+/** The notices that hold at `now`, which is in the user's time zone, less those that were put off today. */
+export function currentNotices(home: Home, now: Temporal.ZonedDateTime): Notice[] {
+  return NOTICE_SKILLS.flatMap((skill) => {
+    const text = REASONS[skill](home, now);
+    return text && readText(home, postponement(skill))?.trim() !== now.toPlainDate().toString() ? { skill, text } : [];
+  });
+}
+
+/** Hides a notice on this machine until the user's next midnight. */
+export function postponeNotice(home: Home, skill: NoticeSkill, now: Temporal.ZonedDateTime): void {
+  writeText(home, postponement(skill), `${now.toPlainDate()}\n`);
+}
