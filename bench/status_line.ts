@@ -1,7 +1,8 @@
 /** The status line beside an empty Deno start and `ccstatusline`, and the mod's commands in the real host. @module */
 import { join } from "path";
-import { type ScratchHome, scratchHome } from "../tests/support/home.ts";
-import { npmPackage, REPOSITORY } from "../tests/support/packages.ts";
+import { KEVIN, type ScratchHome, scratchHome } from "../tests/support/home.ts";
+import { offlineCommand } from "../tests/support/namespace.ts";
+import { npmPackage, PINNED, REPOSITORY } from "../tests/support/packages.ts";
 import { type Bench, compare, type Program } from "./measure.ts";
 
 const PEER = { name: "ccstatusline", version: "2.2.30" };
@@ -22,10 +23,9 @@ function payload(home: ScratchHome, megabytes: number): string {
 
 async function statusLine(bench: Bench, home: ScratchHome): Promise<void> {
   const peer = join(await npmPackage(PEER.name, PEER.version), "dist/ccstatusline.js");
-  const launcher = join(home.machine.userHome, ".local/share/kevin/bin/kevin");
   for (const megabytes of [0.1, 50]) {
     const call: Omit<Program, "argv"> = { cwd: home.root, stdin: payload(home, megabytes), env: { COLUMNS: "120" } };
-    const kevin = { ...call, argv: [launcher, "statusline"] };
+    const kevin = { ...call, argv: [KEVIN, "statusline"] };
     const alone = await compare(home.machine, { kevin }, 61);
     const beside = await compare(home.machine, { kevin, peer: { ...call, argv: ["node", peer] } }, 7);
     const size = `${megabytes} MB transcript`;
@@ -36,8 +36,19 @@ async function statusLine(bench: Bench, home: ScratchHome): Promise<void> {
   }
 }
 
+async function modCommands(bench: Bench): Promise<void> {
+  await npmPackage("@anthropic-ai/claude-code", PINNED["@anthropic-ai/claude-code"]);
+  const argv = [Deno.execPath(), "run", "-A", join(import.meta.dirname!, "mod_commands.ts")];
+  const { success, stdout } = await offlineCommand(argv, { stderr: "inherit" }).output();
+  if (!success) throw new Error("The mod's commands could not be timed.");
+  for (const [name, ms] of JSON.parse(new TextDecoder().decode(stdout))) {
+    bench.report(`/${name} in Claude Code, 100 tasks`, ms, "ms", { atMost: 150 });
+  }
+}
+
 /** Times what the user waits for all day. */
 export default async function (bench: Bench): Promise<void> {
   await using home = await scratchHome();
   await statusLine(bench, home);
+  await modCommands(bench);
 }
