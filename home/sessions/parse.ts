@@ -15,7 +15,7 @@ function field(frontmatter: string, key: string): string | undefined {
 
 /** The header in the first lines of a session file, or `undefined` when the file is something else. */
 export function parseHeader(text: string, path: string): SessionHeader | undefined {
-  const frontmatter = /^\s*---[ \t\r]*(\n[^]*?)\n---/.exec(text)?.[1] ?? "";
+  const frontmatter = /^\s*---[ \t]*([\r\n][^]*?)[\r\n]---/.exec(text)?.[1]?.replaceAll("\r", "\n") ?? "";
   const [id, host, started, cwd = ""] = ["session", "host", "started", "cwd"].map((key) => field(frontmatter, key));
   return id && host && started ? { id, host, started, cwd, path } : undefined;
 }

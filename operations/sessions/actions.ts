@@ -8,10 +8,12 @@ import type { Page, ShownSession } from "./show.ts";
 
 const minute = (time: string): string => time.slice(0, 16).replace("T", " ");
 
-function printImport({ outcome, transcripts, sessions, turns, errors, warnings }: ImportResult): string {
+function printImport({ outcome, transcripts, sessions, turns, notes, errors, warnings }: ImportResult): string {
   const read = `Read ${counted(transcripts, "transcript")}`;
   const summary = turns === 0 ? "nothing new" : `${counted(turns, "new turn")} in ${counted(sessions, "session")}`;
-  return [...errors, ...warnings, outcome === "imported" ? `${read}: ${summary}.` : "Nothing was imported."].join("\n");
+  const added = notes.length > 0 ? ` Added ${counted(notes.length, "note")} from auto-memory.` : "";
+  return [...errors, ...warnings, outcome === "imported" ? `${read}: ${summary}.${added}` : "Nothing was imported."]
+    .join("\n");
 }
 
 function printSession({ id, host, path, turns }: ShownSession): string {
@@ -33,6 +35,9 @@ export const SESSION_ACTIONS: Action[] = [
     input: z.object({
       paths: z.array(z.string().min(1)).default([]).describe("transcripts, or folders of them"),
       project: z.string().min(1).optional().describe("bring in the sessions that were launched in this folder"),
+      auto_memory: z.boolean().default(false).describe(
+        "also Claude Code's auto-memory notes for that folder, or this home",
+      ),
       dry_run: z.boolean().default(false).describe("show the plan and write nothing"),
     }),
     positional: ["paths"],

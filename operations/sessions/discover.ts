@@ -14,7 +14,7 @@ export interface Found {
 
 /** Whether a file has the name of a transcript. */
 export function isTranscriptName(name: string): boolean {
-  return /\.jsonl(?:\.zst)?$/.test(name);
+  return /\.jsonl(?:\.zst)?$/i.test(name);
 }
 
 /** Searches both hosts' folders by name alone: whose each file is, only its first rows can say. */

@@ -10,6 +10,7 @@ import { governed } from "../../policy/open_home.ts";
 import { buildPolicy, readPolicy } from "../../policy/policy.ts";
 import { memoryAtStart } from "../memory/at_start.ts";
 import { noticesAtStart } from "../notices/at_start.ts";
+import { searchAtStart } from "../search/at_start.ts";
 import { accountAtStart } from "../secrets/at_start.ts";
 import { wiringAtStart } from "../setup/at_start.ts";
 import type { Briefing, Start, StartPart } from "../start_part.ts";
@@ -28,6 +29,7 @@ const PARTS: [part: StartPart, share: number][] = [
   [wiringAtStart, 400],
   [accountAtStart, 400],
   [noticesAtStart, 400],
+  [searchAtStart, 300],
   [memoryAtStart, 3500],
   [tasksAtStart, 1000],
 ];

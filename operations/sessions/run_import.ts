@@ -1,22 +1,26 @@
-/** `kevin import`: chooses what to bring in, and asks first when that is another project's. @module */
+/** `kevin import`: chooses what to bring in, and asks first when that is more than this home's sessions. @module */
 import { realPath } from "../../home/disk.ts";
-import { UsageError } from "../../home/error.ts";
+import { KevinError, UsageError } from "../../home/error.ts";
 import { typedPath } from "../../home/places.ts";
 import { counted } from "../../home/text.ts";
 import { HOST_NAMES, HOST_TITLES } from "../../hosts/names.ts";
 import type { Call } from "../action.ts";
+import { importAutoMemory, planAutoMemory } from "../memory/auto_memory.ts";
 import { type Imported, type ImportPlan, importTranscripts, planPaths, planProject } from "./import.ts";
 
 /** What the user asked to import. */
 export interface ImportRequest {
   paths: string[];
   project?: string;
+  auto_memory: boolean;
   dry_run: boolean;
 }
 
 /** What came of it. */
 export interface ImportResult extends Imported {
   outcome: "imported" | "dry-run" | "declined";
+  /** The new notes from auto-memory. */
+  notes: string[];
 }
 
 function describe({ transcripts }: ImportPlan): string[] {
@@ -32,20 +36,23 @@ function describe({ transcripts }: ImportPlan): string[] {
 /** Imports the given paths, or another project's sessions, or else this home's own. */
 export async function runImport(request: ImportRequest, { home, terminal }: Call): Promise<ImportResult> {
   const { paths, project, dry_run: isDryRun } = request;
-  if (project !== undefined && paths.length > 0) throw new UsageError("Give paths or --project, not both.");
+  const asksFirst = project !== undefined || request.auto_memory;
+  if (asksFirst && paths.length > 0) throw new UsageError("Paths go without --project and --auto-memory.");
   // The project may be gone: its transcripts outlive it.
   const folder = project === undefined ? home.root : realPath(typedPath(project));
   const plan = paths.length > 0 ? planPaths(paths.map(typedPath)) : planProject(folder);
-  const nothing = { transcripts: plan.transcripts.length, sessions: 0, turns: 0, errors: plan.errors, warnings: [] };
-  if (isDryRun || project !== undefined) {
-    terminal.say(
-      [`To import into ${home.root}${paths.length > 0 ? "" : `, from ${folder}`}:`, ...describe(plan)].join("\n"),
-    );
-    if (isDryRun) return { outcome: "dry-run", ...nothing };
-    if (plan.transcripts.length > 0 && !await terminal.confirm("Import these?")) {
-      return { outcome: "declined", ...nothing };
+  if (paths.length > 0 && plan.transcripts.length === 0) throw new KevinError(plan.errors.join("\n"));
+  const memory = request.auto_memory ? await planAutoMemory(home, folder) : undefined;
+  plan.errors.push(...memory?.errors ?? []);
+  if (isDryRun || asksFirst) {
+    const title = `To import into ${home.root}${paths.length > 0 ? "" : `, from ${folder}`}:`;
+    terminal.say([title, ...describe(plan), ...memory?.lines ?? []].join("\n"));
+    const isEmpty = plan.transcripts.length === 0 && !memory?.notes.length;
+    if (isDryRun || !(isEmpty || await terminal.confirm("Import these?"))) {
+      const nothing = { sessions: 0, turns: 0, notes: [], errors: plan.errors, warnings: [] };
+      return { outcome: isDryRun ? "dry-run" : "declined", transcripts: plan.transcripts.length, ...nothing };
     }
   }
   const imported = await importTranscripts(home, plan, (done, total) => terminal.progress("Importing", done, total));
-  return { outcome: "imported", ...imported };
+  return { outcome: "imported", ...imported, notes: memory ? await importAutoMemory(home, memory) : [] };
 }

@@ -1,5 +1,6 @@
 import assert from "assert";
-import { homeAt, scratchHome, snapshot } from "../../support/home.ts";
+import { dirname } from "path";
+import { filesHolding, homeAt, scratchHome, snapshot } from "../../support/home.ts";
 import { claudeRow, claudeRows, FIXTURES, hook, hostSession, put, stored } from "./samples.ts";
 
 Deno.test("a folder of both hosts' transcripts is imported once, listed and shown", async () => {
@@ -38,6 +39,23 @@ Deno.test("import takes this home's sessions by default, and another project's o
   assert.deepEqual(ids(), ["own-claude", "own-codex"]);
   await home.json(["import", "--project", "~/old project", "--yes"]);
   assert.deepEqual(ids(), ["old-claude", "old-codex", "own-claude", "own-codex"]);
+});
+
+Deno.test("auto-memory notes come in with a project, once and only when agreed", async () => {
+  await using home = await scratchHome();
+  const project = `${home.machine.userHome}/app`;
+  put(`${dirname(hostSession(home, "claude", "s", ["a"], project))}/memory/tabs.md`, "Ada indents with tabs.\n");
+  const args = ["import", "--project", project, "--auto-memory"];
+  const unasked = await home.kevin(args);
+  assert.deepEqual([unasked.code, /1 new note/.test(unasked.stdout), filesHolding(home.root, "Ada indents")], [
+    2,
+    true,
+    [],
+  ]);
+  const { notes, sessions } = await home.json([...args, "--yes"]);
+  assert.deepEqual([notes.length, sessions], [1, 1]);
+  assert.match(home.read(notes[0]), /Ada indents with tabs/);
+  assert.deepEqual((await home.json([...args, "--yes"])).notes, []);
 });
 
 Deno.test("import names each file that it cannot read, and takes the others", async () => {
