@@ -1,31 +1,43 @@
-/** Run by `status_line.ts` with no network: prints each mod command's median milliseconds in the real host, as JSON. @module */
+/** Times the mod's commands in the real Claude Code, for `status_line.ts`. @module */
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
 import { adapter } from "../tests/support/claude/adapter.ts";
-import { prepareLaunch } from "../tests/support/driver.ts";
-import { scratchHome } from "../tests/support/home.ts";
-import { start } from "../tests/support/process.ts";
-import { median, timed } from "./measure.ts";
+import type { ScratchHome } from "../tests/support/home.ts";
+import { serveModel } from "../tests/support/model.ts";
+import { offlineCommand } from "../tests/support/namespace.ts";
+import { hostProgram, npmPackage, PINNED } from "../tests/support/packages.ts";
+import { type Bench, median, timed } from "./measure.ts";
 
 const RUNS = 9;
 const TASKS = 100;
 
-if (import.meta.main) {
-  await using home = await scratchHome();
+/** A headless session with no network, which takes one line after another. */
+async function openSession({ machine, root }: ScratchHome, modelUrl: string): Promise<Deno.ChildProcess> {
+  await npmPackage("@anthropic-ai/claude-code", PINNED["@anthropic-ai/claude-code"]);
+  const env = { ...machine.env, ...await adapter.connect(machine.env, modelUrl, {}) };
+  await adapter.trust(env, root);
+  const argv = [hostProgram("claude"), ...adapter.attendedArgs({})];
+  return offlineCommand(argv, { cwd: root, env, clearEnv: true, stdin: "piped", stdout: "piped" }).spawn();
+}
+
+/** Reports each command's median time from the typed line to the host's result. */
+export async function timeModCommands(bench: Bench, home: ScratchHome): Promise<void> {
   const ids: string[] = [];
   for (let n = 0; n < TASKS; n++) {
     ids.push((await home.tool("task_create", { project: "garden", title: `Water bed ${n}`, due: "today" })).id);
   }
-  await using launch = await prepareLaunch(adapter, home.machine, { home: home.root });
-  await using host = start([...launch.command, ...adapter.attendedArgs({})], launch.cwd, launch.env);
-  const messages = host.messages();
+  await using model = serveModel(adapter.dialect, [], home.root);
+  await using host = await openSession(home, model.url);
+  const input = host.stdin.getWriter();
+  const output = createInterface({ input: Readable.from(host.stdout) })[Symbol.asyncIterator]();
 
-  /** From the typed line to the host's result. */
-  const answer = (line: string, expected: RegExp): Promise<number> =>
-    timed(async () => {
-      await host.send({ type: "user", message: { role: "user", content: line } });
-      let message;
-      do message = (await messages.next()).value; while (message.type !== "result");
-      if (!expected.test(message.result)) throw new Error(`${line} answered: ${message.result}`);
-    });
+  async function answer(content: string, expected: RegExp): Promise<void> {
+    const line = JSON.stringify({ type: "user", message: { role: "user", content } });
+    await input.write(new TextEncoder().encode(`${line}\n`));
+    let message;
+    do message = JSON.parse((await output.next()).value); while (message.type !== "result");
+    if (!expected.test(message.result)) throw new Error(`${content} answered: ${message.result}`);
+  }
 
   const times: Record<string, number[]> = {};
   for (let run = -2; run < RUNS; run++) {
@@ -39,9 +51,13 @@ if (import.meta.main) {
       ["queue", "", /empty/],
     ];
     for (const [name, text, expected] of commands) {
-      const time = await answer(`/${name} ${text}`, expected);
+      const time = await timed(() => answer(`/${name} ${text}`, expected));
       if (run >= 0) (times[name] ??= []).push(time);
     }
   }
-  console.log(JSON.stringify(Object.entries(times).map(([name, all]) => [name, median(all)])));
+  await input.close();
+  await host.status;
+  for (const [name, all] of Object.entries(times)) {
+    bench.report(`/${name} in Claude Code, ${TASKS} tasks`, median(all), "ms", { atMost: 150 });
+  }
 }

@@ -1,9 +1,9 @@
 /** The status line beside an empty Deno start and `ccstatusline`, and the mod's commands in the real host. @module */
 import { join } from "path";
 import { KEVIN, type ScratchHome, scratchHome } from "../tests/support/home.ts";
-import { offlineCommand } from "../tests/support/namespace.ts";
-import { npmPackage, PINNED, REPOSITORY } from "../tests/support/packages.ts";
+import { npmPackage, REPOSITORY } from "../tests/support/packages.ts";
 import { type Bench, compare, type Program } from "./measure.ts";
+import { timeModCommands } from "./mod_commands.ts";
 
 const PEER = { name: "ccstatusline", version: "2.2.30" };
 
@@ -36,19 +36,9 @@ async function statusLine(bench: Bench, home: ScratchHome): Promise<void> {
   }
 }
 
-async function modCommands(bench: Bench): Promise<void> {
-  await npmPackage("@anthropic-ai/claude-code", PINNED["@anthropic-ai/claude-code"]);
-  const argv = [Deno.execPath(), "run", "-A", join(import.meta.dirname!, "mod_commands.ts")];
-  const { success, stdout } = await offlineCommand(argv, { stderr: "inherit" }).output();
-  if (!success) throw new Error("The mod's commands could not be timed.");
-  for (const [name, ms] of JSON.parse(new TextDecoder().decode(stdout))) {
-    bench.report(`/${name} in Claude Code, 100 tasks`, ms, "ms", { atMost: 150 });
-  }
-}
-
 /** Times what the user waits for all day. */
 export default async function (bench: Bench): Promise<void> {
   await using home = await scratchHome();
   await statusLine(bench, home);
-  await modCommands(bench);
+  await timeModCommands(bench, home);
 }
