@@ -35,7 +35,7 @@ export async function timeModCommands(bench: Bench, home: ScratchHome): Promise<
     const line = JSON.stringify({ type: "user", message: { role: "user", content } });
     await input.write(new TextEncoder().encode(`${line}\n`));
     let message;
-    do message = JSON.parse((await output.next()).value); while (message.type !== "result");
+    do message = JSON.parse((await output.next()).value!); while (message.type !== "result");
     if (!expected.test(message.result)) throw new Error(`${content} answered: ${message.result}`);
   }
 
