@@ -3,6 +3,7 @@
  * find candidates in one pass, and a salted SHA-256 by which to confirm them. It never holds the string.
  * @module
  */
+import { stat } from "../disk.ts";
 import { KevinError } from "../error.ts";
 import { listFiles, readText, writeText } from "../files.ts";
 import { sha256 } from "../hash.ts";
@@ -34,6 +35,8 @@ function roll(text: string, length: number, visit: (start: number, sieve: number
 
 /** The home's records of forgotten strings. */
 export function readForgotten(home: Home): Forgotten[] {
+  // Most homes have none, and resolving a path that is missing costs a hook an exception for each level.
+  if (!stat(`${home.root}/${FOLDER}`)) return [];
   return listFiles(home, FOLDER, ".txt").map((path) => {
     const [, length, sieve, salt, digest] =
       /^\s*([1-9]\d*) (\d+) (\S+) (\w{64})\s*$/.exec(readText(home, path) ?? "") ??

@@ -1,8 +1,8 @@
 /** What the capture hook last saw of a transcript. It is derived: the cursor that counts is in the session's file. @module */
 import { stat, writeAll } from "../../home/disk.ts";
-import { KevinError } from "../../home/error.ts";
-import { openForUpdate, readText } from "../../home/files.ts";
+import { openForUpdate } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
+import { readJson } from "../../home/knowledge/derived.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { fingerprint } from "../../home/sessions/fingerprint.ts";
 
@@ -23,12 +23,7 @@ export function stampOf(path: string): string {
 
 /** The value in a derived JSON file, or `undefined` when that is missing or torn. */
 export function readDerived<T>(home: Home, name: string): Partial<T> | undefined {
-  try {
-    return JSON.parse(readText(home, `${LAYOUT.cache}/sessions/${name}.json`) ?? "") ?? undefined;
-  } catch (error) {
-    if (error instanceof SyntaxError || error instanceof KevinError) return undefined;
-    throw error;
-  }
+  return readJson(home, `${LAYOUT.cache}/sessions/${name}.json`);
 }
 
 /** Writes a derived JSON file without waiting for the disk, since a torn one only costs a second look. */

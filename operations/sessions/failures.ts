@@ -1,5 +1,5 @@
 /** Failures of the memory hooks, which must not stop a session and so are told in the next banner. @module */
-import { writeAll } from "../../home/disk.ts";
+import { stat, writeAll } from "../../home/disk.ts";
 import { messageOf } from "../../home/error.ts";
 import { readText, writeText } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
@@ -51,6 +51,7 @@ export function readFailures(home: Home): Logged<Failure>[] {
 
 /** The failures that no banner has shown. They count as shown from now on. */
 export function takeNewFailures(home: Home): Logged<Failure>[] {
+  if (!["", ".old"].some((end) => stat(`${home.root}/${LAYOUT.logs}/${LOG}.jsonl${end}`))) return [];
   const shown = readText(home, LAST_SHOWN) ?? "";
   const failures = readFailures(home).filter(({ at, isShown }) => at > shown && !isShown);
   if (failures.length > 0) writeText(home, LAST_SHOWN, failures.map(({ at }) => at).sort().at(-1)!);
