@@ -126,5 +126,10 @@ export function withNote(file: string, stamp: string, note: string): string {
   );
 }
 
+/** What was written in a task's file below its fields, without the headings that every task has. */
+export function wordsOf(file: string): string {
+  return file.slice(bodyStart(file)).replace(/^## (?:Description|Checklist|Thread)\s*$/gm, "");
+}
+
 /** The body of a new task. */
 export const EMPTY_BODY: string = SECTIONS.map((name) => `\n## ${name}\n`).join("");

@@ -1,6 +1,6 @@
 /** Where task files are: `projects/<project>/tasks/<id>-<slug>.md`, and finished ones in `tasks/archive/`. @module */
 import { entries, ifPresent, stat } from "../disk.ts";
-import { fileInfo, locate, RefusedPath } from "../files.ts";
+import { fileInfo, locate, readText, RefusedPath } from "../files.ts";
 import type { Home } from "../home.ts";
 import { LAYOUT } from "../layout.ts";
 
@@ -51,6 +51,8 @@ export function settled(version: number): number {
 export interface Listed {
   path: string;
   version(): number;
+  /** Its text, with no check of the policy: only for a file that `readText` has read at this version. */
+  reread(): string;
 }
 
 /** Each folder as it was last listed, by its real path, so that a server lists only those that have changed. */
@@ -67,8 +69,10 @@ function filesUnder(home: Home, folder: string): Listed[] {
       if (name.startsWith(".") || name === "README.md") continue;
       const [path, absolute] = [`${folder}/${name}`, `${real}/${name}`];
       const version = (): number => versionOf(isFile ? stat(absolute) : unlessRefused(() => fileInfo(home, path)));
+      const reread = (): string =>
+        (isFile ? ifPresent(() => Deno.readTextFileSync(absolute)) : readText(home, path)) ?? "";
       if (isDirectory) listing.folders.push(path);
-      else if (name.endsWith(".md") || name.endsWith(".MD")) listing.files.push({ path, version });
+      else if (name.endsWith(".md") || name.endsWith(".MD")) listing.files.push({ path, version, reread });
     }
   }
   return listing.files.concat(...listing.folders.map((child) => filesUnder(home, child)));

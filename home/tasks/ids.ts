@@ -19,8 +19,7 @@ export function isId(text: string): boolean {
   return LEADING_ID.exec(text)?.[0] === text;
 }
 
-/** An id's letters. */
-export function prefixOf(id: string): string {
+function prefixOf(id: string): string {
   return id.slice(0, id.lastIndexOf("-"));
 }
 
@@ -40,27 +39,23 @@ function suitablePrefixes(project: string): string[] {
   return [...initials, letters.slice(0, 2), letters.slice(0, 3), letters.slice(0, 4)];
 }
 
-/**
- * The prefix for a project's next task: the one that its tasks have, else one that no project has. A task keeps its
- * id when it moves, so a prefix belongs to the project that it suits, or failing that to the one that uses it most.
- */
-export function prefixFor(project: string, claims: { id: string; project: string }[]): string {
-  const uses = new Map<string, Map<string, number>>();
-  for (const claim of claims) {
-    const prefix = prefixOf(claim.id);
-    const counts = uses.get(prefix) ?? uses.set(prefix, new Map()).get(prefix)!;
-    counts.set(claim.project, (counts.get(claim.project) ?? 0) + 1);
-  }
-  const weight = (prefix: string, name: string): number =>
-    uses.get(prefix)!.get(name)! + (suitablePrefixes(name).includes(prefix) ? claims.length : 0);
-  const [own] = [...uses.keys()]
-    .filter((prefix) => isId(`${prefix}-1`) && uses.get(prefix)!.has(project))
-    .filter((prefix) => [...uses.get(prefix)!.keys()].every((name) => weight(prefix, name) <= weight(prefix, project)))
-    .sort((a, b) => weight(b, project) - weight(a, project));
+/** An id in use, with the project that gave it out. */
+export interface Claim {
+  id: string;
+  project: string;
+}
+
+/** The prefix for a project's next task: the one that it has used most, else one that no project has. */
+export function prefixFor(project: string, claims: Claim[]): string {
+  const own = claims.filter((claim) => claim.project === project && isId(claim.id));
+  const [usual] = [...Map.groupBy(own, ({ id }) => prefixOf(id))]
+    .sort(([a, aUses], [b, bUses]) => bUses.length - aUses.length || (a < b ? -1 : 1));
+  if (usual) return usual[0];
+  const taken = new Set(claims.map(({ id }) => prefixOf(id)));
   const suitable = suitablePrefixes(project);
-  let chosen = own ?? suitable.find((prefix) => !uses.has(prefix));
+  let chosen = suitable.find((prefix) => !taken.has(prefix));
   for (let number = 2; chosen === undefined; number++) {
-    if (!uses.has(suitable[0]! + number)) chosen = suitable[0]! + number;
+    if (!taken.has(suitable[0]! + number)) chosen = suitable[0]! + number;
   }
   return chosen;
 }

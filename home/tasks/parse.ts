@@ -92,6 +92,7 @@ export function parseTask(text: string, path: string): TaskFile {
     status: choice("status", STATUSES, path.includes("/tasks/archive/") ? "done" : "open"),
     priority: choice("priority", PRIORITIES, "P2"),
     project: projectOf(path),
+    moved_from: one("moved_from"),
     assignee: one("assignee"),
     labels: listed("labels").map((label) => label.replace(/^#/, "")),
     created: day("created"),

@@ -1,7 +1,7 @@
 /** Projects: a folder each, with a `README.md` that may say `status: archived`. @module */
-import { UsageError } from "../error.ts";
-import { readText, writeText } from "../files.ts";
-import { FrontmatterError, type Markdown, parseMarkdown, withFields } from "../frontmatter.ts";
+import { KevinError, UsageError } from "../error.ts";
+import { fileInfo, readText, writeText } from "../files.ts";
+import { parseMarkdown, withFields } from "../frontmatter.ts";
 import type { Home } from "../home.ts";
 import { LAYOUT } from "../layout.ts";
 import { clip, slug } from "../text.ts";
@@ -23,14 +23,13 @@ export function projectFolder(home: Home, typed: string): string {
   return names.find((name) => slug(name, "") === wanted) ?? wanted;
 }
 
-/** A project's page. One that is missing has no text, and one with broken frontmatter no fields. */
-export function readProject(home: Home, project: string): Markdown & { isArchived: boolean } {
-  const text = readText(home, readmePath(project)) ?? "";
+/** Whether a project's page says that it is archived. A page that cannot be read does not. */
+export function isArchived(home: Home, project: string): boolean {
   try {
-    const page = parseMarkdown(text, readmePath(project));
-    return { ...page, isArchived: String(page.fields.status).toLowerCase() === "archived" };
+    const { fields } = parseMarkdown(readText(home, readmePath(project)) ?? "", readmePath(project));
+    return String(fields.status).toLowerCase() === "archived";
   } catch (error) {
-    if (error instanceof FrontmatterError) return { fields: {}, body: text, isArchived: false };
+    if (error instanceof KevinError) return false;
     throw error;
   }
 }
@@ -38,9 +37,8 @@ export function readProject(home: Home, project: string): Markdown & { isArchive
 /** Gives a project its page if it has none, and archives or revives it. */
 export function keepProject(home: Home, project: string, status: "active" | "archived"): void {
   const path = readmePath(project);
-  const text = readText(home, path);
   // A new page depends on the name alone, so that two clones which start one project write the same bytes.
-  const page = text ?? `# ${project}\n\n## Goals\n`;
-  const changes = readProject(home, project).isArchived !== (status === "archived");
-  if (changes || text === undefined) writeText(home, path, changes ? withFields(page, { status }, path) : page);
+  if (!fileInfo(home, path)) writeText(home, path, `# ${project}\n\n## Goals\n`);
+  if (isArchived(home, project) === (status === "archived")) return;
+  writeText(home, path, withFields(readText(home, path)!, { status }, path));
 }

@@ -21,6 +21,8 @@ export interface Task {
   priority: Priority;
   /** The name of the folder that it is in. */
   project: string;
+  /** The project that it was created in, and has its id from, when that is another. */
+  moved_from?: string;
   assignee?: string;
   labels: string[];
   created?: string;

@@ -3,9 +3,11 @@ import { UsageError } from "../error.ts";
 import { clip, oneLine } from "../text.ts";
 import { dayOf, writtenDays } from "./days.ts";
 
-/** The ends of periods, which the library reads as the middle, or not at all. */
-const ENDS: [RegExp, (today: Temporal.PlainDate) => Temporal.PlainDate][] = [
+/** What the library reads wrongly, or not at all. */
+const PHRASES: [RegExp, (today: Temporal.PlainDate) => Temporal.PlainDate][] = [
   [/^(?:eod|end of day)$/, (today) => today],
+  [/^day after tomorrow$/, (today) => today.add({ days: 2 })],
+  [/^in a fortnight$/, (today) => today.add({ weeks: 2 })],
   [/^(?:eow|end of week)$/, (today) => today.add({ days: (12 - today.dayOfWeek) % 7 })],
   [/^end of next week$/, (today) => today.add({ days: 12 - today.dayOfWeek })],
   [/^(?:eom|end of month)$/, (today) => today.with({ day: 31 })],
@@ -22,6 +24,11 @@ function yearlessDays(text: string, today: string): string[] {
 
 async function spokenDays(text: string, now: Temporal.ZonedDateTime, toward: "past" | "future"): Promise<string[]> {
   const { casual } = await import("chrono-node/en");
+  // The library lets 31 January plus a month run into March, so whole months are counted from the first.
+  if (now.day > 28 && /^(?:in )?\+?(?:\w+ |\d+)(?:mo|months?|quarters?|y|years?)(?: ago| from now)?$/.test(text)) {
+    const firsts = await spokenDays(text, now.with({ day: 1 }), toward);
+    return firsts.map((first) => Temporal.PlainDate.from(first).with({ day: now.day }).toString());
+  }
   // The library reckons in the machine's zone, so it is given the user's date there, at an hour that no clock change moves.
   const results = casual.parse(text, new Date(now.year, now.month - 1, now.day, 12), {
     forwardDate: toward === "future" && !/\b(?:last|past|ago|yesterday)\b/.test(text),
@@ -34,14 +41,14 @@ async function spokenDays(text: string, now: Temporal.ZonedDateTime, toward: "pa
 }
 
 async function possibleDays(text: string, now: Temporal.ZonedDateTime, toward: "past" | "future"): Promise<string[]> {
-  const end = ENDS.find(([words]) => words.test(text.replace(/\b(?:the|this) /g, "")));
-  if (end) return [end[1](now.toPlainDate()).toString()];
+  const phrase = PHRASES.find(([words]) => words.test(text.replace(/\b(?:the|this) /g, "")));
+  if (phrase) return [phrase[1](now.toPlainDate()).toString()];
   if (/^\d{4}-\d\d-\d\dt[\d:.]+(?:z|[+-]\d\d:?\d\d)$/.test(text) && !isNaN(Date.parse(text))) {
     return [dayOf(new Date(text).toTemporalInstant().toZonedDateTimeISO(now.timeZoneId))];
   }
   if (/^\d\d?[-/.]\d\d?$/.test(text)) return yearlessDays(text, dayOf(now));
   const written = writtenDays(text.toUpperCase());
-  return written.length > 0 || /\d[-/.]\d/.test(text) ? written : await spokenDays(text, now, toward);
+  return written.length > 0 || /\d[-/]\d|\d\.\d+\./.test(text) ? written : await spokenDays(text, now, toward);
 }
 
 /** The one day that some text means at this moment. A bare weekday or date is the next such day, or today. */

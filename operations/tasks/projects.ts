@@ -1,9 +1,10 @@
 /** Lists and archives projects. @module */
+import { stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { now } from "../../home/identity.ts";
 import { dayOf } from "../../home/tasks/days.ts";
 import { projectNames } from "../../home/tasks/folders.ts";
-import { keepProject, projectFolder, readmePath, readProject } from "../../home/tasks/projects.ts";
+import { isArchived, keepProject, projectFolder, readmePath } from "../../home/tasks/projects.ts";
 import { isFinished, type Task } from "../../home/tasks/task.ts";
 import { clip, counted } from "../../home/text.ts";
 import type { GovernedHome } from "../../policy/open_home.ts";
@@ -17,7 +18,8 @@ export interface Project {
   open: number;
   overdue: number;
   finished: number;
-  path: string;
+  /** Its page, if it has one. */
+  path?: string;
 }
 
 /** Every project by name, the archived ones last. */
@@ -29,11 +31,11 @@ export function listProjects(home: GovernedHome, tasks: Task[]): Project[] {
     const open = all.filter((task) => !isFinished(task));
     return {
       name,
-      archived: open.length === 0 && readProject(home, name).isArchived,
+      archived: open.length === 0 && isArchived(home, name),
       open: open.length,
       overdue: open.filter(({ due }) => due && due < today).length,
       finished: all.length - open.length,
-      path: readmePath(name),
+      path: stat(`${home.root}/${readmePath(name)}`) && readmePath(name),
     };
   }).sort((a, b) => Number(a.archived) - Number(b.archived));
 }

@@ -4,7 +4,7 @@ import { fileInfo, move, readText, writeText } from "../../home/files.ts";
 import { withFields } from "../../home/frontmatter.ts";
 import { withNote } from "../../home/tasks/body.ts";
 import { clockOf, dayOf } from "../../home/tasks/days.ts";
-import { idInName, isId, nextId, prefixFor, referredId } from "../../home/tasks/ids.ts";
+import { idInName, nextId, prefixFor, referredId } from "../../home/tasks/ids.ts";
 import { keyFor, parseTask, valuesOf } from "../../home/tasks/parse.ts";
 import { collisionsIn } from "../../home/tasks/scan.ts";
 import type { Task, Unreadable } from "../../home/tasks/task.ts";
@@ -72,7 +72,7 @@ export function renumberCollisions(home: GovernedHome): Promise<Renumbering> {
     const collisions = collisionsIn(index.tasks);
     const newIds = new Map<Task, string>();
     for (const task of collisions.flatMap((same) => same.slice(1))) {
-      const id = nextId(prefixFor(task.project, isId(task.id) ? claims : []), claims.map(({ id }) => id));
+      const id = nextId(prefixFor(task.project, claims), claims.map(({ id }) => id));
       claims.push({ id, project: task.project });
       newIds.set(task, id);
     }

@@ -16,6 +16,7 @@ export async function redactedTask(task: Task, redact: Redact): Promise<Task> {
     ...task,
     title: clip(await redact(task.title), MAX_TITLE),
     type: task.type === "task" ? task.type : await short(task.type),
+    moved_from: task.moved_from && await short(task.moved_from),
     assignee: task.assignee && await short(task.assignee),
     labels: await list(task.labels),
     depends_on: await list(task.depends_on),

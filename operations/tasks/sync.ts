@@ -1,4 +1,5 @@
 /** Drives a sync: does the steps that need no judgement, hands the others to the agent, and records where it stands. @module */
+import { KevinError } from "../../home/error.ts";
 import { now } from "../../home/identity.ts";
 import { withLock } from "../../home/lock.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
@@ -6,6 +7,7 @@ import { dayOf } from "../../home/tasks/days.ts";
 import { isFinished } from "../../home/tasks/task.ts";
 import { byUrgency } from "../../home/tasks/urgency.ts";
 import type { GovernedHome } from "../../policy/open_home.ts";
+import { writeDashboard } from "../dashboard/write.ts";
 import { catchUp, type CaughtUp } from "../sessions/catch_up.ts";
 import { happenedSince, type Happening } from "./happenings.ts";
 import { type Findings, scanHome } from "./read.ts";
@@ -65,11 +67,12 @@ async function taskFacts(home: GovernedHome, completed: string | undefined): Pro
 export function advanceSync(home: GovernedHome, finished?: JudgedStep): Promise<SyncReply> {
   return withLock(home, "sync", async () => {
     const { running, completed } = readSyncState(home);
+    if (finished && !running) throw new KevinError("No sync is under way. Call sync with no input to start one.");
     const record = (step: SyncStep): void =>
       writeSyncState(home, { running: runningStep(step, new Date().toISOString()), completed });
     const stopped = running && Date.now() - Date.parse(running.touched) < DAY_MS ? running.step : undefined;
     const reply: Partial<SyncReply> = {};
-    if (!finished || !running) {
+    if (!finished) {
       record(stopped ?? "capture");
       const captured = await catchUp(home);
       Object.assign(
@@ -92,6 +95,8 @@ export function advanceSync(home: GovernedHome, finished?: JudgedStep): Promise<
     await refreshReportIndex(home, await loadRedactor(home, "store"));
     const attention = await scanHome(home);
     writeSyncState(home, { completed: new Date().toISOString() });
+    // Last, so that the page shows this sync.
+    await writeDashboard(home);
     return {
       step: "done",
       todo: "Tell the user what changed, and end with what needs a decision.",

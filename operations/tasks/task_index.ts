@@ -8,8 +8,9 @@ import { readText } from "../../home/files.ts";
 import { isObject } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
-import { projectOf, settled, taskFiles } from "../../home/tasks/folders.ts";
-import { idInName } from "../../home/tasks/ids.ts";
+import { wordsOf } from "../../home/tasks/body.ts";
+import { type Listed, projectOf, settled, taskFiles } from "../../home/tasks/folders.ts";
+import { type Claim, idInName } from "../../home/tasks/ids.ts";
 import { parseTask } from "../../home/tasks/parse.ts";
 import type { Task, Unreadable } from "../../home/tasks/task.ts";
 import { ascending } from "../../home/tasks/urgency.ts";
@@ -35,8 +36,8 @@ export interface TaskIndex {
   tasks: Task[];
   unreadable: Unreadable[];
   /** Every id in use, also by a file that cannot be read. */
-  claims(): { id: string; project: string }[];
-  /** A task's whole file in lower case, for searching. */
+  claims(): Claim[];
+  /** A task's words in lower case, for searching. */
   searchable(task: Task): string;
 }
 
@@ -84,7 +85,8 @@ export async function loadTasks(home: GovernedHome, trustKnown?: { except: strin
   const state = kept = before ?? { key, entries: cachedEntries(home), unsaved: 0 };
   const all: Entry[] = [];
   let redact: Redact | undefined;
-  for (const file of taskFiles(home)) {
+  const files = taskFiles(home);
+  for (const file of files) {
     let entry = state.entries.get(file.path);
     const isTrusted = before && trustKnown && !trustKnown.except.includes(file.path);
     const version = entry && isTrusted ? entry.version : file.version();
@@ -104,16 +106,31 @@ export async function loadTasks(home: GovernedHome, trustKnown?: { except: strin
     saveDerived(home, CACHE, JSON.stringify({ key: derivation(home), entries: all }));
     state.unsaved = 0;
   }
+  let byPath: Map<string, Listed> | undefined;
   return {
     tasks: all.map(({ task }) => task).filter((task) => task !== undefined),
     unreadable: all.filter(({ problem }) => problem).map(({ problem }) => problem!).sort((a, b) =>
       ascending(a.path, b.path)
     ),
     claims: () =>
-      all.map(({ task, path }) => task ?? { id: idInName(path) ?? "", project: projectOf(path) }).filter(({ id }) =>
-        id
-      ),
-    searchable: (task) =>
-      texts.get(task) ?? texts.set(task, (readText(home, task.path) ?? "").normalize().toLowerCase()).get(task)!,
+      all.map(({ task, path }) => ({
+        id: task?.id ?? idInName(path) ?? "",
+        project: task?.moved_from ?? task?.project ?? projectOf(path),
+      })),
+    searchable(task): string {
+      if (!texts.has(task)) {
+        byPath ??= new Map(files.map((file) => [file.path, file]));
+        const words = [
+          task.id,
+          task.title,
+          task.assignee,
+          task.labels,
+          task.blocked_by,
+          wordsOf(byPath.get(task.path)!.reread()),
+        ];
+        texts.set(task, words.join("\n").normalize().toLowerCase());
+      }
+      return texts.get(task)!;
+    },
   };
 }

@@ -1,5 +1,6 @@
 /** The facts of the day, for `kevin today` and the briefings. @module */
-import { readText } from "../../home/files.ts";
+import { KevinError } from "../../home/error.ts";
+import { readText, RefusedPath } from "../../home/files.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
 import { reportPathsOn } from "../../home/reports/folder.ts";
@@ -60,8 +61,13 @@ export interface Day extends Record<DayList, Excerpt<Brief>> {
 function readGoals(home: GovernedHome, tasks: Task[], redact: Redact): Promise<Day["goals"]> {
   const projects = listProjects(home, tasks).filter(({ archived }) => !archived).map(({ name }) => readmePath(name));
   const pages = [LAYOUT.user, LAYOUT.memory, `${LAYOUT.knowledge}/user/goals.md`, ...projects].flatMap((path) => {
-    const page = home.denial(`${home.root}/${path}`, "read") ? "" : readText(home, path) ?? "";
-    return sectionOf(page, "Goals") ? [{ path, page }] : [];
+    try {
+      const page = readText(home, path) ?? "";
+      return sectionOf(page, "Goals") ? [{ path, page }] : [];
+    } catch (error) {
+      if (!(error instanceof KevinError)) throw error;
+      return error instanceof RefusedPath ? [] : [{ path, page: `## Goals\n${error.message}` }];
+    }
   });
   return excerpt(
     pages,

@@ -81,7 +81,11 @@ export async function applyEdit(context: Writing, name: string, edit: Edit): Pro
   const { home, now, redact } = context;
   const { task, fields, text } = await openTask(home, name);
   const changes = await checkedFields(home, task, edit, now, redact);
-  if (edit.project !== undefined) changes.project = projectFolder(home, await redact(edit.project));
+  if (edit.project !== undefined) {
+    const origin = task.moved_from ?? task.project;
+    changes.project = projectFolder(home, await redact(edit.project));
+    changes.moved_from = origin === changes.project ? undefined : origin;
+  }
   const closes = isFinished({ ...task, ...changes });
   if (changes.status && closes !== isFinished(task)) changes.closed = closes ? dayOf(now) : undefined;
   const differing = Object.entries({ ...changes, updated: dayOf(now) })

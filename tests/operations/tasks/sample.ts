@@ -1,4 +1,7 @@
-/** Made-up tasks, written straight to disk as a person or another agent would. @module */
+/** Made-up tasks and sessions, written straight to disk as a person or another agent would. @module */
+import { fingerprint } from "../../../home/sessions/fingerprint.ts";
+import { formatBlock, formatHeader } from "../../../home/sessions/format.ts";
+import { sessionPath } from "../../../home/sessions/names.ts";
 import { addDays } from "../../../home/tasks/days.ts";
 import type { ScratchHome } from "../../support/home.ts";
 
@@ -38,4 +41,25 @@ export function writeManyTasks(home: ScratchHome, count: number, title = "Check 
 /** The ids in a list of tasks, or in an excerpt of one. */
 export function idsOf(list: { id: string }[] | { shown: { id: string }[] }): string[] {
   return (Array.isArray(list) ? list : list.shown).map(({ id }) => id);
+}
+
+/** Stores a session of one exchange. `uses` are the tools and skills behind the reply. */
+export function writeSession(
+  home: ScratchHome,
+  host: string,
+  time: string,
+  prompt: string,
+  reply: string,
+  uses: string[] = [],
+): void {
+  const header = { id: fingerprint(host + time), host, started: time, cwd: home.root };
+  const id = (part: string): string => fingerprint(header.id + part);
+  const blocks = [
+    formatBlock({ kind: "user", mark: { id: id("user") }, time, text: prompt }),
+    uses.length > 0
+      ? formatBlock({ kind: "work", mark: { id: id("work"), uses: uses.join() }, text: "used a skill" })
+      : "",
+    formatBlock({ kind: "assistant", mark: { id: id("reply") }, time, text: reply }),
+  ];
+  home.write(sessionPath(header), formatHeader(header) + blocks.join(""));
 }
