@@ -83,11 +83,10 @@ export async function nextBatch(
 ): Promise<Excerpt[]> {
   const lessons = pending.filter(({ kind }) => kind === "lesson");
   const batch: Excerpt[] = [];
-  for (const { path, kind } of lessons.length > 0 ? lessons : pending) {
-    if (batch.some(({ key }) => key === sourceKey(path))) continue;
+  for (const { path, kind, untrusted } of lessons.length > 0 ? lessons : pending) {
+    if (batch.some(({ key }) => untrusted || key === sourceKey(path))) continue;
     const next = await excerpt(home, path, covered(path), room, redact);
-    if (batch.length > 0 && next.untrusted) continue;
-    if (batch.length > 0 && next.continues) break;
+    if (batch.length > 0 && (next.continues || next.untrusted)) break;
     if (next.units.length === 0) continue;
     batch.push(next);
     room -= replyBytes(next.text) + 2 * replyBytes(path) + 80;

@@ -7,7 +7,7 @@ import { occurrences, replaceSpans, type Span } from "../../../home/redaction/sp
 import { unquote } from "../../../home/sessions/format.ts";
 import { oneLine, withoutImports } from "../../../home/text.ts";
 import { holderPaths, treatmentOf } from "./holders.ts";
-import { planRenames, type Rename } from "./names.ts";
+import { namesText, planRenames, type Rename } from "./names.ts";
 
 /** Where a text is. */
 export interface Sightings {
@@ -60,13 +60,14 @@ export function editableText(home: Home, path: string): string | undefined {
 /** Looks for a text everywhere. `word` is what would stand for it in a file's name. */
 export function sight(home: Home, text: string, word: string): Sightings {
   const wanted = spellings(text);
+  const isNamedForIt = namesText(text);
   const anyCase = new RegExp(RegExp.escape(text), "giu");
   const [files, otherCase]: [Sightings["files"], string[]] = [[], []];
   for (const path of holderPaths(home)) {
     const raw = new TextDecoder().decode(bytesOf(home, path));
     const content = treatmentOf(path) === "session" ? unquote(raw.replaceAll("\r\n", "\n")) : raw;
     const count = spansOf(content, wanted).length;
-    if (count > 0 || occurrences(path.slice(path.lastIndexOf("/") + 1), text).length > 0) files.push({ path, count });
+    if (count > 0 || isNamedForIt(path)) files.push({ path, count });
     const others = new Set(content.match(anyCase)).difference(new Set(wanted));
     if (!path.startsWith(".state/") && spansOf(content, [...others]).length > 0) otherCase.push(path);
   }

@@ -3,6 +3,7 @@ import { stat } from "../../../home/disk.ts";
 import { UsageError } from "../../../home/error.ts";
 import { listFiles } from "../../../home/files.ts";
 import type { Home } from "../../../home/home.ts";
+import { RETIRED } from "../../../home/knowledge/lessons.ts";
 import { transact, withKnowledge } from "../../../home/knowledge/transaction.ts";
 import { LAYOUT } from "../../../home/layout.ts";
 import { rememberForgotten } from "../../../home/redaction/mod.ts";
@@ -12,14 +13,15 @@ import { counted } from "../../../home/text.ts";
 import { transcriptFolders } from "../../../hosts/folders.ts";
 import { HOST_NAMES, HOST_TITLES, type HostName } from "../../../hosts/names.ts";
 import type { Call } from "../../action.ts";
+import { forgetTrace } from "../../search/timeline.ts";
 import { catchUp } from "../../sessions/catch_up.ts";
 import { findAppearances } from "../scrub.ts";
 import { sight } from "./appearances.ts";
 import { rederive } from "./derived.ts";
 import { treatmentOf, unguarded } from "./holders.ts";
 import { removeText } from "./remove_text.ts";
+import { sessionLogChanges } from "./session_logs.ts";
 import { planSession } from "./session_plan.ts";
-import { sessionTraces } from "./session_traces.ts";
 
 /** Anything shorter is part of too much else. Counted in bytes, so that one Chinese character is enough. */
 const MIN_BYTES = 3;
@@ -100,7 +102,7 @@ export async function forgetWholeSession(name: string, isDryRun: boolean, call: 
   const session = findSession(open, name);
   const plan = (): ReturnType<typeof planSession> => {
     const { changes, review } = planSession(open, session.path);
-    return { changes: [...changes, ...sessionTraces(open, session.id)], review };
+    return { changes: [...changes, ...sessionLogChanges(open, session.id)], review };
   };
   const { changes, review: pages } = plan();
   const files = [{ path: session.path, after: undefined }, ...changes]
@@ -113,12 +115,15 @@ export async function forgetWholeSession(name: string, isDryRun: boolean, call: 
     await withKnowledge(open, async () => {
       // The session goes last, so that a run which is cut short can be repeated.
       transact(open, plan().changes);
+      await forgetTrace(open, session.id);
       await forgetSession(open, session);
       await rederive(call.home);
     });
   }
   const review = [
     ...pages.map((path) => ({ path, why: "drew on the session, and a line reworded since then stays" })),
+    ...changes.filter(({ path, after }) => path.startsWith(`${RETIRED}/`) && after !== undefined)
+      .map(({ path }) => ({ path, why: "was replaced by a lesson that goes: save it again if it should hold" })),
     ...savedDuring(open, session).map((path) => ({ path, why: "was saved while the session ran, and stays" })),
   ];
   return { outcome, files, review, remains: remains(open, HOST_NAMES.filter((host) => host === session.host)) };

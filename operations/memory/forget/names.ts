@@ -12,6 +12,7 @@ const PARTS = /^(\d{4}-\d\d-\d\d(?:-\d+(?=-))?-?|)(.*?)((?:-[\da-f]{4}|-[\da-f]{
 /** A name's words are cut, so they may end in only the start of the text. Less than this gives nothing away. */
 const MIN_START = 4;
 const CUT_LENGTH = 47;
+const MIN_TELLING = 8;
 
 /** A file or folder to rename. `to` is in the same folder. */
 export interface Rename {
@@ -19,11 +20,26 @@ export interface Rename {
   to: string;
 }
 
+function wholeSlug(text: string): string {
+  return text.normalize("NFC").toLowerCase().replace(/['’]/g, "").match(/[\p{L}\p{N}\p{M}]+/gu)?.join("-") ?? "";
+}
+
+/** A test of whether a path gives the text away by itself. A short text in lower case may be any other word. */
+export function namesText(text: string): (path: string) => boolean {
+  const wanted = [text, ...[wholeSlug(text)].filter(({ length }) => length >= MIN_TELLING)];
+  return (path) =>
+    isRenamable(path) &&
+    path.split("/").slice(1).some((name) => !FIXED.test(name) && wanted.some((it) => occurrences(name, it).length > 0));
+}
+
+function isRenamable(path: string): boolean {
+  return CONTENT_FOLDERS.includes(path.split("/")[0]!) && !path.startsWith(`${LAYOUT.sessions}/`);
+}
+
 /** A name with `word` in place of the text, whether that is spelled as it is or as file names spell it. */
 export function nameWithout(name: string, text: string, word: string): string {
   const [, date, words, end] = PARTS.exec(name) ?? ["", "", name, ""];
-  const slugged = text.normalize("NFC").toLowerCase().replace(/['’]/g, "").match(/[\p{L}\p{N}\p{M}]+/gu)?.join("-") ??
-    "";
+  const slugged = wholeSlug(text);
   const without = (part: string): string =>
     replaceSpans(part, [text, slugged].flatMap((it) => occurrences(part, it)), word);
   let rest = without(words!);
@@ -43,7 +59,7 @@ export function nameWithout(name: string, text: string, word: string): string {
 /** The renames that take the text out of these paths: files first, then the folders above them. */
 export function planRenames(paths: string[], text: string, word: string, exists: (path: string) => boolean): Rename[] {
   const candidates = new Set(
-    paths.filter((path) => CONTENT_FOLDERS.includes(path.split("/")[0]!) && !path.startsWith(`${LAYOUT.sessions}/`))
+    paths.filter(isRenamable)
       .flatMap((path) => path.split("/").map((_, depth, names) => names.slice(0, depth + 1).join("/")).slice(1)),
   );
   const renames: Rename[] = [];
@@ -64,12 +80,15 @@ export function renamedPath(path: string, renames: Rename[]): string {
   return renames.reduce((at, { from, to }) => `${at}/`.startsWith(`${from}/`) ? to + at.slice(from.length) : at, path);
 }
 
-/** A function that brings the links and paths in a text up to date. The same word in a sentence stays. */
+/** A function that brings links, paths and a heading that is only the name up to date. The word in a sentence stays. */
 export function relinker(renames: Rename[]): (text: string) => string {
   const stem = (path: string): string => basename(path).replace(/\.md$/, "");
   const names = new Map(renames.map(({ from, to }) => [stem(from).toLowerCase(), stem(to)]));
   if (names.size === 0) return (text) => text;
   const any = [...names.keys()].map((name) => RegExp.escape(name)).join("|");
-  const pattern = new RegExp(`(?<=\\[\\[|\\]\\(|/|^project: *["']?)(?:${any})(?=\\]\\]|[|#/]|\\.md|["']?\\r?$)`, "gim");
+  const pattern = new RegExp(
+    `(?<=\\[\\[|\\]\\(|/|^# |^project: *["']?)(?:${any})(?=\\]\\]|[|#/]|\\.md|["']?\\r?$)`,
+    "gim",
+  );
   return (text) => text.replace(pattern, (name) => names.get(name.toLowerCase()) ?? name);
 }

@@ -11,6 +11,7 @@ import {
 } from "../../../home/knowledge/compile/records.ts";
 import { sourceKey } from "../../../home/knowledge/compile/sources.ts";
 import { readIfText } from "../../../home/knowledge/derived.ts";
+import { RETIRED } from "../../../home/knowledge/lessons.ts";
 import { linkResolver, linksIn } from "../../../home/knowledge/links.ts";
 import { parseNote } from "../../../home/knowledge/notes.ts";
 import { linePrint, parsePage, rewritePage, sourcesOf, textField } from "../../../home/knowledge/page.ts";
@@ -40,7 +41,7 @@ function withoutLines(
   const keeps = (line: string): boolean => !prints.has(linePrint(line));
   const sources = sourcesOf(page).filter((source) => sourceKey(source) !== key);
   const lines = page.body.split("\n").filter(keeps);
-  if (isItsOwn && sources.length === 0 && lines.every((line) => /^#|^[^\p{L}\p{N}]*$/u.test(line))) return undefined;
+  if (isItsOwn && lines.every((line) => /^#|^[^\p{L}\p{N}]*$/u.test(line))) return undefined;
   const fields = {
     ...page.fields.sources !== undefined && { sources: sources.length > 0 ? sources : undefined },
     ...!keeps(textField(page.fields.title)) && { title: stem(path) },
@@ -54,12 +55,12 @@ function withoutLines(
 }
 
 /** A record without the session. Sources whose facts shared its lines are taken off too, to be compiled again. */
-function withoutSource(record: CompileRecord, key: string): CompileRecord {
+function withoutSource(record: CompileRecord, key: string, lessons: string[]): CompileRecord {
   const { cited = [], others = [] } = Object.groupBy(
     record.pages,
     ({ from }) => from.includes(key) ? "cited" : "others",
   );
-  const again = new Set([key, ...cited.flatMap(({ from }) => from)]);
+  const again = new Set([key, ...lessons, ...cited.flatMap(({ from }) => from)]);
   return { ...record, covered: record.covered.filter(({ key }) => !again.has(key)), pages: others, skipped: undefined };
 }
 
@@ -101,24 +102,21 @@ function planLinks(home: Home, lessons: string[], texts: Map<string, string | un
 /** Plans for the session in this file. */
 export function planSession(home: Home, sessionPath: string): SessionPlan {
   const key = sourceKey(sessionPath);
-  const texts = new Map<string, string | undefined>();
+  const lessons = listFiles(home, LAYOUT.lessons);
+  const learned = lessons.filter((path) =>
+    sourceKey(textField(parseNote(readIfText(home, path) ?? "", path).fields.source)) === key
+  );
+  const texts = new Map<string, string | undefined>(learned.map((path) => [path, undefined]));
   const written: PageRecord[] = [];
   for (const path of recordPaths(home)) {
     const record = readRecord(home, path);
-    if (
-      !record?.covered.some((source) => source.key === key) && !record?.pages.some(({ from }) => from.includes(key))
-    ) continue;
-    written.push(...record.pages.filter(({ from }) => from.includes(key)));
-    const rest = withoutSource(record, key);
+    const own = record?.pages.filter(({ from }) => from.includes(key)) ?? [];
+    if (!record || (own.length === 0 && !record.covered.some((source) => source.key === key))) continue;
+    written.push(...own);
+    const rest = withoutSource(record, key, learned.map((lesson) => lesson.replace(RETIRED, LAYOUT.lessons)));
     texts.set(path, rest.covered.length + rest.pages.length > 0 ? formatRecord(rest) : undefined);
   }
   const review = planPages(home, key, written, texts);
-  const lessons = listFiles(home, LAYOUT.lessons);
-  for (const path of lessons) {
-    if (sourceKey(textField(parseNote(readIfText(home, path) ?? "", path).fields.source)) === key) {
-      texts.set(path, undefined);
-    }
-  }
   planLinks(home, lessons, texts);
   // Undo data and leases hold whole copies of the pages and turns that they touch.
   const names = [key, ...texts.keys()].map((name) => JSON.stringify(name).slice(1, -1));
