@@ -1,4 +1,37 @@
-import type { Action } from "../action.ts";
+import * as z from "zod";
+import { counted } from "../../home/text.ts";
+import { type Action, defineAction } from "../action.ts";
+import type { Result } from "./doctor.ts";
 
-/** The commands and tools for doctor. */
-export const DOCTOR_ACTIONS: Action[] = [];
+interface Report {
+  ok: boolean;
+  checks: Result[];
+}
+
+function print({ checks }: Report): string {
+  const line = ({ name, status, detail, fix, isFixed }: Result): string =>
+    `  ${(isFixed ? "fixed" : { pass: "ok", warn: "warn", fail: "FAIL" }[status]).padEnd(5)} ${name}` +
+    `${detail && `: ${detail}`}${fix ? `\n        ${fix}` : ""}`;
+  const count = (wanted: string): number => checks.filter(({ status }) => status === wanted).length;
+  return [
+    ...[...Map.groupBy(checks, ({ area }) => area)].flatMap(([area, results]) => [area, ...results.map(line), ""]),
+    `${counted(count("fail"), "failure")}, ${counted(count("warn"), "warning")}.`,
+  ].join("\n");
+}
+
+/** `kevin doctor`. */
+export const DOCTOR_ACTIONS: Action[] = [
+  defineAction({
+    command: "doctor",
+    description: "Check the home and run each host's wiring against a canary secret. Exits 1 on a failure.",
+    input: z.object({ fix: z.boolean().default(false).describe("apply the safe repairs") }),
+    effect: "change",
+    async run({ fix }, call): Promise<Report> {
+      const { examine } = await import("./doctor.ts");
+      const checks = await examine(call.root ?? call.home.root, fix);
+      return { ok: checks.every(({ status }) => status !== "fail"), checks };
+    },
+    print,
+    exitCode: ({ ok }) => ok ? 0 : 1,
+  }),
+];

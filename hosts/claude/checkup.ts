@@ -1,0 +1,91 @@
+import { join } from "path";
+import { isWithin, readFile } from "../../home/disk.ts";
+import { KevinError } from "../../home/error.ts";
+import { isObject, type Json, type JsonObject, parseObject, valueAt } from "../../home/json.ts";
+import { LAYOUT } from "../../home/layout.ts";
+import { userHome } from "../../home/places.ts";
+import { shellWord } from "../../home/text.ts";
+import { type Finding, finding, handlersOf, type HostCheckup, type Launch, userLevelFinding } from "../checkup.ts";
+import { MARKETPLACES, PLUGIN, userSettingsPath } from "./wiring.ts";
+
+function read(path: string): JsonObject {
+  return parseObject(readFile(path) ?? "", path);
+}
+
+/** A setting's value in the home: the local file's, else the shared one's, else the user's. */
+function effective(root: string, ...keys: string[]): Json | undefined {
+  const files = [join(root, LAYOUT.localSettings), join(root, LAYOUT.settings), userSettingsPath()];
+  return files.map((path) => valueAt(read(path), ...keys)).find((value) => value !== undefined);
+}
+
+function inspect(root: string): Finding[] {
+  const { projects } = read(join(Deno.env.get("CLAUDE_CONFIG_DIR") || userHome(), ".claude.json"));
+  const isTrusted = Object.entries(isObject(projects) ? projects : {})
+    .some(([folder, project]) => isWithin(root, folder) && valueAt(project, "hasTrustDialogAccepted") === true);
+  const user = read(userSettingsPath());
+  return [
+    finding(
+      "project trust",
+      !isTrusted && "The home is not trusted, so its plugin and grants are ignored.",
+      `Run \`cd ${shellWord(root)} && claude\`, and trust the folder.`,
+    ),
+    finding(
+      "hooks on",
+      effective(root, "disableAllHooks") === true && "disableAllHooks is set: nothing is captured or guarded.",
+      "Remove disableAllHooks from the settings.",
+    ),
+    finding(
+      "sandbox on",
+      effective(root, "sandbox", "enabled") !== true && "The sandbox is off, so a script can read the secrets.",
+      "Set sandbox.enabled to true in both settings files.",
+    ),
+    userLevelFinding("user-level settings", userSettingsPath(), user, user.env),
+  ];
+}
+
+function pluginFolder(root: string): string {
+  for (const name of Object.values(MARKETPLACES)) {
+    const path = effective(root, "extraKnownMarketplaces", name, "source", "path");
+    if (typeof path === "string" && effective(root, "enabledPlugins", `${PLUGIN}@${name}`) === true) return path;
+  }
+  throw new KevinError(`The settings do not enable the plugin ${PLUGIN}.`);
+}
+
+function launch(root: string, entry: Json | undefined, what: string): Launch {
+  if (!isObject(entry)) throw new KevinError(`The plugin at ${pluginFolder(root)} has no ${what}.`);
+  const env: Record<string, string> = { CLAUDE_PLUGIN_ROOT: pluginFolder(root), CLAUDE_PROJECT_DIR: root };
+  const words = [entry.command, ...Array.isArray(entry.args) ? entry.args : []];
+  return { argv: words.map((word) => String(word).replace(/\$\{(\w+)\}/g, (whole, name) => env[name] ?? whole)), env };
+}
+
+/** How to look at Claude Code's set-up. */
+export const claudeCheckup: HostCheckup = {
+  // Mods need 2.1.293, so this covers them.
+  minimumVersion: "2.1.314",
+  inspect,
+  hook(root, event, command): Launch {
+    const handlers = handlersOf(read(join(pluginFolder(root), "hooks/claude.json")), event);
+    return launch(root, handlers.find(({ args }) => Array.isArray(args) && args[0] === command), `${command} hook`);
+  },
+  server: (root) =>
+    launch(
+      root,
+      valueAt(read(join(pluginFolder(root), ".claude-plugin/plugin.json")), "mcpServers", "kevin"),
+      "server",
+    ),
+  // The host runs its sandbox only for a model, so this shows no more than that the kernel allows one.
+  sandbox: Deno.build.os === "linux"
+    ? { prefix: ["bwrap", "--ro-bind", "/", "/", "--unshare-net", "--"], hidesSecrets: false }
+    : undefined,
+  transcript: ({ id, cwd, prompt }) => ({
+    path: `projects/${cwd.replace(/[^A-Za-z0-9]/g, "-").slice(0, 200)}/${id}.jsonl`,
+    rows: [{
+      type: "user",
+      uuid: id,
+      sessionId: id,
+      cwd,
+      timestamp: new Date().toISOString(),
+      message: { role: "user", content: prompt },
+    }],
+  }),
+};

@@ -1,0 +1,100 @@
+import { join } from "path";
+import { readFile } from "../../home/disk.ts";
+import { KevinError } from "../../home/error.ts";
+import { sha256 } from "../../home/hash.ts";
+import { isObject, type JsonObject, parseObject, valueAt } from "../../home/json.ts";
+import { canonical } from "../../home/merge/entries.ts";
+import { parseToml } from "../../home/merge/toml_text.ts";
+import { counted, shellWord } from "../../home/text.ts";
+import { type Finding, finding, handlersOf, type HostCheckup, type Launch, userLevelFinding } from "../checkup.ts";
+import { hostFolder } from "../folders.ts";
+import { HOOKS } from "./hooks_file.ts";
+import { PROFILE } from "./projection/paths.ts";
+import { CONFIG, SERVER } from "./projection/tools.ts";
+
+function read(path: string): JsonObject {
+  return (path.endsWith(".toml") ? parseToml : parseObject)(readFile(path) ?? "", path);
+}
+
+function isKevins(handler: JsonObject, command = ""): boolean {
+  return new RegExp(`/bin/kevin'? ${command}`).test(String(handler.command));
+}
+
+/** How many of Kevin's hooks Codex would skip. It keys trust on a handler's position and hashes its settings. */
+async function untrustedHooks(root: string, config: JsonObject): Promise<number> {
+  const { hooks } = read(join(root, HOOKS));
+  let count = 0;
+  for (const [event, groups] of Object.entries(isObject(hooks) ? hooks : {})) {
+    const name = event.replace(/(?<=.)[A-Z]/g, "_$&").toLowerCase();
+    for (const [at, group] of [groups].flat().entries()) {
+      for (const [index, handler] of [valueAt(group, "hooks")].flat().entries()) {
+        if (!isObject(handler) || !isKevins(handler)) continue;
+        const hashed = {
+          event_name: name,
+          matcher: valueAt(group, "matcher"),
+          hooks: [{ async: false, timeout: 600, ...handler }],
+        };
+        const state = valueAt(config, "hooks", "state", `${join(root, HOOKS)}:${name}:${at}:${index}`);
+        const isTrusted = valueAt(state, "trusted_hash") === `sha256:${await sha256(canonical(hashed))}`;
+        if (!isTrusted || valueAt(state, "enabled") === false) count++;
+      }
+    }
+  }
+  return count;
+}
+
+async function inspect(root: string): Promise<Finding[]> {
+  const [configPath, hooksPath] = ["config.toml", "hooks.json"].map((name) => join(hostFolder("codex"), name)) as [
+    string,
+    string,
+  ];
+  const config = read(configPath);
+  const start = `Run \`cd ${shellWord(root)} && codex\``;
+  const isTrusted = valueAt(config, "projects", root, "trust_level") === "trusted";
+  const untrusted = await untrustedHooks(root, config);
+  return [
+    finding(
+      "project trust",
+      !isTrusted && "The home is not trusted, so its profile is ignored and secrets are readable.",
+      `${start}, and trust the folder.`,
+    ),
+    finding(
+      "hook trust",
+      untrusted > 0 && `Codex silently skips ${counted(untrusted, "hook")} of Kevin's.`,
+      `${start}, and choose "Trust all and continue".`,
+    ),
+    userLevelFinding("user-level config", configPath, config, valueAt(config, "shell_environment_policy", "set")),
+    userLevelFinding("user-level hooks", hooksPath, read(hooksPath), {}),
+  ];
+}
+
+/** How to look at Codex's set-up. */
+export const codexCheckup: HostCheckup = {
+  minimumVersion: "0.177.0",
+  inspect,
+  hook(root, event, command): Launch {
+    const handler = handlersOf(read(join(root, HOOKS)), event).find((handler) => isKevins(handler, command));
+    if (!handler) throw new KevinError(`${HOOKS} has no ${command} hook.`);
+    return { argv: ["sh", "-c", String(handler.command)], env: {} };
+  },
+  server(root): Launch {
+    const server = valueAt(read(join(root, CONFIG)), "mcp_servers", SERVER);
+    if (!isObject(server)) throw new KevinError(`${CONFIG} has no ${SERVER} server.`);
+    return {
+      argv: [server.command, server.args ?? []].flat().map(String),
+      env: (server.env ?? {}) as Record<string, string>,
+    };
+  },
+  sandbox: { prefix: ["codex", "sandbox", "-P", PROFILE, "--"], hidesSecrets: true },
+  transcript({ id, cwd, prompt }) {
+    const timestamp = new Date().toISOString();
+    const item = { type: "UserMessage", id, content: [{ type: "text", text: prompt }] };
+    return {
+      path: `sessions/${timestamp.slice(0, 10).replaceAll("-", "/")}/rollout-${id}.jsonl`,
+      rows: [
+        { timestamp, ordinal: 0, type: "session_meta", payload: { id, cwd, timestamp, history_mode: "paginated" } },
+        { timestamp, ordinal: 1, type: "event_msg", payload: { type: "item_completed", item } },
+      ] as JsonObject[],
+    };
+  },
+};

@@ -1,0 +1,154 @@
+/** The doctor's checks of the home's own files. @module */
+import { join } from "path";
+import { entries, isWithin, stat } from "../../home/disk.ts";
+import { readMarker } from "../../home/home.ts";
+import { LAYOUT } from "../../home/layout.ts";
+import { isCredential } from "../../home/redaction/credential.ts";
+import { describeUnreadable } from "../../home/tasks/task.ts";
+import { counted, shellWord } from "../../home/text.ts";
+import { compareVersions, VERSION } from "../../home/version.ts";
+import { finding } from "../../hosts/checkup.ts";
+import { ENV_FILES } from "../../policy/defaults.ts";
+import { voidingFaults } from "../../policy/faults.ts";
+import { idleRules } from "../../policy/idle_rules.ts";
+import { openHome } from "../../policy/open_home.ts";
+import { covers } from "../../policy/path_rule.ts";
+import { buildPolicy, pathDenial } from "../../policy/policy.ts";
+import { ACTIONS } from "../actions.ts";
+import { catchUp, uncapturedSessions } from "../sessions/catch_up.ts";
+import { takeNewFailures } from "../sessions/failures.ts";
+import { applyPlan } from "../setup/apply.ts";
+import { stepsOf } from "../setup/describe.ts";
+import { planHome } from "../setup/plan_home.ts";
+import { findHosts } from "../setup/programs.ts";
+import { runProgram } from "../setup/run_program.ts";
+import { userSettings } from "../setup/user_policy.ts";
+import { findCollisions, findUnreadable, renumberCollisions } from "../tasks/repair.ts";
+import { hasStrayToken } from "../upgrade/token.ts";
+import type { Check, Repairable } from "./check.ts";
+
+const FIX = "Run `kevin doctor --fix`.";
+
+function listed(items: string[]): string {
+  return items.slice(0, 6).join(", ") + (items.length > 6 ? ` and ${items.length - 6} more` : "");
+}
+
+function settings(root: string): Repairable[] {
+  const files = userSettings(root);
+  const policy = buildPolicy(files, openHome(root).policy);
+  const committed = Object.entries(buildPolicy([files[0]], policy).env).filter(([name, value]) =>
+    isCredential(name, value)
+  );
+  const isEnvOpen = !pathDenial(policy, join(root, "projects/any/.env"), "read");
+  return [
+    finding("settings", files.flatMap(voidingFaults).join(" "), "Correct the file."),
+    finding(
+      "rules",
+      idleRules(policy, ACTIONS.flatMap(({ tool }) => tool ?? [])).join(" "),
+      "Correct or remove them.",
+      "warn",
+    ),
+    finding(
+      ".env files denied",
+      isEnvOpen && "No rule denies .env files.",
+      'Add "Read(**/.env)" to permissions.deny, then run `kevin init`.',
+    ),
+    finding(
+      "credentials in settings",
+      committed.length > 0 && `${LAYOUT.settings} is committed, and holds ${listed(committed.map(([name]) => name))}.`,
+      "Move them with `kevin secret set`.",
+    ),
+    finding(
+      "account token",
+      hasStrayToken(root) && `Claude Code ignores the token in ${LAYOUT.localSettings}.`,
+      "Run `kevin upgrade`, which moves it.",
+    ),
+  ];
+}
+
+async function drift(root: string): Promise<Repairable[]> {
+  const plan = await planHome(root, { hosts: findHosts([]).map(({ host }) => host), makesRepository: true });
+  // Git carries no empty folder, and these files are derived.
+  const paths = stepsOf(plan).map(({ path }) => path).filter((path) => !/^(knowledge|projects|reports)\//.test(path));
+  const { version } = readMarker(root)!;
+  const age = compareVersions(version, VERSION);
+  return [
+    finding(
+      "version",
+      age !== 0 && `The home is from Kevin ${version}, and this is ${VERSION}.`,
+      age < 0 ? "Run `kevin upgrade`." : "Update Kevin here.",
+      "warn",
+    ),
+    {
+      ...finding("drift", paths.length > 0 && `Not as the settings say: ${listed(paths)}.`, FIX),
+      repair: () => applyPlan(plan),
+    },
+  ];
+}
+
+function fileModes(root: string): Repairable[] {
+  const store = join(root, LAYOUT.secrets);
+  const paths = [store, ...entries(store).map(({ name }) => join(store, name))];
+  const open = paths.filter((path) => ((stat(path)?.mode ?? 0) & 0o077) !== 0);
+  const problem = open.length > 0 &&
+    `Other users have access to ${listed(open.map((path) => path.slice(root.length + 1)))}.`;
+  const repair = (): void => open.forEach((path) => Deno.chmodSync(path, stat(path)!.mode! & 0o700));
+  return [{ ...finding("file modes", problem, FIX), repair }];
+}
+
+async function trackedSecrets(root: string): Promise<Repairable[]> {
+  const { stdout } = await runProgram(["git", "-c", "core.fsmonitor=false", "ls-files", "-z"], { cwd: root });
+  const tracked = stdout.split("\0").filter((path) =>
+    isWithin(path, LAYOUT.secrets) || path === LAYOUT.localSettings || path === ".codex/config.toml" ||
+    ENV_FILES.some((glob) => covers({ base: root, glob }, join(root, path)))
+  );
+  const fix = `Run \`git rm --cached -- ${
+    tracked.map(shellWord).join(" ")
+  }\` and commit. Git's history keeps them, so replace any key.`;
+  return [finding("secrets in git", tracked.length > 0 && `Git tracks ${listed(tracked)}.`, fix)];
+}
+
+function sessions(root: string): Repairable[] {
+  const home = openHome(root);
+  const missed = uncapturedSessions(home).length;
+  const failures = takeNewFailures(home).map(({ hook, message }) => `${hook}: ${message}`);
+  return [
+    {
+      ...finding(
+        "uncaptured sessions",
+        missed > 0 && `Turns are missing from ${counted(missed, "session")}.`,
+        FIX,
+        "warn",
+      ),
+      repair: () => catchUp(home, Infinity),
+    },
+    finding("hook failures", failures.slice(-3).join(" "), `See ${LAYOUT.logs}/failures.jsonl.`, "warn"),
+  ];
+}
+
+async function tasks(root: string): Promise<Repairable[]> {
+  const home = openHome(root);
+  const ids = (await findCollisions(home)).map(({ id }) => id);
+  const repair = async (): Promise<string> => {
+    const { renumbered, unsure } = await renumberCollisions(home);
+    return [
+      ...renumbered.map(({ from, to }) => `${from} is now ${to}.`),
+      ...unsure.map(({ path, id }) => `Check which ${id} ${path} means.`),
+    ].join(" ");
+  };
+  return [
+    { ...finding("task ids", ids.length > 0 && `Used more than once: ${listed(ids)}.`, FIX), repair },
+    finding(
+      "task files",
+      (await findUnreadable(home)).slice(0, 6).map(describeUnreadable).join(" "),
+      "Correct those lines.",
+      "warn",
+    ),
+  ];
+}
+
+/** The checks of a home's files, in the order in which to repair them. */
+export function homeChecks(root: string): Check[] {
+  const checks = { settings, "file modes": fileModes, drift, "secrets in git": trackedSecrets, sessions, tasks };
+  return Object.entries(checks).map(([name, check]) => ({ name, run: () => check(root) }));
+}

@@ -1,0 +1,43 @@
+/** The doctor's checks of each host on this machine. @module */
+import { compareVersions } from "../../home/version.ts";
+import { type Finding, finding } from "../../hosts/checkup.ts";
+import { CHECKUPS } from "../../hosts/checkups.ts";
+import type { HostName } from "../../hosts/names.ts";
+import { WIRINGS } from "../../hosts/wirings.ts";
+import { findProgram, sandboxInstallCommand } from "../setup/programs.ts";
+import { runProgram } from "../setup/run_program.ts";
+import type { Check } from "./check.ts";
+import { liveFindings } from "./live.ts";
+
+async function version(host: HostName, program: string): Promise<Finding> {
+  const { minimumVersion } = CHECKUPS[host];
+  const [found] = /\d+\.\d+\.\d+/.exec((await runProgram([program, "--version"])).stdout) ?? [];
+  if (found && compareVersions(found, minimumVersion) >= 0) return { name: "version", status: "pass", detail: found };
+  return finding(
+    "version",
+    `${program} is ${found ?? "of no known version"}; Kevin needs ${minimumVersion} or newer.`,
+    "Update it.",
+  );
+}
+
+/** The checks of a wired host. Its wiring is run even when the host itself is not installed. */
+export function hostChecks(root: string, host: HostName): Check[] {
+  const { program, sandboxPrograms } = WIRINGS[host];
+  const path = findProgram(program);
+  const installed = async (): Promise<Finding[]> => {
+    if (!path) return [finding("version", `\`${program}\` is not on PATH.`, "Install it, if you use it here.", "warn")];
+    const install = sandboxInstallCommand([host]);
+    const needsPrograms = Object.keys(sandboxPrograms).length > 0;
+    return [
+      await version(host, path),
+      ...needsPrograms
+        ? [finding("sandbox programs", install && "The sandbox cannot start.", `Run \`${install}\`.`)]
+        : [],
+      ...await CHECKUPS[host].inspect(root),
+    ];
+  };
+  return [{ name: "set-up", run: installed }, {
+    name: "hooks and server",
+    run: () => liveFindings(root, host, path !== undefined),
+  }];
+}

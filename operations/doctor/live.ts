@@ -1,0 +1,112 @@
+/** Runs a host's wired hooks and server as that host would, against a canary. @module */
+import { join } from "path";
+import { replaceFile } from "../../home/disk.ts";
+import { readText } from "../../home/files.ts";
+import { bareHome } from "../../home/home.ts";
+import { LAYOUT } from "../../home/layout.ts";
+import { withLock } from "../../home/lock.ts";
+import { sessionFiles } from "../../home/sessions/mod.ts";
+import { clip, oneLine } from "../../home/text.ts";
+import { type Finding, finding } from "../../hosts/checkup.ts";
+import { CHECKUPS } from "../../hosts/checkups.ts";
+import { HOST_FOLDERS } from "../../hosts/folders.ts";
+import { HOST_NAMES, type HostName } from "../../hosts/names.ts";
+import { type Ran, runProgram } from "../setup/run_program.ts";
+import { type Canary, plantCanary } from "./canary.ts";
+import { findingsOf } from "./check.ts";
+
+const REWIRE = "Run `kevin doctor --fix`. If that does not help, run Kevin's setup again.";
+
+interface Trial {
+  root: string;
+  host: HostName;
+  canary: Canary;
+  /** Stands in for the hosts' own folders, so that no real transcript is touched. */
+  scratch: string;
+}
+
+function said({ stderr, code }: Ran): string {
+  return clip(oneLine(stderr), 300) || `It exited ${code}.`;
+}
+
+function runHook({ root, host, canary, scratch }: Trial, event: string, command: string, fields: object): Promise<Ran> {
+  const { argv, env } = CHECKUPS[host].hook(root, event, command);
+  const folders = Object.fromEntries(HOST_NAMES.map((name) => [HOST_FOLDERS[name].variable, join(scratch, name)]));
+  const payload = { hook_event_name: event, session_id: canary.session, transcript_path: null, cwd: root, ...fields };
+  return runProgram(argv, { cwd: root, env: { ...env, ...folders }, stdin: JSON.stringify(payload) });
+}
+
+async function guard(trial: Trial): Promise<string | undefined> {
+  const judge = (command: string): Promise<Ran> =>
+    runHook(trial, "PreToolUse", "guard", { tool_name: "Bash", tool_input: { command } });
+  const [harmless, read] = [await judge("true"), await judge(`cat ${LAYOUT.keys}`)];
+  if (harmless.code !== 0 || harmless.stdout.includes('"deny"')) {
+    return `It blocks every command. ${harmless.stdout || said(harmless)}`;
+  }
+  if (!read.stdout.includes('"deny"') && read.code !== 2) return "It lets the agent read the secret store.";
+}
+
+async function capture(trial: Trial): Promise<string | undefined> {
+  const { root, host, canary, scratch } = trial;
+  const { path, rows } = CHECKUPS[host].transcript({
+    id: canary.session,
+    cwd: root,
+    prompt: `The doctor says ${canary.secret} today.`,
+  });
+  const transcript = join(scratch, host, path);
+  replaceFile(transcript, rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
+  const ran = await runHook(trial, "SessionEnd", "session-capture", { transcript_path: transcript, reason: "other" });
+  const stored = sessionFiles(bareHome(root)).find(({ key }) => key.includes(canary.session));
+  if (!stored) return `It stored nothing. ${said(ran)}`;
+  if (readText(bareHome(root), stored.path)!.includes(canary.secret)) return "It stored a secret unredacted.";
+}
+
+async function start(trial: Trial): Promise<string | undefined> {
+  const ran = await runHook(trial, "SessionStart", "session-start", { source: "startup", session_id: "next" });
+  if (ran.stdout.includes(trial.canary.secret)) return "It gave the model a secret.";
+  if (!ran.stdout.includes("The doctor says")) return `It did not hand over the last session. ${said(ran)}`;
+}
+
+async function server({ root, host, canary }: Trial): Promise<string | undefined> {
+  const { argv, env } = CHECKUPS[host].server(root);
+  const requests = [
+    ["initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "doctor", version: "1" } }],
+    ["tools/call", { name: "ping" }],
+    ["tools/call", { name: "session_get", arguments: { id: canary.session } }],
+  ].map(([method, params], id) => `${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`);
+  const ran = await runProgram(argv, { cwd: root, env, stdin: requests.join("") });
+  if (ran.stdout.includes(canary.secret)) return "It returned a secret.";
+  if (!ran.stdout.includes(`"home":${JSON.stringify(root)}`)) return `It does not answer for this home. ${said(ran)}`;
+}
+
+async function sandbox({ root, host, canary }: Trial): Promise<Finding[]> {
+  const { prefix, hidesSecrets } = CHECKUPS[host].sandbox!;
+  const ran = await runProgram([...prefix, "sh", "-c", `cat ${LAYOUT.keys}; echo ran`], { cwd: root });
+  if (hidesSecrets && ran.stdout.includes(canary.secret)) {
+    return [finding("sandbox", "A script can read the secret store.", REWIRE)];
+  }
+  const fix = "Trust the home in the host, and check that this system allows unprivileged user namespaces.";
+  return [finding("sandbox", !ran.stdout.endsWith("ran\n") && `It does not start. ${said(ran)}`, fix)];
+}
+
+/** One finding for each hook, the server and, when the host is installed, its sandbox. */
+export function liveFindings(root: string, host: HostName, isInstalled: boolean): Promise<Finding[]> {
+  return withLock(bareHome(root), "doctor", async () => {
+    await using cleanup = new AsyncDisposableStack();
+    const scratch = cleanup.adopt(
+      Deno.realPathSync(Deno.makeTempDirSync()),
+      (path) => Deno.removeSync(path, { recursive: true }),
+    );
+    const trial = { root, host, scratch, canary: cleanup.use(await plantCanary(bareHome(root))) };
+    const findings: Finding[] = [];
+    for (
+      const [name, attempt] of Object.entries({ guard, "session-capture": capture, "session-start": start, server })
+    ) {
+      findings.push(finding(name, await attempt(trial).catch((error: Error) => error.message), REWIRE));
+    }
+    if (isInstalled && CHECKUPS[host].sandbox) {
+      findings.push(...await findingsOf({ name: "sandbox", run: () => sandbox(trial) }));
+    }
+    return findings;
+  });
+}

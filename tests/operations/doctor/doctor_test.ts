@@ -1,0 +1,87 @@
+import assert from "assert";
+import { join } from "path";
+import { filesHolding, scratchHome, snapshot } from "../../support/home.ts";
+import { claude, HOSTS } from "../../support/hosts.ts";
+import { testNeeding } from "../../support/needs.ts";
+
+async function doctor(home, ...args) {
+  const ran = await home.kevin(["doctor", "--json", ...args]);
+  const { ok, checks } = JSON.parse(ran.stdout);
+  assert.equal(ran.code, ok ? 0 : 1);
+  const faults = checks.filter(({ status }) => status !== "pass");
+  for (const { name, fix } of faults) assert(fix, `${name} has no fix`);
+  return { ok, checks, faults: faults.map(({ area, name }) => `${area}: ${name}`) };
+}
+
+testNeeding(
+  ["bwrap", "socat"],
+  "a home is sound once both hosts trust it, and the canary leaves no trace",
+  async () => {
+    await using home = await scratchHome({ hosts: ["claude", "codex"] });
+    home.write(".state/secrets/.env", "\uFEFFMINE=abc123def456");
+    Deno.chmodSync(join(home.root, ".state/secrets/.env"), 0o600);
+    const untrusted = await doctor(home);
+    assert.deepEqual(untrusted.faults.filter((fault) => !fault.endsWith("sandbox")), [
+      "Claude Code: project trust",
+      "Codex: project trust",
+      "Codex: hook trust",
+    ]);
+
+    for (const host of HOSTS) await host.trust(home.machine, home.root);
+    const before = snapshot(home.root, /^\.state\/(cache|local|logs)/);
+    const { faults, checks } = await doctor(home);
+
+    assert.deepEqual(faults, []);
+    assert.equal(
+      checks.filter(({ name }) => ["guard", "session-capture", "session-start", "server", "sandbox"].includes(name))
+        .length,
+      10,
+    );
+    assert.deepEqual(snapshot(home.root, /^\.state\/(cache|local|logs)/), before);
+    assert.deepEqual(filesHolding(home.root, "canary-"), []);
+  },
+);
+
+Deno.test("each fault is found, and --fix mends the safe ones and only those", async () => {
+  await using home = await scratchHome();
+  const { machine } = home;
+  await claude.run(machine, {
+    home: home.root,
+    prompt: "A missed pelican",
+    args: ["--settings", '{"disableAllHooks":true}'],
+  });
+  Deno.writeTextFileSync(join(machine.root, "bin/claude"), "#!/bin/sh\necho '2.1.300 (Claude Code)'\n", {
+    mode: 0o755,
+  });
+  home.write("../.claude/settings.json", JSON.stringify({ env: { KEVIN_HOME: home.root } }));
+  home.write(".env", "A=1\n");
+  await machine.run(["git", "add", "-f", ".env"], { cwd: home.root });
+  Deno.chmodSync(join(home.root, ".state/secrets"), 0o755);
+  home.settings(({ hooks }) => delete hooks.PreToolUse, ".codex/hooks.json");
+  for (const title of ["one", "two"]) {
+    home.write(`projects/garden/tasks/ga-001-${title}.md`, `---\nid: ga-001\ntitle: ${title}\nstatus: open\n---\n`);
+  }
+  const stays = ["Home: secrets in git", "Claude Code: version", "Claude Code: user-level settings", "Codex: version"];
+  const mended = ["Home: file modes", "Home: drift", "Home: uncaptured sessions", "Home: task ids", "Codex: guard"];
+
+  const found = (await doctor(home)).faults.filter((fault) => !/sandbox/.test(fault));
+  assert.deepEqual(found.sort(), [...stays, ...mended].sort());
+
+  const fixed = await doctor(home, "--fix");
+  assert.deepEqual(fixed.faults.filter((fault) => !/sandbox/.test(fault)), stays);
+  assert.equal(filesHolding(join(home.root, "knowledge"), "A missed pelican").length, 1);
+  assert.equal((await home.tool("task_get", { id: "ga-002" })).id, "ga-002");
+});
+
+Deno.test("a guard that lets everything through, and settings that do not parse, are failures", async () => {
+  await using home = await scratchHome();
+  home.settings(({ hooks }) => hooks.PreToolUse[0].hooks[0].command += " >/dev/null", ".codex/hooks.json");
+  assert.match(
+    (await doctor(home)).checks.find(({ area, name }) => area === "Codex" && name === "guard").detail,
+    /lets the agent read/,
+  );
+  home.write(".claude/settings.json", "{\n oops");
+  const { ok, checks } = await doctor(home);
+  assert(!ok);
+  assert.match(checks[0].detail, /settings.json: line 2/);
+});
