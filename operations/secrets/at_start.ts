@@ -1,4 +1,25 @@
-import type { StartPart } from "../start_part.ts";
+import { join } from "path";
+import { stat } from "../../home/disk.ts";
+import { LAYOUT } from "../../home/layout.ts";
+import { readAccount } from "../../home/secrets.ts";
+import type { Briefing, Start } from "../start_part.ts";
 
-/** What a new session is told of account. */
-export const accountAtStart: StartPart = () => ({});
+/** Warns when the home has an account of its own and this session is billed to another. */
+export function accountAtStart({ home, host }: Start): Briefing {
+  const file = join(home.root, LAYOUT.account);
+  if (host !== "claude" || !stat(file)) return {};
+  const key = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"].find((name) => Deno.env.get(name));
+  if (key) {
+    return {
+      banner: [
+        `${key} is set, so this session is not billed to this home's account. Unset it, and start with \`agent\`.`,
+      ],
+    };
+  }
+  // Hooks never see the token. The label shows that the file was loaded, unless the settings set it as well.
+  const label = readAccount(home).get("AGENT_SUBSCRIPTION");
+  const isLabelProof = label !== undefined && home.policy.env.AGENT_SUBSCRIPTION !== label;
+  const isInUse = Deno.env.get("KEVIN_ACCOUNT") === file ||
+    (isLabelProof && Deno.env.get("AGENT_SUBSCRIPTION") === label);
+  return isInUse ? {} : { banner: ["This session is not using this home's account. Start it with `agent`."] };
+}

@@ -1,0 +1,77 @@
+import assert from "assert";
+import { join } from "path";
+import { filesHolding, KEVIN, scratchHome } from "../../support/home.ts";
+import { claude } from "../../support/hosts.ts";
+
+const AGENT = join(KEVIN, "../agent");
+const VALUE = "damson-7731-orchard";
+
+Deno.test("a key is stored from stdin, listed by name and removed, and its value is never printed", async () => {
+  await using home = await scratchHome();
+  const runs = [
+    [0, await home.kevin(["secret", "set", "SHOP_KEY", "--json"], { stdin: `${VALUE}\r\n` })],
+    [2, await home.kevin(["secret", "set", "OTHER", VALUE])],
+    [2, await home.kevin(["secret", "set", `OTHER=${VALUE}`])],
+    [2, await home.kevin(["secret", "set", "EMPTY"], { stdin: "\n" })],
+    [1, await home.kevin(["secret", "remove", "OTHER"])],
+    [0, await home.kevin(["secret", "list"])],
+  ];
+  for (const [code, ran] of runs) {
+    assert.equal(ran.code, code, ran.stderr);
+    assert(!(ran.stdout + ran.stderr).includes(VALUE));
+  }
+  assert.equal(home.read(".state/secrets/.env"), `SHOP_KEY=${VALUE}\n`);
+  assert.equal(Deno.statSync(join(home.root, ".state/secrets/.env")).mode & 0o777, 0o600);
+  assert.deepEqual(await home.json(["secret", "list"]), ["SHOP_KEY"]);
+  await home.json(["secret", "remove", "SHOP_KEY"]);
+  assert.deepEqual(await home.json(["secret", "list"]), []);
+});
+
+Deno.test("a new secret's earlier appearances are shown, and redacted only on a yes", async () => {
+  await using home = await scratchHome();
+  const { path } = await home.tool("capture", { text: `The shop uses ${VALUE} for now` });
+  const shown = await home.kevin(["secret", "set", "SHOP_KEY"], { stdin: VALUE });
+  assert.equal(shown.code, 0);
+  assert.match(shown.stdout, /already in:\n +knowledge\/raw\/inbox/);
+  assert(!shown.stdout.includes(VALUE), shown.stdout);
+  assert(home.read(path).includes(VALUE));
+  await home.json(["secret", "set", "SHOP_KEY", "--yes"], { stdin: VALUE });
+  assert.deepEqual(filesHolding(home.root, VALUE), [".state/secrets/.env"]);
+});
+
+Deno.test("two homes send two tokens, no API key takes over, and a session on another account is told", async () => {
+  await using work = await scratchHome({ name: "work" });
+  const { machine } = work;
+  const play = await scratchHome({ machine, name: "play" });
+  work.write("../.claude/settings.json", JSON.stringify({ env: { ANTHROPIC_API_KEY: "a-key-in-the-users-settings" } }));
+  const args = ["--output-format", "stream-json", "--verbose"];
+  for (const [name, home] of Object.entries({ work, play })) {
+    await home.json(["account", "set"], { stdin: `sk-ant-oat01-${name}\n` });
+    const session = await claude.run(machine, {
+      home: home.root,
+      cwd: join(home.root, "projects"),
+      launcher: [AGENT],
+      args,
+    });
+    const { authorization, "x-api-key": key } = session.requests[0].headers;
+    assert.deepEqual([authorization, key], [`Bearer sk-ant-oat01-${name}`, undefined]);
+    assert.match(session.stderr, /ignoring ANTHROPIC_API_KEY/);
+    assert.doesNotMatch(session.stdout, /this home's account/);
+  }
+  const direct = await claude.run(machine, { home: work.root, args });
+  assert.match(direct.stdout, /not billed to this home's account/);
+  const start = await work.kevin(["session-start", "--hook-protocol=claude"], { stdin: "{}" });
+  assert.match(JSON.parse(start.stdout).systemMessage, /not using this home's account/);
+});
+
+Deno.test("agent passes its arguments and exit status through, with no account too", async () => {
+  await using home = await scratchHome();
+  Deno.writeTextFileSync(join(home.machine.root, "bin/claude"), '#!/bin/sh\nprintf "[%s]" "$@"\nexit 7\n', {
+    mode: 0o755,
+  });
+  const run = () => home.machine.run([AGENT, "-p", "a b", ""], { cwd: home.root });
+  assert.deepEqual(await run(), { code: 7, stdout: "[-p][a b][]", stderr: "" });
+  await home.json(["account", "set", "my work"], { stdin: "sk-ant-oat01-x" });
+  assert.equal((await run()).stdout, `[--settings][${home.root}/.state/secrets/.env.claude.json][-p][a b][]`);
+  assert.equal(JSON.parse(home.read(".state/secrets/.env.claude.json")).env.AGENT_SUBSCRIPTION, "my work");
+});
