@@ -31,8 +31,8 @@ export interface WiringInput {
   settings: { shared: JsonObject; local: JsonObject };
   /** The copy of Kevin to point at. */
   kevin: string;
-  /** The Deno that this copy runs on. */
-  deno: string;
+  /** Whether that copy is the user's install. */
+  isInstall: boolean;
   /** Folders outside the home that decide how Kevin runs, which the agent must not write. */
   protectedFolders: string[];
   /** The server's tools, those of packs that are off too. */

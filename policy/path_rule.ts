@@ -83,10 +83,8 @@ export function governs(rule: PathRule, access: Access): boolean {
   return rule.access === access || (rule.access === "read" && rule.decision === "deny");
 }
 
-/** A literal path as a glob that matches only itself. */
-export function escapeGlob(path: string): string {
-  return path.replace(/[*?[\]\\]/g, "\\$&");
-}
+/** Both hosts' sandboxes take a path with one of these for a glob, escaped or not. */
+export const GLOB_CHARACTER = /[*?[\]{}]/;
 
 /** A sandbox cannot search the whole disk, so a name that is denied anywhere is denied under each known folder. */
 export function withinKnownFolders(pattern: PathPattern, folders: string[]): PathPattern[] {

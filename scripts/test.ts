@@ -2,7 +2,7 @@
 import { existsSync, globSync } from "node:fs";
 import { dirname, join, relative, resolve } from "path";
 import { offlineCommand } from "../tests/support/namespace.ts";
-import { CACHE, npmPackage, PINNED, REPOSITORY } from "../tests/support/packages.ts";
+import { CACHE, npmPackage, NPX_CACHE, PINNED, REPOSITORY } from "../tests/support/packages.ts";
 
 interface Tally {
   passed: number;
@@ -40,6 +40,10 @@ async function prepare(files: string[], scratch: string): Promise<void> {
   Deno.env.set("DENO_DIR", denoDir);
   await deno("task", "--quiet", "build");
   await Promise.all(Object.entries(PINNED).map(([name, version]) => npmPackage(name, version)));
+  if (!existsSync(join(NPX_CACHE, "_npx"))) {
+    const args = ["-y", `deno@${Deno.version.deno}`, "--version"];
+    await new Deno.Command("npx", { args, cwd: scratch, env: { npm_config_cache: NPX_CACHE } }).output();
+  }
   await deno("install", "--quiet");
   await deno("cache", "--quiet", "--no-check", ...files);
   // A build that is up to date fetches no bundler, and tests build copies of the source.

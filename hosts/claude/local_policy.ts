@@ -2,13 +2,15 @@ import { isObject, type JsonObject, valueAt } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import type { Wish } from "../../home/merge/settings.ts";
 import { DEFAULT_ENV, FIXED_DENIES } from "../../policy/defaults.ts";
-import { escapeGlob, type PathPattern, type PathRule, withinKnownFolders } from "../../policy/path_rule.ts";
+import { GLOB_CHARACTER, type PathPattern, type PathRule, withinKnownFolders } from "../../policy/path_rule.ts";
 import { buildPolicy } from "../../policy/policy.ts";
 import type { Decision } from "../../policy/rule.ts";
 import type { WiringInput } from "../wiring.ts";
 
+/** A pattern as one absolute glob. The sandbox ignores a path with an escaped wildcard, so `?` stands in for it. */
 function spelled({ base, glob }: PathPattern): string {
-  return glob === undefined ? escapeGlob(base) : `${escapeGlob(base).replace(/\/$/, "")}/${glob}`;
+  const literal = base.split(GLOB_CHARACTER).join("?");
+  return glob === undefined ? literal : `${literal.replace(/\/$/, "")}/${glob}`;
 }
 
 /** A path rule as it must be written to mean the same from any folder. */
@@ -36,7 +38,7 @@ export function repeatedPolicy({ policy, settings, protectedFolders }: WiringInp
   ];
   const sandboxed = (access: string): string[] =>
     paths.filter((rule) => rule.isSandbox && rule.decision === "deny" && rule.access === access)
-      .map((rule) => rule.glob === undefined ? rule.base : spelled(rule));
+      .map(spelled);
   const shared = (keys: string[], ...path: string[]): JsonObject =>
     Object.fromEntries(keys.flatMap((key) => {
       const value = valueAt(settings.shared, ...path, key);
@@ -53,7 +55,7 @@ export function repeatedPolicy({ policy, settings, protectedFolders }: WiringInp
     },
     enforced: {
       permissions: {
-        deny: [...rules("deny"), ...protectedFolders.map((folder) => `Edit(/${escapeGlob(folder)}/**)`)],
+        deny: [...rules("deny"), ...protectedFolders.map((folder) => `Edit(/${spelled({ base: folder })}/**)`)],
         ask: rules("ask"),
       },
       sandbox: { filesystem: { denyRead: sandboxed("read"), denyWrite: sandboxed("write") } },

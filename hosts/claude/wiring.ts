@@ -8,11 +8,14 @@ import { hostFolder } from "../folders.ts";
 import { type Enforcement, type HostWiring, ruleKey, type Wanted, type WiringInput } from "../wiring.ts";
 import { repeatedPolicy } from "./local_policy.ts";
 
-/** The marketplace in `.claude-plugin/marketplace.json`. */
-export const MARKETPLACE = "kevin";
+/** The plugin's name. */
+export const PLUGIN = "agent-kevin";
 
-/** The plugin, as settings name it. */
-export const PLUGIN = `agent-kevin@${MARKETPLACE}`;
+/**
+ * The name of the marketplace in a copy of Kevin. Claude Code keeps one folder for each name, so the user's install
+ * has its own: otherwise it and a plugin added from the repository would keep displacing each other.
+ */
+export const MARKETPLACES = { repository: "kevin", install: "kevin-install" } as const;
 
 /** The user's own settings, which hold in every folder. */
 export function userSettingsPath(): string {
@@ -43,13 +46,14 @@ function wanted(input: WiringInput): Wanted[] {
     matcher: tool && toolRule(tool),
     value: { type: "command", command: `${input.kevin}/bin/kevin`, args: [command, "--hook-protocol=claude"] },
   })));
+  const marketplace = input.isInstall ? MARKETPLACES.install : MARKETPLACES.repository;
   return [{
     kind: "settings",
     path: LAYOUT.localSettings,
     defaults: { ...statusLine(input), ...defaults },
     enforced: {
-      enabledPlugins: { [PLUGIN]: true },
-      extraKnownMarketplaces: { [MARKETPLACE]: { source: { source: "directory", path: input.kevin } } },
+      enabledPlugins: { [`${PLUGIN}@${MARKETPLACES.repository}`]: false, [`${PLUGIN}@${marketplace}`]: true },
+      extraKnownMarketplaces: { [marketplace]: { source: { source: "directory", path: input.kevin } } },
       ...enforced,
       ...hooks,
     },

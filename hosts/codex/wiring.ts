@@ -1,4 +1,3 @@
-import { KevinError } from "../../home/error.ts";
 import type { JsonObject } from "../../home/json.ts";
 import { entriesOf, fromEntries } from "../../home/merge/entries.ts";
 import { isCredential } from "../../home/redaction/credential.ts";
@@ -6,7 +5,7 @@ import { HOST_FOLDERS } from "../folders.ts";
 import type { Enforcement, HostWiring, Wanted, WiringInput } from "../wiring.ts";
 import { HOOKS, hooksFile } from "./hooks_file.ts";
 import { projectCommands } from "./projection/commands.ts";
-import { GLOB_CHARACTER, projectPaths } from "./projection/paths.ts";
+import { projectPaths } from "./projection/paths.ts";
 import { CONFIG, projectTools, SERVER } from "./projection/tools.ts";
 
 /** Where the generated command rules live. */
@@ -24,7 +23,7 @@ const DEFAULTS: JsonObject = {
   shell_environment_policy: { ignore_default_excludes: false },
 };
 
-function serverAndShell({ kevin, policy, searchPath, deno }: WiringInput): JsonObject {
+function serverAndShell({ kevin, policy, searchPath }: WiringInput): JsonObject {
   const env = Object.fromEntries(Object.entries(policy.env).filter(([name, value]) => !isCredential(name, value)));
   return {
     // Otherwise a user-level setting can let a model approve what the policy says to ask.
@@ -32,7 +31,7 @@ function serverAndShell({ kevin, policy, searchPath, deno }: WiringInput): JsonO
     shell_environment_policy: { set: { ...searchPath && { PATH: searchPath }, ...env } },
     mcp_servers: {
       [SERVER]: {
-        command: deno,
+        command: `${kevin}/dist/deno`,
         args: ["task", "--quiet", "--config", `${kevin}/dist/deno.json`, "mcp", `--home=${policy.home}`],
         cwd: policy.home,
         // Otherwise a slow server misses the first turn, and a broken one goes unnoticed.
@@ -50,11 +49,6 @@ function serverAndShell({ kevin, policy, searchPath, deno }: WiringInput): JsonO
 }
 
 function wanted(input: WiringInput): Wanted[] {
-  if (GLOB_CHARACTER.test(input.policy.home)) {
-    throw new KevinError(
-      `Codex cannot confine ${input.policy.home}: its path has one of * ? [ ] { }. Nothing was changed; rename the folder.`,
-    );
-  }
   const [paths, commands, tools] = [projectPaths(input), projectCommands(input.policy), projectTools(input)];
   const parts = [serverAndShell(input), paths.config, commands.config, tools.config];
   return [

@@ -1,4 +1,5 @@
 import { kevinRoot } from "../../home/places.ts";
+import { userSkillFolder } from "../../hosts/claude/search_skill.ts";
 import { HOST_FOLDERS, hostFolder, transcriptFolders } from "../../hosts/folders.ts";
 import { HOST_NAMES } from "../../hosts/names.ts";
 import { enabledPacks } from "../../packs/mod.ts";
@@ -33,7 +34,7 @@ function granted(role: Role, policy: Policy | undefined): Powers[] {
       return [install, transcripts, userSettings, ...enabledPacks(policy).map((pack) => pack.powers(policy))];
     }
     case "search":
-      return [transcripts, machinePowers()];
+      return [transcripts, { read: [userSkillFolder()] }, machinePowers()];
     case "cli":
       return [];
   }

@@ -19,6 +19,8 @@ function homeAction(command: string, description: string, standard: () => string
       dir: z.string().min(1).optional().describe("the home's folder"),
       with: z.array(z.enum(HOST_NAMES)).default([]).describe("wire these hosts even if not on PATH: claude,codex"),
       dry_run: z.boolean().default(false).describe("show the plan and write nothing"),
+      ...command === "setup" &&
+        { search: z.boolean().default(false).describe("add Kevin's search to Claude Code in every folder") },
       name: z.string().max(100).optional().describe("the agent's name"),
       emoji: z.string().max(32).optional().describe("the agent's emoji"),
       user: z.string().max(100).optional().describe("your name"),
@@ -31,6 +33,7 @@ function homeAction(command: string, description: string, standard: () => string
       return makeHome({
         folder: input.dir === undefined ? folder ?? findHome(Deno.cwd()) ?? standard() : typedPath(input.dir),
         installs: command === "setup",
+        addsSearch: input.search === true,
         isDryRun: input.dry_run,
         forcedHosts: input.with,
         identity: { agent: input.name, emoji: input.emoji, user: input.user, timeZone: input.time_zone },

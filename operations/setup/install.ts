@@ -4,11 +4,14 @@ import { entries, ifPresent, readFile, realPath, stat } from "../../home/disk.ts
 import { KevinError } from "../../home/error.ts";
 import { lockFile } from "../../home/lock.ts";
 import { installFolder, kevinRoot, stateFolder, userHome } from "../../home/places.ts";
+import { MARKETPLACES } from "../../hosts/claude/wiring.ts";
+
+const MARKETPLACE_FILE = ".claude-plugin/marketplace.json";
 
 /** What a built copy of Kevin needs in order to run, relative to its root. */
 export const PLUGIN_FILES: readonly string[] = [
   ".claude-plugin/plugin.json",
-  ".claude-plugin/marketplace.json",
+  MARKETPLACE_FILE,
   ".codex-plugin",
   "bin",
   "dist",
@@ -41,6 +44,11 @@ export function linkTarget(path: string): string | undefined {
   return ifPresent(() => Deno.lstatSync(path))?.isSymlink ? Deno.readLinkSync(path) : undefined;
 }
 
+/** Whether a program belongs to a built copy of Kevin. */
+export function isKevinCommand(path: string): boolean {
+  return stat(join(realPath(path), "../../dist/build-id")) !== undefined;
+}
+
 /** The plugin's files under a root. The Deno binary and the recorded state folder belong to one copy alone. */
 export function pluginFiles(root: string, paths: readonly string[] = PLUGIN_FILES): string[] {
   return paths.flatMap((path) => {
@@ -51,13 +59,14 @@ export function pluginFiles(root: string, paths: readonly string[] = PLUGIN_FILE
   });
 }
 
-/** Copies the plugin's files into a folder. */
+/** Copies the plugin's files, and the Deno that is running, into a folder. */
 export function copyPlugin(from: string, to: string): void {
   for (const path of pluginFiles(from)) {
     Deno.mkdirSync(dirname(join(to, path)), { recursive: true });
     Deno.copyFileSync(join(from, path), join(to, path));
     Deno.chmodSync(join(to, path), path.startsWith("bin/") ? 0o755 : 0o644);
   }
+  Deno.copyFileSync(Deno.execPath(), join(to, "dist/deno"));
 }
 
 function isSameAsRunning(folder: string): boolean {
@@ -65,7 +74,7 @@ function isSameAsRunning(folder: string): boolean {
     ifPresent(() => Deno.readFileSync(join(root, path)).toBase64());
   const files = pluginFiles(kevinRoot());
   return stat(join(folder, "dist/deno")) !== undefined && files.join() === pluginFiles(folder).join() &&
-    files.every((path) => bytes(folder, path) === bytes(kevinRoot(), path));
+    files.every((path) => path === MARKETPLACE_FILE || bytes(folder, path) === bytes(kevinRoot(), path));
 }
 
 /** Compares the user's install with the running copy. Writes nothing. */
@@ -78,8 +87,7 @@ export function planInstall(): InstallPlan {
   const plan: InstallPlan = { folder, copies, links: [], taken: [] };
   for (const [name, link] of commandLinks()) {
     if (linkTarget(link) === join(folder, "bin", name)) continue;
-    const isKevins = !stat(link) || stat(join(realPath(link), "../../dist/build-id"));
-    (isKevins ? plan.links : plan.taken).push(link);
+    (!stat(link) || isKevinCommand(link) ? plan.links : plan.taken).push(link);
   }
   return plan;
 }
@@ -91,7 +99,8 @@ async function replaceInstall(folder: string): Promise<void> {
   const [fresh, old] = [`${folder}.new`, `${folder}.old`];
   for (const leftover of [fresh, old]) ifPresent(() => Deno.removeSync(leftover, { recursive: true }));
   copyPlugin(kevinRoot(), fresh);
-  Deno.copyFileSync(Deno.execPath(), join(fresh, "dist/deno"));
+  const marketplace = { ...JSON.parse(readFile(join(fresh, MARKETPLACE_FILE))!), name: MARKETPLACES.install };
+  Deno.writeTextFileSync(join(fresh, MARKETPLACE_FILE), `${JSON.stringify(marketplace, null, 2)}\n`);
   Deno.writeTextFileSync(join(fresh, "dist/state-folder"), `${stateFolder()}\n`);
   Deno.writeTextFileSync(join(fresh, "deno.json"), `${JSON.stringify({ tasks: { mcp: "sh bin/kevin mcp" } })}\n`);
   ifPresent(() => Deno.renameSync(folder, old));

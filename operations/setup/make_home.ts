@@ -9,9 +9,10 @@ import { shellWord } from "../../home/text.ts";
 import { HOST_NAMES, HOST_TITLES, type HostName } from "../../hosts/names.ts";
 import { WIRINGS } from "../../hosts/wirings.ts";
 import type { Terminal } from "../action.ts";
+import { type AgentPlan, isAgentInstalled, planAgentInstall } from "../search/agents.ts";
 import { applyPlan } from "./apply.ts";
 import { describeSteps, type Step, stepsOf } from "./describe.ts";
-import { applyInstall, describeInstall, type InstallPlan, planInstall } from "./install.ts";
+import { applyInstall, describeInstall, type InstallPlan, isKevinCommand, planInstall } from "./install.ts";
 import { requireUsableLocation } from "./location.ts";
 import { defaultIdentity, planHome } from "./plan_home.ts";
 import type { Identity } from "./portable.ts";
@@ -23,6 +24,8 @@ export interface HomeRequest {
   folder: string;
   /** Whether to install Kevin for the user, and wire the home to that install. */
   installs: boolean;
+  /** Whether to add Kevin's search to Claude Code in every folder. When not said, a person at a terminal is asked. */
+  addsSearch: boolean;
   isDryRun: boolean;
   forcedHosts: HostName[];
   identity: Partial<Identity>;
@@ -62,12 +65,21 @@ async function askIdentity(root: string, given: Partial<Identity>, terminal: Ter
   return identity;
 }
 
+/** The plan for machine-wide search, if the user wants it. `--yes` takes the default, which is no. */
+async function offerSearch(kevin: string, isWanted: boolean, terminal: Terminal): Promise<AgentPlan | undefined> {
+  const question = "Add Kevin's web search to Claude Code in every folder? It edits your own settings. (yes/no)";
+  if (isWanted) return planAgentInstall(kevin);
+  // One that is installed already is rendered again by `kevin upgrade`.
+  const isChosen = terminal.isInteractive && !isAgentInstalled() && /^y/i.test(await terminal.ask(question, "no"));
+  return isChosen ? planAgentInstall(kevin) : undefined;
+}
+
 /** The PATH that gives the agent's shell `kevin`, or `null` when the user's own does. */
 function shellPath(kevin: string, install: InstallPlan | undefined): string | null {
   const found = findProgram("kevin");
   const willBeLinked = !found &&
     install?.links.some((link) => link.endsWith("/kevin") && searchFolders().includes(dirname(link)));
-  if (willBeLinked || (found && realPath(found) === join(kevin, "bin/kevin"))) return null;
+  if (willBeLinked || (found && isKevinCommand(found))) return null;
   return [join(kevin, "bin"), ...searchFolders()].join(":");
 }
 
@@ -112,6 +124,9 @@ export async function makeHome(request: HomeRequest, terminal: Terminal): Promis
     makesRepository: true,
   });
   const steps = stepsOf(plan);
+  const search = install && hosts.includes("claude")
+    ? await offerSearch(kevin, request.addsSearch, terminal)
+    : undefined;
   const result = { home: root, hosts, install, steps, notes: plan.notes, next: nextSteps(root, hosts, install) };
 
   terminal.say([
@@ -120,6 +135,7 @@ export async function makeHome(request: HomeRequest, terminal: Terminal): Promis
       `  ${HOST_TITLES[name]}: ${evidence.find(({ host }) => host === name)?.evidence ?? "not on PATH"}`
     ),
     ...install ? ["", "Kevin", ...describeInstall(install)] : [],
+    ...search ? ["", "Search in every folder", ...search.lines] : [],
     "",
     `Home ${root}`,
     ...steps.length > 0 ? describeSteps(steps) : ["  nothing to change"],
@@ -127,12 +143,13 @@ export async function makeHome(request: HomeRequest, terminal: Terminal): Promis
     "",
   ].join("\n"));
   if (request.isDryRun) return { ...result, outcome: "dry-run" };
-  if (plan.changes.length === 0 && !install?.copies && !install?.links.length) {
+  if (plan.changes.length === 0 && !install?.copies && !install?.links.length && !search?.changes) {
     return { ...result, outcome: "unchanged" };
   }
   if (!await terminal.confirm("Go ahead?")) return { ...result, outcome: "declined" };
   if (install) await applyInstall(install);
   Deno.mkdirSync(stateFolder(), { recursive: true });
   await applyPlan(plan);
+  result.next.unshift(...search?.apply() ?? []);
   return { ...result, outcome: "applied" };
 }

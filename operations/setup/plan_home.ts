@@ -15,7 +15,7 @@ import { voidingFaults } from "../../policy/faults.ts";
 import { idleRules } from "../../policy/idle_rules.ts";
 import { buildPolicy } from "../../policy/policy.ts";
 import { SETTINGS_FILES } from "../../policy/settings.ts";
-import { type Plan, planFile } from "./plan.ts";
+import { type Plan, planFile, willExist } from "./plan.ts";
 import { groundwork, type Identity, packGrants, templates } from "./portable.ts";
 import { plannedSettings, reconcile, retire } from "./reconcile.ts";
 import { userSettings } from "./user_policy.ts";
@@ -28,7 +28,7 @@ export interface PlanOptions {
   hosts?: HostName[];
   /** For the identity files, where they are missing. */
   identity?: Identity;
-  /** The copy of Kevin to point the hosts at. By default the one that is running. */
+  /** The copy of Kevin to point the hosts at. By default as it was, or the running one if that is gone. */
   kevin?: string;
   /** The PATH for the agent's shell, or `null` for the inherited one. By default as it was. */
   searchPath?: string | null;
@@ -77,7 +77,7 @@ async function planPortable(plan: Plan, options: PlanOptions, isCurrent: boolean
 async function planWiring(plan: Plan, options: PlanOptions): Promise<void> {
   const last = readWiringState(plan.root);
   const hosts = HOST_NAMES.filter((host) => options.hosts?.includes(host) || last?.hosts.includes(host));
-  const kevin = options.kevin ?? kevinRoot();
+  const kevin = options.kevin ?? (last && willExist(plan, join(last.kevin, "dist/deno")) ? last.kevin : kevinRoot());
   const searchPath = options.searchPath === undefined
     ? last?.searchPath?.replace(`${last.kevin}/bin`, () => `${kevin}/bin`)
     : options.searchPath ?? undefined;

@@ -1,5 +1,5 @@
 import { join } from "path";
-import { entries, stat } from "../../home/disk.ts";
+import { entries } from "../../home/disk.ts";
 import { kevinRoot, stateFolder, userHome } from "../../home/places.ts";
 import type { WiringInput } from "../../hosts/wiring.ts";
 import { enabledPacks } from "../../packs/mod.ts";
@@ -20,12 +20,11 @@ function skillFiles(folder = ""): [string, string][] {
 export function wiringInput(plan: Plan, kevin: string, searchPath?: string): WiringInput {
   const [shared, local] = userSettings(plan.root, plan);
   const policy = buildPolicy([shared, local], { home: plan.root, userHome: userHome() });
-  const hasOwnDeno = kevin !== kevinRoot() || stat(join(kevin, "dist/deno"));
   return {
     policy,
     settings: { shared: shared.value, local: local.value },
     kevin,
-    deno: hasOwnDeno ? join(kevin, "dist/deno") : Deno.execPath(),
+    isInstall: !willExist(plan, join(kevin, "dist/build-id")) || willExist(plan, join(kevin, "dist/state-folder")),
     protectedFolders: [kevin, stateFolder()],
     tools: ACTIONS.flatMap(({ tool }) => tool ?? []),
     packHooks: enabledPacks(policy).flatMap(({ hooks }) => hooks ?? []),

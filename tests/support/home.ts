@@ -26,6 +26,14 @@ import { REPOSITORY } from "./packages.ts";
 export const KEVIN: string = join(REPOSITORY, "bin/kevin");
 
 // Test files share one process, so code that runs in it gets a user who has no files at all.
+// Deno and npm must still find their caches and settings.
+if (!Deno.env.has("DENO_DIR")) {
+  const info = new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).outputSync();
+  Deno.env.set("DENO_DIR", JSON.parse(new TextDecoder().decode(info.stdout)).denoDir);
+}
+for (const [name, path] of Object.entries({ npm_config_userconfig: ".npmrc", npm_config_cache: ".npm" })) {
+  if (!Deno.env.has(name)) Deno.env.set(name, `${Deno.env.get("HOME")}/${path}`);
+}
 Deno.env.set("HOME", "/nonexistent/user");
 Deno.env.set("KEVIN_STATE", "/nonexistent/state");
 Deno.env.set("KEVIN_ROOT", REPOSITORY);

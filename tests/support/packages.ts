@@ -15,6 +15,9 @@ export const PINNED = {
   "@octokit/openapi": "24.0.0",
 } as const;
 
+/** An npm cache in which `deno task test` has run `npx deno`, so that the README's set-up command works offline. */
+export const NPX_CACHE: string = join(CACHE, "npx");
+
 /** The hosts, by the name of their command. */
 export type HostName = "claude" | "codex";
 

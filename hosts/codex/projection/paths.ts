@@ -3,7 +3,13 @@ import { isWithin } from "../../../home/disk.ts";
 import type { JsonObject } from "../../../home/json.ts";
 import { LAYOUT, POLICY_PATHS } from "../../../home/layout.ts";
 import { ENV_FILES } from "../../../policy/defaults.ts";
-import { covers, type PathPattern, type PathRule, withinKnownFolders } from "../../../policy/path_rule.ts";
+import {
+  covers,
+  GLOB_CHARACTER,
+  type PathPattern,
+  type PathRule,
+  withinKnownFolders,
+} from "../../../policy/path_rule.ts";
 import { type Enforcement, ruleKey, type WiringInput } from "../../wiring.ts";
 import type { Projection } from "./projection.ts";
 
@@ -12,9 +18,6 @@ export const PROFILE = "kevin";
 
 /** Codex warns at every launch unless its search for denied names has a limit. */
 const SCAN_DEPTH = 64;
-
-/** Codex takes any key with one of these for a glob, and a glob can only deny. */
-export const GLOB_CHARACTER = /[*?[\]{}]/;
 
 /** The keys under which Codex denies all that a pattern covers. `exists` need only know of writable places. */
 function denyKeys({ base, glob }: PathPattern, exists: WiringInput["exists"]): string[] {

@@ -68,7 +68,6 @@ Deno.test("a projection never widens: each deny and ask holds, or is reported as
         policy,
         tools: TOOLS,
         kevin: "/k",
-        deno: "/k/deno",
         protectedFolders: [],
         packHooks: [],
         skills: new Map(),
@@ -199,6 +198,7 @@ for (const host of HOSTS) {
         env.REGION = "eu-west";
       });
       await home.json(["init", "--yes"]);
+      home.write("later/on/a.md", "quince-3310\n");
       home.write(
         "one.sh",
         "mv knowledge/a knowledge/b; mv knowledge k2; echo x > reports/final/a.md; echo made > ../code/new.txt",

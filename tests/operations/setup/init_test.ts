@@ -105,6 +105,7 @@ Deno.test("nothing is written for a dry run, a missing --yes, bad settings or a 
   await attempt(["init"], 2, /--yes/);
   await attempt([...INIT, "--time-zone", "Mars/Olympus"], 2, /not a time zone/);
   await attempt(["init", "--yes", "--with", "cursor"], 2, /claude/);
+  await attempt([...INIT, "notes [old]"], 1, /cannot protect/);
   await attempt([...INIT, "~"], 1, /whole home directory/);
   await attempt([...INIT, "~/.local"], 1, /Kevin's own/);
   home.write(".claude/settings.local.json", '{\n  "env": {}\n  "model": "opus"\n}');
