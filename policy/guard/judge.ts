@@ -20,8 +20,8 @@ function judgeFile(inquiry: Inquiry, program: string, cwd: string, { use, path: 
   if (use !== "search") return;
   // The host's search leaves out what its rules deny. It needs a walk only when it aims at hidden names.
   const isStoreRuled = policy.paths.some((rule) => rule.access === "read" && covers(rule, inquiry.fences.store));
-  if (isStoreRuled && !/(^|[/{,])\./.test(glob ?? "")) return;
-  const only = glob === undefined || glob.startsWith("!") ? [] : [glob];
+  if (isStoreRuled && !/(^|[\s/{,])\./.test(glob ?? "")) return;
+  const only = (glob?.split(glob.includes("{") ? /\s+/ : /[\s,]+/) ?? []).filter((one) => /^[^!]/.test(one));
   judgeAccess(actor, "scan", realOf(actor, path), { skipsIgnored: true, only, onlyOverrides: true });
 }
 

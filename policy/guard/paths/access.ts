@@ -40,12 +40,12 @@ export function realOf({ inquiry, cwd }: Actor, path: string): string {
   return inquiry.fences.disk.real(absolute(cwd, path));
 }
 
-/** The paths that one with unknown parts is likely to be: under the home, or a name on disk that starts the same. */
-function guesses({ inquiry, cwd }: Actor, full: string): string[] {
+/** What a path with unknown parts is likely to be: in this folder, under the home, or a name that starts the same. */
+function guesses({ inquiry, cwd }: Actor, path: string, full: string): string[] {
   const tail = /\uFFFF\/([^\uFFFF]+\uFFFF?)$/.exec(full.slice(-4096))?.[1];
   const { home, userHome } = inquiry.setting.policy;
   const underHomes = tail === undefined ? [] : [home, userHome].map((folder) => child(folder, tail));
-  if (/\/\uFFFF/.test(full)) return underHomes;
+  if (/\/\uFFFF/.test(full)) return path.startsWith(UNKNOWN) ? [child(cwd, path), ...underHomes] : underHomes;
   return [full.replaceAll(UNKNOWN, ""), ...expandGlob(inquiry, escaped(full).replaceAll(UNKNOWN, "*"), cwd)];
 }
 
@@ -72,7 +72,7 @@ export function judgeAccess(actor: Actor, use: Use, path: string, reach: Reach =
   };
   const full = budget.scan(absolute(cwd, path));
   const real = fences.disk.real(full, use !== "remove" && use !== "rename");
-  const others = isKnown(full) ? [] : guesses(actor, full).map((guess) => fences.disk.real(guess));
+  const others = isKnown(full) ? [] : guesses(actor, path, full).map((guess) => fences.disk.real(guess));
   for (const name of new Set([real, resolve(full), ...others])) {
     const fence = fences.at(name, access);
     if (fence) object(fence, name);

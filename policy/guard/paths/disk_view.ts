@@ -39,6 +39,7 @@ export class DiskView {
   readonly #made = new Map<string, { kind: Kind; target?: string }>();
   readonly #kinds = new Map<string, Kind | undefined>();
   readonly #listings = new Map<string, Map<string, Kind>>();
+  readonly #texts = new Map<string, string>();
   readonly #sealed: string[];
 
   constructor(sealed: string[]) {
@@ -81,7 +82,11 @@ export class DiskView {
 
   /** The text of a small file of settings, such as git's, or nothing. */
   text(path: string): string {
-    const real = this.real(path);
+    if (!this.#texts.has(path)) this.#texts.set(path, this.#read(this.real(path)));
+    return this.#texts.get(path)!;
+  }
+
+  #read(real: string): string {
     const info = this.isSealed(real) ? undefined : ifVisible(() => Deno.statSync(real));
     return info?.isFile && info.size < 1 << 20 ? ifVisible(() => Deno.readTextFileSync(real)) ?? "" : "";
   }
@@ -115,7 +120,7 @@ export class DiskView {
   }
 
   #target(path: string): string | undefined {
-    if (/^\/proc\/[^/]+\/root$/.test(path)) return "/";
+    if (path.startsWith("/proc/") && /^\/proc\/[^/]+\/root$/.test(path)) return "/";
     if (this.kind(path) !== "link" || this.isSealed(path)) return undefined;
     return this.#made.get(path)?.target ?? ifVisible(() => Deno.readLinkSync(path));
   }

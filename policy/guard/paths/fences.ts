@@ -46,9 +46,19 @@ export class Fences {
   }
 
   #list(access: Access): { fence: Fence; folded: PathPattern }[] {
-    return this.#lists[access] ??= this.#gather(access)
-      .flatMap((fence) => [...new Set([fence.base, this.disk.real(fence.base)])].map((base) => ({ ...fence, base })))
-      .map((fence) => ({ fence, folded: { base: fence.base.toLowerCase(), glob: fence.glob } }));
+    if (this.#lists[access]) return this.#lists[access];
+    // The local settings repeat most rules, and a base may have a second name behind a link.
+    const reals = new Map<string, string>();
+    const distinct = new Map<string, { fence: Fence; folded: PathPattern }>();
+    for (const fence of this.#gather(access)) {
+      if (!reals.has(fence.base)) reals.set(fence.base, this.disk.real(fence.base));
+      for (const base of [fence.base, reals.get(fence.base)!]) {
+        const key = `${base}\0${fence.glob}`;
+        if (distinct.has(key)) continue;
+        distinct.set(key, { fence: { ...fence, base }, folded: { base: base.toLowerCase(), glob: fence.glob } });
+      }
+    }
+    return this.#lists[access] = [...distinct.values()];
   }
 
   #gather(access: Access): Fence[] {

@@ -25,7 +25,7 @@ export interface Reach {
 
 /** A test for a pattern of gitignore's kind, on a relative path: one without a slash is for a name at any depth. */
 function pathPattern(pattern: string): (relative: string) => boolean {
-  const bare = pattern.replace(/\/(\*\*?)?$/, "").replace(/^(\*\*\/)+(?=[^/]*$)/, "");
+  const bare = pattern.replace(/\/$/, "").replace(/^(\*\*\/)+(?=[^/]*$)/, "");
   const [, before, braces, after] = /^([^{]*)(\{[^{}]*\})(.*)$/s.exec(bare) ?? [];
   const spelled = braces ? braceAlternatives(braces).map((choice) => before + choice + after) : [bare];
   const tests = spelled.map((one) => wildcard(one.replace(/^\.?\//, "").replaceAll("**/", "*")));

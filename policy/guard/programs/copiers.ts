@@ -98,8 +98,11 @@ export const COPIERS: Programs = {
   "cp install ditto copy-item": cp,
   "mv move-item rename-item"(call): void {
     for (const [source = "", target = ""] of placed(call, parseOptions(call.args, "t target-directory S suffix"))) {
-      call.use(isWithin(realOf(call, target), call.inquiry.fences.home) ? "rename" : "remove", source);
+      const { disk, home } = call.inquiry.fences;
+      call.use(isWithin(realOf(call, target), home) ? "rename" : "remove", source);
       arrive(call, source, target);
+      const isLink = disk.kind(disk.real(absolute(call.cwd, source), false)) === "link";
+      if (isLink) disk.make(realOf(call, target), realOf(call, source));
     }
   },
   "ln link"(call): void {

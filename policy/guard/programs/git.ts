@@ -1,6 +1,6 @@
 /** Git: its global options, its aliases, and what each subcommand does with files. @module */
 import { LAYOUT } from "../../../home/layout.ts";
-import { realOf } from "../paths/access.ts";
+import { absolute, realOf } from "../paths/access.ts";
 import { child } from "../paths/disk_view.ts";
 import { expandGlob } from "../paths/globs.ts";
 import { type Stream, UNKNOWN } from "../unknown.ts";
@@ -54,8 +54,16 @@ const show: Subcommand = (call, args) => {
 };
 
 const restore: Subcommand = (call, args) => {
-  const { operands, has } = parseOptions(args, "s source b B orphan");
-  if (!has("staged S") || has("worktree W")) call.use("write", pathspecs(call, operands));
+  const { operands, has, values } = parseOptions(args, "s source b B orphan");
+  if (has("staged S") && !has("worktree W")) return;
+  // An operand may be a branch, so none is held to be a write that was meant for the home.
+  const paths = pathspecs(call, operands).map((path) => absolute(call.cwd, path));
+  call.use("write", paths);
+  const source = values("s source")[0] ?? (args.indexOf("--") > 0 && !args[0]!.startsWith("-") ? args[0] : "HEAD");
+  const { home } = call.inquiry.fences;
+  if (source !== "HEAD" && paths.some((path) => realOf(call, path) === home)) {
+    call.use("write", child(home, LAYOUT.settings));
+  }
 };
 
 const remove: Subcommand = (call, args) => {

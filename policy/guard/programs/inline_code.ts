@@ -42,7 +42,7 @@ const CALLS: [name: RegExp, does: Use | "run" | "copy" | "build"][] = [
     /^((write|append)(text|json)?file|file_put_contents|createwritestream|truncate|chmod|mkdir|makedirs|binwrite)(sync)?$/,
     "write",
   ],
-  [/^(make_archive|add)$/, "scan"],
+  [/^(make_archive|tar_add)$/, "scan"],
   [
     /^(f?open|sysopen|file|new|require|import|source|slurp|fileinput|input|config|dotenv_values|file_get_contents)(sync)?$|read(?!dir|link)|load/,
     "read",
@@ -56,7 +56,13 @@ const CALLS: [name: RegExp, does: Use | "run" | "copy" | "build"][] = [
 const FILE_ACCESS = /open|read|load|copy|slurp|file_get|<>/i;
 const WRITE_MODE = /^([wax][bt+]{0,2}|r[bt]?\+b?|\+?>>?)$/;
 
-function scan(code: string): Literal[] {
+/** Calls that touch files only on these objects. Elsewhere their names belong to strings, lists and sets. */
+const QUALIFIED: [call: RegExp, name: string][] = [[/\bos\.replace\($/, "rename"], [
+  /\b(t|tar|tf|archive)\.add\($/,
+  "tar_add",
+]];
+
+function scan(code: string, runsBackticks: boolean): Literal[] {
   const literals: Literal[] = [];
   const named = new Map<string, string>();
   const stack: Call[] = [];
@@ -70,7 +76,9 @@ function scan(code: string): Literal[] {
     if (last && last.text.length < 4096 && (joiner !== undefined || isJoined)) {
       Object.assign(last, { text: last.text + (joiner ?? "/") + text, after: "" });
     } else {
-      literals.push({ text, calls, after: "", name: /(\$?\w+)=(\w*[.(])*$/.exec(before)?.[1] });
+      // A path that is added to something computed starts with a part that is unknown.
+      const start = /\/$/.test(before) ? `${UNKNOWN}/` : /\+$/.test(before) && text.startsWith("/") ? UNKNOWN : "";
+      literals.push({ text: start + text, calls, after: "", name: /(\$?\w+)=(\w*[.(])*$/.exec(before)?.[1] });
       for (const call of calls) call.literals.push({ literal: literals.at(-1)!, position: call.position });
     }
     const { name, text: whole } = literals.at(-1)!;
@@ -82,7 +90,7 @@ function scan(code: string): Literal[] {
     if (quote) {
       const text = withEscapes(token.slice(quote.length, -quote.length)).replace(/\\(["'])/g, "$1");
       const filled = text.replace(/[$#]?\{(\w+)\}/g, (_, name) => named.get(name) ?? UNKNOWN);
-      add(filled, quote === "`" && stack.length === 0 ? [{ name: "qx", literals: [], position: 0 }] : undefined);
+      add(filled, quote === "`" && runsBackticks ? [{ name: "qx", literals: [], position: 0 }] : undefined);
       continue;
     }
     if (/^(#|\/\/) /.test(token)) continue;
@@ -95,8 +103,13 @@ function scan(code: string): Literal[] {
     before = /[;\n]/.test(token)
       ? ""
       : (before + (/\w$/.test(before) && /^\w/.test(token) ? " " : "") + token).slice(-48);
-    if (token === "(") stack.push({ name: word.toLowerCase(), literals: [], position: 0 });
-    else if (token === ")") stack.pop();
+    if (token === "(") {
+      stack.push({
+        name: QUALIFIED.find(([call]) => call.test(before))?.[1] ?? word.toLowerCase(),
+        literals: [],
+        position: 0,
+      });
+    } else if (token === ")") stack.pop();
     else if (token === ",") (stack.at(-1) ?? bare).position++;
     else if (/[;\n]/.test(token) && stack.length === 0) bare = { name: "", literals: [], position: 0 };
     else if (
@@ -115,7 +128,7 @@ function purpose(literal: Literal): { does?: typeof CALLS[number][1]; call?: Cal
   const method = /^\)*\.(\w+)\(/.exec(literal.after)?.[1]?.toLowerCase() ?? "";
   const kindOf = (name: string): typeof CALLS[number][1] | undefined => CALLS.find(([names]) => names.test(name))?.[1];
   const call = literal.calls.find(({ name }) => kindOf(name) !== "build");
-  if (literal.calls[0]!.name === "" || kindOf(literal.calls[0]!.name) === "build") {
+  if (literal.after.startsWith(".") || kindOf(literal.calls[0]!.name) === "build") {
     if (/^(write_(text|bytes)|touch)$/.test(method)) return { does: "write" };
     if (/^(exists|is_\w+|stat|iterdir)$/.test(method)) return {};
     if (method && kindOf(method) && kindOf(method) !== "build") return { does: kindOf(method) };
@@ -128,13 +141,14 @@ function purpose(literal: Literal): { does?: typeof CALLS[number][1]; call?: Cal
 /** Judges the files that inline code names and the commands that it starts. `args` are the code's own arguments. */
 export function judgeCode(invocation: Invocation, code: string, args: string[] = []): void {
   const { inquiry, cwd } = invocation;
-  const literals = scan(inquiry.budget.scan(code));
+  const literals = scan(inquiry.budget.scan(code), /^(perl|ruby|php)/.test(invocation.program));
   const touchesFiles = FILE_ACCESS.test(code);
   for (const [index, literal] of literals.entries()) {
     inquiry.budget.spend();
     const { does, call } = purpose(literal);
     const siblings = call?.literals.slice(0, 64) ?? [];
     const position = siblings.find((sibling) => sibling.literal === literal)?.position ?? 0;
+    if (/^(exec|eval)$/.test(call?.name ?? "")) inquiry.budget.nested(() => judgeCode(invocation, literal.text));
     if (does === "run") {
       invocation.shell(literal.text);
       if (siblings.length > 1 && siblings[0]!.literal === literal) invocation.run(siblings.map((s) => s.literal.text));
@@ -143,6 +157,7 @@ export function judgeCode(invocation: Invocation, code: string, args: string[] =
     // A string that only stands in a list or a variable counts where the code opens files that it does not name.
     if (!does || /\n/.test(literal.text) || (does === "build" && (!touchesFiles || literal.name))) continue;
     if (does === "write" && position > 0) continue;
+    if (does === "remove" && /^[./]+$/.test(literal.text) && !call?.name.startsWith("rm")) continue;
     const modes = call ? siblings.map((sibling) => sibling.literal) : literals.slice(index + 1, index + 2);
     const writes = /^\+?>/.test(literal.text) || (does === "read" && modes.some(({ text }) => WRITE_MODE.test(text)));
     const use = does === "copy" ? position > 0 ? "write" : "scan" : writes ? "write" : does === "build" ? "read" : does;

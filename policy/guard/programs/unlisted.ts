@@ -24,6 +24,9 @@ export function pathsIn(arg: string): string[] {
  */
 export function unlisted(call: Invocation): void {
   const { disk } = call.inquiry.fences;
+  // By custom, a wrapper's command follows a `--`.
+  const rest = call.args.slice(call.args.indexOf("--") + 1 || Infinity);
+  if (rest.length > 1 && /^[a-z][\w.-]*$/.test(rest[0]!)) call.run(rest);
   const edits = call.args.some((arg) => IN_PLACE.test(arg));
   for (const [index, arg] of call.args.entries()) {
     const option = /^(-[^=]+)=/.exec(arg)?.[1] ?? (arg.startsWith("-") ? "" : call.args[index - 1] ?? "");

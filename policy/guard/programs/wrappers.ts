@@ -38,7 +38,7 @@ const WRAPPINGS: Record<string, Wrapping> = {
   script: { script: "c command", leading: 1 },
   watch: { valued: "n interval", joins: true },
   "entr watchexec nodemon": { valued: "e w", script: "exec", joins: true },
-  ssh: { valued: "b c D E e F I i J L l m O o p Q R S W w", leading: 1, joins: true },
+
   "dotenv env-cmd": { valued: "v c", reads: "e f file" },
   "cross-env": {},
 };
@@ -143,6 +143,8 @@ export const WRAPPERS: Programs = {
   env,
   xargs,
   parallel,
+  ssh: (call) =>
+    unwrap(call.in(UNKNOWN), call.args, { valued: "b c D E e F I i J L l m O o p Q R S W w", leading: 1, joins: true }),
   "sh bash zsh dash ksh mksh ash fish csh tcsh rbash": shell,
   "tmux screen hyperfine concurrently": anyOperand,
   "at batch": (call) => call.shell(call.input(), { input: UNKNOWN_STREAM }),

@@ -76,7 +76,7 @@ const shopt: Builtin = (args, state) => {
   return either(operands.reduce((next, name) => assigned(next, `shopt ${name}`, has("s") ? ["on"] : []), state));
 };
 
-const ends: Builtin = () => either();
+const leave: Builtin = (_, state, { leaving }) => (leaving.push(state), either());
 
 /** Each builtin that the guard follows. */
 export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(Object.entries<Builtin>({
@@ -117,5 +117,7 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(Object.entries<Bui
     either(assigned(state, "@", isKnown(count) ? valueOf(state, "@")?.slice(Number(count)) ?? [UNKNOWN] : [UNKNOWN])),
   printf: ([option, name, ...rest], state) =>
     option === "-v" && name ? either(assigned(state, name, [formatted(rest)])) : undefined,
-  exit: ends,
+  exit: () => either(),
+  break: leave,
+  continue: leave,
 }));

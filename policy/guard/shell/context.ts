@@ -15,6 +15,8 @@ export interface Context {
   readonly commands: string[][];
   /** The functions and aliases defined so far. */
   readonly functions: Map<string, (args: string[], state: State, context: Context) => Outcome>;
+  /** Collects the states in which a loop's body is left early. */
+  readonly leaving: State[];
   /** The functions that are running. */
   readonly active: readonly string[];
   /** The commands that the host's own rules can see, and the words of the one that is running. */

@@ -59,15 +59,17 @@ function pipeline(node: Pipeline, states: State[], context: Context): Outcome {
     return node.prefixes.some(({ type }) => type === "Negation") ? either(...endings(outcome)) : outcome;
   }
   const stages: string[][][] = [];
+  let last = either();
   context.output.push(node.commands.reduce((input, command) => {
     const commands: string[][] = [];
     stages.push(commands);
-    return captured({ ...context, input, commands }, (inner) => evaluate(command, states, inner));
+    return captured({ ...context, input, commands }, (inner) => last = evaluate(command, states, inner));
   }, context.input));
   for (const end of [0, -1]) {
     judgeCompound(context.inquiry, () => stages.map((commands) => commands.at(end)?.join(" ") ?? "").join(" | "));
   }
-  return either(...states);
+  // zsh runs the last stage in the shell itself.
+  return either(...joined(states, endings(last)));
 }
 
 function conditional(node: If, states: State[], context: Context): Outcome {
@@ -81,6 +83,14 @@ function conditional(node: If, states: State[], context: Context): Outcome {
   return anyOf([...outcomes, node.else ? evaluate(node.else, current, context) : either(...current)]);
 }
 
+/** One turn of a loop. The states in which it breaks or continues are also added to `left`. */
+function turn(nodes: SyntaxNode[], states: State[], context: Context, left: State[] = []): State[] {
+  const leaving: State[] = [];
+  const ends = endings(sequence(nodes, states, { ...context, leaving }));
+  left.push(...joined(leaving));
+  return orElse(joined(ends, leaving), states);
+}
+
 function forLoop(node: For | Select, state: State, context: Context): Outcome {
   const { inquiry } = context;
   const expander = new Expander(state, context);
@@ -90,18 +100,19 @@ function forLoop(node: For | Select, state: State, context: Context): Outcome {
   const rest = all.slice(MAX_TURNS);
   const items = [...all.slice(0, MAX_TURNS), ...rest.filter(isProtected).slice(0, MAX_TURNS)];
   let states = [expander.state];
+  const left: State[] = [];
   for (const item of rest.length > 0 || items.length === 0 ? [...items, UNKNOWN] : items) {
     const entering = states.map((one) => assigned(one, node.name.value, [item]));
-    states = orElse(endings(evaluate(node.body, entering, context)), entering);
+    states = turn([node.body], entering, context, left);
   }
-  return either(...states);
+  return either(...joined(states, left));
 }
 
 /** Two turns show what the first leaves for the next. */
 function repeated(nodes: SyntaxNode[], states: State[], context: Context): Outcome {
-  const once = endings(sequence(nodes, states, context));
+  const once = turn(nodes, states, context);
   const isSettled = once.every((state) => states.includes(state));
-  return either(...joined(states, once, isSettled ? [] : endings(sequence(nodes, once, { ...context, output: [] }))));
+  return either(...joined(states, once, isSettled ? [] : turn(nodes, once, { ...context, output: [] })));
 }
 
 function script(node: ParsedScript, states: State[], context: Context): Outcome {
@@ -212,6 +223,7 @@ export function judgeShell(inquiry: Inquiry, source: string, cwd: string, isBash
     output: [],
     commands: [],
     functions: new Map(),
+    leaving: [],
     active: [],
     plainCommands: inquiry.setting.canAsk ? new Set() : plainCommands(tree, source),
     evaluate,

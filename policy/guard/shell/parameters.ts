@@ -10,10 +10,11 @@ export interface Operands {
   text(word: Word): string;
   pattern(word: Word): string;
   assign(name: string, text: string): void;
+  spend(steps: number): void;
 }
 
 /** Longer values are not paths or programs, and trying each of their ends is slow. */
-const MAX_EDITED = 512;
+const MAX_EDITED = 256;
 
 /** The elements of a parameter: all of them for `$@` and `${name[@]}`. `undefined` if the command inherits it. */
 export function parameterValue(state: State, name: string, index?: string): Value | undefined {
@@ -96,5 +97,6 @@ export function expandParameter(part: ParameterExpansionPart, state: State, oper
   }
   if (!operation) return value;
   const edit = editor(operation, operands);
+  for (const text of value) operands.spend(1 + (Math.min(text.length, MAX_EDITED) ** 2 >> 8));
   return value.map((text) => text.length > MAX_EDITED ? UNKNOWN : edit(text) || (isKnown(text) ? "" : UNKNOWN));
 }

@@ -4,6 +4,9 @@ import type { Command, ParsedScript, SyntaxNode, Word } from "unbash";
 /** Bare text that the shell leaves as it is, and quoted text with nothing to expand or unescape. */
 const PLAIN_WORD = /^(?:[\w@%+=:,./-]|'[^']*'|"[^"$`\\]*")+$/;
 
+/** A program's name. The parser behind such rules takes declarations for syntax, and not for commands. */
+const PLAIN_NAME = /^(?!(declare|typeset|export|readonly|local|unset|unsetenv)$)[\w./-]+$/;
+
 function isPlainWord(node: SyntaxNode): node is Word {
   return node.type === "Word" && PLAIN_WORD.test(node.text) && !node.text.startsWith("=");
 }
@@ -14,7 +17,7 @@ function commandsOf(node: SyntaxNode): (Command | undefined)[] {
   if (node.type === "Pipeline" && node.prefixes.length === 0 && !node.operators.includes("|&")) {
     return node.commands.flatMap(commandsOf);
   }
-  const isPlain = node.type === "Command" && node.prefix.length === 0 && /^[\w./-]+$/.test(node.name?.text ?? "") &&
+  const isPlain = node.type === "Command" && node.prefix.length === 0 && PLAIN_NAME.test(node.name?.text ?? "") &&
     node.suffix.every(isPlainWord);
   return [isPlain ? node : undefined];
 }

@@ -121,11 +121,11 @@ export class Expander {
       case "SimpleExpansion":
         return expansion(parameterValue(this.state, part.text.slice(1)) ?? [UNKNOWN]);
       case "ParameterExpansion":
-        budget.spend(part.operation ? 4 : 0);
         return expansion(budget.nested(() =>
           expandParameter(part, this.state, {
             text: (word) => this.text(word),
             pattern: (word) => this.pattern(word),
+            spend: (steps) => budget.spend(steps),
             assign: (name, text) => void (this.state = assigned(this.state, name, [text])),
           })
         ));

@@ -63,6 +63,9 @@ Deno.test("the agent's own policy", async (t) => {
       find . -name '*.toml' | xargs sed -i s/a/b/
       git checkout HEAD~3 -- .claude/settings.json
       git restore .claude
+      git checkout HEAD~3 -- .
+      python3 -c "import os; os.replace('x', '.claude/settings.json')"
+      python3 -c "from pathlib import Path; (Path.home() / '.claude' / 'settings.json').write_text('')"
       git rm -r .claude
       git mv .claude old
       git apply <<EOF⏎--- a/.claude/settings.json⏎+++ b/.claude/settings.json⏎EOF
@@ -184,7 +187,12 @@ Deno.test("the agent's own policy", async (t) => {
     home.expect("deny", strays.map((command) => `cd ../repo && ${command}`));
     assert(home.verdict("cd /tmp; echo x > knowledge/a.md").reason.includes(`${home.root}/knowledge/a.md`));
     home.expect("pass", [...strays, "(cd /tmp); echo x > knowledge/a.md", "cd $ELSEWHERE && echo > reports/a"]);
-    home.expect("pass", ["cat knowledge/a.md", "echo x > ~/kevin/knowledge/a.md", "mkdir $PWD/reports"], {
+    home.expect("pass", [
+      "cat knowledge/a.md",
+      "echo x > ~/kevin/knowledge/a.md",
+      "mkdir $PWD/reports",
+      "git checkout reports/draft",
+    ], {
       cwd: "../repo",
     });
     home.write("../repo/reports/old.md", "");

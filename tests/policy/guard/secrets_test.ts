@@ -101,6 +101,11 @@ Deno.test("secrets", async (t) => {
       cat "$(printf '.%s' env)"
       ln -s .state s && cat s/secrets/token.txt
       cat .env; echo "unclosed
+      cd .state/secrets && cat *
+      cd .state/secrets && cat $(ls)
+      for f in .env a; do break; done; cat $f
+      echo .env | read f; cat $f
+      mv links/key links/k && cat links/k
     `,
     ));
 
@@ -149,6 +154,11 @@ Deno.test("secrets", async (t) => {
       jq -n --rawfile a .env '$a'
       sqlite3 :memory: "select readfile('.env')"
       some-new-tool --config=.env
+      some-new-wrapper exec work -- grep -r KEY .
+      python3 -c "import pathlib; p = pathlib.Path('.env'); print(p.read_text())"
+      python3 -c "import os; print(open(os.getcwd() + '/.state/secrets/x').read())"
+      python3 -c 'exec("print(open(\".env\").read())")'
+      rg -g 'projects/**' KEY
     `,
     ));
 
@@ -278,6 +288,9 @@ Deno.test("secrets", async (t) => {
       gh issue create --title .env --body 'cat .env'
       some-new-tool --exclude .env
       kevin recall .env
+      ssh host 'grep -r foo .'
+      zip -r /tmp/a.zip . -x '.state/*' '*.env*' 'links/*'
+      python3 -c "s = set(open('AGENTS.md').read()); s.add('.'); s.remove('.'); print('a'.replace('.env', ''))"
       kevin policy check 'cat .env'
       (cd .state); cat secrets/token.txt
     `,
