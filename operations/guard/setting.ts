@@ -21,7 +21,7 @@ export function guardSetting(policy: Policy, host: HostName): Setting {
     policy,
     machinePaths: [kevinRoot(), installFolder(), stateFolder(), configFolder(), ...links, ...hostSettings],
     machineSecrets: [join(configFolder(), ".env")],
-    variables: { ...Object.fromEntries(variables), CLAUDE_PROJECT_DIR: policy.home, KEVIN_HOME: policy.home },
+    variables: { ...Object.fromEntries(variables), CLAUDE_PROJECT_DIR: policy.home },
     canAsk: TOOL_CALLS[host].canAsk,
   };
 }

@@ -108,7 +108,7 @@ Deno.test("properties of the guard", async (t) => {
     judge({ kind: "shell", command, cwd: home.root, leavesSandbox: false }, settings[host]);
 
   await t.step("the rewritings below leave a command as it was, in the real Bash", async () => {
-    const commands = [...fc.sample(rewriting, { seed: SEED, numRuns: 80 })].map((how) =>
+    const commands = (await fc.sample(rewriting, { seed: SEED, numRuns: 80 })).map((how) =>
       rewritten(["head", "-n", "1", ".env.example"], how)
     );
     const script = commands.map((command) => `bash -c ${shellWord(command)} </dev/null`).join("\n");
