@@ -65,24 +65,3 @@ export async function summarise(
   const left = open.length - groups.reduce((sum, { lines }) => sum + lines.length, 0);
   return `${head}\n${sections.join("")}${left > 0 ? `\n${left} more not shown: \`task_query\` lists them all.\n` : ""}`;
 }
-
-/** Each listed line of a summary by the id or path that starts it, with its group. */
-function listed(summary: string): Map<string, string> {
-  let group = "";
-  return new Map(
-    summary.split("\n").flatMap((line) => {
-      group = /^## (.*) \(/.exec(line)?.[1] ?? group;
-      return line.startsWith("- ") ? [[line.split(" ")[1]!, `- ${group}: ${line.slice(2)}`]] : [];
-    }),
-  );
-}
-
-/** What a reader of an older summary does not know, most urgent first. */
-export function summaryChanges(before: string, after: string): string[] {
-  const [old, current] = [listed(before), listed(after)];
-  const gone = [...old.keys()].filter((id) => !current.has(id));
-  return [
-    ...gone.length > 0 ? [`- No longer listed: ${clip(gone.join(", "), 160)}`] : [],
-    ...[...current].filter(([id, line]) => old.get(id) !== line).map(([, line]) => line),
-  ];
-}

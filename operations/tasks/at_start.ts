@@ -13,7 +13,7 @@ import { derivation, readOwnJson, saveDerived } from "./derived.ts";
 const LAST_START = `${LAYOUT.cache}/tasks/start.json`;
 
 /** What a new session is told of tasks. While no file has changed and the day is the same, it opens none of them. */
-export const tasksAtStart: StartPart = async ({ home, host, now }) => {
+export const tasksAtStart: StartPart = async ({ home, now }) => {
   const today = dayOf(now);
   const version = (path: string): number => versionOf(stat(`${home.root}/${path}`));
   const reports = reportPathsOn(home, today);
@@ -28,7 +28,7 @@ export const tasksAtStart: StartPart = async ({ home, host, now }) => {
   const stamp = (): string => fingerprint(sources.join("\n") + version(LAYOUT.taskSummary));
   const last = readOwnJson(home, LAST_START);
   if (isObject(last) && last.stamp === stamp() && isObject(last.briefing)) return last.briefing as Briefing;
-  const { first, later } = await (await import("./briefing.ts")).briefTasks(home, today, reports, host === "claude");
-  if (later) saveDerived(home, LAST_START, JSON.stringify({ stamp: stamp(), briefing: later }));
-  return first;
+  const { briefing, isCurrent } = await (await import("./briefing.ts")).briefTasks(home, today, reports);
+  if (isCurrent) saveDerived(home, LAST_START, JSON.stringify({ stamp: stamp(), briefing }));
+  return briefing;
 };

@@ -7,20 +7,19 @@ import type { GovernedHome } from "../../policy/open_home.ts";
 import { saveDerived } from "./derived.ts";
 import type { TaskIndex } from "./task_index.ts";
 
-/** Brings `projects/TASKS.md` up to date, and gives its text before and after. */
+/** Brings `projects/TASKS.md` up to date, and says whether it now is. */
 export async function refreshSummary(
   home: GovernedHome,
   { tasks, unreadable }: TaskIndex,
   today: string,
   redact: Redact,
-): Promise<{ before: string; after: string; isSaved: boolean }> {
-  const after = await summarise(tasks, unreadable, today, redact);
-  let before = "";
+): Promise<boolean> {
+  const summary = await summarise(tasks, unreadable, today, redact);
   try {
-    before = readText(home, LAYOUT.taskSummary) ?? "";
+    if (readText(home, LAYOUT.taskSummary) === summary) return true;
   } catch (error) {
     // A derived file that is damaged is replaced.
     if (!(error instanceof KevinError)) throw error;
   }
-  return { before, after, isSaved: before === after || saveDerived(home, LAYOUT.taskSummary, after) };
+  return saveDerived(home, LAYOUT.taskSummary, summary);
 }

@@ -46,7 +46,8 @@ export async function makeBusy(home: ScratchHome): Promise<void> {
         home,
         (n + day) % 3 === 2 ? "codex" : "claude",
         `${inDays(-day)}T0${n}:00:00+00:00`,
-        ...day < 2 ? ["Look at the queue", "It is drained."] : ["Hi", "Hello."],
+        "Look at the queue",
+        "It is drained.",
       );
     }
   }

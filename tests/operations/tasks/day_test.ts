@@ -61,17 +61,20 @@ Deno.test("the summary is current at session start after a hand edit, a deletion
     return { ...briefing, summary: home.read("projects/TASKS.md") };
   };
   const path = writeTask(home, "p", "p-001", { due: "2027-03-10" });
-  assert.match((await start()).context!, /Due today: p-001/);
+  assert.match((await start()).summary, /## Due today \(1\)\n\n- p-001/);
   assert.equal((await start()).context, "");
   assert.match((await start("2027-03-11T09:00")).summary, /## Overdue \(1\)\n\n- p-001/);
   home.write("projects/TASKS.md", new Uint8Array([0xff]));
   assert.match((await start("2027-03-11T09:00")).summary, /p-001/);
   writeTask(home, "p", "p-001", { due: "2027-03-10", status: "Done" });
-  assert.match((await start()).context!, /No longer listed: p-001/);
+  assert.doesNotMatch((await start("2027-03-11T09:00")).summary, /p-001/);
   home.write(path, "---\nid: [\n---\n");
   for (const _ of ["first", "later"]) assert.match((await start()).banner![0]!, /p-001-task.md, line 2/);
   Deno.removeSync(`${home.root}/${path}`);
   assert.equal((await start()).summary, "# Tasks\n\nNo open tasks.\n");
+  home.settings((settings) => settings.permissions.deny.push("Edit(/projects/TASKS.md)"));
+  writeTask(home, "p", "p-002");
+  assert.match((await start()).context!, /out of date.*task_query/);
 });
 
 Deno.test("sync records each step, resumes after an interruption, and ends with what needs attention", async () => {
