@@ -33,7 +33,10 @@ function split(anchor: string, pattern: string): PathPattern {
   const segments = pattern.replace(/(^|\/)\*\*$|\/+$/, "").split("/").filter((segment) => segment !== "");
   const wild = segments.findIndex((segment) => /(?<!\\)[*?[]/.test(segment));
   const literal = (wild < 0 ? segments : segments.slice(0, wild)).join("/").replace(/\\(.)/g, "$1");
-  return { base: resolve(anchor, `./${literal}`), glob: wild < 0 ? undefined : segments.slice(wild).join("/") };
+  // Every hook reads every rule, and few need `resolve`, which is slow.
+  const isPlain = literal !== "" && !/(^|\/)\.\.?(\/|$)/.test(literal);
+  const base = isPlain ? `${anchor === "/" ? "" : anchor}/${literal}` : literal ? resolve(anchor, literal) : anchor;
+  return { base, glob: wild < 0 ? undefined : segments.slice(wild).join("/") };
 }
 
 /** A `Read` or `Edit` rule's paths: `//` is the disk's root, `/` the home's, and a bare name is denied at any depth. */

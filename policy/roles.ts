@@ -30,6 +30,14 @@ const CONFINED = "--no-config --no-lock --no-prompt --no-remote --no-npm --deny-
   " ",
 );
 
+/** Flags that only make a role start sooner. */
+const TUNING: Partial<Record<Role, string[]>> = {
+  // A call runs most of its code once: cache all of it as bytecode, and neither optimise nor collect.
+  guard: ["--v8-flags=--no-lazy,--jitless,--single-threaded,--min-semi-space-size=4"],
+  // For a bundle this small, opening the code cache costs more than compiling.
+  statusline: ["--no-code-cache"],
+};
+
 const withDrafts = (...files: string[]): string[] => files.flatMap((file) => [file, file + DRAFT_SUFFIX]);
 
 const WIRING = [
@@ -79,8 +87,7 @@ export function roleFlags(role: Role, policy: Policy | undefined, granted: Power
   const base = policy?.home;
   return [
     ...CONFINED,
-    // For a bundle this small, opening the code cache costs more than compiling.
-    ...role === "statusline" ? ["--no-code-cache"] : [],
+    ...TUNING[role] ?? [],
     ...list("allow-env", [...PLACE_VARIABLES, ...all("variables")]),
     ...read.includes("/") ? ["--allow-read"] : list("allow-read", spell(read.map((p) => widened(p, base)), base)),
     ...list("deny-read", spell(denyRead, base)),
