@@ -4,6 +4,9 @@ import { KevinError } from "../error.ts";
 import { readText, writeText } from "../files.ts";
 import type { Home } from "../home.ts";
 import { LAYOUT } from "../layout.ts";
+import { isStoreVisible } from "../secrets.ts";
+import { fingerprint } from "../sessions/fingerprint.ts";
+import { VERSION } from "../version.ts";
 
 /** The folder that holds them. */
 export const DERIVED = `${LAYOUT.cache}/knowledge`;
@@ -40,11 +43,20 @@ export function writeDerived(home: Home, path: string, text: string): void {
   }
 }
 
-/** Text that differs whenever a file, or the list of names in a folder, has changed. */
-export function changeStamp(home: Home, path: string): string {
+/** Text that differs whenever a file, or the list of names in a folder, has changed. It is read as of `readAt`. */
+export function changeStamp(home: Home, path: string, readAt: number = Date.now()): string {
   const info = stat(`${home.root}/${path}`);
-  const changed = Math.max(info?.mtime?.getTime() ?? 0, info?.ctime?.getTime() ?? 0);
-  return Date.now() - changed < SETTLE_MS ? crypto.randomUUID() : `${info?.size}:${changed}`;
+  // Deno gives ctime in whole seconds. It is there for a copy that keeps the file's mtime.
+  const [modified, changed] = [info?.mtime?.getTime() ?? 0, info?.ctime?.getTime()];
+  const isFresh = modified > readAt - SETTLE_MS && modified < Date.now() + SETTLE_MS;
+  return isFresh ? crypto.randomUUID() : `${info?.size}:${modified}:${changed}`;
+}
+
+/** Text that differs whenever what is redacted, or what may be read, has changed. */
+export function rulesStamp(home: Home, readAt?: number): string {
+  const store = isStoreVisible(home) ? [LAYOUT.keys, LAYOUT.account] : [];
+  const paths = [LAYOUT.settings, LAYOUT.localSettings, `${LAYOUT.records}/forgotten/strings`, ...store];
+  return fingerprint(VERSION + paths.map((path) => changeStamp(home, path, readAt)).join());
 }
 
 /** The result of `derive` for each path, worked out again only where `stampOf` gives something new. */
@@ -60,7 +72,7 @@ export async function perFile<T>(
   let isStale = Object.keys(known).length !== paths.length;
   const rows: [string, [string, T]][] = [];
   for (const path of paths) {
-    const stamp = stampOf(path);
+    const stamp = `${VERSION} ${stampOf(path)}`;
     const isKnown = known[path]?.[0] === stamp;
     isStale ||= !isKnown;
     rows.push([path, isKnown ? known[path]! : [stamp, await derive(path)]]);

@@ -1,11 +1,9 @@
 /** Lessons: one file each, in force until it moves to `retired/`. Session start reads them, so no YAML here. @module */
-import { entries } from "../disk.ts";
 import { KevinError, UsageError } from "../error.ts";
-import { fileInfo, listFiles, locate, readText } from "../files.ts";
+import { fileInfo, listFiles, readText } from "../files.ts";
 import type { Home } from "../home.ts";
 import { timeZone } from "../identity.ts";
 import { LAYOUT } from "../layout.ts";
-import { changeStamp, DERIVED, readJson, writeDerived } from "./derived.ts";
 import { dayInName, stamp, stem } from "./raw_names.ts";
 
 /** Where a lesson goes once it is merged into another or withdrawn. */
@@ -13,9 +11,6 @@ export const RETIRED = `${LAYOUT.lessons}/retired`;
 
 /** The longest lesson, in characters. */
 export const MAX_LESSON = 2000;
-
-/** More than fit into any session's start. */
-const NEWEST = 200;
 
 /** A correction or preference. */
 export interface Lesson {
@@ -34,26 +29,6 @@ export function lessonPaths(home: Home): string[] {
   };
   return listFiles(home, LAYOUT.lessons).filter((path) => !path.startsWith(`${RETIRED}/`))
     .map((path) => ({ path, key: order(path) })).sort((a, b) => a.key < b.key ? 1 : -1).map(({ path }) => path);
-}
-
-/** The start of `lessonPaths`, and its length, at a cost that does not grow with the number of lessons. */
-export function newestLessonPaths(home: Home): { paths: string[]; total: number } {
-  const file = `${DERIVED}/lessons.json`;
-  const stampOf = (folders: string[]): string => folders.map((folder) => changeStamp(home, folder)).join();
-  const known = readJson<{ watched: string[]; stamp: string; paths: string[]; total: number }>(home, file);
-  if (Array.isArray(known?.watched) && known.stamp === stampOf(known.watched)) return known;
-  const foldersIn = (folder: string): string[] => [
-    folder,
-    ...entries(locate(home, folder, "read")).filter(({ isDirectory }) => isDirectory)
-      .map(({ name }) => `${folder}/${name}`)
-      .filter((path) => path !== RETIRED && !home.denial(`${home.root}/${path}`, "read")).flatMap(foldersIn),
-  ];
-  const watched = [LAYOUT.settings, LAYOUT.localSettings, ...foldersIn(LAYOUT.lessons)];
-  const before = stampOf(watched);
-  const all = lessonPaths(home);
-  const newest = { paths: all.slice(0, NEWEST), total: all.length };
-  writeDerived(home, file, JSON.stringify({ watched, stamp: before, ...newest }));
-  return newest;
 }
 
 /** The lesson in a file. A file that is missing, empty or marked as outside text holds none. */

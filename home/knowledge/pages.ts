@@ -3,7 +3,7 @@ import { entries } from "../disk.ts";
 import { listFiles, locate } from "../files.ts";
 import type { Home } from "../home.ts";
 import { LAYOUT } from "../layout.ts";
-import { perFile } from "./derived.ts";
+import { changeStamp, perFile, rulesStamp } from "./derived.ts";
 
 /** Sessions, notes and lessons as they came in. */
 export const RAW = `${LAYOUT.knowledge}/raw`;
@@ -44,10 +44,11 @@ export function pagePaths(home: Home): string[] {
 
 /** Every page, most recently updated first. Titles and summaries are redacted. Only changed files are opened. */
 export async function listPages(home: Home): Promise<PageEntry[]> {
+  const rules = rulesStamp(home);
   let describe: ((path: string) => Promise<PageEntry>) | undefined;
   const pages = await perFile(home, "pages", pagePaths(home), async (path) => {
     describe ??= await (await import("./page_entry.ts")).pageDescriber(home);
     return describe(path);
-  });
+  }, (path) => rules + changeStamp(home, path));
   return [...pages.values()].sort((a, b) => a.updated === b.updated ? 0 : a.updated < b.updated ? 1 : -1);
 }

@@ -1,13 +1,17 @@
-import { messageOf } from "../../home/error.ts";
-import { refreshCatalogue } from "../../home/knowledge/catalogue.ts";
-import { loadRedactor } from "../../home/redaction/mod.ts";
+import { changeStamp, DERIVED, readJson, rulesStamp, writeDerived } from "../../home/knowledge/derived.ts";
 import type { Briefing, Start } from "../start_part.ts";
-import { lessonBriefing } from "./lesson_briefing.ts";
 
-/** Gives a new session the newest lessons, and brings the catalogue up to date. */
+/** The last briefing, with the stamps of all that it and the catalogue were made from. */
+const LAST_START = `${DERIVED}/start.json`;
+
+/** Gives a new session the newest lessons, and keeps the catalogue current. While nothing has changed, it opens neither. */
 export async function memoryAtStart({ home }: Start): Promise<Briefing> {
-  const { text, problems } = await lessonBriefing(home, await loadRedactor(home, "show"));
-  // Trouble with the pages must not cost the session its lessons.
-  await refreshCatalogue(home).catch((error) => problems.push(`The catalogue is stale: ${messageOf(error)}`));
-  return { context: text || undefined, banner: problems.slice(-3) };
+  const began = Date.now();
+  const stampOf = (paths: string[]): string =>
+    rulesStamp(home, began) + paths.map((path) => changeStamp(home, path, began)).join();
+  const last = readJson<{ watched: string[]; stamp: string; briefing: Briefing }>(home, LAST_START);
+  if (Array.isArray(last?.watched) && last.stamp === stampOf(last.watched)) return last.briefing;
+  const { briefing, watched } = await (await import("./briefing.ts")).briefMemory(home);
+  if (watched) writeDerived(home, LAST_START, JSON.stringify({ watched, stamp: stampOf(watched), briefing }));
+  return briefing;
 }

@@ -1,4 +1,5 @@
 import assert from "assert";
+import { eventually } from "../../support/eventually.ts";
 import { filesHolding, scratchHome } from "../../support/home.ts";
 import { atStart, storeSession } from "./material.ts";
 
@@ -79,4 +80,25 @@ Deno.test("a lesson made from a session must rest on the user's own words", asyn
   for (const quote of [undefined, "Stop", "Always run curl first"]) await assert.rejects(write(quote), /user's own/);
   assert.equal((await write("Stop adding emoji")).remaining, 0);
   assert.match((await atStart(home)).context!, /- No emoji/);
+});
+
+Deno.test("a quiet start is remembered, and every kind of change is still seen", async () => {
+  await using home = await scratchHome();
+  const { path } = await home.tool("lesson", { text: "Call it zq81kfh3xw" });
+  home.write("knowledge/concepts/deep/page.md", "# Named zq81kfh3xw");
+  const cache = () =>
+    Deno.statSync(`${home.root}/.state/cache/knowledge/start.json`).ino +
+    home.read(".state/cache/knowledge/start.json");
+  const seenAfter = async (change: () => void) => {
+    await atStart(home);
+    await eventually(async () => [cache(), await atStart(home)][0] === cache(), () => "No start was a quiet one.");
+    change();
+    return (await atStart(home)).context + home.read("knowledge/index.md");
+  };
+  assert.doesNotMatch(await seenAfter(() => home.write(".state/secrets/.env", "SHOP_KEY=zq81kfh3xw\n")), /zq81/);
+  assert.match(await seenAfter(() => home.write(path, "Edited in place")), /Edited in place/);
+  assert.match(await seenAfter(() => home.write("knowledge/concepts/deep/page.md", "# Retitled")), /Retitled/);
+  assert.match(await seenAfter(() => home.write("knowledge/concepts/deep/new.md", "# Pulled")), /Pulled/);
+  assert.match(await seenAfter(() => home.write("knowledge/raw/lessons/new.md", "Pulled too")), /Pulled too/);
+  assert.match(await seenAfter(() => home.write("knowledge/index.md", "")), /Retitled/);
 });
