@@ -3,8 +3,9 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
 import { KevinError } from "../home/error.ts";
-import type { Action, Terminal } from "../operations/action.ts";
-import { failureMessage, inputSchema, perform } from "../operations/perform.ts";
+import type { Action } from "../operations/action.ts";
+import { failureMessage, inputSchema } from "../operations/perform.ts";
+import { performUnattended } from "../operations/unattended.ts";
 
 /** Claude Code swaps a longer reply for a file path, and Codex cuts out its middle. */
 const MAX_REPLY_BYTES = 48_000;
@@ -30,20 +31,6 @@ export function describeTool(action: Action): Tool {
   };
 }
 
-function nobody(action: Action): Terminal {
-  const refuse = (): Promise<never> =>
-    Promise.reject(new KevinError(`This needs the user: ask them to run \`kevin ${action.command}\` in a terminal.`));
-  return {
-    isInteractive: false,
-    say: () => {},
-    progress: () => {},
-    confirm: () => action.asks ? Promise.resolve(true) : refuse(),
-    ask: (_, fallback) => Promise.resolve(fallback),
-    askSecret: refuse,
-    readInput: () => Promise.resolve(undefined),
-  };
-}
-
 /** Answers a call. A failure is a result too, so that the model reads it. */
 export async function callTool(
   action: Action,
@@ -52,7 +39,7 @@ export async function callTool(
   meta: Record<string, unknown>,
 ): Promise<CallToolResult> {
   try {
-    const output = await perform(action, input, { root, caller: "agent", terminal: nobody(action), meta });
+    const output = await performUnattended(action, input, root, meta);
     const text = JSON.stringify(output);
     if (new TextEncoder().encode(text).length > MAX_REPLY_BYTES) {
       throw new KevinError(`${action.tool} ran, but its reply is over ${MAX_REPLY_BYTES} bytes. Ask for less at once.`);
