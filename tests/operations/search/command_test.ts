@@ -1,0 +1,109 @@
+import assert from "assert";
+import { REPLIES, serve, setUp, spansIn } from "../../packs/search/web.ts";
+import { eventually } from "../../support/eventually.ts";
+import { scratchHome, snapshot } from "../../support/home.ts";
+import { scratchAccount } from "./account.ts";
+
+const PAGES = ["https://a.example/basil"];
+const stdin = '{"version":1,"query":"basil"}';
+
+Deno.test("kevin search prints one envelope or a page for people, exports, and kevin trace shows it", async () => {
+  await using account = await scratchAccount();
+  await using brave = serve(() => REPLIES.brave(PAGES));
+  await using collector = serve(() => ({}));
+  const machineRun = async (args: string[], input = stdin) => {
+    const { code, stdout, stderr } = await account.kevin(["search", "--stdin", ...args], { stdin: input });
+    const envelope = JSON.parse(stdout);
+    assert.deepEqual([stderr, envelope.exit_code], ["", code]);
+    return `${code} ${envelope.code}`;
+  };
+  assert.equal(await machineRun([]), "3 not_connected");
+  const unset = await account.kevin(["search", "basil"]);
+  assert.deepEqual([unset.code, unset.stdout], [3, ""]);
+  assert.match(unset.stderr, /\.config\/kevin\/search\.toml/);
+
+  account.configure({ brave: brave.url }, `trace.otlp_endpoint = "${collector.url}"`);
+  assert.equal(await machineRun([]), "0 ok");
+  assert.equal(await machineRun([], "x".repeat(3 << 20)), "2 input_too_large");
+  assert.equal(await machineRun(["basil"]), "2 unexpected_argument");
+  const { stdout } = await account.kevin(["search", "--recency", "day", "is", "key-of-brave", "--", "--help"]);
+  assert.match(stdout, /untrusted[^]*1\. On https.*\n +https:\/\/a\.example\/basil \(2026-01-02\)\n +From Brave/);
+  assert.partialDeepStrictEqual(brave.got[1]!.query, { q: "is key-of-brave --help", freshness: "pd" });
+  assert.deepEqual(spansIn(collector.got).map(({ attributes }) => attributes["kevin.seq"]), ["1", "2"]);
+  assert.match(
+    (await account.kevin(["trace"])).stdout,
+    /cli, session[^]*search "basil"\n +1 page[^]*search "is \[redacted\] --help"/,
+  );
+  assert.match((await account.kevin(["search", "--help"])).stdout, /^Usage: kevin search/);
+
+  Deno.chmodSync(account.at(".config/kevin/.env"), 0o644);
+  assert.equal(await machineRun([]), "1 config_unreadable");
+});
+
+Deno.test("a search that is interrupted says so", async () => {
+  await using account = await scratchAccount();
+  await using slow = serve(() => undefined);
+  account.configure({ searxng: slow.url }, "timeout_seconds = 60");
+  const options = {
+    args: ["search", "--json", "basil"],
+    env: account.machine.env,
+    clearEnv: true,
+    stdout: "piped",
+  } as const;
+  const child = new Deno.Command(account.program, {
+    ...options,
+    args: [...options.args],
+    cwd: account.machine.userHome,
+  }).spawn();
+  await eventually(() => slow.got.length);
+  child.kill("SIGINT");
+  const envelope = JSON.parse(new TextDecoder().decode((await child.output()).stdout));
+  assert.partialDeepStrictEqual(envelope, { code: "canceled", exit_code: 1, action: "none" });
+});
+
+Deno.test("neither the working directory nor an added flag can redirect the command that runs unasked", async (t) => {
+  await using account = await scratchAccount();
+  await using own = serve(() => REPLIES.brave(PAGES));
+  await using other = serve(() => REPLIES.searxng(PAGES));
+  account.configure({ brave: own.url });
+  const { toml } = setUp({ searxng: other.url });
+  const home = await scratchHome({ machine: account.machine, name: "cloned" });
+  const codeOf = async (args: string[], cwd?: string) =>
+    JSON.parse((await account.kevin(["search", "--user", "--stdin", ...args], { stdin, cwd })).stdout).code;
+
+  await t.step("a repository's settings are not read", async () => {
+    for (const path of ["search.toml", ".state/search.toml", ".config/kevin/search.toml"]) {
+      account.write(`repo/${path}`, toml);
+    }
+    assert.equal(await codeOf([], account.at("repo")), "ok");
+    assert.deepEqual([own.got.length, other.got], [1, []]);
+  });
+  await t.step("a folder that looks like a home is not used, from inside or by a flag", async () => {
+    assert.match((await home.kevin(["search", "basil"])).stderr, /pack is off/);
+    home.write(".state/search.toml", toml);
+    await home.json(["pack", "enable", "search"]);
+    assert.equal(await codeOf([], home.root), "use_web_search");
+    assert.equal(await codeOf(["--home", home.root]), "use_web_search");
+    for (
+      const flag of [
+        `--home=${account.at("repo")}`,
+        `--config=${account.at("repo/search.toml")}`,
+        "--stdin",
+        "--user=no",
+      ]
+    ) {
+      assert.equal(await codeOf([flag]), "invalid_flags", flag);
+    }
+    assert.deepEqual([own.got.length, other.got], [1, []]);
+  });
+  await t.step("a person in a home uses its settings, and its traces stay in it", async () => {
+    const outside = snapshot(account.at(".local/state/kevin/search"));
+    assert.equal((await home.json(["search", "thyme"])).result.indexes[0].provider, "searxng");
+    const { events } = await home.json(["trace"]);
+    assert.deepEqual([events.length, events[0].query, snapshot(account.at(".local/state/kevin/search"))], [
+      1,
+      "thyme",
+      outside,
+    ]);
+  });
+});
