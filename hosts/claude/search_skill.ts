@@ -44,7 +44,7 @@ function howToCall({ program, os, shell }: SkillSetting): string[] {
     "for the settings. Otherwise run a command.",
     ...shell.endsWith("pwsh") ? [...windows, ...posix] : [...posix, ...windows],
     "Copy the command exactly and change only the JSON. Put nothing before or after it: no `cd`, pipe or second " +
-    "command. Any other spelling waits for the user's approval. Quotes, `$` and any script need only JSON's own escapes.",
+    "command. Any other spelling waits for the user's approval. Quotes, `$`, newlines and CJK need only JSON's own escapes.",
     `For the settings, run \`${kevin} agents prefer on\` (or \`off\`, \`status\`) or \`${kevin} agents tier fast\` ` +
     "(or `balanced`, `max`, `default`). In PowerShell, put `&` first.",
   ];

@@ -104,8 +104,10 @@ function providerAdvice(): string[] {
 
 /** Whether the user's Claude Code has the search, or what is left of it. */
 export function isAgentInstalled(): boolean {
-  return stat(receiptPath()) !== undefined || (readFile(userSettingsPath())?.includes("search-hook") ?? false) &&
-      hasSearchEntries(readFile(userSettingsPath())!, userSettingsPath());
+  if (stat(receiptPath())) return true;
+  const settings = readFile(userSettingsPath()) ?? "";
+  // Broken settings are no concern of Kevin's unless they may hold its hooks.
+  return settings.includes("search-hook") && hasSearchEntries(settings, userSettingsPath());
 }
 
 /** Plans the skill, hooks and rules for the copy of Kevin in `kevinFolder`, in place of any that an earlier one wrote. */

@@ -15,6 +15,7 @@ import { cut } from "../../packs/search/trace/scrub.ts";
 import type { Scope } from "./scope.ts";
 
 const MAX_QUERY_BYTES = 4096;
+const SENDING_MS = 10;
 
 /** Who asks. */
 export interface Caller {
@@ -55,9 +56,9 @@ async function tracedSearch(scope: Scope, request: SearchRequest, caller: Caller
   const at = new Date();
   const searching = runSearch({ request, tier, settings, keys: scope.readKeys(), places, trace, signal });
   if (!traces) return searching;
-  // The wait for the providers hides this work.
+  // This work is done while the providers think, once their requests are on the way. `setTimeout` takes 7 ms to load.
   const preparing = ifPossible(async () => {
-    await new Promise((resolve) => setTimeout(resolve));
+    await Promise.race([searching, new Promise((resolve) => AbortSignal.timeout(SENDING_MS).onabort = resolve)]);
     if (trace.seq === 1) pruneLog(traces);
     const scrub = await scope.loadScrubber();
     return { scrub, query: cut(await scrub(request.query), MAX_QUERY_BYTES, "start") };

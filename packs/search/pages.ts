@@ -25,7 +25,7 @@ const MAX_SNIPPET = 4000;
 const UNSIZED = { pages: 16, pageChars: 500, totalChars: 20_000 };
 /** The constant of reciprocal rank fusion, with which agreement between providers outweighs one high place. */
 const DAMPING = 60;
-const TRACKING = /^(?:utm_\w+|gclid|fbclid|msclkid|mc_[ce]id|srsltid)$/i;
+const TRACKING = /^(?:utm_\w+|gclid|fbclid|msclkid|mc_[ce]id|srsltid)=/i;
 
 /** Outside text on one line, without the tag characters that a model reads and a person cannot see. */
 export function plain(value: Json | undefined, limit: number): string {
@@ -34,12 +34,11 @@ export function plain(value: Json | undefined, limit: number): string {
 }
 
 /** The same for the spellings of one address. */
-function identity(address: string): string {
-  const { host, pathname, searchParams, hash } = new URL(address);
-  const parameters = [...searchParams].filter(([name]) => !TRACKING.test(name)).sort();
+function identity({ host, pathname, search, hash }: URL): string {
+  const parameters = search.slice(1).split("&").filter((pair) => !TRACKING.test(pair)).sort().join("&");
   const route = /^#[/!]/.test(hash) ? hash : "";
   const path = pathname.replace(/\/$/, "").replace(/%[\da-f]{2}/gi, (escape) => escape.toUpperCase());
-  return `${host.replace(/^www\./, "")}${path}?${new URLSearchParams(parameters)}${route}`;
+  return `${host.replace(/^www\./, "")}${path}?${parameters}${route}`;
 }
 
 /** One provider's usable pages, each once. Providers do not all honour domains and counts, so both are enforced here. */
@@ -52,7 +51,7 @@ export function usablePages(found: Found[], domains: string[] | undefined, count
     if (!url || !/^https?:$/.test(url.protocol) || url.href.length > MAX_URL || url.username || url.password) continue;
     if (hosts && !hosts.some((host) => `.${url.hostname}`.endsWith(`.${host}`))) continue;
     const page = { url: url.href, title: plain(title, MAX_TITLE), snippet: plain(snippet, MAX_SNIPPET) };
-    const [key, date] = [identity(url.href), plain(published, 40)];
+    const [key, date] = [identity(url), plain(published, 40)];
     if (!pages.has(key)) pages.set(key, date ? { ...page, published: date } : page);
   }
   return [...pages.values()];
@@ -63,7 +62,7 @@ export function fuse(lists: { provider: string; pages: Page[] }[]): MergedPage[]
   const merged = new Map<string, { page: MergedPage; score: number }>();
   for (const { provider, pages } of lists) {
     for (const [rank, found] of pages.entries()) {
-      const key = identity(found.url);
+      const key = identity(new URL(found.url));
       const entry = merged.get(key) ?? { page: { ...found, found_by: [], best_rank: rank }, score: 0 };
       merged.set(key, entry);
       const { page } = entry;

@@ -25,11 +25,12 @@ function passesLuhn(text: string): boolean {
   return digits.reduce((sum, digit, at) => sum + (at % 2 ? (digit * 2) % 10 + +(digit > 4) : digit), 0) % 10 === 0;
 }
 
-function withoutIdentity(text: string, { home, hostname }: Whereabouts): string {
+/** Each pattern, and what stands in its place. */
+function rulesFor({ home, hostname }: Whereabouts): [RegExp, string][] {
   const whole = (pattern: string, after = "(?![\\w-])"): RegExp => new RegExp(`(?<![\\w-])${pattern}${after}`, "gi");
   const account = basename(home);
   const hosts = [hostname, hostname.split(".")[0]!].filter((name) => name.length > 2 && name !== "localhost");
-  const rules: [RegExp, string][] = [
+  return [
     [EMAIL, "[email]"],
     [ROUTER_KEY, REDACTED],
     ...account === "" ? [] : [
@@ -40,15 +41,18 @@ function withoutIdentity(text: string, { home, hostname }: Whereabouts): string 
     ] satisfies [RegExp, string][],
     [HOME_PATH, "$1[user]"],
     ...hosts.map((name): [RegExp, string] => [whole(RegExp.escape(name)), "[host]"]),
+    [VARIABLES, "[variables]\n"],
   ];
-  return rules.reduce((rest, [pattern, placeholder]) => rest.replace(pattern, placeholder), text)
-    .replace(VARIABLES, "[variables]\n")
-    .replace(CARD, (number) => passesLuhn(number) ? "[card]" : number);
 }
 
 /** Scrubs with `redact` for secrets, then for addresses, card numbers, listings of variables, the account and the host. */
 export function scrubber(redact: Redact, who: Whereabouts = { home: userHome(), hostname: Deno.hostname() }): Redact {
-  return async (text) => text.length > MAX_SCRUBBED ? "" : withoutIdentity(await redact(text), who).toWellFormed();
+  const rules = rulesFor(who);
+  return async (text) => {
+    if (text.length > MAX_SCRUBBED) return "";
+    return rules.reduce((rest, [pattern, placeholder]) => rest.replace(pattern, placeholder), await redact(text))
+      .replace(CARD, (number) => passesLuhn(number) ? "[card]" : number).toWellFormed();
+  };
 }
 
 /** The start or the end of a text that fits in `maxBytes` of UTF-8. Scrub first. */
