@@ -2,7 +2,7 @@
 import { isObject, type JsonObject } from "../home/json.ts";
 
 /** The longest line that is read. The longest real ones, which hold images, are a tenth of this. */
-export const MAX_LINE_BYTES = 128 * 1024 * 1024;
+const MAX_LINE_BYTES = 128 * 1024 * 1024;
 
 const FIRST_READ = 32 * 1024;
 const USUAL_READ = 512 * 1024;

@@ -53,14 +53,22 @@ const SHAPES: Shape[] = [
   },
 ];
 
-/** Text with none of these has none of the shapes, and most text is passed after this one scan. */
-const HINT =
-  /-----BEGIN|eyJ|[_-][\w-]{16}|AIza|ya29|A[KSBC][IC]A|[Aa]uthorization|AUTHORIZATION|[Bb]earer|BEARER|[Cc]ookie|:\/\/[^\s/]{1,400}@|[?&](?:[Kk]ey|[Ss]ig|[Xx]-)|hooks[./]|curl |mysql|sshpass|-(?:password|token|secret|key) |(?:word|WORD|phrase|code|[Kk]ey|KEY) is/;
+/**
+ * Text with none of these has none of the shapes, and most text is passed after them. Patterns whose branches
+ * begin alike are scanned for several times faster than one that has them all.
+ */
+const HINTS = [
+  /[_@?&-](?:[\w-]{16}|----BEGIN|(?<=:\/\/[^\s/]{1,400}@)|(?<=[?&])(?:key|sig|x-)|(?:password|token|secret|key) )/i,
+  /eyJ|AIza|ya29|A[KSBC][IC]A/,
+  /authoriz|bearer |cookie:|sshpass/i,
+  /hooks[./]|curl |mysql/,
+  /(?:word|rase|code| key) is/i,
+];
 
 /** The secrets in a text that need no library and no store to be seen. */
 export function shapedSecrets(text: string): Span[] {
   const spans = assignedSecrets(text);
-  if (!HINT.test(text)) return spans;
+  if (!HINTS.some((hint) => hint.test(text))) return spans;
   for (const { pattern, holds } of SHAPES) {
     for (let match; (match = pattern.exec(text));) {
       const secret = match.at(-1)!;

@@ -1,3 +1,6 @@
+const BYTES = new Uint8Array(8);
+const HALVES = new DataView(BYTES.buffer);
+
 /** Sixteen hex digits that tell texts apart. It is synchronous and quick, and no defence against a forger. */
 export function fingerprint(text: string): string {
   let [high, low] = [0x6a09e667, 0x3c6ef372];
@@ -8,7 +11,9 @@ export function fingerprint(text: string): string {
     low = Math.imul(low ^ code, 0x85ebca77);
     low ^= low >>> 13;
   }
-  return [high, low].map((half) => (Math.imul(half, 0xc2b2ae3d) >>> 0).toString(16).padStart(8, "0")).join("");
+  HALVES.setInt32(0, Math.imul(high, 0xc2b2ae3d));
+  HALVES.setInt32(4, Math.imul(low, 0xc2b2ae3d));
+  return BYTES.toHex();
 }
 
 /** The fingerprint of a text's length and both its ends, at a cost that does not grow with it. */

@@ -1,7 +1,8 @@
 import assert from "assert";
 import { dirname } from "path";
+import { importTranscripts, planPaths } from "../../../operations/sessions/import.ts";
 import { filesHolding, homeAt, scratchHome, snapshot } from "../../support/home.ts";
-import { claudeRow, claudeRows, FIXTURES, hook, hostSession, put, stored } from "./samples.ts";
+import { bareHome, claudeRow, claudeRows, FIXTURES, hook, hostSession, put, stored } from "./samples.ts";
 
 Deno.test("a folder of both hosts' transcripts is imported once, listed and shown", async () => {
   await using home = await scratchHome();
@@ -56,6 +57,14 @@ Deno.test("auto-memory notes come in with a project, once and only when agreed",
   assert.deepEqual([notes.length, sessions], [1, 1]);
   assert.match(home.read(notes[0]), /Ada indents with tabs/);
   assert.deepEqual((await home.json([...args, "--yes"])).notes, []);
+});
+
+Deno.test("an import reports its progress from none to all", async () => {
+  using home = bareHome();
+  const steps: string[] = [];
+  const plan = planPaths(["a", "b"].map((name) => home.put(name, claudeRows([name]))));
+  await importTranscripts(home, plan, (done, total) => steps.push(`${done}/${total}`));
+  assert.deepEqual(steps, ["0/2", "1/2", "2/2"]);
 });
 
 Deno.test("import names each file that it cannot read, and takes the others", async () => {

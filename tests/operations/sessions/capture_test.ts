@@ -129,6 +129,14 @@ Deno.test("a damaged line is reported and the turns around it are kept, but a ha
   assert.deepEqual(stored(home), { s: ["a", "b", "c"] });
 });
 
+Deno.test("a line past the size limit is reported, and the turn after it is kept", async () => {
+  using home = bareHome();
+  Deno.truncateSync(home.put("s", claudeRows(["a"])), 129 * 1024 * 1024);
+  const { problems } = await home.capture(home.put("s", `\n${lines(claudeRows(["b"]))}`, true));
+  assert.match(problems.join(), /1 damaged line/);
+  assert.deepEqual(stored(home), { s: ["a", "b"] });
+});
+
 Deno.test("an old session is filed under the day that it was in the user's zone", async () => {
   using home = bareHome("Asia/Singapore");
   const { path } = await home.capture(home.put("s", claudeRows(["a"], { timestamp: "2023-05-07T19:53:00Z" })));

@@ -1,5 +1,5 @@
 import assert from "assert";
-import { uncapturedSessions } from "../../../operations/sessions/catch_up.ts";
+import { catchUp, uncapturedSessions } from "../../../operations/sessions/catch_up.ts";
 import { scratchHome, snapshot } from "../../support/home.ts";
 import { bareHome, claudeRows, codexRows, hook, hostSession, put, started, stored } from "./samples.ts";
 
@@ -101,7 +101,16 @@ Deno.test("a file that cannot be read and an unknown time zone show in the banne
   assert.doesNotMatch(context, /LABEL/);
 });
 
-Deno.test("uncaptured sessions are listed without a write", async () => {
+Deno.test("a part that fails shows in the banner, and the lessons still arrive", async () => {
+  await using home = await scratchHome();
+  await home.json(["lesson", "Never use tabs"]);
+  home.write(".state/local/wiring.json", "{");
+  const { banner, context } = await started(home);
+  assert.match(banner, /Failed: .*wiring\.json/);
+  assert.match(context, /Never use tabs/);
+});
+
+Deno.test("uncaptured sessions are listed without a write, and a catch-up that runs out of time goes on later", async () => {
   using home = bareHome();
   const folder = `${home.root}/host/projects/${home.root.replace(/[^A-Za-z\d]/g, "-")}`;
   const [done, waiting] = ["done", "waiting"].map((id) =>
@@ -112,8 +121,11 @@ Deno.test("uncaptured sessions are listed without a write", async () => {
   Deno.env.set("CLAUDE_CONFIG_DIR", `${home.root}/host`);
   try {
     assert.deepEqual(uncapturedSessions(home), [{ host: "claude", id: "waiting", transcript: waiting }]);
+    assert.deepEqual(snapshot(home.root), before);
+    assert.equal((await catchUp(home, -1)).isComplete, false);
+    assert.deepEqual(await catchUp(home), { sessions: 1, turns: 1, isComplete: true, problems: [] });
+    assert.deepEqual(uncapturedSessions(home), []);
   } finally {
     Deno.env.delete("CLAUDE_CONFIG_DIR");
   }
-  assert.deepEqual(snapshot(home.root), before);
 });
