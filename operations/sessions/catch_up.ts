@@ -76,7 +76,7 @@ function inRounds<T extends Transcript>(newestFirst: T[]): T[] {
 /** Captures this home's uncaptured turns in both hosts, newest first, and starts on no more after `budgetMs`. */
 export async function catchUp(home: Home, budgetMs = 30_000): Promise<CaughtUp> {
   const deadline = performance.now() + budgetMs;
-  const { changed, stamps, folders, problems, ...surveyed } = survey(home, deadline - budgetMs / 2);
+  const { changed, stamps, folders, problems, ...surveyed } = survey(home, performance.now() + budgetMs / 2);
   const tally: Tally = { sessions: 0, turns: 0, errors: problems, warnings: problems };
   let recorder: Recorder | undefined;
   for (const transcript of inRounds(changed)) {
