@@ -81,6 +81,10 @@ export async function perform(action: Action, input: unknown, given: Omit<Call, 
 
 /** The sentence for a failed call. A refusal by Deno itself is explained, since its own advice does not apply. */
 export function failureMessage(error: unknown): string {
+  const isUnwritable = !(error instanceof KevinError) && /os error (13|28|30|69|122)\b/.test(messageOf(error));
+  if (isUnwritable) {
+    return `${messageOf(error)}. Check that the disk has room and that you may write there, then try again.`;
+  }
   if (!(error instanceof Deno.errors.NotCapable)) return messageOf(error);
   return `${error.message.replace(/, run again.*/s, "")}, which the policy does not grant Kevin's server. ` +
     "If the settings have just changed, restart the session.";
