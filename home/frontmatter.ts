@@ -1,6 +1,7 @@
 /** Markdown files with YAML frontmatter, read as people save them and edited one field at a time. @module */
 import { type Document, isMap, isNode, isScalar, isSeq, parseDocument, stringify, visit } from "yaml";
 import { KevinError } from "./error.ts";
+import { flatFields } from "./flat_yaml.ts";
 
 /** A markdown file taken apart. Its body has `\n` line ends. */
 export interface Markdown {
@@ -85,6 +86,8 @@ export function parseMarkdown(text: string, path: string): Markdown {
   const at = bounds(text, path);
   const body = text.slice(at?.body ?? 0).replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
   if (!at) return { fields: {}, body };
+  const flat = flatFields(text.slice(at.start, at.end));
+  if (flat) return { fields: flat, body };
   const document = parseYaml(text, at, path);
   visit(document, {
     Scalar(_, node): void {

@@ -1,7 +1,8 @@
 /** Days as `YYYY-MM-DD`, which sort as text. @module */
 
 const MONTHS = "january february march april may june july august september october november december".split(" ");
-const WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split(" ");
+/** From Monday, as Temporal counts. */
+export const WEEKDAYS: string[] = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split(" ");
 
 /** The day of a moment, in that moment's time zone. */
 export function dayOf(moment: Temporal.ZonedDateTime): string {

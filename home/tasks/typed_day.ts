@@ -1,11 +1,13 @@
 /** Days as people type them. @module */
 import { UsageError } from "../error.ts";
 import { clip, oneLine } from "../text.ts";
-import { dayOf, writtenDays } from "./days.ts";
+import { dayOf, WEEKDAYS, writtenDays } from "./days.ts";
 
-/** What the library reads wrongly, or not at all. */
-const PHRASES: [RegExp, (today: Temporal.PlainDate) => Temporal.PlainDate][] = [
-  [/^(?:eod|end of day)$/, (today) => today],
+/** What the library reads wrongly or not at all, and the commonest phrases, which need not wait for it to load. */
+const PHRASES: [RegExp, (today: Temporal.PlainDate, words: string[]) => Temporal.PlainDate][] = [
+  [/^(?:today|eod|end of day)$/, (today) => today],
+  [/^tomorrow$/, (today) => today.add({ days: 1 })],
+  [/^in (\d{1,3}) (day|week|month)s?$/, (today, [, count, unit]) => today.add({ [`${unit}s`]: Number(count) })],
   [/^day after tomorrow$/, (today) => today.add({ days: 2 })],
   [/^in a fortnight$/, (today) => today.add({ weeks: 2 })],
   [/^(?:eow|end of week)$/, (today) => today.add({ days: (12 - today.dayOfWeek) % 7 })],
@@ -41,8 +43,13 @@ async function spokenDays(text: string, now: Temporal.ZonedDateTime, toward: "pa
 }
 
 async function possibleDays(text: string, now: Temporal.ZonedDateTime, toward: "past" | "future"): Promise<string[]> {
-  const phrase = PHRASES.find(([words]) => words.test(text.replace(/\b(?:the|this) /g, "")));
-  if (phrase) return [phrase[1](now.toPlainDate()).toString()];
+  const today = now.toPlainDate();
+  for (const [phrase, dayFrom] of PHRASES) {
+    const words = phrase.exec(text.replace(/\b(?:the|this) /g, ""));
+    if (words) return [dayFrom(today, words).toString()];
+  }
+  const weekday = WEEKDAYS.findIndex((name) => name.toLowerCase() === text) + 1;
+  if (weekday > 0 && toward === "future") return [today.add({ days: (weekday + 7 - today.dayOfWeek) % 7 }).toString()];
   if (/^\d{4}-\d\d-\d\dt[\d:.]+(?:z|[+-]\d\d:?\d\d)$/.test(text) && !isNaN(Date.parse(text))) {
     return [dayOf(new Date(text).toTemporalInstant().toZonedDateTimeISO(now.timeZoneId))];
   }

@@ -59,8 +59,10 @@ Deno.test("a date means the user's day, whatever day it is on the machine", asyn
 
 Deno.test("months from a late day end on the last day of a shorter month", async () => {
   const late = Temporal.ZonedDateTime.from("2026-12-31T09:00[UTC]");
-  const days = await Promise.all(["in 2 months", "next month", "in 30 days"].map((text) => typedDay(text, late)));
-  assert.deepEqual(days, ["2027-02-28", "2027-01-31", "2027-01-30"]);
+  const days = await Promise.all(
+    ["in 2 months", "in two months", "next month", "in 30 days"].map((text) => typedDay(text, late)),
+  );
+  assert.deepEqual(days, ["2027-02-28", "2027-02-28", "2027-01-31", "2027-01-30"]);
 });
 
 Deno.test("an ambiguous date gets a message with both readings", async () => {
