@@ -4,24 +4,56 @@ import { REDACTED, replaceSpans, type Span } from "../home/redaction/span.ts";
 /** A secret is looked for in pieces of this length, so that an echo that was cut short is found too. */
 const PIECE = 16;
 
-const ALSO_WRITTEN: Record<string, string> = {
-  " ": "\\+",
-  "+": "[- ]",
-  "/": "_",
-  "&": "&amp;",
-  "<": "&lt;",
-  ">": "&gt;",
-  '"': "&quot;",
-  "'": "&apos;",
-};
+/** An encoding shorter than this would be found in any text. */
+const SHORTEST = 4;
 
-/** One ASCII character as itself, or escaped for a URL, JSON or HTML. */
-function anySpelling(character: string): string {
-  const code = character.charCodeAt(0);
-  const hex = code.toString(16).padStart(2, "0");
-  const plain = /\w/.test(character) ? character : `\\\\{0,7}\\x${hex}`;
-  const escapes = [`%(?:25){0,3}${hex}`, `\\\\{1,4}(?:u00|x)${hex}`, `&#0{0,4}${code};`, `&#x0{0,4}${hex};`];
-  return `(?:${[...escapes, ALSO_WRITTEN[character] ?? [], plain].flat().join("|")})`;
+/** How many layers of escaping are undone, as for a URL in JSON in HTML. */
+const LAYERS = 4;
+
+const ESCAPE = /(?:%|\\u00|\\x)([\da-f]{2})|&#x0{0,4}([\da-f]{2});|&#0{0,4}(\d{2,3});|&(amp|lt|gt|quot|apos);/gi;
+const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
+
+/** A rewritten text, with the stretch of the original that each of its characters came from. */
+interface Traced {
+  text: string;
+  starts: Uint32Array;
+  ends: Uint32Array;
+}
+
+/** Replaces each match with one character or none. */
+function rewrite(from: Traced, pattern: RegExp, replace: (match: RegExpExecArray) => string): Traced {
+  const [starts, ends] = [from.starts.slice(), from.ends.slice()];
+  let [text, done] = ["", 0];
+  const keepUntil = (index: number): void => {
+    starts.copyWithin(text.length, done, index);
+    ends.copyWithin(text.length, done, index);
+    text += from.text.slice(done, index);
+  };
+  for (const match of from.text.matchAll(pattern)) {
+    keepUntil(match.index);
+    done = match.index + match[0].length;
+    [starts[text.length], ends[text.length]] = [from.starts[match.index]!, from.ends[done - 1]!];
+    text += replace(match);
+  }
+  keepUntil(from.text.length);
+  return { text, starts, ends };
+}
+
+function unescaped([, byte, hex, decimal, entity]: RegExpExecArray): string {
+  return entity ? ENTITIES[entity.toLowerCase()]! : String.fromCharCode(Number(decimal ?? `0x${byte ?? hex}`));
+}
+
+/** A text with its escapes undone and its spelling evened out, so that all ways to write a secret come out alike. */
+function evened(text: string): Traced {
+  const starts = new Uint32Array(text.length).map((_, at) => at);
+  let traced: Traced = { text, starts, ends: starts.map((at) => at + 1) };
+  for (let layer = 0, before; layer < LAYERS && traced.text !== before; layer++) {
+    before = traced.text;
+    traced = rewrite(traced, ESCAPE, unescaped);
+  }
+  traced = rewrite(traced, /[\\\r\n]+/g, () => "");
+  // Forms write a space as `+`, and base64 for URLs has `-` and `_`. U+0130 is the one letter that grows in lower case.
+  return { ...traced, text: traced.text.replace(/[- \u0130]/g, "+").replaceAll("_", "/").toLowerCase() };
 }
 
 /** The characters of base64 that depend on these bytes alone, at each of the three places where they can start. */
@@ -37,16 +69,27 @@ function pieces(text: string): string[] {
   return starts.map((start) => text.slice(0, start + PIECE).slice(-PIECE));
 }
 
+function places(text: string, piece: string): Span[] {
+  const spans: Span[] = [];
+  for (let at = text.indexOf(piece); at >= 0; at = text.indexOf(piece, at + piece.length)) {
+    spans.push([at, at + piece.length]);
+  }
+  return spans;
+}
+
 /** Makes a function that replaces these ASCII secrets: plain, escaped, in base64 or in hex, and in either case. */
 export function scrubber(secrets: string[]): (text: string) => string {
-  const patterns = secrets.flatMap((secret) => {
+  if (secrets.length === 0) return (text) => text;
+  const encoded = secrets.flatMap((secret) => {
     const bytes = new TextEncoder().encode(secret);
-    const encoded = [...inBase64(bytes), bytes.toHex()].filter((text) => text.length >= 4);
-    return [secret, ...encoded].flatMap(pieces);
-  }).map((piece) => new RegExp([...piece].map(anySpelling).join("(?:\\r?\\n)?"), "gi"));
-  const spans = (text: string): Span[] =>
-    patterns.flatMap((pattern) =>
-      [...text.matchAll(pattern)].map(({ 0: found, index }): Span => [index, index + found.length])
-    );
-  return (text) => replaceSpans(text, spans(text), REDACTED);
+    return [secret, ...inBase64(bytes), bytes.toHex()];
+  }).map((spelling) => evened(spelling).text).filter(({ length }) => length >= SHORTEST).flatMap(pieces);
+  return (text) => {
+    const { text: even, starts, ends } = evened(text);
+    const found = encoded.flatMap((piece) => places(even, piece)).map((
+      [from, to],
+    ): Span => [starts[from]!, ends[to - 1]!]);
+    // As it is, too: a `%` before it would be read as an escape together with its first characters.
+    return replaceSpans(text, found.concat(secrets.flatMap(pieces).flatMap((piece) => places(text, piece))), REDACTED);
+  };
 }

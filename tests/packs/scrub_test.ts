@@ -35,3 +35,8 @@ Deno.test("an echo that was cut short is scrubbed, and other text stays", () => 
   const scrub = scrubber(["abcdefghijklmnopqrstuvwxyz0123456789"]);
   assert.equal(scrub("Bad key abcdefghijklmnop... abc"), "Bad key [redacted]... abc");
 });
+
+Deno.test("a secret is found among escapes and wide letters, which stay as they were", () => {
+  const before = `İ 🍌 %20&amp; ${"\\".repeat(5000)} 100%`;
+  assert.equal(scrubber(["41-lantern"])(`${before}41-lantern, 41%2Dlantern\n`), `${before}[redacted], [redacted]\n`);
+});
