@@ -7,7 +7,14 @@ import { installDependencies, type Installed } from "./install.ts";
 import { type Copied, copyLocalFiles, exposedBy, localFiles } from "./local_files.ts";
 import { visiblePath } from "../granted_paths.ts";
 import { worktreeRoot } from "./root.ts";
-import { type Checkout, openCheckout, openRepository, requireWritable, type Worktree } from "./repository.ts";
+import {
+  type Checkout,
+  openCheckout,
+  openRepository,
+  requireWritable,
+  type Worktree,
+  worktreesOf,
+} from "./repository.ts";
 
 /** What the model asks for. */
 export interface SetupRequest {
@@ -46,12 +53,13 @@ async function commitOf({ git }: Checkout, base: string): Promise<string> {
   );
 }
 
-function freeFolder(root: string, repository: Checkout, branch: string): string {
+async function freeFolder(root: string, repository: Checkout, branch: string): Promise<string> {
+  const registered = (await worktreesOf(repository)).map(({ path }) => path);
   const first = join(root, slug(basename(repository.path), "repository"), slug(branch, "branch"));
   for (let count = 1;; count++) {
     const path = count === 1 ? first : `${first}-${count}`;
     if (visiblePath(path) !== path) throw new KevinError(`Cannot make ${path}: a link is in the way. Remove it.`);
-    if (!stat(path)) return path;
+    if (!stat(path) && !registered.includes(path)) return path;
   }
 }
 
@@ -108,7 +116,7 @@ export async function setUpWorktree(policy: Policy, request: SetupRequest): Prom
   requireWritable(policy, repository);
   await requireNewBranch(repository, branch);
   const head = await commitOf(repository, request.base);
-  const path = freeFolder(root, repository, branch);
+  const path = await freeFolder(root, repository, branch);
   await requireNothingExposed(policy, repository, head, path);
   const locals = await localFiles(repository, repository);
   makeRoot(root);

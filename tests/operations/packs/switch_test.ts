@@ -10,8 +10,8 @@ Deno.test("each manifest names its pack's tools, and asks exactly where the acti
     const actions = ACTIONS.filter(({ pack, tool }) => pack === name && tool);
     assert.deepEqual(tools, Object.fromEntries(actions.map(({ tool, asks }) => [tool, asks ? "ask" : "allow"])));
   }
-  const outbound = ACTIONS.filter(({ pack, tool, effect }) => pack && tool && effect !== "read");
-  assert.deepEqual(outbound.filter(({ asks }) => !asks), []);
+  const outbound = ACTIONS.filter(({ tool, effect, isOpenWorld }) => tool && isOpenWorld && effect !== "read");
+  assert.deepEqual(outbound.filter(({ asks }) => !asks).map(({ tool }) => tool), []);
   assert.deepEqual(ACTIONS.filter(({ pack }) => pack && !PACKS.some(({ name }) => name === pack)), []);
 });
 

@@ -90,6 +90,14 @@ testNeeding(["git", "npm", "tar"], "the worktree pack", async (t) => {
     assert.equal(await git(app, "log", "-1", "--format=%s", "fix-login"), "Adrift");
   });
 
+  await t.step("a worktree whose folder was deleted by hand is in nobody's way, and can be removed", async () => {
+    const { path } = await setUp("gone");
+    Deno.removeSync(path, { recursive: true });
+    assert.equal((await setUp("gone_")).path, `${path}-2`);
+    assert.equal((await remove(path)).kept_branch, "gone");
+    assert(!(await git(app, "worktree", "list", "--porcelain")).includes(`${path}\n`));
+  });
+
   await t.step("a branch name stays data", async () => {
     for (const branch of ["--force", "-b", "a..b", "../../x", "a b", "HEAD", "@{-1}", "a\0b"]) {
       await assert.rejects(setUp(branch), /not a valid branch name/);
