@@ -4,7 +4,7 @@ import { timeZone } from "../../home/identity.ts";
 import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
 import { homePlaces, machinePlaces } from "../../packs/search/places.ts";
 import { readRecords, removeRecords } from "../../packs/search/trace/log.ts";
-import { DESTINATIONS, readSetbacks, waitingFor } from "../../packs/search/trace/outbox.ts";
+import { DESTINATIONS, readSetbacks, waitingFor, withdraw } from "../../packs/search/trace/outbox.ts";
 import { hashedId, type TraceRecord } from "../../packs/search/trace/record.ts";
 
 /** A stretch of the trace. */
@@ -44,7 +44,9 @@ export async function readTimeline(
   };
 }
 
-/** Removes the trace of a session, given the host's id of it. */
+/** Removes the trace of a session, given the host's id of it, with what of it has not been sent yet. */
 export async function forgetTrace(home: Home, session: string): Promise<void> {
-  removeRecords(homePlaces(home).traces, await hashedId(session));
+  const [{ traces }, id] = [homePlaces(home), await hashedId(session)];
+  withdraw(traces, id);
+  removeRecords(traces, id);
 }

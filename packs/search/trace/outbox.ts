@@ -1,8 +1,8 @@
 /** Records that wait to go out: a file for each record and destination, so that no two processes share one. @module */
 import type { SearchSettings } from "../settings.ts";
-import { filesIn, get, prune, put } from "./folder.ts";
+import { filesIn, get, prune, put, remove } from "./folder.ts";
 import { appendRecord } from "./log.ts";
-import type { TraceRecord } from "./record.ts";
+import { rootSession, type TraceRecord } from "./record.ts";
 
 /** Where records can go. */
 export const DESTINATIONS = ["otlp", "jevlin"] as const;
@@ -47,6 +47,14 @@ export function readSetbacks(traces: string): (Setback & { destination: Destinat
 /** Drops the oldest waiting records, until the rest are within bounds. */
 export function pruneOutbox(traces: string): void {
   prune(outboxFolder(traces), KEPT);
+}
+
+/** Drops the waiting records of a session and its subagents. */
+export function withdraw(traces: string, session: string): void {
+  for (const path of filesIn(outboxFolder(traces))) {
+    const record = get<TraceRecord>(path);
+    if (record && rootSession(record) === session) remove(path);
+  }
 }
 
 /** Stores a record, and queues it for each destination that is on now. The router gets a search's trace with the search. */

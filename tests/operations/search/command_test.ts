@@ -1,7 +1,12 @@
 import assert from "assert";
-import { REPLIES, serve, setUp, spansIn } from "../../packs/search/web.ts";
+import { forgetTrace } from "../../../operations/search/timeline.ts";
+import { homePlaces } from "../../../packs/search/places.ts";
+import { readSettings } from "../../../packs/search/settings.ts";
+import { keepRecord } from "../../../packs/search/trace/outbox.ts";
+import { hashedId } from "../../../packs/search/trace/record.ts";
+import { type Any, REPLIES, scratchScope, serve, setUp, spansIn } from "../../packs/search/web.ts";
 import { eventually } from "../../support/eventually.ts";
-import { scratchHome, snapshot } from "../../support/home.ts";
+import { filesHolding, scratchHome, snapshot } from "../../support/home.ts";
 import { scratchAccount } from "./account.ts";
 
 const PAGES = ["https://a.example/basil"];
@@ -106,4 +111,21 @@ Deno.test("neither the working directory nor an added flag can redirect the comm
       outside,
     ]);
   });
+});
+
+Deno.test("a forgotten session's trace goes, with what of it waits to be sent", async () => {
+  using scope = scratchScope({}, 'trace.otlp_endpoint = "http://127.0.0.1:4318"');
+  const home = { root: Deno.realPathSync(scope.folder), denial: () => undefined };
+  const { traces } = homePlaces(home);
+  for (const [session, query] of [["one", "forget me"], ["two", "keep me"]]) {
+    const record: Any = {
+      kind: "search",
+      session_id: "ab".repeat(16),
+      parent_session_id: await hashedId(session!),
+      query,
+    };
+    keepRecord(traces, readSettings(scope.places.settings), record);
+  }
+  await forgetTrace(home, "one");
+  assert.deepEqual([filesHolding(traces, "forget me").length, filesHolding(traces, "keep me").length], [0, 2]);
 });
