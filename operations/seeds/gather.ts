@@ -16,10 +16,10 @@ function withoutSources(text: string, { kind, source }: Offered): string {
   if (kind !== "concepts") return text;
   const { sources } = parseMarkdown(text, source).fields;
   const all = [sources ?? []].flat();
-  const onTheWeb = all.filter((entry) => /^https?:\/\//.test(String(entry)));
-  return onTheWeb.length === all.length
+  const portable = all.filter((entry) => /^(?:https?:\/\/|(?:me|seed)$)/.test(String(entry)));
+  return portable.length === all.length
     ? text
-    : withFields(text, { sources: onTheWeb.length > 0 ? onTheWeb : undefined }, source);
+    : withFields(text, { sources: [...new Set([...portable, "seed"])] }, source);
 }
 
 /** Where a file first has something that the redactor would take out. */

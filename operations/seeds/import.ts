@@ -1,5 +1,7 @@
 import { KevinError } from "../../home/error.ts";
 import { sha256 } from "../../home/hash.ts";
+import { refreshCatalogue } from "../../home/knowledge/catalogue.ts";
+import { withKnowledge } from "../../home/knowledge/transaction.ts";
 import { readSecrets } from "../../home/secrets.ts";
 import { PACKS } from "../../packs/mod.ts";
 import { isEnabled } from "../../packs/pack.ts";
@@ -75,5 +77,6 @@ export async function importSeed(request: ImportRequest, call: Call): Promise<Im
   if (request.dry_run || (caller === "agent" && request.plan === undefined)) return { outcome: "planned", ...result };
   if (!await terminal.confirm("Import this seed?")) return { outcome: "declined", ...result };
   await applyPlan(plan);
+  await withKnowledge(home, () => refreshCatalogue(home));
   return { outcome: "applied", ...result, next: ["Start a new session to load it.", ...result.next] };
 }

@@ -82,6 +82,8 @@ Deno.test("seeds", async (t) => {
     const { next } = await to.json(["seed", "import", zip, "--yes"]);
     assert.match(next.join("\n"), /kevin pack enable github\n.*kevin secret set GITHUB_TOKEN/);
     assert.deepEqual(wiring(), before);
+    assert.match(to.read("knowledge/index.md"), /Build/i);
+    assert.match(to.read("knowledge/concepts/build.md"), /^sources: \[seed\]$/m);
     await to.json(["init", "--yes"]);
     for (const path of Object.keys(shared)) {
       assert.deepEqual(Deno.readFileSync(`${to.root}/${path}`), Deno.readFileSync(`${from.root}/${path}`), path);
