@@ -34,6 +34,7 @@ const CONFINED = "--no-config --no-lock --no-prompt --no-remote --no-npm --deny-
 const TUNING: Partial<Record<Role, string[]>> = {
   // A call runs most of its code once: cache all of it as bytecode, and neither optimise nor collect.
   guard: ["--v8-flags=--no-lazy,--jitless,--single-threaded,--min-semi-space-size=4"],
+  memory: ["--v8-flags=--no-lazy"],
   // For a bundle this small, opening the code cache costs more than compiling.
   statusline: ["--no-code-cache"],
 };
