@@ -43,6 +43,12 @@ function commandAt(program: Command, words: string[], heading: string): Command 
   }, program);
 }
 
+/** Gives a command that only holds others their names as its summary. */
+function summariseGroup(group: Command): void {
+  if (!group.description()) group.summary(group.commands.map((command) => command.name()).join(", "));
+  group.commands.forEach(summariseGroup);
+}
+
 /** Runs the `kevin` command, and gives its exit status: 0 done, 1 failed, 2 wrong usage. */
 export async function main(args: string[]): Promise<number> {
   let status = 0;
@@ -64,9 +70,7 @@ export async function main(args: string[]): Promise<number> {
       command.action(async () => void (status = await run(action, input(), program.opts())));
     }
   }
-  for (const group of program.commands) {
-    if (!group.description()) group.summary(group.commands.map((command) => command.name()).join(", "));
-  }
+  program.commands.forEach(summariseGroup);
   for (const [name, summary, isHook] of LAUNCHED) {
     const command = commandAt(program, [name], name === "search" ? "Reaching outside" : "Run by the hosts");
     if (isHook) command.option("--hook-protocol <host>", "the host whose payload is on standard input");
