@@ -1,7 +1,7 @@
 /** Small JSON files in the cache that spare a command from reading the home again. @module */
 import { stat } from "../disk.ts";
 import { KevinError } from "../error.ts";
-import { readText, writeText } from "../files.ts";
+import { readText, RefusedPath, writeText } from "../files.ts";
 import type { Home } from "../home.ts";
 import { LAYOUT } from "../layout.ts";
 import { isStoreVisible } from "../secrets.ts";
@@ -34,12 +34,12 @@ export function readJson<T>(home: Home, path: string): T | undefined {
   }
 }
 
-/** Writes a derived file if it can. A read-only home or a full disk only means deriving it again. */
+/** Writes a derived file if it can. A read-only home, a deny rule or a full disk only means deriving it again. */
 export function writeDerived(home: Home, path: string, text: string): void {
   try {
     writeText(home, path, text);
   } catch (error) {
-    if (!(error instanceof Error && /os error \d+/.test(error.message))) throw error;
+    if (!(error instanceof RefusedPath || /os error \d+/.test(String(error)))) throw error;
   }
 }
 

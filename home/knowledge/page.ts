@@ -51,7 +51,7 @@ export function rewritePage(text: string, path: string, { fields, body, history 
   const known = parseMarkdown(plain, path).fields;
   const changed = Object.entries(fields).filter(([key, value]) => JSON.stringify(known[key]) !== JSON.stringify(value));
   // Sources go one a line, so that two clones' additions merge. `withFields` keeps a list in the style that it finds.
-  if (known.sources === undefined && fields.sources !== undefined) {
+  if (changed.some(([key, value]) => key === "sources" && value) && !/^sources:\n\s*- /m.test(plain)) {
     plain = withFields(plain, { ...Object.fromEntries(changed), sources: undefined }, path);
     plain = withFields(plain, { sources: 0 }, path).replace(/^sources: 0$/m, "sources:\n  - 0");
   }

@@ -7,10 +7,11 @@ export const CAPTURE_ACTIONS: Action[] = [
   defineAction({
     command: "capture",
     tool: "capture",
-    description: "Save a fact, decision or reference as a note that recall finds at once.",
+    description: "Save a fact, decision or reference as a note that recall finds at once. " +
+ "The command also takes standard input, a file or a URL.",
     input: z.object({
       text: z.string().optional().describe("the note, in words that make sense alone"),
-      title: z.string().max(2000).optional(),
+      title: z.string().max(2000).optional().describe("a few words to name it"),
       untrusted: z.boolean().optional().describe("it is from the web, an email or anyone but the user"),
       file: z.string().optional().describe("a text or HTML file; a path as the only argument does the same"),
       url: z.string().optional().describe("a web page, kept as its article; so does a URL as the only argument"),

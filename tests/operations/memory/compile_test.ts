@@ -124,11 +124,12 @@ Deno.test("a page edited meanwhile is not overwritten, and what the user keeps i
   home.write(BASIL, `${head}---\r\n${body}`);
   const { item, pages } = await home.tool("compile_next");
   assert.doesNotMatch(pages[0].content, /gift/);
-  home.write(BASIL, `${head}---\r\n${body}- Typed just now.\r\n`);
+  home.write(BASIL, `${head}sources: me\r\n---\r\n${body}- Typed just now.\r\n`);
   await assert.rejects(home.tool("compile_write", { item, pages: [page("basil", "x")] }), /edited after this item/);
   const edits = [{ old: "outside.", new: "in the kitchen. password: hunter2secret" }];
   await home.tool("compile_write", { item, pages: [{ path: BASIL, edits }] });
   const text = home.read(BASIL);
+  assert.match(text, /sources:\r\n {2}- me\r\n {2}- knowledge/);
   assert(text.startsWith(head) && !/[^\r]\n/.test(text), text);
   assert.match(text, /kitchen. password: \[redacted\]\r\n- <private>A gift for Bo<\/private>\r\n- Typed just now/);
 });
