@@ -32,7 +32,7 @@ export function lessonPaths(home: Home): string[] {
 }
 
 /** The lesson in a file. A file that is missing, empty or marked as outside text holds none. */
-export function readLesson(home: Home, path: string): Lesson | undefined {
+function readLesson(home: Home, path: string): Lesson | undefined {
   const source = (readText(home, path) ?? "").replace(/\r\n?/g, "\n").trim();
   const frontmatter = /^---[ \t]*\n(?:[^]*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|$)/.exec(source)?.[0] ?? "";
   const text = source.slice(frontmatter.length).trim();

@@ -29,7 +29,9 @@ export async function noteFromFile(home: Home, typed: string, isOwn: boolean): P
   if (rule) throw refusal(`the rule ${rule} denies it`);
   if (isWithin(real, `${home.root}/${LAYOUT.sessions}`)) throw refusal("it is a stored session already");
   const info = stat(real);
-  if (!info?.isFile) throw refusal(info ? "it is not a file" : "there is no such file. To save these words as a note, pipe them in");
+  if (!info?.isFile) {
+    throw refusal(info ? "it is not a file" : "there is no such file. To save these words as a note, pipe them in");
+  }
   if (info.size > MAX_NOTE_BYTES) throw refusal(TOO_LARGE);
   const text = decode(Deno.readFileSync(real), typed);
   if (/\.x?html?$/i.test(name)) {

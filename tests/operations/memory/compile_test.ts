@@ -1,4 +1,5 @@
 import assert from "assert";
+import { redactAppearances } from "../../../operations/memory/scrub.ts";
 import { filesHolding, scratchHome } from "../../support/home.ts";
 import { atStart, compile, lasting, page, storeSession } from "./material.ts";
 
@@ -229,4 +230,29 @@ Deno.test("the catalogue follows hand edits at a session's start, within its bud
   home.write("knowledge/my notes.md", "# Renamed\n");
   await atStart(home);
   assert.match(home.read("knowledge/index.md"), /Renamed/);
+});
+
+Deno.test("progress follows the material when it is edited, redacted, removed or compiled elsewhere", async () => {
+  await using home = await scratchHome();
+  const lines = Array.from({ length: 1000 }, (_, n) => `<${n}> said Quetzalcoatl-the-long`);
+  await home.tool("capture", { text: lines.join("\n") });
+  let seen = (await compile(home)).material;
+  await redactAppearances(home.open(), "Quetzalcoatl-the-long");
+  while ((await home.tool("compile_status")).pending.total > 0) seen += (await compile(home)).material;
+  assert.equal(new Set(seen.match(/<\d+>/g)).size, 1000);
+  assert.equal(seen.match(/<0>/g).length, 1);
+
+  home.write("knowledge/raw/inbox/mine.md", "Old words");
+  await compile(home);
+  home.write("knowledge/raw/inbox/mine.md", "New words");
+  const { item, material } = await home.tool("compile_next");
+  assert.match(material, /New words/);
+  const covered = JSON.parse(home.read(`.state/local/leases/${item}.json`)).sources;
+  home.write(".state/records/compiled/202601/pulled.json", JSON.stringify({ at: "2026-01-01", covered, pages: [] }));
+  await assert.rejects(home.tool("compile_write", { item, skip: "x" }), /compiled in another clone/);
+
+  home.write("knowledge/raw/inbox/mine.md", "Third words");
+  const last = await home.tool("compile_next");
+  Deno.removeSync(`${home.root}/knowledge/raw/inbox/mine.md`);
+  await assert.rejects(home.tool("compile_write", { item: last.item, skip: "x" }), /has since been removed/);
 });
