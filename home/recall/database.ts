@@ -17,7 +17,7 @@ const SCHEMA = `
   CREATE VIRTUAL TABLE passages USING fts5(
     terms, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '+#'"
   );
-  INSERT INTO passages (passages, rank) VALUES ('hashsize', 8000000);`;
+  INSERT INTO passages (passages, rank) VALUES ('hashsize', 32000000), ('automerge', 8);`;
 
 /** The index's entries, which are kept in memory for as long as no other process changes them. */
 export interface Catalogue {
@@ -75,10 +75,12 @@ export function openIndex(from: string | Uint8Array, basis: string): Index | und
   if (!database.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'state'").get()) return undefined;
   const state = database.prepare("SELECT * FROM state").get() as State | undefined;
   if (state?.basis !== basis) return undefined;
-  if (lastCatalogue?.revision !== state.revision) lastCatalogue = readCatalogue(database, state.revision);
-  if (!lastCatalogue) return undefined;
+  const isKnown = typeof from === "string" && lastCatalogue?.revision === state.revision;
+  const catalogue = isKnown ? lastCatalogue : readCatalogue(database, state.revision);
+  if (!catalogue) return undefined;
+  if (typeof from === "string") lastCatalogue = catalogue;
   cleanup.move();
-  return { database, state, catalogue: lastCatalogue, [Symbol.dispose]: () => database.close() };
+  return { database, state, catalogue, [Symbol.dispose]: () => database.close() };
 }
 
 /** Makes an empty index in a new file, or in `:memory:`. */
@@ -90,56 +92,63 @@ export function createIndex(file: string, given: Omit<State, "revision">): Index
   database.prepare("INSERT INTO state VALUES (:basis, :store, :policy, :revision)").run(state);
   database.exec("COMMIT");
   cleanup.move();
-  lastCatalogue = { revision: state.revision, entries: new Map(), numbers: new Map() };
-  return { database, state, catalogue: lastCatalogue, [Symbol.dispose]: () => database.close() };
+  const catalogue = { revision: state.revision, entries: new Map(), numbers: new Map() };
+  return { database, state, catalogue, [Symbol.dispose]: () => database.close() };
 }
 
-/** A change to an index. */
+/** Changes to an index, which count only once they are committed. */
 export interface Change {
-  /** The keys of documents to remove. */
-  removed: string[];
-  added: Indexed[];
-  policy: string;
-  /** Whether to write the index anew, so that no term of a removed document is left. FTS5 only marks them. */
-  purges: boolean;
+  remove(key: string): void;
+  /** Adds a document, in place of any with its key. */
+  put(document: Indexed): void;
+  commit(policy: string): void;
 }
 
-/** Makes a change, all of it or none. */
-export function changeIndex(index: Index, { removed, added, policy, purges }: Change): void {
-  const { database, catalogue, state } = index;
+/** Starts a change. FTS5 only marks a row as removed: one that `purges` writes the index anew, leaving no trace. */
+export function beginChange({ database, catalogue, state }: Index, purges: boolean): Change {
   // Should this fail half way, the catalogue must fit no index.
   catalogue.revision = "";
   // SQLite's own temporary files would be outside the home, where `forget` does not reach.
-  database.exec("PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL; BEGIN");
+  database.exec("PRAGMA temp_store = MEMORY; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000");
+  if (purges) database.exec("VACUUM; PRAGMA secure_delete = ON");
+  database.exec("BEGIN");
   const removeRow = database.prepare("DELETE FROM passages WHERE rowid = ?");
   const removeEntry = database.prepare("DELETE FROM documents WHERE number = ?");
-  for (const key of [...removed, ...added.map(({ entry }) => entry.key)]) {
-    const number = catalogue.numbers.get(key);
-    if (number === undefined) continue;
-    const { length } = catalogue.entries.get(number)!.shapes;
-    for (let at = 0; at < length; at++) removeRow.run(BigInt(number * ROWS_A_DOCUMENT + at));
-    removeEntry.run(number);
-    catalogue.entries.delete(number);
-    catalogue.numbers.delete(key);
-  }
   const addRow = database.prepare("INSERT INTO passages (rowid, terms) VALUES (?, ?)");
   const addEntry = database.prepare("INSERT INTO documents VALUES (?, ?)");
-  const highest = database.prepare(
-    "SELECT coalesce(max(number), ?1) AS number FROM documents WHERE number BETWEEN ?1 AND ?2",
-  );
-  for (const { entry, passages } of added) {
-    const first = entry.kind === "session" ? 0 : FIRST_OTHER;
-    const number = Number(highest.get(first, first + FIRST_OTHER - 1)!.number) + 1;
-    passages.forEach((terms, at) => addRow.run(BigInt(number * ROWS_A_DOCUMENT + at), terms));
-    addEntry.run(number, JSON.stringify(entry));
-    catalogue.entries.set(number, entry);
-    catalogue.numbers.set(entry.key, number);
-  }
-  if (purges) database.exec("INSERT INTO passages (passages) VALUES ('optimize')");
-  Object.assign(state, { policy, revision: crypto.randomUUID() });
-  database.prepare("UPDATE state SET policy = ?, revision = ?").run(policy, state.revision);
-  database.exec("COMMIT");
-  catalogue.revision = state.revision;
+  const highest = database.prepare("SELECT max(number) AS number FROM documents WHERE number BETWEEN ? AND ?");
+  const replaced: number[] = [];
+  const remove = (key: string): void => {
+    const number = catalogue.numbers.get(key);
+    if (number !== undefined) replaced.push(number);
+    catalogue.numbers.delete(key);
+  };
+  return {
+    remove,
+    put({ entry, passages }): void {
+      remove(entry.key);
+      const first = entry.kind === "session" ? 0 : FIRST_OTHER;
+      const number = Number(highest.get(first, first + FIRST_OTHER - 1)!.number ?? first) + 1;
+      passages.forEach((terms, at) => addRow.run(BigInt(number * ROWS_A_DOCUMENT + at), terms));
+      addEntry.run(number, JSON.stringify(entry));
+      catalogue.entries.set(number, entry);
+      catalogue.numbers.set(entry.key, number);
+    },
+    commit(policy): void {
+      // Rows are removed together, because FTS5 writes out all that it holds whenever a row is lower than the last.
+      for (const number of replaced.sort((a, b) => a - b)) {
+        const { length } = catalogue.entries.get(number)!.shapes;
+        for (let at = 0; at < length; at++) removeRow.run(BigInt(number * ROWS_A_DOCUMENT + at));
+        removeEntry.run(number);
+        catalogue.entries.delete(number);
+      }
+      if (purges) database.exec("INSERT INTO passages (passages) VALUES ('optimize')");
+      Object.assign(state, { policy, revision: crypto.randomUUID() });
+      database.prepare("UPDATE state SET policy = ?, revision = ?").run(policy, state.revision);
+      database.exec("COMMIT");
+      catalogue.revision = state.revision;
+    },
+  };
 }
 
 /** Gives the rows that have a term in the documents numbered `first` to `last`: the last `limit` of them, in order. */

@@ -78,7 +78,7 @@ const PHRASES: [RegExp, (today: Day, ...groups: string[]) => Span][] = [
       whole(day ? "days" : "months", Temporal.PlainDate.from({ year: +year, month: +month, day: +(day ?? 1) })),
   ],
   [new RegExp(String.raw`\blast (${MONTH})\b(?!,? \d)`, "gi"), (today, name) => {
-    const month = MONTH.split("|").findIndex((start) => start.startsWith(name.slice(0, 3).toLowerCase())) + 1;
+    const month = "janfebmaraprmayjunjulaugsepoctnovdec".indexOf(name.slice(0, 3).toLowerCase()) / 3 + 1;
     return whole("months", new Temporal.PlainDate(today.year - (month < today.month ? 0 : 1), month, 1));
   }],
 ];
@@ -141,9 +141,11 @@ export async function datesIn(text: string, today: Day): Promise<Dated> {
   // The parser counts in the machine's zone, so it is told that the user's date is the date there.
   const found = casual.parse(rest, new Date(today.year, today.month - 1, today.day, 12));
   for (const result of found.filter((result) => isDate(result, rest)).reverse()) {
-    const [first, last] = spanOf(result.start, result.text, today);
+    const last = spanOf(result.end ?? result.start, result.text, today)[1];
+    // The start of "March to May 2023" is the last March before its end.
+    const [first] = spanOf(result.start, result.text, result.end ? last : today);
     const before = rest.slice(0, result.index);
-    add([first, result.end ? spanOf(result.end, result.text, today)[1] : last], before);
+    add([first, last], before);
     rest = `${before} ${rest.slice(result.index + result.text.length)}`;
   }
   return { periods, rest };

@@ -3,7 +3,7 @@ import type { Period } from "./dates.ts";
 import { SHAPES } from "./passages.ts";
 import type { Match } from "./postings.ts";
 
-const ROLE_WEIGHTS = { text: 1, title: 1.5, echo: 0.25 };
+const ROLE_WEIGHTS = { text: 1, title: 1.5, echo: 0.1 };
 const USUAL_LENGTH = 200;
 /** What a term counts for in a passage of each shape: less in a long one, and little in an echo. */
 const SHAPE_WEIGHTS = SHAPES.map(({ role, length }) => ROLE_WEIGHTS[role] * 2 / (1 + Math.sqrt(length / USUAL_LENGTH)));

@@ -1,5 +1,5 @@
 import { clip, oneLine } from "../text.ts";
-import { termsOf } from "./terms.ts";
+import { termsOf } from "./term_writer.ts";
 
 /** Chinese has no spaces to cut at, so a long word is taken a few letters at a time. */
 const PIECE = /[!-~]{1,80}|\S{1,16}/gu;

@@ -3,6 +3,7 @@ import { ifPresent, stat } from "../disk.ts";
 import { fileInfo, listFiles, RefusedPath } from "../files.ts";
 import type { Home } from "../home.ts";
 import { CONTENT_FOLDERS, LAYOUT } from "../layout.ts";
+import { REPORT_INDEX } from "../reports/folder.ts";
 import { fingerprint } from "../sessions/fingerprint.ts";
 
 /** A markdown file as it was last seen. */
@@ -17,7 +18,7 @@ export interface Source {
 export type Sources = Map<string, Source>;
 
 /** They only repeat what other files say. */
-const DERIVED: readonly string[] = [LAYOUT.catalogue, LAYOUT.taskSummary];
+const DERIVED: readonly string[] = [LAYOUT.catalogue, LAYOUT.taskSummary, REPORT_INDEX];
 
 /** Runs a read, giving `undefined` for a path that is gone or that Kevin may not read. */
 export function ifReadable<T>(read: () => T): T | undefined {
@@ -49,7 +50,7 @@ export function policyStamp(home: Home): string {
 }
 
 function addSource(home: Home, sources: Sources, path: string): void {
-  if (!/\.(?:md|markdown)$/i.test(path) || DERIVED.includes(path)) return;
+  if (!/\.(?:md|markdown)$/i.test(path) || DERIVED.includes(path) || path.includes("/node_modules/")) return;
   const own = ifReadable(() => Deno.lstatSync(`${home.root}/${path}`));
   const info = own?.isSymlink ? ifReadable(() => fileInfo(home, path)) : own;
   if (info?.isFile) sources.set(fingerprint(path), { path, stamp: stampOf(info), isLink: own!.isSymlink });

@@ -17,6 +17,8 @@ const RUN = new RegExp(
     .raw`([${UNSPACED}&&[\p{L}\p{N}\p{M}]]+)|(?:${LETTER}|(?<=${LETTER})[._\/\\:'@\-]{1,2}(?=${LETTER}))+(?:\+\+|#(?!\w))?|\p{Extended_Pictographic}`,
   "gv",
 );
+/** `RUN` for ASCII, which takes far less time to compile. */
+const ASCII_RUN = /[A-Za-z\d]+(?:[._/\\:'@-]{1,2}[A-Za-z\d]+)*(?:\+\+|#(?!\w))?/g;
 const ACCENTS = /[\u0300-\u036F\u0591-\u05BD\u064B-\u065F\uFE0F\u00AD\u200B-\u200D]/g;
 /** Letters whose stroke or ligature Unicode does not take apart. */
 const PLAIN: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", ς: "σ", þ: "th" };
@@ -54,10 +56,11 @@ function spacedWords(run: string): Word[] {
 
 /** The words of a text, in order. */
 export function wordsOf(text: string): Word[] {
-  const folded = /^[ -~]*$/.test(text)
-    ? text
-    : text.normalize("NFKD").replace(ACCENTS, "").normalize("NFC").replaceAll("’", "'");
-  return [...folded.matchAll(RUN)].flatMap(([run, unspaced]) => unspaced ? unspacedWords(run) : spacedWords(run));
+  // Most pieces are one such word.
+  if (/^[A-Z]?[a-z]+\.?$/.test(text)) return [plain(text.replace(".", "").toLowerCase())];
+  const folded = text.normalize("NFKD").replace(ACCENTS, "").normalize("NFC").replaceAll("’", "'");
+  const runs = /^[ -~]*$/.test(folded) ? ASCII_RUN : RUN;
+  return [...folded.matchAll(runs)].flatMap(([run, unspaced]) => unspaced ? unspacedWords(run) : spacedWords(run));
 }
 
 /** The term under which a word is indexed. */
@@ -65,31 +68,3 @@ export function termOf(word: string): string {
   if (word.length > MAX_TERM_LENGTH) return word.slice(0, MAX_TERM_LENGTH).toWellFormed();
   return /^[a-z]+$/.test(word) ? rootOf(word) : word;
 }
-
-/** V8 keeps a longer piece as a view of the whole text, which a key here would then keep alive. */
-const MAX_KNOWN_LENGTH = 12;
-const MAX_KNOWN = 150_000;
-
-/** Makes a function from a text to the terms of those of its words that pass a test, with spaces between them. */
-function termWriter(isWanted: (word: Word) => boolean): (text: string) => string {
-  const known = new Map<string, string>();
-  return (text) => {
-    let all = "";
-    for (const piece of text.split(/\s+/)) {
-      let terms = known.get(piece);
-      if (terms === undefined) {
-        terms = wordsOf(piece).filter(isWanted).map((word) => termOf(word.text)).join(" ");
-        if (known.size >= MAX_KNOWN) known.clear();
-        if (piece.length <= MAX_KNOWN_LENGTH) known.set(piece, terms);
-      }
-      if (terms) all += all ? ` ${terms}` : terms;
-    }
-    return all;
-  };
-}
-
-/** All the terms of a text, with spaces between them. */
-export const termsOf: (text: string) => string = termWriter(() => true);
-
-/** The terms of a text's own words, in order, with spaces between them. */
-export const plainTermsOf: (text: string) => string = termWriter(({ form }) => form === "plain");

@@ -2,9 +2,9 @@
 import type { Home } from "../home.ts";
 import { timeZone } from "../identity.ts";
 import { loadRedactor } from "../redaction/mod.ts";
-import { changeIndex, type Index, isDatabaseError } from "./database.ts";
+import { beginChange, type Change, type Index, isDatabaseError } from "./database.ts";
 import type { Reader } from "./document.ts";
-import { type Indexed, indexFile } from "./entry.ts";
+import { indexFile } from "./entry.ts";
 import { policyStamp, type Sources } from "./sources.ts";
 import {
   copiedIndex,
@@ -17,8 +17,8 @@ import {
 } from "./store.ts";
 import { currentSources } from "./watch.ts";
 
-/** How long files are read before they are written to the index and the lock is let go. */
-const BATCH_MS = 200;
+/** How long files are added before they are committed and the lock is let go. */
+const BATCH_MS = 1000;
 /** How long the server's other calls may be kept waiting. */
 const SLICE_MS = 15;
 
@@ -45,6 +45,7 @@ interface Update extends Waiting {
   deadline: number;
   /** The keys of the files that it has read, which it does not read again however often they change. */
   read: Set<string>;
+  hasPurged?: boolean;
 }
 
 const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
@@ -61,30 +62,37 @@ function differences({ catalogue }: Index, { sources, read }: Update): { stale: 
   return { stale, gone };
 }
 
+/** Adds as many of the files as one batch has time for, and says how many. */
+async function addBatch(change: Change, keys: string[], reader: Reader, { sources, read }: Update): Promise<number> {
+  const started = performance.now();
+  let [done, rested] = [0, started];
+  for (const key of keys) {
+    const path = sources.get(key)?.path;
+    if (path) change.put(await indexFile(reader, key, path));
+    read.add(key);
+    done++;
+    if (performance.now() - started > BATCH_MS) break;
+    if (performance.now() - rested > SLICE_MS) rested = await pause(0).then(() => performance.now());
+  }
+  return done;
+}
+
 async function advance(index: Index, update: Update): Promise<View> {
   const { home, sources, policy } = update;
   const reader = { home, redact: await loadRedactor(home, "show"), timeZone: timeZone(home) };
   const { stale, gone } = differences(index, update);
-  const added: Indexed[] = [];
-  const started = performance.now();
-  let rested = started;
-  for (const key of stale) {
-    const path = sources.get(key)?.path;
-    if (path) added.push(await indexFile(reader, key, path));
-    update.read.add(key);
-    if (performance.now() - started > BATCH_MS) break;
-    if (performance.now() - rested > SLICE_MS) rested = await pause(0).then(() => performance.now());
-  }
-  const pending = stale.length - added.length;
   const hasNewRules = index.state.policy !== policy;
-  if (pending > 0) {
-    // Removals wait for the last batch: two processes that saw different files would undo each other's work.
-    changeIndex(index, { removed: [], added, policy: hasNewRules ? "" : policy, purges: false });
-  } else if (gone.length + added.length > 0 || hasNewRules) {
-    // The agent can read the index's file, so what a new rule denies must be gone from it.
-    changeIndex(index, { removed: gone, added, policy, purges: hasNewRules && gone.length > 0 });
-  }
-  if (stale.length > 0) update.progress?.(sources.size - pending, sources.size);
+  if (stale.length + gone.length === 0 && !hasNewRules) return { index, sources, reader, pending: 0 };
+  // The agent can read the index's file, so what a new rule denies must be gone from it. That is a batch by itself.
+  const purges = hasNewRules && gone.length > 0 && !update.hasPurged;
+  update.hasPurged ||= purges;
+  const change = beginChange(index, purges);
+  const done = purges ? 0 : await addBatch(change, stale, reader, update);
+  const pending = stale.length - done;
+  // Other removals wait for the last batch: two processes that saw different files would undo each other's work.
+  if (purges || pending === 0) gone.forEach(change.remove);
+  change.commit(policy);
+  if (done > 0) update.progress?.(sources.size - pending, sources.size);
   return { index, sources, reader, pending };
 }
 
@@ -100,7 +108,7 @@ async function step<T>(update: Update, use: (view: View) => T): Promise<{ result
 }
 
 async function withStored<T>(update: Update, use: (view: View) => T): Promise<T> {
-  for (let hasFailed = false;; await pause(10)) {
+  for (let hasFailed = false;; await pause(25)) {
     const done = await withIndexLock(update.home, () =>
       step(update, use).catch((error) => {
         if (hasFailed || !isDatabaseError(error)) throw error;

@@ -1,6 +1,6 @@
 /** Lets a long-running process learn what changed, where a command has to look at every file. @module */
 import { relative } from "path";
-import { DRAFT_SUFFIX, stat } from "../disk.ts";
+import { DRAFT_SUFFIX, isWithin, stat } from "../disk.ts";
 import { locate } from "../files.ts";
 import type { Home } from "../home.ts";
 import { CONTENT_FOLDERS, LAYOUT } from "../layout.ts";
@@ -12,7 +12,7 @@ const MARK_PATIENCE_MS = 100;
 const TRUST_MS = 60_000;
 
 interface Watch {
-  watcher: Deno.FsWatcher;
+  watchers: Deno.FsWatcher[];
   /** What the events and `sources` hold good for. */
   setting: string;
   changed: Set<string>;
@@ -36,13 +36,14 @@ function settingOf(home: Home): string {
   return policyStamp(home) + folders.map((info) => `,${info?.ino} ${info?.birthtime?.getTime()}`).join("");
 }
 
-async function follow(root: string, watch: Watch): Promise<void> {
-  for await (const { kind, paths, flag } of watch.watcher) {
+async function follow(root: string, events: Deno.FsWatcher, watch: Watch): Promise<void> {
+  for await (const { kind, paths, flag } of events) {
     if (flag === "rescan") watch.sources = undefined;
     for (const path of kind === "access" ? [] : paths) {
       watch.marks.get(path)?.(true);
       const inHome = relative(root, path);
-      if (!/(?:^|\/)\./.test(inHome) && !path.endsWith(DRAFT_SUFFIX)) watch.changed.add(inHome);
+      const isContent = CONTENT_FOLDERS.some((folder) => isWithin(inHome, folder));
+      if (isContent && !inHome.includes("/.") && !path.endsWith(DRAFT_SUFFIX)) watch.changed.add(inHome);
     }
   }
 }
@@ -54,9 +55,11 @@ function startWatch(home: Home): Watch | undefined {
     const folders = [...CONTENT_FOLDERS, MARKS].map((folder) => `${home.root}/${folder}`).filter(stat);
     // Events would name a linked folder's files by their real paths.
     if (folders.some((folder) => Deno.lstatSync(folder).isSymlink)) return undefined;
-    const watcher = Deno.watchFs(folders);
-    const watch: Watch = { watcher, setting, changed: new Set(), marks: new Map(), links: [], scannedAt: 0 };
-    follow(home.root, watch).catch(() => watch.setting = "");
+    // Deno gives a watcher every event of the process whose real path is under the watcher's own. The folders' one
+    // would so miss a new link to elsewhere in the home, and the root's one gets it without watching `.git`.
+    const watchers = [Deno.watchFs(folders), Deno.watchFs(home.root, { recursive: false })];
+    const watch: Watch = { watchers, setting, changed: new Set(), marks: new Map(), links: [], scannedAt: 0 };
+    follow(home.root, watchers[1]!, watch).catch(() => watch.setting = "");
     return watch;
   } catch {
     // The system's watches are used up, or the home is read-only. Scanning is slower, and as right.
@@ -96,7 +99,7 @@ export async function currentSources(home: Home): Promise<Sources> {
   if (!watches.has(home.root)) return scanSources(home);
   let watch = watches.get(home.root);
   if (watch?.setting !== settingOf(home)) {
-    watch?.watcher.close();
+    watch?.watchers.forEach((watcher) => watcher.close());
     watches.set(home.root, watch = startWatch(home));
   }
   if (!watch) return scanSources(home);

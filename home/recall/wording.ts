@@ -1,7 +1,7 @@
 import { placeOf } from "./passages.ts";
 import type { Reading } from "./reading.ts";
 import { bestPassages, roleWeight } from "./score.ts";
-import { plainTermsOf } from "./terms.ts";
+import { plainTermsOf } from "./term_writer.ts";
 
 const PASSAGES_READ = 4;
 const STOP_WORD_WORTH = 1.5;
@@ -16,7 +16,7 @@ export async function wordingScore(reading: Reading, wording: string[], worth: M
   const shares = pairs.map(() => 0);
   for (const passage of bestPassages(shapes, matches, PASSAGES_READ)) {
     const { section, piece } = placeOf(shapes, passage);
-    const terms = ` ${plainTermsOf((await passagesIn(section))[piece] ?? "")} `;
+    const terms = ` ${plainTermsOf((await passagesIn(section))[piece] ?? "")}`;
     for (const [at, pair] of pairs.entries()) {
       if (terms.includes(` ${pair.join(" ")} `)) shares[at] = Math.max(shares[at]!, roleWeight(shapes, passage));
     }
