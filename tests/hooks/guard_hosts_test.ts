@@ -27,13 +27,12 @@ for (const host of HOSTS) {
     const asTold = (results: string[]) =>
       host === codex ? { shell: /as `([^`]+)`/.exec(results.at(-1)!)![1]! } : undefined;
 
-    const unattended = await host.run(home.machine, { home: home.root, script: [push, asTold] });
-    assert.match(unattended.results[0]!, /Bash\(git push \*\)/);
-    const declined = await host.run(home.machine, { home: home.root, approve: false, script: [push, asTold] });
-    assert.deepEqual([declined.prompts.length, await branches()], [1, 0]);
+    let [agrees, afterDeclining] = [false, -1];
+    const relent = async () => void ([agrees, afterDeclining] = [true, await branches()]);
 
-    const approved = await host.run(home.machine, { home: home.root, approve: true, script: [push, asTold] });
-    assert.deepEqual([approved.prompts.length, await branches()], [1, 1], approved.results.join("\n"));
+    const script = [push, asTold, relent, push, asTold];
+    const session = await host.run(home.machine, { home: home.root, approve: () => agrees, script });
+    assert.deepEqual([session.prompts.length, afterDeclining, await branches()], [2, 0, 1], session.results.join("\n"));
   });
 
   testNeeding(SANDBOX, `${host.name}: a guard that crashes or is missing blocks`, async () => {

@@ -12,6 +12,8 @@ export interface Fence extends PathPattern {
   /** The user's rule as written, or the name of one that is built in. */
   rule: string;
   kind: "secret" | "policy" | "rule";
+  /** The least access that it stops. */
+  access: Access;
 }
 
 /** Files in the policy's folders that people keep with their dotfiles, behind a link. */
@@ -64,10 +66,10 @@ export class Fences {
   #gather(access: Access): Fence[] {
     const { policy, machinePaths, machineSecrets } = this.#setting;
     const builtIn = (kind: Fence["kind"], rule: string, bases: string[]): Fence[] =>
-      bases.map((base) => ({ base, decision: "deny", rule, kind }));
+      bases.map((base) => ({ base, decision: "deny", rule, kind, access: kind === "secret" ? "read" : "write" }));
     const ruled = (decision: Fence["decision"]): Fence[] =>
       policy.paths.filter((rule) => rule.decision === decision && governs(rule, access))
-        .map(({ base, glob, text }) => ({ base, glob, decision, rule: text, kind: "rule" }));
+        .map(({ base, glob, text, access }) => ({ base, glob, access, decision, rule: text, kind: "rule" }));
     const own = access === "read" ? [] : [
       ...builtIn("policy", "policy files", [...POLICY_PATHS, ...LINKED_FILES].map((path) => child(this.home, path))),
       ...builtIn("policy", "install and host settings", machinePaths),

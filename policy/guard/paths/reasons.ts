@@ -37,13 +37,14 @@ function wayOut({ use, fence, path, below }: Hit): string {
       `and \`rg PATTERN${top.startsWith(".") ? "" : ` -g '!${basename(top)}'`}\` skips hidden and ignored ones.`;
   }
   if (below !== undefined) return "Name the files or folders that you mean, so that this one is left out.";
-  if (fence.kind === "policy") {
+  if (fence.access === "write") {
     return "Reading it is fine. Tell the user what to change, and they can do it themselves.";
   }
   if (fence.kind === "secret") {
     return "`kevin secret list` names the keys, Kevin's tools use them, and the user sets one with `kevin secret set`.";
   }
-  return "Listing or naming it is fine (`ls -l`). Use a file without the secrets, such as `.env.example`, or ask the user.";
+  const sample = basename(path).startsWith(".env") ? " `.env.example` can be read and written." : "";
+  return `Listing or naming it is fine (\`ls -l\`).${sample} Ask the user for what you need from it.`;
 }
 
 /** The reason for objecting to a use of a path. */

@@ -16,7 +16,7 @@ export interface Found {
 }
 
 /** How many names one walk looks at, nearest first, for paths that only a pattern protects. */
-export const MAX_WALKED = 20_000;
+const MAX_WALKED = 20_000;
 
 /** Folders of other people's files, too large to walk. */
 export const UNWALKED: ReadonlySet<string> = new Set(["node_modules", ".git"]);

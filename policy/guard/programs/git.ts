@@ -83,7 +83,7 @@ const runsRest = (verb: string): Subcommand => (call, args) => {
 
 const SUBCOMMANDS: Record<string, Subcommand> = {
   "status check-ignore check-attr branch reset remote fetch pull switch rev-list ls-tree ls-remote describe": () => {},
-  "push shortlog reflog help version cherry-pick revert show-ref for-each-ref update-ref gc update-index": () => {},
+  "push shortlog reflog help version cherry-pick revert show-ref for-each-ref update-ref  gc": () => {},
   "show diff cat-file blame annotate difftool diff-tree diff-index diff-files format-patch hash-object": show,
   "log whatchanged": (call, args) => {
     const { has, values } = parseOptions(args, SEARCHING);
@@ -96,7 +96,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
       call.use(has("f force") ? "scan" : "read", pathspecs(call, operands.length ? operands : ["."]));
     }
   },
-  "commit tag notes merge": withMessage,
+  "commit tag notes merge update-index": withMessage,
   "checkout restore": restore,
   rm: remove,
   mv: (call, args) => call.run(["mv", ...args]),
@@ -113,12 +113,15 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   },
   clean: (call, args) => {
     const { operands, has, values } = parseOptions(args, "e exclude");
-    if (has("x X") && !has("n dry-run")) {
+    if (has("n dry-run")) return;
+    call.use("write", operands.map((path) => absolute(call.cwd, path)));
+    if (has("x X")) {
       call.use("alter", operands.length ? operands : ["."], { except: values("e exclude") });
     }
   },
   stash: (call, args) => {
     const { operands: [, ...paths], has } = parseOptions(args, "m message");
+    call.use("write", paths.map((path) => absolute(call.cwd, path)));
     if (has("a all")) call.use("alter", paths.length > 0 ? paths : repositoryOf(call) ?? ".");
   },
   archive: (call, args) => {
@@ -136,7 +139,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     for (const [key, value = ""] of values("c config").map((pair) => pair.split(/=(.*)/s))) {
       judgeSetting(call, key!, value);
     }
-    call.use("write", operands.slice(1, 2));
+    call.use("write", operands.slice(0, 2).slice(-1));
     if (values("template").length > 0 && operands.length === 0) call.use("write", ".git/hooks");
   },
   rebase: (call, args) => parseOptions(args, "x exec").values("x exec").forEach((script) => call.shell(script)),

@@ -45,7 +45,7 @@ export function storedAlias(call: Invocation, name: string): string | undefined 
   let [isAliases, found]: [boolean, string?] = [false];
   for (const line of files.flatMap((file) => call.inquiry.fences.disk.text(file).split("\n"))) {
     if (/^\s*\[/.test(line)) isAliases = /^\s*\[alias\]/i.test(line);
-    const [, key, value] = isAliases ? /^\s*([\w-]+)\s*=(.*)$/.exec(line.trimEnd()) ?? [] : [];
+    const [, key, value] = isAliases ? /^(?:\[alias\])?\s*([\w-]+)\s*=(.*)$/i.exec(line.trim()) ?? [] : [];
     if (key?.toLowerCase() === name.toLowerCase()) found = value!.trim().replace(/\\(.)|"/g, "$1");
   }
   return found;

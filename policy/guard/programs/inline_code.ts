@@ -16,6 +16,8 @@ interface Literal {
   calls: Call[];
   /** The code between it and the next string. */
   after: string;
+  /** Whether it follows a comparison's operator. */
+  isCompared: boolean;
   /** The variable that it is assigned to. */
   name?: string;
 }
@@ -48,12 +50,12 @@ const CALLS: [name: RegExp, does: Use | "run" | "copy" | "build"][] = [
     "read",
   ],
   [
-    /^(join|resolve|path|purepath|pathname|expanduser|expand_path|abspath|realpath|normalize|str|url|i?glob|rglob|)$/,
+    /^(join|resolve|path|purepath|pathname|expanduser|expand_path|abspath|realpath|normalize|str|url|i?glob|rglob|listdir|scandir|walk|readdir(sync)?|)$/,
     "build",
   ],
 ];
 
-const FILE_ACCESS = /open|read|load|copy|slurp|file_get|<>/i;
+const FILE_ACCESS = /open|read(?!dir|link)|load|copy|slurp|file_get|<>/i;
 const WRITE_MODE = /^([wax][bt+]{0,2}|r[bt]?\+b?|\+?>>?)$/;
 
 /** Calls that touch files only on these objects. Elsewhere their names belong to strings, lists and sets. */
@@ -78,7 +80,13 @@ function scan(code: string, runsBackticks: boolean): Literal[] {
     } else {
       // A path that is added to something computed starts with a part that is unknown.
       const start = /\/$/.test(before) ? `${UNKNOWN}/` : /\+$/.test(before) && text.startsWith("/") ? UNKNOWN : "";
-      literals.push({ text: start + text, calls, after: "", name: /(\$?\w+)=(\w*[.(])*$/.exec(before)?.[1] });
+      literals.push({
+        text: start + text,
+        calls,
+        isCompared: /[=!]=$/.test(before),
+        after: "",
+        name: /(\$?\w+)=(\w*[.(])*$/.exec(before)?.[1],
+      });
       for (const call of calls) call.literals.push({ literal: literals.at(-1)!, position: call.position });
     }
     const { name, text: whole } = literals.at(-1)!;
@@ -125,12 +133,13 @@ function scan(code: string, runsBackticks: boolean): Literal[] {
 
 /** What is done with a string, by a method called on it, or else by the innermost call that does more than build it. */
 function purpose(literal: Literal): { does?: typeof CALLS[number][1]; call?: Call } {
+  if (literal.isCompared || /^([=!]=|(not)?in)/.test(literal.after)) return {};
   const method = /^\)*\.(\w+)\(/.exec(literal.after)?.[1]?.toLowerCase() ?? "";
   const kindOf = (name: string): typeof CALLS[number][1] | undefined => CALLS.find(([names]) => names.test(name))?.[1];
   const call = literal.calls.find(({ name }) => kindOf(name) !== "build");
   if (literal.after.startsWith(".") || kindOf(literal.calls[0]!.name) === "build") {
     if (/^(write_(text|bytes)|touch)$/.test(method)) return { does: "write" };
-    if (/^(exists|is_\w+|stat|iterdir)$/.test(method)) return {};
+    if (/^(exists|is_\w+|stat)$/.test(method)) return {};
     if (method && kindOf(method) && kindOf(method) !== "build") return { does: kindOf(method) };
   }
   // `File.write(path, text)` and `Bun.write(path, text)`, but not `file.write(text)`.
@@ -142,6 +151,7 @@ function purpose(literal: Literal): { does?: typeof CALLS[number][1]; call?: Cal
 export function judgeCode(invocation: Invocation, code: string, args: string[] = []): void {
   const { inquiry, cwd } = invocation;
   const literals = scan(inquiry.budget.scan(code), /^(perl|ruby|php)/.test(invocation.program));
+  for (const [, script] of code.matchAll(/(?:\bqx|%x)[({/]([^)}/]{1,4096})/g)) invocation.shell(script!);
   const touchesFiles = FILE_ACCESS.test(code);
   for (const [index, literal] of literals.entries()) {
     inquiry.budget.spend();

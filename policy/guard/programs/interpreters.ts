@@ -53,7 +53,9 @@ function interpret(call: Invocation, { code, valued, loops }: Interpreter): void
   if (loops && has("i n p a")) call.use(has("i") ? "write" : "read", operands.slice(has(code) ? 0 : 1));
   const [module] = loops ? [] : values("m");
   if (module !== undefined) {
-    if (Object.hasOwn(MODULES, module)) MODULES[module]!(call, args.slice(args.indexOf(module) + 1));
+    const rest = args.slice(args.indexOf(module) + 1);
+    call.amountsTo([module, ...rest]);
+    if (Object.hasOwn(MODULES, module)) MODULES[module]!(call, rest);
     unlisted(call);
   } else if (has(code)) judgeCode(call, values(code).join("\n"), loops && has("n p") ? [] : operands);
   else runScript(call, operands);

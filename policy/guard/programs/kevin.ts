@@ -44,8 +44,10 @@ function isRehearsal(args: string[]): boolean {
 }
 
 function kevin(call: Invocation): void {
-  const [command = "", subcommand = ""] = parseOptions(call.args, "home").operands;
-  if (isAmong(command, "capture import seed")) unlisted(call);
+  const { operands, values } = parseOptions(call.args, "home file");
+  const [command = "", subcommand = ""] = operands;
+  const takesPaths = command === "import" || (command === "capture" && operands.length === 2);
+  call.use("read", [...values("file"), ...takesPaths ? operands.slice(1) : []]);
   const changes = isKnown(command) ? KEVIN_COMMANDS.get(command) : always;
   if (changes?.(subcommand, call.args) && !isRehearsal(call.args)) {
     refuse(call, `kevin ${isKnown(command) ? command : "…"}`);

@@ -14,7 +14,9 @@ function edited(call: Invocation, paths: string[]): Stream {
 
 function sed(call: Invocation): Stream {
   // The suffix of -i is part of its word, and macOS gives an empty one as the next word.
-  const args = call.args.filter((arg) => arg !== "").map((arg) => arg.replace(/^(-[nrEsuz]*i).+/s, "$1"));
+  const args = call.args.filter((arg, index) => arg !== "" || call.args[index - 1] !== "-i").map((arg) =>
+    arg.replace(/^(-[nrEsuz]*i).+/s, "$1")
+  );
   const { operands, has, values } = parseOptions(args, "e expression f file l");
   const scripts = has("e expression f file") ? values("e expression") : operands.splice(0, 1);
   call.use("read", values("f file"));
@@ -42,6 +44,7 @@ function awk(call: Invocation): Stream {
     else call.shell(text);
   }
   for (const [, script] of code.matchAll(/"([^"]{1,4096})" ?\| ?getline/g)) call.shell(script!);
+  for (const [, script] of code.matchAll(/print "([^"]{1,4096})" ?\| ?"(?:ba)?sh"/g)) call.shell(script!);
   return edited(call, files);
 }
 

@@ -6,16 +6,14 @@ import type { Invocation } from "./invocation.ts";
 const NAMING =
   /^(-m|--(exclude|ignore|skip|message|title|body|description|reason|name|label|grep|filter|query|search|text|notes?|comment|subject|summary)(-(dir|pattern|glob))?)$/;
 const OUTPUT = /^(-o|--?(out|output|dest|destination|target|log|save)(-?(file|dir|directory|path|document))?)$/i;
-const IN_PLACE = /^(-i|-w|--(write|fix|in-?place)|fmt|format)$/;
+const IN_PLACE = /^(-i|-I|-w|--(write|fix|in-?place)|fmt|format)$/;
 
-/** The paths that an argument may hold: itself, `name=path`, `@path`, `file://path`, and a mount's `path:target`. */
+/** The paths that an argument may hold: itself, `-fpath`, `file://path`, or any part between `=`, `@`, `,` and `:`. */
 export function pathsIn(arg: string): string[] {
-  if (arg.length > 4096 || arg.includes("\n")) return [];
-  const value = arg.replace(/^[^=/]*=/, "");
-  const forms = [arg, value, value.replace(/^([@<]|fileb?:(\/\/)?)/, "").replace(/[:;].*/s, "")];
-  return [...new Set(/^[a-z]+:\/\//.test(value) && !value.startsWith("file") ? [] : forms)].filter((form) =>
-    /^[^-]/.test(form)
-  );
+  if (arg.length > 4096 || arg.includes("\n") || /(^|=)(?!file)[a-z]+:\/\//.test(arg)) return [];
+  const value = arg.replace(/^-[a-zA-Z](?=[./~])/, "").replace(/fileb?:\/\//, "");
+  const parts = /\s/.test(value) ? [value.replace(/^[^=/]*=@?/, "")] : value.split(/[=@<,:;]/).slice(0, 16);
+  return [...new Set([arg, ...parts])].filter((form) => /^[^-]/.test(form));
 }
 
 /**

@@ -124,6 +124,7 @@ function shell(call: Invocation): Stream {
     );
   }
   call.use("read", first);
+  if (!has("n")) call.amountsTo([first, ...rest]);
   if (basename(first) === "kevin") return call.run(["kevin", ...rest]);
   const script = call.content(first);
   return script && !has("n") ? run(script(), first, rest) : UNKNOWN_STREAM;

@@ -54,13 +54,19 @@ Deno.test("rules for commands", async (t) => {
       "Bash(curl * | sh)",
       "Bash(make clean)",
     ],
-    ask: ["Bash(git * main)", "Bash(* --yolo)", "Bash(terraform app*)"],
+    ask: ["Bash(git * main)", "Bash(* --yolo)", "Bash(terraform app*)", "Bash(./deploy.sh *)", "Bash(pip install *)"],
   });
   home.write("../.gitconfig", '[alias]\r\n\tup = "push -u"\r\n\tst = status\r\n');
 
   await t.step("Claude Code is told to ask, in any spelling", () => {
     home.expect("ask", `git push\n/usr/bin/git push origin\ngh pr create --fill\n${DISGUISED}`);
-    home.expect("ask", ["git -C . merge main", "env deploy --yolo", "terraform -chdir=x apply"]);
+    home.expect("ask", [
+      "git -C . merge main",
+      "env deploy --yolo",
+      "terraform -chdir=x apply",
+      "bash deploy.sh",
+      "python3 -m pip install x",
+    ]);
   });
 
   await t.step("Codex gets the spellings that it prompts for, and is told the plain one for the rest", () => {

@@ -63,6 +63,8 @@ Deno.test("the agent's own policy", async (t) => {
       find . -name '*.toml' | xargs sed -i s/a/b/
       git checkout HEAD~3 -- .claude/settings.json
       git restore .claude
+      git stash push -- .claude/settings.json
+      git clean -fd .claude
       git checkout HEAD~3 -- .
       python3 -c "import os; os.replace('x', '.claude/settings.json')"
       python3 -c "from pathlib import Path; (Path.home() / '.claude' / 'settings.json').write_text('')"
