@@ -10,17 +10,17 @@ const FOLDER_VARIABLES = ["XDG_CONFIG_HOME", "XDG_DATA_HOME", ...HOST_NAMES.map(
 
 /** What the guard judges against on this machine, for one host. */
 export function guardSetting(policy: Policy, host: HostName): Setting {
-  const links = ["kevin", "agent"].map((name) => join(userHome(), ".local/bin", name));
+  const links = ["kevin", "agent"].map((name) => `${userHome()}/.local/bin/${name}`);
   const hostSettings = HOST_NAMES.flatMap((name) => {
     // A launch without the variable would use the standard folder.
-    const folders = new Set([hostFolder(name), join(userHome(), HOST_FOLDERS[name].standard)]);
+    const folders = new Set([hostFolder(name), `${userHome()}/${HOST_FOLDERS[name].standard}`]);
     return [...folders].flatMap((folder) => TOOL_CALLS[name].settings.map((path) => join(folder, path)));
   });
   const variables = FOLDER_VARIABLES.map((name) => [name, Deno.env.get(name) ?? ""]);
   return {
     policy,
     machinePaths: [kevinRoot(), installFolder(), stateFolder(), configFolder(), ...links, ...hostSettings],
-    machineSecrets: [join(configFolder(), ".env")],
+    machineSecrets: [`${configFolder()}/.env`],
     variables: { ...Object.fromEntries(variables), CLAUDE_PROJECT_DIR: policy.home },
     canAsk: TOOL_CALLS[host].canAsk,
   };

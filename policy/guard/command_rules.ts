@@ -61,6 +61,12 @@ function restricting(inquiry: Inquiry): Rule[] {
   return inquiry.setting.policy.rules.filter(({ tool, decision }) => tool === "Bash" && decision !== "allow");
 }
 
+/** A quick way to set most rules aside, since the full comparison is costly at a process's start. */
+function isForAnotherProgram({ specifier = "" }: Rule, program: string): boolean {
+  const name = /^[\w-]+(?= |:\*$|$)/.exec(specifier)?.[0];
+  return name !== undefined && isKnown(program) && !program.startsWith(name);
+}
+
 function objectTo(inquiry: Inquiry, rule: Rule, program: string, command: string, otherwise?: string): void {
   const decision = rule.decision === "deny" ? "deny" : "ask";
   const verdict = decision === "ask"
@@ -77,6 +83,7 @@ function objectTo(inquiry: Inquiry, rule: Rule, program: string, command: string
 export function judgeCommand(inquiry: Inquiry, argv: string[], plain: string[] | undefined): void {
   const words = [basename(argv[0]!), ...argv.slice(1)];
   const matched = restricting(inquiry).filter((rule) => {
+    if (isForAnotherProgram(rule, words[0]!)) return false;
     inquiry.budget.spend(words.length >> 4);
     const spellings = [words, argv].flatMap((list) => [list.join(" "), list.map(shellWord).join(" ")]);
     return spellings.some((text) => matchesCommand(rule, text)) || matchesLoosely(rule, words);
@@ -98,7 +105,7 @@ export function judgeCommand(inquiry: Inquiry, argv: string[], plain: string[] |
 export function judgeCompound(inquiry: Inquiry, text: () => string): void {
   const spaced = (source: string): string => source.replace(/[|&;<>]+/g, " $& ").replace(/\s+/g, " ").trim();
   const rule = strongest(restricting(inquiry), (rule) =>
-    /[|&;<>$]|^\w+=/.test(commandPattern(rule)) &&
+    /[|&;<>$]|^\w+=/.test(rule.specifier ?? "") &&
     matchesCommand({ ...rule, specifier: spaced(commandPattern(rule)) }, spaced(inquiry.budget.scan(text()))));
   if (rule) objectTo(inquiry, rule, "shell", text());
 }

@@ -73,17 +73,18 @@ export function judgeAccess(actor: Actor, use: Use, path: string, reach: Reach =
   const full = budget.scan(absolute(cwd, path));
   const real = fences.disk.real(full, use !== "remove" && use !== "rename");
   const others = isKnown(full) ? [] : guesses(actor, path, full).map((guess) => fences.disk.real(guess));
-  for (const name of new Set([real, resolve(full), ...others])) {
+  for (const name of new Set([real, real === full ? real : resolve(full), ...others])) {
     const fence = fences.at(name, access);
     if (fence) object(fence, name);
   }
   if (use === "write") return refuseMisplaced(actor, path);
   if (use === "read" || (real !== "/" && fences.disk.kind(real) !== "folder")) return;
-  const isReached = reaches(fences.disk, real, path, reach);
+  let isReached: ReturnType<typeof reaches> | undefined;
   for (const { relative, kind, fence } of protectedBelow(inquiry, real, access, reach.followsLinks ?? false)) {
     if (use === "scan" && kind !== "file") continue;
     if (use === "rename" && fence.glob?.startsWith("**/") && isWithin(fences.home, fence.base)) continue;
     budget.spend();
+    isReached ??= reaches(fences.disk, real, path, reach);
     if (isReached(relative)) object(fence, child(real, relative), real);
   }
 }

@@ -1,6 +1,6 @@
 /** What the model is told about a protected path, and what would work instead. @module */
 import { basename, relative } from "path";
-import { isWithin } from "../../../home/disk.ts";
+
 import { clip, oneLine, shellWord } from "../../../home/text.ts";
 import { UNKNOWN } from "../unknown.ts";
 import type { Use } from "./access.ts";
@@ -51,7 +51,7 @@ function wayOut({ use, fence, path, below }: Hit): string {
 export function pathReason(hit: Hit): string {
   const { program, use, fence, home, path } = hit;
   const deed = `\`${shown(program)}\` would ${VERBS[use]} ${
-    shown(isWithin(path, home) ? relative(home, path) || path : path)
+    shown(path.startsWith(`${home}/`) ? path.slice(home.length + 1) : path)
   }`;
   if (fence.decision === "ask") return `${deed}, and the rule ${fence.rule} asks first.`;
   const why = {
