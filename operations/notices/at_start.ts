@@ -11,8 +11,8 @@ const SURFACES: Record<HostName, { skillPrefix: string; hasMod: boolean }> = {
 /** Puts the top notice in the banner. Where the mod shows it, only an upgrade is repeated here, and told to the model. */
 export function noticesAtStart({ home, host, now }: Start): Briefing {
   const { skillPrefix, hasMod } = SURFACES[host];
-  const [top] = currentNotices(home, now);
-  if (!top || (hasMod && top.skill !== "upgrade")) return {};
+  const [top] = currentNotices(home, now, hasMod ? ["upgrade"] : undefined);
+  if (!top) return {};
   const banner = [`${top.text} Run ${skillPrefix}${top.skill}.`];
   if (top.skill !== "upgrade") return { banner };
   return { banner, context: `## Upgrade\n\n${top.text} Offer the user the \`upgrade\` skill.` };

@@ -1,5 +1,5 @@
 /** What the user is reminded of, most pressing first. @module */
-import { entries } from "../../home/disk.ts";
+import { ifPresent } from "../../home/disk.ts";
 import { locate, readText, RefusedPath, writeText } from "../../home/files.ts";
 import { type Home, readMarker } from "../../home/home.ts";
 import { dayInName } from "../../home/knowledge/raw_names.ts";
@@ -21,16 +21,17 @@ function upgradeNeeded(home: Home): string | undefined {
   return marker.format < FORMAT ? "Upgrade needed: this home is in an older format." : undefined;
 }
 
-/** The day of the oldest session, note or lesson, by the names alone. */
-function firstDay(home: Home): string | undefined {
-  return [LAYOUT.sessions, LAYOUT.inbox, LAYOUT.lessons].flatMap((folder) => {
+/** Whether any session, note or lesson is from this day or before, by its name. */
+function hasMaterialBy(home: Home, day: string): boolean {
+  return [LAYOUT.sessions, LAYOUT.inbox, LAYOUT.lessons].some((folder) => {
     try {
-      return entries(locate(home, folder, "read")).flatMap(({ name }) => dayInName(name) ?? []);
+      const found = ifPresent(() => Deno.readDirSync(locate(home, folder, "read"))) ?? [];
+      return Iterator.from(found).some(({ name }) => name.slice(0, day.length) <= day && dayInName(name));
     } catch (error) {
-      if (error instanceof RefusedPath) return [];
+      if (error instanceof RefusedPath) return false;
       throw error;
     }
-  }).sort()[0];
+  });
 }
 
 function syncOverdue(home: Home, now: Temporal.ZonedDateTime): string | undefined {
@@ -38,8 +39,7 @@ function syncOverdue(home: Home, now: Temporal.ZonedDateTime): string | undefine
   if (running) return `Sync is unfinished, at step ${running.number} of ${running.total} (${running.step}).`;
   const today = now.toPlainDate();
   if (!completed) {
-    const first = firstDay(home);
-    const isOverdue = first !== undefined && first <= today.subtract({ days: SYNC_DAYS }).toString();
+    const isOverdue = hasMaterialBy(home, today.subtract({ days: SYNC_DAYS }).toString());
     return isOverdue ? "Sync is overdue: it has not run on this machine." : undefined;
   }
   const last = Temporal.Instant.fromEpochMilliseconds(Date.parse(completed)).toZonedDateTimeISO(now.timeZoneId);
@@ -58,8 +58,12 @@ function postponement(skill: NoticeSkill): string {
 }
 
 /** The notices that hold at `now`, which is in the user's time zone, less those that were put off today. */
-export function currentNotices(home: Home, now: Temporal.ZonedDateTime): Notice[] {
-  return NOTICE_SKILLS.flatMap((skill) => {
+export function currentNotices(
+  home: Home,
+  now: Temporal.ZonedDateTime,
+  among: readonly NoticeSkill[] = NOTICE_SKILLS,
+): Notice[] {
+  return among.flatMap((skill) => {
     const text = REASONS[skill](home, now);
     return text && readText(home, postponement(skill))?.trim() !== now.toPlainDate().toString() ? { skill, text } : [];
   });
