@@ -151,18 +151,21 @@ export function beginChange({ database, catalogue, state }: Index, purges: boole
   };
 }
 
-/** Gives the rows that have a term in the documents numbered `first` to `last`: the last `limit` of them, in order. */
-export type Lookup = (term: string, first: number, last: number, limit: number) => number[];
+/** Gives the rows that have a term in the documents numbered `first` to `last`: all, or the last `limit`, in order. */
+export type Lookup = (term: string, first: number, last: number, limit?: number) => number[];
 
 /** An index's lookup. */
 export function lookupIn({ database }: Index): Lookup {
   // One value for all the rows is several times faster than a row each.
-  const select = database.prepare(`
-    SELECT json_group_array(rowid) AS rows FROM (
-      SELECT rowid FROM passages WHERE passages MATCH ? AND rowid >= ? AND rowid < ? ORDER BY rowid DESC LIMIT ?
-    )`);
+  const rows = "FROM passages WHERE passages MATCH ? AND rowid >= ? AND rowid < ?";
+  const all = database.prepare(`SELECT json_group_array(rowid) AS rows ${rows}`);
+  const newest = database.prepare(
+    `SELECT json_group_array(rowid) AS rows FROM (SELECT rowid ${rows} ORDER BY rowid DESC LIMIT ?)`,
+  );
   return (term, first, last, limit) => {
-    const bounds = [first, last + 1].map((number) => BigInt(number * ROWS_A_DOCUMENT));
-    return JSON.parse(String(select.get(`"${term}"`, ...bounds, limit)!.rows)).reverse();
+    const where = [`"${term}"`, BigInt(first * ROWS_A_DOCUMENT), BigInt((last + 1) * ROWS_A_DOCUMENT)];
+    // Seeking backwards is slow, so it is done only for a limit.
+    if (limit === undefined) return JSON.parse(String(all.get(...where)!.rows));
+    return JSON.parse(String(newest.get(...where, limit)!.rows)).reverse();
   };
 }

@@ -72,7 +72,7 @@ function sessionDocument({ id, host, cwd, started, turns }: Session, file: strin
   }));
   const loose = looseLines(file, turns);
   if (loose) sections.push({ text: loose, day: DAY.exec(sections.at(-1)?.day ?? started)?.[0] ?? "", role: "text" });
-  const named = sections.flatMap(({ text }) => text.match(/(?<=\bprojects\/)[^\s/]+(?=\/)/g) ?? []);
+  const named = sections.flatMap(({ text }) => [...text.matchAll(/\bprojects\/([^\s/]+)\//g)].map(([, name]) => name!));
   const title = (turns.find(({ role }) => role === "user") ?? turns[0])?.text ?? "";
   return { kind: "session", id, title, host, projects: [...cwd.split("/"), ...named], isUntrusted: false, sections };
 }

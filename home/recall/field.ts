@@ -13,7 +13,8 @@ export interface Scope {
 
 /** The documents that pass the filters, and the stretch of numbers that they lie in. */
 export interface Field {
-  admitted: Set<number>;
+  admitted: number[];
+  has(number: number): boolean;
   first: number;
   last: number;
   /** How much there is in that stretch from one document on, admitted or not. */
@@ -27,15 +28,17 @@ export function isIn(day: string, { first, last }: Period): boolean {
 
 /** The field of a scope. */
 export function fieldOf({ entries, admits, within }: Scope): Field {
-  const admitted = new Set<number>();
+  const admitted: number[] = [];
+  const isAdmitted = (entry: Entry | undefined): boolean =>
+    entry !== undefined && admits(entry) && (!within || entry.days.some(([day]) => isIn(day, within)));
   const numbers = new Int32Array(entries.size);
   const lengths = new Int32Array(entries.size);
   let first = Infinity, last = 0, count = 0;
   entries.forEach((entry, number) => {
     numbers[count] = number;
     lengths[count++] = entry.shapes.length;
-    if (!admits(entry) || (within && !entry.days.some(([day]) => isIn(day, within)))) return;
-    admitted.add(number);
+    if (!isAdmitted(entry)) return;
+    admitted.push(number);
     first = Math.min(first, number);
     last = Math.max(last, number);
   });
@@ -48,5 +51,5 @@ export function fieldOf({ entries, admits, within }: Scope): Field {
     }
     return { documents, passages };
   };
-  return { admitted, first, last, sizeFrom };
+  return { admitted, has: (number) => isAdmitted(entries.get(number)), first, last, sizeFrom };
 }

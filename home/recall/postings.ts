@@ -22,7 +22,7 @@ export interface Match {
 }
 
 /** The rows that one search reads. A term with more than its share says little, and only its newest rows are read. */
-const ROW_BUDGET = 24_000;
+const ROW_BUDGET = 20_000;
 const MIN_ROWS = 1000;
 
 const documentOf = (row: number): number => Math.floor(row / ROWS_A_DOCUMENT);
@@ -56,7 +56,7 @@ export function postingsOf(lookup: Lookup, { terms }: Query, { first, last, size
 }
 
 /** The matches in each admitted document, as far as they were read. */
-export function matchesOf(postings: Posting[], { admitted }: Field): Map<number, Match[]> {
+export function matchesOf(postings: Posting[], { has }: Field): Map<number, Match[]> {
   const matches = new Map<number, Match[]>();
   for (const posting of postings) {
     let current = 0;
@@ -67,7 +67,7 @@ export function matchesOf(postings: Posting[], { admitted }: Field): Map<number,
         current = number;
         passages = [];
         const match = { posting, passages };
-        if (number >= posting.readFrom && admitted.has(number)) {
+        if (number >= posting.readFrom && has(number)) {
           matches.get(number)?.push(match) ?? matches.set(number, [match]);
         }
       }
@@ -80,7 +80,7 @@ export function matchesOf(postings: Posting[], { admitted }: Field): Map<number,
 /** The matches in one document of the common terms whose rows were not read that far back. */
 export function unreadMatches(lookup: Lookup, postings: Posting[], number: number): Match[] {
   return postings.filter(({ readFrom }) => number < readFrom).flatMap((posting) => {
-    const rows = lookup(posting.term, number, number, ROWS_A_DOCUMENT);
+    const rows = lookup(posting.term, number, number);
     return rows.length > 0 ? [{ posting, passages: rows.map((row) => (row % ROWS_A_DOCUMENT) | 0) }] : [];
   });
 }

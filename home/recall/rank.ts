@@ -23,7 +23,7 @@ export interface Ranking {
 }
 
 /** How many documents have their common terms looked up, and how many are kept. */
-const SECOND_LOOKS = 40;
+const SECOND_LOOKS = 30;
 const KEPT = 100;
 /** Reports mostly retell other documents. */
 const REPORT_WEIGHT = 0.8;
@@ -40,28 +40,33 @@ function dayAt({ days }: Entry, passage: number): string {
 }
 
 function best(ranked: Map<number, Ranked>, count: number): Ranked[] {
-  const all = [...ranked.values()];
-  const least = Float64Array.from(all.map(({ score }) => score)).sort().at(-count) ?? 0;
-  return all.filter(({ score }) => score >= least).sort(byScore).slice(0, count);
+  const scores = new Float64Array(ranked.size);
+  let at = 0;
+  ranked.forEach(({ score }) => scores[at++] = score);
+  const least = scores.sort().at(-count) ?? 0;
+  const leaders: Ranked[] = [];
+  ranked.forEach((one) => one.score >= least && leaders.push(one));
+  return leaders.sort(byScore).slice(0, count);
 }
 
 /** The best documents among those that have a term of the query or are from a day that it names. */
 export function rank(lookup: Lookup, query: Query, scope: Scope): Ranking {
   const { entries, within } = scope;
   const field = fieldOf(scope);
-  if (field.admitted.size === 0) return { ranked: [], worth: new Map() };
+  if (field.admitted.length === 0) return { ranked: [], worth: new Map() };
   const { documents, passages } = field.sizeFrom(field.first);
   const postings = postingsOf(lookup, query, field);
   const matches = matchesOf(postings, field);
 
   const isNamed = ([day]: [string, number]): boolean =>
     query.periods.some((period) => isIn(day, period)) && (!within || isIn(day, within));
-  const dated = query.periods.length === 0 ? [] : [...field.admitted].filter((n) => entries.get(n)!.days.some(isNamed));
+  const dated = query.periods.length === 0 ? [] : field.admitted.filter((n) => entries.get(n)!.days.some(isNamed));
   // A date counts as a rare term does, and the more so the fewer documents are from then.
   const dateRarity = rarityOf(dated.length, documents);
   const dateWorth = 3 * (2 + dateRarity);
   // Being from the right day does not make up for lacking what was asked about.
   const hasSubject = postings.some(({ term }) => query.terms.get(term)!.weight >= 1);
+  const hasDates = within !== undefined || query.periods.length > 0;
   const bonuses = new Map<string, number>();
   const bonusOn = (day: string): number => {
     if (!bonuses.has(day)) {
@@ -73,12 +78,12 @@ export function rank(lookup: Lookup, query: Query, scope: Scope): Ranking {
   const ranked = new Map<number, Ranked>();
   const judge = (matches: Match[], number: number): void => {
     const entry = entries.get(number)!;
-    const [, named] = dated.length > 0 && entry.days.find(isNamed) || [];
+    const named = dated.length > 0 ? entry.days.find(isNamed)?.[1] : undefined;
     let score = named === undefined ? -Infinity : hasSubject ? dateRarity : dateWorth;
     let passage = named ?? 0;
     for (const { passages } of matches) {
       for (const middle of passages) {
-        const own = bonusOn(dayAt(entry, middle)) + windowScore(entry.shapes, matches, middle);
+        const own = (hasDates ? bonusOn(dayAt(entry, middle)) : 0) + windowScore(entry.shapes, matches, middle);
         if (own <= score) continue;
         score = own;
         passage = middle;
@@ -93,7 +98,7 @@ export function rank(lookup: Lookup, query: Query, scope: Scope): Ranking {
 
   if (postings.some(({ readFrom }) => readFrom > 0)) {
     const leaders = best(ranked, SECOND_LOOKS).map(({ number }) => number);
-    const spare = leaders.length < SECOND_LOOKS ? [...field.admitted].slice(-SECOND_LOOKS) : [];
+    const spare = leaders.length < SECOND_LOOKS ? field.admitted.slice(-SECOND_LOOKS) : [];
     for (const number of new Set([...leaders, ...spare])) {
       judge([...matches.get(number) ?? [], ...unreadMatches(lookup, postings, number)], number);
     }

@@ -1,5 +1,5 @@
 import { clip, oneLine } from "../text.ts";
-import { termsOf } from "./term_writer.ts";
+import { shownTermsOf } from "./term_writer.ts";
 
 /** Chinese has no spaces to cut at, so a long word is taken a few letters at a time. */
 const PIECE = /[!-~]{1,80}|\S{1,16}/gu;
@@ -9,7 +9,7 @@ export function snippetOf(passage: string, worth: Map<string, number>, length: n
   const text = oneLine(passage);
   if (text.length <= length) return text;
   const found = [...text.matchAll(PIECE)].flatMap(({ 0: piece, index }) =>
-    termsOf(text.slice(index, index + piece.length + 1)).split(" ").filter((term) => worth.has(term))
+    shownTermsOf(text.slice(index, index + piece.length + 1)).split(" ").filter((term) => worth.has(term))
       .map((term) => ({ term, start: index, end: index + piece.length }))
   );
   let best = { score: 0, start: 0, end: 0 };

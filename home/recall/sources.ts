@@ -67,8 +67,9 @@ export function scanSources(home: Home): Sources {
   return sources;
 }
 
-/** Brings `sources` up to date for these files and folders, each of which is new, changed or gone. */
-export function rescanPaths(home: Home, sources: Sources, paths: Set<string>): void {
+/** The sources after a new look at these files and folders, each of which is new, changed or gone. */
+export function rescanPaths(home: Home, before: Sources, paths: Set<string>): Sources {
+  const sources = new Map(before);
   const isAffected = (path: string): boolean =>
     paths.has(path) || (path.includes("/") && isAffected(path.slice(0, path.lastIndexOf("/"))));
   // What is not a known file may have been a folder.
@@ -79,4 +80,5 @@ export function rescanPaths(home: Home, sources: Sources, paths: Set<string>): v
     if (info?.isDirectory) addFolder(home, sources, path);
     else if (info) addSource(home, sources, path);
   }
+  return sources;
 }

@@ -5,8 +5,7 @@
  */
 import { termOf, type Word, wordsOf } from "./terms.ts";
 
-const SLOTS = 2 ** 19;
-const TABLE_BYTES = 8 * 1024 * 1024;
+const BYTES_A_SLOT = 16;
 const ENCODER = new TextEncoder();
 const DECODER = new TextDecoder();
 
@@ -14,21 +13,22 @@ const DECODER = new TextDecoder();
 const GAPS = Uint8Array.from({ length: 128 }, (_, code) => Number(!/[\w./\\:'@+#-]/.test(String.fromCharCode(code))));
 
 /** Makes a function that gives, as UTF-8, the terms of a text's wanted words, each followed by a space. */
-function termWriter(isWanted: (word: Word) => boolean): (text: string) => Uint8Array {
+function termWriter(slotBits: number, isWanted: (word: Word) => boolean): (text: string) => Uint8Array {
+  const count = 2 ** slotBits;
   /** Four numbers a slot: the two hashes, and where the terms start and end in `table`. An empty one ends at 0. */
-  const slots = new Int32Array(SLOTS * 4);
-  const table = new Uint8Array(TABLE_BYTES);
+  const slots = new Int32Array(count * 4);
+  const table = new Uint8Array(count * BYTES_A_SLOT);
   let [used, filled] = [1, 0];
   let output = new Uint8Array(4096);
 
   const slotFor = (low: number, high: number): number => {
-    let slot = (high >>> 13) * 4;
+    let slot = (high >>> (32 - slotBits)) * 4;
     while (slots[slot + 3] !== 0 && (slots[slot] !== low || slots[slot + 1] !== high)) slot = (slot + 4) % slots.length;
     return slot;
   };
   const learn = (piece: string, low: number, high: number): number => {
     const terms = wordsOf(piece).reduce((all, word) => isWanted(word) ? `${all}${termOf(word.text)} ` : all, "");
-    if (++filled > SLOTS * 0.7 || used + terms.length * 3 > TABLE_BYTES) {
+    if (++filled > count * 0.7 || used + terms.length * 3 > table.length) {
       slots.fill(0);
       [used, filled] = [1, 1];
     }
@@ -59,12 +59,19 @@ function termWriter(isWanted: (word: Word) => boolean): (text: string) => Uint8A
   };
 }
 
-const allBytesOf = termWriter(() => true);
-const plainBytesOf = termWriter(({ form }) => form === "plain");
+const allBytesOf = termWriter(19, () => true);
+// A search reads few passages, and each page of a large table costs a fault when it is first touched.
+const shownBytesOf = termWriter(13, () => true);
+const plainBytesOf = termWriter(14, ({ form }) => form === "plain");
 
 /** All the terms of a passage, each followed by a space. */
 export function termsOf(text: string): string {
   return DECODER.decode(allBytesOf(text));
+}
+
+/** The same as `termsOf`, for the little text that one search shows. */
+export function shownTermsOf(text: string): string {
+  return DECODER.decode(shownBytesOf(text));
 }
 
 /** The terms of a passage's own words, in order, each followed by a space. */

@@ -50,7 +50,11 @@ interface Update extends Waiting {
 
 const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
+/** The revision of the index that was last found to have all of these sources. */
+const matched = new WeakMap<Sources, string>();
+
 function differences({ catalogue }: Index, { sources, read }: Update): { stale: string[]; gone: string[] } {
+  if (matched.get(sources) === catalogue.revision) return { stale: [], gone: [] };
   const stale: string[] = [];
   let kept = 0;
   sources.forEach(({ stamp }, key) => {
@@ -59,6 +63,7 @@ function differences({ catalogue }: Index, { sources, read }: Update): { stale: 
     if (!entry || (entry.stamp !== stamp && !read.has(key))) stale.push(key);
   });
   const gone = kept === catalogue.numbers.size ? [] : [...catalogue.numbers.keys()].filter((key) => !sources.has(key));
+  if (stale.length + gone.length + read.size === 0) matched.set(sources, catalogue.revision);
   return { stale, gone };
 }
 

@@ -86,15 +86,19 @@ async function hasCaughtUp(home: Home, watch: Watch): Promise<boolean> {
   }
 }
 
+function linksIn(sources: Sources): string[] {
+  return [...sources.values()].filter(({ isLink }) => isLink).map(({ path }) => path);
+}
+
 function scan(home: Home, watch: Watch): Sources {
   watch.changed.clear();
   watch.scannedAt = Date.now();
   watch.sources = scanSources(home);
-  watch.links = [...watch.sources.values()].filter(({ isLink }) => isLink).map(({ path }) => path);
+  watch.links = linksIn(watch.sources);
   return watch.sources;
 }
 
-/** A home's sources, with every write that finished before this call. */
+/** A home's sources, with every write that finished before this call. Unchanged ones may be the same object. */
 export async function currentSources(home: Home): Promise<Sources> {
   if (!watches.has(home.root)) return scanSources(home);
   let watch = watches.get(home.root);
@@ -106,7 +110,9 @@ export async function currentSources(home: Home): Promise<Sources> {
   if (!await hasCaughtUp(home, watch) || !watch.sources || Date.now() - watch.scannedAt > TRUST_MS) {
     return scan(home, watch);
   }
-  rescanPaths(home, watch.sources, new Set([...watch.changed, ...watch.links]));
+  if (watch.changed.size + watch.links.length === 0) return watch.sources;
+  watch.sources = rescanPaths(home, watch.sources, new Set([...watch.changed, ...watch.links]));
+  watch.links = linksIn(watch.sources);
   watch.changed.clear();
   return watch.sources;
 }
