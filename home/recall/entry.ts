@@ -13,8 +13,8 @@ import { termsOf } from "./term_writer.ts";
 export interface Entry {
   /** Its source's key. */
   key: string;
-  /** Its source's stamp when it was read, or `""` to have it read again. */
-  stamp: string;
+  /** Its source's stamp when it was read, or 0 to have it read again. */
+  stamp: number;
   kind: Kind;
   /** A `label` for its host and for each of its projects. */
   labels: string;
@@ -55,7 +55,7 @@ async function describe({ redact }: Reader, document: Document, { entry, passage
 /** Reads a file for the index. One that cannot be searched gets an entry with no passages. */
 export async function indexFile(reader: Reader, key: string, path: string): Promise<Indexed> {
   const info = ifReadable(() => fileInfo(reader.home, path));
-  const stamp = info && isSettled(info) ? stampOf(info) : "";
+  const stamp = info && isSettled(info) ? stampOf(info) : 0;
   const indexed: Indexed = {
     entry: { key, stamp, kind: kindAt(path), labels: "", days: [], shapes: "" },
     passages: [],

@@ -22,7 +22,8 @@ export interface Ranking {
   worth: Map<string, number>;
 }
 
-/** How many documents have their common terms looked up, and how many are kept. */
+/** How many documents are scored in full, how many have their common terms looked up, and how many are kept. */
+const SHORTLIST = 500;
 const SECOND_LOOKS = 30;
 const KEPT = 100;
 /** Reports mostly retell other documents. */
@@ -47,6 +48,23 @@ function best(ranked: Map<number, Ranked>, count: number): Ranked[] {
   const leaders: Ranked[] = [];
   ranked.forEach((one) => one.score >= least && leaders.push(one));
   return leaders.sort(byScore).slice(0, count);
+}
+
+/** The documents worth scoring in full, by a rough sum over the terms that they have. */
+function shortlist(matches: Map<number, Match[]>, bonus: (number: number) => number): number[] {
+  const numbers = [...matches.keys()];
+  if (numbers.length <= SHORTLIST) return numbers;
+  const sums = new Float64Array(numbers.length);
+  numbers.forEach((number, at) => {
+    // In a tie, the newer gets through, and any other document before a session.
+    let sum = bonus(number) + number * 1e-11;
+    for (const { posting, passages } of matches.get(number)!) {
+      sum += posting.inPassage * (2 - 1 / passages.length ** 0.5);
+    }
+    sums[at] = sum;
+  });
+  const least = sums.toSorted().at(-SHORTLIST)!;
+  return numbers.filter((_, at) => sums[at]! >= least);
 }
 
 /** The best documents among those that have a term of the query or are from a day that it names. */
@@ -94,7 +112,9 @@ export function rank(lookup: Lookup, query: Query, scope: Scope): Ranking {
     if (score > 0) ranked.set(number, { number, entry, matches, score, passage });
   };
   for (const number of dated) if (!matches.has(number)) judge([], number);
-  matches.forEach(judge);
+  const bestBonus = (number: number): number =>
+    hasDates ? Math.max(...entries.get(number)!.days.map(([day]) => bonusOn(day))) : 0;
+  for (const number of shortlist(matches, bestBonus)) judge(matches.get(number)!, number);
 
   if (postings.some(({ readFrom }) => readFrom > 0)) {
     const leaders = best(ranked, SECOND_LOOKS).map(({ number }) => number);

@@ -9,7 +9,7 @@ import { fingerprint } from "../sessions/fingerprint.ts";
 /** A markdown file as it was last seen. */
 export interface Source {
   path: string;
-  stamp: string;
+  stamp: number;
   /** A link changes with its target, of which a watcher says nothing. */
   isLink: boolean;
 }
@@ -33,15 +33,19 @@ export function ifReadable<T>(read: () => T): T | undefined {
   }
 }
 
-/** What differs after any change to a file. No program can set `ctime`, so it shows an edit that kept size and date. */
-export function stampOf(info: Deno.FileInfo | undefined): string {
-  return info ? `${info.ino} ${info.size} ${info.ctime?.getTime()}` : "none";
+/**
+ * A number that differs after any change to a file, or 0 for no file. No program can set `ctime`, so it shows an edit
+ * that kept the size and the date.
+ */
+export function stampOf(info: Deno.FileInfo | undefined): number {
+  if (!info) return 0;
+  const mixed = Math.imul(Math.imul(info.ino ?? 0, 0x9e3779b1) ^ info.size, 0x85ebca77) ^ Number(info.mtime);
+  return (Math.imul(mixed, 0xc2b2ae3d) >>> 0) * 2 ** 20 + Math.floor(Number(info.ctime) / 1000) % 2 ** 20;
 }
 
-/** Whether a further edit would be sure to change a file's stamp. Within one tick of the file system's clock it is not. */
+/** Whether a further edit would be sure to change a file's stamp. Deno gives `ctime` in whole seconds. */
 export function isSettled(info: Deno.FileInfo): boolean {
-  const changed = info.ctime?.getTime() ?? 0;
-  return Math.abs(Date.now() - changed) > (changed % 1000 === 0 ? 2000 : 20);
+  return Math.abs(Date.now() - Number(info.ctime)) > 2000;
 }
 
 /** Differs after any change to the settings, and so to what may be read. */
@@ -50,7 +54,8 @@ export function policyStamp(home: Home): string {
 }
 
 function addSource(home: Home, sources: Sources, path: string): void {
-  if (!/\.(?:md|markdown)$/i.test(path) || DERIVED.includes(path) || path.includes("/node_modules/")) return;
+  const isMarkdown = path.endsWith(".md") || /\.(?:md|markdown)$/i.test(path);
+  if (!isMarkdown || DERIVED.includes(path) || path.includes("/node_modules/")) return;
   const own = ifReadable(() => Deno.lstatSync(`${home.root}/${path}`));
   const info = own?.isSymlink ? ifReadable(() => fileInfo(home, path)) : own;
   if (info?.isFile) sources.set(fingerprint(path), { path, stamp: stampOf(info), isLink: own!.isSymlink });
