@@ -1,3 +1,4 @@
+import { basename } from "path";
 import type { Home } from "../home.ts";
 import { now } from "../identity.ts";
 import { counted } from "../text.ts";
@@ -45,7 +46,7 @@ function isSameSession(a: Hit, b: Hit): boolean {
 }
 
 function filterOf({ kinds, host, project }: Search): (entry: Entry) => boolean {
-  const labels = [...host ? [label("host", host)] : [], ...project ? [label("project", project)] : []];
+  const labels = [...host ? [label("host", host)] : [], ...project ? [label("project", basename(project))] : []];
   return (entry) => (!kinds || kinds.includes(entry.kind)) && labels.every((one) => entry.labels.includes(one));
 }
 

@@ -53,6 +53,7 @@ Deno.test("every kind of document is found, with its date, source and passage", 
       [{ host: "codex" }, ["s2"]],
       [{ project: "pond" }, ["po-1", "pond"]],
       [{ project: "my-shop" }, ["s2"]],
+      [{ project: "/code/My Shop/" }, ["s2"]],
       [{ since: "2024-03-05", until: "2024-05" }, ["s1", "s2"]],
       [{ kind: "session", until: "2024-03-04" }, []],
     ];
