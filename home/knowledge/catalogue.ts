@@ -1,9 +1,9 @@
 /** `knowledge/index.md`: the list of pages that every session loads. @module */
+import { readIfText, writeDerived } from "../derived.ts";
 import type { Home } from "../home.ts";
 import { LAYOUT } from "../layout.ts";
 import { clip, counted, oneLine, withoutImports } from "../text.ts";
 import { LOADED_BUDGETS } from "./budgets.ts";
-import { readIfText, writeDerived } from "./derived.ts";
 import { listPages, type PageEntry, USER_PAGES } from "./pages.ts";
 
 const HEADING = "# Knowledge\n\n";

@@ -1,9 +1,9 @@
+import { readIfText } from "../derived.ts";
 import { fileInfo } from "../files.ts";
 import type { Home } from "../home.ts";
 import { timeZone } from "../identity.ts";
 import { loadRedactor } from "../redaction/mod.ts";
 import { clip, oneLine } from "../text.ts";
-import { readIfText } from "./derived.ts";
 import { mendMerged } from "./merged.ts";
 import { isUntrusted, parseNote } from "./notes.ts";
 import { dayIn, textField } from "./page.ts";

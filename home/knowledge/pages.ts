@@ -3,7 +3,7 @@ import { entries } from "../disk.ts";
 import { listFiles, locate } from "../files.ts";
 import type { Home } from "../home.ts";
 import { LAYOUT } from "../layout.ts";
-import { changeStamp, perFile, rulesStamp } from "./derived.ts";
+import { changeStamp, perFile, rulesStamp } from "./cache.ts";
 
 /** Sessions, notes and lessons as they came in. */
 export const RAW = `${LAYOUT.knowledge}/raw`;

@@ -5,6 +5,7 @@
  * @module
  */
 import { dirname } from "path";
+import { readJson } from "../derived.ts";
 import { DRAFT_SUFFIX, ifPresent, replaceFile, stat } from "../disk.ts";
 import { KevinError, messageOf } from "../error.ts";
 import { fileInfo, locate, move, readText, removeFile, writeText } from "../files.ts";
@@ -12,7 +13,6 @@ import type { Home } from "../home.ts";
 import { LAYOUT } from "../layout.ts";
 import { withLock } from "../lock.ts";
 import { fingerprint } from "../sessions/fingerprint.ts";
-import { readJson } from "./derived.ts";
 
 const STAGING = `${LAYOUT.local}/journal/staging.json`;
 const COMMITTED = `${LAYOUT.local}/journal/committed.json`;

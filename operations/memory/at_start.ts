@@ -1,8 +1,9 @@
-import { changeStamp, DERIVED, readJson, rulesStamp, writeDerived } from "../../home/knowledge/derived.ts";
+import { readJson, writeCache } from "../../home/derived.ts";
+import { changeStamp, KNOWLEDGE_CACHE, rulesStamp } from "../../home/knowledge/cache.ts";
 import type { Briefing, Start } from "../start_part.ts";
 
 /** The last briefing, with the stamps of all that it and the catalogue were made from. */
-const LAST_START = `${DERIVED}/start.json`;
+const LAST_START = `${KNOWLEDGE_CACHE}/start.json`;
 
 /** Gives a new session the newest lessons, and keeps the catalogue current. While nothing has changed, it opens neither. */
 export async function memoryAtStart({ home }: Start): Promise<Briefing> {
@@ -12,6 +13,6 @@ export async function memoryAtStart({ home }: Start): Promise<Briefing> {
   const last = readJson<{ watched: string[]; stamp: string; briefing: Briefing }>(home, LAST_START);
   if (Array.isArray(last?.watched) && last.stamp === stampOf(last.watched)) return last.briefing;
   const { briefing, watched } = await (await import("./briefing.ts")).briefMemory(home);
-  if (watched) writeDerived(home, LAST_START, JSON.stringify({ watched, stamp: stampOf(watched), briefing }));
+  if (watched) writeCache(home, LAST_START, { watched, stamp: stampOf(watched), briefing });
   return briefing;
 }

@@ -1,9 +1,9 @@
 /** A lease keeps an item's sources from other sessions on this machine, and remembers what the item showed. @module */
+import { readJson } from "../../derived.ts";
 import { ifPresent } from "../../disk.ts";
 import { fileInfo, listFiles, locate, removeFile, writeText } from "../../files.ts";
 import type { Home } from "../../home.ts";
 import { LAYOUT } from "../../layout.ts";
-import { readJson } from "../derived.ts";
 import type { Coverage } from "./records.ts";
 
 const FOLDER = `${LAYOUT.local}/leases`;

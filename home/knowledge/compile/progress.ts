@@ -1,7 +1,7 @@
 /** What is left to compile, worked out from the raw material and the records. @module */
 import type { Home } from "../../home.ts";
 import { fingerprint } from "../../sessions/fingerprint.ts";
-import { changeStamp, perFile } from "../derived.ts";
+import { changeStamp, perFile } from "../cache.ts";
 import { readRecord, recordPaths } from "./records.ts";
 import { readSource, type Source, sourceKey, sourcePaths, type Unit } from "./sources.ts";
 

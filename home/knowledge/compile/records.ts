@@ -3,10 +3,10 @@
  * holds ids and fingerprints, and none of the material.
  * @module
  */
+import { readJson } from "../../derived.ts";
 import { listFiles } from "../../files.ts";
 import type { Home } from "../../home.ts";
 import { LAYOUT } from "../../layout.ts";
-import { readJson } from "../derived.ts";
 
 const FOLDER = `${LAYOUT.records}/compiled`;
 

@@ -1,10 +1,10 @@
 /** The raw material, as units of text that compiling goes through in order. @module */
+import { readIfText } from "../../derived.ts";
 import { listFiles } from "../../files.ts";
 import type { Home } from "../../home.ts";
 import { LAYOUT } from "../../layout.ts";
 import { fingerprint } from "../../sessions/fingerprint.ts";
 import { isEcho, readSession, type Session } from "../../sessions/mod.ts";
-import { readIfText } from "../derived.ts";
 import { readLessons, RETIRED } from "../lessons.ts";
 import { isUntrusted, parseNote } from "../notes.ts";
 import { dayIn, textField } from "../page.ts";

@@ -1,8 +1,8 @@
 /** What an item shows beside its material: the pages and lessons most related to it. @module */
+import { readIfText } from "../../../home/derived.ts";
 import { FrontmatterError } from "../../../home/frontmatter.ts";
 import type { Home } from "../../../home/home.ts";
 import { replyBytes } from "../../../home/knowledge/compile/batch.ts";
-import { readIfText } from "../../../home/knowledge/derived.ts";
 import { lessonPaths, readLessons } from "../../../home/knowledge/lessons.ts";
 import { isUntrusted } from "../../../home/knowledge/notes.ts";
 import { dayIn, parsePage } from "../../../home/knowledge/page.ts";

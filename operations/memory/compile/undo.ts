@@ -1,11 +1,11 @@
 /** Takes a compiled item back. @module */
+import { readJson } from "../../../home/derived.ts";
 import { KevinError } from "../../../home/error.ts";
 import { readText } from "../../../home/files.ts";
 import type { Home } from "../../../home/home.ts";
 import { refreshCatalogue } from "../../../home/knowledge/catalogue.ts";
 import { recordPath } from "../../../home/knowledge/compile/records.ts";
 import { MAX_UNDO, type UndoData, undoPaths } from "../../../home/knowledge/compile/undo_data.ts";
-import { readJson } from "../../../home/knowledge/derived.ts";
 import { type Change, transact, withKnowledge } from "../../../home/knowledge/transaction.ts";
 import { mergeTemplate } from "../../../home/merge/text.ts";
 

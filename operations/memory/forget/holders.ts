@@ -1,7 +1,7 @@
 /** The files of a home in which text can be left, and what kind each is. @module */
 import { entries } from "../../../home/disk.ts";
 import type { Home } from "../../../home/home.ts";
-import { DERIVED } from "../../../home/knowledge/derived.ts";
+import { KNOWLEDGE_CACHE } from "../../../home/knowledge/cache.ts";
 import { CONTENT_FOLDERS, LAYOUT, STATE_FOLDERS } from "../../../home/layout.ts";
 import { WIRING_STATE } from "../../setup/wiring_state.ts";
 
@@ -12,7 +12,7 @@ export const DASHBOARD = "dashboard.html";
 const UNTOUCHED = [`${LAYOUT.records}/forgotten`, `${LAYOUT.local}/locks`, WIRING_STATE, `${LAYOUT.cache}/sessions`];
 
 /** The caches that hold text, which are dropped whole and never searched. */
-export const TEXT_CACHES: string[] = [DERIVED, `${LAYOUT.cache}/tasks`];
+export const TEXT_CACHES: string[] = [KNOWLEDGE_CACHE, `${LAYOUT.cache}/tasks`];
 
 /** How text is taken out of a file. */
 export type Treatment = "session" | "markdown" | "record" | "json" | "plain" | "delete";

@@ -1,6 +1,6 @@
+import { readIfText } from "../../../home/derived.ts";
 import { listFiles } from "../../../home/files.ts";
 import type { Home } from "../../../home/home.ts";
-import { readIfText } from "../../../home/knowledge/derived.ts";
 import type { Change } from "../../../home/knowledge/transaction.ts";
 import { LAYOUT } from "../../../home/layout.ts";
 

@@ -1,4 +1,5 @@
 /** Works out what was made from a session: its lines in pages, its lessons, its records and its undo data. @module */
+import { readIfText } from "../../../home/derived.ts";
 import { listFiles, readText } from "../../../home/files.ts";
 import { FrontmatterError } from "../../../home/frontmatter.ts";
 import type { Home } from "../../../home/home.ts";
@@ -10,7 +11,6 @@ import {
   recordPaths,
 } from "../../../home/knowledge/compile/records.ts";
 import { sourceKey } from "../../../home/knowledge/compile/sources.ts";
-import { readIfText } from "../../../home/knowledge/derived.ts";
 import { RETIRED } from "../../../home/knowledge/lessons.ts";
 import { linkResolver, linksIn } from "../../../home/knowledge/links.ts";
 import { parseNote } from "../../../home/knowledge/notes.ts";

@@ -1,10 +1,10 @@
 /** Finds what is wrong with the home's knowledge, and mends what needs no judgement. @module */
+import { readIfText } from "../../../home/derived.ts";
 import { realPath, replaceFile } from "../../../home/disk.ts";
 import { KevinError } from "../../../home/error.ts";
 import { readText, writeText } from "../../../home/files.ts";
 import type { Home } from "../../../home/home.ts";
 import { refreshCatalogue } from "../../../home/knowledge/catalogue.ts";
-import { readIfText } from "../../../home/knowledge/derived.ts";
 import { withKnowledge } from "../../../home/knowledge/transaction.ts";
 import { LAYOUT } from "../../../home/layout.ts";
 import { loadRedactor } from "../../../home/redaction/mod.ts";

@@ -1,8 +1,8 @@
 /** Checks the files that every session loads. @module */
+import { readIfText } from "../../../home/derived.ts";
 import type { Home } from "../../../home/home.ts";
 import { LOADED_BUDGETS } from "../../../home/knowledge/budgets.ts";
 import { catalogueUpdate } from "../../../home/knowledge/catalogue.ts";
-import { readIfText } from "../../../home/knowledge/derived.ts";
 import { withoutCode } from "../../../home/knowledge/links.ts";
 import { INDEXES, LAYOUT } from "../../../home/layout.ts";
 import { withoutImports } from "../../../home/text.ts";
