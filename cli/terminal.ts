@@ -5,15 +5,23 @@ import type { Terminal } from "../operations/action.ts";
 const MAX_SECRET_BYTES = 64 * 1024;
 const BAR_WIDTH = 24;
 
-/** Writes a line to a stream. Control characters in users' text are dropped, so they cannot drive the terminal. */
-export function show(stream: typeof Deno.stdout | typeof Deno.stderr, text: string): void {
-  if (text === "") return;
+function writeLine(stream: typeof Deno.stdout | typeof Deno.stderr, text: string): void {
   try {
-    writeAll(stream, `${text.replace(/(?![\n\t])\p{Cc}/gu, "")}\n`);
+    writeAll(stream, `${text}\n`);
   } catch (error) {
     // The reader, such as `head`, has seen enough.
     if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
   }
+}
+
+/** Writes a line to a stream. Control characters in users' text are dropped, so they cannot drive the terminal. */
+export function show(stream: typeof Deno.stdout | typeof Deno.stderr, text: string): void {
+  if (text !== "") writeLine(stream, text.replace(/(?![\n\t])\p{Cc}/gu, ""));
+}
+
+/** Prints one JSON value. */
+export function showJson(value: unknown): void {
+  writeLine(Deno.stdout, JSON.stringify(value));
 }
 
 async function readInput(maxBytes: number): Promise<string | undefined> {

@@ -27,6 +27,19 @@ function filesUnder(folder: string): string[] {
   );
 }
 
+/**
+ * Deno reads every module that an `import("…")` names before it runs any. A command needs few of them, so here the
+ * names are made expressions. The server keeps them, and so has all its code even if the install is replaced.
+ */
+function hideLazyImports(folder: string): void {
+  for (const file of filesUnder(folder)) {
+    Deno.writeTextFileSync(
+      file,
+      Deno.readTextFileSync(file).replace(/\bimport\(("\.\/[\w-]+\.js")\)/g, "import((0,$1))"),
+    );
+  }
+}
+
 async function bundle(source: string, folder: string): Promise<void> {
   // The browser builds of libraries start faster, because they load no Node modules.
   const options = ["--quiet", "--minify", "--platform=browser", "--code-splitting", "--outdir", folder];
@@ -36,6 +49,7 @@ async function bundle(source: string, folder: string): Promise<void> {
   }).output();
   if (!success) throw new Error(`Cannot bundle ${source}:\n${new TextDecoder().decode(stderr)}`);
   Deno.renameSync(join(folder, basename(source).replace(/\.ts$/, ".js")), join(folder, "main.js"));
+  if (source === ENTRY_POINTS.cli) hideLazyImports(folder);
 }
 
 const inputs = [join(root, "deno.json"), join(root, "deno.lock"), ...SOURCES.flatMap((f) => filesUnder(join(root, f)))];
@@ -43,7 +57,7 @@ const id = await sha256(Deno.version.deno + inputs.map((file) => Deno.readTextFi
 
 if (readFile(join(dist, "build-id")) !== id) {
   ifPresent(() => Deno.removeSync(dist, { recursive: true }));
-  const [first, ...rest] = Object.entries(ENTRY_POINTS).filter(([, source]) => readFile(join(root, source))).map((
+  const [first, ...rest] = Object.entries(ENTRY_POINTS).map((
     [name, source],
   ) =>
   (): Promise<void> => bundle(source, join(dist, name)));

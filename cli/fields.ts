@@ -1,0 +1,101 @@
+/** An action's schema as a command's arguments and options, and what was typed as the action's input. @module */
+import { parseArgs } from "node:util";
+import type * as z from "zod";
+import { messageOf, UsageError } from "../home/error.ts";
+import type { Action } from "../operations/action.ts";
+
+/** The options that every command takes. */
+export const COMMON_OPTIONS = {
+  home: { type: "string" },
+  json: { type: "boolean" },
+  yes: { type: "boolean", short: "y" },
+  help: { type: "boolean", short: "h" },
+} as const;
+
+/** Marks with a NUL, which no argument can hold, the text that would be taken for options, such as `- buy milk`. */
+export function withTextMarked(args: string[]): string[] {
+  return args.map((arg) => /^-[^=]*\s|^-\d/.test(arg) ? `\0${arg}` : arg);
+}
+
+/** One field of an action, as the command line has it. */
+export interface Field {
+  key: string;
+  /** The option's name, without its dashes. An argument has none. */
+  option?: string;
+  /** The schema inside any `.optional()`, `.default()`, `.nullable()` and `.transform()`. */
+  schema: z.ZodType;
+  description?: string;
+  isOptional: boolean;
+  /** Whether it is the argument that takes all the remaining words. */
+  isRest: boolean;
+}
+
+function innermost(schema: z.ZodType): z.ZodType {
+  const { innerType, in: piped } = schema.def as { innerType?: z.ZodType; in?: z.ZodType };
+  return innerType ?? piped ? innermost((innerType ?? piped)!) : schema;
+}
+
+/** An action's arguments in order, then its options. */
+export function fieldsOf({ input, positional = [], joinsWords }: Action): Field[] {
+  return [...new Set([...positional, ...Object.keys(input.shape)])].map((key) => {
+    const outer = input.shape[key] as z.ZodType;
+    const schema = innermost(outer);
+    return {
+      key,
+      option: positional.includes(key) ? undefined : key.replaceAll("_", "-"),
+      schema,
+      description: outer.description ?? schema.description,
+      isOptional: outer.isOptional(),
+      isRest: key === positional.at(-1) && (joinsWords === true || schema.type === "array"),
+    };
+  });
+}
+
+/** The value of what was typed for a field, once or several times. */
+function valueOf(key: string, schema: z.ZodType, typed: string[]): unknown {
+  const text = typed.at(-1)!;
+  const { element } = schema.def as { element?: z.ZodType };
+  if (schema.type === "number") return text.trim() === "" || isNaN(Number(text)) ? text : Number(text);
+  if (element && innermost(element).type !== "object") {
+    const items = typed.flatMap((list) => list.split(",")).map((item) => item.trim()).filter(Boolean);
+    return items.map((item) => valueOf(key, innermost(element), [item]));
+  }
+  if (!element && schema.type !== "object" && schema.type !== "record") return text;
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new UsageError(`${key}: it must be JSON.`);
+  }
+}
+
+/** Reads a command's own words and options. No message repeats a value, which could be a secret. */
+export function readInput(action: Action, args: string[]): Record<string, unknown> {
+  const fields = fieldsOf(action);
+  const own = fields.flatMap(({ option, schema }) =>
+    option ? [[option, schema.type === "boolean" ? { type: "boolean" } : { type: "string", multiple: true }]] : []
+  );
+  let parsed: { values: Record<string, unknown>; positionals: string[] };
+  try {
+    parsed = parseArgs({
+      args: withTextMarked(args),
+      options: { ...COMMON_OPTIONS, ...Object.fromEntries(own) },
+      allowPositionals: true,
+    });
+  } catch (error) {
+    const [reason] = messageOf(error).split(/\.\s/);
+    throw new UsageError(`${reason}. Text that starts with a dash goes after \`--\`, or after an option's \`=\`.`);
+  }
+  const words = parsed.positionals.slice(action.command!.split(" ").length);
+  const input: Record<string, unknown> = {};
+  for (const { key, option, schema, isOptional, isRest } of fields) {
+    const given = option ? parsed.values[option] as string[] | true ?? [] : words.splice(0, isRest ? Infinity : 1);
+    const typed = given === true ? [] : given.map((text) => text.replace("\0", ""));
+    if (given === true) input[key] = true;
+    else if (typed.length === 0) {
+      if (!isOptional) throw new UsageError(`${option ? `--${option}` : `<${key}>`} is missing.`);
+    } else if (option) input[key] = valueOf(key, schema, typed);
+    else input[key] = schema.type === "array" ? typed : valueOf(key, schema, [typed.join(" ")]);
+  }
+  if (words.length > 0) throw new UsageError("There are too many words. Put quotes around text that has spaces.");
+  return input;
+}

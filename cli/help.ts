@@ -1,0 +1,93 @@
+/** The text of `--help`. @module */
+import type * as z from "zod";
+import type { Action } from "../operations/action.ts";
+import { ACTION_GROUPS } from "../operations/actions.ts";
+import { type Field, fieldsOf } from "./fields.ts";
+
+type Row = [term: string, meaning: string];
+
+const WIDTH = 100;
+
+const COMMON: Row[] = [
+  ["--home <dir>", "the home (default: the one that holds this folder)"],
+  ["--json", "print one JSON value"],
+  ["-y, --yes", "agree to the confirmation, and take the defaults"],
+  ["-h, --help", "show this"],
+];
+
+/** The commands that `bin/kevin` starts under roles of their own, by heading. */
+const LAUNCHED: Record<string, Row[]> = {
+  "Reaching outside": [["search", "Search the web."]],
+  "Run by the hosts": [
+    ["mcp", "Serve Kevin's tools over MCP on standard input and output."],
+    ["statusline", "Print Claude Code's status line for the payload on standard input."],
+    ["session-start", "Hook: catch up on captures and brief a new session."],
+    ["session-capture", "Hook: store what is new in a session's transcript."],
+    ["guard", "Hook: judge a tool call against the policy."],
+  ],
+};
+
+function wrapped(text: string, indent: number): string {
+  const lines = text.match(new RegExp(`\\S(?:.{0,${WIDTH - indent - 1}}(?=\\s|$)|\\S*)`, "g")) ?? [];
+  return lines.join(`\n${" ".repeat(indent)}`);
+}
+
+function section(heading: string, rows: Row[]): string[] {
+  const width = Math.max(16, ...rows.map(([term]) => term.length));
+  const lines = rows.map(([term, meaning]) => `  ${term.padEnd(width)}  ${wrapped(meaning, width + 4)}`.trimEnd());
+  return rows.length > 0 ? [`${heading}:\n${lines.join("\n")}`] : [];
+}
+
+function fieldRow({ key, option, schema, description = "", isOptional, isRest }: Field): Row {
+  const choices = schema.type === "enum" ? ` (${(schema as z.ZodEnum).options.join(", ")})` : "";
+  const name = key + (isRest ? "..." : "");
+  if (!option) return [isOptional ? `[${name}]` : `<${name}>`, description + choices];
+  return [
+    `--${option}${schema.type === "boolean" ? "" : " <value>"}`,
+    `${description}${choices}${isOptional ? "" : " (required)"}`,
+  ];
+}
+
+/** One row for each word that can follow `words`: a command's summary, or the commands under that word. */
+function commandRows(actions: Action[], words: string[]): Row[] {
+  const wordAt = (action: Action, depth: number): string | undefined => action.command?.split(" ")[depth];
+  const under = actions.filter((action) => action.command && words.every((word, at) => wordAt(action, at) === word));
+  return [...Map.groupBy(under, (action) => wordAt(action, words.length)!)].map(([word, group]) => {
+    const next = [...new Set(group.flatMap((action) => wordAt(action, words.length + 1) ?? []))];
+    return [word, next.join(", ") || group[0]!.description.split(/(?<=\.)\s/)[0]!];
+  });
+}
+
+/** The help of one command. */
+export function commandHelp(action: Action): string {
+  const fields = fieldsOf(action);
+  const [args, options] = [false, true].map((is) => fields.filter(({ option }) => !!option === is).map(fieldRow));
+  return [
+    ["Usage: kevin", action.command, "[options]", ...args!.map(([term]) => term)].join(" "),
+    wrapped(action.description, 0),
+    ...section("Arguments", args!),
+    ...section("Options", [...options!, ...COMMON]),
+  ].join("\n\n");
+}
+
+/** The help for no words, a word that only holds commands, or a launched command. `undefined` for any other. */
+export function groupHelp(words: string[]): string | undefined {
+  const launched = Object.values(LAUNCHED).flat().find(([name]) => name === words[0]);
+  if (launched) {
+    const protocol = launched[1].startsWith("Hook") ? " --hook-protocol=claude|codex" : "";
+    return `Usage: kevin ${launched[0]}${protocol} [--home <dir>]\n\n${launched[1]}`;
+  }
+  const usage = ["Usage: kevin", ...words, "<command> [options]"].join(" ");
+  if (words.length > 0) {
+    const rows = commandRows(Object.values(ACTION_GROUPS).flat(), words);
+    return rows.length > 0 ? [usage, ...section("Commands", rows)].join("\n\n") : undefined;
+  }
+  return [
+    usage,
+    "A personal agent that remembers, inside Claude Code and Codex.",
+    ...Object.keys({ ...ACTION_GROUPS, ...LAUNCHED }).flatMap((heading) =>
+      section(heading, [...commandRows(ACTION_GROUPS[heading] ?? [], []), ...LAUNCHED[heading] ?? []])
+    ),
+    ...section("Options", [...COMMON, ["--version", "show Kevin's version"]]),
+  ].join("\n\n");
+}
