@@ -5,6 +5,7 @@ import type { Kind } from "./kinds.ts";
 import { placeOf } from "./passages.ts";
 import type { Reading } from "./reading.ts";
 import { snippetOf } from "./snippet.ts";
+import { shownTermsOf } from "./term_writer.ts";
 
 /** A document that a search found. */
 export interface Hit {
@@ -32,30 +33,33 @@ export interface Focus {
 const MAX_TITLE_LENGTH = 80;
 const MAX_ID_LENGTH = 200;
 
-/** The passage that matched. A short one comes with the next, which for a question or a title is the answer. */
-async function textOf(
-  { document, passagesIn }: Reading,
-  section: number,
-  piece: number,
-  length: number,
-): Promise<string> {
-  const [own = "", next] = (await passagesIn(section)).slice(piece);
-  const { role } = document.sections[section]!;
-  if (role !== "title" && own.length > length * 0.8) return own;
-  if (role !== "title" && next !== undefined) return own + next;
-  const [following = ""] = document.kind === "session" || role === "title" ? await passagesIn(section + 1) : [];
-  if (following.trim() === "") return own;
-  return role === "title" ? following : `${own} ¶ ${following}`;
+/** A title that matched comes with the start of the body, less its headings, unless that has the words too. */
+async function titleText({ passagesIn }: Reading, { worth }: Focus): Promise<string> {
+  const [[names = ""], [opening = ""]] = await Promise.all([passagesIn(0), passagesIn(1)]);
+  const isMatch = (text: string): boolean => shownTermsOf(text).split(" ").some((term) => worth.has(term));
+  const body = opening.replace(/^#+ .*/gm, "").trim();
+  const name = names.split("\n").find(isMatch) ?? "";
+  return (isMatch(body) ? body : [name, body].filter(Boolean).join(" ¶ ")) || names;
+}
+
+/** The passage that matched. A short one comes with the next, which for a question is the answer. */
+async function passageText(reading: Reading, section: number, piece: number, { length }: Focus): Promise<string> {
+  const [own = "", next] = (await reading.passagesIn(section)).slice(piece);
+  if (own.length > length * 0.8) return own;
+  if (next !== undefined) return own + next;
+  const [reply] = reading.document.kind === "session" ? await reading.passagesIn(section + 1) : [];
+  return reply ? `${own} ¶ ${reply}` : own;
 }
 
 /** The hit for a document, or `undefined` when its file has just lost the passage. */
-export async function hitFor(reading: Reading, redact: Redact, { worth, length }: Focus): Promise<Hit | undefined> {
+export async function hitFor(reading: Reading, redact: Redact, focus: Focus): Promise<Hit | undefined> {
   const { document, path, entry, passage } = reading;
   const { section, piece } = placeOf(entry.shapes, passage);
-  const { day, turn } = document.sections[section] ?? {};
+  const { day, turn, role } = document.sections[section] ?? {};
   if (day === undefined) return undefined;
   const shown = async (text: string, limit: number): Promise<string> => clip(oneLine(await redact(text)), limit);
-  const snippet = snippetOf(await textOf(reading, section, piece, length), worth, length);
+  const text = await (role === "title" ? titleText(reading, focus) : passageText(reading, section, piece, focus));
+  const snippet = snippetOf(text, focus.worth, focus.length);
   return {
     kind: document.kind,
     id: await shown(document.id, MAX_ID_LENGTH),

@@ -47,6 +47,11 @@ Deno.test("every kind of document is found, with its date, source and passage", 
     assert.equal(turns[0].text, long);
   });
 
+  await t.step("a hit on a title shows the title and how the body starts", async () => {
+    const { hits: [hit] } = await home.tool("recall", { query: "wading" });
+    assert.equal(hit.snippet, "Wading birds ¶ A heron is grey.");
+  });
+
   await t.step("filters narrow by kind, host, project and date", async () => {
     const cases: [object, string[]][] = [
       [{ kind: "task" }, ["po-1"]],
@@ -156,6 +161,10 @@ Deno.test("ranking prefers words that are together, the day that is named, the n
     writeSession(home, "phrase", ["black swan red"], { day: "2022-01-01" });
     writeSession(home, "jumble", ["swan red black"]);
     assert.deepEqual(await idsFor(home, "black swan"), ["phrase", "jumble"]);
+
+    writeSession(home, "event", ["I sold the canoe yesterday"], { day: "2022-01-01" });
+    writeSession(home, "remark", ["I sold the canoe cheaply"]);
+    assert.deepEqual(await idsFor(home, "who sold a canoe"), ["event", "remark"]);
 
     const question = "Which database did we choose for billing?";
     writeSession(home, "source", [`${FILLER.repeat(3)}Billing moves to a SQLite database.`, "Noted"]);
