@@ -56,7 +56,7 @@ const HOSTNAME: Rule = [
   "a bare hostname such as example.com",
   (value) =>
     typeof value === "string" && value.length <= 253 &&
-    /^[\p{L}\p{M}\p{N}-]+(?:\.[\p{L}\p{M}\p{N}-]+)*$/u.test(value) &&
+    /^[\w\u00C0-\uD7FF-]+(?:\.[\w\u00C0-\uD7FF-]+)*$/.test(value) &&
     URL.canParse(`https://${value}`),
 ];
 

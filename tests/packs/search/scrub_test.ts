@@ -9,6 +9,7 @@ Deno.test("a trace loses opaque tokens, addresses, cards, the host, and the acco
     "Use Bearer 9f8e7d6c5b4a39281706f5e4": "Use Bearer [redacted]",
     "the key sr-1a2b3c4d5e6f7a8b9c0d works": "the key [redacted] works",
     "mail ada+x@mail.example.org now": "mail [email] now",
+    "写信给zoë@müller.example吧, /home/张伟/x": "写信给[email]吧, /home/[user]/x",
     "pay 4111 1111 1111 1111 or 378282246310005.": "pay [card] or [card].",
     "ada.l@adas-laptop:~$ ssh ADAS-LAPTOP.corp.example": "[user]@[host]:~$ ssh [host]",
     "in /home/ada.l/notes and /Users/bob/x and C:\\Users\\eve\\y":
