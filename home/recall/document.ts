@@ -150,6 +150,7 @@ export async function readDocument(reader: Reader, path: string, info: Deno.File
   const text = readSessionText(reader.home, path) ?? "";
   const session = kindAt(path) === "session" ? parseSession(text, path) : undefined;
   if (session) return sessionDocument(session, text);
-  if (text.includes("\0")) throw new KevinError("it is not UTF-8 text. Save it as UTF-8");
-  return await markdownDocument(reader, path, text.replaceAll("\r\n", "\n"), info.mtime ?? new Date());
+  // This is how UTF-16 starts when it is read as UTF-8.
+  if (/^\uFFFD{2}|^.?\0.\0/s.test(text)) throw new KevinError("it is not UTF-8 text. Save it as UTF-8");
+  return await markdownDocument(reader, path, text.replace(/\r\n?/g, "\n"), info.mtime ?? new Date());
 }

@@ -46,11 +46,3 @@ const ASKING_WORDS = new Set(
 export function substanceOf(word: string): number {
   return STOP_WORDS.has(word) ? 0 : ASKING_WORDS.has(word) ? 0.3 : 1;
 }
-
-const WHEN =
-  /\b(?:yesterday|today|tonight|tomorrow|ago|recently|(?:last|next|this|past) (?:[a-z]+day|week(?:end)?|month|year|night|morning|spring|summer|autumn|fall|winter)|in (?:19|20)\d\d)\b/i;
-
-/** Whether a text says when something took place, or will. */
-export function saysWhen(text: string): boolean {
-  return WHEN.test(text);
-}

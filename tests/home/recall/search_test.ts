@@ -162,10 +162,6 @@ Deno.test("ranking prefers words that are together, the day that is named, the n
     writeSession(home, "jumble", ["swan red black"]);
     assert.deepEqual(await idsFor(home, "black swan"), ["phrase", "jumble"]);
 
-    writeSession(home, "event", ["I sold the canoe yesterday"], { day: "2022-01-01" });
-    writeSession(home, "remark", ["I sold the canoe cheaply"]);
-    assert.deepEqual(await idsFor(home, "who sold a canoe"), ["event", "remark"]);
-
     const question = "Which database did we choose for billing?";
     writeSession(home, "source", [`${FILLER.repeat(3)}Billing moves to a SQLite database.`, "Noted"]);
     for (let n = 0; n < 9; n++) {
@@ -190,6 +186,7 @@ Deno.test("any markdown under knowledge/ is searchable, however it was saved", a
     "a b/深/my, file.md": "plover",
     "crlf.md": "\uFEFF\r\n---\r\ntitle: Windows\r\n---\r\nplover\r\n",
     "broken.md": "---\ntitle: Twice\ntitle: Twice\ntags: [\n---\nplover",
+    "cr.md": "---\rtitle: Old Mac\r---\rplover\0\r",
     "unclosed.md": "---\nplover",
     "tagged.MD": "---\ntags: [plover]\nloop: &a [*a]\n---\n",
     "long.markdown": "plover",
@@ -204,6 +201,8 @@ Deno.test("any markdown under knowledge/ is searchable, however it was saved", a
   const paths = [...[...Object.keys(files), "latin.md"].map((name) => `knowledge/${name}`), session];
   assert.deepEqual(hits.map(({ path }: { path: string }) => path).sort(), paths.sort());
   for (const { snippet } of hits) assert.match(snippet, /plover/);
-  for (const title of ["Windows", "Twice"]) assert(hits.some((hit: { title: string }) => hit.title === title));
+  for (const title of ["Windows", "Twice", "Old Mac"]) {
+    assert(hits.some((hit: { title: string }) => hit.title === title));
+  }
   assert.deepEqual(warnings, ["Cannot search knowledge/wide.md: it is not UTF-8 text. Save it as UTF-8."]);
 });
