@@ -1,4 +1,5 @@
 /** Keeps `projects/TASKS.md` current, and tells a new session of today's reports. @module */
+import { readJson, writeCache } from "../../home/derived.ts";
 import { stat } from "../../home/disk.ts";
 import { isObject } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
@@ -7,7 +8,7 @@ import { fingerprint } from "../../home/sessions/fingerprint.ts";
 import { dayOf } from "../../home/tasks/days.ts";
 import { projectNames, taskFiles, versionOf } from "../../home/tasks/folders.ts";
 import type { Briefing, StartPart } from "../start_part.ts";
-import { derivation, readOwnJson, saveDerived } from "./derived.ts";
+import { derivation } from "./derivation.ts";
 
 /** The last briefing, with a fingerprint of all that it and the summary were made from. */
 const LAST_START = `${LAYOUT.cache}/tasks/start.json`;
@@ -26,9 +27,9 @@ export const tasksAtStart: StartPart = async ({ home, now }) => {
     ...reports.map((path) => path + version(path)),
   ];
   const stamp = (): string => fingerprint(sources.join("\n") + version(LAYOUT.taskSummary));
-  const last = readOwnJson(home, LAST_START);
+  const last = readJson(home, LAST_START);
   if (isObject(last) && last.stamp === stamp() && isObject(last.briefing)) return last.briefing as Briefing;
   const { briefing, isCurrent } = await (await import("./briefing.ts")).briefTasks(home, today, reports);
-  if (isCurrent) saveDerived(home, LAST_START, JSON.stringify({ stamp: stamp(), briefing }));
+  if (isCurrent) writeCache(home, LAST_START, { stamp: stamp(), briefing });
   return briefing;
 };

@@ -1,4 +1,5 @@
 /** Stores reports and keeps their index. @module */
+import { writeDerived } from "../../home/derived.ts";
 import { UsageError } from "../../home/error.ts";
 import { fileInfo, writeText } from "../../home/files.ts";
 import { formatMarkdown } from "../../home/frontmatter.ts";
@@ -13,7 +14,6 @@ import { cloneMark } from "../../home/tasks/clones.ts";
 import { clockOf, dayOf } from "../../home/tasks/days.ts";
 import { typedDay } from "../../home/tasks/typed_day.ts";
 import { oneLine, slug } from "../../home/text.ts";
-import { saveDerived } from "./derived.ts";
 
 function indexLine({ path, title, date, summary }: Report): string {
   const text = (words: string): string => words.replace(/[\\[\]<>]/g, "\\$&");
@@ -28,7 +28,7 @@ function indexLine({ path, title, date, summary }: Report): string {
 export function refreshReportIndex(home: Home, redact: Redact): Promise<void> {
   return withLock(home, "report-index", async () => {
     const text = `# Reports\n\n${(await listReports(home, redact)).map(indexLine).join("") || "None yet.\n"}`;
-    saveDerived(home, REPORT_INDEX, text);
+    writeDerived(home, REPORT_INDEX, text);
   });
 }
 

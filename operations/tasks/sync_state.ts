@@ -1,9 +1,9 @@
 /** Where `sync` stands on this machine: one small JSON file, which Claude Code's mod reads too. @module */
+import { readJson } from "../../home/derived.ts";
 import { writeText } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
 import { valueAt } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import { readOwnJson } from "./derived.ts";
 
 /** The file, which holds a `SyncState`. */
 export const SYNC_FILE = `${LAYOUT.local}/sync.json`;
@@ -32,7 +32,7 @@ export function runningStep(step: SyncStep, touched: string): NonNullable<SyncSt
 
 /** The state of sync. A missing or damaged file means that none has run. */
 export function readSyncState(home: Home): SyncState {
-  const stored = readOwnJson(home, SYNC_FILE);
+  const stored = readJson(home, SYNC_FILE);
   const time = (...keys: string[]): string | undefined => {
     const value = valueAt(stored, ...keys);
     return typeof value === "string" && !isNaN(Date.parse(value)) ? value : undefined;

@@ -3,6 +3,7 @@
  * file's version is the same. A server keeps the entries in memory, and a command gets them from a cache.
  * @module
  */
+import { readJson, writeCache } from "../../home/derived.ts";
 import { KevinError } from "../../home/error.ts";
 import { readText } from "../../home/files.ts";
 import { isObject } from "../../home/json.ts";
@@ -16,7 +17,7 @@ import type { Task, Unreadable } from "../../home/tasks/task.ts";
 import { ascending } from "../../home/tasks/urgency.ts";
 import { clip } from "../../home/text.ts";
 import type { GovernedHome } from "../../policy/open_home.ts";
-import { derivation, readOwnJson, saveDerived } from "./derived.ts";
+import { derivation } from "./derivation.ts";
 import { redactedTask } from "./shown.ts";
 
 const CACHE = `${LAYOUT.cache}/tasks/index.json`;
@@ -54,7 +55,7 @@ function isEntry(entry: Partial<Entry> | null): boolean {
 }
 
 function cachedEntries(home: GovernedHome): Map<string, Entry> {
-  const cache = readOwnJson(home, CACHE);
+  const cache = readJson(home, CACHE);
   const isUsable = isObject(cache) && cache.key === derivation(home) && Array.isArray(cache.entries);
   const entries = isUsable ? (cache.entries as unknown as Entry[]).filter(isEntry) : [];
   return new Map(entries.map((entry) => [entry.path, entry]));
@@ -103,7 +104,7 @@ export async function loadTasks(home: GovernedHome, trustKnown?: { except: strin
     state.unsaved += SAVE_AFTER;
   }
   if (state.unsaved >= SAVE_AFTER * (trustKnown && before ? 8 : 1)) {
-    saveDerived(home, CACHE, JSON.stringify({ key: derivation(home), entries: all }));
+    writeCache(home, CACHE, { key: derivation(home), entries: all });
     state.unsaved = 0;
   }
   let byPath: Map<string, Listed> | undefined;
