@@ -44,6 +44,7 @@ const withDrafts = (...files: string[]): string[] => files.flatMap((file) => [fi
 const WIRING = [
   ...[".claude", ".codex", ".agents", LAYOUT.base, LAYOUT.applied],
   ...withDrafts(LAYOUT.manual, ...IDENTITY_STACK, ".gitignore", ".gitattributes", ".mcp.json", LAYOUT.marker),
+  ...withDrafts(".state/.gitignore"),
 ];
 
 /** What each role may do in a home. Paths are relative to it. */
