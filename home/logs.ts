@@ -1,6 +1,6 @@
 /** Small, bounded logs of one JSON object a line, in `.state/logs/`. @module */
 import { ifPresent, writeAll } from "./disk.ts";
-import { locate, openForUpdate, readText } from "./files.ts";
+import { locate, openForUpdate } from "./files.ts";
 import type { Home } from "./home.ts";
 import { LAYOUT } from "./layout.ts";
 
@@ -21,11 +21,13 @@ export function appendLog(home: Home, name: string, event: object): void {
 /** The events in a log, oldest first. */
 export function readLog<Event>(home: Home, name: string): Logged<Event>[] {
   const path = `${LAYOUT.logs}/${name}.jsonl`;
-  return `${readText(home, `${path}.old`) ?? ""}\n${readText(home, path) ?? ""}`.split("\n").flatMap((line) => {
+  const read = (path: string): string => ifPresent(() => Deno.readTextFileSync(locate(home, path, "read"))) ?? "";
+  return `${read(`${path}.old`)}\n${read(path)}`.split("\n").flatMap((line) => {
     try {
-      return line ? [JSON.parse(line)] : [];
+      const event = line && JSON.parse(line);
+      return typeof event?.at === "string" ? [event] : [];
     } catch {
-      // A full disk can cut a line short.
+      // A full disk can cut a line short, also inside a character.
       return [];
     }
   });

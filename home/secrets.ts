@@ -8,14 +8,15 @@ import { LAYOUT } from "./layout.ts";
 import { withLock } from "./lock.ts";
 
 const ASSIGNMENT =
-  /^[\uFEFF \t]*(?:export[ \t]+)?([A-Za-z_][\w.-]*)[ \t]*=[ \t]*(?:'([^']*)'|"((?:\\[^]|[^"\\])*)"|(.*?))(?:[ \t]+#.*|[ \t]*)(?:\r?\n|(?![^]))/gm;
+  /^[\uFEFF \t]*(?:export[ \t]+)?([A-Za-z_][\w.-]*)[ \t]*=(?:[ \t]*(?:'([^']*)'|"((?:\\[^]|[^"\\])*)")(?:[ \t]+#.*|[ \t]*)|(.*))(?:\r?\n|(?![^]))/gm;
 const ESCAPES: Record<string, string> = { n: "\n", r: "\r", '"': '"', "\\": "\\" };
 
 /** The names and values in the text of a `.env` file. */
 export function parseDotenv(text: string): Map<string, string> {
   return new Map([...text.matchAll(ASSIGNMENT)].map(([, name, single, double, bare]) => [
     name!,
-    single ?? double?.replace(/\\(.)/g, (whole, letter) => ESCAPES[letter] ?? whole) ?? bare!,
+    single ?? double?.replace(/\\(.)/g, (whole, letter) => ESCAPES[letter] ?? whole) ??
+      bare!.replace(/[ \t]#.*/, "").trim(),
   ]));
 }
 

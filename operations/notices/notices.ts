@@ -1,6 +1,7 @@
 /** What the user is reminded of, most pressing first. @module */
+import { readIfText } from "../../home/derived.ts";
 import { ifPresent } from "../../home/disk.ts";
-import { locate, readText, RefusedPath, writeText } from "../../home/files.ts";
+import { locate, RefusedPath, writeText } from "../../home/files.ts";
 import { type Home, readMarker } from "../../home/home.ts";
 import { dayInName } from "../../home/knowledge/raw_names.ts";
 import { FORMAT, LAYOUT } from "../../home/layout.ts";
@@ -65,7 +66,9 @@ export function currentNotices(
 ): Notice[] {
   return among.flatMap((skill) => {
     const text = REASONS[skill](home, now);
-    return text && readText(home, postponement(skill))?.trim() !== now.toPlainDate().toString() ? { skill, text } : [];
+    return text && readIfText(home, postponement(skill))?.trim() !== now.toPlainDate().toString()
+      ? { skill, text }
+      : [];
   });
 }
 
