@@ -10,24 +10,19 @@ import { type SetupRequest, setUpWorktree } from "../../packs/worktree/setup.ts"
 import type { GovernedHome } from "../../policy/open_home.ts";
 import { fitting } from "./fitting.ts";
 
-async function programText(home: GovernedHome, text: string, program: string): Promise<string> {
-  const clean = await (await loadRedactor(home, "store"))(text);
-  return windowOf(clean, program, { end: clean.length }, 3000).content;
-}
-
 async function explained<T>(home: GovernedHome, work: Promise<T>): Promise<T> {
   try {
     return await work;
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
-    throw new KevinError(`${error.message} ${await programText(home, error.detail, "git")}`);
+    const clean = await (await loadRedactor(home, "store"))(error.detail);
+    throw new KevinError(`${error.message} ${windowOf(clean, "git", { end: clean.length }, 3000).content}`);
   }
 }
 
 /** Makes a worktree. */
 export async function setUp(home: GovernedHome, request: SetupRequest): Promise<object> {
   const made = await explained(home, withLock(home, "worktrees", () => setUpWorktree(home.policy, request)));
-  if (made.install?.output) made.install.output = await programText(home, made.install.output, "npm");
   const [copied, skipped] = [fitting(made.copied, 12_000), fitting(made.skipped, 12_000)];
   const unlisted = made.copied.length + made.skipped.length - copied.length - skipped.length;
   return { ...made, copied, skipped, ...unlisted > 0 && { unlisted } };
@@ -40,6 +35,8 @@ export async function list(
 ): Promise<object> {
   const listings = await explained(home, listWorktrees(home.policy, repository));
   const all = listings.flatMap(({ repository, worktrees }) => worktrees.map((entry) => ({ repository, ...entry })));
+  const redact = await loadRedactor(home, "store");
+  for (const entry of all) entry.path = await redact(entry.path);
   const worktrees = fitting(all.slice(offset), 24_000);
   const next = offset + worktrees.length;
   const repositories = fitting(listings.map(({ repository, error }) => ({ path: repository, error })), 12_000);

@@ -5,6 +5,9 @@ import { type Ended, runProgram } from "./program.ts";
 
 type Setting = [key: string, value: string];
 
+/** A checkout's folder, and its own `.git` folder. */
+type Place = { path: string; own: string };
+
 const ALWAYS: Setting[] = [
   ["core.hooksPath", "/dev/null"],
   ["core.fsmonitor", ""],
@@ -34,15 +37,17 @@ export interface Git {
   attempt(...args: string[]): Promise<string | undefined>;
 }
 
-function spawn(folder: string, settings: Setting[], args: string[]): Promise<Ended> {
+function spawn({ path, own }: Place, settings: Setting[], args: string[]): Promise<Ended> {
   // Unlike `-c`, these take a key with `=` in it.
   const pairs = settings.flatMap((
     [key, value],
     at,
   ) => [[`GIT_CONFIG_KEY_${at}`, key], [`GIT_CONFIG_VALUE_${at}`, value]]);
-  return runProgram("git", ["--no-pager", ...args], folder, {
+  return runProgram("git", ["--no-pager", ...args], path, {
     ...Object.fromEntries(pairs),
     GIT_CONFIG_COUNT: String(settings.length),
+    // Git must not look for another, which has not been checked.
+    GIT_DIR: own,
     // A partial clone fetches what it lacks, through whatever ssh command or helper its config names.
     GIT_ALLOW_PROTOCOL: "none",
     GIT_NO_LAZY_FETCH: "1",
@@ -52,10 +57,13 @@ function spawn(folder: string, settings: Setting[], args: string[]): Promise<End
   });
 }
 
-function gitWith(folder: string, settings: Setting[]): Git {
+function gitWith(place: Place, settings: Setting[]): Git {
   const run = async (...args: string[]): Promise<string> => {
-    const { code, stdout, stderr } = await spawn(folder, settings, args);
-    if (code !== 0) throw new GitError(args[0]!, stderr.trim());
+    const { code, stdout, stderr } = await spawn(place, settings, args);
+    // Its warnings can quote any file that the config names.
+    if (code !== 0) {
+      throw new GitError(args[0]!, stderr.match(/^(?:fatal:|error:|Stopped after) .*/gm)?.join("\n") ?? "");
+    }
     return decode(stdout, `a name that \`git ${args[0]}\` gave`).replace(/\n$/, "");
   };
   return {
@@ -73,10 +81,10 @@ function switchOff(key: string): Setting[] {
 }
 
 /** Git for one folder. Open each worktree by itself: a conditional include can give it other filters. */
-export async function openGit(folder: string): Promise<Git> {
-  const keys = await gitWith(folder, ALWAYS).items("config", "--list", "--name-only", "-z");
+export async function openGit(place: Place): Promise<Git> {
+  const keys = await gitWith(place, ALWAYS).items("config", "--list", "--name-only", "-z");
   if (!keys.includes("kevin.confined")) {
     throw new KevinError("This git is too old to have its hooks turned off. Install git 2.31 or later.");
   }
-  return gitWith(folder, [...ALWAYS, ...[...new Set(keys)].flatMap(switchOff)]);
+  return gitWith(place, [...ALWAYS, ...[...new Set(keys)].flatMap(switchOff)]);
 }

@@ -31,11 +31,10 @@ const CONFINED = [
   "--no-update-notifier",
 ];
 
-/** How an install went. `output` is npm's own text. */
+/** How an install went. */
 export interface Installed {
   installed: boolean;
   message: string;
-  output?: string;
 }
 
 function entry(folder: string, name: string): Deno.FileInfo | undefined {
@@ -71,12 +70,15 @@ export async function installDependencies(folder: string): Promise<Installed> {
     if (reason) return { installed: false, message: `Nothing was installed: ${reason}.` };
     const command = lock ? ["ci"] : ["install", "--no-package-lock"];
     const { code, stderr } = await runProgram("npm", [...command, ...CONFINED, `--prefix=${folder}`], folder);
+    // Only the code: npm quotes a package.json that it cannot parse, and a workspace's can be a link to a secret.
+    const reasonCode = /^(?:npm (?:error|ERR!) code E[A-Z\d_]{1,30}|Stopped after \d+ s)\b/m.exec(stderr)?.[0] ??
+      `exit ${code}`;
     return code === 0
       ? {
         installed: true,
         message: `\`npm ${command[0]}\` ran with scripts off. \`npm rebuild\` in the shell runs them.`,
       }
-      : { installed: false, message: `\`npm ${command[0]}\` failed.`, output: stderr };
+      : { installed: false, message: `\`npm ${command[0]}\` failed (${reasonCode}). Run it in the shell to see why.` };
   } catch (error) {
     if (!(error instanceof KevinError || error instanceof Deno.errors.NotCapable)) throw error;
     const message = error instanceof KevinError

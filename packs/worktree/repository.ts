@@ -1,8 +1,9 @@
 import { basename, join } from "path";
-import { entries, ifPresent, isWithin, stat } from "../../home/disk.ts";
+import { entries, isWithin, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { type Git, openGit } from "./git.ts";
+import { gitFolders } from "./git_folders.ts";
 import { absolute, denyingRule, grantedFolders, visiblePath } from "../granted_paths.ts";
 
 /** A checkout, with its git. Paths are real. */
@@ -23,12 +24,10 @@ export interface Worktree {
 
 /** The checkout whose top is this real path, if there is one. */
 export async function openCheckout(path: string): Promise<Checkout | undefined> {
-  if (!stat(join(path, ".git"))) return undefined;
-  const git = await openGit(path);
-  const [top, named] = (await git.run("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir"))
-    .split("\n");
-  const common = named && visiblePath(named);
-  return top === path && common ? { path, common, git } : undefined;
+  const folders = gitFolders(path);
+  if (!folders) return undefined;
+  const git = await openGit({ path, own: folders.own });
+  return await git.run("rev-parse", "--show-toplevel") === path ? { path, common: folders.common, git } : undefined;
 }
 
 function isGranted(policy: Policy, path: string): boolean {
@@ -71,18 +70,10 @@ export async function openRepository(policy: Policy, given: string): Promise<Che
   return checkout;
 }
 
-function firstLink(path: string): string | undefined {
-  const info = ifPresent(() => Deno.lstatSync(path));
-  if (!info?.isDirectory) return info?.isSymlink ? path : undefined;
-  return entries(path).filter(({ isFile }) => !isFile).map(({ name }) => firstLink(join(path, name))).find(Boolean);
-}
-
-/** Refuses a repository that the policy keeps from changes, or in which git's own writes would follow a link. */
+/** Refuses a repository that the policy keeps from changes. */
 export function requireWritable(policy: Policy, { path, common }: Checkout): void {
   const rule = denyingRule(policy, common, "write");
   if (rule) throw new KevinError(`Cannot change ${path}: the rule ${rule} denies it.`);
-  const link = ["refs", "logs", "worktrees"].map((name) => firstLink(join(common, name))).find(Boolean);
-  if (link) throw new KevinError(`Cannot change ${path}: git would write through the link ${link}. Remove that link.`);
 }
 
 /** A repository's worktrees, its main one first. */

@@ -196,6 +196,30 @@ testNeeding(["git", "npm", "tar"], "the worktree pack", async (t) => {
     await assert.rejects(setUp("logged", { repository }), /through the link/);
   });
 
+  await t.step("git reads no secret through a link or its config, and npm's errors quote none", async () => {
+    const repository = await repositoryWith("code/peek", {
+      ".gitignore": ".env\n",
+      ".env": "KEY=local $hidden-value\n",
+      "package.json": '{"workspaces":["part"]}',
+    });
+    home.write(`${repository}/.git/worktrees/x/HEAD`, "ref: refs/heads/main\n");
+    for (const name of ["worktrees/x/gitdir", "packed-refs", "commondir", "objects/info/alternates"]) {
+      Deno.symlinkSync(`${repository}/.env`, `${repository}/.git/${name}`);
+      await assert.rejects(server.tool("list_worktrees", { repository }), /^[^=]*through the link[^=]*$/);
+      Deno.removeSync(`${repository}/.git/${name}`);
+    }
+    Deno.mkdirSync(`${repository}/part`);
+    Deno.symlinkSync(`${repository}/.env`, `${repository}/part/package.json`);
+    await git(repository, "add", "part");
+    await git(repository, "commit", "-m", "Part");
+    const { install } = await setUp("parts", { repository, install: true });
+    assert.match(JSON.stringify(install), /^[^=]*EJSONPARSE[^=]*$/);
+    await git(repository, "config", "core.attributesFile", `${repository}/.env`);
+    const blob = await git(repository, "rev-parse", "HEAD:package.json");
+    Deno.removeSync(`${repository}/.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`);
+    await assert.rejects(setUp("quoted", { repository }), /^(?![^]*hidden-value).*`git reset` failed/);
+  });
+
   await t.step("a file that the policy hides does not come into view in a worktree", async () => {
     home.settings(({ permissions }) => permissions.deny.push("Read(~/code/*/db.local)"));
     assert.match((await setUp("hidden")).skipped[0].reason, /would not cover the copy/);
