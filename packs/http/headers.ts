@@ -1,4 +1,5 @@
 import { KevinError, UsageError } from "../../home/error.ts";
+import { readSecrets } from "../../home/secrets.ts";
 import type { GovernedHome } from "../../policy/open_home.ts";
 import { headerSecret } from "../outside_text.ts";
 import { bindings } from "./settings.ts";
@@ -15,7 +16,7 @@ export interface Prepared {
   own: [string, string][];
   /** For any other origin, after a redirect. */
   elsewhere: [string, string][];
-  /** The values that were filled in. */
+  /** The values bound to the origin. It may echo one that an earlier request sent. */
   secrets: string[];
 }
 
@@ -31,20 +32,18 @@ function boundSecret(home: GovernedHome, name: string, url: URL): string {
 
 /** Checks the model's headers, and fills in the secrets that are bound to the URL's origin. */
 export function prepareHeaders(home: GovernedHome, url: URL, given: Record<string, string>): Prepared {
-  const secrets: string[] = [];
+  const stored = readSecrets(home);
+  const secrets = [...bindings(home.policy)].filter(([, origin]) => origin === url.origin)
+    .flatMap(([name]) => stored.get(name)?.trim() || []);
   const own = Object.entries(given).map(([name, value]): [string, string] => {
     if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name) || /[^\t -~]/.test(value)) {
       throw new UsageError(`The header ${JSON.stringify(name)} needs a plain name and one line of ASCII as its value.`);
     }
     if (RESERVED.test(name)) throw new UsageError(`The ${name} header is set by the connection. Leave it out.`);
-    const filled = value.replace(PLACEHOLDER, (_, secret) => {
-      secrets.push(boundSecret(home, secret, url));
-      return secrets.at(-1)!;
-    });
-    return [name, filled];
+    return [name, value.replace(PLACEHOLDER, (_, secret) => boundSecret(home, secret, url))];
   });
   if (secrets.length > 0 && own.some(([name]) => /^range$/i.test(name))) {
-    throw new UsageError("A request with a secret takes no Range: a slice of its echo could not be recognised.");
+    throw new UsageError("An origin with a secret takes no Range: a slice of its echo could not be recognised.");
   }
   return {
     own,

@@ -48,6 +48,7 @@ Deno.test("curl_run", async (t) => {
     const reply = await curl(api.origin, { headers });
     for (const line of reply.content.split("\n").slice(1, -1)) assert.match(line, /^\w{0,4}\[redacted\][\w=]{0,4}$/);
     assert.match(reply.headers, /x-echo: \w{0,4}\[redacted\][\w=]{0,4}\n/);
+    assert.equal((await curl(api.origin)).content, reply.content, "also where only an earlier request carried it");
   });
 
   await t.step("a secret goes only to its origin, and only in a header", async () => {
@@ -126,7 +127,8 @@ Deno.test("curl_run", async (t) => {
 
   await t.step("it refuses to run once its ask rule is gone", async () => {
     home.settings(({ permissions }) => {
-      permissions.allow.push(...permissions.ask.filter((rule: string) => rule.endsWith("curl_run")));
+      const rule = permissions.ask.find((rule: string) => rule.endsWith("curl_run"));
+      permissions.allow.push(rule, rule.replace("__curl_run", ""), rule.replace("curl_run", "*"));
       permissions.ask = permissions.ask.filter((rule: string) => !rule.endsWith("curl_run"));
     });
     await assert.rejects(curl(api.origin), /that rule is missing/);
