@@ -2,21 +2,13 @@
 import type { Home } from "../../home/home.ts";
 import { REDACTED } from "../../home/redaction/span.ts";
 import type { GovernedHome } from "../../policy/open_home.ts";
-import { sight } from "./forget/appearances.ts";
-import { nameWithout } from "./forget/names.ts";
+import { type Appearance, shown, sight } from "./forget/appearances.ts";
 
-/** A file that holds a text, and how often. */
-export interface Appearance {
-  path: string;
-  count: number;
-}
+export type { Appearance };
 
-/** The files that hold a text. Where a name was made from it, the name has `…` in its place. */
+/** The files that hold a text. */
 export function findAppearances(home: Home, text: string): Appearance[] {
-  return sight(home, text, "…").files.map(({ path, count }) => ({
-    path: path.split("/").map((name) => nameWithout(name, text, "…")).join("/"),
-    count: Math.max(count, 1),
-  }));
+  return shown(sight(home, text), text);
 }
 
 /** Redacts a text wherever it appears, and gives what is left, such as a file that is not text. */

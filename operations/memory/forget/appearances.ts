@@ -3,41 +3,19 @@ import { decode, ifPresent, stat } from "../../../home/disk.ts";
 import { KevinError } from "../../../home/error.ts";
 import { MAX_FILE_BYTES } from "../../../home/files.ts";
 import type { Home } from "../../../home/home.ts";
-import { occurrences, replaceSpans, type Span } from "../../../home/redaction/span.ts";
 import { unquote } from "../../../home/sessions/format.ts";
-import { oneLine, withoutImports } from "../../../home/text.ts";
-import { holderPaths, treatmentOf } from "./holders.ts";
-import { namesText, planRenames, type Rename } from "./names.ts";
+import { finder } from "./finder.ts";
+import { survey, treatmentOf } from "./holders.ts";
+import { namesText, nameWithout } from "./names.ts";
 
 /** Where a text is. */
 export interface Sightings {
   /** The files that hold it. One with a count of 0 has it only in its name. */
   files: { path: string; count: number }[];
-  renames: Rename[];
-  /** The files that hold it in other capitals. Those may be another word, so they are left. */
+  /** Each way in which it is written there. */
+  forms: Set<string>;
+  /** The files that hold a short text in other capitals. Those may be another word, so they are left. */
   otherCase: string[];
-}
-
-/** The ways in which Kevin and editors come to write one text. */
-function spellings(text: string): string[] {
-  const plain = text.replaceAll("\r\n", "\n").toWellFormed();
-  return [
-    ...new Set([
-      ...[text, plain, plain.replaceAll("\n", "\r\n"), oneLine(plain), plain.normalize("NFC"), plain.normalize("NFD")],
-      ...[withoutImports(plain).replace(/^\u200B/, ""), encodeURIComponent(plain), JSON.stringify(plain).slice(1, -1)],
-    ]),
-  ];
-}
-
-function spansOf(content: string, wanted: string[]): Span[] {
-  const spans = wanted.flatMap((spelling) => occurrences(content, spelling));
-  return [...new Map(spans.map((span) => [span[1], span])).values()];
-}
-
-/** A function that puts `placeholder` wherever a text has `text`, in any of its spellings. */
-export function remover(text: string, placeholder: string): (content: string) => string {
-  const wanted = spellings(text);
-  return (content) => replaceSpans(content, spansOf(content, wanted), placeholder);
 }
 
 /** A file's bytes, unless it has gone or is too large to be text. */
@@ -57,20 +35,32 @@ export function editableText(home: Home, path: string): string | undefined {
   }
 }
 
-/** Looks for a text everywhere. `word` is what would stand for it in a file's name. */
-export function sight(home: Home, text: string, word: string): Sightings {
-  const wanted = spellings(text);
-  const isNamedForIt = namesText(text);
-  const anyCase = new RegExp(RegExp.escape(text), "giu");
-  const [files, otherCase]: [Sightings["files"], string[]] = [[], []];
-  for (const path of holderPaths(home)) {
+/** Looks for a text in these files, by default all that Kevin may edit. */
+export function sight(home: Home, text: string, paths: string[] = survey(home).holders): Sightings {
+  const [find, findAnyCase, isNamedForIt] = [finder(text), finder(text, true), namesText(text)];
+  const found: Sightings = { files: [], forms: new Set(), otherCase: [] };
+  for (const path of paths) {
     const raw = new TextDecoder().decode(bytesOf(home, path));
     const content = treatmentOf(path) === "session" ? unquote(raw.replaceAll("\r\n", "\n")) : raw;
-    const count = spansOf(content, wanted).length;
-    if (count > 0 || isNamedForIt(path)) files.push({ path, count });
-    const others = new Set(content.match(anyCase)).difference(new Set(wanted));
-    if (!path.startsWith(".state/") && spansOf(content, [...others]).length > 0) otherCase.push(path);
+    const anyCase = findAnyCase(content);
+    const spans = anyCase.length > 0 ? find(content) : [];
+    for (const span of spans) found.forms.add(content.slice(...span));
+    if (spans.length > 0 || isNamedForIt(path)) found.files.push({ path, count: spans.length });
+    if (anyCase.length > spans.length && !path.startsWith(".state/")) found.otherCase.push(path);
   }
-  const exists = (path: string): boolean => stat(`${home.root}/${path}`) !== undefined;
-  return { files, renames: planRenames(files.map(({ path }) => path), text, word, exists), otherCase };
+  return found;
+}
+
+/** A file that holds a text, and how often. */
+export interface Appearance {
+  path: string;
+  count: number;
+}
+
+/** The files of a sighting, to show. Where a name was made from the text, it has `…` in its place. */
+export function shown({ files }: Sightings, text: string): Appearance[] {
+  return files.map(({ path, count }) => ({
+    path: path.split("/").map((name) => nameWithout(name, text, "…")).join("/"),
+    count: Math.max(count, 1),
+  }));
 }

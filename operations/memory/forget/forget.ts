@@ -15,10 +15,9 @@ import { HOST_NAMES, HOST_TITLES, type HostName } from "../../../hosts/names.ts"
 import type { Call } from "../../action.ts";
 import { forgetTrace } from "../../search/timeline.ts";
 import { catchUp } from "../../sessions/catch_up.ts";
-import { findAppearances } from "../scrub.ts";
-import { sight } from "./appearances.ts";
+import { shown, sight } from "./appearances.ts";
 import { rederive } from "./derived.ts";
-import { treatmentOf, unguarded } from "./holders.ts";
+import { survey, treatmentOf, unguarded } from "./holders.ts";
 import { removeText } from "./remove_text.ts";
 import { sessionLogChanges } from "./session_logs.ts";
 import { planSession } from "./session_plan.ts";
@@ -65,7 +64,8 @@ export async function forgetString(isDryRun: boolean, call: Call): Promise<Forge
   if (new Blob([text]).size < MIN_BYTES) {
     throw new UsageError(`Give a session's id, or at least ${MIN_BYTES} characters to forget on standard input.`);
   }
-  const files = findAppearances(home, text)
+  const sighted = sight(home, text);
+  const files = shown(sighted, text)
     .map((file) => ({ ...file, action: treatmentOf(file.path) === "delete" ? "delete" : "edit" }) as const);
   const heading = files.length > 0
     ? `The text is in ${counted(files.length, "file")}, and becomes ${FORGOTTEN}:`
@@ -73,14 +73,17 @@ export async function forgetString(isDryRun: boolean, call: Call): Promise<Forge
   const outcome = await agreed(heading, files, isDryRun, call);
   if (outcome !== "forgotten") return { outcome, files, review: [], remains: remains(home, HOST_NAMES) };
   // First, so that a capture which runs meanwhile cannot store it again.
-  await rememberForgotten(home, text);
+  for (const form of new Set([text, text.replaceAll("\r\n", "\n"), ...sighted.forms])) {
+    await rememberForgotten(home, form);
+  }
   await removeText(home, text, FORGOTTEN);
+  const { holders, others, repositories } = survey(home);
+  const left = sight(home, text, [...holders, ...others]);
   const review = [
-    ...findAppearances(home, text).map(({ path }) => ({ path, why: "still holds it, where Kevin cannot safely edit" })),
-    ...sight(home, text, "").otherCase.map((path) => ({
-      path,
-      why: "has it in other capitals: forget that spelling too",
-    })),
+    ...shown(left, text).map(({ path }) => ({ path, why: "still holds it, where Kevin cannot safely edit" })),
+    ...left.otherCase.filter((path) => !others.includes(path))
+      .map((path) => ({ path, why: "has it in other capitals: forget that spelling too" })),
+    ...repositories.map((path) => ({ path, why: "is a repository of its own, and was not searched" })),
   ];
   return { outcome, files, review, remains: remains(home, HOST_NAMES) };
 }

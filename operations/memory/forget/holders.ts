@@ -6,7 +6,7 @@ import { CONTENT_FOLDERS, LAYOUT, STATE_FOLDERS } from "../../../home/layout.ts"
 import { WIRING_STATE } from "../../setup/wiring_state.ts";
 
 /** The page that `kevin dashboard` makes. */
-export const DASHBOARD = "dashboard.html";
+export const DASHBOARD = `${LAYOUT.reports}/dashboard.html`;
 
 /** Files that hold no one's words, and that a short forgotten string could only damage. */
 const UNTOUCHED = [`${LAYOUT.records}/forgotten`, `${LAYOUT.local}/locks`, WIRING_STATE, `${LAYOUT.cache}/sessions`];
@@ -18,7 +18,7 @@ export const TEXT_CACHES: string[] = [KNOWLEDGE_CACHE, `${LAYOUT.cache}/tasks`];
 export type Treatment = "session" | "markdown" | "record" | "json" | "plain" | "delete";
 
 const TREATMENTS: [RegExp, Treatment][] = [
-  [/^dashboard\.html$|\.kevin-draft$|^\.state\/(?:cache|local\/(?:undo|leases))\//, "delete"],
+  [/^reports\/dashboard\.html$|\.kevin-draft$|^\.state\/(?:cache|local\/(?:undo|leases))\//, "delete"],
   [/^knowledge\/raw\/sessions\/.*\d{4}-[a-z]+-[^/]+\.md$/, "session"],
   [/\.md$/, "markdown"],
   [/^\.state\/records\/compiled\//, "record"],
@@ -35,18 +35,31 @@ export function unguarded({ root }: Home): Home {
   return { root, denial: () => undefined };
 }
 
-/** Each file that may hold the user's text. Links, repositories inside a project and `.env` files are passed over. */
-export function holderPaths({ root }: Home): string[] {
-  const passed = [...UNTOUCHED, ...TEXT_CACHES, `${LAYOUT.cache}/recall`];
-  const under = (folder: string): string[] => {
+/** A home's files, less links, `.env` files, the secret store and what is dropped whole. */
+export interface Survey {
+  /** Those that hold the user's text and that Kevin edits: its own folders, and the markdown at the root. */
+  holders: string[];
+  others: string[];
+  /** The repositories inside the home, which are not looked into. */
+  repositories: string[];
+}
+
+/** Sorts a home's files. */
+export function survey({ root }: Home): Survey {
+  const passed = [...UNTOUCHED, ...TEXT_CACHES, `${LAYOUT.cache}/recall`, LAYOUT.secrets];
+  const found: Survey = { holders: [], others: [], repositories: [] };
+  const visit = (folder: string, isOwn: boolean): void => {
     const inside = entries(`${root}/${folder}`);
-    if (!CONTENT_FOLDERS.includes(folder) && inside.some(({ name }) => name === ".git")) return [];
-    return inside.flatMap(({ name, isDirectory, isFile }) => {
-      const path = `${folder}/${name}`;
-      if (passed.includes(path) || /^(?:\.env|\.git$|node_modules$)/.test(name)) return [];
-      return isDirectory ? under(path) : isFile ? [path] : [];
-    });
+    if (folder && !CONTENT_FOLDERS.includes(folder) && inside.some(({ name }) => name === ".git")) {
+      return void found.repositories.push(folder);
+    }
+    for (const { name, isDirectory, isFile } of inside) {
+      const path = folder ? `${folder}/${name}` : name;
+      if (passed.includes(path) || /^(?:\.env|\.git$|node_modules$)/.test(name)) continue;
+      if (isDirectory) visit(path, isOwn || CONTENT_FOLDERS.includes(path) || STATE_FOLDERS.includes(path));
+      else if (isFile) found[isOwn || (!folder && name.endsWith(".md")) ? "holders" : "others"].push(path);
+    }
   };
-  const atRoot = entries(root).filter(({ name, isFile }) => isFile && (name.endsWith(".md") || name === DASHBOARD));
-  return [...atRoot.map(({ name }) => name), ...[...CONTENT_FOLDERS, ...STATE_FOLDERS].flatMap(under)];
+  visit("", false);
+  return found;
 }

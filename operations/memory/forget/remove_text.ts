@@ -1,5 +1,5 @@
 /** Takes a text out of every file of a home. @module */
-import { replaceFile } from "../../../home/disk.ts";
+import { replaceFile, stat } from "../../../home/disk.ts";
 import { move, removeFile } from "../../../home/files.ts";
 import type { Home } from "../../../home/home.ts";
 import { unitId } from "../../../home/knowledge/compile/sources.ts";
@@ -8,12 +8,14 @@ import { linePrint, textField } from "../../../home/knowledge/page.ts";
 import { withKnowledge } from "../../../home/knowledge/transaction.ts";
 import { LAYOUT } from "../../../home/layout.ts";
 import { withLock } from "../../../home/lock.ts";
+import { replaceSpans } from "../../../home/redaction/span.ts";
 import { rewriteSession } from "../../../home/sessions/mod.ts";
 import type { GovernedHome } from "../../../policy/open_home.ts";
-import { editableText, remover, sight } from "./appearances.ts";
+import { editableText, sight } from "./appearances.ts";
 import { rederive } from "./derived.ts";
-import { DASHBOARD, holderPaths, treatmentOf, unguarded } from "./holders.ts";
-import { relinker, renamedPath } from "./names.ts";
+import { finder } from "./finder.ts";
+import { survey, treatmentOf, unguarded } from "./holders.ts";
+import { planRenames, relinker, renamedPath } from "./names.ts";
 import { type Edit, editJson, editMarkdown, editRecord } from "./rewrite.ts";
 
 /** Records know notes and lines by fingerprints. These pairs of old and new ones keep a rewritten file known. */
@@ -31,7 +33,8 @@ async function rewriteFiles(home: Home, holders: Set<string>, remove: Edit, reli
   const prints = new Map<string, string>();
   const reprint = (text: string): string => text.replace(/(?<=")[\da-f]{16}(?=[":])/g, (id) => prints.get(id) ?? id);
   // Records come after the files that they describe.
-  for (const path of holderPaths(home)) {
+  const isState = (path: string): number => Number(path.startsWith(".state/"));
+  for (const path of survey(home).holders.sort((a, b) => isState(a) - isState(b))) {
     const treatment = treatmentOf(path);
     if (treatment === "session") {
       if (holders.has(path)) await rewriteSession(home, path, remove);
@@ -40,7 +43,7 @@ async function rewriteFiles(home: Home, holders: Set<string>, remove: Edit, reli
     const before = editableText(home, path);
     const linked = relink(before ?? "");
     if (treatment === "delete") {
-      if (path !== DASHBOARD && (holders.has(path) || linked !== (before ?? ""))) removeFile(home, path);
+      if (holders.has(path) || linked !== (before ?? "")) removeFile(home, path);
       continue;
     }
     if (before === undefined) continue;
@@ -58,14 +61,16 @@ async function rewriteFiles(home: Home, holders: Set<string>, remove: Edit, reli
 
 /** Puts `placeholder` wherever the home has `text`, renames files that are named for it, and remakes derived files. */
 export function removeText(home: GovernedHome, text: string, placeholder: string): Promise<void> {
-  const open = unguarded(home);
+  const [open, find] = [unguarded(home), finder(text)];
+  const remove: Edit = (content) => replaceSpans(content, find(content), placeholder);
   return withKnowledge(open, () =>
     withLock(open, "tasks", async () => {
-      const { files, renames } = sight(open, text, placeholder.slice(1, -1));
+      const paths = sight(open, text).files.map(({ path }) => path);
+      const renames = planRenames(paths, text, placeholder.slice(1, -1), (path) => !!stat(`${home.root}/${path}`));
       // Names go first: after a crash, the text in a file is what shows that its name was made from it.
       for (const { from, to } of renames) move(open, from, to);
-      const holders = new Set(files.map(({ path }) => renamedPath(path, renames)));
-      await rewriteFiles(open, holders, remover(text, placeholder), relinker(renames));
+      const holders = new Set(paths.map((path) => renamedPath(path, renames)));
+      await rewriteFiles(open, holders, remove, relinker(renames));
       await rederive(home);
     }));
 }

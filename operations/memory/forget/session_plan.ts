@@ -20,7 +20,7 @@ import { stem } from "../../../home/knowledge/raw_names.ts";
 import type { Change } from "../../../home/knowledge/transaction.ts";
 import { LAYOUT } from "../../../home/layout.ts";
 import { FORGOTTEN } from "../../../home/redaction/span.ts";
-import { holderPaths, treatmentOf } from "./holders.ts";
+import { survey, treatmentOf } from "./holders.ts";
 
 /** What forgetting a session does besides removing its file. */
 export interface SessionPlan {
@@ -121,7 +121,7 @@ export function planSession(home: Home, sessionPath: string): SessionPlan {
   // Undo data and leases hold whole copies of the pages and turns that they touch.
   const names = [key, ...texts.keys()].map((name) => JSON.stringify(name).slice(1, -1));
   for (
-    const path of holderPaths(home).filter((path) => path.startsWith(LAYOUT.local) && treatmentOf(path) === "delete")
+    const path of survey(home).holders.filter((path) => path.startsWith(LAYOUT.local) && treatmentOf(path) === "delete")
   ) {
     const text = readIfText(home, path) ?? "";
     if (names.some((name) => text.includes(name))) texts.set(path, undefined);

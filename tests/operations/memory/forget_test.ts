@@ -45,13 +45,15 @@ Deno.test("a forgotten string leaves no trace in any file or name, and the home 
   await home.tool("report_write", { title: "Zanzibar plan", body: "Go to Zanzibar." });
   home.write("USER.md", `${home.read("USER.md")}Loves Zanzibar\n`);
   home.write("reports/old-zanzibar-trip.md", "Retitled since.");
-  home.write("dashboard.html", "<p>Zanzi&#98;ar</p>");
+  home.write("knowledge/shout.md", "ZANZIBAR, or zanzibar");
+  await home.tool("dashboard");
   home.write(".state/local/search/log/trip.jsonl", '{"query":"\\"Zanzibar\\" ferry"}\n{"query":"Zanzibar to');
   home.write("knowledge/concepts/.a.md.kevin-draft", "Zanzibar");
   appendLog(home.open(), "refusals", { command: "cat Zanzibar" });
   storeSession(home, "leased", "2026-06-01", ["Zanzibar again"]);
   await home.json(["compile", "next"]);
-  assert((await home.tool("recall", { query: "Zanzibar" })).hits.length > 3);
+  await using server = await home.server();
+  assert((await server.tool("recall", { query: "Zanzibar" })).hits.length > 3);
 
   const before = lasting(home);
   const asked = await home.kevin(["forget"], { stdin: "Zanzibar\n" });
@@ -66,14 +68,14 @@ Deno.test("a forgotten string leaves no trace in any file or name, and the home 
     stderr,
   );
   assert.deepEqual(traces(home, /zanzi/i), []);
-  assert.deepEqual((await home.tool("recall", { query: "Zanzibar" })).hits, []);
+  assert.deepEqual((await server.tool("recall", { query: "Zanzibar" })).hits, []);
   assert.equal((await home.tool("task_get", { id: task.id })).title, "[forgotten] visas");
   assert.deepEqual(readLog<{ command: string }>(home.open(), "refusals")[0]!.command, "cat [forgotten]");
   assert.deepEqual((await home.tool("knowledge_lint")).problems, []);
   assert.equal((await home.tool("compile_status")).pending.total, 1);
 
   await home.json(["import", "../trip.jsonl", transcript(home, "later", "Zanzibar was lovely.")]);
-  await home.tool("capture", { text: "Zanzibar photos" });
+  await home.tool("capture", { text: "ZANZIBAR photos" });
   assert.deepEqual(traces(home, /zanzi/i), []);
 });
 
@@ -83,9 +85,16 @@ Deno.test("forgetting takes whole words and lines, and reports what it must leav
   home.write("knowledge/concepts/will-power.md", "I will do it.\r\n1 Elm St\r\nSpringfield\r\n");
   home.write("knowledge/scan.pdf", "\0 Will ");
   home.write("knowledge/denied/a.md", "Will");
+  home.write(".trash/old.md", "Will");
+  home.write("projects/app/code/.git/HEAD", "");
   home.settings((settings) => settings.permissions.deny.push("Read(/knowledge/denied/**)"));
   const { review } = await home.json(["forget", "--yes"], { stdin: "Will" });
-  assert.deepEqual(review.map(({ path }: { path: string }) => path).slice(0, 1), ["knowledge/scan.pdf"]);
+  const listed = review.map(({ path }: { path: string }) => path);
+  assert.deepEqual([...listed.slice(0, 2), listed.at(-1)], [
+    "knowledge/scan.pdf",
+    ".trash/old.md",
+    "projects/app/code",
+  ]);
   assert(
     review.some(({ path, why }: Record<string, string>) => path!.endsWith("will-power.md") && /capitals/.test(why!)),
   );
@@ -93,6 +102,10 @@ Deno.test("forgetting takes whole words and lines, and reports what it must leav
   assert.match(home.read(session), /> \[forgotten\] is willing.\n> I live at \[forgotten\]\./);
   assert.equal(home.read("knowledge/concepts/will-power.md"), "I will do it.\r\n[forgotten]\r\n");
   assert.equal(home.read("knowledge/denied/a.md"), "[forgotten]");
+  home.write("knowledge/mail.md", "To jo\\_ann\\_lee@example.com; ran `mail jo_ann_lee@exam…`; jo_ann…");
+  await redactAppearances(home.open(), "jo_ann_lee@example.com");
+  assert.equal(home.read("knowledge/mail.md"), "To [redacted]; ran `mail [redacted]`; jo_ann…");
+  assert.deepEqual(findAppearances(home.open(), "long ".repeat(13_000)), []);
   assert.equal((await home.kevin(["forget", "--yes"], { stdin: " a\n" })).code, 2);
   assert.match((await home.kevin(["forget", "nobody", "--yes"])).stderr, /No session has the id/);
 });
@@ -126,6 +139,8 @@ Deno.test("a forgotten session takes with it what was compiled from it, and noth
   appendLog(home.open(), "refusals", { session: "clinic", command: "cat gout" });
   home.write(`.state/local/search/log/${await hashedId("clinic")}.jsonl`, '{"query":"gout diet"}\n');
   await home.tool("recall", { query: "gout" });
+  await home.tool("dashboard");
+  assert(traces(home, /gout/i).some((path) => path.endsWith(".html")));
 
   const { files, review } = await home.json(["forget", "clinic", "--yes"]);
   assert(files.some(({ path, action }: Record<string, string>) => path!.endsWith("/gout.md") && action === "delete"));
