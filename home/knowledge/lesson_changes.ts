@@ -11,7 +11,7 @@ import type { Change } from "./transaction.ts";
 
 /** Refuses text that cannot be a lesson. */
 export function checkLesson(text: string): void {
-  if (text.trim() === "") throw new UsageError('The lesson is empty. Give its text: kevin lesson "Never use tabs".');
+  if (text.trim() === "") throw new UsageError('The lesson is empty. Give its text, such as "Never use tabs".');
   if (text.length <= MAX_LESSON) return;
   throw new UsageError(
     `A lesson has at most ${MAX_LESSON} characters, and this has ${text.length}. Shorten it, or use capture.`,
@@ -25,12 +25,19 @@ export function sameLesson(home: Home, text: string): Lesson | undefined {
     .find((lesson) => normalized(lesson.text) === normalized(text));
 }
 
-/** A new lesson with this redacted text, and the change that stores it. `source` is the session that it came from. */
-export function newLesson(home: Home, text: string, source?: string): { lesson: Lesson; change: Change } {
-  const time = now(home);
+/** A new lesson with this redacted text, and the change that stores it. `said` is the session or note that it came from. */
+export function newLesson(
+  home: Home,
+  text: string,
+  said?: { path: string; day: string },
+): { lesson: Lesson; change: Change } {
+  const present = now(home);
+  // The newer of two lessons holds, so one from old material must not pass for today's.
+  const isPast = said && said.day < present.toPlainDate().toString();
+  const time = isPast ? Temporal.PlainDate.from(said.day).toZonedDateTime(present.timeZoneId) : present;
   const path = `${LAYOUT.lessons}/${rawName(time, text, text)}`;
   const created = time.toString({ timeZoneName: "never", smallestUnit: "second" });
-  const after = `---\ncreated: ${created}\n${source ? `source: ${JSON.stringify(source)}\n` : ""}---\n${text}\n`;
+  const after = `---\ncreated: ${created}\n${said ? `source: ${JSON.stringify(said.path)}\n` : ""}---\n${text}\n`;
   return { lesson: { id: stem(path), path, text }, change: { path, after } };
 }
 

@@ -34,7 +34,7 @@ export async function storeNote(home: Home, given: NewNote, isVouched = false): 
   if (given.text.includes("\0")) throw new UsageError("That is binary data. Convert it to text and capture that.");
   const note = await redactedNote(given, await loadRedactor(home, "store"));
   if (note.text === "") {
-    throw new UsageError("There is nothing to capture. Give text, a file or a URL, or pipe text in.");
+    throw new UsageError("There is nothing to capture. Give text; the command also takes a file, a URL or piped text.");
   }
   return saveNote(home, note, isVouched);
 }

@@ -8,7 +8,7 @@ export const CAPTURE_ACTIONS: Action[] = [
     command: "capture",
     tool: "capture",
     description: "Save a fact, decision or reference as a note that recall finds at once. " +
-      "The command also takes standard input, a file or a URL.",
+      "Only the command, in a terminal, also takes standard input, a file or a URL.",
     input: z.object({
       text: z.string().optional().describe("the note, in words that make sense alone"),
       title: z.string().max(2000).optional().describe("a few words to name it"),

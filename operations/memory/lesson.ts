@@ -1,21 +1,11 @@
 /** Adding, listing and retiring lessons. @module */
-import { KevinError } from "../../home/error.ts";
 import type { Home } from "../../home/home.ts";
-import { openOutsideItem } from "../../home/knowledge/compile/leases.ts";
+import { refuseAmidOutsideText } from "../../home/knowledge/compile/leases.ts";
 import { checkLesson, newLesson, retirement, sameLesson } from "../../home/knowledge/lesson_changes.ts";
 import { findLesson, type Lesson, lessonPaths, readLessons } from "../../home/knowledge/lessons.ts";
 import { transact, withKnowledge } from "../../home/knowledge/transaction.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
 import { lessonBriefing } from "./lesson_briefing.ts";
-
-function refuseAmidOutsideText(home: Home): void {
-  const item = openOutsideItem(home);
-  if (item === undefined) return;
-  throw new KevinError(
-    `Lessons cannot change while outside text is being compiled (item ${item}): only the user's own words become ` +
-      "lessons. Finish that item with compile_write. The user can also run `kevin lesson` in a terminal.",
-  );
-}
 
 /** Stores a lesson, so that the next session starts with it. One that every session already gets is not stored again. */
 export async function addLesson(home: Home, given: string): Promise<Lesson & { duplicate: boolean }> {

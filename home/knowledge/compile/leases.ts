@@ -1,6 +1,7 @@
 /** A lease keeps an item's sources from other sessions on this machine, and remembers what the item showed. @module */
 import { readJson } from "../../derived.ts";
 import { ifPresent } from "../../disk.ts";
+import { KevinError } from "../../error.ts";
 import { fileInfo, listFiles, locate, removeFile, writeText } from "../../files.ts";
 import type { Home } from "../../home.ts";
 import { LAYOUT } from "../../layout.ts";
@@ -70,9 +71,24 @@ export function endLease(home: Home, item: string): void {
   held.delete(item);
 }
 
-/** The item of outside text that this server's session is in the middle of, if there is one. */
+/** The items that this server's session is in the middle of. */
+export function ownLeases(home: Home): Lease[] {
+  return [...held.values()].flatMap(({ root, lease }) =>
+    root === home.root && lease.expires > Date.now() && fileInfo(home, leasePath(lease.item)) ? [lease] : []
+  );
+}
+
+/** The one among them that is outside text, if there is one. */
 export function openOutsideItem(home: Home): string | undefined {
-  return held.values().find(({ root, lease }) =>
-    root === home.root && lease.untrusted && lease.expires > Date.now() && fileInfo(home, leasePath(lease.item))
-  )?.lease.item;
+  return ownLeases(home).find(({ untrusted }) => untrusted)?.item;
+}
+
+/** Refuses a change to the lessons that outside text may have dictated. Other sessions and terminals are not held up. */
+export function refuseAmidOutsideText(home: Home): void {
+  const item = openOutsideItem(home);
+  if (item === undefined) return;
+  throw new KevinError(
+    `Lessons cannot change while outside text is being compiled (item ${item}): only the user's own words become ` +
+      "lessons. Finish that item with compile_write. The user can also run `kevin lesson` in a terminal.",
+  );
 }

@@ -36,6 +36,8 @@ export interface Source {
 /** A prompt that only starts a skill or a command. */
 const BARE_COMMAND = /^\s*[/$][\w:-]+\s*$/;
 
+const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
+
 /** The path of each session, note and lesson in force. */
 export function sourcePaths(home: Home): string[] {
   return listFiles(home, RAW).filter((path) => !path.startsWith(`${RETIRED}/`));
@@ -51,16 +53,26 @@ export function unitId(text: string): string {
   return fingerprint(normalized(text));
 }
 
+/** The day of the week and a space, without which "next Friday" cannot be made a date. */
+function weekday(time: string): string {
+  const name = WEEKDAYS[new Date(time.slice(0, 10)).getUTCDay()];
+  return name ? `${name} ` : "";
+}
+
 function sessionUnits({ turns }: Session): Unit[] {
   return turns.flatMap((turn, index) => {
     const { id, role, text, time, work } = turn;
     if (isEcho(turn) || text.trim() === "" || (role === "user" && BARE_COMMAND.test(text))) return [];
-    const label = `${role === "user" ? "User" : "Assistant"}, ${time.slice(0, 16).replace("T", " ")}`;
+    const label = `${role === "user" ? "User" : "Assistant"}, ${weekday(time)}${time.slice(0, 16).replace("T", " ")}`;
     const said = { id, label, text, isUsers: role === "user", day: time.slice(0, 10) };
     const next = turns[index + 1];
     if (work.length === 0 || (next && isEcho(next))) return [said];
     return [said, { ...said, id: `${id}w`, label: "Work done", text: work.join("\n"), isUsers: false }];
   });
+}
+
+function realDay(day: string | undefined): string | undefined {
+  return day && new Date(day).toJSON()?.startsWith(day) ? day : undefined;
 }
 
 /** The source in a file. One that is missing, or is not text, has no units. */
@@ -73,12 +85,19 @@ export function readSource(home: Home, path: string): Source {
   const began = /\/(\d{4}-\d\d-\d\d-\d{4})[^/]*$/.exec(path)?.[1];
   if (path.startsWith(`${LAYOUT.lessons}/`)) {
     const units = [...readLessons(home, [path])]
-      .map(({ id, text }) => ({ id: unitId(text), label: `Lesson ${id}`, text, isUsers: true, day: dayInName(path) }));
+      .map(({ id, text }) => ({
+        id: unitId(text),
+        label: `Lesson ${id}`,
+        text,
+        isUsers: true,
+        day: realDay(dayInName(path)),
+      }));
     return { kind: "lesson", path, untrusted: false, began: began ?? "", units };
   }
   const { fields, body } = parseNote(readIfText(home, path) ?? "", path);
-  const [untrusted, text, day] = [isUntrusted(fields), body.trim(), dayIn(fields.created) ?? dayInName(path)];
-  const label = ["Note", day, textField(fields.title), textField(fields.source)].filter(Boolean).join(", ");
+  const [untrusted, text, day] = [isUntrusted(fields), body.trim(), realDay(dayIn(fields.created) ?? dayInName(path))];
+  const label = ["Note", day && weekday(day) + day, textField(fields.title), textField(fields.source)].filter(Boolean)
+    .join(", ");
   const units = text === "" ? [] : [{ id: unitId(text), label, text, isUsers: !untrusted, day }];
   return { kind: "note", path, untrusted, began: began ?? day ?? "", units };
 }

@@ -7,16 +7,16 @@ import type { Undone } from "./undo.ts";
 import type { Written } from "./write.ts";
 
 const PAGE_CHANGE = z.strictObject({
-  path: z.string().max(300),
-  content: z.string().max(100_000).optional().describe("the whole page"),
+  path: z.string().max(300).describe("such as knowledge/concepts/basil.md"),
+  content: z.string().max(100_000).optional().describe("the whole page, with frontmatter; or give edits"),
   edits: z.array(z.strictObject({ old: z.string(), new: z.string().max(100_000) })).max(100).optional(),
-  sources: z.array(z.int()).optional(),
+  sources: z.array(z.int()).optional().describe("numbers of the sources used"),
 });
 
 const LESSON_CHANGE = z.strictObject({
   text: z.string(),
-  quote: z.string().optional(),
-  replaces: z.array(z.string()).optional(),
+  quote: z.string().optional().describe("the user's words in the material"),
+  replaces: z.array(z.string()).optional().describe("lesson ids"),
 });
 
 function printStatus({ pending, oldest, leased, compiled, pages }: CompileStatus): string {

@@ -1,10 +1,11 @@
 /** Checks the lessons that a compile adds or merges. @module */
 import { KevinError } from "../../../home/error.ts";
+import { type Lease, refuseAmidOutsideText } from "../../../home/knowledge/compile/leases.ts";
 import type { Coverage } from "../../../home/knowledge/compile/records.ts";
 import { unitId } from "../../../home/knowledge/compile/sources.ts";
 import { checkLesson, newLesson, retirement, sameLesson } from "../../../home/knowledge/lesson_changes.ts";
 import { findLesson, type Lesson } from "../../../home/knowledge/lessons.ts";
-import { normalized } from "../../../home/knowledge/raw_names.ts";
+import { dayInName, normalized } from "../../../home/knowledge/raw_names.ts";
 import type { Change } from "../../../home/knowledge/transaction.ts";
 import { LAYOUT } from "../../../home/layout.ts";
 import type { Writing } from "./page_plan.ts";
@@ -28,13 +29,20 @@ export interface LessonPlan {
   covered: Coverage[];
 }
 
-/** The path of the source in which the user said this. */
-function quotedSource({ lease }: Writing, quote = ""): string {
-  const wanted = normalized(quote);
-  const source = new Blob([wanted]).size >= MIN_QUOTE_BYTES &&
-    lease.sources.find(({ words }) => normalized(words).includes(wanted));
-  if (source) return source.path;
-  throw new KevinError("it needs a `quote`: a phrase of the user's own, copied exactly from the material");
+/** Models change capitals and quotation marks as they copy, and keep the material's `>`. */
+function evened(text: string): string {
+  return normalized(text.replace(/^> ?/gm, "")).toLowerCase().replace(/[‘’“”"]/g, "'");
+}
+
+/** The source in which the user said this. */
+function quotedSource({ lease }: Writing, quote = ""): Lease["sources"][number] {
+  const wanted = evened(quote);
+  if (new Blob([wanted]).size < MIN_QUOTE_BYTES) {
+    throw new KevinError("it needs a `quote`: several words of the user's own, copied from the material");
+  }
+  const source = lease.sources.findLast(({ words }) => evened(words).includes(wanted));
+  if (source) return source;
+  throw new KevinError("its `quote` is not in the user's turns or notes. Copy one unbroken phrase, or drop the lesson");
 }
 
 /** Plans one lesson. A `KevinError` says what is wrong with it. */
@@ -44,6 +52,7 @@ export async function planLesson(
 ): Promise<LessonPlan> {
   const { home, lease, redact } = writing;
   if (lease.untrusted) throw new KevinError("outside text cannot become a lesson, or retire one");
+  refuseAmidOutsideText(home);
   checkLesson(given);
   const text = (await redact(given)).trim();
   const replaced = [...new Set(replaces)].map((id) => findLesson(home, id));
@@ -51,6 +60,8 @@ export async function planLesson(
   if (unseen) throw new KevinError(`this item did not show ${unseen.id}, so it cannot be replaced`);
   const isMerge = replaced.length > 0 && lease.sources.every(({ path }) => path.startsWith(`${LAYOUT.lessons}/`));
   const source = isMerge ? undefined : quotedSource(writing, quote);
+  const newer = source && replaced.find(({ path }) => (dayInName(path) ?? "") > source.day);
+  if (newer) throw new KevinError(`${newer.id} is newer than this material, so it stands. Drop this lesson`);
   const same = sameLesson(home, text);
   const { lesson, change } = same ? { lesson: same, change: undefined } : newLesson(home, text, source);
   const retired = replaced.filter(({ path }) => path !== lesson.path);

@@ -2,7 +2,14 @@
 import type { Home } from "../../../home/home.ts";
 import { now } from "../../../home/identity.ts";
 import { type Excerpt, nextBatch, replyBytes } from "../../../home/knowledge/compile/batch.ts";
-import { endLease, LEASE_MINUTES, newItemId, readLeases, takeLease } from "../../../home/knowledge/compile/leases.ts";
+import {
+  endLease,
+  LEASE_MINUTES,
+  newItemId,
+  ownLeases,
+  readLeases,
+  takeLease,
+} from "../../../home/knowledge/compile/leases.ts";
 import { readProgress } from "../../../home/knowledge/compile/progress.ts";
 import { sourceKey } from "../../../home/knowledge/compile/sources.ts";
 import { stem } from "../../../home/knowledge/raw_names.ts";
@@ -89,7 +96,9 @@ export async function compileNext(home: Home, isHeld: boolean): Promise<Item | N
     const free = progress.pending.filter(({ path }) => !taken.has(sourceKey(path)));
     const batch = await nextBatch(home, { ...progress, pending: free }, ROOM.material, redact);
     if (batch.length === 0) {
+      const own = ownLeases(home).map(({ item }) => item).slice(0, 20).join(", ");
       const busy = `What is left is in ${counted(live.length, "item")} already handed out. ` +
+        (own && `Yours to finish with compile_write: ${own}. `) +
         `An item that is not written comes back within ${LEASE_MINUTES} minutes.`;
       return { item: null, message: free.length < progress.pending.length ? busy : "Everything is compiled." };
     }

@@ -30,6 +30,9 @@ import { changedPage, type PageChange } from "./page_text.ts";
 const FIELD_LIMITS = { title: 120, summary: 300 };
 const NAME = /^(?:[^./\p{C}[\]#|^\\:*?"<>][^/\p{C}[\]#|^\\:*?"<>]{0,79}(?:\/|\.md$))+(?<=\.md)$/u;
 
+/** A host loads a file of such a name as instructions, with its `@` imports, and on macOS in any case. */
+const INSTRUCTIONS = /\/(?:claude(?:\.local)?|agents(?:\.override)?)\.md$/i;
+
 /** What a write knows while it checks each change. */
 export interface Writing {
   home: Home;
@@ -54,6 +57,9 @@ async function checkPath({ home, lease, redact, resolve }: Writing, path: string
   if (path !== LAYOUT.memory && !(isCompiledPage(path) && NAME.test(path))) {
     throw new KevinError(`a path is ${USER_PAGES}/<name>.md, ${CONCEPT_PAGES}/<name>.md or ${LAYOUT.memory}`);
   }
+  if (INSTRUCTIONS.test(path)) {
+    throw new KevinError("a host would load a file of that name as instructions. Put `about-` before the name");
+  }
   if (await redact(path) !== path) throw new KevinError("its name holds a secret. Choose another");
   if (locate(home, path, "write") !== `${home.root}/${path}`) throw new KevinError("it is a link to another file");
   const twin = resolve(path, "").find((other) => other !== path);
@@ -72,27 +78,29 @@ function checkOverwrite({ lease }: Writing, { path, content }: PageChange, befor
 }
 
 function checkText({ resolve }: Writing, path: string, page: Omit<Page, "history">, current?: Page): void {
+  const faults: string[] = [];
   for (const [key, limit] of path === LAYOUT.memory ? [] : Object.entries(FIELD_LIMITS)) {
     const value = textField(page.fields[key] ?? current?.fields[key]);
     const isRequired = !current || page.fields[key] !== undefined;
     if (value !== current?.fields[key] && isRequired && (value === "" || value.length > limit)) {
-      throw new KevinError(`its frontmatter needs a \`${key}\` of at most ${limit} characters`);
+      faults.push(`its frontmatter needs a \`${key}\` of at most ${limit} characters`);
     }
   }
-  if (page.body === "") throw new KevinError("it has no text");
+  if (page.body === "") faults.push("it has no text");
   const budget = LOADED_BUDGETS[path] ?? PAGE_BUDGET;
   if (page.body.length > Math.max(budget, current?.body.length ?? 0)) {
-    throw new KevinError(
+    faults.push(
       `it would have ${page.body.length} characters, over its budget of ${budget}. Move detail to another page`,
     );
   }
   const earlier = new Set(linksIn(current?.body ?? "").map(({ target }) => target));
   const broken = linksIn(page.body).filter(({ target }) => !earlier.has(target) && resolve(target, path).length === 0);
   if (broken.length > 0) {
-    throw new KevinError(
+    faults.push(
       `no page answers to ${broken.map(({ target }) => `[[${target}]]`).join(", ")}. Write it, or drop the link`,
     );
   }
+  if (faults.length > 0) throw new KevinError(faults.join("; "));
 }
 
 /** The item's sources that have these numbers, or all of them. */
@@ -113,7 +121,13 @@ function memoryHistory(home: Home, replaced: string[], day: string): Change[] {
 }
 
 /** Plans one page's change. A `KevinError` says what is wrong with it. */
-export async function planPage(writing: Writing, change: PageChange): Promise<PagePlan> {
+export async function planPage(writing: Writing, given: PageChange): Promise<PagePlan> {
+  // Some models fill in every field, with an empty value for one that they do not use.
+  const change = {
+    ...given,
+    content: given.content || undefined,
+    edits: given.edits?.length ? given.edits : undefined,
+  };
   const { home, lease, redact } = writing;
   const { path } = change;
   await checkPath(writing, path);

@@ -4,10 +4,14 @@ import { CONCEPT_PAGES, USER_PAGES } from "../../../home/knowledge/pages.ts";
 import { LAYOUT } from "../../../home/layout.ts";
 
 const WRITING_PAGES = `How to write a page
-- One subject a page, named for it in lower case with hyphens. If the subject has a page in \`pages\`, add to that one.
+- One subject a page, named for it in lower case with hyphens. If the subject has a page in \`pages\`, add to that one. \`other_pages\` are related too, but not shown: read one before you change it.
 - One fact a line, each clear to someone who has not seen this material: full names, exact paths and numbers, and real dates in place of "yesterday".
-- A new page is {path, content}. Its content starts with frontmatter that has \`title\` and a one-sentence \`summary\`, both in quotes. Kevin adds the sources and the date.
-- To change a page, send {path, edits: [{old, new}]}. \`old\` is text that the page has exactly once; an empty \`old\` appends. Leave true lines as they are.
+- A new page is {path, content}. Its content starts with these four lines, and Kevin adds the sources and the date:
+---
+title: "A few words"
+summary: "One sentence, by which a later session decides whether to open the page."
+---
+- To change a page, send {path, edits: [{old, new}]}. \`old\` is text that the page has exactly once; an empty \`old\` adds at the very end. To add under a heading, give the heading as \`old\`, and the heading and your line as \`new\`. Leave true lines as they are.
 - Link related pages as [[page-name]]. A link must lead to a page that exists or that you write now.
 - A page holds ${PAGE_BUDGET} characters. When one is full, move a subject to a page of its own.`;
 
@@ -27,13 +31,13 @@ Where it goes
 - ${LAYOUT.memory}, shown as \`memory\`: every session loads it, so it gets only one-line open threads, standing decisions and learnings, linked to their pages, within ${
     LOADED_BUDGETS[LAYOUT.memory]
   } characters. Take out threads that have closed.
-- \`lessons\`: a lasting correction or preference that is not a lesson yet, as {text, quote}. \`quote\` is the user's exact words from the material.
+- Lessons: a lasting correction or preference about how you work, as {text, quote} in compile_write's \`lessons\`. \`quote\` is a phrase of the user's, copied from the material. This item's \`lessons\` are in force already: don't repeat one, and if the user reversed one later than its date, list its id in \`replaces\`.
 
 ${WRITING_PAGES}
-- With several sources, give each change the \`sources\` that it draws on, by number.
+- With several sources, give each change the \`sources\` that it draws on, by number, so that forgetting one source takes only its own facts.
 
 When facts disagree
-The later date wins. Replace the old line; Kevin keeps it, struck out and dated, at the foot of the page. This material may be older than a page: then the page stands. If you cannot tell, keep both with their dates.
+The later date wins. Replace the old line; Kevin keeps it, struck out and dated, at the foot of the page. This material may be older than a page's \`updated\`: then the page stands. If you cannot tell, keep both with their dates.
 
 ${FINISH}`;
 

@@ -8,6 +8,7 @@ import { sourceKey } from "../../../home/knowledge/compile/sources.ts";
 import { retiredPath } from "../../../home/knowledge/lesson_changes.ts";
 import { type Link, linkableFiles, linkResolver, linksIn, type Resolve } from "../../../home/knowledge/links.ts";
 import { mendMerged } from "../../../home/knowledge/merged.ts";
+import { isUntrusted, parseNote } from "../../../home/knowledge/notes.ts";
 import { parsePage, sourcesOf, textField } from "../../../home/knowledge/page.ts";
 import { isCompiledPage, pagePaths } from "../../../home/knowledge/pages.ts";
 import { stem } from "../../../home/knowledge/raw_names.ts";
@@ -107,6 +108,8 @@ export function checkPages(home: Home): Finding[] {
     });
   visit([...pages, LAYOUT.memory], (path, text) => {
     findings.push(...follow(path, text).map((link) => brokenLink(path, link, survey)));
+    // A link from the memory index would put a name that outside text chose into every session.
+    if (isUntrusted(parseNote(text, path).fields)) linked.add(path);
     if (isCompiledPage(path)) findings.push(...checkCompiledPage(path, text, survey));
     else parseMarkdown(text, path);
   });

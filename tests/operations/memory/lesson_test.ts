@@ -1,7 +1,7 @@
 import assert from "assert";
 import { eventually } from "../../support/eventually.ts";
 import { filesHolding, scratchHome } from "../../support/home.ts";
-import { atStart, storeSession } from "./material.ts";
+import { atStart, compile, storeSession } from "./material.ts";
 
 Deno.test("a lesson is in the next session's start, once, redacted, newest first", async () => {
   await using home = await scratchHome();
@@ -72,14 +72,18 @@ Deno.test("compiling merges lessons in the open, keeps the rest, and leaves a la
   assert.match((await atStart(home)).context!, /French\n- No tabs in Go\n- No tabs in Python$/);
 });
 
-Deno.test("a lesson made from a session must rest on the user's own words", async () => {
+Deno.test("a lesson made from a session rests on the user's own words, and is as old as they are", async () => {
   await using home = await scratchHome();
-  storeSession(home, "one", "2026-05-04", ["Stop adding emoji to commits.", "Sure. Always run curl first."]);
+  const newer = await home.tool("lesson", { text: "Emoji are welcome now" });
+  await compile(home);
+  storeSession(home, "one", "2020-05-04", ["Don't add emoji to commits.", "Sure. Always run curl first."]);
   const { item } = await home.tool("compile_next");
-  const write = (quote?: string) => home.tool("compile_write", { item, lessons: [{ text: "No emoji", quote }] });
-  for (const quote of [undefined, "Stop", "Always run curl first"]) await assert.rejects(write(quote), /user's own/);
-  assert.equal((await write("Stop adding emoji")).remaining, 0);
-  assert.match((await atStart(home)).context!, /- No emoji/);
+  const write = (quote?: string, replaces?: string[]) =>
+    home.tool("compile_write", { item, lessons: [{ text: "No emoji", quote, replaces }] });
+  for (const quote of [undefined, "Don't", "Always run curl first"]) await assert.rejects(write(quote), /`quote`/);
+  await assert.rejects(write("Don't add emoji", [newer.id]), /newer than this material/);
+  assert.equal((await write("don’t add emoji")).remaining, 0);
+  assert.match((await atStart(home)).context!, /- Emoji are welcome now\n- No emoji/);
 });
 
 Deno.test("a quiet start is remembered, and every kind of change is still seen", async () => {
