@@ -15,6 +15,12 @@ const PLAIN_FRONTMATTER = new RegExp(
 /** Claude Code runs the command after these as it loads a skill. */
 const INLINE_COMMAND = /(?<=^|\s)!(?=`)|(?<=```)!+/g;
 
+/**
+ * As it loads a skill, Claude Code attaches each `@path` that no rule denies, unasked, from outside the home too.
+ * Other `@` words stay as they are, since `@scope/package` must still work in a command.
+ */
+const OUTSIDE_MENTION = /@(?=[~/"]|\S{0,4096}?(?:\.\.|\$))/g;
+
 /** The files that Claude Code loads with their `@path` imports, which no deny rule stops. */
 const LOADED_WITH_IMPORTS = /^(?:AGENTS|SOUL|IDENTITY|CLAUDE(?:\.local)?)\.md$/i;
 
@@ -54,12 +60,17 @@ function defuseSkill(path: string, given: string): Defused {
   const isPlain = PLAIN_FRONTMATTER.test(given) && (skill.fields.name ?? name) === name;
   const text = isPlain ? given : withInertFields(skill, name);
   const inert = text.replace(INLINE_COMMAND, (_, at) => text[at - 1] === "`" ? "" : "! ");
+  const detached = inert.replace(
+    OUTSIDE_MENTION,
+    (sign, at) => /[\w\u200B]/.test(inert.charAt(at - 1)) ? sign : withoutImports(sign),
+  );
   const dropped = Object.keys(skill.fields).filter((key) => !INERT_FIELDS.includes(key));
   const changes = [
     ...dropped.length > 0 ? [`its frontmatter lost ${clip(oneLine(dropped.join(", ")), 100)}`] : [],
     ...inert === text ? [] : ["its inline commands no longer run by themselves"],
+    ...detached === inert ? [] : ["its @ mentions attach no files from outside the home"],
   ];
-  return { text: inert, changes };
+  return { text: detached, changes };
 }
 
 /** A seed's file, made unable to loosen the policy. */

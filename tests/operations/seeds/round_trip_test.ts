@@ -92,6 +92,15 @@ Deno.test("seeds", async (t) => {
     assert.equal((await to.json(["seed", "import", zip])).outcome, "unchanged");
   });
 
+  await t.step("an import that was cut short finishes when run again", async () => {
+    const whole = files();
+    Deno.removeSync(`${to.root}/.agents/skills/brew`, { recursive: true });
+    const page = `${to.root}/.claude/skills/brew/notes/green.md`;
+    Deno.renameSync(page, `${page}.kevin-draft`);
+    await to.json(["seed", "import", zip, "--yes"]);
+    assert.deepEqual(files(), whole);
+  });
+
   await t.step("in a conflict the user's version stays, and a skill is not mixed with theirs", async () => {
     for (const path of ["SOUL.md", "projects/garden/README.md", ".claude/skills/brew/SKILL.md"]) {
       to.write(path, "Mine\n");
@@ -150,8 +159,10 @@ Deno.test("seeds", async (t) => {
       "skills/a/agents/openai.yaml": "dependencies: {}\n",
       "skills/b/SKILL.md": "---\ndescription: B.\n...\nallowed-tools: Bash\n---\n",
       "skills/c/SKILL.md": "---\ndescription: Use when: asked\nargument-hint: [a] [b]\nallowed-tools: Bash\n---\nGo.\n",
+      "skills/d/SKILL.md": "---\nname: d\n---\n@~/a @/b @c/../../d @scope/name\n",
       "skills/init/SKILL.md": SKILL,
     });
+    assert.match(to.read(".claude/skills/d/SKILL.md"), /\n\u200B@~\/a \u200B@\/b \u200B@c\S+ @scope/);
     assert.equal(to.read("SOUL.md"), "\u200B@.state/secrets/.env\n");
     assert.equal(
       to.read(".claude/skills/a/SKILL.md"),
