@@ -56,6 +56,11 @@ export function sandboxPattern(path: string, anchors: Anchors): PathPattern {
   return split(path.startsWith("/") ? "/" : anchors.home, path);
 }
 
+/** Text, in lower case, that is in every path that a glob matches. It may be empty. */
+export function literalPart(glob: string): string {
+  return /[\w.-]+/.exec(glob.replace(/\[.*?\]/g, "*"))?.[0].toLowerCase() ?? "";
+}
+
 const compiled = new Map<string, (path: string) => boolean>();
 
 function matcher(glob: string): (path: string) => boolean {
@@ -65,7 +70,7 @@ function matcher(glob: string): (path: string) => boolean {
     const literal = glob.replace(/(?<!\\)[()|+]/g, "\\$&");
     let expressions: RegExp[] | undefined;
     // Most paths hold none of the glob's literal text, and searching for that is far quicker than the expressions.
-    const needle = /[\w.-]+/.exec(glob.replace(/\[.*?\]/g, "*"))?.[0].toLowerCase() ?? "";
+    const needle = literalPart(glob);
     matches = (path) =>
       path.toLowerCase().includes(needle) &&
       (expressions ??= [literal, `${literal}/**`].map((text) => picomatch.makeRe(text, options)))

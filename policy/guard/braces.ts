@@ -1,18 +1,23 @@
-/** A long run of numbers names no more protected paths than a short one. */
-const MAX_NUMBERS = 12;
+import { UNKNOWN } from "./unknown.ts";
 
-function sequence(inner: string): string[] | undefined {
+/** A longer run of numbers is a counter. It is known no better than `$(seq …)`, but for the numbers that rules name. */
+const MAX_NUMBERS = 1000;
+
+function sequence(inner: string, named: () => number[]): string[] | undefined {
   const [, from, to] = /^(-?\d+|[a-zA-Z])\.\.(-?\d+|[a-zA-Z])(?:\.\.-?\d+)?$/.exec(inner) ?? [];
   if (from === undefined || to === undefined) return undefined;
   const isNumeric = /\d/.test(from + to);
   const [first, last] = [from, to].map((end) => isNumeric ? Number(end) : end.charCodeAt(0)) as [number, number];
-  const length = Math.min(Math.abs(last - first) + 1, isNumeric ? MAX_NUMBERS : Infinity);
-  return Array.from({ length }, (_, index) => first + index * Math.sign(last - first))
-    .map((item) => isNumeric ? String(item) : String.fromCharCode(item).replace(/\W/, "\\$&"));
+  const width = /^0\d/.test(from) || /^0\d/.test(to) ? Math.max(from.length, to.length) : 0;
+  const spelled = (item: number): string =>
+    isNumeric ? String(item).padStart(width, "0") : String.fromCharCode(item).replace(/\W/, "\\$&");
+  const length = Math.abs(last - first) + 1;
+  if (length <= MAX_NUMBERS) return Array.from({ length }, (_, at) => spelled(first + at * Math.sign(last - first)));
+  return [...[first, ...named().filter((item) => (item - first) * (item - last) < 0), last].map(spelled), UNKNOWN];
 }
 
 /** The alternatives of one `{a,b}` or `{1..3}`, given with its braces. There is one, the text inside, if it is neither. */
-export function braceAlternatives(text: string): string[] {
+export function braceAlternatives(text: string, rules: readonly { text: string }[] = []): string[] {
   const inner = text.slice(1, -1);
   const alternatives = [""];
   let depth = 0;
@@ -22,5 +27,5 @@ export function braceAlternatives(text: string): string[] {
     if (piece === "," && depth === 0) alternatives.push("");
     else alternatives[alternatives.length - 1] += piece;
   }
-  return sequence(inner) ?? alternatives;
+  return sequence(inner, () => rules.flatMap((rule) => rule.text.match(/\d+/g) ?? []).map(Number)) ?? alternatives;
 }

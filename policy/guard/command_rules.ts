@@ -4,6 +4,7 @@ import { shellWord } from "../../home/text.ts";
 import { commandPattern, fitsWildcard, matchesCommand, type Rule, strongest } from "../rule.ts";
 import type { Inquiry } from "./inquiry.ts";
 import { shown } from "./paths/reasons.ts";
+import { inFull } from "./programs/options.ts";
 import { patternWords, rulePrefix } from "./rule_prefix.ts";
 import { isKnown, UNKNOWN } from "./unknown.ts";
 
@@ -18,6 +19,7 @@ const isOption = (word: string): boolean => /^-./.test(word);
 function optionsOf(words: string[]): string[] {
   return words.filter(isOption)
     .flatMap((word) => /^-[a-zA-Z]+$/.test(word) ? [...word.slice(1)].map((letter) => `-${letter}`) : [word])
+    .map((option) => option.startsWith("--") ? `--${inFull(option.slice(2))}` : option)
     .map((option) => SYNONYMS.get(option) ?? option);
 }
 

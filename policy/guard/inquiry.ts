@@ -17,6 +17,8 @@ export class Inquiry {
   question?: Objection;
   /** A rule that the host will prompt for by itself. */
   promptedRule?: string;
+  /** Whether a tree was too large to walk, so that protected files were assumed in it. */
+  hasAssumed = false;
 
   constructor(readonly setting: Setting) {
     this.fences = new Fences(setting);

@@ -4,13 +4,15 @@ export const LIMITS = {
   characters: 1_000_000,
   /** Commands, words and file names looked at, counting each turn of a loop. */
   steps: 200_000,
+  /** In the tree of a recursive command. The rest is taken to hold protected files. */
+  names: 200_000,
   /** Of commands within commands. */
   levels: 100,
 } as const;
 
 /** Thrown when a command is too much to judge. */
 export class PastLimit extends Error {
-  constructor(limit: keyof typeof LIMITS) {
+  constructor(limit: "characters" | "steps" | "levels") {
     const measure = { characters: "characters", steps: "steps once expanded", levels: "levels of nesting" }[limit];
     super(`This command is past the guard's limit of ${LIMITS[limit]} ${measure}, so it cannot be judged.`);
   }

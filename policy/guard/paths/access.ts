@@ -9,8 +9,8 @@ import { escaped } from "../wildcard.ts";
 import { child } from "./disk_view.ts";
 import type { Fence } from "./fences.ts";
 import { expandGlob } from "./globs.ts";
-import { type Reach, reaches } from "./reach.ts";
-import { pathReason, shown } from "./reasons.ts";
+import { descentOf, type Reach } from "./reach.ts";
+import { largeTreeReason, pathReason, shown } from "./reasons.ts";
 import { protectedBelow } from "./walk.ts";
 
 /**
@@ -67,24 +67,25 @@ export function judgeAccess(actor: Actor, use: Use, path: string, reach: Reach =
   if (path === "" || DEVICES.test(path)) return;
   const access = use === "read" || use === "scan" ? "read" : "write";
   const object = (fence: Fence, hit: string, below?: string): void => {
-    const reason = pathReason({ program, use, fence, home: fences.home, path: hit, below });
+    const reason = inquiry.hasAssumed && !isKnown(hit)
+      ? largeTreeReason(program, fence)
+      : pathReason({ program, use, fence, home: fences.home, path: hit, below });
     inquiry.object({ decision: fence.decision, reason, rule: fence.rule, program });
   };
   const full = budget.scan(absolute(cwd, path));
   const real = fences.disk.real(full, use !== "remove" && use !== "rename");
   const others = isKnown(full) ? [] : guesses(actor, path, full).map((guess) => fences.disk.real(guess));
   for (const name of new Set([real, real === full ? real : resolve(full), ...others])) {
-    const fence = fences.at(name, access);
+    const fence = fences.at(name, access) ?? (use === "write" ? fences.ofGit(name) : undefined);
     if (fence) object(fence, name);
   }
   if (use === "write") return refuseMisplaced(actor, path);
   if (use === "read" || (real !== "/" && fences.disk.kind(real) !== "folder")) return;
-  let isReached: ReturnType<typeof reaches> | undefined;
-  for (const { relative, kind, fence } of protectedBelow(inquiry, real, access, reach.followsLinks ?? false)) {
+  const descent = descentOf(fences.disk, real, path, reach);
+  for (const { relative, kind, fence } of protectedBelow(inquiry, real, access, descent)) {
     if (use === "scan" && kind !== "file") continue;
     if (use === "rename" && fence.glob?.startsWith("**/") && isWithin(fences.home, fence.base)) continue;
     budget.spend();
-    isReached ??= reaches(fences.disk, real, path, reach);
-    if (isReached(relative)) object(fence, child(real, relative), real);
+    if (descent.reaches(relative)) object(fence, child(real, relative), real);
   }
 }

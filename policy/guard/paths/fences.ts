@@ -19,6 +19,10 @@ export interface Fence extends PathPattern {
 /** Files in the policy's folders that people keep with their dotfiles, behind a link. */
 const LINKED_FILES = [LAYOUT.settings, LAYOUT.localSettings, LAYOUT.marker, ".codex/config.toml", ".codex/hooks.json"];
 
+/** What in `.git`, besides `hooks` and `config`, names a program or a place to take those two from. */
+const GIT_FILES = ["commondir", "config.worktree", "modules", "worktrees", "rebase-merge"];
+const USER_GIT_FILES = [".gitconfig", ".config/git/config"];
+
 /** The protected places for one call, with the view of the disk on which they are found. */
 export class Fences {
   readonly disk: DiskView;
@@ -40,6 +44,19 @@ export class Fences {
   at(path: string, access: Access): Fence | undefined {
     const lower = path.toLowerCase();
     return this.#list(access).find(({ folded }) => lower.startsWith(folded.base) && covers(folded, lower))?.fence;
+  }
+
+  /** The fence around a file through which git can be made to run a program. Such a file may still be removed. */
+  ofGit(path: string): Fence | undefined {
+    const { userHome } = this.#setting.policy;
+    const bases = [
+      ...GIT_FILES.map((name) => `${this.home}/.git/${name}`),
+      ...USER_GIT_FILES.map((name) => child(userHome, name)),
+    ];
+    const base = bases.find((base) => isWithin(path.toLowerCase(), base.toLowerCase()));
+    return base === undefined
+      ? undefined
+      : { base, decision: "deny", rule: "git hooks and config", kind: "policy", access: "write" };
   }
 
   /** Every fence against this access. */

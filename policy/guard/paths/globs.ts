@@ -3,7 +3,7 @@ import { isKnown, UNKNOWN } from "../unknown.ts";
 import { isWild, unescaped, wildcard } from "../wildcard.ts";
 import { child } from "./disk_view.ts";
 import type { Fences } from "./fences.ts";
-import { UNWALKED } from "./walk.ts";
+import { isUnwalked } from "./walk.ts";
 
 /** The shell's options that change what a glob matches. */
 export interface GlobOptions {
@@ -34,7 +34,7 @@ export function expandGlob(
       const listing = disk.list(realOf(folder));
       budget.spend(1 + (listing.size >> 4));
       for (const [name, kind] of listing) {
-        if (kind === "folder" && !UNWALKED.has(name) && (matchesHidden || name[0] !== ".")) {
+        if (kind === "folder" && !isUnwalked(`./${name}`) && (matchesHidden || name[0] !== ".")) {
           folders.push(`${folder}${name}/`);
         }
       }

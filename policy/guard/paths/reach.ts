@@ -4,6 +4,7 @@ import { braceAlternatives } from "../braces.ts";
 import { isKnown } from "../unknown.ts";
 import { wildcard } from "../wildcard.ts";
 import { child, type DiskView } from "./disk_view.ts";
+import type { Descent } from "./walk.ts";
 
 /** What limits a recursive read. With nothing set it reaches everything but what links lead to. */
 export interface Reach {
@@ -34,38 +35,73 @@ function pathPattern(pattern: string): (relative: string) => boolean {
     tests.some((fits) => hasFolder ? fits(relative) || fits(`./${relative}`) : fits(basename(relative)));
 }
 
-function isIgnored(disk: DiskView, path: string): boolean {
-  const top = disk.nearest(dirname(path), ".git");
-  for (let folder = dirname(path); top !== undefined; folder = dirname(folder)) {
-    const relative = path.slice(child(folder, "").length);
-    const lines = disk.text(child(folder, ".gitignore")).split("\n").map((line) => line.trim());
-    const last = lines.findLast((line) => /^[^#]/.test(line) && pathPattern(line.replace(/^!/, ""))(relative));
-    if (last !== undefined) return !last.startsWith("!");
-    if (folder === top) break;
-  }
-  return false;
+/** A test for whether git ignores a path, which reads each `.gitignore` once. */
+function ignoring(disk: DiskView): (path: string) => boolean {
+  const files = new Map<string, { isNegated: boolean; fits(relative: string): boolean }[]>();
+  return (path) => {
+    const top = disk.nearest(dirname(path), ".git");
+    for (let folder = dirname(path); top !== undefined; folder = dirname(folder)) {
+      if (!files.has(folder)) {
+        const lines = disk.text(child(folder, ".gitignore")).split("\n").map((line) => line.trim());
+        files.set(
+          folder,
+          lines.filter((line) => /^[^#]/.test(line)).map((line) => ({
+            isNegated: line.startsWith("!"),
+            fits: pathPattern(line.replace(/^!/, "")),
+          })),
+        );
+      }
+      const relative = path.slice(child(folder, "").length);
+      const last = files.get(folder)!.findLast(({ fits }) => fits(relative));
+      if (last) return !last.isNegated;
+      if (folder === top) break;
+    }
+    return false;
+  };
 }
 
-/** A test for whether a program that starts at the real folder `root`, typed as `typed`, reaches a file below it. */
-export function reaches(disk: DiskView, root: string, typed: string, reach: Reach): (relative: string) => boolean {
+/** Ignored folders are looked for this near the root, where builds put them. Deeper, it is quicker to walk them. */
+const PRUNED_DEPTH = 2;
+
+/** How a program goes down from the real folder `root`, typed as `typed`, with a test for each file that it reaches. */
+export function descentOf(
+  disk: DiskView,
+  root: string,
+  typed: string,
+  reach: Reach,
+): Descent & { reaches(relative: string): boolean } {
   const anyOf = (patterns: string[] = []): (relative: string) => boolean => {
     const tests = patterns.map(pathPattern);
     return (relative) => tests.some((fits) => fits(relative) || fits(`${typed.replace(/\/$/, "")}/${relative}`));
   };
   const except = (more: string[] = []): string[] => [...reach.except ?? [], ...more].filter(isKnown);
-  const [isWanted, skipsFile, skipsFolder] = [reach.only, except(reach.exceptFiles), except(reach.exceptFolders)].map(
-    anyOf,
-  );
-  return (relative) => {
-    const names = relative.split("/");
-    if (names.length > (reach.maxDepth ?? Infinity)) return false;
-    if (reach.only?.length && isKnown(relative) && !isWanted!(relative)) return false;
-    return names.every((name, index) => {
-      const step = names.slice(0, index + 1).join("/");
-      if ((index === names.length - 1 ? skipsFile : skipsFolder)!(step)) return false;
-      if (reach.onlyOverrides && isWanted!(step)) return true;
-      return !(reach.skipsHidden && name.startsWith(".")) &&
-        !(reach.skipsIgnored && isIgnored(disk, child(root, step)));
-    });
+  const { only = [], maxDepth = Infinity } = reach;
+  const [isWanted, skipsFile, skipsFolder] = [
+    anyOf(only),
+    anyOf(except(reach.exceptFiles)),
+    anyOf(except(reach.exceptFolders)),
+  ];
+  const isIgnored = ignoring(disk);
+  const takes = (step: string, isFile: boolean, readsIgnores = true): boolean => {
+    if ((isFile ? skipsFile : skipsFolder)(step)) return false;
+    if (reach.onlyOverrides && isWanted(step)) return true;
+    return !(reach.skipsHidden && basename(step).startsWith(".")) &&
+      !(reach.skipsIgnored && readsIgnores && isIgnored(child(root, step)));
+  };
+  return {
+    followsLinks: reach.followsLinks,
+    skipsHidden: reach.skipsHidden && !reach.onlyOverrides,
+    picks: only,
+    enters(relative): boolean {
+      const depth = relative.split("/").length;
+      return depth < maxDepth && takes(relative, false, depth <= PRUNED_DEPTH);
+    },
+    reaches(relative): boolean {
+      const names = relative.split("/");
+      if (names.length > maxDepth) return false;
+      const isTold = isKnown(only.some((pattern) => pattern.includes("/")) ? relative : names.at(-1)!);
+      if (only.length > 0 && isTold && !isWanted(relative)) return false;
+      return names.every((_, index) => takes(names.slice(0, index + 1).join("/"), index === names.length - 1));
+    },
   };
 }

@@ -1,7 +1,7 @@
 /** What the model is told about a protected path, and what would work instead. @module */
 import { basename, relative } from "path";
-
 import { clip, oneLine, shellWord } from "../../../home/text.ts";
+import { LIMITS } from "../limits.ts";
 import { UNKNOWN } from "../unknown.ts";
 import type { Use } from "./access.ts";
 import type { Fence } from "./fences.ts";
@@ -45,6 +45,14 @@ function wayOut({ use, fence, path, below }: Hit): string {
   }
   const sample = basename(path).startsWith(".env") ? " `.env.example` can be read and written." : "";
   return `Listing or naming it is fine (\`ls -l\`).${sample} Ask the user for what you need from it.`;
+}
+
+/** The reason for objecting to a tree in which a protected file can be neither found nor ruled out. */
+export function largeTreeReason(program: string, fence: Fence): string {
+  return `\`${
+    shown(program)
+  }\` would go through a tree that is past the guard's limit of ${LIMITS.names} names, and the ` +
+    `rest may hold a file under the rule ${fence.rule}. Name smaller folders, or pick the files by name.`;
 }
 
 /** The reason for objecting to a use of a path. */

@@ -5,7 +5,7 @@ import type { Invocation, Programs } from "./invocation.ts";
 import { isAmong, parseOptions } from "./options.ts";
 
 const TAR_VALUED = "f file C directory T files-from X exclude-from exclude I use-compress-program to-command b " +
-  "transform strip-components owner group mode newer N";
+  "add-file transform strip-components owner group mode newer N";
 
 /** `tar cfz a.tar` gives its letters their values in order. */
 function withDashes([first = "", ...rest]: string[]): string[] {
@@ -25,7 +25,7 @@ function tar(call: Invocation): void {
   for (const script of values("I use-compress-program to-command")) call.shell(script);
   const listed = values("T files-from").flatMap((path) => linesOf(textOf(call, [path])));
   const reach = { followsLinks: has("h dereference"), except: values("exclude") };
-  for (const member of [...operands, ...listed]) {
+  for (const member of [...operands, ...values("add-file"), ...listed]) {
     // Each -C applies to the names after it.
     const before = packs && operands.includes(member) ? args.slice(0, args.lastIndexOf(member)) : args;
     call.inquiry.budget.spend(args.length >> 3);

@@ -29,7 +29,7 @@ const COMPRESSOR: Usage = {
 };
 
 const USAGES: Record<string, Usage> = {
-  "stat test [ [[ true false : exit return sleep kill wait type whereis whatis man help df lsattr getfacl namei pathchk":
+  "stat test [ [[ true false : exit return sleep kill wait type whereis whatis man tldr info help df lsattr getfacl namei pathchk":
     {},
   "unalias history seq expr let getopts ulimit umask printenv id lsof fuser pgrep pkill ps mountpoint inotifywait": {},
   "eza exa lsd vdir get-childitem get-item test-path write-output write-host": {},
@@ -46,7 +46,7 @@ const USAGES: Record<string, Usage> = {
     ...READER,
     valued: "x exclude I L label U C",
     reads: "X exclude-from from-file to-file",
-    recursive: "r recursive",
+    recursive: "r recursive N new-file",
   },
   "xxd": { ...READER, valued: "l s c g o", writesSecond: true },
   "iconv": { ...READER, valued: "f t", writes: "o output" },
@@ -54,10 +54,8 @@ const USAGES: Record<string, Usage> = {
   "touch": { operands: "write", valued: "d date r reference t" },
   "truncate": { operands: "write", valued: "s size r reference" },
   "shred mkfifo mknod fallocate sponge dos2unix unix2dos sudoedit": { operands: "write", valued: "n s m l o" },
-  "vi vim nvim nano pico emacs ed ex micro set-content add-content clear-content out-file new-item": {
+  "nano pico emacs ed micro set-content add-content clear-content out-file new-item": {
     operands: "write",
-    valued: "c cmd",
-    keeps: "R",
   },
   "rm unlink rmdir trash trash-put rimraf srm remove-item": { operands: "remove" },
   "rename prename": { operands: "rename", leading: 1 },
@@ -87,6 +85,14 @@ export const FILE_PROGRAMS: Programs = {
   mkdir(call): void {
     for (const path of applyUsage(call, { operands: "write", valued: "m mode" }).operands) {
       call.inquiry.fences.disk.make(realOf(call, path));
+    }
+  },
+  "vi vim nvim ex"(call): void {
+    const { values } = applyUsage(call, { operands: "write", valued: "c cmd", keeps: "R" });
+    for (const line of [...values("c cmd"), ...call.args.filter((arg) => arg.startsWith("+"))]) {
+      const [, verb = "", bang, rest = ""] = /^[+:%]*([a-z]*)(?:! (?=[^!])| ?(!)| )(.+)$/s.exec(line) ?? [];
+      if (bang) call.shell(rest);
+      else if (/^(r|read|e|edit|w|write)$/.test(verb)) call.use(verb.startsWith("w") ? "write" : "read", rest);
     }
   },
   dd(call): void {

@@ -12,9 +12,6 @@ import type { Invocation, Programs } from "./invocation.ts";
 import { parseOptions } from "./options.ts";
 import { printing } from "./printing.ts";
 
-/** How many paths are kept for each action under one fence. More of them would add no new objection. */
-const MAX_FOR_A_FENCE = 12;
-
 function matches(call: Invocation, roots: string[], words: string[], followsLinks: boolean): {
   actions: FindAction[];
   pathsFor(action: FindAction): string[];
@@ -24,36 +21,39 @@ function matches(call: Invocation, roots: string[], words: string[], followsLink
   const depth = (option: string): number => Number(words[words.indexOf(option) + 1 || -1]);
   const [deepest, shallowest] = [depth("-maxdepth"), depth("-mindepth")];
   const found = new Map(actions.map((action) => [action, [] as string[]]));
-  const [pruned, counts] = [new Map<string, boolean>(), new Map<string, number>()];
+  const pruned = new Map<string, boolean>();
   /** Evaluates an entry once, and says whether `find` surely stops there. */
-  const stopsAt = (entry: Entry, level: number, group: string): boolean => {
+  const stopsAt = (entry: Entry, level: number): boolean => {
     if (level > deepest) return true;
     if (!pruned.has(entry.path) && !(level < shallowest)) {
       inquiry.budget.spend(words.length >> 3);
       pruned.set(entry.path, false);
       evaluate(entry, 1, (action, sureness) => {
-        if (action.name === "-prune") return void pruned.set(entry.path, sureness === 1);
-        const key = `${actions.indexOf(action)} ${entry.kind} ${group}`;
-        if (counts.set(key, (counts.get(key) ?? 0) + 1).get(key)! <= MAX_FOR_A_FENCE) {
-          found.get(action)!.push(entry.path);
-        }
+        if (action.name === "-prune") pruned.set(entry.path, sureness === 1);
+        else found.get(action)!.push(entry.path);
       });
     }
     return pruned.get(entry.path) ?? false;
   };
+  const isPruned = (path: string): boolean => {
+    let isSure = false;
+    evaluate({ path, kind: "folder" }, 1, ({ name }, sureness) => isSure ||= name === "-prune" && sureness === 1);
+    return isSure;
+  };
+  const prunes = words.includes("-prune") && !(shallowest > 1);
+  const picks = words.filter((_, index) => /^-i?(name|path|wholename)$/.test(words[index - 1] ?? ""));
   const walk = (root: string): void => {
     const real = realOf(call, root);
     const below = (relative: string): string => `${root.replace(/\/$/, "")}/${relative}`;
-    if (stopsAt({ path: root, kind: inquiry.fences.disk.kind(real) }, 0, root)) return;
+    if (stopsAt({ path: root, kind: inquiry.fences.disk.kind(real) }, 0)) return;
     if (inquiry.fences.disk.kind(real) === "file") return;
-    for (const { relative, kind, fence } of protectedBelow(inquiry, real, "write", followsLinks)) {
+    const enters = (relative: string): boolean =>
+      !(relative.split("/").length >= deepest) && !(prunes && isPruned(below(relative)));
+    for (const { relative, kind } of protectedBelow(inquiry, real, "write", { followsLinks, enters, picks })) {
       const names = relative.split("/");
       names.some((_, index) => {
-        const entry = {
-          path: below(names.slice(0, index + 1).join("/")),
-          kind: index < names.length - 1 ? "folder" : kind,
-        };
-        return stopsAt(entry as Entry, index + 1, fence.base + fence.glob);
+        const path = below(names.slice(0, index + 1).join("/"));
+        return stopsAt({ path, kind: index < names.length - 1 ? "folder" : kind }, index + 1);
       });
     }
     for (const paths of found.values()) paths.push(below(UNKNOWN));

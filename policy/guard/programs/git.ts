@@ -78,13 +78,18 @@ const withMessage: Subcommand = (call, args) => {
 
 const runsRest = (verb: string): Subcommand => (call, args) => {
   const [first, ...rest] = parseOptions(args, "", true).operands;
-  if (first === verb) call.shell(parseOptions(rest, "", true).operands.join(" "));
+  const words = parseOptions(rest, "", true).operands;
+  if (first === verb) words.length > 1 ? call.run(words) : call.shell(words[0] ?? "");
+};
+
+const runsValues = (options: string): Subcommand => (call, args) => {
+  for (const script of parseOptions(args, options).values(options)) call.shell(script);
 };
 
 const SUBCOMMANDS: Record<string, Subcommand> = {
   "status check-ignore check-attr branch reset remote fetch pull switch rev-list ls-tree ls-remote describe": () => {},
-  "push shortlog reflog help version cherry-pick revert show-ref for-each-ref update-ref  gc": () => {},
-  "show diff cat-file blame annotate difftool diff-tree diff-index diff-files format-patch hash-object": show,
+  "push shortlog reflog help version cherry-pick revert show-ref for-each-ref update-ref gc": () => {},
+  "show diff cat-file blame annotate diff-tree diff-index diff-files format-patch hash-object": show,
   "log whatchanged": (call, args) => {
     const { has, values } = parseOptions(args, SEARCHING);
     if (has("p u patch L U unified word-diff cc")) show(call, args);
@@ -96,7 +101,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
       call.use(has("f force") ? "scan" : "read", pathspecs(call, operands.length ? operands : ["."]));
     }
   },
-  "commit tag notes merge update-index": withMessage,
+  "commit tag notes merge": withMessage,
   "checkout restore": restore,
   rm: remove,
   mv: (call, args) => call.run(["mv", ...args]),
@@ -130,19 +135,26 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     readObjects(call, [...operands, ...values("add-file")]);
   },
   "apply am": (call, args) => {
-    const { operands, has } = parseOptions(args, "p C directory exclude include");
+    const { operands, has, values } = parseOptions(args, "p C directory exclude include");
     call.use("read", operands);
-    if (!has("check stat numstat cached")) call.use("write", diffedPaths(textOf(call, operands)()));
+    if (!has("check stat numstat cached")) {
+      call.in(values("directory")[0] ?? ".").use("write", diffedPaths(textOf(call, operands)()));
+    }
   },
   "clone init worktree": (call, args) => {
-    const { operands, values } = parseOptions(args, "b B branch depth o origin c config template");
+    const { operands, values } = parseOptions(args, "b B branch depth o origin c config template separate-git-dir");
     for (const [key, value = ""] of values("c config").map((pair) => pair.split(/=(.*)/s))) {
       judgeSetting(call, key!, value);
     }
     call.use("write", operands.slice(0, 2).slice(-1));
-    if (values("template").length > 0 && operands.length === 0) call.use("write", ".git/hooks");
+    if (values("template separate-git-dir").length > 0 && operands.length === 0) call.use("write", ".git/hooks");
   },
-  rebase: (call, args) => parseOptions(args, "x exec").values("x exec").forEach((script) => call.shell(script)),
+  rebase: runsValues("x exec"),
+  "filter-branch": runsValues("setup tree-filter index-filter env-filter msg-filter commit-filter parent-filter"),
+  difftool: (call, args) => (runsValues("x extcmd")(call, args), show(call, args)),
+  "for-each-repo": (call, args) => call.run(["git", ...parseOptions(args, "config", true).operands]),
+  "update-index": (call, args) =>
+    void (args.some((arg) => /unchanged|skip-worktree|remove/.test(arg)) || withMessage(call, args)),
   submodule: runsRest("foreach"),
   bisect: runsRest("run"),
   "send-pack http-push": (call, args) => call.amountsTo(["git", "push", ...args]),
@@ -172,6 +184,7 @@ function git(outer: Invocation): Stream | void {
   const { operands: [name = "", ...args], values } = parseOptions(outer.args, valued, true);
   const call = values("C").reduce((at, folder) => at.in(folder), outer);
   call.amountsTo(["git", name, ...args]);
+  call.use("read", values("work-tree git-dir"));
   const settings = settingsOf(call, values);
   for (const [key, value] of settings) judgeSetting(call, key, value);
   for (const variable of COMMAND_VARIABLES) {
@@ -180,6 +193,8 @@ function git(outer: Invocation): Stream | void {
   }
   const subcommand = Object.entries(SUBCOMMANDS).find(([names]) => isAmong(name, names))?.[1];
   if (subcommand) return subcommand(call, args);
+  // Git then runs whichever subcommand is nearest to a misspelt one.
+  if (settings.some(([key]) => /^help\.autocorrect$/i.test(key))) call.amountsTo(["git", UNKNOWN, ...args]);
   // An alias may stand for another, so this run's aliases are handed down.
   const aliases = Object.fromEntries(settings.map(([key, value]) => [`git ${key.toLowerCase()}`, value]));
   const key = `git alias.${name.toLowerCase()}`;

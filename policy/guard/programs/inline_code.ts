@@ -3,7 +3,7 @@
  * it stands in, whose name says much the same in Python, JavaScript, Ruby, Perl and PHP.
  * @module
  */
-import type { Use } from "../paths/access.ts";
+import { realOf, type Use } from "../paths/access.ts";
 import { expandGlob } from "../paths/globs.ts";
 import { UNKNOWN } from "../unknown.ts";
 import { isWild } from "../wildcard.ts";
@@ -56,6 +56,9 @@ const CALLS: [name: RegExp, does: Use | "run" | "copy" | "build"][] = [
 ];
 
 const FILE_ACCESS = /open|read(?!dir|link)|load|copy|slurp|file_get|<>/i;
+const NAMED_ACCESS = /\bopen\((["'])[^"'{\n]*\1[,)]|\.read(lines)?\(\)/g;
+const LOADS_DOTENV = /\b(load_dotenv|dotenv_values|loadEnvFile)\(\)|dotenv["']?\)?(\.config\(\)|\/config)/;
+const STARTS_PROGRAMS = /subprocess|child_process|Deno\.Command|\bspawn/;
 const WRITE_MODE = /^([wax][bt+]{0,2}|r[bt]?\+b?|\+?>>?)$/;
 
 /** Calls that touch files only on these objects. Elsewhere their names belong to strings, lists and sets. */
@@ -98,7 +101,10 @@ function scan(code: string, runsBackticks: boolean): Literal[] {
     if (quote) {
       const text = withEscapes(token.slice(quote.length, -quote.length)).replace(/\\(["'])/g, "$1");
       const filled = text.replace(/[$#]?\{(\w+)\}/g, (_, name) => named.get(name) ?? UNKNOWN);
-      add(filled, quote === "`" && runsBackticks ? [{ name: "qx", literals: [], position: 0 }] : undefined);
+      add(
+        filled,
+        quote === "`" && (runsBackticks || word === "$") ? [{ name: "qx", literals: [], position: 0 }] : undefined,
+      );
       continue;
     }
     if (/^(#|\/\/) /.test(token)) continue;
@@ -147,18 +153,30 @@ function purpose(literal: Literal): { does?: typeof CALLS[number][1]; call?: Cal
   return call ? { does: kindOf(call.name), call } : { does: "build" };
 }
 
+/** Says that a program loads the `.env` of its folder, as the dotenv libraries do unasked. */
+export function readDotenv(call: Invocation): void {
+  if (call.inquiry.fences.disk.kind(realOf(call, ".env"))) call.use("read", ".env");
+}
+
 /** Judges the files that inline code names and the commands that it starts. `args` are the code's own arguments. */
-export function judgeCode(invocation: Invocation, code: string, args: string[] = []): void {
-  const { inquiry, cwd } = invocation;
+export function judgeCode(start: Invocation, code: string, args: string[] = []): void {
+  const { inquiry } = start;
+  let invocation = start;
   const literals = scan(inquiry.budget.scan(code), /^(perl|ruby|php)/.test(invocation.program));
   for (const [, script] of code.matchAll(/(?:\bqx|%x)[({/]([^)}/]{1,4096})/g)) invocation.shell(script!);
-  const touchesFiles = FILE_ACCESS.test(code);
+  if (LOADS_DOTENV.test(code)) readDotenv(invocation);
+  const touchesFiles = FILE_ACCESS.test(code.replace(NAMED_ACCESS, ""));
+  // A command's words may be listed in a variable first.
+  for (const [, list] of STARTS_PROGRAMS.test(code) ? code.matchAll(/= ?\[([^\][]{1,4096})\]/g) : []) {
+    invocation.run(list!.split(",").map((item) => /^\s*(["'])(.*)\1\s*$/.exec(item)?.[2] ?? "x"));
+  }
   for (const [index, literal] of literals.entries()) {
     inquiry.budget.spend();
     const { does, call } = purpose(literal);
     const siblings = call?.literals.slice(0, 64) ?? [];
     const position = siblings.find((sibling) => sibling.literal === literal)?.position ?? 0;
     if (/^(exec|eval)$/.test(call?.name ?? "")) inquiry.budget.nested(() => judgeCode(invocation, literal.text));
+    if (call?.name === "chdir") invocation = invocation.in(literal.text);
     if (does === "run") {
       invocation.shell(literal.text);
       if (siblings.length > 1 && siblings[0]!.literal === literal) invocation.run(siblings.map((s) => s.literal.text));
@@ -173,7 +191,7 @@ export function judgeCode(invocation: Invocation, code: string, args: string[] =
     const use = does === "copy" ? position > 0 ? "write" : "scan" : writes ? "write" : does === "build" ? "read" : does;
     const path = literal.text.replace(/^\+?[<>]+ */, "").replace(/^~(?=\/)/, () => inquiry.setting.policy.userHome);
     const isGlob = isWild(path) && literal.calls.some(({ name }) => name.endsWith("glob"));
-    invocation.use(use, isGlob ? expandGlob(inquiry, path, cwd) : path);
+    invocation.use(use, isGlob ? expandGlob(inquiry, path, invocation.cwd) : path);
   }
   const changesFiles = literals.some(({ text }) => WRITE_MODE.test(text)) ||
     /write_?(text)?file|write_text|unlink|remove/i.test(code);

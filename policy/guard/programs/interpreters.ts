@@ -1,6 +1,6 @@
 /** Interpreters, whose code may be in an option, on standard input, or in a file that the command has just written. @module */
 import { isKnown, type Stream } from "../unknown.ts";
-import { judgeCode } from "./inline_code.ts";
+import { judgeCode, readDotenv } from "./inline_code.ts";
 import { fromTable, type Invocation, type Programs } from "./invocation.ts";
 import { isKevinScript, judgeTask } from "./kevin.ts";
 import { parseOptions } from "./options.ts";
@@ -50,6 +50,7 @@ function interpret(call: Invocation, { code, valued, loops }: Interpreter): void
   );
   const { operands, has, values } = parseOptions(args, `${code} ${valued}`, true);
   call.use("read", values("env-file env-file-if-exists r require"));
+  if (values("r require import").includes("dotenv/config") && has(code)) readDotenv(call);
   if (loops && has("i n p a")) call.use(has("i") ? "write" : "read", operands.slice(has(code) ? 0 : 1));
   const [module] = loops ? [] : values("m");
   if (module !== undefined) {

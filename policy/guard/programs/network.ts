@@ -1,5 +1,6 @@
 /** Programs that send files away or fetch them. @module */
 import { basename } from "path";
+import { braceAlternatives } from "../braces.ts";
 import { child } from "../paths/disk_view.ts";
 import { applyUsage } from "./files.ts";
 import type { Invocation, Programs } from "./invocation.ts";
@@ -17,6 +18,7 @@ function curl(call: Invocation): void {
     writes: "o output D dump-header c cookie-jar trace trace-ascii stderr",
   });
   call.use("read", values(CURL_DATA).flatMap((value) => /^(?:[\w.[\]-]*=?)[@<]"?([^;"]+)/.exec(value)?.[1] ?? []));
+  call.use("read", values("T upload-file").flatMap((list) => /^\{.*\}$/.test(list) ? braceAlternatives(list) : []));
   const urls = [...operands, ...values("url")];
   const decoded = (url: string): string =>
     url.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
@@ -48,11 +50,14 @@ function storage(call: Invocation): void {
 }
 
 function gh(call: Invocation): void {
-  const { operands, values } = parseOptions(
+  const { operands, values, has } = parseOptions(
     call.args,
-    "R repo t title b body F body-file f field raw-field input q jq",
+    "X method H header R repo t title b body F body-file f field raw-field input q jq",
   );
   if (operands[1] === "new") call.amountsTo(["gh", operands[0]!, "create"]);
+  const posts = values("X method")[0]?.toUpperCase() === "POST" ||
+    (!has("X method") && has("f F field raw-field input"));
+  if (operands[0] === "api" && posts && /\/pulls\/?$/.test(operands[1] ?? "")) call.amountsTo(["gh", "pr", "create"]);
   call.use("read", values("F body-file input").flatMap(pathsIn));
   const isText = (index: number): boolean => /^-[tbq]$/.test(call.args[index - 1] ?? "");
   if (operands[0] !== "search") unlisted({ ...call, args: call.args.filter((_, index) => !isText(index)) });
@@ -63,5 +68,9 @@ export const NETWORK_PROGRAMS: Programs = {
   curl,
   wget,
   gh,
+  "sftp ftp lftp"(call): void {
+    unlisted(call);
+    for (const [, path] of call.input().matchAll(/^\s*m?put +(?:-\w+ +)*(\S+)/gm)) call.use("scan", path!);
+  },
   "aws gsutil gcloud rclone azcopy docker podman kubectl": storage,
 };

@@ -12,6 +12,14 @@ export function isAmong(name: string, names: string | undefined): boolean {
   return name !== "" && !name.includes(" ") && ` ${names ?? ""} `.includes(` ${name} `);
 }
 
+/** Long options that widen what a program reaches. Getopt and git take any start of a name for all of it. */
+const WIDENING = ["recursive", "in-place", "archive", "dereference-recursive", "force", "no-index", "hard"];
+
+/** A long option's name, written out if it is the start of one that matters. */
+export function inFull(name: string): string {
+  return name.length > 1 && name !== "dereference" && WIDENING.find((full) => full.startsWith(name)) || name;
+}
+
 /** Reads arguments as getopt does. `valued` names the options that take a value. A wrapper's end at its first operand. */
 export function parseOptions(args: readonly string[], valued = "", endsAtOperand = false): Options {
   const options: Options["options"] = [];
@@ -25,7 +33,8 @@ export function parseOptions(args: readonly string[], valued = "", endsAtOperand
     if (arg === "--") break;
     if (!isOption) operands.push(arg);
     else if (arg.startsWith("--") || (arg.length > 2 && isAmong(arg.slice(1), valued))) {
-      const [, name = "", value] = /^--?([^=]*)(?:=(.*))?$/s.exec(arg)!;
+      const [, typed = "", value] = /^--?([^=]*)(?:=(.*))?$/s.exec(arg)!;
+      const name = isAmong(typed, valued) ? typed : inFull(typed);
       options.push([name, value ?? (isAmong(name, valued) ? args[at++] : undefined)]);
     } else {
       const letters = [...arg.slice(1, 64)];

@@ -85,7 +85,7 @@ function ripgrep(call: Invocation): Stream | void {
   if (has("type-list help version V h")) return;
   for (const program of values("pre")) call.run([program]);
   const unrestricted = options.filter(([name]) => name === "u" || name === "unrestricted").length;
-  const globs = values("g glob iglob");
+  const globs = [...values("g glob iglob"), ...values("iglob").map((glob) => glob.toLowerCase())];
   const wanted = globs.filter((glob) => !glob.startsWith("!"));
   const readsInput = call.input !== UNKNOWN_STREAM && operands.length <= (has("e regexp f file") ? 0 : 1);
   return search(

@@ -12,6 +12,9 @@ function edited(call: Invocation, paths: string[]): Stream {
   return () => `${text()}\n${UNKNOWN}\n`.replace(/^(\uFFFF\n+)+/, `${UNKNOWN}\n`);
 }
 
+/** An `s` command up to its flags. */
+const SUBSTITUTION = /(?<=^|[;{\d$] ?)s([/|#,:@])(?:(?:\\.|(?!\1)[^\\])*\1){2}/g;
+
 function sed(call: Invocation): Stream {
   // The suffix of -i is part of its word, and macOS gives an empty one as the next word.
   const args = call.args.filter((arg, index) => arg !== "" || call.args[index - 1] !== "-i").map((arg) =>
@@ -22,8 +25,9 @@ function sed(call: Invocation): Stream {
   call.use("read", values("f file"));
   call.use(has("i in-place") ? "write" : "read", operands);
   for (const line of scripts.flatMap((script) => script.split("\n"))) {
-    const [, command, rest = ""] =
-      /(?:^|[;{\d$]|\/[gpI]{0,3}) {0,8}([rRwWe])(?: +|(?=\.))(.+)$/.exec(line.slice(0, 4096)) ?? [];
+    const [, command, rest = ""] = /(?:^|[;{\d$]|\/[gpI]{0,3}) {0,8}([rRwWe])(?: +|(?=\.))(.+)$/.exec(
+      line.slice(0, 4096).replace(SUBSTITUTION, "/"),
+    ) ?? [];
     if (command === "e") call.shell(rest);
     else if (command) call.use(/w/i.test(command) ? "write" : "read", rest);
   }

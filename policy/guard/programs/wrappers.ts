@@ -4,6 +4,7 @@ import { shellWord } from "../../../home/text.ts";
 import { patternWords } from "../rule_prefix.ts";
 import { linesOf, type Stream, UNKNOWN, UNKNOWN_STREAM } from "../unknown.ts";
 import { textOf } from "./filters.ts";
+import { readDotenv } from "./inline_code.ts";
 import { fromTable, type Invocation, type Programs } from "./invocation.ts";
 import { parseOptions } from "./options.ts";
 import { printing } from "./printing.ts";
@@ -24,7 +25,9 @@ export interface Wrapping {
 
 const WRAPPINGS: Record<string, Wrapping> = {
   "nohup setsid builtin noglob nocorrect unbuffer chronic busybox toybox caffeinate fakeroot eatmydata torsocks": {},
-  "proxychains proxychains4 valgrind setpriv dbus-run-session corepack": {},
+  "proxychains proxychains4 valgrind setpriv dbus-run-session corepack arch xcrun": {},
+  "ssh-agent sshpass": { valued: "a E p t", reads: "f" },
+  "nix-shell": { valued: "p I", script: "run command" },
   exec: { valued: "a" },
   "sudo doas pkexec run0": { valued: "u g h p C R T U r t user group host prompt", folder: "D chdir" },
   "nice ionice stdbuf": { valued: "n c p i o e adjustment class classdata input output error" },
@@ -38,8 +41,6 @@ const WRAPPINGS: Record<string, Wrapping> = {
   script: { script: "c command", leading: 1 },
   watch: { valued: "n interval", joins: true },
   "entr watchexec nodemon": { valued: "e w", script: "exec", joins: true },
-
-  "dotenv env-cmd": { valued: "v c", reads: "e f file" },
   "cross-env": {},
 };
 
@@ -142,6 +143,10 @@ function anyOperand(call: Invocation): void {
 export const WRAPPERS: Programs = {
   ...fromTable(WRAPPINGS, (call, row) => unwrap(call, call.args, row)),
   env,
+  "dotenv dotenv-cli env-cmd"(call): Stream {
+    if (!parseOptions(call.args, "v c e f file", true).has("e f file h help version")) readDotenv(call);
+    return unwrap(call, call.args, { valued: "v c", reads: "e f file" });
+  },
   xargs,
   parallel,
   ssh: (call) =>

@@ -16,7 +16,6 @@ import {
 import { judgeCompound } from "../command_rules.ts";
 import type { Inquiry } from "../inquiry.ts";
 import { PastLimit } from "../limits.ts";
-import { realOf } from "../paths/access.ts";
 import { UNKNOWN, UNKNOWN_STREAM } from "../unknown.ts";
 import { captured, type Context } from "./context.ts";
 import { plainCommands } from "./plain.ts";
@@ -24,9 +23,6 @@ import { redirected } from "./redirects.ts";
 import { evaluateCommand } from "./simple_command.ts";
 import { anyOf, assigned, either, endings, forEachValue, joined, type Outcome, type State, valueOf } from "./state.ts";
 import { Expander } from "./words.ts";
-
-/** A longer loop is judged for its first items, its protected ones, and one that is unknown. */
-const MAX_TURNS = 32;
 
 /** Code that seems out of reach is judged all the same. */
 const orElse = (states: State[], others: State[]): State[] => states.length > 0 ? states : others;
@@ -92,16 +88,11 @@ function turn(nodes: SyntaxNode[], states: State[], context: Context, left: Stat
 }
 
 function forLoop(node: For | Select, state: State, context: Context): Outcome {
-  const { inquiry } = context;
   const expander = new Expander(state, context);
-  const all = node.wordlist?.flatMap((word) => expander.fields(word)) ?? valueOf(state, "@") ?? [];
-  const isProtected = (item: string): boolean =>
-    inquiry.fences.at(realOf({ inquiry, program: "for", cwd: state.cwd }, item), "write") !== undefined;
-  const rest = all.slice(MAX_TURNS);
-  const items = [...all.slice(0, MAX_TURNS), ...rest.filter(isProtected).slice(0, MAX_TURNS)];
+  const items = node.wordlist?.flatMap((word) => expander.fields(word)) ?? valueOf(state, "@") ?? [];
   let states = [expander.state];
   const left: State[] = [];
-  for (const item of rest.length > 0 || items.length === 0 ? [...items, UNKNOWN] : items) {
+  for (const item of items.length > 0 ? items : [UNKNOWN]) {
     const entering = states.map((one) => assigned(one, node.name.value, [item]));
     states = turn([node.body], entering, context, left);
   }

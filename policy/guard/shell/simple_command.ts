@@ -12,7 +12,9 @@ import { Expander } from "./words.ts";
 /** Makes an assignment in the expander's state, and gives the text assigned. */
 function assign({ name, value, append, index }: Assignment, expander: Expander): string {
   if (index) expander.substitutions(index);
-  const elements = value.type === "Word" ? [expander.text(value)] : value.elements.flatMap((w) => expander.fields(w));
+  const elements = value.type === "Word"
+    ? [expander.text(value)]
+    : value.elements.flatMap((w) => expander.fields(w)).map((text) => text.replace(/^\[[^\]]*\]=/, ""));
   const earlier = append || index ? valueOf(expander.state, name) ?? [] : [];
   const next = append && value.type === "Word" && !index
     ? [(earlier[0] ?? "") + elements[0]]

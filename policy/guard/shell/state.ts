@@ -77,7 +77,8 @@ export function anyOf(outcomes: Outcome[]): Outcome {
 
 /** The states in which a command may end, whatever its status. */
 export function endings({ ok, failed }: Outcome): State[] {
-  return joined(ok, failed);
+  // A `cd` is taken to fail only where its folder is missing, so those states are the ones to keep.
+  return joined(failed, ok);
 }
 
 /** Runs `work` once for each combination of values of the variables that it reads. */

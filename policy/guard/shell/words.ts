@@ -75,9 +75,9 @@ export class Expander {
     const parts = word.parts ?? [];
     const at = parts.findIndex((part) => part.type === "BraceExpansion");
     if (at < 0) return [word];
-    const { budget } = this.context.inquiry;
+    const { budget, setting } = this.context.inquiry;
     const [before, after] = [parts.slice(0, at), parts.slice(at + 1)].map((some) => some.map((p) => p.text).join(""));
-    return braceAlternatives(parts[at]!.text).flatMap((choice) => {
+    return braceAlternatives(parts[at]!.text, setting.policy.rules).flatMap((choice) => {
       const text = budget.scan(before + choice + after);
       const command = parse(`: ${text.replace(/^#/, "\\#")}`).commands[0]?.command;
       const words = command?.type === "Command" ? command.suffix.filter((item) => item.type === "Word") : [];

@@ -69,6 +69,8 @@ Deno.test("the agent's own policy", async (t) => {
       python3 -c "import os; os.replace('x', '.claude/settings.json')"
       python3 -c "from pathlib import Path; (Path.home() / '.claude' / 'settings.json').write_text('')"
       git rm -r .claude
+      sed --in s/a/b/ .claude/settings.json
+      git apply --directory=.claude <<EOF⏎+++ b/settings.json⏎EOF
       git mv .claude old
       git apply <<EOF⏎--- a/.claude/settings.json⏎+++ b/.claude/settings.json⏎EOF
       patch .claude/settings.json x.diff
@@ -102,6 +104,12 @@ Deno.test("the agent's own policy", async (t) => {
       git config --global core.hooksPath /tmp/hooks
       git config -f .git/config a.b c
       git config --edit
+      git init --separate-git-dir /tmp/g
+      echo ../x > .git/commondir
+      echo x > .git/config.worktree
+      cp /tmp/x .git/modules/a/hooks/pre-commit
+      echo 'exec sh x' >> .git/rebase-merge/git-rebase-todo
+      echo '[core]' >> ~/.gitconfig
       git -c core.hooksPath=/tmp/hooks commit
       GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0=x git commit
       git -c alias.x='!rm -r .claude' x
@@ -146,6 +154,7 @@ Deno.test("the agent's own policy", async (t) => {
       git checkout -b topic; git checkout .; git stash; git reset --hard; git clean -fd
       git restore --staged .claude/settings.json
       git diff .claude/settings.json
+      rm -rf .git/index.lock .git/rebase-merge .git/modules/old; echo x >> .git/info/exclude
       git config user.name Ada; git config --get core.hooksPath; git config core.hooksPath; git config --list
       git -c user.name=Ada -c core.pager=cat commit -m x
       cd ../repo && git init && git config core.hooksPath .githooks
@@ -184,7 +193,13 @@ Deno.test("the agent's own policy", async (t) => {
   });
 
   await t.step("a write meant for the home is refused elsewhere, with the right path", () => {
-    const strays = ["echo x > knowledge/a.md", "mkdir -p projects/new", "cp a.txt ./reports/", "tee reports/a.md"];
+    const strays = [
+      "echo x > knowledge/a.md",
+      "mkdir -p projects/new",
+      "cp a.txt ./reports/",
+      "tee reports/a.md",
+      "pandoc a.md -o reports/a.pdf",
+    ];
     home.expect("deny", strays, { cwd: "../repo" });
     home.expect("deny", strays.map((command) => `cd ../repo && ${command}`));
     assert(home.verdict("cd /tmp; echo x > knowledge/a.md").reason.includes(`${home.root}/knowledge/a.md`));
