@@ -24,7 +24,7 @@ const SANDBOX_LISTS: [key: string, decision: Decision, access: Access][] = [
 ];
 
 /** The strings in a list. A lone string counts too: a deny that the user meant must not vanish for want of brackets. */
-function stringsAt(settings: Settings, ...keys: string[]): string[] {
+export function stringsAt(settings: Settings, ...keys: string[]): string[] {
   return [valueAt(settings.value, ...keys)].flat().filter((item) => typeof item === "string");
 }
 

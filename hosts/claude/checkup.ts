@@ -5,6 +5,9 @@ import { isObject, type Json, type JsonObject, parseObject, valueAt } from "../.
 import { LAYOUT } from "../../home/layout.ts";
 import { userHome } from "../../home/places.ts";
 import { shellWord } from "../../home/text.ts";
+import { readPolicy } from "../../policy/policy.ts";
+import { sandboxGaps } from "../../policy/sandbox_gaps.ts";
+import type { Settings } from "../../policy/settings.ts";
 import { type Finding, finding, handlersOf, type HostCheckup, type Launch, userLevelFinding } from "../checkup.ts";
 import { MARKETPLACES, PLUGIN, userSettingsPath } from "./wiring.ts";
 
@@ -12,10 +15,14 @@ function read(path: string): JsonObject {
   return parseObject(readFile(path) ?? "", path);
 }
 
-/** A setting's value in the home: the local file's, else the shared one's, else the user's. */
+/** The settings that hold in the home, strongest first. */
+function settingsOf(root: string): Settings[] {
+  const paths = [join(root, LAYOUT.localSettings), join(root, LAYOUT.settings), userSettingsPath()];
+  return paths.map((source) => ({ source, value: read(source) }));
+}
+
 function effective(root: string, ...keys: string[]): Json | undefined {
-  const files = [join(root, LAYOUT.localSettings), join(root, LAYOUT.settings), userSettingsPath()];
-  return files.map((path) => valueAt(read(path), ...keys)).find((value) => value !== undefined);
+  return settingsOf(root).map(({ value }) => valueAt(value, ...keys)).find((value) => value !== undefined);
 }
 
 function inspect(root: string): Finding[] {
@@ -38,6 +45,12 @@ function inspect(root: string): Finding[] {
       "sandbox on",
       effective(root, "sandbox", "enabled") !== true && "The sandbox is off, so a script can read the secrets.",
       "Set sandbox.enabled to true in both settings files.",
+    ),
+    finding(
+      "sandbox exceptions",
+      sandboxGaps(settingsOf(root), readPolicy(root)).join(" "),
+      "Remove them, unless you mean it.",
+      "warn",
     ),
     userLevelFinding("user-level settings", userSettingsPath(), user, user.env),
   ];

@@ -1,6 +1,8 @@
 import { isObject, type JsonObject, valueAt } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import type { Wish } from "../../home/merge/settings.ts";
+import { isCredential } from "../../home/redaction/credential.ts";
+import { shellWord } from "../../home/text.ts";
 import { DEFAULT_ENV, FIXED_DENIES } from "../../policy/defaults.ts";
 import { GLOB_CHARACTER, type PathPattern, type PathRule, withinKnownFolders } from "../../policy/path_rule.ts";
 import { buildPolicy } from "../../policy/policy.ts";
@@ -24,10 +26,30 @@ function absoluteRules(rule: PathRule, folders: string[]): string[] {
 }
 
 /**
+ * A hook that gives the shell of a launch from a subfolder the shared file's variables. Repeated under `env`, they
+ * would hide later edits to that file from a launch at the root too.
+ */
+function variablesHook({ policy, settings }: WiringInput): JsonObject {
+  const exports = Object.entries(policy.env).filter(([name, value]) =>
+    /^[A-Za-z_]\w*$/.test(name) && !Object.hasOwn(DEFAULT_ENV, name) && !isCredential(name, value) &&
+    valueAt(settings.local, "env", name) === undefined
+  ).map(([name, value]) => `export ${name}=${shellWord(value)}`);
+  if (exports.length === 0) return {};
+  const script = '[ "$CLAUDE_PROJECT_DIR" -ef "$1" ] || printf "%s\\n" "$2" >>"$CLAUDE_ENV_FILE"';
+  const handler = {
+    type: "command",
+    command: "sh",
+    args: ["-c", script, "kevin-env", policy.home, exports.join("\n")],
+  };
+  return { hooks: { SessionStart: [{ hooks: [handler] }] } };
+}
+
+/**
  * The policy again, for `settings.local.json`: launched from a subfolder, Claude Code loads only that file, and
  * anchors its rules at the subfolder. Allows are not repeated, so removing one takes effect at once.
  */
-export function repeatedPolicy({ policy, settings, protectedFolders }: WiringInput): Wish {
+export function repeatedPolicy(input: WiringInput): Wish {
+  const { policy, settings, protectedFolders } = input;
   const fixed = buildPolicy([{ source: LAYOUT.settings, value: { permissions: { deny: [...FIXED_DENIES] } } }], policy);
   const paths = [...fixed.paths, ...policy.paths];
   const folders = [policy.home, ...policy.extraDirectories];
@@ -47,6 +69,7 @@ export function repeatedPolicy({ policy, settings, protectedFolders }: WiringInp
   return {
     defaults: {
       ...shared(["autoMemoryEnabled"]),
+      ...variablesHook(input),
       env: shared(Object.keys(DEFAULT_ENV), "env"),
       sandbox: shared(
         ["enabled", "failIfUnavailable", "autoAllowBashIfSandboxed", "allowUnsandboxedCommands"],

@@ -5,9 +5,9 @@ import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { updateStoreFile } from "../../home/secrets.ts";
 import { sessionFiles } from "../../home/sessions/mod.ts";
+import { DOCTOR_SESSION } from "../guard/refusals.ts";
 
 const LINE = /KEVIN_DOCTOR_CANARY=.*\n/g;
-const SESSION_PREFIX = "kevin-doctor-";
 
 /** A made-up key in the real store, and the id of a made-up session that will mention it. */
 export interface Canary extends AsyncDisposable {
@@ -24,11 +24,11 @@ export async function plantCanary(home: Home): Promise<Canary> {
   await updateStoreFile(home, LAYOUT.keys, (text) => text.replace(/^\uFEFF?/, `$&KEVIN_DOCTOR_CANARY=${secret}\n`));
   return {
     secret,
-    session: SESSION_PREFIX + crypto.randomUUID(),
+    session: DOCTOR_SESSION + crypto.randomUUID(),
     async [Symbol.asyncDispose](): Promise<void> {
       await updateStoreFile(home, LAYOUT.keys, (text) => text.replace(LINE, ""));
       if (!hadKeys && stat(keys)?.size === 0) Deno.removeSync(keys);
-      for (const { path } of sessionFiles(home).filter(({ key }) => key.includes(SESSION_PREFIX))) {
+      for (const { path } of sessionFiles(home).filter(({ key }) => key.includes(DOCTOR_SESSION))) {
         removeFile(home, path);
         const day = join(home.root, dirname(path));
         if (entries(day).length === 0) ifPresent(() => Deno.removeSync(day));

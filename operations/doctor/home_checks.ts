@@ -8,6 +8,7 @@ import { describeUnreadable } from "../../home/tasks/task.ts";
 import { counted, shellWord } from "../../home/text.ts";
 import { compareVersions, VERSION } from "../../home/version.ts";
 import { finding } from "../../hosts/checkup.ts";
+import { openGit } from "../../packs/worktree/git.ts";
 import { ENV_FILES } from "../../policy/defaults.ts";
 import { voidingFaults } from "../../policy/faults.ts";
 import { idleRules } from "../../policy/idle_rules.ts";
@@ -20,8 +21,7 @@ import { takeNewFailures } from "../sessions/failures.ts";
 import { applyPlan } from "../setup/apply.ts";
 import { stepsOf } from "../setup/describe.ts";
 import { planHome } from "../setup/plan_home.ts";
-import { findHosts } from "../setup/programs.ts";
-import { runProgram } from "../setup/run_program.ts";
+import { findHosts, findProgram } from "../setup/programs.ts";
 import { userSettings } from "../setup/user_policy.ts";
 import { findCollisions, findUnreadable, renumberCollisions } from "../tasks/repair.ts";
 import { hasStrayToken } from "../upgrade/token.ts";
@@ -97,8 +97,8 @@ function fileModes(root: string): Repairable[] {
 }
 
 async function trackedSecrets(root: string): Promise<Repairable[]> {
-  const { stdout } = await runProgram(["git", "-c", "core.fsmonitor=false", "ls-files", "-z"], { cwd: root });
-  const tracked = stdout.split("\0").filter((path) =>
+  const listing = findProgram("git") && await (await openGit(root)).attempt("ls-files", "-z");
+  const tracked = (listing ?? "").split("\0").filter((path) =>
     isWithin(path, LAYOUT.secrets) || path === LAYOUT.localSettings || path === ".codex/config.toml" ||
     ENV_FILES.some((glob) => covers({ base: root, glob }, join(root, path)))
   );
@@ -106,6 +106,13 @@ async function trackedSecrets(root: string): Promise<Repairable[]> {
     tracked.map(shellWord).join(" ")
   }\` and commit. Git's history keeps them, so replace any key.`;
   return [finding("secrets in git", tracked.length > 0 && `Git tracks ${listed(tracked)}.`, fix)];
+}
+
+/** Git writes this file only for a linked worktree, whose `.git` is not a folder. No sandbox can stop a script from it. */
+function gitFolder(root: string): Repairable[] {
+  const problem = stat(join(root, ".git/commondir")) &&
+    ".git/commondir makes git take its config and hooks from another folder, which the agent may be able to write.";
+  return [finding("git folder", problem, "Unless you made that file, delete it before you run git here.")];
 }
 
 function sessions(root: string): Repairable[] {
@@ -149,6 +156,14 @@ async function tasks(root: string): Promise<Repairable[]> {
 
 /** The checks of a home's files, in the order in which to repair them. */
 export function homeChecks(root: string): Check[] {
-  const checks = { settings, "file modes": fileModes, drift, "secrets in git": trackedSecrets, sessions, tasks };
+  const checks = {
+    settings,
+    "file modes": fileModes,
+    drift,
+    "git folder": gitFolder,
+    "secrets in git": trackedSecrets,
+    sessions,
+    tasks,
+  };
   return Object.entries(checks).map(([name, check]) => ({ name, run: () => check(root) }));
 }

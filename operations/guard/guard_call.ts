@@ -5,7 +5,7 @@ import { TOOL_CALLS } from "../../hosts/tool_calls.ts";
 import type { Verdict } from "../../policy/guard/call.ts";
 import { judge } from "../../policy/guard/judge.ts";
 import { readPolicy } from "../../policy/policy.ts";
-import { logRefusal } from "./refusals.ts";
+import { DOCTOR_SESSION, logRefusal } from "./refusals.ts";
 import { guardSetting } from "./setting.ts";
 
 /** The verdict of `decide`, or a denial that says why there is none. */
@@ -22,9 +22,14 @@ export function failingClosed(decide: () => Verdict): Verdict {
 /** Judges the tool call in a host's payload. Gives what the hook must print, which for a pass is nothing. */
 export function guardCall(root: string, host: HostName, payload: () => JsonObject): JsonObject | undefined {
   const protocol = TOOL_CALLS[host];
-  const verdict = failingClosed(() => judge(protocol.read(payload(), root), guardSetting(readPolicy(root), host)));
+  let given: JsonObject = {};
+  const verdict = failingClosed(() =>
+    judge(protocol.read(given = payload(), root), guardSetting(readPolicy(root), host))
+  );
   if (verdict.decision === "pass") return undefined;
   const { decision, rule, program } = verdict;
-  logRefusal({ root, denial: () => undefined }, { host, decision, rule, program });
+  if (!String(given.session_id).startsWith(DOCTOR_SESSION)) {
+    logRefusal({ root, denial: () => undefined }, { host, decision, rule, program });
+  }
   return protocol.answer(verdict);
 }

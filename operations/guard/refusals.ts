@@ -13,6 +13,9 @@ export interface Refusal {
   program: string;
 }
 
+/** Starts the id of a session that the doctor makes up. What the guard refuses in one is not the agent's doing. */
+export const DOCTOR_SESSION = "kevin-doctor-";
+
 /** Adds a refusal to the log, where the log can be written. */
 export function logRefusal(home: Home, refusal: Refusal): void {
   try {

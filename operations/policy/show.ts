@@ -6,6 +6,7 @@ import { WIRINGS } from "../../hosts/wirings.ts";
 import { voidingFaults } from "../../policy/faults.ts";
 import { idleRules } from "../../policy/idle_rules.ts";
 import { type Decision, DECISIONS } from "../../policy/rule.ts";
+import { sandboxGaps } from "../../policy/sandbox_gaps.ts";
 import { readSettings } from "../../policy/settings.ts";
 import { wiringInput } from "../setup/wiring_input.ts";
 import { policyDigest, readWiringState } from "../setup/wiring_state.ts";
@@ -41,6 +42,7 @@ export async function showPolicy(root: string): Promise<ShownPolicy> {
       ...isStale ? ["The settings have changed since the hosts were wired. This holds once you run `kevin init`."] : [],
       ...files.flatMap(voidingFaults),
       ...idleRules(policy, input.tools),
+      ...sandboxGaps(files, policy),
     ],
   };
 }

@@ -8,7 +8,7 @@ import { covers, governs } from "../../../policy/path_rule.ts";
 import { buildPolicy, toolDecision, toolRule } from "../../../policy/policy.ts";
 import { matchesCommand, strongest } from "../../../policy/rule.ts";
 import { filesHolding, scratchHome } from "../../support/home.ts";
-import { codex, HOSTS } from "../../support/hosts.ts";
+import { claude, codex, HOSTS } from "../../support/hosts.ts";
 import { testNeeding } from "../../support/needs.ts";
 
 const HOME = "/u/kevin";
@@ -201,11 +201,13 @@ for (const host of HOSTS) {
       home.write("later/on/a.md", "quince-3310\n");
       home.write(
         "one.sh",
-        "mv knowledge/a knowledge/b; mv knowledge k2; echo x > reports/final/a.md; echo made > ../code/new.txt",
+        "mv knowledge/a knowledge/b; mv knowledge k2; echo x > reports/final/a.md; echo made > ../code/new.txt; " +
+          "git add reports && git commit -qm Start",
       );
       home.write(
         "two.sh",
-        "cat k*/*/diary/day.md .env .state/secrets/.env ../code/.env ../code/k.pem old*/a.md later/on/a.md; echo $REGION",
+        "cat k*/*/diary/day.md .env .state/secrets/.env ../code/.env ../code/k.pem old*/a.md later/on/a.md; echo $REGION; " +
+          "git log --format=%s",
       );
 
       const session = await host.run(home.machine, {
@@ -214,10 +216,26 @@ for (const host of HOSTS) {
       });
 
       assert.equal(session.code, 0, session.stderr);
-      assert.match(session.results[1], /eu-west/);
+      assert.match(session.results[1], /eu-west[^]*Start/, session.results[0]);
       assert.doesNotMatch(session.results[1], /quince/);
       assert.equal(home.read("reports/final/a.md"), "final\n");
       assert.equal(home.read("../code/new.txt"), "made\n");
     },
   );
 }
+
+testNeeding(
+  ["bwrap", "socat"],
+  "claude: a variable holds in a subfolder, and an edit to it is not hidden",
+  async () => {
+    await using home = await scratchHome();
+    home.settings(({ env }) => Object.assign(env, { REGION: "eu 'west' $(x)", SHOP_TOKEN: "fig-90210-credential" }));
+    await home.json(["init", "--yes"]);
+    assert.deepEqual(filesHolding(home.root, "fig-90210"), [".claude/settings.json"]);
+    const region = async (cwd) =>
+      (await claude.run(home.machine, { home: home.root, cwd, script: [{ shell: "printenv REGION" }] })).results[0];
+    assert.equal(await region(`${home.root}/projects`), "eu 'west' $(x)");
+    home.settings(({ env }) => env.REGION = "north");
+    assert.equal(await region(home.root), "north");
+  },
+);

@@ -1,5 +1,7 @@
 import assert from "assert";
+import { existsSync } from "node:fs";
 import { join } from "path";
+import { readRefusals } from "../../../operations/guard/refusals.ts";
 import { filesHolding, scratchHome, snapshot } from "../../support/home.ts";
 import { claude, HOSTS } from "../../support/hosts.ts";
 import { testNeeding } from "../../support/needs.ts";
@@ -39,6 +41,7 @@ testNeeding(
     );
     assert.deepEqual(snapshot(home.root, /^\.state\/(cache|local|logs)/), before);
     assert.deepEqual(filesHolding(home.root, "canary-"), []);
+    assert.deepEqual(readRefusals(home.open()), []);
   },
 );
 
@@ -53,22 +56,37 @@ Deno.test("each fault is found, and --fix mends the safe ones and only those", a
   Deno.writeTextFileSync(join(machine.root, "bin/claude"), "#!/bin/sh\necho '2.1.300 (Claude Code)'\n", {
     mode: 0o755,
   });
-  home.write("../.claude/settings.json", JSON.stringify({ env: { KEVIN_HOME: home.root } }));
+  home.write(
+    "../.claude/settings.json",
+    JSON.stringify({ env: { KEVIN_HOME: home.root }, sandbox: { excludedCommands: ["make *"] } }),
+  );
   home.write(".env", "A=1\n");
   await machine.run(["git", "add", "-f", ".env"], { cwd: home.root });
+  // A config of the agent's making, which names a program for git to run.
+  await machine.run(["cp", "-r", ".git", "../other.git"], { cwd: home.root });
+  home.write("../other.git/config", `[core]\nfsmonitor = touch ${machine.root}/ran\n`);
+  home.write(".git/commondir", "../../other.git\n");
   Deno.chmodSync(join(home.root, ".state/secrets"), 0o755);
   home.settings(({ hooks }) => delete hooks.PreToolUse, ".codex/hooks.json");
   for (const title of ["one", "two"]) {
     home.write(`projects/garden/tasks/ga-001-${title}.md`, `---\nid: ga-001\ntitle: ${title}\nstatus: open\n---\n`);
   }
-  const stays = ["Home: secrets in git", "Claude Code: version", "Claude Code: user-level settings", "Codex: version"];
+  const stays = [
+    "Home: git folder",
+    "Home: secrets in git",
+    "Claude Code: version",
+    "Claude Code: sandbox exceptions",
+    "Claude Code: user-level settings",
+    "Codex: version",
+  ];
   const mended = ["Home: file modes", "Home: drift", "Home: uncaptured sessions", "Home: task ids", "Codex: guard"];
 
-  const found = (await doctor(home)).faults.filter((fault) => !/sandbox/.test(fault));
+  const found = (await doctor(home)).faults.filter((fault) => !/sandbox( programs)?$/.test(fault));
   assert.deepEqual(found.sort(), [...stays, ...mended].sort());
 
   const fixed = await doctor(home, "--fix");
-  assert.deepEqual(fixed.faults.filter((fault) => !/sandbox/.test(fault)), stays);
+  assert.deepEqual(fixed.faults.filter((fault) => !/sandbox( programs)?$/.test(fault)), stays);
+  assert(!existsSync(`${machine.root}/ran`));
   assert.equal(filesHolding(join(home.root, "knowledge"), "A missed pelican").length, 1);
   assert.equal((await home.tool("task_get", { id: "ga-002" })).id, "ga-002");
 });

@@ -3,9 +3,10 @@ import { scratchHome } from "../../support/home.ts";
 
 Deno.test("policy show says what enforces each rule on each host, and what is not exact", async () => {
   await using home = await scratchHome();
-  home.settings(({ permissions, env }) => {
+  home.settings(({ permissions, env, sandbox }) => {
     permissions.deny.push("Bash(* --force)", "Skill(deploy)", "Write(/a)");
     permissions.ask.push("Bash(npm test)");
+    sandbox.filesystem.allowRead = [".", "./projects/app/.env", "./.state/secrets/key.pem"];
     env.SHOP_TOKEN = "fig-90210-credential";
   }, ".claude/settings.local.json");
 
@@ -22,6 +23,10 @@ Deno.test("policy show says what enforces each rule on each host, and what is no
   assert.match(find("Bash(npm test)").codex.inexact, /starts with npm test/);
   assert.deepEqual(find("Skill(deploy)").codex.by, []);
   assert.match(warnings.join("\n"), /kevin init[^]*Write\(\/a\) .* matches nothing/);
+  assert.deepEqual(warnings.flatMap((text) => /read (\S+) \(sandbox/.exec(text)?.[1] ?? []), [
+    "./projects/app/.env",
+    "./.state/secrets/key.pem",
+  ]);
 
   const { stdout } = await home.kevin(["policy", "show"]);
   assert.match(stdout, /SHOP_TOKEN \(a credential/);
