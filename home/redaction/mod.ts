@@ -50,8 +50,3 @@ export async function loadRedactor(home: Home, purpose: "store" | "show"): Promi
 export function redactShapes(text: string): Promise<string> {
   return redact(text, [], []);
 }
-
-/** Whether a text holds something with the shape of a secret. */
-export async function findsSecret(text: string): Promise<boolean> {
-  return await withoutSecrets(text, []) !== text;
-}

@@ -1,7 +1,7 @@
 import assert from "assert";
 import * as fc from "fast-check";
 import { isCredential } from "../../../home/redaction/credential.ts";
-import { findsSecret, loadRedactor, redactShapes, rememberForgotten } from "../../../home/redaction/mod.ts";
+import { loadRedactor, redactShapes, rememberForgotten } from "../../../home/redaction/mod.ts";
 import { bareHome, put } from "../../operations/sessions/samples.ts";
 import { filesHolding } from "../../support/home.ts";
 
@@ -87,7 +87,7 @@ Deno.test("each shape of secret is redacted, and the text around it stays", asyn
   for (const [text, secret] of SECRETS) {
     const whole = text.replace("§", () => secret);
     const redacted = await redactShapes(whole);
-    if (redacted !== text.replace("§", "[redacted]") || !await findsSecret(whole)) wrong.push([whole, redacted]);
+    if (redacted !== text.replace("§", "[redacted]")) wrong.push([whole, redacted]);
   }
   assert.deepEqual(wrong, []);
   const pair = `ada,AKIA${"Q7ZX2LM9".repeat(2)},${body(20)}/${body(19)}`;
@@ -96,7 +96,6 @@ Deno.test("each shape of secret is redacted, and the text around it stays", asyn
 
 Deno.test("hashes, UUIDs, references, code and prose about tokens stay", async () => {
   assert.deepEqual(await Promise.all(INNOCENT.map(redactShapes)), INNOCENT);
-  assert.equal(await findsSecret(INNOCENT.join("\n")), false);
 });
 
 Deno.test("private text goes, nested or never closed", async () => {
