@@ -1,7 +1,8 @@
 /** What a capture must know of all the sessions, read once for a whole import and only when asked. @module */
 import { writeAll } from "../disk.ts";
-import { fileInfo, listFiles, openForUpdate, readText } from "../files.ts";
+import { fileInfo, listFiles, openForUpdate } from "../files.ts";
 import type { Home } from "../home.ts";
+import { readIfText } from "../derived.ts";
 import { LAYOUT } from "../layout.ts";
 import { MARKER } from "./format.ts";
 import { sessionFiles } from "./names.ts";
@@ -18,6 +19,8 @@ export function reviseArchive(home: Home): string {
   const revision = crypto.randomUUID();
   using file = openForUpdate(home, REVISION);
   writeAll(file, revision);
+  // Cut after the write, so that a full disk does not lose the block. What damage left behind goes.
+  file.truncateSync(revision.length);
   return revision;
 }
 
@@ -34,7 +37,7 @@ export class Archive {
 
   /** Drops what it has read if another process has since made or forgotten a session. */
   refresh(): void {
-    const revision = readText(this.home, REVISION);
+    const revision = readIfText(this.home, REVISION);
     if (revision === this.#revision) return;
     this.#revision = revision;
     this.#paths = this.#tombstones = this.#unread = undefined;

@@ -4,9 +4,9 @@ import { KevinError } from "../error.ts";
 import { listFiles, locate } from "../files.ts";
 import type { Home } from "../home.ts";
 import { LAYOUT } from "../layout.ts";
-import { sessionFiles, sessionKey } from "./names.ts";
+import { type SessionFile, sessionFiles, sessionKey } from "./names.ts";
 import { parseBlocks, parseHeader, parseSession, turnsOf } from "./parse.ts";
-import type { Session, SessionHeader } from "./session.ts";
+import { eachOnce, type Session, type SessionHeader } from "./session.ts";
 
 const HEADER_BYTES = 8192;
 /** How much of a long session's end `readEnding` reads, unless its last turn is longer still. */
@@ -48,7 +48,7 @@ export function listSessions(home: Home): SessionHeader[] {
     const header = file && parseHeader(readPart(file, 0, HEADER_BYTES), path);
     return header ? [{ header, at: Date.parse(header.started) }] : [];
   });
-  return headers.reverse().sort((a, b) => b.at - a.at).map(({ header }) => header);
+  return eachOnce(headers.reverse().sort((a, b) => b.at - a.at).map(({ header }) => header));
 }
 
 /** The paths of the sessions that started last, newest first. Its cost does not grow with the number stored. */
@@ -67,9 +67,22 @@ export function newestPaths(home: Home, count: number): string[] {
   return paths;
 }
 
+/** A session with the turns of its other copies too, if a clone in another time zone has filed it as well. */
+function withCopies(home: Home, session: Session, files: SessionFile[]): Session {
+  const key = sessionKey(session.host, session.id);
+  const copies = files.filter((file) => file.key === key && file.path !== session.path);
+  if (copies.length === 0) return session;
+  const all = [session, ...copies.flatMap(({ path }) => readSession(home, path) ?? [])].flatMap(({ turns }) => turns);
+  // A turn at the end of a shorter copy may lack the work that followed it.
+  const turns = [...Map.groupBy(all, ({ id }) => id).values()]
+    .map((same) => same.reduce((best, turn) => turn.work.length > best.work.length ? turn : best));
+  return { ...session, turns: turns.sort((a, b) => Date.parse(a.time) - Date.parse(b.time)) };
+}
+
 /** The session that a person or the agent names: by its id, `host:id`, the start of its id, or its path. */
 export function findSession(home: Home, name: string): Session {
-  const named = sessionFiles(home).filter(({ host, key, path }) => key === sessionKey(host, name) || path === name);
+  const files = sessionFiles(home);
+  const named = files.filter(({ host, key, path }) => key === sessionKey(host, name) || path === name);
   let found: { path: string; host: string; id?: string }[] = named;
   if (found.length === 0) {
     const all = listSessions(home);
@@ -82,5 +95,5 @@ export function findSession(home: Home, name: string): Session {
   }
   const session = found[0] && readSession(home, found[0].path);
   if (!session) throw new KevinError(`No session has the id "${name}". \`kevin sessions list\` and recall give ids.`);
-  return session;
+  return withCopies(home, session, files);
 }

@@ -42,3 +42,8 @@ export function isEcho(turn: Turn): boolean {
 export function endedAt(session: Session): string {
   return session.turns.at(-1)?.time ?? session.started;
 }
+
+/** The first of each session's copies. Clones in different time zones can file one session under two names. */
+export function eachOnce<T extends SessionHeader>(sessions: T[]): T[] {
+  return [...Map.groupBy(sessions, ({ host, id }) => `${host}:${id}`).values()].map(([first]) => first!);
+}

@@ -1,8 +1,7 @@
 /** What the capture hook last saw of a transcript. It is derived: the cursor that counts is in the session's file. @module */
-import { stat, writeAll } from "../../home/disk.ts";
-import { openForUpdate } from "../../home/files.ts";
+import { readJson, writeCache } from "../../home/derived.ts";
+import { stat } from "../../home/disk.ts";
 import type { Home } from "../../home/home.ts";
-import { readJson } from "../../home/knowledge/derived.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { fingerprint } from "../../home/sessions/fingerprint.ts";
 
@@ -26,14 +25,9 @@ export function readDerived<T>(home: Home, name: string): Partial<T> | undefined
   return readJson(home, `${LAYOUT.cache}/sessions/${name}.json`);
 }
 
-/** Writes a derived JSON file without waiting for the disk, since a torn one only costs a second look. */
+/** Writes a derived JSON file, if it can be written. */
 export function writeDerived(home: Home, name: string, value: object): void {
-  try {
-    using file = openForUpdate(home, `${LAYOUT.cache}/sessions/${name}.json`, { truncate: true });
-    writeAll(file, JSON.stringify(value));
-  } catch {
-    // On a full or read-only disk the work that this would have saved is done again.
-  }
+  writeCache(home, `${LAYOUT.cache}/sessions/${name}.json`, value);
 }
 
 /** The name of a transcript's bookmark among the derived files. */

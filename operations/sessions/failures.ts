@@ -1,8 +1,9 @@
 /** Failures of the memory hooks, which must not stop a session and so are told in the next banner. @module */
 import { stat, writeAll } from "../../home/disk.ts";
 import { messageOf } from "../../home/error.ts";
-import { readText, writeText } from "../../home/files.ts";
+import { writeText } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
+import { readIfText } from "../../home/derived.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { appendLog, type Logged, readLog } from "../../home/logs.ts";
 import { loadRedactor, redactShapes } from "../../home/redaction/mod.ts";
@@ -52,7 +53,8 @@ export function readFailures(home: Home): Logged<Failure>[] {
 /** The failures that no banner has shown. They count as shown from now on. */
 export function takeNewFailures(home: Home): Logged<Failure>[] {
   if (!["", ".old"].some((end) => stat(`${home.root}/${LAYOUT.logs}/${LOG}.jsonl${end}`))) return [];
-  const shown = readText(home, LAST_SHOWN) ?? "";
+  // Damage that sorts after every time would hide every failure from then on.
+  const shown = /^20\d\d-[\d:.T-]+Z$/.exec(readIfText(home, LAST_SHOWN) ?? "")?.[0] ?? "";
   const failures = readFailures(home).filter(({ at, isShown }) => at > shown && !isShown);
   if (failures.length > 0) writeText(home, LAST_SHOWN, failures.map(({ at }) => at).sort().at(-1)!);
   return failures;
