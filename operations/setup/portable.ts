@@ -35,6 +35,7 @@ export function groundwork(): Wanted[] {
   ];
   return [
     { kind: "block", path: ".gitignore", text: templateText("ignored.txt") },
+    { kind: "block", path: ".state/.gitignore", text: templateText("state_ignored.txt") },
     { kind: "block", path: ".gitattributes", text: templateText("attributes.txt") },
     { kind: "folder", path: LAYOUT.secrets, mode: 0o700 },
     { kind: "starter", path: LAYOUT.sentinel, text: templateText("store.txt"), mode: 0o600 },
