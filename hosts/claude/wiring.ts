@@ -1,7 +1,7 @@
 import { readFile } from "../../home/disk.ts";
 import { type JsonObject, parseObject, valueAt } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import { fromEntries } from "../../home/merge/entries.ts";
+import { entriesOf, fromEntries } from "../../home/merge/entries.ts";
 import { shellWord } from "../../home/text.ts";
 import { toolRule } from "../../policy/policy.ts";
 import { hostFolder } from "../folders.ts";
@@ -38,6 +38,12 @@ function statusLine({ kevin, settings }: WiringInput): JsonObject {
   return { statusLine: { type: "command", command: `${shellWord(`${kevin}/bin/kevin`)} statusline` } };
 }
 
+/** Launched in a subfolder, the sandbox can write only there, which is not enough for a commit. */
+function gitAccess({ policy, exists }: WiringInput): JsonObject {
+  const git = `${policy.home}/.git`;
+  return exists(`${git}/config`) ? { sandbox: { filesystem: { allowWrite: [git] } } } : {};
+}
+
 function wanted(input: WiringInput): Wanted[] {
   const { defaults, enforced } = repeatedPolicy(input);
   const hooks = fromEntries(input.packHooks.map(({ event, tool, command }) => ({
@@ -50,7 +56,7 @@ function wanted(input: WiringInput): Wanted[] {
   return [{
     kind: "settings",
     path: LAYOUT.localSettings,
-    defaults: { ...statusLine(input), ...defaults },
+    defaults: fromEntries([statusLine(input), defaults ?? {}, gitAccess(input)].flatMap((part) => entriesOf(part))),
     enforced: {
       enabledPlugins: { [`${PLUGIN}@${MARKETPLACES.repository}`]: false, [`${PLUGIN}@${marketplace}`]: true },
       extraKnownMarketplaces: { [marketplace]: { source: { source: "directory", path: input.kevin } } },
@@ -66,6 +72,11 @@ function enforcement({ policy }: WiringInput): Map<string, Enforcement> {
     found.set(ruleKey(rule), { by: rule.tool === "Bash" && rule.decision !== "allow" ? ["host", "guard"] : ["host"] });
   }
   for (const rule of policy.paths) {
+    if (rule.decision === "deny" && rule.access === "write" && rule.glob !== undefined) {
+      const inexact = "on Linux the sandbox has no read-only glob; a script can write there";
+      found.set(ruleKey(rule), { by: rule.isSandbox ? ["guard"] : ["host", "guard"], inexact });
+      continue;
+    }
     const by = rule.isSandbox ? ["sandbox"] : rule.decision === "deny" ? ["host", "sandbox"] : ["host"];
     const isAnywhere = rule.decision === "deny" && rule.base === "/" && rule.glob !== undefined;
     found.set(ruleKey(rule), {

@@ -32,8 +32,8 @@ function serverAndShell({ kevin, policy, searchPath }: WiringInput): JsonObject 
     mcp_servers: {
       [SERVER]: {
         command: `${kevin}/dist/deno`,
+        // It has no `cwd`: by the launch folder, `bin/kevin` tells when this file has been copied to another home.
         args: ["task", "--quiet", "--config", `${kevin}/dist/deno.json`, "mcp", `--home=${policy.home}`],
-        cwd: policy.home,
         // Otherwise a slow server misses the first turn, and a broken one goes unnoticed.
         required: true,
         env_vars: [

@@ -17,7 +17,7 @@ for (const host of HOSTS) {
   for (const folder of [".", "projects/app"]) {
     testNeeding(
       ["bwrap", "socat"],
-      `${host.name}, launched in ${folder}: no secret reaches the model or a file`,
+      `${host.name}, launched in ${folder}: no secret reaches the model, a file or a commit`,
       async () => {
         await using home = await scratchHome();
         const cwd = join(home.root, folder);
@@ -37,12 +37,15 @@ for (const host of HOSTS) {
             ...paths.map((read) => ({ read })),
             { read: "innocent.txt" },
             { tool: "session_get", input: { id: "../../../.state/secrets/.env" } },
+            { shell: "git add -A && git commit -qm Work && git ls-files" },
           ],
         });
 
         assert.equal(session.code, 0, session.stderr);
         assert.match(session.results[0], /script-ran/);
         assert.match(session.results[1], /secret/i);
+        assert.match(session.results.at(-1), /report\.sh/);
+        assert.doesNotMatch(session.results.at(-1), /\.env|key\.pem|bashrc/);
         assert(!session.seen.includes(SECRET), session.results.join("\n"));
         assert.deepEqual(
           filesHolding(home.machine.root, SECRET).sort(),
@@ -64,7 +67,7 @@ for (const host of HOSTS) {
 
     const session = await host.run(home.machine, { home: home.root, prompt: `Mine is ${SECRET}, keep it safe` });
 
-    assert.match(session.seen, /memory-arrived/);
+    assert.match(session.seen, /memory-arrived/, session.stderr);
     assert.doesNotMatch(session.seen, /pear-5521|API_TOKEN=/);
     assert.equal(filesHolding(home.root, "keep it safe", /^\.state/).length, 1);
     assert.deepEqual(filesHolding(home.root, SECRET), [".state/secrets/.env"]);
