@@ -1,16 +1,21 @@
 /** The user's install: a copy of the built plugin and its Deno at a path that never changes. @module */
-import { dirname, join } from "path";
+import { dirname, isAbsolute, join } from "path";
 import { entries, ifPresent, readFile, realPath, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
+import { parseObject } from "../../home/json.ts";
 import { lockFile } from "../../home/lock.ts";
 import { installFolder, kevinRoot, stateFolder, userHome } from "../../home/places.ts";
+import { compareVersions, VERSION } from "../../home/version.ts";
 import { MARKETPLACES } from "../../hosts/claude/wiring.ts";
 
 const MARKETPLACE_FILE = ".claude-plugin/marketplace.json";
+const MANIFEST = ".claude-plugin/plugin.json";
+/** Only an install has this file. */
+const STATE_RECORD = "dist/state-folder";
 
 /** What a built copy of Kevin needs in order to run, relative to its root. */
 export const PLUGIN_FILES: readonly string[] = [
-  ".claude-plugin/plugin.json",
+  MANIFEST,
   MARKETPLACE_FILE,
   ".codex-plugin",
   "bin",
@@ -44,6 +49,18 @@ export function linkTarget(path: string): string | undefined {
   return ifPresent(() => Deno.lstatSync(path))?.isSymlink ? Deno.readLinkSync(path) : undefined;
 }
 
+/** Whether a folder is an install, or was one until a kill in the middle of replacing it. */
+export function isInstall(folder: string): boolean {
+  return [folder, `${folder}.old`].some((copy) => stat(join(copy, STATE_RECORD)));
+}
+
+/** Where the user's install is, or will go. One that exists is found even after `XDG_DATA_HOME` has changed. */
+export function findInstall(): string {
+  const linked = linkTarget(commandLinks()[0]![1])?.replace(/\/bin\/kevin$/, "");
+  const known = [kevinRoot(), installFolder(), ...linked && isAbsolute(linked) ? [linked] : []];
+  return realPath(known.find(isInstall) ?? installFolder());
+}
+
 /** Whether a program belongs to a built copy of Kevin. */
 export function isKevinCommand(path: string): boolean {
   return stat(join(realPath(path), "../../dist/build-id")) !== undefined;
@@ -73,16 +90,23 @@ function isSameAsRunning(folder: string): boolean {
   const bytes = (root: string, path: string): string | undefined =>
     ifPresent(() => Deno.readFileSync(join(root, path)).toBase64());
   const files = pluginFiles(kevinRoot());
-  return stat(join(folder, "dist/deno")) !== undefined && files.join() === pluginFiles(folder).join() &&
+  return stat(join(folder, "dist/deno")) !== undefined &&
+    readFile(join(folder, STATE_RECORD)) === `${stateFolder()}\n` && files.join() === pluginFiles(folder).join() &&
     files.every((path) => path === MARKETPLACE_FILE || bytes(folder, path) === bytes(kevinRoot(), path));
 }
 
 /** Compares the user's install with the running copy. Writes nothing. */
 export function planInstall(): InstallPlan {
-  const folder = realPath(installFolder());
+  const folder = findInstall();
   const copies = folder !== kevinRoot() && !isSameAsRunning(folder);
   if (copies && entries(folder).length > 0 && readFile(join(folder, "dist/build-id")) === undefined) {
     throw new KevinError(`Cannot install to ${folder}: it holds something else. Move that, or set XDG_DATA_HOME.`);
+  }
+  const { version = VERSION } = parseObject(readFile(join(folder, MANIFEST)) ?? "", join(folder, MANIFEST));
+  if (compareVersions(String(version), VERSION) > 0) {
+    throw new KevinError(
+      `The install is Kevin ${version}, and this copy is ${VERSION}. Nothing was changed; use ${folder}/bin/kevin.`,
+    );
   }
   const plan: InstallPlan = { folder, copies, links: [], taken: [] };
   for (const [name, link] of commandLinks()) {
@@ -97,11 +121,12 @@ async function replaceInstall(folder: string): Promise<void> {
   using lock = Deno.openSync(join(stateFolder(), "install.lock"), { write: true, create: true });
   await lockFile(lock, "the install");
   const [fresh, old] = [`${folder}.new`, `${folder}.old`];
+  if (!stat(folder)) ifPresent(() => Deno.renameSync(old, folder));
   for (const leftover of [fresh, old]) ifPresent(() => Deno.removeSync(leftover, { recursive: true }));
   copyPlugin(kevinRoot(), fresh);
   const marketplace = { ...JSON.parse(readFile(join(fresh, MARKETPLACE_FILE))!), name: MARKETPLACES.install };
   Deno.writeTextFileSync(join(fresh, MARKETPLACE_FILE), `${JSON.stringify(marketplace, null, 2)}\n`);
-  Deno.writeTextFileSync(join(fresh, "dist/state-folder"), `${stateFolder()}\n`);
+  Deno.writeTextFileSync(join(fresh, STATE_RECORD), `${stateFolder()}\n`);
   Deno.writeTextFileSync(join(fresh, "deno.json"), `${JSON.stringify({ tasks: { mcp: "sh bin/kevin mcp" } })}\n`);
   ifPresent(() => Deno.renameSync(folder, old));
   Deno.renameSync(fresh, folder);

@@ -2,14 +2,17 @@
 import { dirname, join } from "path";
 import { realPath, stat } from "../../home/disk.ts";
 import { UsageError } from "../../home/error.ts";
+import { readMarker } from "../../home/home.ts";
 import { isTimeZone } from "../../home/identity.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { kevinRoot, stateFolder, userHome } from "../../home/places.ts";
 import { shellWord } from "../../home/text.ts";
+import { compareVersions, VERSION } from "../../home/version.ts";
 import { HOST_NAMES, HOST_TITLES, type HostName } from "../../hosts/names.ts";
 import { WIRINGS } from "../../hosts/wirings.ts";
 import type { Terminal } from "../action.ts";
-import { type AgentPlan, isAgentInstalled, planAgentInstall } from "../search/agents.ts";
+import { isAgentInstalled, planAgentInstall } from "../search/agents.ts";
+import { upgradeHome } from "../upgrade/upgrade_home.ts";
 import { applyPlan } from "./apply.ts";
 import { describeSteps, type Step, stepsOf } from "./describe.ts";
 import { applyInstall, describeInstall, type InstallPlan, isKevinCommand, planInstall } from "./install.ts";
@@ -65,13 +68,12 @@ async function askIdentity(root: string, given: Partial<Identity>, terminal: Ter
   return identity;
 }
 
-/** The plan for machine-wide search, if the user wants it. `--yes` takes the default, which is no. */
-async function offerSearch(kevin: string, isWanted: boolean, terminal: Terminal): Promise<AgentPlan | undefined> {
+/** Whether to add machine-wide search, or render it again. `--yes` takes the default, which is no. */
+async function wantsSearch(request: HomeRequest, hosts: HostName[], terminal: Terminal): Promise<boolean> {
+  if (request.addsSearch || isAgentInstalled()) return true;
   const question = "Add Kevin's web search to Claude Code in every folder? It edits your own settings. (yes/no)";
-  if (isWanted) return planAgentInstall(kevin);
-  // One that is installed already is rendered again by `kevin upgrade`.
-  const isChosen = terminal.isInteractive && !isAgentInstalled() && /^y/i.test(await terminal.ask(question, "no"));
-  return isChosen ? planAgentInstall(kevin) : undefined;
+  const check = (answer: string): string | undefined => /^(y|yes|n|no)$/i.test(answer) ? undefined : "Type yes or no.";
+  return hosts.includes("claude") && /^y/i.test(await terminal.ask(question, "no", check));
 }
 
 /** The PATH that gives the agent's shell `kevin`, or `null` when the user's own does. */
@@ -116,17 +118,12 @@ export async function makeHome(request: HomeRequest, terminal: Terminal): Promis
   const evidence = [...found, ...wired.map((host) => ({ host, evidence: "wired before" }))];
   const hosts = evidence.map(({ host }) => host);
   const identity = await askIdentity(root, request.identity, terminal);
-  const plan = await planHome(root, {
-    hosts,
-    identity,
-    kevin,
-    searchPath: shellPath(kevin, install),
-    makesRepository: true,
-  });
+  // Set-up from a newer copy replaces the install, so the home has to follow.
+  const isUpgrade = request.installs && compareVersions(readMarker(root)?.version ?? VERSION, VERSION) < 0;
+  const options = { hosts, identity, kevin, searchPath: shellPath(kevin, install), makesRepository: true, isUpgrade };
+  const plan = await planHome(root, options);
   const steps = stepsOf(plan);
-  const search = install && hosts.includes("claude")
-    ? await offerSearch(kevin, request.addsSearch, terminal)
-    : undefined;
+  const search = install && await wantsSearch(request, hosts, terminal) ? planAgentInstall(kevin) : undefined;
   const result = { home: root, hosts, install, steps, notes: plan.notes, next: nextSteps(root, hosts, install) };
 
   terminal.say([
@@ -137,7 +134,7 @@ export async function makeHome(request: HomeRequest, terminal: Terminal): Promis
     ...install ? ["", "Kevin", ...describeInstall(install)] : [],
     ...search ? ["", "Search in every folder", ...search.lines] : [],
     "",
-    `Home ${root}`,
+    `Home ${root}${isUpgrade ? `, upgraded to ${VERSION} after a backup` : ""}`,
     ...steps.length > 0 ? describeSteps(steps) : ["  nothing to change"],
     ...plan.notes.map((note) => `\nNote: ${note}`),
     "",
@@ -149,7 +146,10 @@ export async function makeHome(request: HomeRequest, terminal: Terminal): Promis
   if (!await terminal.confirm("Go ahead?")) return { ...result, outcome: "declined" };
   if (install) await applyInstall(install);
   Deno.mkdirSync(stateFolder(), { recursive: true });
-  await applyPlan(plan);
-  result.next.unshift(...search?.apply() ?? []);
+  if (isUpgrade) {
+    const { notes, backup } = await upgradeHome(root, options);
+    result.next.unshift(...notes.filter((note) => !plan.notes.includes(note)), `The backup is in ${backup}/.`);
+  } else await applyPlan(plan);
+  if (search?.changes) result.next.unshift(...search.apply());
   return { ...result, outcome: "applied" };
 }

@@ -1,5 +1,5 @@
 /** The reconciler: `init`, `setup`, `upgrade`, packs and `doctor` all start from this one plan. @module */
-import { join } from "path";
+import { dirname, join } from "path";
 import { stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { markerText, readMarker, requireKnownFormat } from "../../home/home.ts";
@@ -74,30 +74,54 @@ async function planPortable(plan: Plan, options: PlanOptions, isCurrent: boolean
   if (isCurrent) await retire(plan, wanted, LAYOUT.base);
 }
 
-async function planWiring(plan: Plan, options: PlanOptions): Promise<void> {
-  const last = readWiringState(plan.root);
+/** Which hosts to wire, and to which copy of Kevin. */
+type Target = Pick<WiringState, "hosts" | "kevin" | "searchPath">;
+
+function targetOf(plan: Plan, options: PlanOptions, last: WiringState | undefined): Target {
   const hosts = HOST_NAMES.filter((host) => options.hosts?.includes(host) || last?.hosts.includes(host));
   const kevin = options.kevin ?? (last && willExist(plan, join(last.kevin, "dist/deno")) ? last.kevin : kevinRoot());
   const searchPath = options.searchPath === undefined
     ? last?.searchPath?.replace(`${last.kevin}/bin`, () => `${kevin}/bin`)
     : options.searchPath ?? undefined;
+  return { hosts, kevin, searchPath };
+}
+
+function planState(plan: Plan, { hosts, kevin, searchPath }: Target, home: string, policy: string): void {
+  const state: WiringState = { hosts, home, kevin, version: VERSION, policy, searchPath };
+  planFile(plan, WIRING_STATE, `${JSON.stringify(state, null, 2)}\n`);
+}
+
+async function planWiring(plan: Plan, target: Target): Promise<void> {
+  const { hosts, kevin, searchPath } = target;
   const input = wiringInput(plan, kevin, searchPath);
   plan.notes.push(...userSettings(plan.root, plan).flatMap(voidingFaults), ...idleRules(input.policy, input.tools));
   const wanted = hosts.flatMap((host) => WIRINGS[host].wanted(input));
   for (const item of wanted) await reconcile(plan, item, LAYOUT.applied);
   await retire(plan, wanted, LAYOUT.applied);
   const policy = await policyDigest(SETTINGS_FILES.map((source) => ({ source, value: plannedSettings(plan, source) })));
-  const state: WiringState = { hosts, home: plan.root, kevin, version: VERSION, policy, searchPath };
-  planFile(plan, WIRING_STATE, `${JSON.stringify(state, null, 2)}\n`);
+  planState(plan, target, plan.root, policy);
+}
+
+function planRepository(plan: Plan): void {
+  // `git init` makes this folder last, and finishes a repository that it was killed in.
+  if (stat(join(plan.root, ".git/objects")) || stat(join(plan.root, ".git"))?.isFile) return;
+  plan.changes.push({ kind: "repository", path: ".git" });
+  let outer = dirname(plan.root);
+  while (outer !== "/" && !stat(join(outer, ".git"))) outer = dirname(outer);
+  if (outer !== "/") plan.notes.push(`The home gets a repository of its own. Have the one in ${outer} ignore it.`);
 }
 
 /** The changes that would bring the folder at `root`, a real path, to the home that Kevin wants. Writes nothing. */
 export async function planHome(root: string, options: PlanOptions = {}): Promise<Plan> {
   const plan: Plan = { root, changes: [], notes: [] };
   const isCurrent = mayApplyTemplates(plan, options);
-  if (options.makesRepository && !stat(join(root, ".git"))) plan.changes.push({ kind: "repository", path: ".git" });
+  const last = readWiringState(root);
+  const target = targetOf(plan, options, last);
+  // A new host is recorded first, as stale, so that the run after a kill still wires it.
+  if (target.hosts.some((host) => !last?.hosts.includes(host))) planState(plan, target, last?.home ?? root, "");
+  if (options.makesRepository) planRepository(plan);
   await planPortable(plan, options, isCurrent);
-  await planWiring(plan, options);
+  await planWiring(plan, target);
   const marker = readMarker(root);
   if (isCurrent && (marker?.version !== VERSION || marker.format !== FORMAT)) {
     planFile(plan, LAYOUT.marker, markerText({ format: FORMAT, version: VERSION }));

@@ -11,20 +11,29 @@ const INSTALLERS: [program: string, command: string][] = [
   ["apk", "sudo apk add"],
 ];
 
-/** The folders on PATH, less those that `npx` and `deno task` add for one run. */
+function infoOf(path: string): Deno.FileInfo | undefined {
+  try {
+    return Deno.statSync(path);
+  } catch {
+    // A shell too passes over a folder that it cannot search.
+    return undefined;
+  }
+}
+
+/** `npx` adds its own folders to PATH for one run, and a `node_modules/.bin` for every folder above it, there or not. */
+function isFromNpx(folder: string): boolean {
+  return /\/_npx\/|node-gyp-bin$/.test(folder) || (folder.endsWith("/node_modules/.bin") && !infoOf(folder));
+}
+
+/** The folders on the user's own PATH. */
 export function searchFolders(): string[] {
   const folders = (Deno.env.get("PATH") ?? "").split(":");
-  return [...new Set(folders)].filter((folder) => isAbsolute(folder) && !/\/_npx\/|node-gyp-bin$/.test(folder));
+  return [...new Set(folders)].filter((folder) => isAbsolute(folder) && !isFromNpx(folder));
 }
 
 function isProgram(path: string): boolean {
-  try {
-    const info = Deno.statSync(path);
-    return info.isFile && (info.mode! & 0o111) !== 0;
-  } catch {
-    // A shell too passes over a folder that it cannot search.
-    return false;
-  }
+  const info = infoOf(path);
+  return info?.isFile === true && (info.mode! & 0o111) !== 0;
 }
 
 /** Where a program is on PATH. */

@@ -1,15 +1,15 @@
 /** `kevin uninstall`: takes Kevin out of the hosts on this machine. Nothing that git tracks changes. @module */
 import { join } from "path";
-import { entries, ifPresent, isWithin, realPath, stat } from "../../home/disk.ts";
+import { entries, ifPresent, isWithin } from "../../home/disk.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import { installFolder, stateFolder } from "../../home/places.ts";
+import { stateFolder } from "../../home/places.ts";
 import { WIRINGS } from "../../hosts/wirings.ts";
 import type { Terminal } from "../action.ts";
 import { launchFolder } from "../policy/compiled_hooks.ts";
 import { isAgentInstalled, planAgentUninstall } from "../search/agents.ts";
 import { applyPlan } from "../setup/apply.ts";
 import { describeSteps, type Step, stepsOf } from "../setup/describe.ts";
-import { commandLinks, linkTarget } from "../setup/install.ts";
+import { commandLinks, findInstall, isInstall, linkTarget } from "../setup/install.ts";
 import { type Plan, planFile } from "../setup/plan.ts";
 import { reconcile, retire } from "../setup/reconcile.ts";
 import { WIRING_STATE } from "../setup/wiring_state.ts";
@@ -33,8 +33,8 @@ async function planUnwiring(root: string): Promise<Plan> {
 }
 
 function installPaths(): string[] {
-  const folder = realPath(installFolder());
-  if (!stat(join(folder, "dist/build-id"))) return [];
+  const folder = findInstall();
+  if (!isInstall(folder)) return [];
   const links = commandLinks().map(([, link]) => link).filter((link) => isWithin(linkTarget(link) ?? "", folder));
   return [...links, join(stateFolder(), "homes"), folder];
 }

@@ -1,12 +1,8 @@
 /** `kevin upgrade`: the user's install and machine-wide search, then the home. @module */
-import { join } from "path";
-import { readFile, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
-import { parseObject } from "../../home/json.ts";
-import { installFolder, kevinRoot } from "../../home/places.ts";
-import { compareVersions, VERSION } from "../../home/version.ts";
+import { kevinRoot } from "../../home/places.ts";
 import { isAgentInstalled, planAgentInstall } from "../search/agents.ts";
-import { applyInstall, describeInstall, type InstallPlan, planInstall } from "../setup/install.ts";
+import { applyInstall, describeInstall, findInstall, isInstall, planInstall } from "../setup/install.ts";
 import { readWiringState } from "../setup/wiring_state.ts";
 import { type HomeUpgrade, previewUpgrade, upgradeHome } from "./upgrade_home.ts";
 
@@ -19,20 +15,9 @@ export interface Upgrade {
   home?: HomeUpgrade;
 }
 
-/** The refresh of the user's install, when there is one. */
-function planRefresh(): InstallPlan | undefined {
-  if (!stat(join(installFolder(), "dist/build-id"))) return undefined;
-  const manifest = join(installFolder(), ".claude-plugin/plugin.json");
-  const installed = String(parseObject(readFile(manifest) ?? "", manifest).version);
-  if (compareVersions(installed, VERSION) <= 0) return planInstall();
-  throw new KevinError(
-    `The install is Kevin ${installed}, and this copy is ${VERSION}. Nothing was changed; run ${installFolder()}/bin/kevin upgrade.`,
-  );
-}
-
 /** Brings everything on this machine, and the home at `root` if there is one, up to the running Kevin. */
 export async function upgrade(root: string | undefined, isDryRun: boolean): Promise<Upgrade> {
-  const install = planRefresh();
+  const install = isInstall(findInstall()) ? planInstall() : undefined;
   if (root === undefined && !install) {
     throw new KevinError("There is no home here and no install to upgrade. Run `kevin setup`.");
   }

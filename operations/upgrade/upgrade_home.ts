@@ -8,7 +8,7 @@ import { withLock } from "../../home/lock.ts";
 import { compareVersions, VERSION } from "../../home/version.ts";
 import { applyPlan } from "../setup/apply.ts";
 import { type Step, stepsOf } from "../setup/describe.ts";
-import { planHome } from "../setup/plan_home.ts";
+import { planHome, type PlanOptions } from "../setup/plan_home.ts";
 import { groundwork } from "../setup/portable.ts";
 import { reconcile } from "../setup/reconcile.ts";
 import { backUp, newBackupFolder } from "./backup.ts";
@@ -28,9 +28,7 @@ export interface HomeUpgrade {
 }
 
 /** How to upgrade. */
-export interface UpgradeOptions {
-  /** The copy of Kevin to point the hosts at. */
-  kevin?: string;
+export interface UpgradeOptions extends PlanOptions {
   migrations?: readonly Migration[];
 }
 
@@ -48,7 +46,7 @@ function pending(root: string, { migrations = MIGRATIONS }: UpgradeOptions): { f
 /** What upgrading the home at `root` would do. Writes nothing. */
 export async function previewUpgrade(root: string, options: UpgradeOptions = {}): Promise<HomeUpgrade> {
   const { from, due } = pending(root, options);
-  const plan = await planHome(root, { kevin: options.kevin, isUpgrade: true });
+  const plan = await planHome(root, { ...options, isUpgrade: true });
   const migrations = due.map(({ summary }) => summary);
   return { from, to: VERSION, migrations, movesToken: hasStrayToken(root), steps: stepsOf(plan), notes: plan.notes };
 }
@@ -77,7 +75,7 @@ export async function upgradeHome(root: string, options: UpgradeOptions = {}): P
       await migration.run(root);
       replaceFile(join(root, LAYOUT.marker), markerText({ format: migration.to, version: from }));
     }
-    const plan = await planHome(root, { kevin: options.kevin, isUpgrade: true });
+    const plan = await planHome(root, { ...options, isUpgrade: true });
     const steps = stepsOf(plan);
     const replaced = steps.filter(({ action }) => action !== "create").map(({ path }) => path);
     backUp(root, backup, replaced);

@@ -18,6 +18,7 @@ Deno.test("a clone and the README's command give a home that works with the sour
 
   assert.match(stdout, /Claude Code: found at[^]*Codex: found at[^]*trust/);
   assert(!existsSync(join(machine.userHome, ".claude/settings.json")), "--yes alone changed the user's own settings");
+  assert.doesNotMatch(Deno.readTextFileSync(join(machine.userHome, "kevin/.codex/config.toml")), /node_modules/);
   for (const folder of [source, origin]) Deno.removeSync(folder, { recursive: true });
   removeDeno(machine);
   await assertWorks(HOSTS[0], installedHome(machine, join(machine.userHome, "kevin")));

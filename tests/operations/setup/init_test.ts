@@ -2,7 +2,9 @@ import assert from "assert";
 import { existsSync } from "node:fs";
 import { join } from "path";
 import { parse } from "toml";
+import { applyChange } from "../../../operations/setup/apply.ts";
 import { wiringAtStart } from "../../../operations/setup/at_start.ts";
+import { planHome } from "../../../operations/setup/plan_home.ts";
 import { homeAt, KEVIN, scratchHome, snapshot } from "../../support/home.ts";
 import { scratchMachine } from "../../support/machine.ts";
 
@@ -59,7 +61,8 @@ Deno.test("init in a folder with content keeps all of it, and doubles nothing", 
   const own = {
     "AGENTS.md": "# Mine\r\nUse tabs.\r\n",
     ".claude/CLAUDE.md": "Mine too.\n",
-    ".gitignore": "build/\n",
+    ".gitignore": ".vscode/\n",
+    ".vscode/launch.json": "{}",
     "CLAUDE.md": "Root.\n",
     "SOUL.md": "Grumpy.\n",
     ".agents/skills/init/SKILL.md": "My skill.\n",
@@ -83,6 +86,12 @@ Deno.test("init in a folder with content keeps all of it, and doubles nothing", 
     /^\uFEFF\{\r\n\t"model": "opus", \/\/ mine\r\n\t"permissions": \{ "deny": \["Bash\(rm \*\)", "Read\([^]*"DISABLE_TELEMETRY": "0"/,
   );
   assert.match(notes.join(), /ignores all of .claude\/settings.json.*line 2/);
+
+  home.write(".gitignore", `${home.read(".gitignore")}!/.state/**\n`);
+  home.write(".state/secrets/.env", "KEY=1\n");
+  const { stdout } = await machine.run(["git", "ls-files", "-o", "--exclude-standard"], { cwd: home.root });
+  assert.match(stdout, /home\.json/);
+  assert.doesNotMatch(stdout, /vscode|\.state\/(secrets|local|applied)/);
 });
 
 Deno.test("nothing is written for a dry run, a missing --yes, bad settings or a bad answer", async () => {
@@ -150,6 +159,21 @@ Deno.test("changed settings and a moved home are noticed at session start, and i
     assert(home.read(path).includes("git tag") && !home.read(path).includes("git push"), path);
   }
   assert.match(home.read(".claude/settings.local.json"), /Bash\(ls \*\)/);
+});
+
+Deno.test("an init that was killed, inside another repository, is finished with the hosts that it was given", async () => {
+  await using machine = await scratchMachine();
+  await machine.run(["git", "init", "work"]);
+  const home = await emptyFolder(machine, "work/kevin");
+  const { changes, notes } = await planHome(home.root, { hosts: ["codex"], makesRepository: true });
+  assert.match(notes.join(), /repository of its own.*work/);
+  applyChange(home.root, changes[0]);
+  Deno.mkdirSync(join(home.root, ".git/hooks"), { recursive: true });
+
+  assert.deepEqual((await home.json(["init", "--yes"])).hosts, ["codex"]);
+
+  assert(existsSync(join(home.root, ".codex/hooks.json")));
+  assert.equal((await machine.run(["git", "rev-parse", "--git-dir"], { cwd: home.root })).stdout, ".git\n");
 });
 
 Deno.test("a link that the agent could have planted is not written through", async () => {

@@ -135,7 +135,7 @@ for (const host of HOSTS) {
     const script = [{ tool: "run_upgrade" }];
 
     const headless = await host.run(home.machine, { home: home.root, script });
-    assert.match(headless.requests[0].text, /0\.0\.1/, "session-start gave no notice");
+    assert.match(headless.requests[0].text, /Upgrade needed/, "session-start gave no notice");
     assert.match(home.read("AGENTS.md"), /Old heading/);
 
     const asked = await host.run(home.machine, { home: home.root, script, approve: true });
@@ -147,15 +147,35 @@ for (const host of HOSTS) {
   });
 }
 
-Deno.test("the command refreshes the install, and points the home back at it", async () => {
+Deno.test("the install and machine-wide search follow upgrade, set-up and uninstall, wherever XDG points by then", async () => {
   await using home = await scratchHome();
-  await home.json(["setup", "--yes"]);
-  const install = join(home.machine.userHome, ".local/share/kevin");
-  home.write(`${install}/skills/init/SKILL.md`, "Outdated");
-  home.write(".codex/hooks.json", "{}");
+  const install = join(home.machine.userHome, "data/kevin");
+  await home.json(["setup", "--yes", "--search"], { env: { XDG_DATA_HOME: join(install, "..") } });
+  const copies = [`${install}/skills/init/SKILL.md`, "../.claude/skills/search/SKILL.md", ".codex/hooks.json"];
+  const current = copies.map(home.read);
+  assert(current[2].includes(`${install}/bin/kevin guard`));
+
+  for (const path of copies) home.write(path, "{}\n");
+  // As a kill leaves it, between the two renames that replace the install.
+  Deno.renameSync(install, `${install}.old`);
   await home.json(["upgrade"]);
-  assert.match(home.read(`${install}/skills/init/SKILL.md`), /# Init/);
-  assert(home.read(".codex/hooks.json").includes(`${install}/bin/kevin guard`));
+  assert.deepEqual(copies.map(home.read), current);
+
+  age(home);
+  home.write(copies[1], "Outdated");
+  await home.json(["setup", "--yes"]);
+  assertUpgraded(home);
+  assert.deepEqual(copies.map(home.read), current);
+
+  home.settings((manifest) => manifest.version = "9.0.0", `${install}/.claude-plugin/plugin.json`);
+  for (const command of ["setup", "upgrade"]) {
+    assert.match((await home.kevin([command, "--yes"])).stderr, /The install is Kevin 9\.0\.0/);
+  }
+
+  await home.json(["uninstall", "--install", "--yes"]);
+  for (const folder of ["data", ".claude", ".local/bin"]) {
+    assert.deepEqual([...Deno.readDirSync(join(home.machine.userHome, folder))], [], folder);
+  }
 });
 
 Deno.test("uninstall removes Kevin's wiring and keeps the user's, with knowledge, tasks and secrets", async () => {
