@@ -9,8 +9,10 @@ import type { Task } from "../../home/tasks/task.ts";
 function git(home: Home, ...args: string[]): string {
   try {
     const fixed = ["--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false"];
+    // A partial clone fetches what it lacks, through whatever program its config names.
+    const env = { GIT_ALLOW_PROTOCOL: "none", GIT_NO_LAZY_FETCH: "1" };
     return new TextDecoder().decode(
-      new Deno.Command("git", { args: [...fixed, ...args], cwd: home.root }).outputSync().stdout,
+      new Deno.Command("git", { args: [...fixed, ...args], cwd: home.root, env }).outputSync().stdout,
     );
   } catch (error) {
     if (error instanceof Deno.errors.NotCapable || error instanceof Deno.errors.NotFound) return "";
