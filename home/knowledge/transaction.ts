@@ -13,6 +13,7 @@ import type { Home } from "../home.ts";
 import { LAYOUT } from "../layout.ts";
 import { withLock } from "../lock.ts";
 import { fingerprint } from "../sessions/fingerprint.ts";
+import { dropLocalCopies, wasForgottenElsewhere } from "./forgotten_elsewhere.ts";
 
 const STAGING = `${LAYOUT.local}/journal/staging.json`;
 const COMMITTED = `${LAYOUT.local}/journal/committed.json`;
@@ -40,8 +41,13 @@ function stagedPath(home: Home, { path, staged }: Step): string {
   return `${dirname(locate(home, path, "write"))}/${staged}`;
 }
 
+/** A damaged journal has no steps, or it would stop every later write. */
+function stepsIn(home: Home, journal: string): Step[] {
+  return [readJson<Step[]>(home, journal) ?? []].flat().filter((step) => typeof step?.path === "string");
+}
+
 function discard(home: Home): void {
-  for (const step of readJson<Step[]>(home, STAGING) ?? []) {
+  for (const step of stepsIn(home, STAGING)) {
     if (!step.staged) continue;
     for (const suffix of ["", DRAFT_SUFFIX]) ifPresent(() => Deno.removeSync(stagedPath(home, step) + suffix));
   }
@@ -49,7 +55,7 @@ function discard(home: Home): void {
 }
 
 function finish(home: Home): void {
-  for (const step of readJson<Step[]>(home, COMMITTED) ?? []) {
+  for (const step of stepsIn(home, COMMITTED)) {
     if (step.staged && !stat(stagedPath(home, step))) continue;
     const current = printOf(readText(home, step.path));
     const wasEdited = current !== undefined && current !== step.expected;
@@ -69,13 +75,14 @@ export function isInterrupted(home: Home): boolean {
   return [STAGING, COMMITTED].some((path) => fileInfo(home, path));
 }
 
-/** Runs `work` while nothing else changes notes, lessons or pages, once what a killed run left is settled. */
+/** Runs `work` while nothing else changes notes, lessons or pages, once what a killed run or a pull left is settled. */
 export function withKnowledge<T>(home: Home, work: () => T | Promise<T>): Promise<T> {
   return withLock(home, "knowledge", () => {
     if (isInterrupted(home)) {
       discard(home);
       finish(home);
     }
+    if (wasForgottenElsewhere(home)) dropLocalCopies(home);
     return work();
   });
 }

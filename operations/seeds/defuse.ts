@@ -21,7 +21,7 @@ const INLINE_COMMAND = /(?<=^|\s)!(?=`)|(?<=```)!+/g;
  */
 const OUTSIDE_MENTION = /@(?=[~/"]|\S{0,4096}?(?:\.\.|\$))/g;
 
-/** The files that Claude Code loads with their `@path` imports, which no deny rule stops. */
+/** The files that Claude Code loads with their `@path` imports. */
 const LOADED_WITH_IMPORTS = /^(?:AGENTS|SOUL|IDENTITY|CLAUDE(?:\.local)?)\.md$/i;
 
 /** A file as it may be written, or with no text when it may not, and what was changed. */

@@ -3,6 +3,7 @@ import { stat } from "../../../home/disk.ts";
 import { UsageError } from "../../../home/error.ts";
 import { listFiles } from "../../../home/files.ts";
 import type { Home } from "../../../home/home.ts";
+import { noteForgotten } from "../../../home/knowledge/forgotten_elsewhere.ts";
 import { RETIRED } from "../../../home/knowledge/lessons.ts";
 import { transact, withKnowledge } from "../../../home/knowledge/transaction.ts";
 import { LAYOUT } from "../../../home/layout.ts";
@@ -73,9 +74,11 @@ export async function forgetString(isDryRun: boolean, call: Call): Promise<Forge
   const outcome = await agreed(heading, files, isDryRun, call);
   if (outcome !== "forgotten") return { outcome, files, review: [], remains: remains(home, HOST_NAMES) };
   // First, so that a capture which runs meanwhile cannot store it again.
-  for (const form of new Set([text, text.replaceAll("\r\n", "\n"), ...sighted.forms])) {
-    await rememberForgotten(home, form);
-  }
+  await withKnowledge(unguarded(home), async () => {
+    const forms = new Set([text, text.replaceAll("\r\n", "\n"), ...sighted.forms]);
+    for (const form of forms) await rememberForgotten(home, form);
+    noteForgotten(home);
+  });
   await removeText(home, text, FORGOTTEN);
   const { holders, others, repositories } = survey(home);
   const left = sight(home, text, [...holders, ...others]);
@@ -120,6 +123,7 @@ export async function forgetWholeSession(name: string, isDryRun: boolean, call: 
       transact(open, plan().changes);
       await forgetTrace(open, session.id);
       await forgetSession(open, session);
+      noteForgotten(open);
       await rederive(call.home);
     });
   }

@@ -2,6 +2,7 @@
 import { entries } from "../../../home/disk.ts";
 import type { Home } from "../../../home/home.ts";
 import { KNOWLEDGE_CACHE } from "../../../home/knowledge/cache.ts";
+import { SEEN } from "../../../home/knowledge/forgotten_elsewhere.ts";
 import { CONTENT_FOLDERS, LAYOUT, STATE_FOLDERS } from "../../../home/layout.ts";
 import { WIRING_STATE } from "../../setup/wiring_state.ts";
 
@@ -9,7 +10,13 @@ import { WIRING_STATE } from "../../setup/wiring_state.ts";
 export const DASHBOARD = `${LAYOUT.reports}/dashboard.html`;
 
 /** Files that hold no one's words, and that a short forgotten string could only damage. */
-const UNTOUCHED = [`${LAYOUT.records}/forgotten`, `${LAYOUT.local}/locks`, WIRING_STATE, `${LAYOUT.cache}/sessions`];
+const UNTOUCHED = [
+  `${LAYOUT.records}/forgotten`,
+  SEEN,
+  `${LAYOUT.local}/locks`,
+  WIRING_STATE,
+  `${LAYOUT.cache}/sessions`,
+];
 
 /** The caches that hold text, which are dropped whole and never searched. */
 export const TEXT_CACHES: string[] = [KNOWLEDGE_CACHE, `${LAYOUT.cache}/tasks`];

@@ -1,5 +1,6 @@
 import assert from "assert";
 import { appendLog, readLog } from "../../../home/logs.ts";
+import { rememberForgotten } from "../../../home/redaction/mod.ts";
 import { findAppearances, redactAppearances } from "../../../operations/memory/scrub.ts";
 import { hashedId } from "../../../packs/search/trace/record.ts";
 import { filesHolding, type ScratchHome, scratchHome, snapshot } from "../../support/home.ts";
@@ -153,7 +154,17 @@ Deno.test("a forgotten session takes with it what was compiled from it, and noth
   );
   assert.equal((await atStart(home)).context, undefined);
   assert.equal((await home.tool("knowledge_lint")).errors, 0);
-  assert.deepEqual((await compile(home)).sources, [other]);
+  assert.deepEqual((await compile(home, { skip: "only shoes" })).sources, [other]);
+
+  const undoData = () => filesHolding(`${home.root}/.state/local`, "only shoes").length;
+  await home.json(["forget", "--yes"], { stdin: "something else" });
+  await home.tool("compile_status");
+  assert.equal(undoData(), 1);
+  // As a pull brings it.
+  await rememberForgotten(home.open(), "forgotten in another clone");
+  home.write(".state/local/journal/committed.json", "{}");
+  await home.tool("compile_status");
+  assert.equal(undoData(), 0);
 });
 
 Deno.test("a new secret's earlier appearances are listed without it, and redacted", async () => {
