@@ -3,9 +3,9 @@ import assert from "assert";
 import { type Parser, PARSERS } from "./parsers.ts";
 import type { Scene } from "./scene.ts";
 
-const LENGTH = 60_000;
+const LENGTH = 40_000;
 /** Linear code needs a few milliseconds for the longer text. */
-const NOTICED_MS = 250;
+const NOTICED_MS = 120;
 
 async function timed({ parse }: Parser, text: string): Promise<number> {
   const began = performance.now();
@@ -23,8 +23,9 @@ async function isOutOfProportion(parser: Parser, text: (length: number) => strin
     long = Math.min(long, await timed(parser, text(LENGTH)));
     if (long < NOTICED_MS) return false;
     short = Math.max(short, await timed(parser, text(LENGTH / 8)));
+    if (long < short * 30) return false;
   }
-  return long > short * 30;
+  return true;
 }
 
 /** Feeds each parser runs of its own syntax: at the full size each piece alone, and at any size some mixtures. */
