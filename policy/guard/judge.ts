@@ -58,7 +58,8 @@ export function judge(call: ToolCall, setting: Setting): Verdict {
   } catch (error) {
     if (error instanceof Denial) return error.objection;
     if (!(error instanceof PastLimit)) throw error;
-    const reason = `${error.message} Split it into smaller commands, or write long text with the file tools.`;
+    const reason = `${error.message} Split it into smaller commands, use \`find -exec\` for a long loop, ` +
+      "or write long text with the file tools.";
     return { decision: "deny", reason, rule: "input limit", program: "shell" };
   }
   const reason = inquiry.promptedRule

@@ -57,8 +57,12 @@ export function projectPaths({ policy, protectedFolders, exists }: WiringInput):
     if (rule.glob !== undefined && !asked) {
       return { by: ["guard"], inexact: "Codex has no read-only glob; a script can write there" };
     }
+    // A read-only path that is missing stops most sessions from starting.
+    if (!isInPlace(rule.base) && !asked) {
+      return { by: ["guard"], inexact: "it does not exist, so a script can make it. Run `kevin init` once it does" };
+    }
     let path = rule.base;
-    while (!isInPlace(dirname(path)) || GLOB_CHARACTER.test(path)) path = dirname(path);
+    while (!isInPlace(path) || GLOB_CHARACTER.test(path)) path = dirname(path);
     readOnly.add(path);
     const isBroader = rule.glob !== undefined || path !== rule.base;
     return { by: ["sandbox", "guard"], inexact: isBroader ? `all of ${path} is read-only` : undefined };

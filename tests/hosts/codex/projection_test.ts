@@ -99,6 +99,9 @@ Deno.test("a projection never widens: each deny and ask holds, or is reported as
         assert(decisions.includes("forbidden") || (rule.decision === "ask" && decisions.includes("prompt")), command);
       }
 
+      for (const [path, mode] of Object.entries(enforced.permissions.kevin.filesystem)) {
+        assert(mode !== "read" || input.exists(path), `Codex cannot start with ${path} missing`);
+      }
       for (const file of FILES) {
         const got = access(enforced.permissions.kevin, file);
         const isKnown = [HOME, ...policy.extraDirectories].some((folder) => isWithin(file, folder));
