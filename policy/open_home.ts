@@ -1,5 +1,6 @@
 import { KevinError } from "../home/error.ts";
 import { type Home, readMarker, requireKnownFormat } from "../home/home.ts";
+import { governs, sieveFor } from "./path_rule.ts";
 import { pathDenial, type Policy, readPolicy } from "./policy.ts";
 
 /** A home whose files are reached under its policy. */
@@ -9,7 +10,11 @@ export interface GovernedHome extends Home {
 
 /** The home that a policy belongs to, with its files under that policy. */
 export function governed(policy: Policy): GovernedHome {
-  return { root: policy.home, policy, denial: (path, access) => pathDenial(policy, path, access)?.text };
+  // Listing a home asks this of every file, and trying each rule on each costs more than the listing.
+  const mayBeUnreadable = sieveFor(policy.paths.filter((rule) => rule.decision === "deny" && governs(rule, "read")));
+  const denial: Home["denial"] = (path, access) =>
+    access === "read" && !mayBeUnreadable.test(path) ? undefined : pathDenial(policy, path, access)?.text;
+  return { root: policy.home, policy, denial };
 }
 
 /** Opens the home whose real, absolute path is `root`. Its policy is read now: open it again to see later edits. */

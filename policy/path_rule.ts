@@ -57,27 +57,34 @@ export function sandboxPattern(path: string, anchors: Anchors): PathPattern {
 }
 
 /** Text, in lower case, that is in every path that a glob matches. It may be empty. */
-export function literalPart(glob: string): string {
+function literalPart(glob: string): string {
   return /[\w.-]+/.exec(glob.replace(/\[.*?\]/g, "*"))?.[0].toLowerCase() ?? "";
+}
+
+/** One quick test that passes every path that any of these patterns covers, and few others. */
+export function sieveFor(patterns: PathPattern[]): RegExp {
+  const texts = new Set(patterns.map(({ base, glob }) => glob === undefined ? base : literalPart(glob)));
+  return new RegExp(["^$", ...[...texts].map((text) => text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"))].join("|"), "i");
 }
 
 const compiled = new Map<string, (path: string) => boolean>();
 
+function compile(glob: string): (path: string) => boolean {
+  const needle = literalPart(glob);
+  // The commonest kind needs no expression, and making one is a large part of a guard call.
+  if (glob.toLowerCase() === `**/${needle}`) return (path) => `/${path.toLowerCase()}/`.includes(`/${needle}/`);
+  const options = { dot: true, nobrace: true, noextglob: true, nonegate: true, flags: "is" };
+  const literal = glob.replace(/(?<!\\)[()|+]/g, "\\$&");
+  let expressions: RegExp[] | undefined;
+  return (path) =>
+    path.toLowerCase().includes(needle) &&
+    (expressions ??= [literal, `${literal}/**`].map((text) => picomatch.makeRe(text, options)))
+      .some((expression) => expression.test(path));
+}
+
 function matcher(glob: string): (path: string) => boolean {
-  let matches = compiled.get(glob);
-  if (!matches) {
-    const options = { dot: true, nobrace: true, noextglob: true, nonegate: true, flags: "is" };
-    const literal = glob.replace(/(?<!\\)[()|+]/g, "\\$&");
-    let expressions: RegExp[] | undefined;
-    // Most paths hold none of the glob's literal text, and searching for that is far quicker than the expressions.
-    const needle = literalPart(glob);
-    matches = (path) =>
-      path.toLowerCase().includes(needle) &&
-      (expressions ??= [literal, `${literal}/**`].map((text) => picomatch.makeRe(text, options)))
-        .some((expression) => expression.test(path));
-    compiled.set(glob, matches);
-  }
-  return matches;
+  if (!compiled.has(glob)) compiled.set(glob, compile(glob));
+  return compiled.get(glob)!;
 }
 
 /** Whether a pattern covers an absolute, normalised path. Globs ignore case, as Claude Code's do. */

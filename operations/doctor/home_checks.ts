@@ -8,7 +8,6 @@ import { describeUnreadable } from "../../home/tasks/task.ts";
 import { counted, shellWord } from "../../home/text.ts";
 import { compareVersions, VERSION } from "../../home/version.ts";
 import { finding } from "../../hosts/checkup.ts";
-import { openGit } from "../../packs/worktree/git.ts";
 import { ENV_FILES } from "../../policy/defaults.ts";
 import { voidingFaults } from "../../policy/faults.ts";
 import { idleRules } from "../../policy/idle_rules.ts";
@@ -21,7 +20,8 @@ import { takeNewFailures } from "../sessions/failures.ts";
 import { applyPlan } from "../setup/apply.ts";
 import { stepsOf } from "../setup/describe.ts";
 import { planHome } from "../setup/plan_home.ts";
-import { findHosts, findProgram } from "../setup/programs.ts";
+import { findHosts } from "../setup/programs.ts";
+import { runProgram } from "../setup/run_program.ts";
 import { userSettings } from "../setup/user_policy.ts";
 import { findCollisions, findUnreadable, renumberCollisions } from "../tasks/repair.ts";
 import { hasStrayToken } from "../upgrade/token.ts";
@@ -97,8 +97,10 @@ function fileModes(root: string): Repairable[] {
 }
 
 async function trackedSecrets(root: string): Promise<Repairable[]> {
-  const listing = findProgram("git") && await (await openGit(root)).attempt("ls-files", "-z");
-  const tracked = (listing ?? "").split("\0").filter((path) =>
+  // The config could name a program in two ways: as a file monitor, and as the way to fetch a partial clone's objects.
+  const env = { GIT_ALLOW_PROTOCOL: "none", GIT_NO_LAZY_FETCH: "1" };
+  const { stdout } = await runProgram(["git", "-c", "core.fsmonitor=", "ls-files", "-z"], { cwd: root, env });
+  const tracked = stdout.split("\0").filter((path) =>
     isWithin(path, LAYOUT.secrets) || path === LAYOUT.localSettings || path === ".codex/config.toml" ||
     ENV_FILES.some((glob) => covers({ base: root, glob }, join(root, path)))
   );

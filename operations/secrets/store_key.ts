@@ -1,4 +1,5 @@
 import { UsageError } from "../../home/error.ts";
+import { eraseIndex } from "../../home/recall/mod.ts";
 import { isCredential } from "../../home/redaction/credential.ts";
 import { counted } from "../../home/text.ts";
 import type { Call } from "../action.ts";
@@ -19,8 +20,9 @@ export async function askValue({ terminal }: Call, question: string): Promise<st
   return value;
 }
 
-/** Shows where a secret already appears in the home, and offers to redact it there. */
+/** Drops a new secret from recall's index, shows where it already appears in the home, and offers to redact it there. */
 export async function offerToRedact({ home, terminal }: Call, name: string, value: string): Promise<Earlier> {
+  await eraseIndex(home);
   const appearances = isCredential(name, value) ? await findAppearances(home, value) : [];
   if (appearances.length === 0) return { appearances, isRedacted: false };
   terminal.say(

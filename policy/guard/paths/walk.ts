@@ -2,7 +2,7 @@ import { basename } from "path";
 import { isWithin } from "../../../home/disk.ts";
 import type { Access } from "../../../home/home.ts";
 import { LAYOUT } from "../../../home/layout.ts";
-import { literalPart } from "../../path_rule.ts";
+import { sieveFor } from "../../path_rule.ts";
 import type { Inquiry } from "../inquiry.ts";
 import { LIMITS } from "../limits.ts";
 import { UNKNOWN } from "../unknown.ts";
@@ -63,8 +63,7 @@ export function* protectedBelow(inquiry: Inquiry, root: string, access: Access, 
     glob !== undefined && (isWithin(root, base) || isWithin(base, root)) &&
     !(descent.skipsHidden && basename(glob).startsWith("."))
   );
-  const needles = patterns.map(({ glob }) => literalPart(glob!).replaceAll(".", "\\."));
-  const mayMatch = new RegExp([...new Set(needles), "^$"].join("|"), "i");
+  const mayMatch = sieveFor(patterns);
   const queue: [real: string, relative: string][] = [];
   const seen = new Set<string>();
   const relativeOf = (path: string): string => path.slice(child(root, "").length);
