@@ -17,6 +17,8 @@ export class FrontmatterError extends KevinError {
 }
 
 const MAX_FRONTMATTER = 512 * 1024;
+/** The library looks for a repeated key in quadratic time. */
+const MAX_KEYS = 5000;
 const OPENING = /^\s*(?<![^\n\uFEFF])---[^\S\r\n]*(?:\r?\n|(\r))/;
 const CLOSING = /(?<=\n)(?:---|\.\.\.)[^\S\n]*(?:\n|$)/g;
 
@@ -59,7 +61,16 @@ function lineAt(text: string, offset: number): number {
 
 function parseYaml(text: string, { start, end }: Bounds, path: string): Document {
   const yaml = text.slice(start, end);
-  const document = parseDocument(yaml, { prettyErrors: false, logLevel: "error" });
+  if (yaml.split(/:\s/, MAX_KEYS + 2).length > MAX_KEYS + 1) {
+    throw new FrontmatterError(path, lineAt(text, start), `the frontmatter has over ${MAX_KEYS} keys`);
+  }
+  let document: Document;
+  try {
+    document = parseDocument(yaml, { prettyErrors: false, logLevel: "error" });
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new FrontmatterError(path, lineAt(text, start), "the frontmatter is nested too deeply");
+  }
   const [error] = document.errors;
   if (error) {
     // A quote or bracket that is never closed is noticed further down, but is mended where it opens.

@@ -40,7 +40,7 @@ async function commandFaults(command: string, world: World): Promise<string[]> {
   const words: string[] = [];
   let help = await world.help(words);
   for (const word of command.split(/\s+/).slice(1)) {
-    const isGroup = /^Usage:.*\[command\]/.test(help);
+    const isGroup = /^Usage:.*[[<]command[\]>]/.test(help);
     if (!isGroup || !/^[a-z][a-z-]*$/.test(word)) break;
     if (!new RegExp(`^  ${word}\\b(?!-)`, "m").test(help)) return [`no command: ${command}`];
     help = await world.help([...words, word]);

@@ -75,7 +75,7 @@ export function parseTask(text: string, path: string): TaskFile {
   if (marker && /^>{7} /m.test(text) && !/^(?:```|~~~)/m.test(text.slice(0, marker.index))) {
     throw new FrontmatterError(path, text.slice(0, marker.index).split("\n").length, "a git conflict is unresolved");
   }
-  if (Object.keys(fields).length === 0 && /\0|^\W*(?:id|status|due):/m.test(body)) {
+  if (Object.keys(fields).length === 0 && /\0|^[^\w\n\r\u2028\u2029]*(?:id|status|due):/m.test(body)) {
     refuse(
       "id",
       body.includes("\0") ? "it is not UTF-8 text" : "its fields must come first, between two lines of `---`",

@@ -74,7 +74,8 @@ export const TASK_ACTIONS: Action[] = [
     }),
     effect: "add",
     async run(input, { home, terminal }) {
-      const body = input.body ?? await terminal.readInput(MAX_REPORT);
+      const body = input.body ?? await terminal.readInput(3 * MAX_REPORT);
+      if (body && body.length > MAX_REPORT) throw new UsageError(`A report has at most ${MAX_REPORT} characters.`);
       if (!body) throw new UsageError("A report needs a body. A command also takes it on standard input.");
       return await (await import("./reports.ts")).writeReport(home, { ...input, body });
     },
