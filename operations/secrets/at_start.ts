@@ -17,9 +17,11 @@ export function accountAtStart({ home, host }: Start): Briefing {
     };
   }
   // Hooks never see the token. The label shows that the file was loaded, unless the settings set it as well.
+  // A second `--settings` replaces the one that `agent` gives, so starting with `agent` is not proof by itself.
   const label = readAccount(home).get("AGENT_SUBSCRIPTION");
-  const isLabelProof = label !== undefined && home.policy.env.AGENT_SUBSCRIPTION !== label;
-  const isInUse = Deno.env.get("KEVIN_ACCOUNT") === file ||
-    (isLabelProof && Deno.env.get("AGENT_SUBSCRIPTION") === label);
+  const isByAgent = Deno.env.get("KEVIN_ACCOUNT") === file;
+  const isInUse = label === undefined
+    ? isByAgent
+    : Deno.env.get("AGENT_SUBSCRIPTION") === label && (isByAgent || home.policy.env.AGENT_SUBSCRIPTION !== label);
   return isInUse ? {} : { banner: ["This session is not using this home's account. Start it with `agent`."] };
 }

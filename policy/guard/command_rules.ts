@@ -34,6 +34,8 @@ function hasOperands(args: string[], wanted: string[], isExact: boolean): boolea
     if (isOption(word)) continue;
     const before = args[index - 1] ?? "";
     const mayBeValue = isOption(before) && !SWITCHES.test(before);
+    // What is unknown there is taken for that value, as in `git -C "$dir" status`.
+    if (mayBeValue && !isKnown(word)) continue;
     matched = new Set([...matched].flatMap((count) => [
       ...mayBeValue || (count === wanted.length && !isExact) ? [count] : [],
       ...count < wanted.length && couldBe(word, wanted[count]!) ? [count + 1] : [],

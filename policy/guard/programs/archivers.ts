@@ -23,6 +23,7 @@ function tar(call: Invocation): void {
   call.use(packs ? "write" : "read", values("f file").filter((path) => path !== "-"));
   call.use("read", values("T files-from X exclude-from"));
   for (const script of values("I use-compress-program to-command")) call.shell(script);
+  for (const action of values("checkpoint-action")) call.shell(/^exec=(.*)/s.exec(action)?.[1] ?? "");
   const listed = values("T files-from").flatMap((path) => linesOf(textOf(call, [path])));
   const reach = { followsLinks: has("h dereference"), except: values("exclude") };
   for (const member of [...operands, ...values("add-file"), ...listed]) {

@@ -3,7 +3,8 @@ import { LAYOUT } from "../../../home/layout.ts";
 import { absolute, realOf } from "../paths/access.ts";
 import { child } from "../paths/disk_view.ts";
 import { expandGlob } from "../paths/globs.ts";
-import { type Stream, UNKNOWN } from "../unknown.ts";
+import { patternWords } from "../rule_prefix.ts";
+import { linesOf, type Stream, UNKNOWN } from "../unknown.ts";
 import { isWild } from "../wildcard.ts";
 import { textOf } from "./filters.ts";
 import { aliasScript, gitConfig, judgeSetting, repositoryOf, storedAlias } from "./git_config.ts";
@@ -50,6 +51,7 @@ const show: Subcommand = (call, args) => {
   call.use("read", [...values("contents"), ...values("L").map((range) => range.replace(/^.*:/s, ""))]);
   const isSummary = has("stat name-only name-status numstat shortstat quiet") && !has("p patch");
   readObjects(call, isSummary ? operands.filter((operand) => operand.includes(":")) : operands);
+  if (has("batch")) readObjects(call, linesOf(call.input));
   if (has("no-index") && !isSummary) call.use("scan", operands);
 };
 
@@ -102,7 +104,12 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     }
   },
   "commit tag notes merge": withMessage,
-  "checkout restore": restore,
+  "checkout restore checkout-index": restore,
+  "merge-file": (call, args) => {
+    const { operands, has } = parseOptions(args, "L");
+    call.use("read", operands);
+    if (!has("p stdout")) call.use("write", operands.slice(0, 1));
+  },
   rm: remove,
   mv: (call, args) => call.run(["mv", ...args]),
   config: gitConfig,
@@ -172,6 +179,8 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
 function settingsOf(call: Invocation, values: (names: string) => string[]): [key: string, value: string][] {
   const split = (pair: string): [string, string] => [pair.split("=", 1)[0]!, pair.replace(/^[^=]*=?/, "")];
   const settings = values("c").map(split);
+  const inherited = patternWords(call.variable("GIT_CONFIG_PARAMETERS") ?? "");
+  settings.push(...inherited.map(split));
   for (const [key, name] of values("config-env").map(split)) settings.push([key, call.variable(name) ?? UNKNOWN]);
   for (let n = 0, key; (key = call.variable(`GIT_CONFIG_KEY_${n}`)); n++) {
     settings.push([key, call.variable(`GIT_CONFIG_VALUE_${n}`) ?? UNKNOWN]);
@@ -184,7 +193,10 @@ function git(outer: Invocation): Stream | void {
   const { operands: [name = "", ...args], values } = parseOptions(outer.args, valued, true);
   const call = values("C").reduce((at, folder) => at.in(folder), outer);
   call.amountsTo(["git", name, ...args]);
-  call.use("read", values("work-tree git-dir"));
+  call.use("read", [
+    ...values("work-tree git-dir"),
+    ...parseOptions(args, "pathspec-from-file").values("pathspec-from-file"),
+  ]);
   const settings = settingsOf(call, values);
   for (const [key, value] of settings) judgeSetting(call, key, value);
   for (const variable of COMMAND_VARIABLES) {

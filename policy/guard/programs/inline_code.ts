@@ -35,7 +35,7 @@ const TOKEN =
 /** What a call does with its strings, by its name. The first row that fits decides. */
 const CALLS: [name: RegExp, does: Use | "run" | "copy" | "build"][] = [
   [
-    /^(system|popen\d?|exec(sync|file|filesync|[lv]p?e?)?|spawn\w*|run|call|check_(call|output)|get(status)?output|command|shell_exec|passthru|qx|capture\w+)$/,
+    /^(system|popen\d?|exec(ute|sync|file|filesync|[lv]p?e?)?|spawn\w*|run|call|check_(call|output)|get(status)?output|command|shell_exec|passthru|qx|capture\w+)$/,
     "run",
   ],
   [/^(rm|rmdir|rmtree|rm_rf?|remove|removedirs|unlink|delete|rename|move|mv)(sync)?$/, "remove"],
@@ -179,7 +179,9 @@ export function judgeCode(start: Invocation, code: string, args: string[] = []):
     if (call?.name === "chdir") invocation = invocation.in(literal.text);
     if (does === "run") {
       invocation.shell(literal.text);
-      if (siblings.length > 1 && siblings[0]!.literal === literal) invocation.run(siblings.map((s) => s.literal.text));
+      // The `execv` family is given the program's name twice.
+      const argv = siblings.map((sibling) => sibling.literal.text).slice(/^exec[lv]/.test(call?.name ?? "") ? 1 : 0);
+      if (siblings.length > 1 && siblings[0]!.literal === literal) invocation.run(argv);
       continue;
     }
     // A string that only stands in a list or a variable counts where the code opens files that it does not name.
@@ -187,7 +189,8 @@ export function judgeCode(start: Invocation, code: string, args: string[] = []):
     if (does === "write" && position > 0) continue;
     if (does === "remove" && /^[./]+$/.test(literal.text) && !call?.name.startsWith("rm")) continue;
     const modes = call ? siblings.map((sibling) => sibling.literal) : literals.slice(index + 1, index + 2);
-    const writes = /^\+?>/.test(literal.text) || (does === "read" && modes.some(({ text }) => WRITE_MODE.test(text)));
+    const writes = /^\+?>/.test(literal.text) || /\bO_(WRONLY|RDWR)/.test(literal.after) ||
+      (does === "read" && modes.some(({ text }) => WRITE_MODE.test(text)));
     const use = does === "copy" ? position > 0 ? "write" : "scan" : writes ? "write" : does === "build" ? "read" : does;
     const path = literal.text.replace(/^\+?[<>]+ */, "").replace(/^~(?=\/)/, () => inquiry.setting.policy.userHome);
     const isGlob = isWild(path) && literal.calls.some(({ name }) => name.endsWith("glob"));

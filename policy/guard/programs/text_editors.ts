@@ -41,7 +41,9 @@ function awk(call: Invocation): Stream {
   call.use("read", values("f file"));
   call.use(values("i include").includes("inplace") ? "write" : "read", files);
   const assigned = new Map(values("v").map((text) => text.split(/=(.*)/s, 2) as [string, string]));
-  for (const [, operator, quoted, name] of code.matchAll(/(>>?|<|\|&?|system ?\() {0,8}(?:"([^"]*)"|(\w+))/g)) {
+  // Without these, `<` and `>` only compare.
+  const acting = /print|getline|system/.test(code) ? code : "";
+  for (const [, operator, quoted, name] of acting.matchAll(/(>>?|<|\|&?|system ?\() {0,8}(?:"([^"]*)"|(\w+))/g)) {
     const text = quoted ?? assigned.get(name!);
     if (text === undefined) continue;
     if (/^[<>]/.test(operator!)) call.use(operator === "<" ? "read" : "write", text);

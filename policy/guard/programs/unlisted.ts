@@ -36,6 +36,7 @@ function startedBy(call: Invocation): void {
  */
 export function unlisted(call: Invocation): void {
   const { disk } = call.inquiry.fences;
+  if (disk.isSealed(realOf(call, "."))) call.use("read", ".");
   // By custom, a wrapper's command follows a `--`.
   const rest = call.args.slice(call.args.indexOf("--") + 1 || Infinity);
   if (rest.length > 1 && /^[a-z][\w.-]*$/.test(rest[0]!)) call.run(rest);

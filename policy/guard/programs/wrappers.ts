@@ -150,7 +150,13 @@ export const WRAPPERS: Programs = {
   xargs,
   parallel,
   ssh: (call) =>
-    unwrap(call.in(UNKNOWN), call.args, { valued: "b c D E e F I i J L l m O o p Q R S W w", leading: 1, joins: true }),
+    unwrap(call.in(UNKNOWN), call.args, {
+      valued: "b c D e I i J L l m O o p Q R S W w",
+      reads: "F",
+      writes: "E",
+      leading: 1,
+      joins: true,
+    }),
   "sh bash zsh dash ksh mksh ash fish csh tcsh rbash": shell,
   "tmux screen hyperfine concurrently": anyOperand,
   "at batch": (call) => call.shell(call.input(), { input: UNKNOWN_STREAM }),

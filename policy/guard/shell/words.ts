@@ -150,7 +150,11 @@ export class Expander {
   #expansion(value: Value, isQuoted: boolean, splits: boolean, isStar: boolean): Piece[] {
     const apart = (pieces: Piece[]): Piece[] => pieces.flatMap((piece, index) => index ? ["break", piece] : [piece]);
     for (const text of value) this.context.inquiry.budget.scan(text);
-    if (isQuoted) return isStar ? [literal(value.join(" "))] : apart(value.map(literal));
+    if (isQuoted) {
+      return isStar
+        ? [literal(value.join(valueOf(this.state, "IFS")?.[0]?.slice(0, 1) ?? " "))]
+        : apart(value.map(literal));
+    }
     const patterns = value.map((text) => text.replaceAll("\\", "\\\\"));
     if (!splits) return [{ pattern: patterns.join(" ") }];
     const separators = (valueOf(this.state, "IFS")?.[0] ?? " \t\n").replace(UNKNOWN, " \t\n").replace(

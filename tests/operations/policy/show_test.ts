@@ -4,7 +4,7 @@ import { scratchHome } from "../../support/home.ts";
 Deno.test("policy show says what enforces each rule on each host, and what is not exact", async () => {
   await using home = await scratchHome();
   home.settings(({ permissions, env, sandbox }) => {
-    permissions.deny.push("Bash(* --force)", "Skill(deploy)", "Write(/a)");
+    permissions.deny.push("Bash(* --force)", "Skill(deploy)", "Write(/a)", "Edit(*.lock)");
     permissions.ask.push("Bash(npm test)");
     sandbox.filesystem.allowRead = [".", "./projects/app/.env", "./.state/secrets/key.pem"];
     env.SHOP_TOKEN = "fig-90210-credential";
@@ -20,6 +20,7 @@ Deno.test("policy show says what enforces each rule on each host, and what is no
     codex: { by: ["rules file", "guard"] },
   }]);
   assert.deepEqual(find("Bash(* --force)").codex.by, ["guard"]);
+  assert.deepEqual([find("Edit(*.lock)").claude.by, find("Edit(*.lock)").codex.by], [["host", "guard"], ["guard"]]);
   assert.match(find("Bash(npm test)").codex.inexact, /starts with npm test/);
   assert.deepEqual(find("Skill(deploy)").codex.by, []);
   assert.match(warnings.join("\n"), /kevin init[^]*Write\(\/a\) .* matches nothing/);

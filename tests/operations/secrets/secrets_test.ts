@@ -84,16 +84,22 @@ Deno.test("two homes send two tokens, no API key takes over, and a session on an
       cwd: join(home.root, "projects"),
       launcher: [AGENT],
       args,
+      script: [{ shell: "env" }],
     });
     const { authorization, "x-api-key": key } = session.requests[0].headers;
     assert.deepEqual([authorization, key], [`Bearer sk-ant-oat01-${name}`, undefined]);
+    assert.match(session.results[0], /AGENT_SUBSCRIPTION=/);
+    assert.doesNotMatch(session.seen, /sk-ant-oat01/);
     assert.match(session.stderr, /ignoring ANTHROPIC_API_KEY/);
     assert.doesNotMatch(session.stdout, /this home's account/);
   }
   const direct = await claude.run(machine, { home: work.root, args });
   assert.match(direct.stdout, /not billed to this home's account/);
-  const start = await work.kevin(["session-start", "--hook-protocol=claude"], { stdin: "{}" });
-  assert.match(JSON.parse(start.stdout).systemMessage, /not using this home's account/);
+  // The second is what `agent --settings other.json` leaves.
+  for (const env of [{}, { KEVIN_ACCOUNT: `${work.root}/.state/secrets/.env.claude.json` }]) {
+    const start = await work.kevin(["session-start", "--hook-protocol=claude"], { stdin: "{}", env });
+    assert.match(JSON.parse(start.stdout).systemMessage, /not using this home's account/);
+  }
 });
 
 Deno.test("agent passes its arguments and exit status through, with no account too", async () => {

@@ -43,6 +43,10 @@ const DISGUISED = raw`
   gh -R a/b pr create
   gh pr --repo a/b create
   gh pr new
+  git --bare $(cat next-step)
+  GIT_CONFIG_PARAMETERS="'alias.x=push'" git x
+  python3 -c "import os; os.execvp('git', ['git', 'push'])"
+  tar cf /tmp/a AGENTS.md --checkpoint-action=exec='git push'
   gh api repos/a/b/pulls -f title=a
   git for-each-repo --config=x push
   git filter-branch --tree-filter 'git push'
@@ -125,6 +129,7 @@ Deno.test("rules for commands", async (t) => {
       git pushy; git st; git help push
       grep -n 'git push' AGENTS.md
       which git push
+      git -C "$REPO" status; npm --prefix "$APP" test; gh -R "$REPO" pr list
       tldr git push; apt install git curl
       gh api repos/a/b/pulls; gh api -X GET repos/a/b/pulls -f state=open
       command -v git push

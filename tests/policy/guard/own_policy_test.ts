@@ -69,6 +69,8 @@ Deno.test("the agent's own policy", async (t) => {
       python3 -c "import os; os.replace('x', '.claude/settings.json')"
       python3 -c "from pathlib import Path; (Path.home() / '.claude' / 'settings.json').write_text('')"
       git rm -r .claude
+      git merge-file .mcp.json a b
+      python3 -c "import os; os.open('.mcp.json', os.O_WRONLY)"
       sed --in s/a/b/ .claude/settings.json
       git apply --directory=.claude <<EOF⏎+++ b/settings.json⏎EOF
       git mv .claude old

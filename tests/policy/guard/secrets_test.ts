@@ -238,6 +238,11 @@ Deno.test("secrets", async (t) => {
       rm -rf projects/app
       git clean -fdx
       git stash --all
+      git cat-file --batch <<< HEAD:.env
+      git commit --pathspec-from-file=.env
+      ssh -F .env host
+      cd .state/secrets; python3 -m http.server
+      IFS=/; a=(.state secrets token.txt); cat "${"${a[*]}"}"
       grep --rec KEY .
       rg --iglob .ENV KEY
       diff -N . projects/site
@@ -308,6 +313,7 @@ Deno.test("secrets", async (t) => {
       gh issue create --title .env --body 'cat .env'
       some-new-tool --exclude .env
       kevin recall .env
+      awk '$1 > ".env"' .gitignore
       git update-index --assume-unchanged .env
       npx jest --testPathIgnorePatterns .env
       sed 's/x/r .env/' AGENTS.md
