@@ -19,25 +19,25 @@ function put(path: string, rows: object[]): void {
   Deno.writeTextFileSync(path, rows.map((row) => `${JSON.stringify(row)}\n`).join(""), { append: true });
 }
 
-/** A 50 MB Claude Code transcript. Each exchange has `reply` for an answer, and `output` from a tool. */
-function bigTranscript(home: ScratchHome, id: string, reply: string, output: string): string {
+/** A 50 MB Claude Code transcript. Each exchange has `reply` for an answer, and any `output` from a tool. */
+function bigTranscript(home: ScratchHome, id: string, reply: string, output?: string): string {
   const path = join(home.machine.userHome, ".claude/projects", home.root.replace(/[^A-Za-z\d]/g, "-"), `${id}.jsonl`);
   const row = (type: string, content: unknown): object => {
     const [uuid, timestamp] = [crypto.randomUUID(), new Date().toISOString()];
     return { type, message: { role: type, content }, uuid, timestamp, cwd: home.root, sessionId: id };
   };
   for (let turn = 0; turn === 0 || Deno.statSync(path).size < 50e6; turn++) {
-    put(path, [
-      row("user", `Question ${turn}. ${PROSE}`),
+    const work = [
       row("assistant", [{ type: "tool_use", id: `call${turn}`, name: "Bash", input: { command: `npm test ${turn}` } }]),
       row("user", [{ type: "tool_result", tool_use_id: `call${turn}`, content: output }]),
-      row("assistant", [{ type: "text", text: reply }]),
-    ]);
+    ];
+    const answer = row("assistant", [{ type: "text", text: reply }]);
+    put(path, [row("user", `Question ${turn}. ${PROSE}`), ...output ? work : [], answer]);
   }
   return path;
 }
 
-async function captureFigures(bench: Bench, kind: string, reply: string, output: string): Promise<void> {
+async function captureFigures(bench: Bench, kind: string, reply: string, output?: string): Promise<void> {
   await using home = await scratchHome();
   const id = crypto.randomUUID();
   const transcript_path = bigTranscript(home, id, reply, output);
@@ -88,4 +88,5 @@ export default async function (bench: Bench): Promise<void> {
   for (const count of [3, 5000]) await startFigures(bench, count);
   await captureFigures(bench, "mostly tool output", PROSE.repeat(8), PROSE.repeat(120));
   await captureFigures(bench, "mostly conversation", PROSE.repeat(60), "ok");
+  await captureFigures(bench, "short turns", "Done.");
 }

@@ -58,6 +58,7 @@ export function partsOf(content: Json | undefined): JsonObject[] {
 
 /** The texts among a message's parts. */
 export function textsOf(content: Json | undefined): string[] {
+  if (typeof content === "string") return content === "" ? [] : [content];
   const isText = ({ type }: JsonObject): boolean => /^(?:input_|output_)?text$/i.test(textIn(type) ?? "text");
   return partsOf(content).filter(isText).flatMap(({ text }) => textIn(text) ?? []);
 }

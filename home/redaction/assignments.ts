@@ -38,7 +38,9 @@ function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | n
 export function assignedSecrets(text: string): Span[] {
   const spans: Span[] = [];
   let judged = 0;
-  for (const { 0: sign, 1: name, 2: gap, index } of text.matchAll(SIGN)) {
+  // `matchAll` would copy the pattern for each text.
+  for (let match; (match = SIGN.exec(text));) {
+    const { 0: sign, 1: name, 2: gap, index } = match;
     const kind = index < judged ? undefined : secretKind(name!);
     if (!kind || text.startsWith("==", index) || text.startsWith("://", index)) continue;
     const start = index + 1 + matchAt(AFTER_SIGN, text, index + 1)![0].length;

@@ -6,7 +6,7 @@ import { withoutPrivate } from "./private.ts";
 import { shapedSecrets } from "./shapes.ts";
 import { FORGOTTEN, occurrences, REDACTED, replaceSpans } from "./span.ts";
 import { storedSecrets } from "./stored.ts";
-import { vendorSecrets } from "./vendors.ts";
+import { tokenLikeWords, vendorSecrets } from "./vendors.ts";
 
 export { rememberForgotten } from "./forgotten.ts";
 
@@ -16,15 +16,14 @@ export type Redact = (text: string) => Promise<string>;
 /** Taking one secret out can uncover the edge of its neighbour, so a text that changed is read again. */
 const MAX_PASSES = 4;
 
-async function withoutSecrets(text: string, stored: string[]): Promise<string> {
-  const byValue = stored.flatMap((value) => occurrences(text, value));
-  return replaceSpans(text, byValue.concat(shapedSecrets(text), await vendorSecrets(text)), REDACTED);
-}
-
 async function redact(text: string, stored: string[], forgotten: Forgotten[]): Promise<string> {
   for (let pass = 0, before; pass < MAX_PASSES && text !== before; pass++) {
     before = text;
-    text = await withoutSecrets(withoutPrivate(text), stored);
+    text = withoutPrivate(text);
+    const words = tokenLikeWords(text);
+    const byValue = stored.flatMap((value) => occurrences(text, value));
+    const byVendor = words.length > 0 ? await vendorSecrets(words) : [];
+    text = replaceSpans(text, byValue.concat(shapedSecrets(text), byVendor), REDACTED);
     if (forgotten.length > 0) text = replaceSpans(text, await forgottenSpans(text, forgotten), FORGOTTEN);
   }
   return text;

@@ -5,6 +5,7 @@ import { PRIVATE, replaceSpans, type Span } from "./span.ts";
  * unless it is only being named, as `<private>` in backticks.
  */
 export function withoutPrivate(text: string): string {
+  if (!text.includes("<")) return text;
   const spans: Span[] = [];
   const open: Span[] = [];
   for (const { 0: tag, 1: slash, index } of text.matchAll(/<(\/?)private(?:\s[^<>]{0,80})?>/gi)) {

@@ -46,6 +46,7 @@ function isInPlaceholder(text: string, [start, end]: Span): boolean {
 
 /** The text with `placeholder` for each span. Spans that overlap become one, and earlier placeholders stay. */
 export function replaceSpans(text: string, spans: Span[], placeholder: string): string {
+  if (spans.length === 0) return text;
   let result = "";
   let done = 0;
   for (const [start, end] of spans.filter((span) => !isInPlaceholder(text, span)).sort((a, b) => a[0] - b[0])) {

@@ -10,14 +10,17 @@ const TOKEN_LIKE =
 /** Longer than any token, and a bound on what the library's patterns can cost. */
 const MAX_WORD = 12_288;
 
+/** The words that could be a vendor's token, of which most text has none. */
+export function tokenLikeWords(text: string): RegExpExecArray[] {
+  if (!HINT.test(text)) return [];
+  return [...text.matchAll(LONG_WORD)].filter(([word]) => word.length <= MAX_WORD && TOKEN_LIKE.test(word));
+}
+
 /**
- * The vendor tokens in a text. The library sees only the words that could be one, so it is not even loaded for most
+ * The vendor tokens among a text's `tokenLikeWords`. The library sees only those, so it is not even loaded for most
  * text, and no `secretlint-disable` comment can switch it off.
  */
-export async function vendorSecrets(text: string): Promise<Span[]> {
-  if (!HINT.test(text)) return [];
-  const words = [...text.matchAll(LONG_WORD)].filter(([word]) => word.length <= MAX_WORD && TOKEN_LIKE.test(word));
-  if (words.length === 0) return [];
+export async function vendorSecrets(words: RegExpExecArray[]): Promise<Span[]> {
   const [{ lintSource }, { rules }] = await Promise.all([import("@secretlint/core"), import("@secretlint/preset")]);
   // The profiler is on by default, and keeps a hundred entries for each call.
   (await import("@secretlint/profiler")).secretLintProfiler.setEnabled(false);

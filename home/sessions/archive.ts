@@ -32,11 +32,14 @@ export class Archive {
   /** The files whose ids have not been read, the most recently written last. */
   #unread?: { path: string; written: number }[];
   #ids = new Set<string>();
+  /** What the last capture stored. It knows its own blocks, so they join the rest only if another follows. */
+  #noted: string[] = [];
 
   constructor(readonly home: Home) {}
 
   /** Drops what it has read if another process has since made or forgotten a session. */
   refresh(): void {
+    for (const id of this.#noted.splice(0)) this.#ids.add(id);
     const revision = readIfText(this.home, REVISION);
     if (revision === this.#revision) return;
     this.#revision = revision;
@@ -79,7 +82,7 @@ export class Archive {
 
   /** Notes a block that this process has stored. */
   noteBlock(id: string): void {
-    this.#ids.add(id);
+    this.#noted.push(id);
   }
 
   #forgotten(): Tombstone[] {

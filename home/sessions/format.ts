@@ -44,6 +44,7 @@ export const HEADING = /\n## (User|Assistant) · (\S+) (\S+) (\S+)[ \t]*(?=\n)/g
 
 /** A turn's text as quoted lines. A CR would not survive git's line ends, and a NUL would make the file binary. */
 export function quote(text: string): string {
+  if (text !== "" && !/[\r\n\0&]/.test(text)) return `> ${text}`;
   const escaped = text.replace(/[\r\0]|&(?=#(?:0|13|38);)/g, (character) => `&#${character.charCodeAt(0)};`);
   return `> ${escaped.replaceAll("\n", "\n> ")}`.replace(/(?<![^\n])> (?![^\n])/g, ">");
 }
@@ -61,8 +62,9 @@ export function formatHeader({ id, host, started, cwd }: Omit<SessionHeader, "pa
 
 /** A block's text, to append to a session file. */
 export function formatBlock(block: Block): string {
-  const fields = Object.entries(block.mark).filter(([, value]) => value).map(([key, value]) => `${key}=${value}`);
-  const marker = `${MARKER}${fields.join(" ")} -->\n`;
+  let marker = MARKER;
+  for (const key in block.mark) if (block.mark[key as keyof Mark]) marker += `${key}=${block.mark[key as keyof Mark]} `;
+  marker += "-->\n";
   if (block.kind === "mark") return `\n${marker}`;
   if (block.kind === "work") return `\n${WORK}${block.text}\n${marker}`;
   const time = `${block.time.slice(0, 10)} ${block.time.slice(11, 19)} ${block.time.slice(19)}`;

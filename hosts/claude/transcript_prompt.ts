@@ -16,7 +16,7 @@ const SETTING =
   /^\/(?:model|effort|fast|theme|color|config|login|resume|rename|permissions|mcp|plugin|add-dir|export)$/;
 
 function withoutWrappers(text: string): string {
-  for (let before = ""; text !== before;) {
+  for (let before = ""; text !== before && text.includes("<");) {
     before = text;
     for (const tag of WRAPPERS) {
       const [open, close] = [`<${tag}>`, `</${tag}>`];

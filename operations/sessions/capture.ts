@@ -17,6 +17,8 @@ import { usesOf, workLine } from "./work_line.ts";
 
 /** How much text is held before it is written. */
 const BATCH_CHARACTERS = 128 * 1024;
+/** What a block counts for besides its text. Thousands of short ones, held together, would swell the heap. */
+const BLOCK_CHARACTERS = 256;
 
 /** What a run of captures shares. */
 export interface Recorder {
@@ -47,16 +49,21 @@ export interface Captured {
   problems: string[];
 }
 
-/** Temporal is slow to format, so it is asked only for each quarter of an hour's offset. */
+/** Formatting a time is slow, so that is done once a minute, and the zone's offset is asked once in fifteen. */
 function localTimes(zone: string): Recorder["local"] {
   let known = { quarter: NaN, offset: "", shift: 0 };
+  let [minute, start] = [NaN, ""];
   return (time) => {
     const quarter = Math.floor(time / 900_000);
     if (quarter !== known.quarter) {
       const { offset, offsetNanoseconds } = Temporal.Instant.fromEpochMilliseconds(time).toZonedDateTimeISO(zone);
       known = { quarter, offset, shift: offsetNanoseconds / 1e6 };
     }
-    return new Date(time + known.shift).toISOString().slice(0, 19) + known.offset;
+    const second = Math.floor((time + known.shift) / 1000);
+    if (Math.floor(second / 60) !== minute) {
+      [minute, start] = [Math.floor(second / 60), new Date(second * 1000).toISOString().slice(0, 17)];
+    }
+    return start + String(second - minute * 60).padStart(2, "0") + known.offset;
   };
 }
 
@@ -121,7 +128,7 @@ async function captureLocked(recorder: Recorder, transcript: Transcript, options
   const add = (block: Block): void => {
     follow(ending, block);
     batch.push(block);
-    size += "text" in block ? block.text.length : 0;
+    size += BLOCK_CHARACTERS + ("text" in block ? block.text.length : 0);
     if ("time" in block) turns++;
   };
   for (const draft of drafts) {

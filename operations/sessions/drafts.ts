@@ -64,7 +64,7 @@ export function* draftsOf(
     if (events.length === 0) continue;
     const time = timeOf(line.row!);
     reading.time = time ?? reading.time;
-    const told = new Map<string, Step[]>();
+    let told: Map<string, Step[]> | undefined;
     for (const event of events) {
       if ("text" in event && work) yield finished(work);
       // A row counts as read only with its last event, or a write torn between two of them would lose the second.
@@ -81,6 +81,7 @@ export function* draftsOf(
         work ??= { id: fingerprint(`${reading.previous} ${time} ${event.call}`), time: reading.time, calls: new Map() };
         // A later row about the same call replaces the earlier one.
         const call = event.call || `${line.start}`;
+        told ??= new Map();
         told.set(call, [...told.get(call) ?? [], { ...event }]);
         work.calls.set(call, told.get(call)!);
       }

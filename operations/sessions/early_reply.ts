@@ -23,7 +23,9 @@ export interface Ending {
 /** Moves an ending on by one block. */
 export function follow(ending: Ending, block: Block): void {
   const { id, early, confirms } = block.mark;
-  if (block.kind === "user") ending.awaited = ending.awaited.filter((reply) => reply.prompts-- > 0);
+  if (block.kind === "user" && ending.awaited.length > 0) {
+    ending.awaited = ending.awaited.filter((reply) => reply.prompts-- > 0);
+  }
   const confirmed = ending.awaited.find((reply) => reply.id === confirms);
   if (confirmed) {
     ending.awaited = ending.awaited.filter((reply) => reply !== confirmed);
