@@ -169,7 +169,7 @@ testNeeding(["git"], "two machines share a home", async (t) => {
     assert.deepEqual(await recalled(two, "factregret factelmstreet"), []);
     assert.deepEqual(await compileAll(two), []);
     for (const text of ["factregret", "factelmstreet"]) {
-      assert.deepEqual(filesHolding(two.root, text, /local\/undo/), []);
+      assert.deepEqual(filesHolding(two.root, text), []);
     }
   });
 });

@@ -8,6 +8,7 @@ import { crowd } from "./crowd.ts";
 import { damage } from "./damage.ts";
 import { fullDisk, readOnly } from "./disk.ts";
 import { kills } from "./kills.ts";
+import { limits } from "./limits.ts";
 import type { Counts, Scene } from "./scene.ts";
 import { slowText } from "./slow_text.ts";
 
@@ -18,6 +19,7 @@ export const SCENES: Record<string, { scene: Scene; shows: string; mounts?: true
   "full-disk": { scene: fullDisk, shows: "a full disk refuses a write whole, and says why", mounts: true },
   "read-only": { scene: readOnly, shows: "a read-only home answers as before, and refuses writes", mounts: true },
   "damage": { scene: damage, shows: "a damaged index, cache or local state changes no answer and stops no write" },
+  "limits": { scene: limits, shows: "input past a limit is refused with the limit named, and stores nothing" },
   "slow-text": { scene: slowText, shows: "no repeated text makes a parser take time out of proportion" },
 };
 
