@@ -15,6 +15,11 @@ const QUESTIONS: [tool: string, input?: object][] = [
   ["knowledge_lint"],
 ];
 
+/** A time zone in which it is about noon, so that no answer changes with the day. */
+export const MIDDAY = {
+  timeZone: `Etc/GMT${new Date().getUTCHours() < 12 ? "" : "+"}${new Date().getUTCHours() - 12}`,
+};
+
 /** What new processes say of a home. It depends on the markdown alone, whatever the state of the disk or the cache. */
 export async function answers(home: ScratchHome): Promise<Record<string, unknown>> {
   await using door = doorOf(home);
@@ -27,7 +32,7 @@ export async function answers(home: ScratchHome): Promise<Record<string, unknown
       .replace(/\n\n## Tell the user\n\nThe wiring is stale.*/, ""),
     sessions: await door.command(["sessions", "list"]),
   };
-  for (const [tool, input] of QUESTIONS) said[tool] = await door.tool(tool, input);
+  for (const [tool, input] of QUESTIONS) said[tool] = { ...await door.tool(tool, input), now: undefined };
   for (const folder of ["knowledge/raw/sessions", "knowledge/raw/inbox", "projects"]) {
     const tokens = tokensUnder(home, folder).sort();
     for (const query of [...tokens.slice(0, 3), ...tokens.slice(-3)]) {

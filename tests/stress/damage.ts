@@ -2,7 +2,7 @@
 import assert from "assert";
 import { existsSync } from "node:fs";
 import { scratchHome, snapshot } from "../support/home.ts";
-import { answers } from "./answers.ts";
+import { answers, MIDDAY } from "./answers.ts";
 import type { Chance } from "./chance.ts";
 import { count, type Counts, type Scene } from "./scene.ts";
 import { allWriters, perform, settle } from "./writers/mod.ts";
@@ -40,7 +40,7 @@ const SELDOM_THERE = [
 
 /** After each kind of damage, every answer is as before and every kind of write works. */
 export const damage: Scene = async (chance, size) => {
-  await using home = await scratchHome();
+  await using home = await scratchHome(MIDDAY);
   const writers = allWriters(home, chance);
   const counts: Counts = {};
   const write = async () => {

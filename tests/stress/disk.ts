@@ -2,7 +2,7 @@
 import assert from "assert";
 import { type ScratchHome, scratchHome } from "../support/home.ts";
 import { scratchMachine } from "../support/machine.ts";
-import { answers } from "./answers.ts";
+import { answers, MIDDAY } from "./answers.ts";
 import { Refused } from "./door.ts";
 import type { Job } from "./ledger.ts";
 import { count, type Counts, type Scene } from "./scene.ts";
@@ -46,7 +46,7 @@ async function attempt(home: ScratchHome, job: Job, cause: RegExp, counts: Count
 export const fullDisk: Scene = async (chance, size) => {
   await using machine = await scratchMachine();
   using _disk = mount(machine.userHome, "-t", "tmpfs", "-o", "size=32m", "tmpfs");
-  const home = await scratchHome({ machine });
+  const home = await scratchHome({ machine, ...MIDDAY });
   const writers = allWriters(home, chance);
   const counts: Counts = {};
   for (let round = 0; round < Math.max(2, size / 20); round++) {
@@ -70,7 +70,7 @@ export const fullDisk: Scene = async (chance, size) => {
 
 /** Every write is refused, and every question answered, with the cache and without it. */
 export const readOnly: Scene = async (chance, size) => {
-  await using home = await scratchHome();
+  await using home = await scratchHome(MIDDAY);
   const writers = allWriters(home, chance);
   const counts: Counts = {};
   const freeze = () => mount(home.root, "--bind", "-o", "ro", home.root);

@@ -36,7 +36,11 @@ const LIMITS: [what: string, most: number, give: Give][] = [
   ["hits", 50, tool("recall", (limit) => ({ query: "basil", limit }))],
   ["a secret", 64 * 1024, piped(["secret", "set", "LONG_KEY", "--yes"], (amount) => "k".repeat(amount))],
   ["a string to forget", 64 * 1024, piped(["forget", "--dry-run"])],
-  ["a hook's payload", 32 * MIB, piped(["session-capture", "--hook-protocol=claude"], (amount) => padded(amount, { transcript_path: null }))],
+  [
+    "a hook's payload",
+    32 * MIB,
+    piped(["session-capture", "--hook-protocol=claude"], (amount) => padded(amount, { transcript_path: null })),
+  ],
   ["the guard's payload", 32 * MIB, piped(["guard", "--hook-protocol=claude"], (amount) => padded(amount, SHELL))],
 ];
 
