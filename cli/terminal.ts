@@ -43,6 +43,31 @@ async function prompt<T>(ask: (prompts: typeof import("@clack/prompts")) => Prom
   return answer;
 }
 
+/** Reads a value without echo. A prompt library would end a pasted key at its first line end, and drop the rest. */
+function readHidden(message: string): string {
+  const [decoder, buffer] = [new TextDecoder(), new Uint8Array(MAX_SECRET_BYTES)];
+  let typed = "";
+  Deno.stdin.setRaw(true);
+  try {
+    // Asks the terminal to mark where a paste starts and ends.
+    writeAll(Deno.stderr, `\x1b[?2004h${message} (hidden): `);
+    const isPasting = (): boolean => typed.lastIndexOf("\x1b[200~") > typed.lastIndexOf("\x1b[201~");
+    while (isPasting() || !/[\r\n]$/.test(typed)) {
+      const count = Deno.stdin.readSync(buffer);
+      typed += decoder.decode(buffer.subarray(0, count ?? 0), { stream: true });
+      if (count === null || typed.includes("\x03") || typed.includes("\x04")) throw new KevinError("Cancelled.");
+    }
+  } finally {
+    Deno.stdin.setRaw(false);
+    writeAll(Deno.stderr, "\x1b[?2004l\n");
+  }
+  // deno-lint-ignore no-control-regex
+  const keys = [...typed.replace(/\x1b[[O][\d;]*[~A-Z]|^[^]*\x15/g, "").replace(/\r\n?/g, "\n")];
+  const kept: string[] = [];
+  for (const key of keys) key === "\x7f" || key === "\b" ? kept.pop() : kept.push(key);
+  return kept.join("");
+}
+
 /** The terminal of the person who typed the command. */
 export function personTerminal({ yes, json }: { yes: boolean; json: boolean }): Terminal {
   const isInteractive = !yes && Deno.stdin.isTerminal() && Deno.stdout.isTerminal();
@@ -67,7 +92,7 @@ export function personTerminal({ yes, json }: { yes: boolean; json: boolean }): 
     },
     async askSecret(message): Promise<string> {
       const piped = await readInput(MAX_SECRET_BYTES);
-      return piped?.replace(/\r?\n$/, "") ?? await prompt<string>(({ password }) => password({ message }));
+      return piped?.replace(/\r?\n$/, "") ?? readHidden(message);
     },
     progress(label, done, total): void {
       if (!Deno.stderr.isTerminal()) return;

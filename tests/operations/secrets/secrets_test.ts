@@ -29,35 +29,41 @@ Deno.test("a key is stored from stdin, listed by name and removed, and its value
   assert.deepEqual(await home.json(["secret", "list"]), []);
 });
 
-testNeeding(["tmux"], "at a terminal a value is not echoed, and Ctrl-C stores nothing", async () => {
-  await using home = await scratchHome();
-  const tmux = async (...args) =>
-    (await home.machine.run(["tmux", "-f", "/dev/null", "-S", `${home.machine.root}/tmux`, ...args], {
-      cwd: home.root,
-    })).stdout;
-  await using cleanup = new AsyncDisposableStack();
-  cleanup.defer(() => tmux("kill-server"));
-  const enter = async (name, command, key) => {
-    let screen = "";
-    const shows = (pattern) =>
-      eventually(async () => pattern.test(screen = await tmux("capture-pane", "-p", "-t", name)), () => screen);
-    await tmux("new-session", "-d", "-s", name, `'${KEVIN}' ${command}; echo "ended $?"; cat`);
-    await shows(/The (value|token)/);
-    await tmux("send-keys", "-t", name, "-l", VALUE);
-    await shows(new RegExp(`[^\\w\\s]{${VALUE.length}}`));
-    await tmux("send-keys", "-t", name, key);
-    await shows(/ended \d/);
-    assert.doesNotMatch(screen, /damson|orchard/);
-    return Number(/ended (\d+)/.exec(screen)[1]);
-  };
-  const both = (name, key) =>
-    Promise.all([enter(`key-${name}`, "secret set SHOP_KEY", key), enter(`account-${name}`, "account set", key)]);
+testNeeding(
+  ["tmux"],
+  "at a terminal a value is not echoed, a pasted one is kept whole, and Ctrl-C stores nothing",
+  async () => {
+    await using home = await scratchHome();
+    const tmux = async (...args) =>
+      (await home.machine.run(["tmux", "-f", "/dev/null", "-S", `${home.machine.root}/tmux`, ...args], {
+        cwd: home.root,
+      })).stdout;
+    await using cleanup = new AsyncDisposableStack();
+    cleanup.defer(() => tmux("kill-server"));
+    const enter = async (name, command, key) => {
+      let screen = "";
+      const shows = (pattern) =>
+        eventually(async () => pattern.test(screen = await tmux("capture-pane", "-p", "-t", name)), () => screen);
+      await tmux("new-session", "-d", "-s", name, `'${KEVIN}' ${command}; echo "ended $?"; cat`);
+      await shows(/The (value|token)/);
+      await tmux("set-buffer", "-b", name, `${VALUE}\nline-two`, ";", "paste-buffer", "-p", "-b", name, "-t", name);
+      await tmux("send-keys", "-t", name, "x", "BSpace");
+      await tmux("send-keys", "-t", name, key);
+      await shows(/ended \d/);
+      assert.doesNotMatch(screen, /damson|orchard/);
+      return Number(/ended (\d+)/.exec(screen)[1]);
+    };
+    const both = (name, key) =>
+      Promise.all([enter(`key-${name}`, "secret set SHOP_KEY", key), enter(`account-${name}`, "account set", key)]);
 
-  assert.deepEqual(await both("stopped", "C-c"), [1, 1]);
-  assert.deepEqual(filesHolding(home.root, VALUE), []);
-  assert.deepEqual(await both("given", "Enter"), [0, 0]);
-  assert.deepEqual(filesHolding(home.root, VALUE).sort(), [".state/secrets/.env", ".state/secrets/.env.claude.json"]);
-});
+    assert.deepEqual(await both("stopped", "C-c"), [1, 1]);
+    assert.deepEqual(filesHolding(home.root, VALUE), []);
+    assert.deepEqual(await both("given", "Enter"), [0, 0]);
+    assert.deepEqual(filesHolding(home.root, VALUE).sort(), [".state/secrets/.env", ".state/secrets/.env.claude.json"]);
+    assert.equal(home.read(".state/secrets/.env"), `SHOP_KEY="${VALUE}\\nline-two"\n`);
+    assert(home.read(".state/secrets/.env.claude.json").includes(`"${VALUE}line-two"`));
+  },
+);
 
 Deno.test("a new secret's earlier appearances are shown, and redacted only on a yes", async () => {
   await using home = await scratchHome();
