@@ -124,7 +124,10 @@ export async function prepareLaunch(adapter: Adapter, machine: Machine, options:
   return { model, command, cwd, env, [Symbol.asyncDispose]: model[Symbol.asyncDispose] };
 }
 
-async function run(adapter: Adapter, machine: Machine, options: SessionOptions): Promise<Session> {
+// Codex's search for denied names fails when one of its own stand-in folders vanishes under it. Nothing has run by then.
+const CODEX_START_RACE = /failed to enumerate unreadable glob paths[^]*No such file/;
+
+async function run(adapter: Adapter, machine: Machine, options: SessionOptions, triesLeft = 3): Promise<Session> {
   const { approve, resume, prompt = "Hello." } = options;
   await using launch = await prepareLaunch(adapter, machine, options);
   const { model, command, cwd, env } = launch;
@@ -143,6 +146,9 @@ async function run(adapter: Adapter, machine: Machine, options: SessionOptions):
   if (failure) throw failure;
 
   const { requests } = model.observed;
+  if (requests.length === 0 && CODEX_START_RACE.test(ran.stderr) && triesLeft > 0) {
+    return run(adapter, machine, options, triesLeft - 1);
+  }
   if (ran.code === 0 && requests.length > 0 && model.remaining() > 0) {
     throw new Error(`The turn ended with ${model.remaining()} of its steps unplayed (\`say\` ends it).\n${ran.stderr}`);
   }

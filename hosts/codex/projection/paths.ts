@@ -84,6 +84,8 @@ export function projectPaths({ policy, protectedFolders, exists }: WiringInput):
   const filesystem: JsonObject = { glob_scan_max_depth: SCAN_DEPTH };
   // From a subfolder, Codex cannot start with a denied `.env` inside the denied store unless the home is writable.
   const opened = [home, ...exists(join(home, ".git/config")) ? [join(home, ".git")] : []];
+  // Otherwise Codex keeps making and removing a stand-in for this folder, which can trip its own search for denied names.
+  opened.push(join(home, ".aws"));
   // A folder with an entry of its own is a mount point, so renaming it cannot move a restricted path out of its rule.
   for (const { base, glob } of restrictions) {
     const isInside = (path: string): boolean => [home, ...roots].some((root) => path !== root && isWithin(path, root));
