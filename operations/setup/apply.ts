@@ -1,9 +1,9 @@
 import { dirname, join } from "path";
-import { entries, ifPresent, readFile, realPath, replaceFile } from "../../home/disk.ts";
+import { entries, ifPresent, realPath, replaceFile } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { bareHome } from "../../home/home.ts";
 import { withLock } from "../../home/lock.ts";
-import { type Change, isSafeToFollow, type Plan } from "./plan.ts";
+import { type Change, isSafeToFollow, type Plan, textOnDisk } from "./plan.ts";
 
 function makeRepository(root: string): void {
   const ran = ifPresent(() => new Deno.Command("git", { args: ["init", "--quiet", root] }).outputSync());
@@ -42,7 +42,7 @@ export function applyPlan({ root, changes }: Plan): Promise<void> {
   return withLock(bareHome(root), "wiring", () => {
     for (const change of changes) {
       if (change.kind !== "file" || changes.find(({ path }) => path === change.path) !== change) continue;
-      if (!isSafeToFollow(root, change.path) || readFile(join(root, change.path)) !== change.before) {
+      if (!isSafeToFollow(root, change.path) || textOnDisk(root, change.path) !== change.before) {
         throw new KevinError(
           `${change.path} changed while the plan was being made. Nothing was changed; run this again.`,
         );

@@ -1,7 +1,9 @@
 /** A home as a plan would leave it. Reads see the changes planned so far; nothing is written. @module */
 import { join } from "path";
+import { readIfText } from "../../home/derived.ts";
 import { isWithin, readFile, realPath, stat } from "../../home/disk.ts";
-import { POLICY_PATHS } from "../../home/layout.ts";
+import { bareHome } from "../../home/home.ts";
+import { LAYOUT, POLICY_PATHS } from "../../home/layout.ts";
 
 /** One step of a plan. Paths are relative to the home. */
 export type Change =
@@ -18,10 +20,15 @@ export interface Plan {
   notes: string[];
 }
 
+/** A file's text as it is now. Damage to this machine's own state is nothing for the user to mend: it is written anew. */
+export function textOnDisk(root: string, path: string): string | undefined {
+  return isWithin(path, LAYOUT.local) ? readIfText(bareHome(root), path) : readFile(join(root, path), path);
+}
+
 /** A file's text once the plan so far is applied. */
 export function planned(plan: Plan, path: string): string | undefined {
   const change = plan.changes.findLast((change) => change.path === path);
-  return change?.kind === "file" ? change.after : readFile(join(plan.root, path), path);
+  return change?.kind === "file" ? change.after : textOnDisk(plan.root, path);
 }
 
 /** Plans that a file holds `after`, or is removed. Nothing is planned when that is so already. */

@@ -1,8 +1,8 @@
 /** What this machine's wiring was made from, so that a session can tell cheaply when it has gone stale. @module */
-import { join } from "path";
-import { readFile } from "../../home/disk.ts";
+import { readJson } from "../../home/derived.ts";
 import { sha256 } from "../../home/hash.ts";
-import { parseObject, valueAt } from "../../home/json.ts";
+import { bareHome } from "../../home/home.ts";
+import { valueAt } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import type { HostName } from "../../hosts/names.ts";
 import type { Settings } from "../../policy/settings.ts";
@@ -22,10 +22,10 @@ export interface WiringState {
   searchPath?: string;
 }
 
-/** The last wiring of the home at `root` on this machine, if it has been wired here. */
+/** The last wiring of the home at `root` on this machine, if it has been wired here. Damage counts as none. */
 export function readWiringState(root: string): WiringState | undefined {
-  const text = readFile(join(root, WIRING_STATE));
-  return text ? parseObject(text, WIRING_STATE) as unknown as WiringState : undefined;
+  const state = readJson<WiringState>(bareHome(root), WIRING_STATE);
+  return Array.isArray(state?.hosts) && typeof state.kevin === "string" ? state : undefined;
 }
 
 /** A digest of all that wiring is made from. The allows that Claude Code saves for commands play no part. */
