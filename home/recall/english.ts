@@ -46,3 +46,16 @@ const ASKING_WORDS = new Set(
 export function substanceOf(word: string): number {
   return STOP_WORDS.has(word) ? 0 : ASKING_WORDS.has(word) ? 0.3 : 1;
 }
+
+const WHEN = new RegExp(
+  String.raw`\b(?:yesterday|today|tonight|tomorrow|ago|recently|the other day|(?:in|since) (?:19|20)\d\d|` +
+    String.raw`(?:last|this|next|past|on) (?:mon|tues?|wed|wednes|thur?s?|fri|sat|satur|sun)(?:day)?|` +
+    String
+      .raw`(?:last|this|next|past) (?:night|morning|evening|week|weekend|month|year|spring|summer|autumn|fall|winter))\b`,
+  "i",
+);
+
+/** Whether a text says when something took place, or will. */
+export function saysWhen(text: string): boolean {
+  return WHEN.test(text);
+}

@@ -24,12 +24,22 @@ export interface Match {
 /** The rows that one search reads. A term with more than its share says little, and only its newest rows are read. */
 const ROW_BUDGET = 20_000;
 const MIN_ROWS = 1000;
+const BUNCHING_WEIGHT = 0.5;
 
 const documentOf = (row: number): number => Math.floor(row / ROWS_A_DOCUMENT);
 
 /** BM25's inverse document frequency. */
 export function rarityOf(count: number, among: number): number {
   return Math.log(1 + (Math.max(0, among - count) + 0.5) / (count + 0.5));
+}
+
+/**
+ * From 0 to 1, how much a term keeps to fewer documents than chance would have it. One that does is a subject, where
+ * one as rare but spread evenly is a manner of speaking. This is known as residual IDF.
+ */
+function bunching(passages: number, holders: number, documents: number): number {
+  const byChance = documents * (1 - Math.exp(-passages / documents));
+  return Math.min(1, Math.max(0, Math.log(byChance / holders)));
 }
 
 /** The postings of the query's terms that the field has. */
@@ -46,10 +56,11 @@ export function postingsOf(lookup: Lookup, { terms }: Query, { first, last, size
     const { documents, passages } = readFrom ? sizeFrom(readFrom - 1) : all;
     let holders = 1;
     for (let at = 1; at < rows.length; at++) if (documentOf(rows[at]!) !== documentOf(rows[at - 1]!)) holders++;
+    const factor = weight * (1 + BUNCHING_WEIGHT * bunching(rows.length, holders, documents));
     // A rare synonym says no more than the word that was asked for.
     const asked = postings.get(insteadOf ?? "");
-    const inPassage = weight * Math.min(rarityOf(rows.length, passages), asked?.inPassage ?? Infinity);
-    const inDocument = weight * Math.min(rarityOf(holders, documents), asked?.inDocument ?? Infinity);
+    const inPassage = factor * Math.min(rarityOf(rows.length, passages), asked?.inPassage ?? Infinity);
+    const inDocument = factor * Math.min(rarityOf(holders, documents), asked?.inDocument ?? Infinity);
     postings.set(term, { term, inPassage, inDocument, rows, readFrom });
   }
   return [...postings.values()];

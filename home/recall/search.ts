@@ -8,11 +8,11 @@ import { type Entry, label } from "./entry.ts";
 import { type Hit, hitFor } from "./hit.ts";
 import type { Kind } from "./kinds.ts";
 import { parseQuery } from "./query.ts";
-import { byScore, rank, type Ranked } from "./rank.ts";
+import { rank, type Ranked } from "./rank.ts";
 import { type Reading, readRanked } from "./reading.ts";
 import { type View, type Waiting, withCurrentIndex } from "./update.ts";
 import { keepWatching } from "./watch.ts";
-import { wordingScore } from "./wording.ts";
+import { byWording } from "./wording.ts";
 
 /** What to search for, and where. */
 export interface Search extends Waiting {
@@ -78,16 +78,13 @@ export async function search(home: Home, wanted: Search): Promise<Found> {
     const path = sources.get(one.entry.key)?.path;
     return path === undefined ? undefined : await readRanked(reader, path, one);
   };
-  const leaders: Reading[] = [];
-  for (const one of ranked.slice(0, query.wording.length > 1 ? LEADERS : 0)) {
-    const reading = await read(one);
-    if (reading) leaders.push({ ...reading, score: one.score + await wordingScore(reading, query.wording, worth) });
-  }
+  const readings = await Promise.all(ranked.slice(0, query.wording.length > 1 ? LEADERS : 0).map(read));
+  const leaders = await byWording(readings.filter((reading) => reading !== undefined), query.wording, worth);
   const others = ranked.filter(({ number }) => !leaders.some((leader) => leader.number === number));
 
   const focus = { worth, length: Math.min(MAX_SNIPPET_LENGTH, Math.floor(SNIPPET_BUDGET / wanted.limit)) };
   const hits: Hit[] = [];
-  for (const [at, one] of [...leaders.sort(byScore), ...others].entries()) {
+  for (const [at, one] of [...leaders, ...others].entries()) {
     if (hits.length === wanted.limit) break;
     const reading = leaders[at] ?? await read(one);
     const hit = reading && await hitFor(reading, reader.redact, focus);

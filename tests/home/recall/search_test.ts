@@ -1,5 +1,7 @@
 import assert from "assert";
+import { ROWS_A_DOCUMENT } from "../../../home/recall/database.ts";
 import { search } from "../../../home/recall/mod.ts";
+import { postingsOf } from "../../../home/recall/postings.ts";
 import { scratchHome } from "../../support/home.ts";
 import { idsFor, writeSession } from "./sample.ts";
 
@@ -162,6 +164,11 @@ Deno.test("ranking prefers words that are together, the day that is named, the n
     writeSession(home, "jumble", ["swan red black"]);
     assert.deepEqual(await idsFor(home, "black swan"), ["phrase", "jumble"]);
 
+    writeSession(home, "often", ["pear tart", "pear tart", "pear tart"]);
+    writeSession(home, "remark", ["pear tart, lovely"]);
+    writeSession(home, "event", ["pear tart last week"], { day: "2022-01-01" });
+    assert.deepEqual(await idsFor(home, "pear tart"), ["often", "event", "remark"]);
+
     const question = "Which database did we choose for billing?";
     writeSession(home, "source", [`${FILLER.repeat(3)}Billing moves to a SQLite database.`, "Noted"]);
     for (let n = 0; n < 9; n++) {
@@ -169,6 +176,20 @@ Deno.test("ranking prefers words that are together, the day that is named, the n
     }
     writeSession(home, "asking", [question]);
     assert.equal((await idsFor(home, question))[0], "source");
+  });
+  await t.step("a word that keeps to few documents counts more than one that is spread evenly", () => {
+    const rows = { subject: [1, 1, 1, 1], manner: [1, 2, 3, 4] };
+    const lookup = (term: string) => rows[term as keyof typeof rows].map((number, at) => number * ROWS_A_DOCUMENT + at);
+    const terms = new Map(Object.keys(rows).map((term) => [term, { weight: 1 }]));
+    const field = {
+      admitted: [],
+      has: () => true,
+      first: 1,
+      last: 9,
+      sizeFrom: () => ({ documents: 9, passages: 90 }),
+    };
+    const [subject, manner] = postingsOf(lookup, { terms, wording: [], periods: [] }, field);
+    assert(subject!.inPassage > manner!.inPassage);
   });
   await t.step("an old document is found among thousands of passages with its common word", async () => {
     writeSession(home, "0old", ["gravel quince"], { day: "2020-01-01" });
