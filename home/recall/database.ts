@@ -23,7 +23,6 @@ const SCHEMA = `
 export interface Catalogue {
   revision: string;
   entries: Map<number, Entry>;
-  numbers: Map<string, number>;
 }
 
 /** What an index says of itself. */
@@ -56,10 +55,7 @@ function readCatalogue(database: DatabaseSync, revision: string): Catalogue | un
   const { rows } = database.prepare(`SELECT group_concat('[' || number || ',' || entry || ']') AS rows FROM documents`)
     .get()!;
   try {
-    const entries = new Map<number, Entry>(JSON.parse(`[${rows ?? ""}]`));
-    const numbers = new Map<string, number>();
-    entries.forEach(({ key }, number) => numbers.set(key, number));
-    return { revision, entries, numbers };
+    return { revision, entries: new Map(JSON.parse(`[${rows ?? ""}]`)) };
   } catch {
     // SQLite does not notice damage inside a value.
     return undefined;
@@ -92,8 +88,13 @@ export function createIndex(file: string, given: Omit<State, "revision">): Index
   database.prepare("INSERT INTO state VALUES (:basis, :store, :policy, :revision)").run(state);
   database.exec("COMMIT");
   cleanup.move();
-  const catalogue = { revision: state.revision, entries: new Map(), numbers: new Map() };
+  const catalogue = { revision: state.revision, entries: new Map() };
   return { database, state, catalogue, [Symbol.dispose]: () => database.close() };
+}
+
+/** Notes that an index holds good for the secret store with these stamps. */
+export function recordStore({ database }: Index, store: string): void {
+  database.prepare("UPDATE state SET store = ?").run(store);
 }
 
 /** Changes to an index, which count only once they are committed. */
@@ -101,7 +102,8 @@ export interface Change {
   remove(key: string): void;
   /** Adds a document, in place of any with its key. */
   put(document: Indexed): void;
-  commit(policy: string): void;
+  /** `merges` joins the pieces that FTS5 has written into one, which takes a while and makes lookups quicker. */
+  commit(policy: string, merges: boolean): void;
 }
 
 /** Starts a change. FTS5 only marks a row as removed: one that `purges` writes the index anew, leaving no trace. */
@@ -118,10 +120,12 @@ export function beginChange({ database, catalogue, state }: Index, purges: boole
   const addEntry = database.prepare("INSERT INTO documents VALUES (?, ?)");
   const highest = database.prepare("SELECT max(number) AS number FROM documents WHERE number BETWEEN ? AND ?");
   const replaced: number[] = [];
+  const numbers = new Map<string, number>();
+  catalogue.entries.forEach(({ key }, number) => numbers.set(key, number));
   const remove = (key: string): void => {
-    const number = catalogue.numbers.get(key);
+    const number = numbers.get(key);
     if (number !== undefined) replaced.push(number);
-    catalogue.numbers.delete(key);
+    numbers.delete(key);
   };
   return {
     remove,
@@ -132,9 +136,9 @@ export function beginChange({ database, catalogue, state }: Index, purges: boole
       passages.forEach((terms, at) => addRow.run(BigInt(number * ROWS_A_DOCUMENT + at), terms));
       addEntry.run(number, JSON.stringify(entry));
       catalogue.entries.set(number, entry);
-      catalogue.numbers.set(entry.key, number);
+      numbers.set(entry.key, number);
     },
-    commit(policy): void {
+    commit(policy, merges): void {
       // Rows are removed together, because FTS5 writes out all that it holds whenever a row is lower than the last.
       for (const number of replaced.sort((a, b) => a - b)) {
         const { length } = catalogue.entries.get(number)!.shapes;
@@ -142,7 +146,7 @@ export function beginChange({ database, catalogue, state }: Index, purges: boole
         removeEntry.run(number);
         catalogue.entries.delete(number);
       }
-      if (purges) database.exec("INSERT INTO passages (passages) VALUES ('optimize')");
+      if (purges || merges) database.exec("INSERT INTO passages (passages) VALUES ('optimize')");
       Object.assign(state, { policy, revision: crypto.randomUUID() });
       database.prepare("UPDATE state SET policy = ?, revision = ?").run(policy, state.revision);
       database.exec("COMMIT");

@@ -3,4 +3,4 @@ export { ALL_TIME, datesIn, type Period } from "./dates.ts";
 export type { Hit } from "./hit.ts";
 export { type Kind, KINDS } from "./kinds.ts";
 export { type Found, keepIndexWarm, type Search, search } from "./search.ts";
-export { eraseIndex } from "./store.ts";
+export { eraseIndex, sparingIndex } from "./store.ts";

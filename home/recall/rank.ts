@@ -23,8 +23,8 @@ export interface Ranking {
 }
 
 /** How many documents are scored in full, how many have their common terms looked up, and how many are kept. */
-const SHORTLIST = 500;
-const SECOND_LOOKS = 30;
+const SHORTLIST = 300;
+const SECOND_LOOKS = 20;
 const KEPT = 100;
 /** Reports mostly retell other documents. */
 const REPORT_WEIGHT = 0.8;

@@ -11,7 +11,7 @@ import { lockFile, withLock } from "../lock.ts";
 import { readForgotten } from "../redaction/forgotten.ts";
 import { isStoreVisible } from "../secrets.ts";
 import { fingerprint } from "../sessions/fingerprint.ts";
-import { createIndex, type Index, isDatabaseError, openIndex } from "./database.ts";
+import { createIndex, type Index, isDatabaseError, openIndex, recordStore } from "./database.ts";
 import { ifReadable, policyStamp, stampOf } from "./sources.ts";
 
 /** Raise it with any change to the schema, or to how a file becomes terms. */
@@ -58,12 +58,33 @@ export function eraseIndex(home: Home): Promise<void> {
   return withIndexLock(home, () => removeIndex(home));
 }
 
+/**
+ * Runs a change to the secret store that adds no value which any file ever held, such as a random one, and spares the
+ * index the rebuild that any other change costs.
+ */
+export function sparingIndex(home: Home, change: () => Promise<void>): Promise<void> {
+  return withIndexLock(home, async () => {
+    const before = storeStamp(home);
+    await change();
+    try {
+      using index = existingIndex(home);
+      if (index?.state.store === before) recordStore(index, storeStamp(home));
+    } catch (error) {
+      // The next search replaces a damaged index.
+      if (!isDatabaseError(error)) throw error;
+    }
+  });
+}
+
+function existingIndex(home: Home): Index | undefined {
+  if (!ifReadable(() => stat(locate(home, FILE, "write")))?.isFile) return undefined;
+  return openIndex(locate(home, FILE, "write"), basisOf(home));
+}
+
 /** The stored index, or a new one in its place when it is of no use. The caller holds the lock. */
 export function storedIndex(home: Home): Index {
   const [basis, store] = [basisOf(home), storeStamp(home)];
-  const index = ifReadable(() => stat(locate(home, FILE, "write")))?.isFile
-    ? openIndex(locate(home, FILE, "write"), basis)
-    : undefined;
+  const index = existingIndex(home);
   if (index?.state.store === store) return index;
   index?.[Symbol.dispose]();
   removeIndex(home);

@@ -21,6 +21,8 @@ import { currentSources } from "./watch.ts";
 const BATCH_MS = 1000;
 /** How long the server's other calls may be kept waiting. */
 const SLICE_MS = 15;
+/** After this many files the index is in so many pieces that joining them pays. */
+const MANY_FILES = 500;
 
 /** An index to search. */
 export interface View {
@@ -55,14 +57,17 @@ const matched = new WeakMap<Sources, string>();
 
 function differences({ catalogue }: Index, { sources, read }: Update): { stale: string[]; gone: string[] } {
   if (matched.get(sources) === catalogue.revision) return { stale: [], gone: [] };
-  const stale: string[] = [];
-  let kept = 0;
-  sources.forEach(({ stamp }, key) => {
-    const entry = catalogue.entries.get(catalogue.numbers.get(key) ?? 0);
-    if (entry) kept++;
-    if (!entry || (entry.stamp !== stamp && !read.has(key))) stale.push(key);
+  const [stale, gone]: [string[], string[]] = [[], []];
+  catalogue.entries.forEach(({ key, stamp }) => {
+    const source = sources.get(key);
+    if (!source) gone.push(key);
+    else if (source.stamp !== stamp && !read.has(key)) stale.push(key);
   });
-  const gone = kept === catalogue.numbers.size ? [] : [...catalogue.numbers.keys()].filter((key) => !sources.has(key));
+  if (catalogue.entries.size - gone.length < sources.size) {
+    const known = new Set<string>();
+    catalogue.entries.forEach(({ key }) => known.add(key));
+    sources.forEach((_, key) => known.has(key) || stale.push(key));
+  }
   if (stale.length + gone.length + read.size === 0) matched.set(sources, catalogue.revision);
   return { stale, gone };
 }
@@ -96,7 +101,7 @@ async function advance(index: Index, update: Update): Promise<View> {
   const pending = stale.length - done;
   // Other removals wait for the last batch: two processes that saw different files would undo each other's work.
   if (purges || pending === 0) gone.forEach(change.remove);
-  change.commit(policy);
+  change.commit(policy, pending === 0 && update.read.size >= MANY_FILES);
   if (done > 0) update.progress?.(sources.size - pending, sources.size);
   return { index, sources, reader, pending };
 }

@@ -1,6 +1,6 @@
 import assert from "assert";
 import { join } from "path";
-import { eraseIndex } from "../../../home/recall/mod.ts";
+import { eraseIndex, sparingIndex } from "../../../home/recall/mod.ts";
 import { writeSecret } from "../../../home/secrets.ts";
 import { filesHolding, KEVIN, type ScratchHome, scratchHome, snapshot } from "../../support/home.ts";
 import { testNeeding } from "../../support/needs.ts";
@@ -25,7 +25,14 @@ Deno.test("secrets and private text in hand-written files are in no hit and not 
   await idsFor(home, "router");
   assert(isInCache(home, stored));
 
+  const storeRandom = () => sparingIndex(home.open(), () => writeSecret(home.open(), "NEW_TOKEN", crypto.randomUUID()));
+  home.write(".state/cache/recall/witness", "A rebuild deletes this.");
+  await storeRandom();
+  await idsFor(home, "router");
+  assert(isInCache(home, "A rebuild deletes this."));
+
   await writeSecret(home.open(), "ROUTER_TOKEN", stored);
+  await storeRandom();
   const found = await home.tool("recall", { query: "router" });
   assert.equal(found.hits.length, 4);
   for (const secret of [stored, token.slice(4), hidden, "hunter2x9"]) {
