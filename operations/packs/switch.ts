@@ -1,8 +1,11 @@
 import { LAYOUT } from "../../home/layout.ts";
+import { readSecrets } from "../../home/secrets.ts";
 import { reachableHosts } from "../../packs/http/settings.ts";
 import { isEnabled, packVariable } from "../../packs/pack.ts";
+import { homePlaces } from "../../packs/search/places.ts";
 import type { GovernedHome } from "../../policy/open_home.ts";
-import { type Policy, readPolicy } from "../../policy/policy.ts";
+import { readPolicy } from "../../policy/policy.ts";
+import { stepsLeft } from "../search/status.ts";
 import { applyPlan } from "../setup/apply.ts";
 import { stepsOf } from "../setup/describe.ts";
 import { planHome } from "../setup/plan_home.ts";
@@ -19,17 +22,24 @@ export interface Switched extends PackStatus {
   next: string[];
 }
 
-/** What a pack that reaches nothing yet still needs from the user. */
-function unconfigured(name: string, policy: Policy): string[] {
-  if (name === "http" && reachableHosts(policy).length === 0) {
-    return ["In a terminal, run `kevin pack http allow <host>`, or `kevin pack http bind <SECRET> <origin>`."];
+/** What an enabled pack still needs from the user. */
+function unconfigured(home: GovernedHome, { name, keys }: PackStatus): string[] {
+  // Which of its keys are needed depends on the providers that the user lists.
+  if (name === "search") return stepsLeft(homePlaces(home), () => readSecrets(home));
+  const steps = keys.filter(({ stored }) => !stored)
+    .map(({ name, purpose }) => `In a terminal, run \`kevin secret set ${name}\`: ${purpose}`);
+  if (name === "http" && reachableHosts(home.policy).length === 0) {
+    steps.push("In a terminal, run `kevin pack http allow <host>`, or `kevin pack http bind <SECRET> <origin>`.");
   }
-  const lacksRepository = name === "worktree" && policy.extraDirectories.length === 0;
-  return lacksRepository ? ["In a terminal, run `kevin pack worktree add <repository>`."] : [];
+  if (name === "worktree" && home.policy.extraDirectories.length === 0) {
+    steps.push("In a terminal, run `kevin pack worktree add <repository>`.");
+  }
+  return steps;
 }
 
 /** Adds a pack's grants to the settings and the hosts' wiring, or takes exactly those out. */
-export async function switchPack({ root, policy }: GovernedHome, name: string, on: boolean): Promise<Switched> {
+export async function switchPack(home: GovernedHome, name: string, on: boolean): Promise<Switched> {
+  const { root, policy } = home;
   const pack = packNamed(name);
   const plan = await planHome(root, { packs: { [pack.name]: on } });
   await applyPlan(plan);
@@ -42,11 +52,9 @@ export async function switchPack({ root, policy }: GovernedHome, name: string, o
   const status = currentStatus(root, name);
   const changed = stepsOf(plan).map(({ path }) => path).filter((path) => !path.startsWith(".state/"));
   const restart = isEnabled(policy, name) !== on || changed.length > 0;
-  const missing = status.keys.filter(({ stored }) => on && !stored);
   const next = [
     ...plan.notes,
-    ...missing.map(({ name, purpose }) => `In a terminal, run \`kevin secret set ${name}\`: ${purpose}`),
-    ...on ? unconfigured(name, policy) : [],
+    ...on ? unconfigured(home, status) : [],
     restart
       ? on
         ? "Restart any running session: the server gets the pack's tools and permissions when it starts."

@@ -13,9 +13,9 @@ import {
 } from "../../hosts/claude/search_settings.ts";
 import { renderSkill, userSkillFolder } from "../../hosts/claude/search_skill.ts";
 import { userSettingsPath } from "../../hosts/claude/wiring.ts";
+import { readMachineKeys } from "../../packs/search/keys.ts";
 import { machinePlaces } from "../../packs/search/places.ts";
-import { readSettings, setupAdvice } from "../../packs/search/settings.ts";
-import { standingIn } from "./status.ts";
+import { standingIn, stepsLeft } from "./status.ts";
 import { distrustOf } from "./trusted_folder.ts";
 
 /** What installing or uninstalling would do. */
@@ -92,16 +92,6 @@ function planOf(edits: Edit[], afterwards: () => string[]): AgentPlan {
   };
 }
 
-function providerAdvice(): string[] {
-  const { settings } = machinePlaces();
-  try {
-    return readSettings(settings).providers.length > 0 ? [] : [setupAdvice(settings)];
-  } catch (error) {
-    if (error instanceof KevinError) return [error.message];
-    throw error;
-  }
-}
-
 /** Whether the user's Claude Code has the search, or what is left of it. */
 export function isAgentInstalled(): boolean {
   if (stat(receiptPath())) return true;
@@ -132,7 +122,7 @@ export function planAgentInstall(kevinFolder: string): AgentPlan {
     { path: receiptPath(), about: "marks the skill as Kevin's", change: () => `${JSON.stringify(receipt)}\n` },
     { path: skillPath(), about: "the search skill", change: () => skillText(receipt) },
     { path, about: ENTRIES, change: (text) => withSearchEntries(text ?? "", path, `${kevin}/bin/kevin`) },
-  ], providerAdvice);
+  ], () => stepsLeft(machinePlaces(), readMachineKeys));
 }
 
 /** Plans the removal of what `planAgentInstall` wrote. The user's own hooks, `search.toml`, keys and traces stay. */

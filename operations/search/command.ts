@@ -12,7 +12,15 @@ import { homeScope, machineScope, type Scope } from "./scope.ts";
 export const SEARCH_HELP = `Usage: kevin search [options] <question>
        kevin search --stdin
 
-Search the web through the providers in search.toml: the home's in a home, and your own elsewhere.
+Search the web through the providers that you list in a settings file:
+
+              In a home                  Elsewhere
+  Settings    .state/search.toml         ~/.config/kevin/search.toml
+  Keys        kevin secret set NAME      NAME=value in ~/.config/kevin/.env, mode 600
+
+  [providers.searxng]                    # no key
+  url = "http://127.0.0.1:8888"
+  [providers.brave]                      # BRAVE_API_KEY; likewise tavily and jevlin
 
 Options:
   --tier <tier>        fast, balanced or max
@@ -20,7 +28,7 @@ Options:
   --domain <hosts>     only these hosts, with commas between them
   --max-results <n>    1 to 25, from each provider
   --json               print the envelope
-  --stdin              read one JSON request, and print the envelope
+  --stdin              read one request, such as {"version":1,"query":"basil"}, and print the envelope
   --user               never use a home's settings, as the installed skill does
   --home <dir>         the home (default: the one that holds this folder)
 

@@ -1,5 +1,7 @@
 /** Whether Kevin's search is the default, and what it is set to. @module */
+import { KevinError } from "../../home/error.ts";
 import { SearchFailure } from "../../packs/search/failure.ts";
+import { type Keys, providerKey } from "../../packs/search/keys.ts";
 import type { SearchPlaces } from "../../packs/search/places.ts";
 import { readPreferences, writePreferences } from "../../packs/search/preferences.ts";
 import type { Tier } from "../../packs/search/request.ts";
@@ -45,8 +47,28 @@ export function searchStatus(places: SearchPlaces): SearchStatus {
     turn_end: reportsTurns,
     exports: [otlp, forwardTo?.url].flatMap((url) => url ? [new URL(url).origin] : []),
     settings: places.settings,
-    ...providers.length === 0 && { advice: setupAdvice(places.settings) },
+    ...providers.length === 0 && { advice: setupAdvice(places) },
   };
+}
+
+/** Runs a check, and gives what it found wrong. */
+function faultIn(check: () => string[]): string[] {
+  try {
+    return check();
+  } catch (error) {
+    if (error instanceof KevinError) return [error.message];
+    throw error;
+  }
+}
+
+/** What the user must still do before each of their providers can be asked. */
+export function stepsLeft(places: SearchPlaces, readKeys: () => Keys): string[] {
+  return faultIn(() => {
+    const { providers } = readSettings(places.settings);
+    if (providers.length === 0) return [setupAdvice(places)];
+    const keys = readKeys();
+    return providers.flatMap((provider) => faultIn(() => (providerKey(provider, keys, places), [])));
+  });
 }
 
 /** Saves a change, and gives the status after it. */

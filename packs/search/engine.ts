@@ -39,7 +39,7 @@ interface Outcome extends Omit<Answer, "pages"> {
 
 function chosenProviders({ request, settings, places }: Search): ProviderSettings[] {
   const { providers } = settings;
-  if (providers.length === 0) throw new SearchFailure("not_connected", setupAdvice(places.settings));
+  if (providers.length === 0) throw new SearchFailure("not_connected", setupAdvice(places));
   const names: string[] = providers.map(({ name }) => name);
   const unknown = request.providers?.find((name) => !names.includes(name));
   if (unknown) throw new SearchFailure("invalid_providers", `${unknown} is not set up. Use ${names.join(", ")}.`);

@@ -34,7 +34,7 @@ function requireOrigin(secret: string, url: string, own: string | undefined, key
   throw new SearchFailure(
     "key_origin_mismatch",
     `${secret} does not belong to ${origin}, so it was not sent. ` +
-      `If that address is right, the user can store it ${places.keyAdvice(binding)}.`,
+      `If that address is right, the user can store the address ${places.keyAdvice(binding)}.`,
   );
 }
 

@@ -5,6 +5,7 @@ import { isObject, type Json, type JsonObject } from "../../home/json.ts";
 import { parseToml } from "../../home/merge/toml_text.ts";
 import { CATALOGUE, type ProviderName } from "./catalogue.ts";
 import { SearchFailure } from "./failure.ts";
+import type { SearchPlaces } from "./places.ts";
 import { type Tier, TIER_NAMES } from "./request.ts";
 
 /** A provider that the user has set up. */
@@ -116,8 +117,11 @@ export function hostsIn(path: string): string[] {
 }
 
 /** What to do when there is no provider. */
-export function setupAdvice(path: string): string {
-  return `No search provider is set up, so the host's own search stays the default. To add one, write it in ${path}: ` +
-    '[providers.searxng] with url = "http://127.0.0.1:8888" for your own SearXNG, which needs no key, ' +
-    "or [providers.brave], [providers.tavily] or [providers.jevlin].";
+export function setupAdvice({ settings, keyAdvice }: SearchPlaces): string {
+  return `No search provider is set up, so the host's own search stays the default. Add one to ${settings}:
+
+  [providers.searxng]   # your own SearXNG, which needs no key
+  url = "http://127.0.0.1:8888"
+
+Or add [providers.brave], and store its key ${keyAdvice("BRAVE_API_KEY")}. Likewise for tavily and jevlin.`;
 }

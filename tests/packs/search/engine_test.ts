@@ -123,7 +123,10 @@ Deno.test("settings that cannot be used are named, and those saved on Windows wo
   const searchWith = (toml: string) => (Deno.writeTextFileSync(scope.places.settings, toml), scope.search());
   const none = await searchWith("");
   assert.partialDeepStrictEqual(none, { code: "not_connected", exit_code: 3, action: "connect" });
-  assert.match(none.error.message, /host's own search stays the default.*search\.toml.*providers\.searxng/);
+  assert.match(
+    none.error.message,
+    /host's own search stays the default.*search\.toml[^]*providers\.searxng[^]*BRAVE_API_KEY/,
+  );
   const faults = {
     "tier = fast": /line 1/,
     'tier = "slow"': /tier must be/,
