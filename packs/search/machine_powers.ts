@@ -1,3 +1,4 @@
+import { dirname } from "path";
 import type { Powers } from "../../policy/roles.ts";
 import { machineKeysFile, machinePlaces } from "./places.ts";
 import { hostsIn } from "./settings.ts";
@@ -12,7 +13,8 @@ export function machinePowers(): Powers {
     network: hostsIn(settings),
     variables: ["XDG_CONFIG_HOME", "KEVIN_TRACE"],
     system: ["hostname"],
-    // Any of them may become a link into the user's dotfiles, which has to be granted under both names.
-    sources: files,
+    // Any of them may become a link into the user's dotfiles, which has to be granted under both names. A file that
+    // is moved into place keeps its old time, and only its folder shows the change.
+    sources: [...files, dirname(settings)],
   };
 }

@@ -1,4 +1,4 @@
-import { join } from "path";
+import { dirname, join } from "path";
 import type { Pack } from "../pack.ts";
 import { CATALOGUE, OTLP_HEADERS } from "./catalogue.ts";
 import { HOME_SETTINGS } from "./places.ts";
@@ -21,6 +21,7 @@ export const search: Pack = {
   ],
   powers({ home }) {
     const settings = join(home, HOME_SETTINGS);
-    return { network: hostsIn(settings), system: ["hostname"], sources: [settings] };
+    // A file that is moved into place keeps its old time, and only its folder shows the change.
+    return { network: hostsIn(settings), system: ["hostname"], sources: [settings, dirname(settings)] };
   },
 };

@@ -15,6 +15,7 @@ const stdin = '{"version":1,"query":"basil"}';
 Deno.test("kevin search prints one envelope or a page for people, exports, and kevin trace shows it", async () => {
   await using account = await scratchAccount();
   await using brave = serve(() => REPLIES.brave(PAGES));
+  await using searxng = serve(() => REPLIES.searxng(PAGES));
   await using collector = serve(() => ({}));
   const machineRun = async (args: string[], input = stdin) => {
     const { code, stdout, stderr } = await account.kevin(["search", "--stdin", ...args], { stdin: input });
@@ -40,6 +41,12 @@ Deno.test("kevin search prints one envelope or a page for people, exports, and k
     /cli, session[^]*search "basil"\n +1 page[^]*search "is \[redacted\] --help"/,
   );
   assert.match((await account.kevin(["search", "--help"])).stdout, /^Usage: kevin search/);
+
+  // Settings that are moved into place are older than the permissions that were worked out from the last ones.
+  account.write("saved.toml", setUp({ searxng: searxng.url }).toml);
+  Deno.utimeSync(account.at("saved.toml"), 1000, 1000);
+  Deno.renameSync(account.at("saved.toml"), account.at(".config/kevin/search.toml"));
+  assert.equal(await machineRun([]), "0 ok");
 
   Deno.chmodSync(account.at(".config/kevin/.env"), 0o644);
   assert.equal(await machineRun([]), "1 config_unreadable");
@@ -85,8 +92,14 @@ Deno.test("neither the working directory nor an added flag can redirect the comm
   });
   await t.step("a folder that looks like a home is not used, from inside or by a flag", async () => {
     assert.match((await home.kevin(["search", "basil"])).stderr, /pack is off/);
-    home.write(".state/search.toml", toml);
-    await home.json(["pack", "enable", "search"]);
+    const stepsAfter = async (settings: string) => {
+      home.write(".state/search.toml", settings);
+      const { next } = await home.json(["pack", "enable", "search"]);
+      return next.join("\n").match(/providers\.searxng|secret set \w+/g);
+    };
+    assert.deepEqual(await stepsAfter(""), ["providers.searxng", "secret set BRAVE_API_KEY"]);
+    assert.deepEqual(await stepsAfter("[providers.tavily]"), ["secret set TAVILY_API_KEY"]);
+    assert.equal(await stepsAfter(toml), null);
     assert.equal(await codeOf([], home.root), "use_web_search");
     assert.equal(await codeOf(["--home", home.root]), "use_web_search");
     for (
