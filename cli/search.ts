@@ -24,7 +24,8 @@ function cancellation(): AbortSignal {
   return controller.signal;
 }
 
-const args = Deno.args.slice(1);
+// Options that every command takes may come before its name.
+const args = Deno.args.toSpliced(Deno.args.indexOf("search"), 1);
 const flags = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
 if (flags.includes("--help") || flags.includes("-h")) {
   show(Deno.stdout, SEARCH_HELP);

@@ -20,7 +20,7 @@ export function shellCall({ tool_name: tool, tool_input }: JsonObject): { tool: 
 export function concernsSearch(hook: string, payload: JsonObject): boolean {
   if (payload.hook_event_name !== HOOK_EVENTS[hook] || "cursor_version" in payload) return false;
   if (/\/rollout-[^/]*\.jsonl$/.test(`${payload.transcript_path}`)) return false;
-  return hook !== "pre-tool-use" || (shellCall(payload)?.command.includes("--stdin") ?? false);
+  return hook !== "pre-tool-use" || ["search", "--stdin"].every((word) => shellCall(payload)?.command.includes(word));
 }
 
 /** The answer that runs another command in place of the payload's, with or without a prompt. */

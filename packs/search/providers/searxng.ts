@@ -9,7 +9,7 @@ const IS_LIMITED = "its limiter is on. Turn `server.limiter` off, or put this ma
 
 /** SearXNG reads `!name`, `:fr` and `<3` as commands, and `!!g` as a redirect to another site. In quotes they are words. */
 function asWords(query: string): string {
-  return query.replace(/(?<![^\s\p{Cc}])[!:<?][^\s\p{Cc}]+/gu, '"$&"');
+  return query.replace(/(?<![^\s\p{Cc}])(?:[!?]|:(?!:)|<(?![a-z/]))[^\s\p{Cc}]+/giu, '"$&"');
 }
 
 async function askPage({ request, url, signal }: Question, pageno: number): Promise<Answer> {

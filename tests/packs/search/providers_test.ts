@@ -168,8 +168,8 @@ Deno.test("settings alone cannot send a key to another origin, or in the clear",
 Deno.test("SearXNG's commands in a query are sent as words", async () => {
   await using provider = serve(() => REPLIES.searxng([]));
   using scope = scratchScope({ searxng: provider.url });
-  await scope.search({ query: "!!g css !important :hover <3 a < b c!" });
-  assert.equal(provider.got[0]!.query.q, '"!!g" css "!important" ":hover" "<3" a < b c!');
+  await scope.search({ query: "!!g css !important :hover <3 a < b c! <div> ::before" });
+  assert.equal(provider.got[0]!.query.q, '"!!g" css "!important" ":hover" "<3" a < b c! <div> ::before');
 });
 
 Deno.test("the router is asked once more, without what it does not know", async () => {
