@@ -116,6 +116,10 @@ export function parseMarkdown(text: string, path: string): Markdown {
 
 /** A field's lines. Every text takes one line, so that none can end the frontmatter or swallow a comment. */
 function field(key: string, value: unknown, block: boolean): string {
+  if (!block && [value].flat().every((item) => typeof item === "string")) {
+    const line = `${key}: ${Array.isArray(value) ? `[${value.join(", ")}]` : value}\n`;
+    if (JSON.stringify(flatFields(line)) === JSON.stringify({ [key]: value })) return line;
+  }
   const isPlain = !/\\[^"\\]|[^\P{C}\p{Cf}]|[\u2028\u2029\uFEFF]/u.test(JSON.stringify(value));
   const quoting = isPlain ? {} : { defaultStringType: "QUOTE_DOUBLE", defaultKeyType: "PLAIN" } as const;
   const options = {
@@ -135,20 +139,34 @@ export function formatMarkdown({ fields, body }: Markdown): string {
   return `---\n${lines.map(([key, value]) => field(key, value, false)).join("")}---\n${body}`;
 }
 
+/** Where a key starts and its value ends in the YAML, and whether that value is a list of `- item` lines. */
+function fieldSpan(text: string, at: Bounds, key: string, path: string): [number, number, boolean] | undefined {
+  const yaml = text.slice(at.start, at.end);
+  if (flatFields(yaml)) {
+    const start = `\n${yaml}`.indexOf(`\n${key}:`);
+    return start < 0 ? undefined : [start, yaml.indexOf("\n", start), false];
+  }
+  const { contents } = parseYaml(text, at, path);
+  const pair = (isMap(contents) ? contents.items : []).find((pair) =>
+    isScalar(pair.key) && String(pair.key.value) === key
+  );
+  if (!pair || !isNode(pair.key)) return undefined;
+  return [
+    pair.key.range![0],
+    (isNode(pair.value) ? pair.value : pair.key).range![1],
+    isSeq(pair.value) && !pair.value.flow,
+  ];
+}
+
 function withField(text: string, key: string, value: unknown, path: string): string {
   const at = bounds(text, path)!;
   const eol = text[at.start - 2] === "\r" ? "\r\n" : "\n";
-  const { contents } = parseYaml(text, at, path);
-  const pairs = isMap(contents) ? contents.items : [];
-  const pair = pairs.find((pair) => isScalar(pair.key) && String(pair.key.value) === key);
+  const span = fieldSpan(text, at, key, path);
   const indent = /^( *)[^\s#]/m.exec(text.slice(at.start, at.end))?.[1] ?? "";
-  const lines = value === undefined
-    ? []
-    : field(key, value, isSeq(pair?.value) && !pair.value.flow).split("\n").slice(0, -1);
+  const lines = value === undefined ? [] : field(key, value, span?.[2] ?? false).split("\n").slice(0, -1);
   const whole = lines.map((line) => indent + line + eol).join("");
-  if (!pair || !isNode(pair.key)) return text.slice(0, at.end) + whole + text.slice(at.end);
-  const from = at.start + pair.key.range![0];
-  const valueEnd = at.start + (isNode(pair.value) ? pair.value : pair.key).range![1];
+  if (!span) return text.slice(0, at.end) + whole + text.slice(at.end);
+  const [from, valueEnd] = [at.start + span[0], at.start + span[1]];
   const to = from + text.slice(from, valueEnd).replace(/[ \t\r\n]+$/, "").length;
   // A comment after the old value stays, unless the new one spans lines and would swallow it.
   if (lines.length === 1) return text.slice(0, from) + lines[0] + text.slice(to);

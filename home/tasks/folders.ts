@@ -36,7 +36,8 @@ export function projectNames(home: Home): string[] {
  * fraction from its size and its change time. Deno gives that in whole seconds, but no editor can put it back.
  */
 export function versionOf(info: Deno.FileInfo | undefined): number {
-  return info ? Number(info.mtime) + ((info.size * 61 + Number(info.ctime) / 1000) % 2039 + 1) / 2048 : 0;
+  if (!info) return 0;
+  return info.mtime!.getTime() + ((info.size * 61 + info.ctime!.getTime() / 1000) % 2039 + 1) / 2048;
 }
 
 /**
@@ -50,38 +51,71 @@ export function settled(version: number): number {
 /** A task file that has not been opened. */
 export interface Listed {
   path: string;
-  version(): number;
-  /** Its text, with no check of the policy: only for a file that `readText` has read at this version. */
-  reread(): string;
+  version: number;
+  /** Where it is on disk, if no link leads there. */
+  direct?: string;
 }
 
-/** Each folder as it was last listed, by its real path, so that a server lists only those that have changed. */
-const listings = new Map<string, { folder: string; version: number; files: Listed[]; folders: string[] }>();
+/** Each folder as it was last seen, so that a process which looks again sees only to what has changed. */
+const listings = new Map<string, { version: number; files: Listed[]; folders: string[] }>();
+/** The files of each project that has no link among them, and so no change of which a watcher says nothing. */
+const unlinked = new Map<string, Listed[] | undefined>();
 
-function filesUnder(home: Home, folder: string): Listed[] {
-  const real = unlessRefused(() => locate(home, folder, "read"));
-  const version = real ? versionOf(stat(real)) : 0;
-  if (!real || version === 0) return [];
-  let listing = listings.get(real);
-  if (listing?.version !== version || listing.folder !== folder) {
-    listings.set(real, listing = { folder, version: settled(version), files: [], folders: [] });
+/** The files in a folder and below it. `real` is where the folder is on disk. */
+function filesUnder(home: Home, folder: string, real: string, changed: Set<string> | undefined): Listed[] {
+  const absolute = `${home.root}/${folder}`;
+  const version = home.denial(real, "read") ? 0 : versionOf(stat(real));
+  if (version === 0) return [];
+  if (changed?.has(folder)) changed = undefined;
+  let listing = listings.get(absolute);
+  if (listing?.version !== version) {
+    const known = changed && new Map(listing?.files.map((file) => [file.path, file.version]));
+    listing = { version: settled(version), files: [], folders: [] };
     for (const { name, isDirectory, isFile } of ifPresent(() => Deno.readDirSync(real)) ?? []) {
-      if (name.startsWith(".") || name === "README.md") continue;
-      const [path, absolute] = [`${folder}/${name}`, `${real}/${name}`];
-      const version = (): number => versionOf(isFile ? stat(absolute) : unlessRefused(() => fileInfo(home, path)));
-      const reread = (): string =>
-        (isFile ? ifPresent(() => Deno.readTextFileSync(absolute)) : readText(home, path)) ?? "";
-      if (isDirectory) listing.folders.push(path);
-      else if (name.endsWith(".md") || name.endsWith(".MD")) listing.files.push({ path, version, reread });
+      if (name[0] === "." || name === "README.md") continue;
+      if (isDirectory) listing.folders.push(name);
+      else if (name.endsWith(".md") || name.endsWith(".MD")) {
+        const path = `${folder}/${name}`;
+        const direct = isFile && real === absolute ? `${real}/${name}` : undefined;
+        listing.files.push({ path, version: known?.get(path) ?? 0, direct });
+      }
     }
+    listings.set(absolute, listing);
   }
-  return listing.files.concat(...listing.folders.map((child) => filesUnder(home, child)));
+  for (const file of listing.files) {
+    if (!file.direct) file.version = versionOf(unlessRefused(() => fileInfo(home, file.path)));
+    else if (!changed || file.version === 0 || changed.has(file.path)) file.version = versionOf(stat(file.direct));
+  }
+  return listing.files.concat(
+    ...listing.folders.map((name) => filesUnder(home, `${folder}/${name}`, `${real}/${name}`, changed)),
+  );
 }
 
 /**
- * Every task file, in no order. The policy's say on a single file is left to whoever opens it: judging thousands of
- * paths would cost more than listing them.
+ * Every task file, in no order. Given the paths that have `changed` since the last call, it checks only those for an
+ * edit. The policy's say on a single file is left to whoever opens it: judging thousands of paths would cost more than
+ * listing them.
  */
-export function taskFiles(home: Home): Listed[] {
-  return ([] as Listed[]).concat(...projectNames(home).map((project) => filesUnder(home, taskFolder(project, false))));
+export function taskFiles(home: Home, changed?: Set<string>): Listed[] {
+  const isLink = (path: string): boolean => ifPresent(() => Deno.lstatSync(`${home.root}/${path}`))?.isSymlink ?? false;
+  const touched = new Set([...changed ?? []].map(projectOf));
+  const isLinked = isLink(LAYOUT.projects);
+  return ([] as Listed[]).concat(
+    ...projectNames(home).map((project) => {
+      const folder = taskFolder(project, false);
+      const absolute = `${home.root}/${folder}`;
+      const known = changed && !touched.has(project) && unlinked.get(absolute);
+      if (known) return known;
+      const real = isLinked || isLink(folder) ? unlessRefused(() => locate(home, folder, "read")) : absolute;
+      const isReplaced = changed?.has(`${LAYOUT.projects}/${project}`);
+      const files = real ? filesUnder(home, folder, real, isReplaced ? undefined : changed) : [];
+      unlinked.set(absolute, real === absolute && files.every(({ direct }) => direct) ? files : undefined);
+      return files;
+    }),
+  );
+}
+
+/** A file's text, with no check of the policy: only for a file that `readText` has read at this version. */
+export function reread(home: Home, { path, direct }: Listed): string {
+  return (direct ? ifPresent(() => Deno.readTextFileSync(direct)) : readText(home, path)) ?? "";
 }

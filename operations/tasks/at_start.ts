@@ -12,13 +12,15 @@ import { derivation } from "./derivation.ts";
 
 /** The last briefing, with a fingerprint of all that it and the summary were made from. */
 const LAST_START = `${LAYOUT.cache}/tasks/start.json`;
+/** Small enough that a step of the hash is exact in a double. */
+const HASH_PRIME = 2 ** 46 - 21;
 
 /** What a new session is told of tasks. While no file has changed and the day is the same, it opens none of them. */
 export const tasksAtStart: StartPart = async ({ home, now }) => {
   const today = dayOf(now);
   const version = (path: string): number => versionOf(stat(`${home.root}/${path}`));
   const reports = reportPathsOn(home, today);
-  const tasks = taskFiles(home).map((file) => file.version()).join();
+  const tasks = taskFiles(home).reduce((sum, { version }) => (sum * 31 + version * 2048) % HASH_PRIME, 0);
   const sources = [
     today,
     derivation(home),

@@ -6,9 +6,8 @@ import { findCycles } from "../../home/tasks/scan.ts";
 import type { Priority, Status, Task } from "../../home/tasks/task.ts";
 import { typedDay } from "../../home/tasks/typed_day.ts";
 import { oneLine } from "../../home/text.ts";
-import type { GovernedHome } from "../../policy/open_home.ts";
 import { findTask } from "./find.ts";
-import { loadTasks } from "./task_index.ts";
+import type { TaskIndex } from "./task_index.ts";
 
 /** Fields to set. An empty text or list clears one. */
 export interface GivenFields {
@@ -24,8 +23,7 @@ export interface GivenFields {
   parent?: string;
 }
 
-async function withReferences(home: GovernedHome, task: Task, given: GivenFields): Promise<Partial<Task>> {
-  const index = await loadTasks(home);
+function withReferences(index: TaskIndex, task: Task, given: GivenFields): Partial<Task> {
   const known = (name: string): string => findTask(index, name).id;
   const changes = {
     ...given.depends_on && { depends_on: [...new Set(given.depends_on.map(known))] },
@@ -52,7 +50,7 @@ async function withReferences(home: GovernedHome, task: Task, given: GivenFields
 
 /** The changes to a task that the given fields stand for. A field to clear is `undefined`. */
 export async function checkedFields(
-  home: GovernedHome,
+  index: TaskIndex,
   task: Task,
   given: GivenFields,
   now: Temporal.ZonedDateTime,
@@ -75,5 +73,5 @@ export async function checkedFields(
   if (given.parent === "") changes.parent = undefined;
   if (!given.depends_on && !given.blocked_by && !given.parent) return changes;
   const blocked_by = given.blocked_by && await list(given.blocked_by);
-  return { ...changes, ...await withReferences(home, task, { ...given, blocked_by }) };
+  return { ...changes, ...withReferences(index, task, { ...given, blocked_by }) };
 }

@@ -6,7 +6,7 @@ import { parseTask, type TaskFile } from "../../home/tasks/parse.ts";
 import { describeUnreadable, type Task } from "../../home/tasks/task.ts";
 import { clip } from "../../home/text.ts";
 import type { GovernedHome } from "../../policy/open_home.ts";
-import { loadTasks, type TaskIndex } from "./task_index.ts";
+import type { TaskIndex } from "./task_index.ts";
 
 /** The one task with this id, in any case and with or without its zeros, or at this path. */
 export function findTask({ tasks, unreadable }: TaskIndex, name: string): Task {
@@ -27,19 +27,10 @@ export function findTask({ tasks, unreadable }: TaskIndex, name: string): Task {
 }
 
 /** A task's file as it is on disk now, not redacted. */
-export async function openTask(home: GovernedHome, name: string): Promise<TaskFile & { text: string }> {
-  const open = (index: TaskIndex): TaskFile & { text: string } => {
-    const { id, path } = findTask(index, name);
-    const text = readText(home, path);
-    const file = text === undefined ? undefined : { ...parseTask(text, path), text };
-    if (file?.task.id !== id) throw new KevinError(`${path} changed while it was being read. Try again.`);
-    return file;
-  };
-  try {
-    return open(await loadTasks(home, { except: [] }));
-  } catch (error) {
-    if (!(error instanceof KevinError)) throw error;
-    // An edit by hand may have changed an id, or mended or broken the file.
-    return open(await loadTasks(home));
-  }
+export function openTask(home: GovernedHome, index: TaskIndex, name: string): TaskFile & { text: string } {
+  const { id, path } = findTask(index, name);
+  const text = readText(home, path);
+  const file = text === undefined ? undefined : { ...parseTask(text, path), text };
+  if (file?.task.id !== id) throw new KevinError(`${path} changed while it was being read. Try again.`);
+  return file;
 }

@@ -8,7 +8,6 @@ import { isArchived, keepProject, projectFolder, readmePath } from "../../home/t
 import { isFinished, type Task } from "../../home/tasks/task.ts";
 import { clip, counted } from "../../home/text.ts";
 import type { GovernedHome } from "../../policy/open_home.ts";
-import { loadTasks } from "./task_index.ts";
 import { applyEdit, writing } from "./write.ts";
 
 /** A project, with its tasks counted. */
@@ -51,7 +50,7 @@ export function archiveProject(
     if (!projectNames(home).includes(name)) {
       throw new KevinError(`No project is named "${clip(typed, 80)}". \`kevin project list\` shows them.`);
     }
-    const open = (await loadTasks(home)).tasks.filter((task) => task.project === name && !isFinished(task));
+    const open = context.index.tasks.filter((task) => task.project === name && !isFinished(task));
     if (open.length > 0 && !cancelsOpen) {
       throw new KevinError(
         `${name} has ${counted(open.length, "open task")} (${

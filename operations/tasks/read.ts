@@ -31,7 +31,8 @@ export interface TaskPage extends Task {
 
 /** One task in full. */
 export async function getTask(home: GovernedHome, name: string, offset = 0): Promise<TaskPage> {
-  const [{ task, fields, body: raw }, redact] = [await openTask(home, name), await loadRedactor(home, "show")];
+  const { task, fields, body: raw } = openTask(home, await loadTasks(home), name);
+  const redact = await loadRedactor(home, "show");
   const body = (await redact(raw)).trim();
   const known = Object.keys(task).map((key) => keyFor(fields, key));
   const extra = await excerpt(Object.keys(fields).filter((key) => !known.includes(key)), 30, 3000, async (key) => {

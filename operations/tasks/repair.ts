@@ -60,14 +60,14 @@ function renumber({ home, now, written }: Writing, task: Task, to: string): stri
   writeText(home, task.path, withNote(numbered, `${dayOf(now)} ${clockOf(now)}`, note));
   const path = fileInfo(home, renamed(task, to)) ? task.path : renamed(task, to);
   if (path !== task.path) move(home, task.path, path);
-  written.push(path);
+  written.push(task.path, path);
   return path;
 }
 
 /** Gives a new id to all but the oldest of the tasks that share one, and points references at the task that they meant. */
 export function renumberCollisions(home: GovernedHome): Promise<Renumbering> {
-  return writing(home, async (context) => {
-    const index = await loadTasks(home);
+  return writing(home, (context) => {
+    const { index } = context;
     const claims = index.claims();
     const collisions = collisionsIn(index.tasks);
     const newIds = new Map<Task, string>();

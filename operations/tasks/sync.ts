@@ -45,12 +45,10 @@ export interface SyncReply {
 
 /** Puts each task in the folder for its status, as hand edits do not, and gives the ids of those archived. */
 function archiveFinished(home: GovernedHome): Promise<string[]> {
-  return writing(
-    home,
-    async () =>
-      (await loadTasks(home)).tasks.filter((task) => fileAway(home, task) !== task.path && isFinished(task))
-        .map(({ id }) => id).sort(),
-  );
+  return writing(home, (context) => {
+    const moved = context.index.tasks.filter((task) => fileAway(context, task) !== task.path);
+    return moved.filter(isFinished).map(({ id }) => id).sort();
+  });
 }
 
 async function taskFacts(home: GovernedHome, completed: string | undefined): Promise<Partial<SyncReply>> {

@@ -81,6 +81,7 @@ export const SINGLE_TASK_ACTIONS: Action[] = [
     effect: "read",
     run: async (query, { home, caller }) => await (await import("./read.ts")).queryTasks(home, query, caller),
     print: printMatches,
+    onServe: async (home) => (await import("../../home/watch.ts")).keepWatching(home),
   }),
   defineAction({
     command: "task update",

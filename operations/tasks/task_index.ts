@@ -10,12 +10,13 @@ import { isObject } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
 import { wordsOf } from "../../home/tasks/body.ts";
-import { type Listed, projectOf, settled, taskFiles } from "../../home/tasks/folders.ts";
+import { type Listed, projectOf, reread, settled, taskFiles } from "../../home/tasks/folders.ts";
 import { type Claim, idInName } from "../../home/tasks/ids.ts";
 import { parseTask } from "../../home/tasks/parse.ts";
 import type { Task, Unreadable } from "../../home/tasks/task.ts";
 import { ascending } from "../../home/tasks/urgency.ts";
 import { clip } from "../../home/text.ts";
+import { changedPaths } from "../../home/watch.ts";
 import type { GovernedHome } from "../../policy/open_home.ts";
 import { derivation } from "./derivation.ts";
 import { redactedTask } from "./shown.ts";
@@ -48,10 +49,9 @@ const texts = new WeakMap<Task, string>();
 function isEntry(entry: Partial<Entry> | null): boolean {
   const task = entry?.task;
   return typeof entry?.path === "string" && (!task ||
-    [task.id, task.title, task.status, task.priority, task.project, task.path].every((text) =>
-        typeof text === "string"
-      ) &&
-      [task.labels, task.depends_on, task.blocked_by].every(Array.isArray));
+    typeof task.id === "string" && typeof task.title === "string" && typeof task.status === "string" &&
+      typeof task.priority === "string" && typeof task.project === "string" && task.path === entry.path &&
+      Array.isArray(task.labels) && Array.isArray(task.depends_on) && Array.isArray(task.blocked_by));
 }
 
 function cachedEntries(home: GovernedHome): Map<string, Entry> {
@@ -77,33 +77,33 @@ async function readEntry(home: GovernedHome, path: string, seen: number, redact:
 }
 
 /**
- * The tasks as they are now. With `trustKnown`, a process that has looked before sees files come and go, but checks
- * none for an edit other than those listed: enough to number a new task, or find the file of one, at a fraction of the cost.
+ * The tasks as they are now. A writer that has just loaded them gives the files that it has `written` since, and no
+ * other file is checked for an edit.
  */
-export async function loadTasks(home: GovernedHome, trustKnown?: { except: string[] }): Promise<TaskIndex> {
+export async function loadTasks(home: GovernedHome, written?: string[]): Promise<TaskIndex> {
   const key = `${home.root}\n${derivation(home)}`;
-  const before = kept?.key === key ? kept : undefined;
-  const state = kept = before ?? { key, entries: cachedEntries(home), unsaved: 0 };
+  const changed = written ? new Set(written) : await changedPaths(home, "tasks");
+  const files = taskFiles(home, kept?.key === key ? changed : undefined);
+  const state = kept = kept?.key === key ? kept : { key, entries: cachedEntries(home), unsaved: 0 };
   const all: Entry[] = [];
+  const stale: Listed[] = [];
+  files.forEach((file) => {
+    const entry = state.entries.get(file.path);
+    if (entry?.version === file.version) all.push(entry);
+    else stale.push(file);
+  });
   let redact: Redact | undefined;
-  const files = taskFiles(home);
-  for (const file of files) {
-    let entry = state.entries.get(file.path);
-    const isTrusted = before && trustKnown && !trustKnown.except.includes(file.path);
-    const version = entry && isTrusted ? entry.version : file.version();
-    if (entry?.version !== version) {
-      entry = await readEntry(home, file.path, version, redact ??= await loadRedactor(home, "show"));
-      if (entry) state.entries.set(file.path, entry);
-      state.unsaved++;
-    }
-    if (entry) all.push(entry);
+  for (const { path, version } of stale) {
+    const entry = await readEntry(home, path, version, redact ??= await loadRedactor(home, "show"));
+    if (entry) all.push(entry), state.entries.set(path, entry);
   }
+  state.unsaved += stale.length;
   if (state.entries.size > all.length) {
     state.entries = new Map(all.map((entry) => [entry.path, entry]));
     // The words of a deleted task leave the cache at the next full look.
     state.unsaved += SAVE_AFTER;
   }
-  if (state.unsaved >= SAVE_AFTER * (trustKnown && before ? 8 : 1)) {
+  if (state.unsaved >= SAVE_AFTER * (changed ? 8 : 1)) {
     writeCache(home, CACHE, { key: derivation(home), entries: all });
     state.unsaved = 0;
   }
@@ -127,7 +127,7 @@ export async function loadTasks(home: GovernedHome, trustKnown?: { except: strin
           task.assignee,
           task.labels,
           task.blocked_by,
-          wordsOf(byPath.get(task.path)!.reread()),
+          wordsOf(reread(home, byPath.get(task.path)!)),
         ];
         texts.set(task, words.join("\n").normalize().toLowerCase());
       }

@@ -19,7 +19,7 @@ import type { GovernedHome } from "../../policy/open_home.ts";
 import { checkedFields, type GivenFields } from "./fields.ts";
 import { openTask } from "./find.ts";
 import { redactedTask } from "./shown.ts";
-import { loadTasks } from "./task_index.ts";
+import { loadTasks, type TaskIndex } from "./task_index.ts";
 import { refreshSummary } from "./views.ts";
 
 /** Everything that one call can do to a task. */
@@ -39,17 +39,19 @@ export interface Writing {
   home: GovernedHome;
   now: Temporal.ZonedDateTime;
   redact: Redact;
-  /** The files that it has written. */
+  /** The tasks as they were when it took the lock. */
+  index: TaskIndex;
+  /** The files that it has written, and both names of each that it has moved. */
   written: string[];
 }
 
 /** Runs `work` as the home's only writer of tasks, then brings the summary up to date. */
-export async function writing<T>(home: GovernedHome, work: (writing: Writing) => Promise<T>): Promise<T> {
+export async function writing<T>(home: GovernedHome, work: (writing: Writing) => T | Promise<T>): Promise<T> {
   const redact = await loadRedactor(home, "store");
   return await withLock(home, "tasks", async () => {
-    const context: Writing = { home, now: now(home), redact, written: [] };
+    const context: Writing = { home, now: now(home), redact, index: await loadTasks(home), written: [] };
     const result = await work(context);
-    await refreshSummary(home, await loadTasks(home, { except: context.written }), dayOf(context.now), redact);
+    await refreshSummary(home, await loadTasks(home, context.written), dayOf(context.now), redact);
     return result;
   });
 }
@@ -66,21 +68,22 @@ async function withBodyEdits(text: string, edit: Edit, { now, redact }: Writing)
 }
 
 /** Moves a task's file to the folder for its project and status, if it is not there, and gives its path. */
-export function fileAway(home: GovernedHome, task: Task): string {
+export function fileAway({ home, written }: Writing, task: Task): string {
   const folder = taskFolder(task.project, isFinished(task));
   const isArchived = task.path.startsWith(`${taskFolder(task.project, true)}/`);
   if (task.path.startsWith(`${folder}/`) && isArchived === isFinished(task)) return task.path;
   let path = `${folder}/${basename(task.path)}`;
   for (let copy = 2; fileInfo(home, path); copy++) path = `${dirname(path)}/${basename(task.path, ".md")}-${copy}.md`;
   move(home, task.path, path);
+  written.push(task.path, path);
   return path;
 }
 
 /** Changes the task of this id or path. */
 export async function applyEdit(context: Writing, name: string, edit: Edit): Promise<Task> {
-  const { home, now, redact } = context;
-  const { task, fields, text } = await openTask(home, name);
-  const changes = await checkedFields(home, task, edit, now, redact);
+  const { home, now, redact, index } = context;
+  const { task, fields, text } = openTask(home, index, name);
+  const changes = await checkedFields(index, task, edit, now, redact);
   if (edit.project !== undefined) {
     const origin = task.moved_from ?? task.project;
     changes.project = projectFolder(home, await redact(edit.project));
@@ -97,8 +100,8 @@ export async function applyEdit(context: Writing, name: string, edit: Edit): Pro
   const after = { ...parseTask(edited, task.path).task, project: changes.project ?? task.project };
   if (!isFinished(after) && (changes.project || isFinished(task))) keepProject(home, after.project, "active");
   if (edited !== text) writeText(home, task.path, edited);
-  if (changes.status || changes.project) after.path = fileAway(home, after);
-  context.written.push(after.path);
+  if (changes.status || changes.project) after.path = fileAway(context, after);
+  context.written.push(task.path);
   return await redactedTask(after, redact);
 }
 
@@ -110,9 +113,9 @@ export function updateTask(home: GovernedHome, name: string, edit: Edit): Promis
 /** Creates a task, and its project if that is new. */
 export function createTask(home: GovernedHome, input: Edit & { project: string; title: string }): Promise<Task> {
   return writing(home, async (context) => {
-    const { now, redact } = context;
+    const { now, redact, index } = context;
     const project = projectFolder(home, await redact(input.project));
-    const claims = (await loadTasks(home, { except: [] })).claims();
+    const claims = index.claims();
     const id = nextId(prefixFor(project, claims), claims.map(({ id }) => id));
     const blank: Task = {
       id,
@@ -130,7 +133,7 @@ export function createTask(home: GovernedHome, input: Edit & { project: string; 
       blocked_by: [],
       path: "",
     };
-    const { path: _, ...fields } = { ...blank, ...await checkedFields(home, blank, input, now, redact) };
+    const { path: _, ...fields } = { ...blank, ...await checkedFields(index, blank, input, now, redact) };
     if (isFinished(fields)) fields.closed = dayOf(now);
     const path = `${taskFolder(project, isFinished(fields))}/${id}-${slug(fields.title, "task")}${cloneMark(home)}.md`;
     if (fileInfo(home, path)) {
@@ -139,6 +142,7 @@ export function createTask(home: GovernedHome, input: Edit & { project: string; 
     const text = await withBodyEdits(formatMarkdown({ fields, body: EMPTY_BODY }), input, context);
     keepProject(home, project, "active");
     writeText(home, path, text);
+    context.written.push(path);
     return await redactedTask({ ...fields, path }, redact);
   });
 }
