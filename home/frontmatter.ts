@@ -25,6 +25,7 @@ const CLOSING = /(?<=\n)(?:---|\.\.\.)[^\S\n]*(?:\n|$)/g;
 /** The library's commonest complaints, in the words of someone who was not thinking of YAML. */
 const PLAIN_REASONS: Record<string, string> = {
   BLOCK_AS_IMPLICIT_KEY: "a value with `: ` in it needs quotes, and a key must not be indented",
+  BAD_SCALAR_START: "a value that starts with `@`, `%` or a backtick needs quotes",
   DUPLICATE_KEY: "this key is given twice",
   TAB_AS_INDENT: "it is indented with a tab, where YAML needs spaces",
   MULTILINE_IMPLICIT_KEY: "a line must be `key: value`, with a space after the colon",
@@ -80,6 +81,8 @@ function parseYaml(text: string, { start, end }: Bounds, path: string): Document
       ? [marker.index, "a git conflict is unresolved"]
       : unclosed && /MISSING_CHAR|BAD_INDENT/.test(error.code)
       ? [unclosed.index, "a quote or bracket is not closed"]
+      : error.message.endsWith("at node end")
+      ? [error.pos[0], "a value that goes on after its closing bracket or quote needs quotes around all of it"]
       : [Math.min(error.pos[0], yaml.length - 1), PLAIN_REASONS[error.code] ?? error.message];
     throw new FrontmatterError(path, lineAt(text, start + at), reason);
   }

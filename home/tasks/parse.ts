@@ -17,17 +17,30 @@ export interface TaskFile {
 const SYNONYMS: Record<string, Status | Priority> = {
   "todo": "open",
   "to do": "open",
+  "backlog": "open",
+  "pending": "open",
+  "in review": "active",
+  "review": "active",
   "in progress": "active",
   "doing": "active",
   "waiting": "blocked",
+  "on hold": "blocked",
+  "complete": "done",
   "completed": "done",
   "closed": "done",
   "canceled": "cancelled",
+  "wontfix": "cancelled",
+  "critical": "P0",
   "urgent": "P0",
   "high": "P1",
   "medium": "P2",
+  "normal": "P2",
   "low": "P3",
 };
+
+/** How people write that a task has no date, or waits for nothing. */
+const NONE = /^(?:none|n\/a)$/i;
+const MAY_BE_NONE = ["due", "depends_on", "blocked_by", "parent"];
 
 /** The status or priority that a word stands for, in any case. */
 export function choiceOf<Choice extends string>(word: string, choices: readonly Choice[]): Choice | undefined {
@@ -53,7 +66,8 @@ export function keyFor(fields: Record<string, unknown>, name: string): string {
 /** Reads a task. Throws a `FrontmatterError` that gives the line, for a value that it would have to guess at too. */
 export function parseTask(text: string, path: string): TaskFile {
   const { fields, body } = parseMarkdown(text, path);
-  const all = (name: string): string[] => valuesOf(fields[keyFor(fields, name)]);
+  const all = (name: string): string[] =>
+    valuesOf(fields[keyFor(fields, name)]).filter((value) => !(MAY_BE_NONE.includes(name) && NONE.test(value)));
   const one = (name: string): string | undefined => all(name).join(", ") || undefined;
   const split = (name: string): string[] => all(name).flatMap((item) => item.split(/\s*,\s*/)).filter(Boolean);
   const listed = (name: string): string[] => Array.isArray(fields[keyFor(fields, name)]) ? all(name) : split(name);

@@ -1,7 +1,7 @@
 /** Days as people type them. @module */
 import { UsageError } from "../error.ts";
 import { clip, oneLine } from "../text.ts";
-import { dayOf, WEEKDAYS, writtenDays } from "./days.ts";
+import { addDays, dayOf, WEEKDAYS, writtenDays } from "./days.ts";
 
 /** What the library reads wrongly or not at all, and the commonest phrases, which need not wait for it to load. */
 const PHRASES: [RegExp, (today: Temporal.PlainDate, words: string[]) => Temporal.PlainDate][] = [
@@ -11,6 +11,7 @@ const PHRASES: [RegExp, (today: Temporal.PlainDate, words: string[]) => Temporal
   [/^day after tomorrow$/, (today) => today.add({ days: 2 })],
   [/^in a fortnight$/, (today) => today.add({ weeks: 2 })],
   [/^(?:eow|end of week)$/, (today) => today.add({ days: (12 - today.dayOfWeek) % 7 })],
+  [/^weekend$/, (today) => today.add({ days: Math.max(0, 6 - today.dayOfWeek) })],
   [/^end of next week$/, (today) => today.add({ days: 12 - today.dayOfWeek })],
   [/^(?:eom|end of month)$/, (today) => today.with({ day: 31 })],
   [/^end of next month$/, (today) => today.add({ months: 1 }).with({ day: 31 })],
@@ -32,13 +33,20 @@ async function spokenDays(text: string, now: Temporal.ZonedDateTime, toward: "pa
     return firsts.map((first) => Temporal.PlainDate.from(first).with({ day: now.day }).toString());
   }
   // The library reckons in the machine's zone, so it is given the user's date there, at an hour that no clock change moves.
-  const results = casual.parse(text, new Date(now.year, now.month - 1, now.day, 12), {
+  const noon = new Date(now.year, now.month - 1, now.day, 12);
+  const results = casual.parse(text, noon, {
     forwardDate: toward === "future" && !/\b(?:last|past|ago|yesterday)\b/.test(text),
   });
   if (results.length === 1 && results[0]!.text !== text) return [];
   return results.flatMap(({ start, end }) => end ? [start, end] : [start]).flatMap((found) => {
+    if (found.tags().has("result/relativeDateAndTime")) {
+      return [dayOf(now.add({ milliseconds: found.date().getTime() - noon.getTime() }))];
+    }
     const namesDay = found.isCertain("day") || found.isCertain("weekday") || /^(?:in|next) |\d \w+$/.test(text);
-    return namesDay ? writtenDays(`${found.get("year")}-${found.get("month")}-${found.get("day")}`) : [];
+    const days = namesDay ? writtenDays(`${found.get("year")}-${found.get("month")}-${found.get("day")}`) : [];
+    // "Monday 14 March", when the 14th is a Sunday, could mean either.
+    const slip = found.isCertain("weekday") ? (found.get("weekday")! - found.date().getDay() + 10) % 7 - 3 : 0;
+    return days.flatMap((day) => [day, addDays(day, slip)]);
   });
 }
 
@@ -53,6 +61,18 @@ async function possibleDays(text: string, now: Temporal.ZonedDateTime, toward: "
   if (/^\d{4}-\d\d-\d\dt[\d:.]+(?:z|[+-]\d\d:?\d\d)$/.test(text) && !isNaN(Date.parse(text))) {
     return [dayOf(new Date(text).toTemporalInstant().toZonedDateTimeISO(now.timeZoneId))];
   }
+  const [, span, start] = /^(\w+ (?:day|week|month)s?) (?:from|after|on) (.+)$/.exec(text) ?? [];
+  if (start) {
+    const starts = (await possibleDays(start, now, toward)).map((day) =>
+      Temporal.PlainDate.from(day).toZonedDateTime(now.timeZoneId)
+    );
+    return (await Promise.all(starts.map((from) => possibleDays(`in ${span}`, from, "future")))).flat();
+  }
+  const ordinal = Number(/^(?:the )?(\d\d?)(?:st|nd|rd|th)$/.exec(text)?.[1]);
+  if (ordinal) {
+    const days = Array.from({ length: 62 }, (_, away) => today.add({ days: toward === "past" ? -away : away }));
+    return days.filter(({ day }) => day === ordinal).slice(0, 1).map(String);
+  }
   if (/^\d\d?[-/.]\d\d?$/.test(text)) return yearlessDays(text, dayOf(now));
   const written = writtenDays(text.toUpperCase());
   return written.length > 0 || /\d[-/]\d|\d\.\d+\./.test(text) ? written : await spokenDays(text, now, toward);
@@ -65,7 +85,8 @@ export async function typedDay(
   toward: "past" | "future" = "future",
 ): Promise<string> {
   const shown = clip(oneLine(typed), 80);
-  const days = [...new Set(await possibleDays(shown.toLowerCase().replace(/^(?:(?:due|by|on) )+/, ""), now, toward))];
+  const text = shown.toLowerCase().replace(/^(?:(?:due|by|on) )+|\.$/g, "");
+  const days = [...new Set(await possibleDays(text, now, toward))];
   if (days.length === 1) return days[0]!;
   throw new UsageError(
     days.length > 1

@@ -23,6 +23,12 @@ Deno.test("a date typed as people do means one day", async () => {
     "in three days": "2027-03-13",
     "2 weeks": "2027-03-24",
     "the day after tomorrow": "2027-03-12",
+    "a week from friday": "2027-03-19",
+    "two days after tomorrow.": "2027-03-13",
+    "the 15th": "2027-03-15",
+    "9th": "2027-04-09",
+    "monday 15 march": "2027-03-15",
+    "14.3.": "2027-03-14",
     "+3d": "2027-03-13",
     "next week": "2027-03-17",
     "in a month": "2027-04-10",
@@ -57,6 +63,16 @@ Deno.test("a date means the user's day, whatever day it is on the machine", asyn
   ]);
 });
 
+Deno.test("hours count from the user's clock, over midnight and a clock change", async () => {
+  const at = (time: string, text: string) => typedDay(text, Temporal.ZonedDateTime.from(`${time}[America/New_York]`));
+  assert.equal(await at("2027-03-13T23:50", "in half an hour"), "2027-03-14");
+  assert.equal(await at("2027-03-13T23:50", "in 24 hours"), "2027-03-15");
+  assert.equal(await at("2027-03-13T23:50", "tomorrow"), "2027-03-14");
+  assert.equal(await at("2027-03-14T00:20", "in 20 hours"), "2027-03-14");
+  assert.equal(await at("2027-03-14T00:20", "this weekend"), "2027-03-14");
+  assert.equal(await at("2027-11-07T00:20", "in 24 hours"), "2027-11-07");
+});
+
 Deno.test("months from a late day end on the last day of a shorter month", async () => {
   const late = Temporal.ZonedDateTime.from("2026-12-31T09:00[UTC]");
   const days = await Promise.all(
@@ -68,6 +84,7 @@ Deno.test("months from a late day end on the last day of a shorter month", async
 Deno.test("an ambiguous date gets a message with both readings", async () => {
   await assert.rejects(typedDay("01/02/2028", WEDNESDAY), /ambiguous.*2028-01-02 or 2028-02-01/);
   await assert.rejects(typedDay("4/5", WEDNESDAY), /ambiguous.*2027-04-05 or 2027-05-04/);
+  await assert.rejects(typedDay("monday 14 march", WEDNESDAY), /ambiguous.*2027-03-14 or 2027-03-15/);
   await assert.rejects(typedDay("friday or monday", WEDNESDAY), /ambiguous/);
 });
 
