@@ -49,7 +49,7 @@ async function bundle(source: string, folder: string): Promise<void> {
   }).output();
   if (!success) throw new Error(`Cannot bundle ${source}:\n${new TextDecoder().decode(stderr)}`);
   Deno.renameSync(join(folder, basename(source).replace(/\.ts$/, ".js")), join(folder, "main.js"));
-  if (source === ENTRY_POINTS.cli) hideLazyImports(folder);
+  if (["cli", "search", "search-hook"].includes(basename(folder))) hideLazyImports(folder);
 }
 
 const inputs = [join(root, "deno.json"), join(root, "deno.lock"), ...SOURCES.flatMap((f) => filesUnder(join(root, f)))];

@@ -34,7 +34,8 @@ function granted(role: Role, policy: Policy | undefined): Powers[] {
       return [install, transcripts, userSettings, ...enabledPacks(policy).map((pack) => pack.powers(policy))];
     }
     case "search":
-      return [transcripts, { read: [userSkillFolder()] }, machinePowers()];
+      // Its bundles load their rarer parts by computed names, which takes read access.
+      return [transcripts, { read: [userSkillFolder(), `${kevinRoot()}/dist`] }, machinePowers()];
     case "cli":
       return [];
   }
