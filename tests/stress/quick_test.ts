@@ -1,0 +1,10 @@
+import { obstacle, play, SCENES } from "./scenes.ts";
+
+for (const [name, { shows }] of Object.entries(SCENES)) {
+  const reason = obstacle(name);
+  Deno.test({
+    name: reason ? `${shows} (${reason})` : shows,
+    ignore: reason !== undefined,
+    fn: async () => void await play(name, 1, 18),
+  });
+}
