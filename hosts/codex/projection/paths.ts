@@ -38,6 +38,8 @@ export function projectPaths({ policy, protectedFolders, exists }: WiringInput):
   const isNameable = (path: string): boolean => exists(path) && !GLOB_CHARACTER.test(path);
   const denied = new Set([join(home, LAYOUT.secrets)]);
   const readOnly = new Set([...POLICY_PATHS.map((path) => join(home, path)), ...protectedFolders].filter(isNameable));
+  // In a submodule or a worktree, `.git` is a file that says where git finds its hooks and config.
+  if (exists(join(home, ".git")) && !exists(join(home, ".git/config"))) readOnly.add(join(home, ".git"));
   const enforcement = new Map<string, Enforcement>();
   const grants = policy.paths.filter(({ decision }) => decision === "allow");
   const writable = [home, "/tmp", ...policy.extraDirectories, ...grants.map(({ base }) => base)];

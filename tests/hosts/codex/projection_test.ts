@@ -242,3 +242,10 @@ testNeeding(
     assert.equal(await region(home.root), "north");
   },
 );
+
+Deno.test("where .git is a file, as in a submodule, Codex may not repoint it", async () => {
+  await using home = await scratchHome();
+  await home.machine.run(["git", "init", "--separate-git-dir", "../kept.git"], { cwd: home.root });
+  await home.json(["init", "--yes"]);
+  assert.equal(parse(home.read(".codex/config.toml")).permissions.kevin.filesystem[`${home.root}/.git`], "read");
+});
