@@ -3,6 +3,7 @@ import { entries, ifPresent, stat } from "../../home/disk.ts";
 import { removeFile } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
+import { sparingIndex } from "../../home/recall/mod.ts";
 import { updateStoreFile } from "../../home/secrets.ts";
 import { sessionFiles } from "../../home/sessions/mod.ts";
 import { DOCTOR_SESSION } from "../guard/refusals.ts";
@@ -21,13 +22,18 @@ export async function plantCanary(home: Home): Promise<Canary> {
   const hadKeys = stat(keys) !== undefined;
   // It looks like no known token, so only a hook that has read the store can redact it.
   const secret = `canary-${crypto.randomUUID()}`;
-  await updateStoreFile(home, LAYOUT.keys, (text) => text.replace(/^\uFEFF?/, `$&KEVIN_DOCTOR_CANARY=${secret}\n`));
+  await sparingIndex(
+    home,
+    () => updateStoreFile(home, LAYOUT.keys, (text) => text.replace(/^\uFEFF?/, `$&KEVIN_DOCTOR_CANARY=${secret}\n`)),
+  );
   return {
     secret,
     session: DOCTOR_SESSION + crypto.randomUUID(),
     async [Symbol.asyncDispose](): Promise<void> {
-      await updateStoreFile(home, LAYOUT.keys, (text) => text.replace(LINE, ""));
-      if (!hadKeys && stat(keys)?.size === 0) Deno.removeSync(keys);
+      await sparingIndex(home, async () => {
+        await updateStoreFile(home, LAYOUT.keys, (text) => text.replace(LINE, ""));
+        if (!hadKeys && stat(keys)?.size === 0) Deno.removeSync(keys);
+      });
       for (const { path } of sessionFiles(home).filter(({ key }) => key.includes(DOCTOR_SESSION))) {
         removeFile(home, path);
         const day = join(home.root, dirname(path));

@@ -30,10 +30,14 @@ testNeeding(
     ]);
 
     for (const host of HOSTS) await host.trust(home.machine, home.root);
+    await home.tool("recall", { query: "x" });
+    home.write(".state/cache/recall/witness", "kept");
     const before = snapshot(home.root, /^\.state\/(cache|local|logs)/);
     const { faults, checks } = await doctor(home);
 
     assert.deepEqual(faults, []);
+    await home.tool("recall", { query: "x" });
+    assert.equal(home.read(".state/cache/recall/witness"), "kept", "the canary cost a rebuild of the index");
     assert.equal(
       checks.filter(({ name }) => ["guard", "session-capture", "session-start", "server", "sandbox"].includes(name))
         .length,
