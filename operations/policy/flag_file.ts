@@ -1,5 +1,5 @@
 /** The files from which `bin/kevin` reads each role's flags. That script describes their format. @module */
-import { join } from "path";
+import { basename, dirname, join } from "path";
 import { replaceFile, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { kevinRoot, userHome } from "../../home/places.ts";
@@ -29,16 +29,24 @@ export async function writeFlagFile(
   const started = new Date();
   const { flags, sources } = deriveFlags(role, root === undefined ? undefined : policyOrNone(root));
   const settings = root === undefined ? [] : SETTINGS_FILES.map((file) => join(root, file));
-  const watched = [join(kevinRoot(), "dist/build-id"), ...settings, ...sources];
+  const watched = [join(kevinRoot(), "dist/build-id"), ...settings, ...sources]
+    .map((file) => [file, stat(file)?.mtime] as const);
   const text = [
     stamp,
-    ...watched.map((file) => (stat(file) ? "+" : "!") + file),
+    ...watched.map(([file, date]) => (date ? "+" : "!") + file),
     ...flags,
     ...root === undefined ? [] : (await compiledHooks(root, role, flags)).map((binary) => `=${binary}`),
     ".\n",
   ].join("\n");
   if (path === undefined) return text;
   try {
+    Deno.mkdirSync(dirname(path), { recursive: true });
+    for (const [file, date] of watched) {
+      if (!date) continue;
+      const marker = `${path}.${basename(file)}`;
+      Deno.writeTextFileSync(marker, "");
+      Deno.utimeSync(marker, date, new Date(date.getTime() - 1));
+    }
     replaceFile(path, text, 0o600);
     // Dated from before the settings were read, and a little more as file times are coarse, so no edit is missed.
     Deno.utimeSync(path, started, new Date(started.getTime() - 10));

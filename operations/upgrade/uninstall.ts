@@ -49,7 +49,7 @@ export async function uninstall(
   const search = isAgentInstalled() ? planAgentUninstall() : undefined;
   // The folders of homes that are nested in this one lie beside its flag files.
   const flagFiles = root === undefined ? [] : entries(launchFolder(root))
-    .filter(({ name }) => /\.(flags|compiled)$/.test(name)).map(({ name }) => join(launchFolder(root), name));
+    .filter(({ name }) => /\.flags(\.|$)|\.compiled$/.test(name)).map(({ name }) => join(launchFolder(root), name));
   const removed = [...flagFiles, ...request.install ? installPaths() : []];
   const result = { steps: plan ? stepsOf(plan) : [], removed };
   if (result.steps.length + removed.length === 0 && !search) return { ...result, outcome: "unchanged" };

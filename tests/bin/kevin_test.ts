@@ -69,6 +69,10 @@ Deno.test("flags are kept outside the home, reused, and derived again when the s
   home.settings(({ permissions }) => permissions.deny.push("Read(/diary/**)"), ".claude/settings.local.json");
   await guard(home, "ls");
   assert.match(stored(), /--deny-read=.*diary/);
+  home.settings(({ permissions }) => permissions.deny.push("Read(/restored/**)"), ".claude/settings.local.json");
+  Deno.utimeSync(join(home.root, ".claude/settings.local.json"), 1e9, 1e9);
+  await guard(home, "ls");
+  assert.match(stored(), /restored/);
   Deno.removeSync(join(home.root, ".claude/settings.local.json"));
   await guard(home, "ls");
   assert.doesNotMatch(stored(), /diary/);
