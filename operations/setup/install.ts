@@ -14,7 +14,7 @@ const MANIFEST = ".claude-plugin/plugin.json";
 const STATE_RECORD = "dist/state-folder";
 
 /** What a built copy of Kevin needs in order to run, relative to its root. */
-export const PLUGIN_FILES: readonly string[] = [
+const PLUGIN_FILES: readonly string[] = [
   MANIFEST,
   MARKETPLACE_FILE,
   ".codex-plugin",
@@ -67,7 +67,7 @@ export function isKevinCommand(path: string): boolean {
 }
 
 /** The plugin's files under a root. The Deno binary and the recorded state folder belong to one copy alone. */
-export function pluginFiles(root: string, paths: readonly string[] = PLUGIN_FILES): string[] {
+function pluginFiles(root: string, paths: readonly string[] = PLUGIN_FILES): string[] {
   return paths.flatMap((path) => {
     if (/^dist\/(deno|state-folder)$|\.test\.tsx?$/.test(path)) return [];
     const info = stat(join(root, path));

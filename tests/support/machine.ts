@@ -1,16 +1,12 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "path";
+import type { Ran } from "../../operations/setup/run_program.ts";
 import { requireNamespace } from "./namespace.ts";
 import { type HostName, hostProgram } from "./packages.ts";
 import { ignoreBrokenPipe } from "./process.ts";
 import { SYSTEM_FOLDERS, which } from "./which.ts";
 
-/** How a program ended, and what it printed. */
-export interface Ran {
-  code: number;
-  stdout: string;
-  stderr: string;
-}
+export type { Ran };
 
 /** `cwd` defaults to the user's home, and `env` is added to the machine's. */
 export interface RunOptions {

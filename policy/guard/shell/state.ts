@@ -17,7 +17,7 @@ export interface Outcome {
 }
 
 /** The working directory after a `cd` to somewhere unknown. */
-export const UNKNOWN_FOLDER = `/${UNKNOWN}`;
+const UNKNOWN_FOLDER = `/${UNKNOWN}`;
 
 const MAX_FOLDERS = 12;
 
