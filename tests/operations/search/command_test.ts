@@ -116,7 +116,8 @@ Deno.test("neither the working directory nor an added flag can redirect the comm
   });
   await t.step("a person in a home uses its settings, and its traces stay in it", async () => {
     const outside = snapshot(account.at(".local/state/kevin/search"));
-    assert.equal((await home.json(["search", "thyme"])).result.indexes[0].provider, "searxng");
+    const { stdout } = await account.kevin(["--json", "--home", home.root, "search", "thyme"]);
+    assert.equal(JSON.parse(stdout).result.indexes[0].provider, "searxng");
     const { events } = await home.json(["trace"]);
     assert.deepEqual([events.length, events[0].query, snapshot(account.at(".local/state/kevin/search"))], [
       1,
