@@ -22,9 +22,11 @@ type Unit = "days" | "weeks" | "months" | "years";
 
 const MONTH = "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|" +
   "oct(?:ober)?|nov(?:ember)?|dec(?:ember)?";
+const WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+const WEEKDAY = WEEKDAYS.join("|");
 /** What any date has. Without it the parser is not loaded, and "now", "sun" or "for 3 days" stay words. */
 const HINT = new RegExp(
-  String.raw`\b(?:${MONTH}|(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|tonight|ago|` +
+  String.raw`\b(?:${MONTH}|${WEEKDAY}|today|yesterday|tonight|ago|` +
     String
       .raw`(?:last|this) (?:night|morning|afternoon|evening|mon|tue|wed|thu|fri|sat|sun)|\d{4}[-/]\d\d?|\d\d?/\d\d?/\d{2,4})\b`,
   "i",
@@ -42,6 +44,11 @@ const unitOf = (word: string): Unit => `${word.toLowerCase()}s` as Unit;
 
 /** Periods that the parser takes for a single day, or does not know. */
 const PHRASES: [RegExp, (today: Day, ...groups: string[]) => Span][] = [
+  [
+    new RegExp(String.raw`\b(${WEEKDAY}),? (?:of )?last week\b|\blast week,? (?:on )?(${WEEKDAY})\b`, "gi"),
+    (today, before, after) =>
+      whole("days", today.add({ days: WEEKDAYS.indexOf((before ?? after).toLowerCase()) - today.dayOfWeek - 6 })),
+  ],
   [
     new RegExp(
       String.raw`\b(?:last|past) (\d{1,3}|few|couple(?: of)?|${COUNTS.join("|")}) (day|week|month|year)s?\b`,
@@ -65,7 +72,7 @@ const PHRASES: [RegExp, (today: Day, ...groups: string[]) => Span][] = [
     return [saturday, saturday.add({ days: 1 })];
   }],
   [
-    /(?<=\b(?:in|during|since|before|after|until|summer|winter|spring|autumn|fall)(?: of)? |^(?=\d+$))((?:19|20)\d\d)\b(?![-/.]\d)/gi,
+    /(?<=\b(?:in|during|since|before|after|until|summer|winter|spring|autumn|fall)(?: of)? |\bin \d{4} (?:and|or) |^(?=\d+$))((?:19|20)\d\d)\b(?![-/.]\d)/gi,
     (_, year) => whole("years", new Temporal.PlainDate(Number(year), 1, 1)),
   ],
   [
@@ -86,6 +93,8 @@ const PHRASES: [RegExp, (today: Day, ...groups: string[]) => Span][] = [
 /** Wordings that the parser misreads, and what it reads right. */
 const REWORDINGS: [RegExp, string][] = [
   [/\b(?:morning|afternoon|evening|night) of\b/gi, "of"],
+  [new RegExp(String.raw`\b(?:start|beginning|end) of (?=(?:${MONTH})\b)`, "gi"), "in "],
+  [new RegExp(String.raw`\b(?:${WEEKDAY}|weekend) (before|after) (?=\d|(?:${MONTH})\b)`, "gi"), "week $1 "],
   [new RegExp(String.raw`\bbetween ((?:\w+ )?(?:${MONTH}|\w+day|[\d-]+)(?:,? \d\w*){0,2}) and\b`, "gi"), "from $1 to"],
 ];
 
@@ -101,6 +110,9 @@ function spanOf(parts: ParsedComponents, text: string, today: Day): Span {
     day = day.with({ year: today.year });
     if (Temporal.PlainDate.compare(day, today) > 0) day = day.subtract({ years: 1 });
   }
+  // The parser gives the far end of "the week before 9 June".
+  const side = /\bweek (before|after)\b/i.exec(text)?.[1]?.toLowerCase();
+  if (side) return side === "before" ? [day, day.add({ days: 6 })] : [day.subtract({ days: 6 }), day];
   return whole(parts.isCertain("month") && !parts.isCertain("day") ? "months" : "days", day);
 }
 
@@ -110,7 +122,8 @@ function isDate({ text, index, start }: ParsedResult, question: string): boolean
   if (!new RegExp(`^(?:${MONTH})$`, "i").test(text)) return true;
   const before = question.slice(0, index);
   return text === question.trim() ||
-    /\b(?:in|of|during|since|before|after|until|last|this|early|mid|late)[ -]$/i.test(before);
+    /\b(?:in|of|during|since|before|after|until|last|this|early|mid|late)[ -]$/i.test(before) ||
+    new RegExp(String.raw`\bin (?:${MONTH}) (?:and|or) $`, "i").test(before);
 }
 
 /** `lead` is the text before the date, whose last word may turn it into all the time on one side of it. */

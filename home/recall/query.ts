@@ -1,5 +1,5 @@
 /** A plain question as terms to look up. No character in it is syntax. @module */
-import { datesIn, type Period } from "./dates.ts";
+import { ALL_TIME, datesIn, type Period } from "./dates.ts";
 import { substanceOf } from "./english.ts";
 import { synonymsOf } from "./synonyms.ts";
 import { termOf, type Word, wordsOf } from "./terms.ts";
@@ -30,6 +30,8 @@ const NAME_WEIGHT = 0.5;
 /** Beside a date these ask for whatever happened then. */
 const GOINGS_ON =
   /\b(?:work(?:ed|ing)? on|we work(?:ed)?|get done|got done|going on|sessions?|conversations?|chats?|things?|summar\w+|show)\b/gi;
+/** With no subject beside them, these ask for the newest documents. */
+const LATELY = /\b(?:(?:last|latest|previous) (?:time|session|conversation|chat)s?|lately|recently)\b/gi;
 /** A capital inside a sentence makes a name of a stop word: Will, May, the US. */
 const NAME = /(?<=[^\s.!?:]\s+)\p{Lu}\p{L}+/gu;
 
@@ -68,9 +70,15 @@ function keyTerms(text: string): Term[] {
   ) => [term, { weight: Math.log1p(count) * Math.min(1, 0.5 + term.length / 16) }]);
 }
 
+function asksForNewest(text: string): boolean {
+  const rest = text.replace(LATELY, " ");
+  return rest !== text && wordsOf(rest.replace(GOINGS_ON, " ")).every(({ text }) => substanceOf(text) < 1);
+}
+
 /** The query for a question, or for a long text. `today` is the user's date. */
 export async function parseQuery(text: string, today: Temporal.PlainDate): Promise<Query> {
   if (text.length > MAX_QUESTION_LENGTH) return { terms: strongest(keyTerms(text)), wording: [], periods: [] };
+  if (asksForNewest(text)) return { terms: new Map(), wording: [], periods: [ALL_TIME] };
   const { periods, rest } = await datesIn(text, today);
   const [all, words] = [wordsOf(text), wordsOf(periods.length > 0 ? rest.replace(GOINGS_ON, " ") : rest)];
   const wording = all.filter(({ form }) => form === "plain").map(({ text }) => termOf(text));

@@ -23,6 +23,8 @@ const ACCENTS = /[\u0300-\u036F\u0591-\u05BD\u064B-\u065F\uFE0F\u00AD\u200B-\u20
 /** Letters whose stroke or ligature Unicode does not take apart. */
 const PLAIN: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", ς: "σ", þ: "th" };
 const HUMP = /_+|(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+/** How git shortens a commit's hash. */
+const SHORT_HASH = /^(?=\d*[a-f])[\da-f]{7}(?=[\da-f]+$)/;
 
 function lowered(text: string): string {
   return text.toLowerCase().replace(/[ßæœøłđıςþ]/g, (letter) => PLAIN[letter]!);
@@ -50,7 +52,7 @@ function spacedWords(run: string): Word[] {
     .map((name) => name.split(HUMP).filter(Boolean).map(lowered));
   const parts = names.flat();
   const wholes = [...names, parts].filter(({ length }) => length > 2 && length < 9).map((name) => name.join(""));
-  const joined = [...new Set([...pairs(parts), ...wholes])];
+  const joined = [...new Set([...pairs(parts), ...wholes, ...SHORT_HASH.exec(run) ?? []])];
   return [...parts.map(plain), ...joined.map((text): Word => ({ text, form: "joined" }))];
 }
 

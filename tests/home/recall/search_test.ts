@@ -93,6 +93,7 @@ Deno.test("a query is searched as words, whatever is in it", async () => {
     apart: "We parse dates, and later args.",
     path: "It is in /srv/app/src/auth.ts now.",
     scattered: "The src of the auth trouble was a ts file.",
+    commit: "Fixed in 4f3a9c1d2e07b6a85c4d3e2f1a0b9c8d7e6f5a4b.",
     plus: "Written in C++.",
     vitamin: "Vitamin C helps.",
     idiom: "我们昨天学习了很多成语和故事。",
@@ -111,6 +112,7 @@ Deno.test("a query is searched as words, whatever is in it", async () => {
   const firsts = {
     camel: ["parseArgs", "parse_args", "parseargs", "parse args"],
     path: ["src/auth.ts", "auth.ts", "`src/auth.ts`?"],
+    commit: ["4f3a9c1", "4f3a9c1d2e07"],
     plus: ["C++"],
     idiom: ["成语", "我们学了什么成语"],
     kana: ["ラーメン", "ﾗｰﾒﾝ"],
@@ -144,6 +146,7 @@ Deno.test("ranking prefers words that are together, the day that is named, the n
       writeSession(home, "words", ["What did we work on last Tuesday or yesterday", "We did work"]);
       const options = { kind: "session", limit: 1 };
       assert.deepEqual(await idsFor(home, "what did we work on yesterday?", options), ["ago1"]);
+      assert.deepEqual(await idsFor(home, "What did we talk about last time?", options), ["ago0"]);
       assert.deepEqual(await idsFor(home, "what did we do last Tuesday", options), [
         `ago${(today.dayOfWeek + 4) % 7 + 1}`,
       ]);
