@@ -76,7 +76,7 @@ export function rank(lookup: Lookup, query: Query, scope: Scope): Ranking {
   const postings = postingsOf(lookup, query, field);
   const matches = matchesOf(postings, field);
 
-  const isNamed = ([day]: [string, number]): boolean =>
+  const isNamed = ({ 0: day }: [string, number]): boolean =>
     query.periods.some((period) => isIn(day, period)) && (!within || isIn(day, within));
   const dated = query.periods.length === 0 ? [] : field.admitted.filter((n) => entries.get(n)!.days.some(isNamed));
   // A date counts as a rare term does, and the more so the fewer documents are from then.
@@ -113,7 +113,7 @@ export function rank(lookup: Lookup, query: Query, scope: Scope): Ranking {
   };
   for (const number of dated) if (!matches.has(number)) judge([], number);
   const bestBonus = (number: number): number =>
-    hasDates ? Math.max(...entries.get(number)!.days.map(([day]) => bonusOn(day))) : 0;
+    hasDates ? entries.get(number)!.days.reduce((most, day) => Math.max(most, bonusOn(day[0])), -Infinity) : 0;
   for (const number of shortlist(matches, bestBonus)) judge(matches.get(number)!, number);
 
   if (postings.some(({ readFrom }) => readFrom > 0)) {

@@ -61,8 +61,8 @@ function termWriter(slotBits: number, isWanted: (word: Word) => boolean): (text:
 
 const allBytesOf = termWriter(19, () => true);
 // A search reads few passages, and each page of a large table costs a fault when it is first touched.
-const shownBytesOf = termWriter(13, () => true);
-const plainBytesOf = termWriter(14, ({ form }) => form === "plain");
+const shownBytesOf = termWriter(15, () => true);
+const plainBytesOf = termWriter(15, ({ form }) => form === "plain");
 
 /** All the terms of a passage, each followed by a space. */
 export function termsOf(text: string): string {
