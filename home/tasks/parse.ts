@@ -4,7 +4,7 @@ import { clip, oneLine } from "../text.ts";
 import { writtenDays } from "./days.ts";
 import { projectOf } from "./folders.ts";
 import { idInName, referredId } from "./ids.ts";
-import { PRIORITIES, type Priority, type Status, STATUSES, type Task } from "./task.ts";
+import { choiceOf, PRIORITIES, STATUSES, type Task } from "./task.ts";
 
 /** A task's file, taken apart. */
 export interface TaskFile {
@@ -14,39 +14,9 @@ export interface TaskFile {
   body: string;
 }
 
-const SYNONYMS: Record<string, Status | Priority> = {
-  "todo": "open",
-  "to do": "open",
-  "backlog": "open",
-  "pending": "open",
-  "in review": "active",
-  "review": "active",
-  "in progress": "active",
-  "doing": "active",
-  "waiting": "blocked",
-  "on hold": "blocked",
-  "complete": "done",
-  "completed": "done",
-  "closed": "done",
-  "canceled": "cancelled",
-  "wontfix": "cancelled",
-  "critical": "P0",
-  "urgent": "P0",
-  "high": "P1",
-  "medium": "P2",
-  "normal": "P2",
-  "low": "P3",
-};
-
 /** How people write that a task has no date, or waits for nothing. */
 const NONE = /^(?:none|n\/a)$/i;
 const MAY_BE_NONE = ["due", "depends_on", "blocked_by", "parent"];
-
-/** The status or priority that a word stands for, in any case. */
-export function choiceOf<Choice extends string>(word: string, choices: readonly Choice[]): Choice | undefined {
-  const plain = word.toLowerCase().replace(/[-_]/g, " ");
-  return choices.find((choice) => [plain, `p${plain}`].includes(choice.toLowerCase()) || choice === SYNONYMS[plain]);
-}
 
 /** A field's value as lines of text: none when it is empty, several when it is a list. */
 export function valuesOf(value: unknown): string[] {

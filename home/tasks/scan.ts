@@ -13,7 +13,7 @@ export interface Scan {
   /** Due today, or in the next `SOON_DAYS`. */
   due_soon: Task[];
   stale: Task[];
-  /** All that it waited for is finished, and nobody has acted on that. */
+  /** All that it waited for is finished, and nobody has acted on that. Each is given with nothing to wait for. */
   unblocked: Task[];
   /** Each a set of ids that wait for each other. */
   cycles: string[][];
@@ -75,7 +75,11 @@ export function scanTasks(tasks: Task[], today: string): Scan {
     overdue: open.filter(({ due }) => due && due < today),
     due_soon: open.filter(({ due }) => due && due >= today && due <= soon).sort((a, b) => ascending(a.due, b.due)),
     stale: open.filter(({ updated, created }) => (updated ?? created ?? today) <= staleSince),
-    unblocked: open.filter((task) => isUnblocked(task, known)),
+    unblocked: open.filter((task) => isUnblocked(task, known)).map((task) => ({
+      ...task,
+      depends_on: [],
+      blocked_by: [],
+    })),
     cycles: findCycles(open),
     missing: open.flatMap((task) =>
       [...awaited(task), task.parent ?? ""].filter((id) => isId(id) && !known.has(id))

@@ -12,6 +12,8 @@ const RESERVE_BYTES = 400;
 const SURE_LINES = 3;
 const MAX_PROJECTS = 8;
 const MAX_UNREADABLE = 3;
+/** A comment would hide the tasks after it, and Obsidian would fetch an image. A zero-width space makes either text. */
+const MARKUP_START = /<(?=[a-z!/?])|!(?=\[)|%(?=%)/gi;
 
 const encoder = new TextEncoder();
 
@@ -43,7 +45,8 @@ export async function summarise(
   today: string,
   redact: Redact,
 ): Promise<string> {
-  const safe = async (line: string): Promise<string> => withoutImports(oneLine(await redact(line)));
+  const safe = async (line: string): Promise<string> =>
+    withoutImports(oneLine(await redact(line))).replace(MARKUP_START, "$&\u200B");
   const open = tasks.filter((task) => !isFinished(task));
   const head = (await Promise.all(opening(open, unreadable).map(safe))).join("\n");
   const groups = Object.entries(byUrgency(open, today)).filter(([, members]) => members.length > 0)

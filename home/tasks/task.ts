@@ -12,6 +12,36 @@ export type Status = typeof STATUSES[number];
 /** One of `PRIORITIES`. */
 export type Priority = typeof PRIORITIES[number];
 
+const SYNONYMS: Record<string, Status | Priority> = {
+  "todo": "open",
+  "to do": "open",
+  "backlog": "open",
+  "pending": "open",
+  "in review": "active",
+  "review": "active",
+  "in progress": "active",
+  "doing": "active",
+  "waiting": "blocked",
+  "on hold": "blocked",
+  "complete": "done",
+  "completed": "done",
+  "closed": "done",
+  "canceled": "cancelled",
+  "wontfix": "cancelled",
+  "critical": "P0",
+  "urgent": "P0",
+  "high": "P1",
+  "medium": "P2",
+  "normal": "P2",
+  "low": "P3",
+};
+
+/** The status, priority or type that a word stands for, in any case. */
+export function choiceOf<Choice extends string>(word: string, choices: readonly Choice[]): Choice | undefined {
+  const plain = word.toLowerCase().replace(/[-_]/g, " ");
+  return choices.find((choice) => [plain, `p${plain}`].includes(choice.toLowerCase()) || choice === SYNONYMS[plain]);
+}
+
 /** A task's frontmatter, in one spelling however the file has it. */
 export interface Task {
   id: string;

@@ -28,12 +28,17 @@ export function memoryPanel({ pages, compile, now }: Facts): Html {
   const { sessions = 0, notes = 0, lessons = 0 } = compile?.pending ?? {};
   const backlog = Object.entries({ session: sessions, note: notes, lesson: lessons })
     .filter(([, count]) => count > 0).map(([noun, count]) => counted(count, noun));
-  return panel("memory", "Memory", markup`<a href="${linkTo(LAYOUT.memory)}">${counted(pages.length, "page")}</a>`, [
-    backlog.length > 0 && markup`<p class="note">To compile: ${backlog.join(", ")}</p>`,
-    pages.length > 0
-      ? rows(pages, 3, (page) => datedRow(page, page.updated, now.day))
-      : empty("No pages yet.", markup`The <code>sync</code> skill compiles sessions into pages.`),
-  ]);
+  return panel(
+    "memory",
+    "Memory",
+    pages.length > 0 && markup`<a href="${linkTo(LAYOUT.memory)}">${counted(pages.length, "page")}</a>`,
+    [
+      backlog.length > 0 && markup`<p class="note">To compile: ${backlog.join(", ")}</p>`,
+      pages.length > 0
+        ? rows(pages, 3, (page) => datedRow(page, page.updated, now.day))
+        : empty("No pages yet.", markup`The <code>sync</code> skill compiles sessions into pages.`),
+    ],
+  );
 }
 
 /** What needs mending, and what the guard has refused. */
@@ -41,7 +46,9 @@ export function healthPanel({ problems, refusals, lastSync, now }: Facts): Html 
   const synced = lastSync ? `Last sync: ${spokenDay(lastSync.day, now.day)}, ${lastSync.clock}` : "Not synced yet";
   return panel("health", "Health", synced, [
     problems.length === 0 && markup`<p class="note good">All is well. <code>kevin doctor</code> checks more.</p>`,
-    group("Problems", problems, 5, ({ text, path }) => row({ path, title: text })),
+    markup`<div class="problems">${
+      group("Problems", problems, 5, ({ text, path }) => row({ path, title: text }))
+    }</div>`,
     refusals.length === 0 && empty("", `The guard has refused nothing in ${RECENT_DAYS} days.`),
     group("Guard refusals", refusals, 3, ({ program, decision, rule, host, day, clock }) =>
       row({

@@ -55,6 +55,8 @@ h3 { padding: 12px 10px 4px; font-size: .73rem; font-weight: 650; letter-spacing
 .empty strong { display: block; font-weight: 400; color: var(--ink); }
 .note { margin: 4px 10px 6px; padding: 8px 12px; border-radius: 8px; font-size: .87rem; color: var(--accent);
   background: color-mix(in srgb, currentColor 9%, transparent); }
+.problems .row { margin: 4px 10px 6px; padding: 8px 12px; font-size: .87rem; color: var(--bad);
+  background: color-mix(in srgb, currentColor 9%, transparent); }
 .good { color: var(--good); }
 
 .row { position: relative; display: flex; gap: 12px; align-items: baseline; padding: 7px 10px; border-radius: 8px; }
@@ -64,6 +66,8 @@ h3 { padding: 12px 10px 4px; font-size: .73rem; font-weight: 650; letter-spacing
 .row a:focus-visible::after { outline: 2px solid var(--accent); outline-offset: -2px; }
 .words { flex: 1; min-width: 0; }
 .title { overflow-wrap: anywhere; unicode-bidi: isolate; }
+.words .title { display: -webkit-box; overflow: hidden; -webkit-box-orient: vertical; -webkit-line-clamp: 3; }
+#health .title { display: block; }
 .words .detail { display: block; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .when { white-space: nowrap; font-variant-numeric: tabular-nums; }
 .late { color: var(--bad); }

@@ -33,7 +33,7 @@ function taskRow({ now: { day: today }, unblocked }: Facts, task: Task): Html {
 function projectRow(project: Project, open: Task[], toRow: (task: Task) => Html): Html {
   const total = project.open + project.finished;
   const page = project.path && markup`<a class="readme" href="${linkTo(project.path)}">Open the project's page</a>`;
-  return markup`<details class="project group"><summary>
+  return markup`<li><details class="project group"><summary>
     <span class="title">${project.name}</span>
     <span class="detail">${
     project.overdue > 0 && markup`<span class="late">${project.overdue} late</span> · `
@@ -41,7 +41,7 @@ function projectRow(project: Project, open: Task[], toRow: (task: Task) => Html)
     <progress max="${
     total || 1
   }" value="${project.finished}" title="${project.finished} of ${total} finished"></progress>
-    </summary>${rows(open, 20, toRow)}${page}</details>`;
+    </summary>${rows(open, 20, toRow)}${page}</details></li>`;
 }
 
 /** The three panels, in order. */
@@ -59,7 +59,8 @@ export function taskPanels(facts: Facts): Html[] {
   const rest = open.filter((task) => !listed.has(task)).sort((a, b) => ascending(a.due, b.due));
   const soon = addDays(today, SOON_DAYS);
   const byProject = Map.groupBy(open, ({ project }) => project);
-  const projects = facts.projects.filter(({ archived }) => !archived);
+  const projects = facts.projects.filter(({ archived }) => !archived)
+    .sort((a, b) => b.overdue - a.overdue || b.open - a.open);
   const archived = facts.projects.length - projects.length;
   return [
     panel("today", "Today", closed.length > 0 && `${closed.length} finished`, [
@@ -78,7 +79,7 @@ export function taskPanels(facts: Facts): Html[] {
     ]),
     panel("projects", "Projects", archived > 0 && `${archived} archived`, [
       projects.length === 0 && empty("No projects.", markup`Start one with the <code>project</code> skill.`),
-      projects.map((project) => projectRow(project, byProject.get(project.name) ?? [], toRow)),
+      rows(projects, 8, (project) => projectRow(project, byProject.get(project.name) ?? [], toRow)),
     ]),
   ];
 }

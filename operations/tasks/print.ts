@@ -49,7 +49,7 @@ export function printFindings(findings: Findings): string {
   return [
     ...section("Overdue", findings.overdue, briefLine),
     ...section("Due soon", findings.due_soon, briefLine),
-    ...section("Newly unblocked", findings.unblocked, taskLine),
+    ...section("Newly unblocked", findings.unblocked, briefLine),
     ...section("Stale", findings.stale, briefLine),
     ...section("Dependency cycles", findings.cycles, (ids) => ids.join(", ")),
     ...section("Missing tasks", findings.missing, ({ id, refers_to }) => `${id} refers to ${refers_to}`),
@@ -82,7 +82,7 @@ export function printDay(day: Day): string {
     ...section("Critical", day.critical, line),
     ...section("Due soon", day.due_soon, line),
     ...section("Active", day.active, line),
-    ...section("Newly unblocked", day.unblocked, (task) => line({ ...task, waits_for: undefined })),
+    ...section("Newly unblocked", day.unblocked, line),
     ...section("Next", day.next, line),
     ...section("Blocked", day.blocked, line),
     ...section("Closed", day.closed, (task) => line({ ...task, due: undefined })),

@@ -1,6 +1,6 @@
 /** Tasks as they may be stored in an index or returned: redacted, and bounded whatever the file holds. @module */
 import type { Redact } from "../../home/redaction/mod.ts";
-import type { Task } from "../../home/tasks/task.ts";
+import { isFinished, type Task } from "../../home/tasks/task.ts";
 import { clip } from "../../home/text.ts";
 
 /** The longest title, and the most labels or references, that Kevin takes and shows. */
@@ -54,7 +54,9 @@ export async function excerpt<Item, Shown>(
 /** The first tasks of a list, in brief. */
 export function briefs(tasks: Task[], limit: number, redact: Redact): Promise<Excerpt<Brief>> {
   return excerpt(tasks, limit, limit * 240, async ({ id, title, status, priority, project, due, ...task }) => {
-    const blockers = status === "blocked" ? [...task.blocked_by, ...task.depends_on].join(", ") : "";
+    const blockers = isFinished({ status })
+      ? ""
+      : [...task.blocked_by, ...status === "blocked" ? task.depends_on : []].join(", ");
     const waits_for = blockers ? clip(await redact(blockers), 120) : undefined;
     return { id, title: clip(await redact(title), 120), status, priority, project, due, waits_for };
   });

@@ -25,7 +25,7 @@ type JudgedStep = typeof JUDGED_STEPS[number];
 
 const WORK: Record<JudgedStep, string> = {
   compile: "Compile what is pending, as the knowledge-compile skill says.",
-  lint: "Call knowledge_lint, and mend what is plainly wrong.",
+  lint: "Call knowledge_lint with fix, and mend what is plainly wrong.",
   tasks: "Bring the tasks below in line with what these sessions show.",
 };
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { UsageError } from "../../home/error.ts";
 import { taskLine } from "../../home/tasks/summary.ts";
-import { PRIORITIES, STATUSES, type Task, TYPES } from "../../home/tasks/task.ts";
+import { choiceOf, PRIORITIES, STATUSES, type Task, TYPES } from "../../home/tasks/task.ts";
 import { type Action, type Call, defineAction } from "../action.ts";
 import { printFindings, printMatches, printTask } from "./print.ts";
 import { MAX_LISTED, MAX_TITLE } from "./shown.ts";
@@ -12,10 +12,18 @@ export function textUpTo(limit: number): z.ZodString {
   return z.string().refine((text) => text.length <= limit, `it is over the limit of ${limit} characters`);
 }
 
-const list = z.array(textUpTo(MAX_TITLE)).refine(
-  (items) => items.length <= MAX_LISTED,
-  `it has over ${MAX_LISTED} items`,
-);
+function listOf(item: z.ZodString): z.ZodArray<z.ZodString> {
+  return z.array(item).refine((items) => items.length <= MAX_LISTED, `it has over ${MAX_LISTED} items`);
+}
+
+/** One of some choices, in any spelling that a task's file may have. */
+function choice<const Choice extends string>(choices: readonly Choice[]): z.ZodType<Choice> {
+  return z.preprocess((text) => typeof text === "string" && choiceOf(text, choices) || text, z.enum(choices));
+}
+
+const list = listOf(textUpTo(MAX_TITLE));
+/** In a command, a comma and a space do not end an item of these. */
+const phrases = listOf(textUpTo(MAX_TITLE).describe("text"));
 const prose = textUpTo(100_000);
 const word = textUpTo(MAX_TITLE);
 const id = word;
@@ -23,11 +31,11 @@ const offset = z.int().min(0).optional();
 
 const FIELDS = {
   description: prose.optional(),
-  checklist: list.optional().describe("items to add"),
+  checklist: phrases.optional().describe("items to add"),
   due: word.optional().describe("2027-03-05, friday, in 2 weeks"),
-  priority: z.preprocess((text) => typeof text === "string" ? text.toUpperCase() : text, z.enum(PRIORITIES)).optional(),
-  status: z.enum(STATUSES).optional(),
-  type: z.enum(TYPES).optional(),
+  priority: choice(PRIORITIES).optional(),
+  status: choice(STATUSES).optional(),
+  type: choice(TYPES).optional(),
   labels: list.optional(),
   assignee: word.optional(),
   depends_on: list.optional(),
@@ -68,7 +76,7 @@ export const SINGLE_TASK_ACTIONS: Action[] = [
     input: z.object({
       status: z.preprocess(
         (given) => typeof given === "string" ? given.split(/\s*,\s*/) : given,
-        z.array(z.enum([...STATUSES, "all"])),
+        z.array(choice([...STATUSES, "all"])),
       ).optional(),
       project: word.optional(),
       label: word.optional(),

@@ -86,7 +86,7 @@ export async function readDay(home: GovernedHome, view: View, now: Temporal.Zone
   const since = addDays(date, view === "morning" && now.dayOfWeek === 1 ? -3 : -LOOKS_BACK[view]);
   const groups = byUrgency(index.tasks, date);
   const { unblocked } = scanTasks(index.tasks, date);
-  const freed = new Set(unblocked);
+  const freed = new Set(unblocked.map(({ path }) => path));
   const list = (tasks: Task[], lines = LINES): Promise<Excerpt<Brief>> => briefs(tasks, lines, redact);
   const days = Array.from({ length: daysBetween(since, dayOf(now)) + 1 }, (_, later) => addDays(since, later));
   const start = Temporal.PlainDate.from(since).toZonedDateTime(now.timeZoneId).epochMilliseconds;
@@ -103,8 +103,8 @@ export async function readDay(home: GovernedHome, view: View, now: Temporal.Zone
     due_soon: await list(groups["Due soon"]),
     active: await list(groups.Active),
     unblocked: await list(unblocked, 5),
-    next: await list(groups.Next.filter((task) => !freed.has(task)), 5),
-    blocked: await list(groups.Blocked.filter((task) => !freed.has(task)), 5),
+    next: await list(groups.Next.filter(({ path }) => !freed.has(path)), 5),
+    blocked: await list(groups.Blocked.filter(({ path }) => !freed.has(path)), 5),
     closed: await list(groups.Finished.filter(({ closed, updated }) => (closed ?? updated ?? "") >= since), 20),
     sessions: await happenedSince(home, start, new Set(index.tasks.map(({ id }) => id)), redact),
     reports: await excerpt(reports, 10, 3000, (path) => readReport(home, path, redact)),

@@ -10,6 +10,8 @@ Deno.test("other agents' and Obsidian's spellings of a field read as Kevin's", (
   const cases: [string, object][] = [
     ["status: Done", { status: "done" }],
     ["Status: in-progress", { status: "active" }],
+    ["status: On hold\npriority: critical", { status: "blocked", priority: "P0" }],
+    ["due: none\nblocked_by: N/A\ntitle: None", { due: undefined, blocked_by: [], title: "None" }],
     ["priority: p0", { priority: "P0" }],
     ["priority: 1", { priority: "P1" }],
     ["title: 1.10", { title: "1.10" }],
@@ -40,6 +42,9 @@ Deno.test("other agents' and Obsidian's spellings of a field read as Kevin's", (
 Deno.test("a value that would have to be guessed at is refused with its line", () => {
   assert.throws(() => read("title: A\ndue: 01/02/2027"), { line: 3, reason: /2027-01-02 or 2027-02-01/ });
   assert.throws(() => read("title: A\ndue: friday"), { line: 3, reason: /not a date/ });
+  assert.throws(() => read("title: [WIP] A"), { line: 2, reason: /needs quotes/ });
+  assert.throws(() => read("assignee: @ada"), { line: 2, reason: /needs quotes/ });
+  assert.throws(() => read(Array.from({ length: 5001 }, (_, n) => `K${n}: 1`).join("\n")), { reason: /5000 keys/ });
   assert.throws(() => read("status: someday"), { line: 2, reason: /not one of open, active/ });
   assert.throws(() => parseTask("# Title\n---\nstatus: done\n---\n", PATH), { line: 1, reason: /must come first/ });
   assert.throws(() => parseTask("---\nid: a-1\n---\n<<<<<<< a\nx\n=======\ny\n>>>>>>> b\n", PATH), {

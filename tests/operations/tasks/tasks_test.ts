@@ -126,6 +126,7 @@ Deno.test("tasks", async (t) => {
     assert.deepEqual([scan.overdue, scan.due_soon, scan.stale, scan.unblocked].map(idsOf), [["p-001"], ["p-002"], [
       "p-003",
     ], ["p-007", "p-005"]]);
+    assert.doesNotMatch(JSON.stringify(scan.unblocked), /waits_for/);
     assert.deepEqual(scan.cycles.shown, [["p-010", "p-011", "p-012"]]);
     assert.deepEqual(scan.missing.shown, [{ id: "p-002", refers_to: "p-099" }]);
     await home.tool("task_update", { id: "p-001", depends_on: ["p-3"] });
@@ -191,6 +192,13 @@ Deno.test("tasks", async (t) => {
     replies.push(await home.tool("task_get", { id: "p-051" }).catch(String));
     assert.doesNotMatch(JSON.stringify(replies), /plum-orchard|hunter2/);
     assert.deepEqual(filesHolding(home.root, secret).sort(), [".state/secrets/.env", byHand, broken]);
+  });
+
+  await step("a title can hide no task from the summary, and put no image in it", async () => {
+    const title = "a <!-- b %% ![c](http://127.0.0.1:9/c.png) <img src=d> 1 < 2";
+    await home.tool("task_create", { project: "p", title, status: "In progress", priority: "high" });
+    assert.doesNotMatch(home.read("projects/TASKS.md"), /<!--|%%|!\[|<img/);
+    assert(home.read("projects/TASKS.md").replaceAll("\u200B", "").includes(`P1 ${title} (p, active)`));
   });
 
   await step("a link to a secret is named and not read, and a denied file is not listed", async () => {
