@@ -2,6 +2,7 @@ import { basename } from "path";
 import type { Home } from "../home.ts";
 import { now } from "../identity.ts";
 import { counted } from "../text.ts";
+import { keepWatching } from "../watch.ts";
 import { lookupIn } from "./database.ts";
 import type { Period } from "./dates.ts";
 import { type Entry, label } from "./entry.ts";
@@ -11,7 +12,6 @@ import { parseQuery } from "./query.ts";
 import { rank, type Ranked } from "./rank.ts";
 import { type Reading, readRanked } from "./reading.ts";
 import { type View, type Waiting, withCurrentIndex } from "./update.ts";
-import { keepWatching } from "./watch.ts";
 import { byWording } from "./wording.ts";
 
 /** What to search for, and where. */

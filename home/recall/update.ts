@@ -2,6 +2,7 @@
 import type { Home } from "../home.ts";
 import { timeZone } from "../identity.ts";
 import { loadRedactor } from "../redaction/mod.ts";
+import { currentSources } from "./current_sources.ts";
 import { beginChange, type Change, type Index, isDatabaseError } from "./database.ts";
 import type { Reader } from "./document.ts";
 import { indexFile } from "./entry.ts";
@@ -15,7 +16,6 @@ import {
   storedIndex,
   withIndexLock,
 } from "./store.ts";
-import { currentSources } from "./watch.ts";
 
 /** How long files are added before they are committed and the lock is let go. */
 const BATCH_MS = 1000;
