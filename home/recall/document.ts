@@ -44,6 +44,9 @@ export interface Reader {
 }
 
 const DAY = /\d{4}-\d\d-\d\d/;
+/** Pasted terminal output has these, and each would run into the word after it. */
+// deno-lint-ignore no-control-regex
+const COLOUR = /\x1b\[[\d;]*[mK]/g;
 const DATE_FIELDS = ["updated", "date", "captured", "created"];
 /** Fields that say nothing of a document's subject. */
 const BOOKKEEPING = new Set([...DATE_FIELDS, "title", "sources", "hash", "untrusted"]);
@@ -147,7 +150,7 @@ async function markdownDocument(reader: Reader, path: string, text: string, modi
 /** The document in a file. Throws a `KevinError` that says why, when it cannot be searched. */
 export async function readDocument(reader: Reader, path: string, info: Deno.FileInfo): Promise<Document> {
   if (info.size > MAX_FILE_BYTES) throw new KevinError(`it is over ${MAX_FILE_BYTES >> 20} MiB. Split it`);
-  const text = readSessionText(reader.home, path) ?? "";
+  const text = readSessionText(reader.home, path)?.replace(COLOUR, "") ?? "";
   const session = kindAt(path) === "session" ? parseSession(text, path) : undefined;
   if (session) return sessionDocument(session, text);
   // This is how UTF-16 starts when it is read as UTF-8.

@@ -15,7 +15,7 @@ import { createIndex, type Index, isDatabaseError, openIndex, recordStore } from
 import { ifReadable, policyStamp, stampOf } from "./sources.ts";
 
 /** Raise it with any change to the schema, or to how a file becomes terms. */
-const SCHEMA_VERSION = 6;
+const SCHEMA_VERSION = 7;
 const FOLDER = `${LAYOUT.cache}/recall`;
 const FILE = `${FOLDER}/index.db`;
 const LOCK = `${LAYOUT.local}/locks/recall`;

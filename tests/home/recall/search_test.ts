@@ -213,6 +213,7 @@ Deno.test("any markdown under knowledge/ is searchable, however it was saved", a
     "cr.md": "---\rtitle: Old Mac\r---\rplover\0\r",
     "unclosed.md": "---\nplover",
     "tagged.MD": "---\ntags: [plover]\nloop: &a [*a]\n---\n",
+    "pasted.md": "\x1b[1;32mplover\x1b[0m",
     "long.markdown": "plover",
     "raw/sessions/mine.md": "plover",
   };
