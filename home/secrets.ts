@@ -8,7 +8,7 @@ import { LAYOUT } from "./layout.ts";
 import { withLock } from "./lock.ts";
 
 const ASSIGNMENT =
-  /^[\uFEFF \t]*(?:export[ \t]+)?([A-Za-z_][\w.-]*)[ \t]*=(?:[ \t]*(?:'([^']*)'|"((?:\\[^]|[^"\\])*)")(?:[ \t]+#.*|[ \t]*)|(.*))(?:\r?\n|(?![^]))/gm;
+  /^[\uFEFF \t]*(?:export[ \t]+)?([A-Za-z_][\w.-]*)[ \t]*=(?:[ \t]*(?:'([^']*)'|"((?:\\[^]|[^"\\])*)")(?:[ \t]+#.*|[ \t]*)|(.*))(?:\r\n?|\n|(?![^]))/gm;
 const ESCAPES: Record<string, string> = { n: "\n", r: "\r", '"': '"', "\\": "\\" };
 
 /** The names and values in the text of a `.env` file. */

@@ -70,7 +70,7 @@ Deno.test("a write keeps the file's mode, clears a killed writer's draft, and do
 });
 
 Deno.test("a .env file reads the same however it was saved, and any value survives the store", async () => {
-  const text = '\uFEFFA=1\r\n# B=no\r\nexport C = \'x # y\'\nD="one\\ntwo" # note\nE=a#b  # note\nF=\nG="l1\nl2"';
+  const text = '\uFEFFA=1\r\n# B=no\r\nexport C = \'x # y\'\nD="one\\ntwo" # note\nE=a#b  # note\rF=\rG="l1\nl2"';
   assert.deepEqual(Object.fromEntries(parseDotenv(text)), {
     A: "1",
     C: "x # y",
