@@ -39,8 +39,8 @@ export function fieldOf({ entries, admits, within }: Scope): Field {
     lengths[count++] = entry.shapes.length;
     if (!isAdmitted(entry)) return;
     admitted.push(number);
-    first = Math.min(first, number);
-    last = Math.max(last, number);
+    if (number < first) first = number;
+    if (number > last) last = number;
   });
   const sizeFrom = (from: number): { documents: number; passages: number } => {
     let documents = 0, passages = 0;

@@ -22,7 +22,7 @@ export interface Match {
 }
 
 /** The rows that one search reads. A term with more than its share says little, and only its newest rows are read. */
-const ROW_BUDGET = 20_000;
+const ROW_BUDGET = 16_000;
 const MIN_ROWS = 1000;
 const BUNCHING_WEIGHT = 0.5;
 
@@ -66,32 +66,41 @@ export function postingsOf(lookup: Lookup, { terms }: Query, { first, last, size
   return [...postings.values()];
 }
 
-/** The matches in each admitted document, as far as they were read. */
-export function matchesOf(postings: Posting[], { has }: Field): Map<number, Match[]> {
-  const matches = new Map<number, Match[]>();
-  for (const posting of postings) {
-    let current = 0;
-    let passages: number[] = [];
-    for (const row of posting.rows) {
-      const number = documentOf(row);
-      if (number !== current) {
-        current = number;
-        passages = [];
-        const match = { posting, passages };
-        if (number >= posting.readFrom && has(number)) {
-          matches.get(number)?.push(match) ?? matches.set(number, [match]);
-        }
-      }
-      passages.push((row - number * ROWS_A_DOCUMENT) | 0);
+/** For each document, a rough sum over the terms that it has, as far as their rows were read. */
+export function roughScores(postings: Posting[]): Map<number, number> {
+  const scores = new Map<number, number>();
+  for (const { rows, readFrom, inPassage } of postings) {
+    for (let start = 0, end = 0; start < rows.length; start = end) {
+      const number = documentOf(rows[start]!);
+      while (end < rows.length && documentOf(rows[end]!) === number) end++;
+      if (number >= readFrom) scores.set(number, (scores.get(number) ?? 0) + inPassage * (2 - (end - start) ** -0.5));
     }
   }
-  return matches;
+  return scores;
 }
 
-/** The matches in one document of the common terms whose rows were not read that far back. */
-export function unreadMatches(lookup: Lookup, postings: Posting[], number: number): Match[] {
-  return postings.filter(({ readFrom }) => number < readFrom).flatMap((posting) => {
-    const rows = lookup(posting.term, number, number);
-    return rows.length > 0 ? [{ posting, passages: rows.map((row) => (row % ROWS_A_DOCUMENT) | 0) }] : [];
-  });
+/** The place of the first number in a sorted list that is at least this. */
+export function firstFrom(sorted: number[], least: number): number {
+  let low = 0, high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle]! < least) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The matches in one document. A common term whose rows were not read that far back needs `lookup` to be found. */
+export function matchesIn(postings: Posting[], number: number, lookup?: Lookup): Match[] {
+  const matches: Match[] = [];
+  const start = number * ROWS_A_DOCUMENT;
+  for (const posting of postings) {
+    const rows = number >= posting.readFrom ? posting.rows : lookup?.(posting.term, number, number) ?? [];
+    const passages: number[] = [];
+    for (let at = firstFrom(rows, start); at < rows.length && rows[at]! < start + ROWS_A_DOCUMENT; at++) {
+      passages.push((rows[at]! - start) | 0);
+    }
+    if (passages.length > 0) matches.push({ posting, passages });
+  }
+  return matches;
 }

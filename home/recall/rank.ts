@@ -1,8 +1,8 @@
 /** Finds the documents that best answer a query, from the index alone. @module */
 import type { Lookup } from "./database.ts";
 import type { Entry } from "./entry.ts";
-import { fieldOf, isIn, type Scope } from "./field.ts";
-import { type Match, matchesOf, postingsOf, rarityOf, unreadMatches } from "./postings.ts";
+import { type Field, fieldOf, isIn, type Scope } from "./field.ts";
+import { type Match, matchesIn, postingsOf, rarityOf, roughScores } from "./postings.ts";
 import type { Query } from "./query.ts";
 import { nearness, wholeScore, windowScore } from "./score.ts";
 
@@ -50,20 +50,15 @@ function best(ranked: Map<number, Ranked>, count: number): Ranked[] {
   return leaders.sort(byScore).slice(0, count);
 }
 
-/** The documents worth scoring in full, by a rough sum over the terms that they have. */
-function shortlist(matches: Map<number, Match[]>, bonus: (number: number) => number): number[] {
-  const numbers = [...matches.keys()];
-  if (numbers.length <= SHORTLIST) return numbers;
-  const sums = new Float64Array(numbers.length);
-  numbers.forEach((number, at) => {
+/** The documents worth scoring in full. */
+function shortlist(rough: Map<number, number>, { has }: Field, bonus: (number: number) => number): number[] {
+  const numbers: number[] = [];
+  const sums = new Float64Array(rough.size);
+  rough.forEach((score, number) => {
     // In a tie, the newer gets through, and any other document before a session.
-    let sum = bonus(number) + number * 1e-11;
-    for (const { posting, passages } of matches.get(number)!) {
-      sum += posting.inPassage * (2 - 1 / passages.length ** 0.5);
-    }
-    sums[at] = sum;
+    if (has(number)) sums[numbers.push(number) - 1] = score + bonus(number) + number * 1e-11;
   });
-  const least = sums.toSorted().at(-SHORTLIST)!;
+  const least = sums.slice(0, numbers.length).sort().at(-SHORTLIST) ?? -Infinity;
   return numbers.filter((_, at) => sums[at]! >= least);
 }
 
@@ -74,7 +69,7 @@ export function rank(lookup: Lookup, query: Query, scope: Scope): Ranking {
   if (field.admitted.length === 0) return { ranked: [], worth: new Map() };
   const { documents, passages } = field.sizeFrom(field.first);
   const postings = postingsOf(lookup, query, field);
-  const matches = matchesOf(postings, field);
+  const rough = roughScores(postings);
 
   const isNamed = ({ 0: day }: [string, number]): boolean =>
     query.periods.some((period) => isIn(day, period)) && (!within || isIn(day, within));
@@ -111,17 +106,15 @@ export function rank(lookup: Lookup, query: Query, scope: Scope): Ranking {
       (entry.kind === "report" ? REPORT_WEIGHT : 1);
     if (score > 0) ranked.set(number, { number, entry, matches, score, passage });
   };
-  for (const number of dated) if (!matches.has(number)) judge([], number);
+  for (const number of dated) if (!rough.has(number)) judge([], number);
   const bestBonus = (number: number): number =>
     hasDates ? entries.get(number)!.days.reduce((most, day) => Math.max(most, bonusOn(day[0])), -Infinity) : 0;
-  for (const number of shortlist(matches, bestBonus)) judge(matches.get(number)!, number);
+  for (const number of shortlist(rough, field, bestBonus)) judge(matchesIn(postings, number), number);
 
   if (postings.some(({ readFrom }) => readFrom > 0)) {
     const leaders = best(ranked, SECOND_LOOKS).map(({ number }) => number);
     const spare = leaders.length < SECOND_LOOKS ? field.admitted.slice(-SECOND_LOOKS) : [];
-    for (const number of new Set([...leaders, ...spare])) {
-      judge([...matches.get(number) ?? [], ...unreadMatches(lookup, postings, number)], number);
-    }
+    for (const number of new Set([...leaders, ...spare])) judge(matchesIn(postings, number, lookup), number);
   }
   return { ranked: best(ranked, KEPT), worth: new Map(postings.map(({ term, inPassage }) => [term, inPassage])) };
 }

@@ -1,7 +1,7 @@
 /** How well one document answers a query, judged from the index alone. @module */
 import type { Period } from "./dates.ts";
 import { SHAPES } from "./passages.ts";
-import type { Match } from "./postings.ts";
+import { firstFrom, type Match } from "./postings.ts";
 
 const ROLE_WEIGHTS = { text: 1, title: 1.5, echo: 0.1 };
 const USUAL_LENGTH = 200;
@@ -57,16 +57,6 @@ export function windowScore(shapes: string, matches: Match[], middle: number): n
     score += posting.inPassage * (best + REPEAT_WEIGHT * Math.min(best, sum - best));
   }
   return score;
-}
-
-function firstFrom(sorted: number[], least: number): number {
-  let low = 0, high = sorted.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (sorted[middle]! < least) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 /** The passages whose own terms are worth the most, the best first. */
