@@ -9,6 +9,8 @@ import { parseBlocks, parseHeader, parseSession, turnsOf } from "./parse.ts";
 import { eachOnce, type Session, type SessionHeader } from "./session.ts";
 
 const HEADER_BYTES = 8192;
+/** How many sessions more than asked for `newestPaths` gives, where they started in one minute. */
+const MOST_TIED = 24;
 /** How much of a long session's end `readEnding` reads, unless its last turn is longer still. */
 const ENDING_BYTES = 64 * 1024;
 
@@ -59,8 +61,10 @@ export function newestPaths(home: Home, count: number): string[] {
     if (!isDirectory || !/^\d{4}-\d\d-\d\d$/.test(name)) continue;
     const day = `${LAYOUT.sessions}/${name}`;
     for (const file of entries(locate(home, day, "read")).reverse()) {
-      if (paths.length >= count) break;
       const path = `${day}/${file.name}`;
+      // Names do not order the sessions of one minute, so the cut does not fall among them.
+      const isTied = paths.at(-1)?.startsWith(path.slice(0, day.length + "/0930-".length));
+      if (paths.length >= count + (isTied ? MOST_TIED : 0)) break;
       if (file.isFile && path.endsWith(".md") && !home.denial(`${home.root}/${path}`, "read")) paths.push(path);
     }
   }

@@ -41,6 +41,16 @@ Deno.test("the handoff shows how sessions ended, a resumed old one first, also a
   assert.deepEqual(stored(home.open()), before);
 });
 
+Deno.test("of many sessions that started in one minute, the handoff has those that ended last", async () => {
+  await using home = await scratchHome();
+  for (let n = 0; n < 12; n++) {
+    const rows = codexRows([`End ${n}.`], { timestamp: `2026-03-01T09:00:${59 - n}Z` });
+    put(`${home.machine.root}/old/${n}.jsonl`, [codexMeta(`s${n + 10}`), ...rows]);
+  }
+  await home.json(["import", `${home.machine.root}/old`]);
+  assert.deepEqual((await started(home)).context.match(/End \d+/g), ["End 0", "End 1", "End 2"]);
+});
+
 Deno.test("history cannot close its fence, is redacted before it is cut, and fits Claude Code's limit", async () => {
   await using home = await scratchHome();
   for (let n = 0; n < 4; n++) {
