@@ -1,7 +1,7 @@
 import assert from "assert";
 import { catchUp, uncapturedSessions } from "../../../operations/sessions/catch_up.ts";
 import { scratchHome, snapshot } from "../../support/home.ts";
-import { bareHome, claudeRows, codexRows, hook, hostSession, put, started, stored } from "./samples.ts";
+import { bareHome, claudeRows, codexMeta, codexRows, hook, hostSession, put, started, stored } from "./samples.ts";
 
 Deno.test("a start catches up on this home's sessions in both hosts, and on no other folder's", async () => {
   await using home = await scratchHome();
@@ -114,9 +114,9 @@ Deno.test("a file that cannot be read and an unknown time zone show in the banne
 Deno.test("a part that fails shows in the banner, and the lessons still arrive", async () => {
   await using home = await scratchHome();
   await home.json(["lesson", "Never use tabs"]);
-  home.write(".state/local/wiring.json", "{");
+  home.write(".claude/settings.local.json", "{");
   const { banner, context } = await started(home);
-  assert.match(banner, /Failed: .*wiring\.json/);
+  assert.match(banner, /Failed: .*settings\.local\.json/);
   assert.match(context, /Never use tabs/);
 });
 
