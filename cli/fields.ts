@@ -31,8 +31,9 @@ export interface Field {
 }
 
 function innermost(schema: z.ZodType): z.ZodType {
-  const { innerType, in: piped } = schema.def as { innerType?: z.ZodType; in?: z.ZodType };
-  return innerType ?? piped ? innermost((innerType ?? piped)!) : schema;
+  const { innerType, in: before, out: after } = schema.def as Partial<Record<"innerType" | "in" | "out", z.ZodType>>;
+  const inner = innerType ?? (before?.type === "transform" ? after : before);
+  return inner ? innermost(inner) : schema;
 }
 
 /** An action's arguments in order, then its options. */
@@ -93,8 +94,8 @@ export function readInput(action: Action, args: string[]): Record<string, unknow
     if (given === true) input[key] = true;
     else if (typed.length === 0) {
       if (!isOptional) throw new UsageError(`${option ? `--${option}` : `<${key}>`} is missing.`);
-    } else if (option) input[key] = valueOf(key, schema, typed);
-    else input[key] = schema.type === "array" ? typed : valueOf(key, schema, [typed.join(" ")]);
+    } else if (schema.type === "array" && (!option || action.prose?.includes(key))) input[key] = typed;
+    else input[key] = valueOf(key, schema, option ? typed : [typed.join(" ")]);
   }
   if (words.length > 0) throw new UsageError("There are too many words. Put quotes around text that has spaces.");
   return input;

@@ -4,7 +4,7 @@ import { findHome } from "../home/home.ts";
 import { typedPath } from "../home/places.ts";
 import { VERSION } from "../home/version.ts";
 import type { Action } from "../operations/action.ts";
-import { ACTIONS } from "../operations/actions.ts";
+import { findCommand } from "../operations/find_command.ts";
 import { failureMessage, perform } from "../operations/perform.ts";
 import { COMMON_OPTIONS, readInput, withTextMarked } from "./fields.ts";
 import { personTerminal, show, showJson } from "./terminal.ts";
@@ -41,9 +41,7 @@ async function explain(words: string[], { help, version }: Options): Promise<num
 /** Runs the `kevin` command, and gives its exit status: 0 done, 1 failed, 2 wrong usage. */
 export async function main(args: string[]): Promise<number> {
   const loosely = parseArgs({ args: withTextMarked(args), options: COMMON_OPTIONS, strict: false });
-  const action = ACTIONS.find(({ command }) =>
-    command?.split(" ").every((word, at) => loosely.positionals[at] === word)
-  );
+  const action = await findCommand(loosely.positionals);
   if (!action) return await explain(loosely.positionals.slice(0, 3), loosely.values);
   try {
     if (loosely.values.help) {

@@ -52,6 +52,8 @@ export interface Action<Input extends z.ZodObject = z.ZodObject, Output = unknow
   positional?: (keyof z.input<Input> & string)[];
   /** Joins the remaining words into the last argument, so that `kevin recall the old plan` needs no quotes. */
   joinsWords?: true;
+  /** The lists whose items are sentences, so that a comma does not part them. */
+  prose?: (keyof z.input<Input> & string)[];
   /** The fields that only a person may give. The tool does not have them. */
   personOnly?: (keyof z.input<Input> & string)[];
   /**

@@ -53,6 +53,7 @@ export const SINGLE_TASK_ACTIONS: Action[] = [
   defineAction({
     command: "task create",
     tool: "task_create",
+    prose: ["checklist"],
     description: "Create a task, and its project if new.",
     input: z.object({ project: word, title: word, ...FIELDS }),
     effect: "add",
@@ -94,6 +95,7 @@ export const SINGLE_TASK_ACTIONS: Action[] = [
   defineAction({
     command: "task update",
     tool: "task_update",
+    prose: ["checklist"],
     description: "Change a task's fields. An empty value clears one.",
     input: z.object({ id, title: word.optional(), ...FIELDS }),
     positional: ["id"],

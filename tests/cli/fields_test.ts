@@ -10,6 +10,13 @@ const read = (command, ...args) =>
 Deno.test("what is typed becomes the action's input, and text stays text", () => {
   assert.deepEqual(read("recall", "the", "old", "--limit", "3", "plan", "--json"), { query: "the old plan", limit: 3 });
   assert.deepEqual(read("capture", "- the hay", "--title", "-5 degrees"), { text: "- the hay", title: "-5 degrees" });
+  assert.deepEqual(read("task query", "--status", "open", "--status", "done,active"), {
+    status: ["open", "done", "active"],
+  });
+  assert.deepEqual(read("task update", "a", "--checklist", "Buy milk, eggs"), {
+    id: "a",
+    checklist: ["Buy milk, eggs"],
+  });
   assert.deepEqual(read("lesson", "--", "--force", "007"), { text: "--force 007" });
   assert.deepEqual(read("import", "a,b", "c", "--dry-run"), { paths: ["a,b", "c"], dry_run: true });
   assert.deepEqual(read("task update", "a-001", "--labels", "x, y", "--labels=z", "--due", ""), {
