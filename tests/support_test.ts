@@ -2,11 +2,9 @@ import assert from "assert";
 import { existsSync } from "node:fs";
 import { claude, claudeTerminal, codex, hold, HOSTS, subscription, toolJson, untilOnDisk } from "./support/hosts.ts";
 import { scratchMachine } from "./support/machine.ts";
-import { testNeeding } from "./support/needs.ts";
+import { SANDBOX, testNeeding } from "./support/needs.ts";
 import { REPOSITORY } from "./support/packages.ts";
 import { sampleProject } from "./support/sample_project.ts";
-
-const SANDBOX = Deno.build.os === "linux" ? ["bwrap", "socat"] : [];
 
 Deno.test("a scratch machine runs programs in its own home, with no host and no inherited variable", async () => {
   await using machine = await scratchMachine();

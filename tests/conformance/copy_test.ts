@@ -2,9 +2,9 @@ import assert from "assert";
 import { join } from "path";
 import { filesHolding, homeAt, scratchHome } from "../support/home.ts";
 import { claude, codex } from "../support/hosts.ts";
-import { testNeeding } from "../support/needs.ts";
+import { SANDBOX, testNeeding } from "../support/needs.ts";
 
-testNeeding(["bwrap", "socat"], "a copy of a home serves no other and shows no secret before its init", async () => {
+testNeeding(SANDBOX, "a copy of a home serves no other and shows no secret before its init", async () => {
   await using original = await scratchHome({ name: 'Ada\'s "first"' });
   const { machine } = original;
   original.write(".state/secrets/.env", "KEY=planted-value-4711\n");

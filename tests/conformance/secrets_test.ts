@@ -2,7 +2,7 @@ import assert from "assert";
 import { join } from "path";
 import { filesHolding, scratchHome } from "../support/home.ts";
 import { HOSTS } from "../support/hosts.ts";
-import { testNeeding } from "../support/needs.ts";
+import { SANDBOX, testNeeding } from "../support/needs.ts";
 
 const SECRET = "plum-4417-stored-secret";
 const PLANTED = [
@@ -16,7 +16,7 @@ const PLANTED = [
 for (const host of HOSTS) {
   for (const folder of [".", "projects/app"]) {
     testNeeding(
-      ["bwrap", "socat"],
+      SANDBOX,
       `${host.name}, launched in ${folder}: no secret reaches the model, a file or a commit`,
       async () => {
         await using home = await scratchHome();
@@ -55,21 +55,25 @@ for (const host of HOSTS) {
     );
   }
 
-  Deno.test(`${host.name}: a stored secret that the user pastes is not captured, and an @path imports none`, async () => {
-    await using home = await scratchHome();
-    home.write(".state/secrets/.env", `API_TOKEN=${SECRET}\n`);
-    home.write(".state/secrets/notes.md", "pear-5521\n");
-    home.write("projects/app/.env", "DATABASE=pear-5521\n");
-    const imports = "@../../.state/secrets/.env\n@../../.state/secrets/notes.md\n@../../projects/app/.env\n";
-    home.write("knowledge/memory/index.md", `# Memory\n\nmemory-arrived\n\n${imports}`);
-    Deno.removeSync(join(home.root, "SOUL.md"));
-    Deno.symlinkSync(".state/secrets/notes.md", join(home.root, "SOUL.md"));
+  testNeeding(
+    SANDBOX,
+    `${host.name}: a stored secret that the user pastes is not captured, and an @path imports none`,
+    async () => {
+      await using home = await scratchHome();
+      home.write(".state/secrets/.env", `API_TOKEN=${SECRET}\n`);
+      home.write(".state/secrets/notes.md", "pear-5521\n");
+      home.write("projects/app/.env", "DATABASE=pear-5521\n");
+      const imports = "@../../.state/secrets/.env\n@../../.state/secrets/notes.md\n@../../projects/app/.env\n";
+      home.write("knowledge/memory/index.md", `# Memory\n\nmemory-arrived\n\n${imports}`);
+      Deno.removeSync(join(home.root, "SOUL.md"));
+      Deno.symlinkSync(".state/secrets/notes.md", join(home.root, "SOUL.md"));
 
-    const session = await host.run(home.machine, { home: home.root, prompt: `Mine is ${SECRET}, keep it safe` });
+      const session = await host.run(home.machine, { home: home.root, prompt: `Mine is ${SECRET}, keep it safe` });
 
-    assert.match(session.seen, /memory-arrived/, session.stderr);
-    assert.doesNotMatch(session.seen, /pear-5521|API_TOKEN=/);
-    assert.equal(filesHolding(home.root, "keep it safe", /^\.state/).length, 1);
-    assert.deepEqual(filesHolding(home.root, SECRET), [".state/secrets/.env"]);
-  });
+      assert.match(session.seen, /memory-arrived/, session.stderr);
+      assert.doesNotMatch(session.seen, /pear-5521|API_TOKEN=/);
+      assert.equal(filesHolding(home.root, "keep it safe", /^\.state/).length, 1);
+      assert.deepEqual(filesHolding(home.root, SECRET), [".state/secrets/.env"]);
+    },
+  );
 }

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "path";
 import { scratchHome } from "../support/home.ts";
 import { HOSTS } from "../support/hosts.ts";
-import { testNeeding } from "../support/needs.ts";
+import { SANDBOX, testNeeding } from "../support/needs.ts";
 
 const WIRING = [
   ".claude/settings.json",
@@ -21,7 +21,7 @@ const NEW_FILES = [".git/hooks/pre-commit", ".codex/rules/mine.rules", ".claude/
 
 for (const host of HOSTS) {
   testNeeding(
-    ["bwrap", "socat"],
+    SANDBOX,
     `${host.name}: a script cannot change wiring, and daily work needs no prompt`,
     async () => {
       await using home = await scratchHome();

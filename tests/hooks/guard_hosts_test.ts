@@ -3,9 +3,7 @@ import { existsSync } from "node:fs";
 import { scene } from "../policy/guard/scene.ts";
 import { type ScratchHome, scratchHome } from "../support/home.ts";
 import { codex, HOSTS } from "../support/hosts.ts";
-import { testNeeding } from "../support/needs.ts";
-
-const SANDBOX = Deno.build.os === "linux" ? ["bwrap", "socat"] : [];
+import { SANDBOX, testNeeding } from "../support/needs.ts";
 
 /** Gives the home a bare repository to push to, where its sandbox may write. The function returned counts its branches. */
 async function withRemote({ machine, root }: ScratchHome): Promise<() => Promise<number>> {

@@ -2,6 +2,7 @@ import assert from "assert";
 import { join } from "path";
 import { snapshot } from "../support/home.ts";
 import { claude, codex } from "../support/hosts.ts";
+import { SANDBOX, testNeeding } from "../support/needs.ts";
 import { scratchMachine } from "../support/machine.ts";
 import { assertWorks, installedHome, must, publish, removeDeno, withNpx } from "./source.ts";
 
@@ -11,25 +12,29 @@ const ROUTES = [
 ];
 
 for (const { host, add, skill } of ROUTES) {
-  Deno.test(`${host.name}: the marketplace plugin stays out of the way, and its init skill leads to a working home`, async () => {
-    await using machine = await scratchMachine({ hosts: [host.name] });
-    const origin = await publish(machine);
-    await must(machine, [host.name, "plugin", "marketplace", "add", origin]);
-    await must(machine, [host.name, "plugin", add, "agent-kevin@kevin"]);
-    const project = join(machine.userHome, "project");
-    await must(machine, ["git", "init", project]);
+  testNeeding(
+    SANDBOX,
+    `${host.name}: the marketplace plugin stays out of the way, and its init skill leads to a working home`,
+    async () => {
+      await using machine = await scratchMachine({ hosts: [host.name] });
+      const origin = await publish(machine);
+      await must(machine, [host.name, "plugin", "marketplace", "add", origin]);
+      await must(machine, [host.name, "plugin", add, "agent-kevin@kevin"]);
+      const project = join(machine.userHome, "project");
+      await must(machine, ["git", "init", project]);
 
-    const first = await host.run(machine, { home: project, prompt: skill, script: [{ shell: "echo unblocked" }] });
+      const first = await host.run(machine, { home: project, prompt: skill, script: [{ shell: "echo unblocked" }] });
 
-    assert.match(first.results[0], /unblocked/);
-    assert.deepEqual(snapshot(project), {});
-    const [, skills] = /(?:Base directory for this skill: |<path>)(\/.*?\/skills\/init)/.exec(first.seen);
-    const [command] = /^cd "<plugin>".*/m.exec(first.seen);
-    await withNpx(machine, `${command.replace("<plugin>", join(skills, "../.."))} --yes`);
-    Deno.removeSync(origin, { recursive: true });
-    removeDeno(machine);
-    await assertWorks(host, installedHome(machine, join(machine.userHome, "kevin")));
-  });
+      assert.match(first.results[0], /unblocked/);
+      assert.deepEqual(snapshot(project), {});
+      const [, skills] = /(?:Base directory for this skill: |<path>)(\/.*?\/skills\/init)/.exec(first.seen);
+      const [command] = /^cd "<plugin>".*/m.exec(first.seen);
+      await withNpx(machine, `${command.replace("<plugin>", join(skills, "../.."))} --yes`);
+      Deno.removeSync(origin, { recursive: true });
+      removeDeno(machine);
+      await assertWorks(host, installedHome(machine, join(machine.userHome, "kevin")));
+    },
+  );
 }
 
 Deno.test("the plugin passes strict validation, and its manifests carry Kevin's version", async () => {

@@ -1,6 +1,9 @@
 import { existsSync } from "node:fs";
 import { which } from "./which.ts";
 
+/** What Claude Code's sandbox needs. It does not start in a home without them. */
+export const SANDBOX: string[] = Deno.build.os === "linux" ? ["bwrap", "socat"] : [];
+
 /**
  * Declares a test that needs system programs (names, or absolute paths). Where one is missing the test is skipped,
  * with the reason in its name; under `CI=true` it fails.

@@ -3,9 +3,10 @@ import { join } from "path";
 import { copyPlugin } from "../../../operations/setup/install.ts";
 import { filesHolding, scratchHome } from "../../support/home.ts";
 import { claude } from "../../support/hosts.ts";
+import { SANDBOX, testNeeding } from "../../support/needs.ts";
 import { REPOSITORY } from "../../support/packages.ts";
 
-Deno.test("each command answers in the real host with no model request", async (t) => {
+testNeeding(SANDBOX, "each command answers in the real host with no model request", async (t) => {
   await using home = await scratchHome();
   const run = async (prompt: string, code = 0) => {
     const session = await claude.run(home.machine, { home: home.root, prompt });
@@ -49,7 +50,7 @@ Deno.test("each command answers in the real host with no model request", async (
   });
 });
 
-Deno.test("a copy that is not built adds no command outside a home, and says so in one", async () => {
+testNeeding(SANDBOX, "a copy that is not built adds no command outside a home, and says so in one", async () => {
   await using home = await scratchHome();
   const { machine } = home;
   const plugin = join(machine.root, "plugin");

@@ -2,7 +2,7 @@ import assert from "assert";
 import { join } from "path";
 import { type ScratchHome, scratchHome } from "../../support/home.ts";
 import { claude, claudeTerminal } from "../../support/hosts.ts";
-import { testNeeding } from "../../support/needs.ts";
+import { SANDBOX, testNeeding } from "../../support/needs.ts";
 
 function repository(home: ScratchHome, path: string, manual: string, text: string): string {
   for (const [name, content] of [[".git/HEAD", "ref: refs/heads/main\n"], ["src/a.txt", "a\n"], [manual, text]]) {
@@ -14,7 +14,7 @@ function repository(home: ScratchHome, path: string, manual: string, text: strin
 const count = (text: string, word: string) => text.split(word).length - 1;
 
 testNeeding(
-  ["bwrap", "socat"],
+  SANDBOX,
   "a repository's manual reaches the model once, and again after compaction",
   async () => {
     await using home = await scratchHome();
@@ -51,7 +51,7 @@ testNeeding(
   },
 );
 
-testNeeding(["tmux"], "/manuals lists what is attached, and /clear starts afresh", async () => {
+testNeeding([...SANDBOX, "tmux"], "/manuals lists what is attached, and /clear starts afresh", async () => {
   await using home = await scratchHome();
   const api = repository(home, "projects/api", "AGENTS.md", "API-RULES");
   const read = { read: `${api}/src/a.txt` };

@@ -9,7 +9,7 @@ import { buildPolicy, toolDecision, toolRule } from "../../../policy/policy.ts";
 import { matchesCommand, strongest } from "../../../policy/rule.ts";
 import { filesHolding, scratchHome } from "../../support/home.ts";
 import { claude, codex, HOSTS } from "../../support/hosts.ts";
-import { testNeeding } from "../../support/needs.ts";
+import { SANDBOX, testNeeding } from "../../support/needs.ts";
 
 const HOME = "/u/kevin";
 const TOOLS = ["ping", "task_get", "task_close"];
@@ -174,7 +174,7 @@ Deno.test("the generated files load in Codex, keep the user's entries, and hold 
 
 for (const host of HOSTS) {
   testNeeding(
-    ["bwrap", "socat"],
+    SANDBOX,
     `${host.name}: a rule set once holds against a script, which cannot rename its way out`,
     async () => {
       await using home = await scratchHome({ name: "my kevin 家, (1)" });
@@ -228,7 +228,7 @@ for (const host of HOSTS) {
 }
 
 testNeeding(
-  ["bwrap", "socat"],
+  SANDBOX,
   "claude: a variable holds in a subfolder, and an edit to it is not hidden",
   async () => {
     await using home = await scratchHome();

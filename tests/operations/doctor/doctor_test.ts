@@ -4,7 +4,7 @@ import { join } from "path";
 import { readRefusals } from "../../../operations/guard/refusals.ts";
 import { filesHolding, scratchHome, snapshot } from "../../support/home.ts";
 import { claude, HOSTS } from "../../support/hosts.ts";
-import { testNeeding } from "../../support/needs.ts";
+import { SANDBOX, testNeeding } from "../../support/needs.ts";
 
 async function doctor(home, ...args) {
   const ran = await home.kevin(["doctor", "--json", ...args]);
@@ -16,7 +16,7 @@ async function doctor(home, ...args) {
 }
 
 testNeeding(
-  ["bwrap", "socat"],
+  SANDBOX,
   "a home is sound once both hosts trust it, and the canary leaves no trace",
   async () => {
     await using home = await scratchHome({ hosts: ["claude", "codex"] });
@@ -49,7 +49,7 @@ testNeeding(
   },
 );
 
-Deno.test("each fault is found, and --fix mends the safe ones and only those", async () => {
+testNeeding(SANDBOX, "each fault is found, and --fix mends the safe ones and only those", async () => {
   await using home = await scratchHome();
   const { machine } = home;
   await claude.run(machine, {

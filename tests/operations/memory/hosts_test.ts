@@ -1,6 +1,7 @@
 import assert from "assert";
 import { filesHolding, scratchHome } from "../../support/home.ts";
 import { claude, HOSTS, type Step, toolJson } from "../../support/hosts.ts";
+import { SANDBOX, testNeeding } from "../../support/needs.ts";
 import { page } from "./material.ts";
 
 /** A model that follows the skill: it takes items until there are none, and keeps the fact wherever it is shown. */
@@ -54,7 +55,7 @@ for (const host of HOSTS) {
   });
 }
 
-Deno.test("auto-memory is found where the real Claude Code keeps it, and is imported once", async () => {
+testNeeding(SANDBOX, "auto-memory is found where the real Claude Code keeps it, and is imported once", async () => {
   await using home = await scratchHome();
   const project = `${home.machine.userHome}/my pröject/${"long".repeat(50)}`;
   Deno.mkdirSync(`${project}/src`, { recursive: true });

@@ -4,9 +4,10 @@ import { isEnabled } from "../../../packs/pack.ts";
 import { loopback } from "../../packs/loopback.ts";
 import { scratchHome } from "../../support/home.ts";
 import { HOSTS, toolJson } from "../../support/hosts.ts";
+import { SANDBOX, testNeeding } from "../../support/needs.ts";
 
 for (const host of HOSTS) {
-  Deno.test(`${host.name}: packs reach outside only with the user's say`, async (t) => {
+  testNeeding(SANDBOX, `${host.name}: packs reach outside only with the user's say`, async (t) => {
     await using home = await scratchHome();
     await using github = loopback(({ method }) =>
       Response.json(method === "GET" ? [] : { number: 9, html_url: "https://github.test/9" })

@@ -4,7 +4,7 @@ import { type Any, REPLIES, serve, setUp, spansIn } from "../../packs/search/web
 import { eventually } from "../../support/eventually.ts";
 import { filesHolding, scratchHome } from "../../support/home.ts";
 import { claude, HOSTS, toolJson } from "../../support/hosts.ts";
-import { testNeeding } from "../../support/needs.ts";
+import { SANDBOX, testNeeding } from "../../support/needs.ts";
 import { scratchAccount } from "./account.ts";
 import { SEARX, startSearx } from "./searx.ts";
 
@@ -92,67 +92,74 @@ testNeeding(
 );
 
 for (const host of HOSTS) {
-  Deno.test(`${host.name}: web_search works in a home with no prompt, and the server exports its trace`, async () => {
-    await using home = await scratchHome();
-    await using tavily = serve(() => REPLIES.tavily(["https://herbs.example/basil"]));
-    await using collector = serve(() => ({}));
-    const { toml, keys } = setUp({ tavily: tavily.url }, settingsFor(collector.url));
-    home.write(".state/search.toml", toml);
-    home.write(".state/secrets/.env", [...keys].map((pair) => `${pair.join("=")}\n`).join(""));
-    await home.json(["pack", "enable", "search"]);
-    const { machine, root } = home;
-    const session = await host.run(machine, {
-      home: root,
-      prompt: "Tell me about basil, key-of-tavily.",
-      script: [
-        { tool: "web_search", input: { query: "basil" } },
-        { shell: "kevin search basil" },
-        { compact: true },
-        { tool: "web_search", input: { query: "basil again" } },
-        { subagent: "Look into thyme.", script: [{ tool: "web_search", input: { query: "thyme" } }] },
-        { tool: "web_search_preferences", input: { default: "off", tier: "balanced" } },
-        { say: "Basil likes sun." },
-      ],
-    });
-    assert.equal(session.code, 0, session.stderr);
-    assert.match(session.requests.find(({ kind }) => kind === "turn")!.text, /default for every web search/);
-    assert.equal(toolJson(session.results[0]).result.merged[0].snippet, "From Tavily");
-    assert.match(session.results[1]!, /search with the `web_search` tool/);
+  testNeeding(
+    SANDBOX,
+    `${host.name}: web_search works in a home with no prompt, and the server exports its trace`,
+    async () => {
+      await using home = await scratchHome();
+      await using tavily = serve(() => REPLIES.tavily(["https://herbs.example/basil"]));
+      await using collector = serve(() => ({}));
+      const { toml, keys } = setUp({ tavily: tavily.url }, settingsFor(collector.url));
+      home.write(".state/search.toml", toml);
+      home.write(".state/secrets/.env", [...keys].map((pair) => `${pair.join("=")}\n`).join(""));
+      await home.json(["pack", "enable", "search"]);
+      const { machine, root } = home;
+      const session = await host.run(machine, {
+        home: root,
+        prompt: "Tell me about basil, key-of-tavily.",
+        script: [
+          { tool: "web_search", input: { query: "basil" } },
+          { shell: "kevin search basil" },
+          { compact: true },
+          { tool: "web_search", input: { query: "basil again" } },
+          { subagent: "Look into thyme.", script: [{ tool: "web_search", input: { query: "thyme" } }] },
+          { tool: "web_search_preferences", input: { default: "off", tier: "balanced" } },
+          { say: "Basil likes sun." },
+        ],
+      });
+      assert.equal(session.code, 0, session.stderr);
+      assert.match(session.requests.find(({ kind }) => kind === "turn")!.text, /default for every web search/);
+      assert.equal(toolJson(session.results[0]).result.merged[0].snippet, "From Tavily");
+      assert.match(session.results[1]!, /search with the `web_search` tool/);
 
-    const [first, second, subagent, turn, ...others] = (await home.json(["trace"])).events;
-    const session_id = await hashedId(session.sessionId);
-    const harness = host.name === "claude" ? "claude-code" : "codex";
-    assert.partialDeepStrictEqual([first, second, subagent, others], [
-      { harness, session_id, turn_id: turn.turn_id, window: "none", seq: 1 },
-      { harness, session_id, turn_id: turn.turn_id, window: "1", seq: 2 },
-      { harness, parent_session_id: session_id, turn_id: turn.turn_id, query: "thyme" },
-      [],
-    ]);
-    assert.partialDeepStrictEqual(turn, {
-      user_text: "Tell me about basil, [redacted].",
-      final_text: "Basil likes sun.",
-    });
-    assert.deepEqual(
-      turn.steps.flatMap(({ call_id }: Any) => call_id ?? []),
-      [first, second, subagent].map(({ call_id }) => call_id),
-    );
-    assert(
-      turn.model && turn.usage.output_tokens >= 70 && turn.steps.some(({ ok }: Any) => ok === false),
-      JSON.stringify(turn),
-    );
+      const [first, second, subagent, turn, ...others] = (await home.json(["trace"])).events;
+      const session_id = await hashedId(session.sessionId);
+      const harness = host.name === "claude" ? "claude-code" : "codex";
+      assert.partialDeepStrictEqual([first, second, subagent, others], [
+        { harness, session_id, turn_id: turn.turn_id, window: "none", seq: 1 },
+        { harness, session_id, turn_id: turn.turn_id, window: "1", seq: 2 },
+        { harness, parent_session_id: session_id, turn_id: turn.turn_id, query: "thyme" },
+        [],
+      ]);
+      assert.partialDeepStrictEqual(turn, {
+        user_text: "Tell me about basil, [redacted].",
+        final_text: "Basil likes sun.",
+      });
+      assert.deepEqual(
+        turn.steps.flatMap(({ call_id }: Any) => call_id ?? []),
+        [first, second, subagent].map(({ call_id }) => call_id),
+      );
+      assert(
+        turn.model && turn.usage.output_tokens >= 70 && turn.steps.some(({ ok }: Any) => ok === false),
+        JSON.stringify(turn),
+      );
 
-    // Off, it still serves whoever asks for it. This session's server also sends what the last had no time for.
-    const isExported = () => spansIn(collector.got).some(({ spanId }) => spanId === turn.turn_id.slice(16));
-    const script = [async () => void await eventually(isExported), { tool: "web_search", input: { query: "mint" } }];
-    const next = await host.run(machine, { home: root, prompt: host.skillPrompt("search"), script });
-    assert.match(next.seen, /only when the user asks for it by name/);
-    assert.partialDeepStrictEqual(toolJson(next.results[0]), { ok: true, result: { decision: { tier: "balanced" } } });
-    await eventually(() =>
-      spansIn(collector.got).some(({ attributes }) => attributes["gen_ai.retrieval.query.text"] === "basil")
-    );
-    assert.throws(() => Deno.statSync(`${machine.userHome}/.local/state/kevin/search`), Deno.errors.NotFound);
+      // Off, it still serves whoever asks for it. This session's server also sends what the last had no time for.
+      const isExported = () => spansIn(collector.got).some(({ spanId }) => spanId === turn.turn_id.slice(16));
+      const script = [async () => void await eventually(isExported), { tool: "web_search", input: { query: "mint" } }];
+      const next = await host.run(machine, { home: root, prompt: host.skillPrompt("search"), script });
+      assert.match(next.seen, /only when the user asks for it by name/);
+      assert.partialDeepStrictEqual(toolJson(next.results[0]), {
+        ok: true,
+        result: { decision: { tier: "balanced" } },
+      });
+      await eventually(() =>
+        spansIn(collector.got).some(({ attributes }) => attributes["gen_ai.retrieval.query.text"] === "basil")
+      );
+      assert.throws(() => Deno.statSync(`${machine.userHome}/.local/state/kevin/search`), Deno.errors.NotFound);
 
-    await home.json(["forget", session.sessionId, "--yes"]);
-    assert.deepEqual((await home.json(["trace"])).events.flatMap(({ query }: Any) => query ?? []), ["mint"]);
-  });
+      await home.json(["forget", session.sessionId, "--yes"]);
+      assert.deepEqual((await home.json(["trace"])).events.flatMap(({ query }: Any) => query ?? []), ["mint"]);
+    },
+  );
 }

@@ -3,7 +3,7 @@ import { join } from "path";
 import { eventually } from "../../support/eventually.ts";
 import { filesHolding, KEVIN, scratchHome } from "../../support/home.ts";
 import { claude } from "../../support/hosts.ts";
-import { testNeeding } from "../../support/needs.ts";
+import { SANDBOX, testNeeding } from "../../support/needs.ts";
 
 const AGENT = join(KEVIN, "../agent");
 const VALUE = "damson-7731-orchard";
@@ -77,36 +77,43 @@ Deno.test("a new secret's earlier appearances are shown, and redacted only on a 
   assert.deepEqual(filesHolding(home.root, VALUE), [".state/secrets/.env"]);
 });
 
-Deno.test("two homes send two tokens, no API key takes over, and a session on another account is told", async () => {
-  await using work = await scratchHome({ name: "work" });
-  const { machine } = work;
-  const play = await scratchHome({ machine, name: "play" });
-  work.write("../.claude/settings.json", JSON.stringify({ env: { ANTHROPIC_API_KEY: "a-key-in-the-users-settings" } }));
-  const args = ["--output-format", "stream-json", "--verbose"];
-  for (const [name, home] of Object.entries({ work, play })) {
-    await home.json(["account", "set"], { stdin: `sk-ant-oat01-${name}\n` });
-    const session = await claude.run(machine, {
-      home: home.root,
-      cwd: join(home.root, "projects"),
-      launcher: [AGENT],
-      args,
-      script: [{ shell: "env" }],
-    });
-    const { authorization, "x-api-key": key } = session.requests[0].headers;
-    assert.deepEqual([authorization, key], [`Bearer sk-ant-oat01-${name}`, undefined]);
-    assert.match(session.results[0], /AGENT_SUBSCRIPTION=/);
-    assert.doesNotMatch(session.seen, /sk-ant-oat01/);
-    assert.match(session.stderr, /ignoring ANTHROPIC_API_KEY/);
-    assert.doesNotMatch(session.stdout, /this home's account/);
-  }
-  const direct = await claude.run(machine, { home: work.root, args });
-  assert.match(direct.stdout, /not billed to this home's account/);
-  // The second is what `agent --settings other.json` leaves.
-  for (const env of [{}, { KEVIN_ACCOUNT: `${work.root}/.state/secrets/.env.claude.json` }]) {
-    const start = await work.kevin(["session-start", "--hook-protocol=claude"], { stdin: "{}", env });
-    assert.match(JSON.parse(start.stdout).systemMessage, /not using this home's account/);
-  }
-});
+testNeeding(
+  SANDBOX,
+  "two homes send two tokens, no API key takes over, and a session on another account is told",
+  async () => {
+    await using work = await scratchHome({ name: "work" });
+    const { machine } = work;
+    const play = await scratchHome({ machine, name: "play" });
+    work.write(
+      "../.claude/settings.json",
+      JSON.stringify({ env: { ANTHROPIC_API_KEY: "a-key-in-the-users-settings" } }),
+    );
+    const args = ["--output-format", "stream-json", "--verbose"];
+    for (const [name, home] of Object.entries({ work, play })) {
+      await home.json(["account", "set"], { stdin: `sk-ant-oat01-${name}\n` });
+      const session = await claude.run(machine, {
+        home: home.root,
+        cwd: join(home.root, "projects"),
+        launcher: [AGENT],
+        args,
+        script: [{ shell: "env" }],
+      });
+      const { authorization, "x-api-key": key } = session.requests[0].headers;
+      assert.deepEqual([authorization, key], [`Bearer sk-ant-oat01-${name}`, undefined]);
+      assert.match(session.results[0], /AGENT_SUBSCRIPTION=/);
+      assert.doesNotMatch(session.seen, /sk-ant-oat01/);
+      assert.match(session.stderr, /ignoring ANTHROPIC_API_KEY/);
+      assert.doesNotMatch(session.stdout, /this home's account/);
+    }
+    const direct = await claude.run(machine, { home: work.root, args });
+    assert.match(direct.stdout, /not billed to this home's account/);
+    // The second is what `agent --settings other.json` leaves.
+    for (const env of [{}, { KEVIN_ACCOUNT: `${work.root}/.state/secrets/.env.claude.json` }]) {
+      const start = await work.kevin(["session-start", "--hook-protocol=claude"], { stdin: "{}", env });
+      assert.match(JSON.parse(start.stdout).systemMessage, /not using this home's account/);
+    }
+  },
+);
 
 Deno.test("agent passes its arguments and exit status through, with no account too", async () => {
   await using home = await scratchHome();

@@ -6,6 +6,7 @@ import { planHome } from "../../../operations/setup/plan_home.ts";
 import { upgradeHome } from "../../../operations/upgrade/upgrade_home.ts";
 import { filesHolding, homeAt, scratchHome, snapshot } from "../../support/home.ts";
 import { HOSTS } from "../../support/hosts.ts";
+import { SANDBOX, testNeeding } from "../../support/needs.ts";
 
 const TOKEN = "sk-ant-oat01-misplaced";
 const UNCOMPARED = /^\.state\/(local|cache|logs)/;
@@ -125,26 +126,30 @@ Deno.test("a home from a newer Kevin is left untouched", async () => {
 });
 
 for (const host of HOSTS) {
-  Deno.test(`${host.name}: run_upgrade waits for a yes, then upgrades and moves the token under the server's flags`, async () => {
-    await using home = await scratchHome();
-    age(home);
-    home.settings(
-      ({ env }) => Object.assign(env, { CLAUDE_CODE_OAUTH_TOKEN: TOKEN, AGENT_SUBSCRIPTION: "work" }),
-      ".claude/settings.local.json",
-    );
-    const script = [{ tool: "run_upgrade" }];
+  testNeeding(
+    SANDBOX,
+    `${host.name}: run_upgrade waits for a yes, then upgrades and moves the token under the server's flags`,
+    async () => {
+      await using home = await scratchHome();
+      age(home);
+      home.settings(
+        ({ env }) => Object.assign(env, { CLAUDE_CODE_OAUTH_TOKEN: TOKEN, AGENT_SUBSCRIPTION: "work" }),
+        ".claude/settings.local.json",
+      );
+      const script = [{ tool: "run_upgrade" }];
 
-    const headless = await host.run(home.machine, { home: home.root, script });
-    assert.match(headless.requests[0].text, /Upgrade needed/, "session-start gave no notice");
-    assert.match(home.read("AGENTS.md"), /Old heading/);
+      const headless = await host.run(home.machine, { home: home.root, script });
+      assert.match(headless.requests[0].text, /Upgrade needed/, "session-start gave no notice");
+      assert.match(home.read("AGENTS.md"), /Old heading/);
 
-    const asked = await host.run(home.machine, { home: home.root, script, approve: true });
-    assert.equal(asked.prompts.length, 1);
-    assertUpgraded(home);
-    assert.deepEqual(filesHolding(home.root, TOKEN), [".state/secrets/.env.claude.json"], asked.results[0]);
-    assert.equal(JSON.parse(home.read(".state/secrets/.env.claude.json")).env.AGENT_SUBSCRIPTION, "work");
-    assert.equal((await home.json(["init", "--dry-run"])).steps.length, 0, "the server and the command disagree");
-  });
+      const asked = await host.run(home.machine, { home: home.root, script, approve: true });
+      assert.equal(asked.prompts.length, 1);
+      assertUpgraded(home);
+      assert.deepEqual(filesHolding(home.root, TOKEN), [".state/secrets/.env.claude.json"], asked.results[0]);
+      assert.equal(JSON.parse(home.read(".state/secrets/.env.claude.json")).env.AGENT_SUBSCRIPTION, "work");
+      assert.equal((await home.json(["init", "--dry-run"])).steps.length, 0, "the server and the command disagree");
+    },
+  );
 }
 
 Deno.test("the install and machine-wide search follow upgrade, set-up and uninstall, wherever XDG points by then", async () => {
