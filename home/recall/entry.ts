@@ -6,7 +6,8 @@ import { slug } from "../text.ts";
 import { type Document, readDocument, type Reader } from "./document.ts";
 import { type Kind, kindAt } from "./kinds.ts";
 import { passagesOf, shapeCode } from "./passages.ts";
-import { ifReadable, isSettled, stampOf } from "./sources.ts";
+import { ifReadable } from "./refusals.ts";
+import { isSettled, stampOf } from "./stamps.ts";
 import { termsOf } from "./term_writer.ts";
 
 /** What is known of a document besides its terms. None of it is the document's text. */

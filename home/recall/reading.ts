@@ -4,7 +4,7 @@ import { fileInfo } from "../files.ts";
 import { type Document, readDocument, type Reader } from "./document.ts";
 import { passagesOf } from "./passages.ts";
 import type { Ranked } from "./rank.ts";
-import { ifReadable } from "./sources.ts";
+import { ifReadable } from "./refusals.ts";
 
 /** A ranked document with its text. */
 export interface Reading extends Ranked {

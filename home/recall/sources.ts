@@ -1,10 +1,13 @@
-/** The files that the index is made from, and how to tell that one has changed. @module */
-import { ifPresent, stat } from "../disk.ts";
-import { fileInfo, listFiles, RefusedPath } from "../files.ts";
+/** The files that the index is made from. @module */
+import { stat } from "../disk.ts";
+import { fileInfo, listFiles } from "../files.ts";
 import type { Home } from "../home.ts";
 import { CONTENT_FOLDERS, LAYOUT } from "../layout.ts";
 import { REPORT_INDEX } from "../reports/folder.ts";
 import { fingerprint } from "../sessions/fingerprint.ts";
+import { knownDays } from "./known_days.ts";
+import { ifReadable } from "./refusals.ts";
+import { stampOf } from "./stamps.ts";
 
 /** A markdown file as it was last seen. */
 export interface Source {
@@ -19,34 +22,6 @@ export type Sources = Map<string, Source>;
 
 /** They only repeat what other files say. */
 const DERIVED: readonly string[] = [LAYOUT.catalogue, LAYOUT.taskSummary, REPORT_INDEX];
-
-/** Runs a read, giving `undefined` for a path that is gone or that Kevin may not read. */
-export function ifReadable<T>(read: () => T): T | undefined {
-  try {
-    return ifPresent(read);
-  } catch (error) {
-    const { NotCapable, PermissionDenied, IsADirectory } = Deno.errors;
-    if ([RefusedPath, NotCapable, PermissionDenied, IsADirectory].some((kind) => error instanceof kind)) {
-      return undefined;
-    }
-    throw error;
-  }
-}
-
-/**
- * A number that differs after any change to a file, or 0 for no file. No program can set `ctime`, so it shows an edit
- * that kept the size and the date.
- */
-export function stampOf(info: Deno.FileInfo | undefined): number {
-  if (!info) return 0;
-  const mixed = Math.imul(Math.imul(info.ino ?? 0, 0x9e3779b1) ^ info.size, 0x85ebca77) ^ Number(info.mtime);
-  return (Math.imul(mixed, 0xc2b2ae3d) >>> 0) * 2 ** 20 + Math.floor(Number(info.ctime) / 1000) % 2 ** 20;
-}
-
-/** Whether a further edit would be sure to change a file's stamp. Deno gives `ctime` in whole seconds. */
-export function isSettled(info: Deno.FileInfo): boolean {
-  return Math.abs(Date.now() - Number(info.ctime)) > 2000;
-}
 
 /** Differs after any change to the settings, and so to what may be read. */
 export function policyStamp(home: Home): string {
@@ -68,7 +43,18 @@ function addFolder(home: Home, sources: Sources, folder: string): void {
 /** Every source of a home. */
 export function scanSources(home: Home): Sources {
   const sources: Sources = new Map();
-  for (const folder of CONTENT_FOLDERS) addFolder(home, sources, folder);
+  const days = knownDays(home);
+  for (const [folder, names] of days) {
+    const shown = folder.slice(home.root.length + 1);
+    for (const name of names) {
+      const file = `${folder}/${name}`;
+      const info = home.denial(file, "read") ? undefined : ifReadable(() => Deno.lstatSync(file));
+      const path = `${shown}/${name}`;
+      if (info?.isFile) sources.set(fingerprint(path), { path, stamp: stampOf(info), isLink: false });
+    }
+  }
+  const rest: Home = { ...home, denial: (path, access) => days.has(path) ? "known" : home.denial(path, access) };
+  for (const folder of CONTENT_FOLDERS) addFolder(rest, sources, folder);
   return sources;
 }
 

@@ -4,7 +4,7 @@
  * @module
  */
 import { entries, ifPresent, stat } from "../disk.ts";
-import { locate, openForUpdate, RefusedPath } from "../files.ts";
+import { locate, openForUpdate } from "../files.ts";
 import type { Home } from "../home.ts";
 import { LAYOUT } from "../layout.ts";
 import { lockFile, withLock } from "../lock.ts";
@@ -12,20 +12,15 @@ import { readForgotten } from "../redaction/forgotten.ts";
 import { isStoreVisible } from "../secrets.ts";
 import { fingerprint } from "../sessions/fingerprint.ts";
 import { createIndex, type Index, isDatabaseError, openIndex, recordStore } from "./database.ts";
-import { ifReadable, policyStamp, stampOf } from "./sources.ts";
+import { policyStamp } from "./sources.ts";
+import { ifReadable } from "./refusals.ts";
+import { stampOf } from "./stamps.ts";
 
 /** Raise it with any change to the schema, or to how a file becomes terms. */
 const SCHEMA_VERSION = 7;
 const FOLDER = `${LAYOUT.cache}/recall`;
 const FILE = `${FOLDER}/index.db`;
 const LOCK = `${LAYOUT.local}/locks/recall`;
-
-/** Whether the file system or the policy refused a write. A read-only or full disk has no error class of its own. */
-export function isWriteFailure(error: unknown): boolean {
-  return error instanceof RefusedPath || error instanceof Deno.errors.PermissionDenied ||
-    error instanceof Deno.errors.NotCapable ||
-    (error instanceof Error && /os error (?:28|30|69|122)\b/.test(error.message));
-}
 
 /** Whether the home has a store that this process cannot see, so that it cannot keep its secrets out of a file. */
 export function isStoreHidden(home: Home): boolean {

@@ -6,16 +6,9 @@ import { currentSources } from "./current_sources.ts";
 import { beginChange, type Change, type Index, isDatabaseError } from "./database.ts";
 import type { Reader } from "./document.ts";
 import { indexFile } from "./entry.ts";
+import { isWriteFailure } from "./refusals.ts";
 import { policyStamp, type Sources } from "./sources.ts";
-import {
-  copiedIndex,
-  emptyIndex,
-  isStoreHidden,
-  isWriteFailure,
-  removeIndex,
-  storedIndex,
-  withIndexLock,
-} from "./store.ts";
+import { copiedIndex, emptyIndex, isStoreHidden, removeIndex, storedIndex, withIndexLock } from "./store.ts";
 
 /** How long files are added before they are committed and the lock is let go. */
 const BATCH_MS = 1000;

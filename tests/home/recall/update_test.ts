@@ -57,6 +57,30 @@ Deno.test("a command follows edits, renames, deletions and git pull", async () =
   await followsChanges(home, home);
 });
 
+Deno.test("a command follows changes in old days, whose listings it remembers", async () => {
+  await using home = await scratchHome();
+  const at = (path: string) => join(home.root, path);
+  const paths = Array.from(
+    { length: 21 },
+    (_, n) => writeSession(home, `s${n}`, [`vole${n}`], { day: `2024-03-${n + 10}` }),
+  );
+  home.write("knowledge/raw/sessions/2024-03-10/zq84name.md", "shrew");
+  // A folder is remembered only once it has been left alone for two seconds.
+  await eventually(async () => {
+    await idsFor(home, "shrew");
+    const days = ".state/cache/recall/days";
+    return stat(at(days)) && home.read(days).split("\n").length === 20;
+  });
+  assert(!home.read(".state/cache/recall/days").includes("zq84name"));
+  home.write(paths[1]!, home.read(paths[1]!).replace("vole1", "mole1"));
+  Deno.removeSync(at(paths[2]!));
+  writeSession(home, "pulled", ["vole99"], { day: "2024-03-13" });
+  home.settings(({ permissions }) => permissions.deny.push("Read(**/*-s4.md)"));
+  await eventually(() => Date.now() - Number(stat(at(`${paths[3]}/..`))!.ctime) > 2100);
+  const ids = await idsFor(home, "shrew mole1 vole2 vole99 vole4 vole5");
+  assert.deepEqual(ids.sort(), ["pulled", "s1", "s5", "zq84name"]);
+});
+
 Deno.test("a server builds the index unasked, and its very next call has every write", async () => {
   await using home = await scratchHome();
   await using server = await home.server();
