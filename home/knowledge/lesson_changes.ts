@@ -46,10 +46,24 @@ export function retiredPath(path: string): string {
   return RETIRED + path.slice(LAYOUT.lessons.length);
 }
 
-/** The changes that move a lesson to `retired/`, with the day and the reason under its text. */
+/** The file that says when and why the lesson with this path in `retired/` was retired. */
+export function reasonPath(path: string): string {
+  return path.replace(/(?:\.md)?$/, ".why.md");
+}
+
+/**
+ * The changes that move a lesson to `retired/`, with the day and the reason beside it. Its own bytes stay: otherwise
+ * git guesses where it went, and two clones that both retire it can guess differently, which is a conflict.
+ */
 export function retirement(home: Home, { path }: Lesson, reason: string): Change[] {
   const before = readText(home, path) ?? "";
-  const earlier = readText(home, retiredPath(path));
-  const after = `${earlier ?? ""}${before.trimEnd()}\n\nRetired ${now(home).toPlainDate()}: ${oneLine(reason)}\n`;
-  return [{ path: retiredPath(path), before: earlier, after }, { path, before }];
+  const appended = (path: string, text: string): Change => {
+    const earlier = readText(home, path);
+    return { path, before: earlier, after: earlier === text ? text : (earlier ?? "") + text };
+  };
+  return [
+    appended(retiredPath(path), before),
+    appended(reasonPath(retiredPath(path)), `Retired ${now(home).toPlainDate()}: ${oneLine(reason)}\n`),
+    { path, before },
+  ];
 }

@@ -1,6 +1,6 @@
 /** The files of a home in which text can be left, and what kind each is. @module */
 import { entries } from "../../../home/disk.ts";
-import type { Home } from "../../../home/home.ts";
+import { bareHome, type Home } from "../../../home/home.ts";
 import { KNOWLEDGE_CACHE } from "../../../home/knowledge/cache.ts";
 import { SEEN } from "../../../home/knowledge/forgotten_elsewhere.ts";
 import { CONTENT_FOLDERS, LAYOUT, STATE_FOLDERS } from "../../../home/layout.ts";
@@ -39,7 +39,7 @@ export function treatmentOf(path: string): Treatment {
 
 /** The home with none of the user's deny rules. They bind the agent, and text must not outlive a forget behind one. */
 export function unguarded({ root }: Home): Home {
-  return { root, denial: () => undefined };
+  return bareHome(root);
 }
 
 /** A home's files, less links, `.env` files, the secret store and what is dropped whole. */

@@ -11,6 +11,7 @@ import {
   recordPaths,
 } from "../../../home/knowledge/compile/records.ts";
 import { sourceKey } from "../../../home/knowledge/compile/sources.ts";
+import { reasonPath } from "../../../home/knowledge/lesson_changes.ts";
 import { RETIRED } from "../../../home/knowledge/lessons.ts";
 import { linkResolver, linksIn } from "../../../home/knowledge/links.ts";
 import { parseNote } from "../../../home/knowledge/notes.ts";
@@ -106,7 +107,11 @@ export function planSession(home: Home, sessionPath: string): SessionPlan {
   const learned = lessons.filter((path) =>
     sourceKey(textField(parseNote(readIfText(home, path) ?? "", path).fields.source)) === key
   );
-  const texts = new Map<string, string | undefined>(learned.map((path) => [path, undefined]));
+  const texts = new Map<string, string | undefined>(
+    learned.flatMap((path) => [path, reasonPath(path)]).filter((path) => lessons.includes(path)).map((
+      path,
+    ) => [path, undefined]),
+  );
   const written: PageRecord[] = [];
   for (const path of recordPaths(home)) {
     const record = readRecord(home, path);

@@ -30,7 +30,7 @@ Deno.test("thousands of lessons keep to the budget, and say how many are left ou
 
   await home.tool("lesson", { text: "The oldest rule" });
   assert.match((await atStart(home)).context!, /\n\n- The oldest rule\n/);
-  assert.match(home.read(moved.replace("lessons/", "lessons/retired/")), /said again/);
+  assert.match(home.read(moved.replace("lessons/", "lessons/retired/").replace(".md", ".why.md")), /said again/);
 });
 
 Deno.test("lessons follow hand edits, and outside text or a damaged file is never one", async () => {
@@ -47,7 +47,8 @@ Deno.test("lessons follow hand edits, and outside text or a damaged file is neve
 
   await home.tool("lesson_retire", { id: "by hand", reason: "no longer wanted" });
   assert.doesNotMatch((await atStart(home)).context!, /Be brief/);
-  assert.match(home.read("knowledge/raw/lessons/retired/mine/by hand.md"), /Be brief\n\nRetired .*no longer wanted/);
+  assert.match(home.read("knowledge/raw/lessons/retired/mine/by hand.md"), /Be brief\s*$/);
+  assert.match(home.read("knowledge/raw/lessons/retired/mine/by hand.why.md"), /^Retired .*no longer wanted/);
   assert.deepEqual((await home.json(["lessons", "list"])).map(({ text }: { text: string }) => text), ["Use spaces"]);
 });
 
@@ -65,7 +66,7 @@ Deno.test("compiling merges lessons in the open, keeps the rest, and leaves a la
   assert.equal(kind, "lessons");
   assert.deepEqual(written.lessons[0].replaced, ["No tabs in Python", "No tabs in Go"]);
   assert.match((await atStart(home)).context!, /\n\n- No tabs in Python or Go\n- Never push.*\n- Answer in French$/);
-  assert.match(home.read(`knowledge/raw/lessons/retired/${ids[0]}.md`), /replaced by \[\[.*python-or-go/);
+  assert.match(home.read(`knowledge/raw/lessons/retired/${ids[0]}.why.md`), /replaced by \[\[.*python-or-go/);
   assert.equal((await home.tool("compile_status")).pending.lessons, 1);
 
   await home.json(["compile", "undo"]);
