@@ -12,6 +12,8 @@ export interface Home {
   readonly root: string;
   /** The rule of the user's policy that denies this access to an absolute path, if one does. */
   denial(path: string, access: Access): string | undefined;
+  /** Text that differs between two policies that deny different reads. A home with no policy has none. */
+  readonly readRules?: string;
 }
 
 /** What `.state/home.json` holds. */

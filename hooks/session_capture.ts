@@ -1,4 +1,5 @@
 /** `kevin session-capture`. It always exits 0, and prints nothing: before a compaction, stdout joins the summary. @module */
+import { bareHome } from "../home/home.ts";
 import { hostName } from "../hosts/names.ts";
 import { captureRequest } from "../hosts/session_hooks.ts";
 import { type HookOutcome, onCapture } from "../operations/sessions/on_capture.ts";
@@ -6,7 +7,7 @@ import { option, readPayload } from "./input.ts";
 
 const HOOK = "session-capture";
 // Capture needs nothing from the settings, so it goes on when they do not parse.
-const home = { root: option("home") ?? Deno.cwd(), denial: (): undefined => undefined };
+const home = bareHome(option("home") ?? Deno.cwd());
 const failures = (): Promise<typeof import("../operations/sessions/failures.ts")> =>
   import("../operations/sessions/failures.ts");
 

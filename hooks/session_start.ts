@@ -1,4 +1,5 @@
 /** `kevin session-start`. It always exits 0, since a host drops the context of a hook that fails. @module */
+import { bareHome } from "../home/home.ts";
 import { writeAll } from "../home/disk.ts";
 import type { JsonObject } from "../home/json.ts";
 import { hostName } from "../hosts/names.ts";
@@ -22,7 +23,7 @@ try {
   const started = await onStart(root, startRequest(host, payload), problems);
   if (started) writeAll(Deno.stdout, startOutput(started.context, started.banner));
 } catch (error) {
-  const message = await reportFailure({ root, denial: () => undefined }, "session-start", hookMessage(error), true);
+  const message = await reportFailure(bareHome(root), "session-start", hookMessage(error), true);
   writeAll(
     Deno.stdout,
     startOutput("Kevin's memory could not be loaded for this session.", `Kevin failed: ${message}`),

@@ -29,6 +29,13 @@ function tryOpen(root: string | undefined): GovernedHome | undefined {
   }
 }
 
+async function prepare(actions: Action[], root: string | undefined): Promise<void> {
+  for (const { onServe } of actions) {
+    const home = onServe && tryOpen(root);
+    if (home) await Promise.try(onServe, home).catch((error) => console.error(failureMessage(error)));
+  }
+}
+
 /** The server for the home at `root`. Outside a home it offers only `ping`. */
 export function createServer(root: string | undefined): Server {
   const home = tryOpen(root);
@@ -40,18 +47,16 @@ export function createServer(root: string | undefined): Server {
     capabilities: { tools: {} },
     instructions: root === undefined ? undefined : INSTRUCTIONS,
   });
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  // The wait lets the host's first `tools/list` through.
+  const warmUp = (): void => Deno.unrefTimer(timer ??= setTimeout(() => prepare(offered, root), 100));
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: offered.map(describeTool) }));
   server.setRequestHandler(CallToolRequestSchema, ({ params }) => {
     const action = offered.find(({ tool }) => tool === params.name);
     if (!action) throw new McpError(ErrorCode.InvalidParams, `Kevin offers no tool named ${params.name} here.`);
+    warmUp();
     return callTool(action, params.arguments ?? {}, root, params._meta ?? {});
   });
-  // The wait lets the host's first `tools/list` through.
-  server.oninitialized = (): void =>
-    Deno.unrefTimer(setTimeout(async () => {
-      for (const action of home ? offered : []) {
-        await Promise.try(() => action.onServe?.(home!)).catch((error) => console.error(failureMessage(error)));
-      }
-    }, 100));
+  server.oninitialized = warmUp;
   return server;
 }

@@ -10,11 +10,12 @@ export interface GovernedHome extends Home {
 
 /** The home that a policy belongs to, with its files under that policy. */
 export function governed(policy: Policy): GovernedHome {
+  const unreadable = policy.paths.filter((rule) => rule.decision === "deny" && governs(rule, "read"));
   // Listing a home asks this of every file, and trying each rule on each costs more than the listing.
-  const mayBeUnreadable = sieveFor(policy.paths.filter((rule) => rule.decision === "deny" && governs(rule, "read")));
+  const mayBeUnreadable = sieveFor(unreadable);
   const denial: Home["denial"] = (path, access) =>
     access === "read" && !mayBeUnreadable.test(path) ? undefined : pathDenial(policy, path, access)?.text;
-  return { root: policy.home, policy, denial };
+  return { root: policy.home, policy, denial, readRules: unreadable.map(({ text }) => text).join("\n") };
 }
 
 /** Opens the home whose real, absolute path is `root`. Its policy is read now: open it again to see later edits. */

@@ -1,5 +1,4 @@
 /** The files that the index is made from. @module */
-import { stat } from "../disk.ts";
 import { fileInfo, listFiles } from "../files.ts";
 import type { Home } from "../home.ts";
 import { CONTENT_FOLDERS, LAYOUT } from "../layout.ts";
@@ -23,9 +22,9 @@ export type Sources = Map<string, Source>;
 /** They only repeat what other files say. */
 const DERIVED: readonly string[] = [LAYOUT.catalogue, LAYOUT.taskSummary, REPORT_INDEX];
 
-/** Differs after any change to the settings, and so to what may be read. */
+/** Names the rules that this home was opened under. The settings on disk may be newer by now. */
 export function policyStamp(home: Home): string {
-  return [LAYOUT.settings, LAYOUT.localSettings].map((path) => stampOf(stat(`${home.root}/${path}`))).join();
+  return fingerprint(home.readRules ?? "");
 }
 
 function addSource(home: Home, sources: Sources, path: string): void {

@@ -1,3 +1,4 @@
+import { bareHome } from "../../home/home.ts";
 import { messageOf } from "../../home/error.ts";
 import type { JsonObject } from "../../home/json.ts";
 import type { HostName } from "../../hosts/names.ts";
@@ -29,7 +30,7 @@ export function guardCall(root: string, host: HostName, payload: () => JsonObjec
   if (verdict.decision === "pass") return undefined;
   const { decision, rule, program } = verdict;
   if (!String(given.session_id).startsWith(DOCTOR_SESSION)) {
-    logRefusal({ root, denial: () => undefined }, { host, decision, rule, program });
+    logRefusal(bareHome(root), { host, decision, rule, program });
   }
   return protocol.answer(verdict);
 }

@@ -1,5 +1,5 @@
 /** Stores what is new in one transcript, exactly once. @module */
-import type { Home } from "../../home/home.ts";
+import { bareHome, type Home } from "../../home/home.ts";
 import { timeZone } from "../../home/identity.ts";
 import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
 import { appendBlocks, createSession } from "../../home/sessions/append.ts";
@@ -70,7 +70,7 @@ function localTimes(zone: string): Recorder["local"] {
 /** Prepares to capture into a home. Throws where the secret store is hidden. */
 export async function openRecorder({ root }: Home): Promise<Recorder> {
   // The user's path rules are for the agent, and must not stop the record.
-  const home: Home = { root, denial: () => undefined };
+  const home = bareHome(root);
   return {
     archive: new Archive(home),
     redact: await loadRedactor(home, "store"),

@@ -1,5 +1,5 @@
 /** Captures what either host's hooks have missed in this home. @module */
-import type { Home } from "../../home/home.ts";
+import { bareHome, type Home } from "../../home/home.ts";
 import { isObject } from "../../home/json.ts";
 import { Archive } from "../../home/sessions/archive.ts";
 import type { HostName } from "../../hosts/names.ts";
@@ -98,7 +98,7 @@ export async function catchUp(home: Home, budgetMs = 30_000): Promise<CaughtUp> 
 
 /** This home's sessions that have turns which are not stored. It writes nothing. */
 export function uncapturedSessions(home: Home): { host: HostName; id: string; transcript: string }[] {
-  const archive = new Archive({ root: home.root, denial: () => undefined });
+  const archive = new Archive(bareHome(home.root));
   return survey(home, Infinity).changed.filter((transcript) => {
     using file = openTranscript(transcript.path);
     const stored = readStored(archive, transcript.host, transcript.id);

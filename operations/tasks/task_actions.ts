@@ -22,8 +22,6 @@ function choice<const Choice extends string>(choices: readonly Choice[]): z.ZodT
 }
 
 const list = listOf(textUpTo(MAX_TITLE));
-/** In a command, a comma and a space do not end an item of these. */
-const phrases = listOf(textUpTo(MAX_TITLE).describe("text"));
 const prose = textUpTo(100_000);
 const word = textUpTo(MAX_TITLE);
 const id = word;
@@ -31,7 +29,7 @@ const offset = z.int().min(0).optional();
 
 const FIELDS = {
   description: prose.optional(),
-  checklist: phrases.optional().describe("items to add"),
+  checklist: list.optional().describe("items to add"),
   due: word.optional().describe("2027-03-05, friday, in 2 weeks"),
   priority: choice(PRIORITIES).optional(),
   status: choice(STATUSES).optional(),

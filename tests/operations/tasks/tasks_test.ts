@@ -16,7 +16,9 @@ Deno.test("a task is created, worked on, moved, closed and reopened from the com
     "--priority",
     "p1",
     "--checklist",
-    "Read,Write",
+    "Read",
+    "--checklist",
+    "Write",
   );
   assert.deepEqual([made.id, made.status, made.priority, made.due], ["bd-001", "open", "P1", inDays(1)]);
   assert.equal(made.path, "projects/blog-dev/tasks/bd-001-fix-the-feed.md");
