@@ -3,6 +3,7 @@ import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 // @ts-types="@modelcontextprotocol/sdk/types"
 import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError } from "@modelcontextprotocol/sdk/types.js";
 import { KevinError } from "../home/error.ts";
+import { inForeground } from "../home/foreground.ts";
 import { VERSION } from "../home/version.ts";
 import type { Action } from "../operations/action.ts";
 import { ACTIONS } from "../operations/actions.ts";
@@ -55,7 +56,7 @@ export function createServer(root: string | undefined): Server {
     const action = offered.find(({ tool }) => tool === params.name);
     if (!action) throw new McpError(ErrorCode.InvalidParams, `Kevin offers no tool named ${params.name} here.`);
     warmUp();
-    return callTool(action, params.arguments ?? {}, root, params._meta ?? {});
+    return inForeground(() => callTool(action, params.arguments ?? {}, root, params._meta ?? {}));
   });
   server.oninitialized = warmUp;
   return server;

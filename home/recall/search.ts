@@ -96,5 +96,5 @@ export async function search(home: Home, wanted: Search): Promise<Found> {
 /** For a process that will search many times: watches the home's files, and brings the index up to date. */
 export function keepIndexWarm(home: Home): Promise<void> {
   keepWatching(home);
-  return withCurrentIndex(home, {}, () => {});
+  return withCurrentIndex(home, { isBackground: true }, () => {});
 }

@@ -1,4 +1,5 @@
 /** Keeps the index in step with the files, a short batch at a time. @module */
+import { standAside } from "../foreground.ts";
 import type { Home } from "../home.ts";
 import { timeZone } from "../identity.ts";
 import { loadRedactor } from "../redaction/mod.ts";
@@ -29,6 +30,8 @@ export interface View {
 /** How long to wait for an index that is behind, and who to tell. */
 export interface Waiting {
   patienceMs?: number;
+  /** Nobody is waiting, so the server's calls go first. */
+  isBackground?: boolean;
   progress?(done: number, total: number): void;
 }
 
@@ -66,7 +69,8 @@ function differences({ catalogue }: Index, { sources, read }: Update): { stale: 
 }
 
 /** Adds as many of the files as one batch has time for, and says how many. */
-async function addBatch(change: Change, keys: string[], reader: Reader, { sources, read }: Update): Promise<number> {
+async function addBatch(change: Change, keys: string[], reader: Reader, update: Update): Promise<number> {
+  const { sources, read, isBackground } = update;
   const started = performance.now();
   let [done, rested] = [0, started];
   for (const key of keys) {
@@ -75,7 +79,10 @@ async function addBatch(change: Change, keys: string[], reader: Reader, { source
     read.add(key);
     done++;
     if (performance.now() - started > BATCH_MS) break;
-    if (performance.now() - rested > SLICE_MS) rested = await pause(0).then(() => performance.now());
+    if (performance.now() - rested > SLICE_MS) {
+      await (isBackground ? standAside() : pause(0));
+      rested = performance.now();
+    }
   }
   return done;
 }
