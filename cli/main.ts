@@ -1,4 +1,5 @@
 /** The `kevin` command. @module */
+import { finish } from "./finish.ts";
 import { main } from "./program.ts";
 
-Deno.exit(await main(Deno.args));
+finish(await main(Deno.args));
