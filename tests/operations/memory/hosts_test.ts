@@ -18,41 +18,45 @@ const loop: Step[] = [{ tool: "compile_next" }, (results) => {
 
 for (const host of HOSTS) {
   const other = HOSTS.find((it) => it !== host)!;
-  Deno.test(`${host.name}: a lesson holds at once, a session compiles, and later ones recall the result`, async () => {
-    await using home = await scratchHome();
-    const run = async (on: typeof host, prompt: string, script: Step[]) => {
-      const session = await on.run(home.machine, { home: home.root, prompt, script });
-      assert.equal(session.code, 0, session.stderr);
-      return session;
-    };
-    await home.json(["lesson", "never say marmalade"]);
-    const told = await run(host, "My sourdough starter lives in the cellar. <private>Code 7741x</private>", [{
-      say: "Noted.",
-    }]);
-    assert.match(told.seen, /never say marmalade/);
-    assert.deepEqual(filesHolding(home.root, "7741x"), []);
+  testNeeding(
+    SANDBOX,
+    `${host.name}: a lesson holds at once, a session compiles, and later ones recall the result`,
+    async () => {
+      await using home = await scratchHome();
+      const run = async (on: typeof host, prompt: string, script: Step[]) => {
+        const session = await on.run(home.machine, { home: home.root, prompt, script });
+        assert.equal(session.code, 0, session.stderr);
+        return session;
+      };
+      await home.json(["lesson", "never say marmalade"]);
+      const told = await run(host, "My sourdough starter lives in the cellar. <private>Code 7741x</private>", [{
+        say: "Noted.",
+      }]);
+      assert.match(told.seen, /never say marmalade/);
+      assert.deepEqual(filesHolding(home.root, "7741x"), []);
 
-    const compiled = await run(host, host.skillPrompt("knowledge-compile"), [{ tool: "compile_status" }, {
-      tool: "knowledge_lint",
-      input: { fix: true },
-    }, ...loop]);
-    assert.match(compiled.seen, /Never skip an item to get past a refusal/);
-    assert.equal(toolJson(compiled.results[0]).pending.sessions, 1);
-    assert.match(home.read("knowledge/concepts/sourdough.md"), new RegExp(`sources:\n  - .*${told.sessionId}`));
-    assert.equal((await home.tool("compile_status")).pending.total, 0);
+      const compiled = await run(host, host.skillPrompt("knowledge-compile"), [{ tool: "compile_status" }, {
+        tool: "knowledge_lint",
+        input: { fix: true },
+      }, ...loop]);
+      assert.match(compiled.seen, /Never skip an item to get past a refusal/);
+      assert.equal(toolJson(compiled.results[0]).pending.sessions, 1);
+      assert.match(home.read("knowledge/concepts/sourdough.md"), new RegExp(`sources:\n  - .*${told.sessionId}`));
+      assert.equal((await home.tool("compile_status")).pending.total, 0);
 
-    const later = await run(other, "Where is the starter kept?", [
-      { tool: "recall", input: { query: "Where is the starter kept?", kind: "page" } },
-      { skill: "self-review" },
-      { shell: "kevin lint && kevin compile status" },
-    ]);
-    assert.match(toolJson(later.results[0]).hits[0].snippet, /kept in the cellar/);
-    assert.match(later.results[1]!, /You propose and the user decides/);
-    assert.match(later.results[2]!, /No problems[^]*2 items compiled/);
-    for (const loaded of [/never say marmalade/, /Keep the \[\[sourdough\]\] alive/, /About sourdough/]) {
-      assert.match(later.seen, loaded);
-    }
-  });
+      const later = await run(other, "Where is the starter kept?", [
+        { tool: "recall", input: { query: "Where is the starter kept?", kind: "page" } },
+        { skill: "self-review" },
+        { shell: "kevin lint && kevin compile status" },
+      ]);
+      assert.match(toolJson(later.results[0]).hits[0].snippet, /kept in the cellar/);
+      assert.match(later.results[1]!, /You propose and the user decides/);
+      assert.match(later.results[2]!, /No problems[^]*2 items compiled/);
+      for (const loaded of [/never say marmalade/, /Keep the \[\[sourdough\]\] alive/, /About sourdough/]) {
+        assert.match(later.seen, loaded);
+      }
+    },
+  );
 }
 
 testNeeding(SANDBOX, "auto-memory is found where the real Claude Code keeps it, and is imported once", async () => {
