@@ -35,6 +35,8 @@ const TUNING: Partial<Record<Role, string[]>> = {
   // A call runs most of its code once: cache all of it as bytecode, and neither optimise nor collect.
   guard: ["--v8-flags=--no-lazy,--jitless,--single-threaded,--min-semi-space-size=4"],
   memory: ["--v8-flags=--no-lazy"],
+  // Building the schemas makes garbage enough for several collections.
+  mcp: ["--v8-flags=--min-semi-space-size=16"],
   // For a bundle this small, opening the code cache costs more than compiling.
   statusline: ["--no-code-cache"],
 };
