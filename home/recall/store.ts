@@ -3,6 +3,7 @@
  * to an index that another has replaced or erased.
  * @module
  */
+import { readIfText, writeDerived } from "../derived.ts";
 import { entries, ifPresent, stat } from "../disk.ts";
 import { locate, openForUpdate } from "../files.ts";
 import type { Home } from "../home.ts";
@@ -20,6 +21,8 @@ import { stampOf } from "./stamps.ts";
 const SCHEMA_VERSION = 7;
 const FOLDER = `${LAYOUT.cache}/recall`;
 const FILE = `${FOLDER}/index.db`;
+/** The stamp that Kevin left the file with. SQLite does not notice damage inside a list of passages, which loses hits. */
+const SEAL = `${FOLDER}/seal`;
 const LOCK = `${LAYOUT.local}/locks/recall`;
 
 /** Whether the home has a store that this process cannot see, so that it cannot keep its secrets out of a file. */
@@ -71,9 +74,29 @@ export function sparingIndex(home: Home, change: () => Promise<void>): Promise<v
   });
 }
 
+function fileStamp(home: Home): string {
+  return String(stampOf(ifReadable(() => stat(locate(home, FILE, "read")))));
+}
+
+/** Whether nothing but Kevin has written the index's file, and its last write finished. */
+function isSealed(home: Home): boolean {
+  return ifReadable(() => readIfText(home, SEAL)) === fileStamp(home);
+}
+
+/** An index whose file is sealed when it is closed. */
+function sealedOnClose(home: Home, index: Index): Index {
+  const close = index[Symbol.dispose];
+  index[Symbol.dispose] = (): void => {
+    close();
+    if (!isSealed(home)) writeDerived(home, SEAL, fileStamp(home));
+  };
+  return index;
+}
+
 function existingIndex(home: Home): Index | undefined {
-  if (!ifReadable(() => stat(locate(home, FILE, "write")))?.isFile) return undefined;
-  return openIndex(locate(home, FILE, "write"), basisOf(home));
+  if (!ifReadable(() => stat(locate(home, FILE, "write")))?.isFile || !isSealed(home)) return undefined;
+  const index = openIndex(locate(home, FILE, "write"), basisOf(home));
+  return index && sealedOnClose(home, index);
 }
 
 /** The stored index, or a new one in its place when it is of no use. The caller holds the lock. */
@@ -84,7 +107,7 @@ export function storedIndex(home: Home): Index {
   index?.[Symbol.dispose]();
   removeIndex(home);
   openForUpdate(home, FILE, { mode: 0o600 }).close();
-  return createIndex(locate(home, FILE, "write"), { basis, store, policy: policyStamp(home) });
+  return sealedOnClose(home, createIndex(locate(home, FILE, "write"), { basis, store, policy: policyStamp(home) }));
 }
 
 /** An empty index that only this process has. */
@@ -97,7 +120,7 @@ export async function copiedIndex(home: Home): Promise<Index> {
   using lock = ifReadable(() => Deno.openSync(locate(home, LOCK, "read")));
   if (lock) await lockFile(lock, "recall");
   // A journal is what a killed writer leaves, and only a writer can roll it back.
-  const isWhole = !ifReadable(() => stat(locate(home, `${FILE}-journal`, "read")));
+  const isWhole = isSealed(home) && !ifReadable(() => stat(locate(home, `${FILE}-journal`, "read")));
   const bytes = isWhole ? ifReadable(() => Deno.readFileSync(locate(home, FILE, "read"))) : undefined;
   try {
     return (bytes?.length ? openIndex(bytes, basisOf(home)) : undefined) ?? emptyIndex(home);

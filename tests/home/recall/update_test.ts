@@ -112,6 +112,14 @@ Deno.test("an index that is missing, damaged or of another schema is rebuilt und
     database.exec(sql);
   };
   const damages = [
+    // SQLite finds nothing wrong with this one.
+    () => {
+      const bytes = Deno.readFileSync(file);
+      for (let at = 0; at < bytes.length; at++) {
+        if (new TextDecoder().decode(bytes.subarray(at, at + 4)) === "rmot") bytes[at] = 120;
+      }
+      Deno.writeFileSync(file, bytes);
+    },
     () => {},
     () => Deno.removeSync(join(home.root, ".state/cache"), { recursive: true }),
     () => home.write(INDEX, "not a database, but long enough to be taken for one".repeat(99)),
@@ -122,6 +130,7 @@ Deno.test("an index that is missing, damaged or of another schema is rebuilt und
     () => run("UPDATE documents SET entry = '{'; UPDATE state SET revision = 'x'"),
     () => Deno.removeSync(file) ?? Deno.mkdirSync(file),
   ];
+  await idsFor(server, "marmot");
   for (const damage of damages) {
     await withIndexLock(home.open(), damage);
     assert.deepEqual(await idsFor(server, "marmot"), ["s"], String(damage));
