@@ -113,13 +113,7 @@ Deno.test("an index that is missing, damaged or of another schema is rebuilt und
   };
   const damages = [
     // SQLite finds nothing wrong with this one.
-    () => {
-      const bytes = Deno.readFileSync(file);
-      for (let at = 0; at < bytes.length; at++) {
-        if (new TextDecoder().decode(bytes.subarray(at, at + 4)) === "rmot") bytes[at] = 120;
-      }
-      Deno.writeFileSync(file, bytes);
-    },
+    () => run("INSERT INTO passages (passages) VALUES ('delete-all')"),
     () => {},
     () => Deno.removeSync(join(home.root, ".state/cache"), { recursive: true }),
     () => home.write(INDEX, "not a database, but long enough to be taken for one".repeat(99)),
