@@ -124,7 +124,9 @@ Deno.test("an index that is missing, damaged or of another schema is rebuilt und
     () => run("UPDATE documents SET entry = '{'; UPDATE state SET revision = 'x'"),
     () => Deno.removeSync(file) ?? Deno.mkdirSync(file),
   ];
-  await idsFor(server, "marmot");
+  // A file that has only just been written is indexed again by every search, which would hide lost passages.
+  await new Promise((resolve) => setTimeout(resolve, 3100));
+  await idsFor(server, "sleeps");
   for (const damage of damages) {
     await withIndexLock(home.open(), damage);
     assert.deepEqual(await idsFor(server, "marmot"), ["s"], String(damage));
