@@ -16,15 +16,20 @@
 import { KevinError } from "./home/error.ts";
 import { findHome } from "./home/home.ts";
 import { typedPath } from "./home/places.ts";
-import type { Hit } from "./home/recall/mod.ts";
-import type { SessionHeader } from "./home/sessions/mod.ts";
-import type { Task } from "./home/tasks/task.ts";
-import { ACTIONS } from "./operations/actions.ts";
-import type { RecallInput } from "./operations/recall/actions.ts";
-import type { ShownSession } from "./operations/sessions/show.ts";
-import { performUnattended } from "./operations/unattended.ts";
+import { LESSON_ACTIONS } from "./knowledge/lessons/actions.ts";
+import { CAPTURE_ACTIONS } from "./knowledge/notes/actions.ts";
+import { performUnattended } from "./operations/perform.ts";
+import { RECALL_ACTIONS, type RecallInput } from "./recall/actions.ts";
+import type { Hit } from "./recall/mod.ts";
+import { SESSION_ACTIONS } from "./sessions/actions.ts";
+import type { SessionHeader } from "./sessions/mod.ts";
+import type { ShownSession } from "./sessions/show.ts";
+import { TASK_ACTIONS } from "./tasks/actions.ts";
+import type { Task } from "./tasks/task.ts";
 
 export { type Hit, KevinError, type ShownSession, type Task };
+
+const ACTIONS = [RECALL_ACTIONS, CAPTURE_ACTIONS, LESSON_ACTIONS, SESSION_ACTIONS, TASK_ACTIONS].flat();
 
 /** Where something was stored, relative to the home. `duplicate` says that it was there already. */
 export interface Stored {
@@ -106,8 +111,9 @@ export interface Kevin {
 export function openKevin(folder: string): Kevin {
   const root = findHome(typedPath(folder));
   if (root === undefined) throw new KevinError(`${folder} is not in a Kevin home. Make one with \`kevin init\`.`);
+  const call = { root, meta: {}, tools: async () => (await import("./actions.ts")).TOOLS };
   const run = <Output>(command: string, input: object): Promise<Output> =>
-    performUnattended(ACTIONS.find((action) => action.command === command)!, input, root) as Promise<Output>;
+    performUnattended(ACTIONS.find((action) => action.command === command)!, input, call) as Promise<Output>;
   return {
     root,
     recall: async (query, filter) => (await run<{ hits: Hit[] }>("recall", { ...filter, query })).hits,

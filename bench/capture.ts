@@ -1,8 +1,8 @@
 /** The memory hooks' speed, beside `deno run` of an empty file. @module */
 import { dirname, join } from "path";
-import { formatBlock, formatHeader } from "../home/sessions/format.ts";
-import { sessionPath } from "../home/sessions/names.ts";
-import type { HostName } from "../hosts/names.ts";
+import { formatBlock, formatHeader } from "../sessions/format.ts";
+import { sessionPath } from "../sessions/names.ts";
+import type { HostName } from "../hosts/mod.ts";
 import { KEVIN, type ScratchHome, scratchHome } from "../tests/support/home.ts";
 import { type Bench, compare, median, type Program, timeAndMemory } from "./measure.ts";
 

@@ -1,6 +1,6 @@
 /** Made-up sessions whose words are as unevenly used as real ones. The same on every run. @module */
-import { formatBlock, formatHeader } from "../home/sessions/format.ts";
-import { sessionPath } from "../home/sessions/names.ts";
+import { formatBlock, formatHeader } from "../sessions/format.ts";
+import { sessionPath } from "../sessions/names.ts";
 import type { ScratchHome } from "../tests/support/home.ts";
 
 const COMMONEST = "the to and a of in is it that for I you with this on we be not as have are but so if can at or was"

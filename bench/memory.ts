@@ -1,5 +1,5 @@
 /** How session start and the compile loop grow with the lessons, pages and sessions in a home. @module */
-import { page, storeSession } from "../tests/operations/memory/material.ts";
+import { page, storeSession } from "../tests/knowledge/material.ts";
 import { KEVIN, scratchHome } from "../tests/support/home.ts";
 import { type Bench, compare, median, timed } from "./measure.ts";
 

@@ -5,7 +5,7 @@ import { ListToolsResultSchema } from "@modelcontextprotocol/sdk/types.js";
 import { setTimeout as delay } from "node:timers/promises";
 import { join } from "path";
 import { LAYOUT } from "../home/layout.ts";
-import { scanSources } from "../home/recall/sources.ts";
+import { scanSources } from "../recall/sources.ts";
 import { KEVIN, type ScratchHome, scratchHome } from "../tests/support/home.ts";
 import { npmPackage } from "../tests/support/packages.ts";
 import { corpus } from "./corpus.ts";

@@ -1,5 +1,5 @@
 /** The machine-wide hook on an unrelated command, and what a search adds to its slowest provider. @module */
-import { scratchAccount } from "../tests/operations/search/account.ts";
+import { scratchAccount } from "../tests/packs/search/account.ts";
 import { REPLIES, serve } from "../tests/packs/search/web.ts";
 import { type Bench, compare, median, timeOnce } from "./measure.ts";
 

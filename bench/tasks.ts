@@ -1,5 +1,5 @@
 /** Creating, updating and querying tasks, in a running server and as commands, with 2,000 tasks and with 20,000. @module */
-import { writeManyTasks } from "../tests/operations/tasks/sample.ts";
+import { writeManyTasks } from "../tests/tasks/sample.ts";
 import { KEVIN, scratchHome } from "../tests/support/home.ts";
 import { type Bench, compare, median, timed, timeOnce } from "./measure.ts";
 

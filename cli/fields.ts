@@ -2,7 +2,7 @@
 import { parseArgs } from "node:util";
 import type * as z from "zod";
 import { messageOf, UsageError } from "../home/error.ts";
-import type { Action } from "../operations/action.ts";
+import type { Action } from "../policy/action.ts";
 
 /** The options that every command takes. */
 export const COMMON_OPTIONS = {

@@ -1,6 +1,6 @@
 /** What `bin/kevin` runs when a role's flag file is missing or stale. @module */
 import { writeAll } from "../home/disk.ts";
-import { writeFlagFile } from "../operations/policy/flag_file.ts";
+import { writeFlagFile } from "../setup/launch/flag_file.ts";
 import type { Role } from "../policy/roles.ts";
 
 const [role, root, stamp = "", path] = Deno.args;

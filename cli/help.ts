@@ -1,7 +1,9 @@
 /** The text of `--help`. @module */
 import type * as z from "zod";
-import type { Action } from "../operations/action.ts";
-import { ACTION_GROUPS } from "../operations/actions.ts";
+import { ACTION_GROUPS } from "../actions.ts";
+import { listInWords } from "../home/text.ts";
+import { HOST_NAMES, MANIFESTS } from "../hosts/mod.ts";
+import type { Action } from "../policy/action.ts";
 import { type Field, fieldsOf } from "./fields.ts";
 
 type Row = [term: string, meaning: string];
@@ -74,7 +76,7 @@ export function commandHelp(action: Action): string {
 export function groupHelp(words: string[]): string | undefined {
   const launched = Object.values(LAUNCHED).flat().find(([name]) => name === words[0]);
   if (launched) {
-    const protocol = launched[1].startsWith("Hook") ? " --hook-protocol=claude|codex" : "";
+    const protocol = launched[1].startsWith("Hook") ? ` --hook-protocol=${HOST_NAMES.join("|")}` : "";
     return `Usage: kevin ${launched[0]}${protocol} [--home <dir>]\n\n${launched[1]}`;
   }
   const usage = ["Usage: kevin", ...words, "<command> [options]"].join(" ");
@@ -84,7 +86,7 @@ export function groupHelp(words: string[]): string | undefined {
   }
   return [
     usage,
-    "A personal agent that remembers, inside Claude Code and Codex.",
+    `A personal agent that remembers, inside ${listInWords(MANIFESTS.map(({ title }) => title), "and")}.`,
     ...Object.keys({ ...ACTION_GROUPS, ...LAUNCHED }).flatMap((heading) =>
       section(heading, [...commandRows(ACTION_GROUPS[heading] ?? [], []), ...LAUNCHED[heading] ?? []])
     ),

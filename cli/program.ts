@@ -3,23 +3,31 @@ import { UsageError } from "../home/error.ts";
 import { findHome } from "../home/home.ts";
 import { typedPath } from "../home/places.ts";
 import { VERSION } from "../home/version.ts";
-import type { Action } from "../operations/action.ts";
-import { findCommand } from "../operations/find_command.ts";
+import { MANIFESTS } from "../hosts/mod.ts";
 import { failureMessage, perform } from "../operations/perform.ts";
+import type { Action } from "../policy/action.ts";
 import { COMMON_OPTIONS, readInput, withTextMarked } from "./fields.ts";
+import { findCommand } from "./find_command.ts";
 import { personTerminal, show, showJson } from "./terminal.ts";
 
 type Options = Record<string, unknown>;
+
+/** The folder that the host was launched in, when a host runs this command, and otherwise the current one. */
+function launchFolder(): string {
+  return MANIFESTS.map(({ launchVariable }) => launchVariable && Deno.env.get(launchVariable)).find(Boolean) ||
+    Deno.cwd();
+}
 
 async function run(action: Action, input: unknown, options: Options): Promise<number> {
   const folder = typeof options.home === "string" ? typedPath(options.home) : undefined;
   const json = options.json === true;
   const output = await perform(action, input, {
     folder,
-    root: findHome(folder ?? (Deno.env.get("CLAUDE_PROJECT_DIR") || Deno.cwd())),
+    root: findHome(folder ?? launchFolder()),
     caller: "person",
     terminal: personTerminal({ yes: options.yes === true, json }),
     meta: {},
+    tools: async () => (await import("../actions.ts")).TOOLS,
   });
   if (json) showJson(output);
   else show(Deno.stdout, action.print(output));

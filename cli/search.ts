@@ -1,22 +1,15 @@
 /** `kevin search`. It is apart from the other commands, so that it starts quickly and can run confined. @module */
+import { readStdin } from "../home/bounded_read.ts";
 import { writeAll } from "../home/disk.ts";
-import { TICKET_VARIABLE } from "../hosts/claude/search_forms.ts";
-import { parseCommandLine, requestOf, scopeOf, SEARCH_HELP } from "../operations/search/command.ts";
-import { exportBriefly } from "../operations/search/export.ts";
-import { printEnvelope } from "../operations/search/print.ts";
-import type { Scope } from "../operations/search/scope.ts";
-import { failedSearch, search } from "../operations/search/search.ts";
+import { TICKET_VARIABLE } from "../packs/search/claude_code/command_forms.ts";
+import { parseCommandLine, requestOf, scopeOf, SEARCH_HELP } from "../packs/search/command.ts";
 import type { Envelope } from "../packs/search/envelope.ts";
+import { printEnvelope } from "../packs/search/print.ts";
 import { MAX_REQUEST_BYTES } from "../packs/search/request.ts";
+import type { Scope } from "../packs/search/scope.ts";
+import { failedSearch, search } from "../packs/search/search.ts";
+import { exportBriefly } from "../packs/search/trace/export.ts";
 import { show } from "./terminal.ts";
-
-/** Standard input, up to one byte past the limit. */
-function readInput(): Uint8Array {
-  const buffer = new Uint8Array(MAX_REQUEST_BYTES + 1);
-  let size = 0;
-  for (let count; size < buffer.length && (count = Deno.stdin.readSync(buffer.subarray(size)));) size += count;
-  return buffer.subarray(0, size);
-}
 
 function cancellation(): AbortSignal {
   const controller = new AbortController();
@@ -36,7 +29,7 @@ const ticket = Deno.env.get(TICKET_VARIABLE);
 let envelope: Envelope, scope: Scope | undefined;
 try {
   const line = parseCommandLine(args);
-  const request = requestOf(line, readInput);
+  const request = requestOf(line, () => readStdin(MAX_REQUEST_BYTES + 1).bytes);
   scope = await scopeOf(line);
   envelope = await search(scope, request, { harness: "cli", ticket, signal: cancellation() });
 } catch (error) {

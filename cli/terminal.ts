@@ -1,6 +1,7 @@
+import { readStdin } from "../home/bounded_read.ts";
 import { decode, writeAll } from "../home/disk.ts";
 import { KevinError, UsageError } from "../home/error.ts";
-import type { Terminal } from "../operations/action.ts";
+import type { Terminal } from "../policy/action.ts";
 
 const MAX_SECRET_BYTES = 64 * 1024;
 const BAR_WIDTH = 24;
@@ -24,17 +25,11 @@ export function showJson(value: unknown): void {
   writeLine(Deno.stdout, JSON.stringify(value));
 }
 
-async function readInput(maxBytes: number): Promise<string | undefined> {
+function readInput(maxBytes: number): string | undefined {
   if (Deno.stdin.isTerminal()) return undefined;
-  const chunks: Uint8Array<ArrayBuffer>[] = [];
-  let total = 0;
-  for await (const chunk of Deno.stdin.readable) {
-    if ((total += chunk.length) > maxBytes) {
-      throw new KevinError(`Standard input is over the limit of ${maxBytes} bytes.`);
-    }
-    chunks.push(chunk);
-  }
-  return decode(await new Blob(chunks).bytes(), "standard input").replace(/^\uFEFF/, "");
+  const { bytes, isCut } = readStdin(maxBytes);
+  if (isCut) throw new KevinError(`Standard input is over the limit of ${maxBytes} bytes.`);
+  return decode(bytes, "standard input").replace(/^\uFEFF/, "");
 }
 
 async function prompt<T>(ask: (prompts: typeof import("@clack/prompts")) => Promise<T | symbol>): Promise<T> {
@@ -73,7 +68,7 @@ export function personTerminal({ yes, json }: { yes: boolean; json: boolean }): 
   const isInteractive = !yes && Deno.stdin.isTerminal() && Deno.stdout.isTerminal();
   return {
     isInteractive,
-    readInput,
+    readInput: (maxBytes) => Promise.try(readInput, maxBytes),
     say: (text) => show(json ? Deno.stderr : Deno.stdout, text),
     async confirm(message): Promise<boolean> {
       if (yes) return true;
@@ -90,10 +85,8 @@ export function personTerminal({ yes, json }: { yes: boolean; json: boolean }): 
       );
       return answer.trim() || fallback;
     },
-    async askSecret(message): Promise<string> {
-      const piped = await readInput(MAX_SECRET_BYTES);
-      return piped?.replace(/\r?\n$/, "") ?? readHidden(message);
-    },
+    askSecret: (message) =>
+      Promise.try(() => readInput(MAX_SECRET_BYTES)?.replace(/\r?\n$/, "") ?? readHidden(message)),
     progress(label, done, total): void {
       if (!Deno.stderr.isTerminal()) return;
       const bar = "█".repeat(Math.round(BAR_WIDTH * Math.min(1, done / (total || 1)))).padEnd(BAR_WIDTH, "░");

@@ -1,6 +1,6 @@
 /** File access by absolute path, with no policy. Anything in a home goes through `files.ts`. @module */
 import { basename, dirname, join, resolve } from "path";
-import { KevinError } from "./error.ts";
+import { KevinError, RefusedPath } from "./error.ts";
 
 /** Ends the name under which a file is written before it replaces the real one. */
 export const DRAFT_SUFFIX = ".kevin-draft";
@@ -13,6 +13,27 @@ export function ifPresent<T>(operation: () => T): T | undefined {
     if (error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory) return undefined;
     throw error;
   }
+}
+
+/**
+ * Runs a file operation, giving `undefined` when the system, Deno's flags or the policy refuse it for any reason, a
+ * missing path included. Use it only where going on without the file is safe; elsewhere use `ifPresent`.
+ */
+export function ifAccessible<T>(operation: () => T): T | undefined {
+  try {
+    return operation();
+  } catch (error) {
+    if (isFileError(error)) return undefined;
+    throw error;
+  }
+}
+
+/** Whether an error is a refusal of a file operation, and not a fault in Kevin or in the file's content. */
+export function isFileError(error: unknown): boolean {
+  if (error instanceof RefusedPath || error instanceof Deno.errors.NotCapable) return true;
+  // A full or read-only disk has no error class of its own, and a NUL in a path is a TypeError with this code.
+  return error instanceof Error &&
+    (/\(os error \d+\)/.test(error.message) || ("code" in error && error.code === "EINVAL"));
 }
 
 /** What is at a path, following links, or `undefined`. */

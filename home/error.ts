@@ -12,3 +12,10 @@ export class UsageError extends KevinError {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** A path that leads where Kevin must not go. */
+export class RefusedPath extends KevinError {
+  constructor(path: string, access: "read" | "write", reason: string) {
+    super(`Cannot ${access} ${path}: ${reason}.`);
+  }
+}

@@ -7,7 +7,7 @@
  */
 import { dirname, join, relative, resolve } from "path";
 import { decode, entries, ifPresent, isWithin, realPath, replaceFile, stat } from "./disk.ts";
-import { KevinError } from "./error.ts";
+import { KevinError, RefusedPath } from "./error.ts";
 import type { Access, Home } from "./home.ts";
 import { CONTENT_FOLDERS, LAYOUT, STATE_FOLDERS } from "./layout.ts";
 
@@ -15,13 +15,6 @@ import { CONTENT_FOLDERS, LAYOUT, STATE_FOLDERS } from "./layout.ts";
 export const MAX_FILE_BYTES = 256 * 1024 * 1024;
 
 const WRITABLE = [...CONTENT_FOLDERS, ...STATE_FOLDERS];
-
-/** A path that leads where Kevin must not go. */
-export class RefusedPath extends KevinError {
-  constructor(path: string, access: Access, reason: string) {
-    super(`Cannot ${access} ${path}: ${reason}.`);
-  }
-}
 
 /**
  * The real, absolute path for this access, or a `RefusedPath`. A read stays in the home and out of the secret store.

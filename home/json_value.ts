@@ -17,3 +17,8 @@ export function isObject(value: unknown): value is JsonObject {
 export function valueAt(value: unknown, ...keys: string[]): Json | undefined {
   return keys.reduce<Json | undefined>((at, key) => isObject(at) ? at[key] : undefined, value as Json);
 }
+
+/** A value that should be text, or `undefined` when it is empty or something else. */
+export function textIn(value: Json | undefined): string | undefined {
+  return typeof value === "string" && value !== "" ? value : undefined;
+}

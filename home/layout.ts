@@ -25,6 +25,8 @@ export const LAYOUT = {
   applied: ".state/applied",
   /** Kevin's records that cannot be derived and travel with the home. Committed, one file a record. */
   records: ".state/records",
+  /** One record for each string that the user has had Kevin forget. */
+  forgottenStrings: ".state/records/forgotten/strings",
   /** Kevin's records that cannot be derived and stay on this machine. Ignored by git. */
   local: ".state/local",
   /** Derived files, safe to delete at any time. Ignored by git. */
@@ -44,16 +46,8 @@ export const CONTENT_FOLDERS: readonly string[] = [LAYOUT.knowledge, LAYOUT.proj
 /** The folders in which Kevin's own code keeps state. */
 export const STATE_FOLDERS: readonly string[] = [LAYOUT.records, LAYOUT.local, LAYOUT.cache, LAYOUT.logs];
 
-/** What decides how the agent is confined. The agent may read these paths and never write them. */
-export const POLICY_PATHS: readonly string[] = [
-  ".claude",
-  ".codex",
-  ".agents",
-  ".mcp.json",
-  ".state",
-  ".git/hooks",
-  ".git/config",
-];
+/** The paths that decide how the agent is confined, besides the hosts' wiring folders. */
+export const OWN_POLICY_PATHS: readonly string[] = [".mcp.json", ".state", ".git/hooks", ".git/config"];
 
 /** The identity stack, in the order that the agent reads it. */
 export const IDENTITY_STACK: readonly string[] = [LAYOUT.soul, LAYOUT.identity, LAYOUT.user];

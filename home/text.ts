@@ -44,3 +44,8 @@ export function counted(count: number, noun: string): string {
 export function shellWord(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
+
+/** `a`, `a or b`, `a, b or c`. `Intl.ListFormat` would slow a command's start. */
+export function listInWords(items: readonly string[], conjunction: "and" | "or"): string {
+  return [items.slice(0, -1).join(", "), items.at(-1)].filter(Boolean).join(` ${conjunction} `);
+}

@@ -1,8 +1,8 @@
 /** The `guard` hook: judges one tool call before the host runs it. @module */
 import { writeAll } from "../home/disk.ts";
 import { messageOf } from "../home/error.ts";
-import { hostName } from "../hosts/names.ts";
-import { guardCall } from "../operations/guard/guard_call.ts";
+import { hostName } from "../hosts/mod.ts";
+import { guardCall } from "../operations/guard/hook.ts";
 import { option, readPayload } from "./input.ts";
 
 try {

@@ -1,4 +1,5 @@
 /** What `bin/kevin` and the host hand to a hook. @module */
+import { readStdin } from "../home/bounded_read.ts";
 import { KevinError } from "../home/error.ts";
 import { isObject, type JsonObject } from "../home/json_value.ts";
 
@@ -9,15 +10,11 @@ export function option(name: string): string | undefined {
   return Deno.args[at] === `--${name}` ? Deno.args[at + 1] : Deno.args[at]!.slice(name.length + 3);
 }
 
-/** The JSON object on standard input. It is read without streams, which take milliseconds to load. */
+/** The JSON object on standard input.  */
 export function readPayload(maxBytes = 32 * 1024 * 1024): JsonObject {
-  const decoder = new TextDecoder();
-  const buffer = new Uint8Array(65_536);
-  let text = "";
-  for (let total = 0, count; (count = Deno.stdin.readSync(buffer)) !== null;) {
-    if ((total += count) > maxBytes) throw new KevinError(`The host's payload is over ${maxBytes >> 20} MiB.`);
-    text += decoder.decode(buffer.subarray(0, count), { stream: true });
-  }
+  const { bytes, isCut } = readStdin(maxBytes);
+  if (isCut) throw new KevinError(`The host's payload is over ${maxBytes >> 20} MiB.`);
+  const text = new TextDecoder().decode(bytes);
   if (text.trim() === "") throw new KevinError("The host's payload is empty: expected one JSON object on stdin.");
   try {
     const payload = JSON.parse(text);

@@ -1,17 +1,22 @@
 /** `kevin session-start`. It always exits 0, since a host drops the context of a hook that fails. @module */
-import { bareHome } from "../home/home.ts";
 import { writeAll } from "../home/disk.ts";
+import { bareHome } from "../home/home.ts";
 import type { JsonObject } from "../home/json.ts";
-import { hostName } from "../hosts/names.ts";
-import { startOutput, startRequest } from "../hosts/session_hooks.ts";
-import { hookMessage, reportFailure } from "../operations/sessions/failures.ts";
-import { onStart } from "../operations/sessions/on_start.ts";
+import { HOST_NAMES, hostName, HOSTS } from "../hosts/mod.ts";
+import { onStart } from "../operations/session_start/hook.ts";
+import { hookMessage, reportFailure } from "../sessions/hook_failures.ts";
 import { option, readPayload } from "./input.ts";
 
 const root = option("home") ?? Deno.cwd();
 
+let host = HOST_NAMES[0];
+
+function reply(context: string, banner: string): void {
+  writeAll(Deno.stdout, JSON.stringify(HOSTS[host].hooks.startReply(context.toWellFormed(), banner.toWellFormed())));
+}
+
 try {
-  const host = hostName(option("hook-protocol"));
+  host = hostName(option("hook-protocol"));
   const problems: string[] = [];
   let payload: JsonObject = {};
   try {
@@ -20,12 +25,9 @@ try {
     // The session still gets its memory.
     problems.push(hookMessage(error));
   }
-  const started = await onStart(root, startRequest(host, payload), problems);
-  if (started) writeAll(Deno.stdout, startOutput(started.context, started.banner));
+  const started = await onStart(root, host, HOSTS[host].hooks.readStart(payload), problems);
+  if (started) reply(started.context, started.banner);
 } catch (error) {
   const message = await reportFailure(bareHome(root), "session-start", hookMessage(error), true);
-  writeAll(
-    Deno.stdout,
-    startOutput("Kevin's memory could not be loaded for this session.", `Kevin failed: ${message}`),
-  );
+  reply("Kevin's memory could not be loaded for this session.", `Kevin failed: ${message}`);
 }

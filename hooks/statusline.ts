@@ -2,7 +2,7 @@
 import { writeAll } from "../home/disk.ts";
 import { messageOf } from "../home/error.ts";
 import { oneLine } from "../home/text.ts";
-import { statusLine } from "../operations/status_line/status_line.ts";
+import { statusLine } from "../hosts/claude/status_line/status_line.ts";
 import { option, readPayload } from "./input.ts";
 
 try {

@@ -1,5 +1,6 @@
 /** What `kevin doctor` needs to know of a host. @module */
-import { isObject, type JsonObject } from "../home/json.ts";
+import type { JsonObject } from "../home/json.ts";
+import type { Ran } from "../home/run_program.ts";
 
 /** The outcome of one check. */
 export interface Finding {
@@ -26,37 +27,24 @@ export interface Launch {
   env: Record<string, string>;
 }
 
-/** How to look at one host's set-up without a model. */
+/** One run of a hook by the doctor, in a made-up session. */
+export type HookTrial =
+  & { session: string }
+  & ({ hook: "guard"; command: string } | { hook: "session-capture"; transcript: string } | { hook: "session-start" });
+
+/** How to check one host's set-up without a model. Each host's `checkup.ts` exports one by default. */
 export interface HostCheckup {
   minimumVersion: string;
   /** What the host's own files say of the home: trust, and user-level settings that get in the way. */
   inspect(root: string): Finding[] | Promise<Finding[]>;
-  /** The wired hook that runs this `kevin` command on this event. Throws when there is none. */
-  hook(root: string, event: string, command: string): Launch;
+  /** The wired hook for a trial, with the payload that the host would give it. Throws when there is none. */
+  hook(root: string, trial: HookTrial): Launch & { payload: JsonObject };
+  /** Whether the host would block a call after the guard ended like this. */
+  isRefusal(ran: Ran): boolean;
   /** The wired MCP server. Throws when there is none. */
   server(root: string): Launch;
   /** The start of a command line that runs the rest in the host's sandbox, or in one like it. */
   sandbox?: { prefix: string[]; hidesSecrets: boolean };
-  /** A transcript of one prompt, with its path in the host's folder. */
-  transcript(session: { id: string; cwd: string; prompt: string }): { path: string; rows: JsonObject[] };
-}
-
-/** The handlers of an event in a hooks table, which has the same shape on both hosts. */
-export function handlersOf(file: JsonObject, event?: string): JsonObject[] {
-  const objects = (list: unknown): JsonObject[] => Array.isArray(list) ? list.filter(isObject) : [];
-  const table = isObject(file.hooks) ? file.hooks : {};
-  const groups = event ? objects(table[event]) : Object.values(table).flatMap(objects);
-  return groups.flatMap((group) => objects(group.hooks));
-}
-
-/** The check that a host's user-level files tie no folder to one home. `path` is for the message. */
-export function userLevelFinding(name: string, path: string, hooks: JsonObject, env: unknown): Finding {
-  const captures = handlersOf(hooks).some((handler) => /kevin.*session-(capture|start)/.test(JSON.stringify(handler)));
-  const variable = Object.keys(isObject(env) ? env : {}).find((key) => /^(KEVIN|AGENT)_HOME$/.test(key));
-  const found = [captures && "Kevin's memory hooks", variable].filter(Boolean).join(" and ");
-  return finding(
-    name,
-    found && `${path} has ${found}, which would carry one home into every folder.`,
-    `Remove ${found} from that file.`,
-  );
+  /** Writes a transcript of one prompt under a folder that stands in for the host's own, and gives its path. */
+  writeTranscript(folder: string, session: { id: string; cwd: string; prompt: string }): string;
 }

@@ -1,7 +1,5 @@
 import type { HostCheckup } from "./checkup.ts";
-import { claudeCheckup } from "./claude/checkup.ts";
-import { codexCheckup } from "./codex/checkup.ts";
-import type { HostName } from "./names.ts";
+import { type HostName, loadFromEachHost } from "./mod.ts";
 
-/** How each host's set-up is looked at. */
-export const CHECKUPS: Record<HostName, HostCheckup> = { claude: claudeCheckup, codex: codexCheckup };
+/** How the doctor checks each host. */
+export const CHECKUPS: Record<HostName, HostCheckup> = await loadFromEachHost((host) => import(`./${host}/checkup.ts`));

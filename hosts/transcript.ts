@@ -1,5 +1,6 @@
-/** What Kevin needs to know of a host's transcripts, and the pieces that the adapters share. @module */
-import { isObject, type Json, type JsonObject } from "../home/json.ts";
+/** What Kevin needs to know of a host's transcripts, in no host's format. @module */
+import { KevinError } from "../home/error.ts";
+import type { JsonObject } from "../home/json.ts";
 
 /** What the first rows of a transcript say of it. */
 export interface Head {
@@ -33,44 +34,55 @@ export interface Did {
 /** What a row can hold. */
 export type TranscriptEvent = Said | Did | { kind: "failed"; call: string };
 
-/** One host's transcripts, in all its versions. */
+/** One record of a transcript. */
+export interface Line {
+  /** A whole number that grows from each record to the next, and from which the transcript can be read again. */
+  start: number;
+  /** The record as it is stored, which tells whether it has been rewritten. */
+  text: string;
+  /** `undefined` when the record is damaged or too long. */
+  row?: JsonObject;
+}
+
+/** A transcript that is open for reading. */
+export interface OpenTranscript extends Disposable {
+  /** The records from the one with this `start` on, less one that the host is still writing. */
+  lines(from?: number): Generator<Line>;
+  /** When it was last written, in milliseconds. */
+  modified?: number;
+}
+
+/** The transcripts that may be a project's, and the folders that were searched for them. */
+export interface Candidates {
+  paths: string[];
+  /** Each is described as it was before it was read. A leaf is one that holds no folder that was searched. */
+  folders: { path: string; info?: Deno.FileInfo; isLeaf: boolean }[];
+}
+
+/** A file that cannot be read as a transcript. Others still can. */
+export class TranscriptError extends KevinError {}
+
+/** How one host keeps its transcripts, in all its versions. Each host's `transcript.ts` exports one by default. */
 export interface TranscriptFormat {
+  /** Searches the host's folders by name alone. Only a transcript's first rows can say whose it is. */
+  find(project: string): Candidates;
+  /** Whether a file, in a folder that the user imports, has the name of a transcript. */
+  isTranscriptName(name: string): boolean;
+  /** What such a file is, for a message about one that is not. */
+  fileKind: string;
+  /** Throws a `TranscriptError` for a file that cannot be opened. */
+  open(path: string): OpenTranscript;
   /** Whether a row could only be this host's. */
   recognises(row: JsonObject): boolean;
   /** Reads no more rows than it must. `name` is the file's, less its extension. */
   head(rows: Iterable<JsonObject>, name: string): Head;
-  /** What gives each row's events, in order. It may look at `rows`, the whole transcript, to tell the version. */
+  /** Makes a function that gives each row's events, in order. It may look at all the `rows` to tell the version. */
   reader(rows: Iterable<JsonObject>): (row: JsonObject) => TranscriptEvent[];
-  /** Whether a folder, `depth` levels under the host's transcript folder, may hold sessions launched in `project`. */
-  mayHold(name: string, depth: number, project: string): boolean;
+  /** A row's time in milliseconds, if it has one. */
+  timeOf(row: JsonObject): number | undefined;
 }
 
-/** A value that should be text, or `undefined` when it is empty or something else. */
-export function textIn(value: Json | undefined): string | undefined {
-  return typeof value === "string" && value !== "" ? value : undefined;
-}
-
-/** A message's content as a list of parts. A plain string is one text part. */
-export function partsOf(content: Json | undefined): JsonObject[] {
-  const parts = Array.isArray(content) ? content : [content];
-  return parts.map((part) => typeof part === "string" ? { type: "text", text: part } : part).filter(isObject);
-}
-
-/** The texts among a message's parts. */
-export function textsOf(content: Json | undefined): string[] {
-  if (typeof content === "string") return content === "" ? [] : [content];
-  const isText = ({ type }: JsonObject): boolean => /^(?:input_|output_)?text$/i.test(textIn(type) ?? "text");
-  return partsOf(content).filter(isText).flatMap(({ text }) => textIn(text) ?? []);
-}
-
-/** A message as events: none when it is blank. */
-export function said(kind: Said["kind"], text: string, key?: string): Said[] {
-  return /\S/.test(text) ? [{ kind, text, key }] : [];
-}
-
-/** A row's time in milliseconds, if it has a believable one. */
-export function timeOf({ timestamp }: JsonObject): number | undefined {
-  const inMs = (count: number): number => count < 1e11 ? count * 1000 : count;
-  const time = typeof timestamp === "number" ? inMs(timestamp) : Date.parse(textIn(timestamp) ?? "");
-  return time > 0 && time < Date.UTC(9999, 0) ? Math.floor(time) : undefined;
+/** A transcript's rows from its start, less damaged ones. */
+export function* rowsOf(transcript: OpenTranscript): Generator<JsonObject> {
+  for (const { row } of transcript.lines()) if (row) yield row;
 }

@@ -1,16 +1,31 @@
-import type { JsonObject } from "../home/json.ts";
-import { CLAUDE_TRANSCRIPTS } from "./claude/transcript.ts";
-import { CODEX_TRANSCRIPTS } from "./codex/transcript.ts";
-import { HOST_NAMES, type HostName } from "./names.ts";
-import type { TranscriptFormat } from "./transcript.ts";
+import { HOST_NAMES, type HostName, loadFromEachHost } from "./mod.ts";
+import { type Candidates, rowsOf, type TranscriptFormat } from "./transcript.ts";
 
-/** Each host's transcript adapter. */
-export const TRANSCRIPTS: Record<HostName, TranscriptFormat> = { claude: CLAUDE_TRANSCRIPTS, codex: CODEX_TRANSCRIPTS };
+/** How each host keeps its transcripts. */
+export const TRANSCRIPTS: Record<HostName, TranscriptFormat> = await loadFromEachHost((host) =>
+  import(`./${host}/transcript.ts`)
+);
 
-/** The host that wrote these rows, or `undefined` when none did. */
-export function detectHost(rows: Iterable<JsonObject>): HostName | undefined {
-  for (const row of rows) {
-    const host = HOST_NAMES.find((name) => TRANSCRIPTS[name].recognises(row));
-    if (host) return host;
+/** The host that wrote a file, or `undefined` when none did. The hosts take turns, so that none reads further than it must. */
+export function detectHost(path: string): HostName | undefined {
+  using opened = new DisposableStack();
+  const readers = new Map(HOST_NAMES.map((host) => [host, rowsOf(opened.use(TRANSCRIPTS[host].open(path)))]));
+  while (readers.size > 0) {
+    for (const [host, rows] of readers) {
+      const { done, value } = rows.next();
+      if (done) readers.delete(host);
+      else if (TRANSCRIPTS[host].recognises(value)) return host;
+    }
   }
+}
+
+/** The transcripts that may be a project's on any host, and the folders that were searched for them. */
+export function findTranscripts(
+  project: string,
+): { files: { host: HostName; path: string }[]; folders: Candidates["folders"] } {
+  const found = HOST_NAMES.map((host) => ({ host, ...TRANSCRIPTS[host].find(project) }));
+  return {
+    files: found.flatMap(({ host, paths }) => paths.map((path) => ({ host, path }))),
+    folders: found.flatMap(({ folders }) => folders),
+  };
 }

@@ -2,6 +2,7 @@
 import type { JsonObject } from "../home/json.ts";
 import type { Wish } from "../home/merge/settings.ts";
 import type { Policy } from "../policy/policy.ts";
+import type { HookEvent } from "./hooks.ts";
 
 /** One thing that a home should have. Paths are relative to the home. */
 export type Wanted =
@@ -16,8 +17,8 @@ export type Wanted =
   | { kind: "settings"; path: string; part?: string } & Wish;
 
 /** A `kevin` command that a host runs on an event. */
-export interface HookWish {
-  event: string;
+export interface WantedHook {
+  event: HookEvent;
   /** The one of Kevin's tools that it runs before. */
   tool?: string;
   command: string;
@@ -38,7 +39,7 @@ export interface WiringInput {
   /** The server's tools, those of packs that are off too. */
   tools: string[];
   /** The hooks of the enabled packs. */
-  packHooks: HookWish[];
+  packHooks: WantedHook[];
   /** Each skill file's text, by its path under `skills/`. */
   skills: Map<string, string>;
   /** The PATH to give the agent's shell, where `kevin` would not be on the one that it inherits. */
@@ -57,16 +58,20 @@ export interface Enforcement {
   inexact?: string;
 }
 
-/** How one host is found and wired. */
+/** How one host is wired. Each host's `wiring.ts` exports one by default. */
 export interface HostWiring {
-  /** The program that starts it. */
-  program: string;
   /** Programs that its sandbox needs on Linux, each with its package. */
   sandboxPrograms: Record<string, string>;
   /** What it will ask the user at first launch. */
   trust: string;
   /** The files in which it has a `block`, of which there is no record to undo it by. */
   blocks: string[];
+  /** What it loads from a copy of Kevin, relative to that copy's root. An install holds these. */
+  pluginFiles: string[];
+  /** The files that every clone of a home has for it. */
+  committed: Wanted[];
+  /** Lines for the home's `.gitignore`, besides its manifest's `machinePaths`. */
+  ignored?: string;
   /** This machine's files for it. */
   wanted(input: WiringInput): Wanted[];
   /** What enforces each rule there, by `decision` and text joined with a space. */

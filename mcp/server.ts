@@ -2,13 +2,13 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 // @ts-types="@modelcontextprotocol/sdk/types"
 import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError } from "@modelcontextprotocol/sdk/types.js";
+import { ACTIONS } from "../actions.ts";
 import { KevinError } from "../home/error.ts";
 import { inForeground } from "../home/foreground.ts";
 import { VERSION } from "../home/version.ts";
-import type { Action } from "../operations/action.ts";
-import { ACTIONS } from "../operations/actions.ts";
 import { failureMessage } from "../operations/perform.ts";
-import { isEnabled } from "../packs/pack.ts";
+import { isEnabled } from "../packs/enabled.ts";
+import type { Action } from "../policy/action.ts";
 import { type GovernedHome, openHome } from "../policy/open_home.ts";
 import { callTool, describeTool } from "./tools.ts";
 

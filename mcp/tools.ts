@@ -2,10 +2,11 @@
 // @ts-types="@modelcontextprotocol/sdk/types"
 import type { CallToolResult, Tool } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
+import { TOOLS } from "../actions.ts";
+import { utf8Bytes } from "../home/byte_budget.ts";
 import { KevinError } from "../home/error.ts";
-import type { Action } from "../operations/action.ts";
-import { failureMessage, inputSchema } from "../operations/perform.ts";
-import { performUnattended } from "../operations/unattended.ts";
+import { failureMessage, inputSchema, performUnattended } from "../operations/perform.ts";
+import type { Action } from "../policy/action.ts";
 
 /** Claude Code swaps a longer reply for a file path, and Codex cuts out its middle. */
 const MAX_REPLY_BYTES = 48_000;
@@ -39,9 +40,9 @@ export async function callTool(
   meta: Record<string, unknown>,
 ): Promise<CallToolResult> {
   try {
-    const output = await performUnattended(action, input, root, meta);
+    const output = await performUnattended(action, input, { root, meta, tools: () => Promise.resolve(TOOLS) });
     const text = JSON.stringify(output);
-    if (new TextEncoder().encode(text).length > MAX_REPLY_BYTES) {
+    if (utf8Bytes(text) > MAX_REPLY_BYTES) {
       throw new KevinError(`${action.tool} ran, but its reply is over ${MAX_REPLY_BYTES} bytes. Ask for less at once.`);
     }
     const isError = (action.exitCode?.(output) ?? 0) !== 0;

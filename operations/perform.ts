@@ -3,10 +3,10 @@ import * as z from "zod";
 import { KevinError, messageOf, UsageError } from "../home/error.ts";
 import { bareHome } from "../home/home.ts";
 import { isStoreVisible } from "../home/secrets.ts";
-import { isEnabled } from "../packs/pack.ts";
+import { isEnabled } from "../packs/enabled.ts";
+import type { Action, Call, Terminal } from "../policy/action.ts";
 import { type GovernedHome, openHome } from "../policy/open_home.ts";
 import { buildPolicy, toolDecision, toolRule } from "../policy/policy.ts";
-import type { Action, Call } from "./action.ts";
 
 /** The input that a caller may give an action. Unknown fields are refused. */
 export function inputSchema(action: Action, caller: Call["caller"]): z.ZodObject {
@@ -32,7 +32,7 @@ async function requirePermission(action: Action, call: Call): Promise<void> {
   if (decision === "deny") throw new KevinError(`The home's settings deny ${action.tool}.`);
   if (!action.asks) return;
   // The copy of a rule that wiring keeps for subfolders does not count: it goes at the next `kevin init`.
-  const { userSettings } = await import("./setup/user_policy.ts");
+  const { userSettings } = await import("../setup/reconciler/user_settings.ts");
   if (toolDecision(buildPolicy(userSettings(call.root), call.home.policy), action.tool) !== "ask") {
     throw new KevinError(
       `${action.tool} runs only when the host asks first, and that rule is missing. ` +
@@ -88,4 +88,27 @@ export function failureMessage(error: unknown): string {
   if (!(error instanceof Deno.errors.NotCapable)) return messageOf(error);
   return `${error.message.replace(/, run again.*/s, "")}, which the policy does not grant Kevin's server. ` +
     "If the settings have just changed, restart the session.";
+}
+
+function absentTerminal(action: Action): Terminal {
+  const refuse = (): Promise<never> =>
+    Promise.reject(new KevinError(`This needs the user: ask them to run \`kevin ${action.command}\` in a terminal.`));
+  return {
+    isInteractive: false,
+    say: () => {},
+    progress: () => {},
+    confirm: () => action.asks ? Promise.resolve(true) : refuse(),
+    ask: (_, fallback) => Promise.resolve(fallback),
+    askSecret: refuse,
+    readInput: () => Promise.resolve(undefined),
+  };
+}
+
+/** Runs an action for a tool call or a program, where there is nobody to ask and no input is trusted. */
+export function performUnattended(
+  action: Action,
+  input: unknown,
+  given: Pick<Call, "root" | "meta" | "tools">,
+): Promise<unknown> {
+  return perform(action, input, { ...given, caller: "agent", terminal: absentTerminal(action) });
 }

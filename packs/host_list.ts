@@ -1,4 +1,5 @@
 /** Lists of hosts that a user keeps in the settings. @module */
+import { UsageError } from "../home/error.ts";
 
 const HOST = /^(?:(?:\*\.(?=[^.]+\.[a-z]))?[a-z\d_-]+(?:\.[a-z\d_-]+)*|\[[\da-f:]+\])$/;
 
@@ -44,4 +45,18 @@ export function grantFor(url: URL): string {
 export function reaches(grants: string[], url: URL): boolean {
   const needed = grantFor(url);
   return grants.some((grant) => grant.startsWith("*.") ? `.${needed}`.endsWith(grant.slice(1)) : grant === needed);
+}
+
+/** The list entries for the hosts that a user typed. Throws when one is not a host. */
+export function typedHosts(hosts: string[]): string[] {
+  return hosts.flatMap((text) => listItems(text)).map((host) => {
+    const entry = hostEntry(host);
+    if (entry) return entry;
+    throw new UsageError(`"${host}" is not a host. Give one such as api.example.com, localhost:8080 or *.example.com.`);
+  });
+}
+
+/** A list as a variable's value, or `undefined` when it is empty. */
+export function listValue(items: string[]): string | undefined {
+  return [...new Set(items)].join(",") || undefined;
 }

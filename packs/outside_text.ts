@@ -5,7 +5,7 @@ import { loadRedactor, type Redact } from "../home/redaction/mod.ts";
 import { readSecrets } from "../home/secrets.ts";
 import { untrusted } from "../home/text.ts";
 import type { Body } from "./request.ts";
-import { scrubber } from "./scrub.ts";
+import { scrubber } from "./sent_secrets.ts";
 
 /** The most bytes that a window takes in a reply's JSON. */
 const WINDOW_BYTES = 32_000;

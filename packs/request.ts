@@ -1,4 +1,5 @@
 /** One HTTP exchange, bounded in time and size. @module */
+import { readBody } from "../home/bounded_read.ts";
 import { KevinError } from "../home/error.ts";
 
 /** How long a request may take, with its body. */
@@ -38,14 +39,11 @@ export function redirectOf(response: Response): string | undefined {
 }
 
 /** Reads a body as UTF-8, keeping its first or last `limit` characters. */
-export function readBody(response: Response, limit: number, keep: "first" | "last" = "first"): Promise<Body> {
+export function readBodyText(response: Response, limit: number, keep: "first" | "last" = "first"): Promise<Body> {
   return explained(new URL(response.url).origin, async () => {
-    let text = "";
-    for await (const chunk of response.body?.pipeThrough(new TextDecoderStream()) ?? []) {
-      text += chunk;
-      if (keep === "first" && text.length > limit) return { text: text.slice(0, limit), cut: "end" };
-      if (text.length > 2 * limit) text = text.slice(-limit - 1);
-    }
-    return text.length > limit ? { text: text.slice(-limit), cut: "start" } : { text };
+    // No character takes more than three bytes, so a body that is cut here is also over the limit below.
+    const text = new TextDecoder().decode((await readBody(response, 3 * (limit + 2), keep)).bytes);
+    if (text.length <= limit) return { text };
+    return keep === "first" ? { text: text.slice(0, limit), cut: "end" } : { text: text.slice(-limit), cut: "start" };
   });
 }

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../home/json.ts";
-import { LAYOUT, POLICY_PATHS } from "../home/layout.ts";
+import { LAYOUT } from "../home/layout.ts";
 import { toolRule } from "./policy.ts";
 
 /**
@@ -25,21 +25,26 @@ export const DEFAULT_ENV: Readonly<Record<string, string>> = {
 };
 
 /** The rules that hold whatever the user removes: the store is not read, and the policy is not written. */
-export const FIXED_DENIES: readonly string[] = [
-  `Read(/${LAYOUT.secrets}/**)`,
-  ...POLICY_PATHS.map((path) => `Edit(/${path}${/\.json$|config$/.test(path) ? "" : "/**"})`),
-];
+export function fixedDenies(policyPaths: readonly string[]): string[] {
+  return [
+    `Read(/${LAYOUT.secrets}/**)`,
+    ...policyPaths.map((path) => `Edit(/${path}${/\.json$|config$/.test(path) ? "" : "/**"})`),
+  ];
+}
 
 /** The portable policy of a new home. `tools` are the core tools, each with whether the host must ask first. */
-export function defaultSettings(tools: { name: string; asks: boolean }[]): JsonObject {
+export function defaultSettings(tools: { name: string; asks?: true }[], policyPaths: readonly string[]): JsonObject {
   const rulesFor = (asks: boolean): string[] =>
-    tools.filter((tool) => tool.asks === asks).map(({ name }) => toolRule(name));
+    tools.filter((tool) => Boolean(tool.asks) === asks).map(({ name }) => toolRule(name));
   return {
     autoMemoryEnabled: false,
     env: { ...DEFAULT_ENV },
     permissions: {
       // The rules that start at the disk's root bind file tools everywhere; the sandbox needs those in the home.
-      deny: [...FIXED_DENIES, ...["", "//"].flatMap((root) => ENV_FILES.map((glob) => `Read(${root}${glob})`))],
+      deny: [
+        ...fixedDenies(policyPaths),
+        ...["", "//"].flatMap((root) => ENV_FILES.map((glob) => `Read(${root}${glob})`)),
+      ],
       ask: [
         "Bash(git push *)",
         "Bash(gh pr create *)",

@@ -1,7 +1,7 @@
 /** What each of Kevin's processes may do, and the Deno flags that hold it to that. @module */
 import { dirname, join, relative } from "path";
 import { DRAFT_SUFFIX, isWithin, realPath } from "../home/disk.ts";
-import { CONTENT_FOLDERS, IDENTITY_STACK, LAYOUT, POLICY_PATHS, STATE_FOLDERS } from "../home/layout.ts";
+import { CONTENT_FOLDERS, IDENTITY_STACK, LAYOUT, OWN_POLICY_PATHS, STATE_FOLDERS } from "../home/layout.ts";
 import { PLACE_VARIABLES } from "../home/places.ts";
 import type { Policy } from "./policy.ts";
 import { SETTINGS_FILES } from "./settings.ts";
@@ -44,7 +44,8 @@ const TUNING: Partial<Record<Role, string[]>> = {
 const withDrafts = (...files: string[]): string[] => files.flatMap((file) => [file, file + DRAFT_SUFFIX]);
 
 const WIRING = [
-  ...[".claude", ".codex", ".agents", LAYOUT.base, LAYOUT.applied],
+  LAYOUT.base,
+  LAYOUT.applied,
   ...withDrafts(LAYOUT.manual, ...IDENTITY_STACK, ".gitignore", ".gitattributes", ".mcp.json", LAYOUT.marker),
   ...withDrafts(".state/.gitignore"),
 ];
@@ -61,8 +62,16 @@ const IN_A_HOME: Partial<Record<Role, { secrets: "none" | "read" | "write"; read
   mcp: { secrets: "write", read: ".", write: [...CONTENT_FOLDERS, ...STATE_FOLDERS, LAYOUT.secrets, ...WIRING] },
 };
 
-/** A role's Deno flags, for a process whose working directory is the home. `policy` is absent outside a home. */
-export function roleFlags(role: Role, policy: Policy | undefined, granted: Powers[]): string[] {
+/**
+ * A role's Deno flags, for a process whose working directory is the home. `policy` is absent outside a home.
+ * `wiringFolders` are the hosts' folders in the home.
+ */
+export function roleFlags(
+  role: Role,
+  policy: Policy | undefined,
+  granted: Powers[],
+  wiringFolders: readonly string[],
+): string[] {
   if (role === "cli") return ["--allow-all"];
   const all = (key: keyof Powers): string[] => granted.flatMap((powers) => powers[key] ?? []);
   const [read, write] = [all("read"), all("write")].map((paths) => paths.flatMap(bothNames)) as [string[], string[]];
@@ -73,7 +82,7 @@ export function roleFlags(role: Role, policy: Policy | undefined, granted: Power
     const inHome = (path: string): string => path === "/" ? path : join(policy.home, path);
     // A deny that is meant for the agent must not take from Kevin what it needs in order to apply that deny.
     const neededToRead = [...read, ...[...SETTINGS_FILES, LAYOUT.marker, LAYOUT.secrets, ...STATE_FOLDERS].map(inHome)];
-    const neededToWrite = [...POLICY_PATHS, LAYOUT.sessions].map(inHome);
+    const neededToWrite = [...wiringFolders, ...OWN_POLICY_PATHS, LAYOUT.sessions].map(inHome);
     for (const { decision, access, base, glob } of policy.paths) {
       if (decision !== "deny" || glob !== undefined || isWithin(base, inHome(LAYOUT.secrets))) continue;
       const overlaps = (needed: string[]): boolean => needed.some((path) => isWithin(path, base));
@@ -84,7 +93,7 @@ export function roleFlags(role: Role, policy: Policy | undefined, granted: Power
     if (table.secrets === "none") denyRead.push(...bothNames(inHome(LAYOUT.secrets)));
     if (table.secrets !== "write") denyWrite.push(inHome(LAYOUT.secrets));
     read.push(inHome(table.read), ...SETTINGS_FILES.map(inHome).map(realPath), ...policy.extraDirectories);
-    write.push(...table.write.map(inHome));
+    write.push(...[...table.write, ...role === "mcp" ? wiringFolders : []].map(inHome));
     // People keep their settings with their dotfiles, behind a link.
     if (role === "mcp") write.push(...withDrafts(...SETTINGS_FILES.map(inHome).map(realPath)));
   }

@@ -1,7 +1,9 @@
 /** `deno task build`: bundles each entry point into `dist/`, unless nothing has changed. @module */
+import config from "../deno.json" with { type: "json" };
 import { basename, dirname, join } from "path";
 import { entries, ifPresent, readFile } from "../home/disk.ts";
 import { sha256 } from "../home/hash.ts";
+import type { KevinCommands } from "../policy/guard/call.ts";
 
 /** Each command that `bin/kevin` starts by itself, with its source. */
 const ENTRY_POINTS: Record<string, string> = {
@@ -16,7 +18,8 @@ const ENTRY_POINTS: Record<string, string> = {
   "search-hook": "hooks/search_hook.ts",
   "search-trace": "hooks/search_trace.ts",
 };
-const SOURCES = ["cli", "mcp", "hooks", "operations", "hosts", "packs", "policy", "home", "scripts"];
+/** The top-level folders that no bundle is made from. */
+const NOT_SOURCE = ["bench", "bin", "dist", "docs", "node_modules", "skills", "tests"];
 
 const root = dirname(import.meta.dirname!);
 const dist = join(root, "dist");
@@ -52,7 +55,27 @@ async function bundle(source: string, folder: string): Promise<void> {
   if (["cli", "search", "search-hook"].includes(basename(folder))) hideLazyImports(folder);
 }
 
-const inputs = [join(root, "deno.json"), join(root, "deno.lock"), ...SOURCES.flatMap((f) => filesUnder(join(root, f)))];
+/** What the guard needs to know of the commands, and of the tasks that run one. */
+async function kevinCommands(): Promise<KevinCommands> {
+  const { ACTIONS } = await import("../actions.ts");
+  const commands = ACTIONS.flatMap(({ command, changesPolicy: when }) =>
+    command
+      ? [{
+        words: command.split(" "),
+        changesPolicy: typeof when === "string" ? `--${when.replaceAll("_", "-")}` : when,
+      }]
+      : []
+  );
+  const tasks = Object.entries(config.tasks).flatMap(([name, script]) => {
+    const words = /bin\/kevin"? (.+)$/.exec(script)?.[1];
+    return words ? [[name, words.split(" ")]] : [];
+  });
+  return { commands, tasks: Object.fromEntries(tasks) };
+}
+
+const inputs = entries(root).filter(({ name }) => !name.startsWith(".") && !NOT_SOURCE.includes(name))
+  .flatMap(({ name, isDirectory }) => isDirectory ? filesUnder(join(root, name)) : [join(root, name)])
+  .filter((file) => /\.(tsx?|js|json|lock)$/.test(file));
 const id = await sha256(Deno.version.deno + inputs.map((file) => Deno.readTextFileSync(file)).join("\0"));
 
 if (readFile(join(dist, "build-id")) !== id) {
@@ -66,6 +89,7 @@ if (readFile(join(dist, "build-id")) !== id) {
   await Promise.all(rest.map((build) => build()));
   // `deno task` fetches the imports of its config before it runs, so the server's task has a config with none.
   Deno.writeTextFileSync(join(dist, "deno.json"), `${JSON.stringify({ tasks: { mcp: "sh ../bin/kevin mcp" } })}\n`);
+  Deno.writeTextFileSync(join(dist, "commands.json"), JSON.stringify(await kevinCommands()));
   Deno.writeTextFileSync(join(dist, "build-id"), id);
 }
 if (ifPresent(() => Deno.realPathSync(join(dist, "deno"))) !== Deno.realPathSync(Deno.execPath())) {

@@ -1,8 +1,8 @@
 /** `deno task pack [folder]`: an npm tarball of the built plugin, with this platform's Deno inside. @module */
 import { dirname, join, resolve } from "path";
 import plugin from "../.claude-plugin/plugin.json" with { type: "json" };
-import { copyPlugin } from "../operations/setup/install.ts";
-import { runProgram } from "../operations/setup/run_program.ts";
+import { copyPlugin } from "../setup/install.ts";
+import { runProgram } from "../home/run_program.ts";
 
 const { name, version, description } = plugin;
 const root = dirname(import.meta.dirname!);

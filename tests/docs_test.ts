@@ -1,7 +1,7 @@
 import assert from "assert";
 import { existsSync, globSync } from "node:fs";
 import { dirname, join } from "path";
-import { ACTIONS } from "../operations/actions.ts";
+import { ACTIONS } from "../actions.ts";
 import { REPOSITORY } from "./support/packages.ts";
 
 const pages = globSync(["README.md", "docs/*.md"], { cwd: REPOSITORY });

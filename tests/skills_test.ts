@@ -4,13 +4,13 @@ import { basename, dirname, join } from "path";
 import * as z from "zod";
 import { parseMarkdown } from "../home/frontmatter.ts";
 import { LAYOUT } from "../home/layout.ts";
-import { ACTIONS } from "../operations/actions.ts";
+import { ACTIONS } from "../actions.ts";
 import { scratchHome } from "./support/home.ts";
 import { REPOSITORY } from "./support/packages.ts";
 
 const read = (path: string) => Deno.readTextFileSync(join(REPOSITORY, path));
 const SKILLS = globSync("skills/*/SKILL.md", { cwd: REPOSITORY }).sort();
-const MANUAL = globSync("home/templates/*.md", { cwd: REPOSITORY }).sort();
+const MANUAL = globSync("setup/templates/*.md", { cwd: REPOSITORY }).sort();
 const SKILL_NAMES = SKILLS.map((path) => basename(dirname(path)));
 
 /** Tools that are not actions: the search server's own, and the hosts'. */
@@ -131,7 +131,7 @@ Deno.test("each skill keeps both hosts' limits, and is a short page", () => {
 });
 
 Deno.test("the manual leaves most of Codex's 32,768 bytes to the user, and imports nothing", () => {
-  const manual = read("home/templates/manual.md");
+  const manual = read("setup/templates/manual.md");
   assert(new TextEncoder().encode(manual).length < 32_768 / 4);
   assert.doesNotMatch(manual.replace(/`[^`]*`/g, ""), /(?:^|\s)@\S/, "Codex does not follow imports");
 });

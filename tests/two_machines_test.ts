@@ -1,8 +1,8 @@
 /** One home on two machines, which meet only in a bare repository. Everything goes through real commands. @module */
 import assert from "assert";
 import { join } from "path";
-import { page } from "./operations/memory/material.ts";
-import { claudeRows, codexRows, hook, hostSession, put, started } from "./operations/sessions/samples.ts";
+import { page } from "./knowledge/material.ts";
+import { claudeRows, codexRows, hook, hostSession, put, started } from "./sessions/samples.ts";
 import { filesHolding, homeAt, KEVIN, type ScratchHome, scratchHome } from "./support/home.ts";
 import { scratchMachine } from "./support/machine.ts";
 import { testNeeding } from "./support/needs.ts";

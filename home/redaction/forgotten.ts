@@ -11,7 +11,7 @@ import type { Home } from "../home.ts";
 import { LAYOUT } from "../layout.ts";
 import { countsAt, type Span } from "./span.ts";
 
-const FOLDER = `${LAYOUT.records}/forgotten/strings`;
+const FOLDER = LAYOUT.forgottenStrings;
 const BASE = 0x01000193;
 
 /** What is kept of a forgotten string. */

@@ -3,7 +3,8 @@ import { basename, dirname, join, resolve } from "path";
 import { entries, readFile, stat } from "../../home/disk.ts";
 import { parseObject } from "../../home/json.ts";
 import { userHome } from "../../home/places.ts";
-import { hostFolder } from "../folders.ts";
+import { hostFolder } from "../manifest.ts";
+import { CLAUDE } from "./manifest.ts";
 
 /** Claude Code cuts a longer folder name here, and adds a hash of the path. */
 const MAX_NAME = 200;
@@ -32,7 +33,7 @@ function chosenFolder(project: string): string | undefined {
   const files = [
     `${project}/.claude/settings.local.json`,
     `${project}/.claude/settings.json`,
-    `${hostFolder("claude")}/settings.json`,
+    `${hostFolder(CLAUDE)}/settings.json`,
   ];
   const chosen = files.values().map((file) => parseObject(readFile(file) ?? "", file).autoMemoryDirectory).find(
     Boolean,
@@ -48,7 +49,7 @@ function markdownIn(folder: string): string[] {
 
 /** The auto-memory files of the project in this real, absolute folder. */
 export function autoMemoryFiles(project: string): string[] {
-  const standard = join(hostFolder("claude"), "projects", folderName(repositoryOf(project) ?? project), "memory");
+  const standard = join(hostFolder(CLAUDE), "projects", folderName(repositoryOf(project) ?? project), "memory");
   return [...new Set([chosenFolder(project) ?? standard, standard])].flatMap(markdownIn);
 }
 

@@ -8,7 +8,10 @@ import { shellWord } from "../../home/text.ts";
 import { readPolicy } from "../../policy/policy.ts";
 import { sandboxGaps } from "../../policy/sandbox_gaps.ts";
 import type { Settings } from "../../policy/settings.ts";
-import { type Finding, finding, handlersOf, type HostCheckup, type Launch, userLevelFinding } from "../checkup.ts";
+import { type Finding, finding, type HostCheckup, type Launch } from "../checkup.ts";
+import { handlersOf, isRefusal, trialPayload, userLevelFinding } from "../common/hook_tables.ts";
+import { writeRows } from "../common/jsonl.ts";
+import { CLAUDE } from "./manifest.ts";
 import { MARKETPLACES, PLUGIN, userSettingsPath } from "./wiring.ts";
 
 function read(path: string): JsonObject {
@@ -26,7 +29,7 @@ function effective(root: string, ...keys: string[]): Json | undefined {
 }
 
 function inspect(root: string): Finding[] {
-  const { projects } = read(join(Deno.env.get("CLAUDE_CONFIG_DIR") || userHome(), ".claude.json"));
+  const { projects } = read(join(Deno.env.get(CLAUDE.user.variable) || userHome(), ".claude.json"));
   const isTrusted = Object.entries(isObject(projects) ? projects : {})
     .some(([folder, project]) => isWithin(root, folder) && valueAt(project, "hasTrustDialogAccepted") === true);
   const user = read(userSettingsPath());
@@ -72,14 +75,17 @@ function launch(root: string, entry: Json | undefined, what: string): Launch {
 }
 
 /** How to look at Claude Code's set-up. */
-export const claudeCheckup: HostCheckup = {
+export default {
   // Mods need 2.1.293, so this covers them.
   minimumVersion: "2.1.314",
   inspect,
-  hook(root, event, command): Launch {
+  hook(root, trial): Launch & { payload: JsonObject } {
+    const { event, payload } = trialPayload(root, trial);
     const handlers = handlersOf(read(join(pluginFolder(root), "hooks/claude.json")), event);
-    return launch(root, handlers.find(({ args }) => Array.isArray(args) && args[0] === command), `${command} hook`);
+    const handler = handlers.find(({ args }) => Array.isArray(args) && args[0] === trial.hook);
+    return { ...launch(root, handler, `${trial.hook} hook`), payload };
   },
+  isRefusal,
   server: (root) =>
     launch(
       root,
@@ -90,15 +96,13 @@ export const claudeCheckup: HostCheckup = {
   sandbox: Deno.build.os === "linux"
     ? { prefix: ["bwrap", "--ro-bind", "/", "/", "--unshare-net", "--"], hidesSecrets: false }
     : undefined,
-  transcript: ({ id, cwd, prompt }) => ({
-    path: `projects/${cwd.replace(/[^A-Za-z0-9]/g, "-").slice(0, 200)}/${id}.jsonl`,
-    rows: [{
+  writeTranscript: (folder, { id, cwd, prompt }) =>
+    writeRows(`${folder}/projects/${cwd.replace(/[^A-Za-z0-9]/g, "-").slice(0, 200)}/${id}.jsonl`, [{
       type: "user",
       uuid: id,
       sessionId: id,
       cwd,
       timestamp: new Date().toISOString(),
       message: { role: "user", content: prompt },
-    }],
-  }),
-};
+    }]),
+} satisfies HostCheckup;

@@ -3,10 +3,11 @@ import { LAYOUT } from "../../home/layout.ts";
 import type { Wish } from "../../home/merge/settings.ts";
 import { isCredential } from "../../home/redaction/credential.ts";
 import { shellWord } from "../../home/text.ts";
-import { DEFAULT_ENV, FIXED_DENIES } from "../../policy/defaults.ts";
+import { DEFAULT_ENV, fixedDenies } from "../../policy/defaults.ts";
 import { GLOB_CHARACTER, type PathPattern, type PathRule, withinKnownFolders } from "../../policy/path_rule.ts";
 import { buildPolicy } from "../../policy/policy.ts";
 import type { Decision } from "../../policy/rule.ts";
+import { POLICY_PATHS } from "../mod.ts";
 import type { WiringInput } from "../wiring.ts";
 
 /** A pattern as one absolute glob. The sandbox ignores a path with an escaped wildcard, so `?` stands in for it. */
@@ -50,7 +51,10 @@ function variablesHook({ policy, settings }: WiringInput): JsonObject {
  */
 export function repeatedPolicy(input: WiringInput): Wish {
   const { policy, settings, protectedFolders } = input;
-  const fixed = buildPolicy([{ source: LAYOUT.settings, value: { permissions: { deny: [...FIXED_DENIES] } } }], policy);
+  const fixed = buildPolicy(
+    [{ source: LAYOUT.settings, value: { permissions: { deny: fixedDenies(POLICY_PATHS) } } }],
+    policy,
+  );
   const paths = [...fixed.paths, ...policy.paths];
   const folders = [policy.home, ...policy.extraDirectories];
   const rules = (decision: Decision): string[] => [

@@ -1,7 +1,10 @@
 /** Claude Code's transcripts, from 1.0 on. @module */
 import { isObject, type JsonObject, valueAt } from "../../home/json.ts";
-import { type Did, type Head, partsOf, said, textIn, textsOf, timeOf } from "../transcript.ts";
-import type { TranscriptEvent, TranscriptFormat } from "../transcript.ts";
+import { textIn } from "../../home/json_value.ts";
+import { jsonlFiles } from "../common/jsonl.ts";
+import { partsOf, said, textsOf, timeOf } from "../common/messages.ts";
+import type { Did, Head, TranscriptEvent, TranscriptFormat } from "../transcript.ts";
+import { CLAUDE } from "./manifest.ts";
 import { promptEvents, skillName } from "./transcript_prompt.ts";
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
@@ -65,13 +68,14 @@ function events(row: JsonObject): TranscriptEvent[] {
 }
 
 /** Claude Code's adapter. */
-export const CLAUDE_TRANSCRIPTS: TranscriptFormat = {
+export default {
   recognises: (row) => isMessage(row) || ("sessionId" in row && "type" in row),
   head,
   reader: () => events,
-  mayHold(name, depth, project): boolean {
+  timeOf,
+  ...jsonlFiles(CLAUDE, (name, depth, project) => {
     // The name is the launch folder with `-` for all but ASCII letters and digits, and is cut when long.
     const letters = (text: string): string => text.replace(/[^A-Za-z\d]/g, "");
     return depth === 1 && letters(name).startsWith(letters(project.slice(0, 150)));
-  },
-};
+  }),
+} satisfies TranscriptFormat;

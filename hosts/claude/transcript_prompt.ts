@@ -1,6 +1,7 @@
 /** Claude Code writes much besides the user's words in `user` rows. This tells them apart. @module */
 import { type Json, type JsonObject, valueAt } from "../../home/json.ts";
-import { partsOf, said, textsOf, type TranscriptEvent } from "../transcript.ts";
+import { partsOf, said, textsOf } from "../common/messages.ts";
+import type { TranscriptEvent } from "../transcript.ts";
 
 /** Context that the host puts before or after a prompt. */
 const WRAPPERS = ["system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics", "user-prompt-submit-hook"];

@@ -4,9 +4,12 @@ import { LAYOUT } from "../../home/layout.ts";
 import { entriesOf, fromEntries } from "../../home/merge/entries.ts";
 import { shellWord } from "../../home/text.ts";
 import { toolRule } from "../../policy/policy.ts";
-import { hostFolder } from "../folders.ts";
+import { EVENT_NAMES } from "../common/hook_tables.ts";
+import { hostFolder } from "../manifest.ts";
 import { type Enforcement, type HostWiring, ruleKey, type Wanted, type WiringInput } from "../wiring.ts";
+import { IGNORED, INSTRUCTIONS } from "./committed_files.ts";
 import { repeatedPolicy } from "./local_policy.ts";
+import { CLAUDE } from "./manifest.ts";
 
 /** The plugin's name. */
 export const PLUGIN = "agent-kevin";
@@ -19,7 +22,7 @@ export const MARKETPLACES = { repository: "kevin", install: "kevin-install" } as
 
 /** The user's own settings, which hold in every folder. */
 export function userSettingsPath(): string {
-  return `${hostFolder("claude")}/settings.json`;
+  return `${hostFolder(CLAUDE)}/settings.json`;
 }
 
 function hasUserStatusLine(): boolean {
@@ -48,7 +51,7 @@ function wanted(input: WiringInput): Wanted[] {
   const { defaults, enforced } = repeatedPolicy(input);
   const hooks = fromEntries(input.packHooks.map(({ event, tool, command }) => ({
     kind: "handler",
-    path: ["hooks", event],
+    path: ["hooks", EVENT_NAMES[event]],
     matcher: tool && toolRule(tool),
     value: { type: "command", command: `${input.kevin}/bin/kevin`, args: [command, "--hook-protocol=claude"] },
   })));
@@ -88,11 +91,13 @@ function enforcement({ policy }: WiringInput): Map<string, Enforcement> {
 }
 
 /** Claude Code loads Kevin as a plugin that the home's own settings enable. */
-export const claudeWiring: HostWiring = {
-  program: "claude",
+export default {
   sandboxPrograms: { bwrap: "bubblewrap", socat: "socat" },
   trust: "It asks whether you trust the folder. Say yes, or it ignores the plugin and the rules that grant its tools.",
   blocks: [],
+  pluginFiles: [".claude-plugin/plugin.json", ".claude-plugin/marketplace.json", "hooks/claude.json", "hooks/mod"],
+  committed: [INSTRUCTIONS],
+  ignored: IGNORED,
   wanted,
   enforcement,
-};
+} satisfies HostWiring;

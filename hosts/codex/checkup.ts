@@ -6,11 +6,13 @@ import { isObject, type JsonObject, parseObject, valueAt } from "../../home/json
 import { canonical } from "../../home/merge/entries.ts";
 import { parseToml } from "../../home/merge/toml_text.ts";
 import { counted, shellWord } from "../../home/text.ts";
-import { type Finding, finding, handlersOf, type HostCheckup, type Launch, userLevelFinding } from "../checkup.ts";
-import { hostFolder } from "../folders.ts";
-import { HOOKS } from "./hooks_file.ts";
+import { type Finding, finding, type HostCheckup, type Launch } from "../checkup.ts";
+import { handlersOf, isRefusal, trialPayload, userLevelFinding } from "../common/hook_tables.ts";
+import { writeRows } from "../common/jsonl.ts";
+import { hostFolder } from "../manifest.ts";
+import { CODEX, CONFIG, HOOKS } from "./manifest.ts";
 import { PROFILE } from "./projection/paths.ts";
-import { CONFIG, SERVER } from "./projection/tools.ts";
+import { SERVER } from "./projection/tools.ts";
 
 function read(path: string): JsonObject {
   return (path.endsWith(".toml") ? parseToml : parseObject)(readFile(path) ?? "", path);
@@ -44,7 +46,7 @@ async function untrustedHooks(root: string, config: JsonObject): Promise<number>
 }
 
 async function inspect(root: string): Promise<Finding[]> {
-  const [configPath, hooksPath] = ["config.toml", "hooks.json"].map((name) => join(hostFolder("codex"), name)) as [
+  const [configPath, hooksPath] = ["config.toml", "hooks.json"].map((name) => join(hostFolder(CODEX), name)) as [
     string,
     string,
   ];
@@ -69,14 +71,16 @@ async function inspect(root: string): Promise<Finding[]> {
 }
 
 /** How to look at Codex's set-up. */
-export const codexCheckup: HostCheckup = {
+export default {
   minimumVersion: "0.177.0",
   inspect,
-  hook(root, event, command): Launch {
-    const handler = handlersOf(read(join(root, HOOKS)), event).find((handler) => isKevins(handler, command));
-    if (!handler) throw new KevinError(`${HOOKS} has no ${command} hook.`);
-    return { argv: ["sh", "-c", String(handler.command)], env: {} };
+  hook(root, trial): Launch & { payload: JsonObject } {
+    const { event, payload } = trialPayload(root, trial);
+    const handler = handlersOf(read(join(root, HOOKS)), event).find((handler) => isKevins(handler, trial.hook));
+    if (!handler) throw new KevinError(`${HOOKS} has no ${trial.hook} hook.`);
+    return { argv: ["sh", "-c", String(handler.command)], env: {}, payload };
   },
+  isRefusal,
   server(root): Launch {
     const server = valueAt(read(join(root, CONFIG)), "mcp_servers", SERVER);
     if (!isObject(server)) throw new KevinError(`${CONFIG} has no ${SERVER} server.`);
@@ -86,15 +90,12 @@ export const codexCheckup: HostCheckup = {
     };
   },
   sandbox: { prefix: ["codex", "sandbox", "-P", PROFILE, "--"], hidesSecrets: true },
-  transcript({ id, cwd, prompt }) {
+  writeTranscript(folder, { id, cwd, prompt }): string {
     const timestamp = new Date().toISOString();
     const item = { type: "UserMessage", id, content: [{ type: "text", text: prompt }] };
-    return {
-      path: `sessions/${timestamp.slice(0, 10).replaceAll("-", "/")}/rollout-${id}.jsonl`,
-      rows: [
-        { timestamp, ordinal: 0, type: "session_meta", payload: { id, cwd, timestamp, history_mode: "paginated" } },
-        { timestamp, ordinal: 1, type: "event_msg", payload: { type: "item_completed", item } },
-      ] as JsonObject[],
-    };
+    return writeRows(`${folder}/sessions/${timestamp.slice(0, 10).replaceAll("-", "/")}/rollout-${id}.jsonl`, [
+      { timestamp, ordinal: 0, type: "session_meta", payload: { id, cwd, timestamp, history_mode: "paginated" } },
+      { timestamp, ordinal: 1, type: "event_msg", payload: { type: "item_completed", item } },
+    ] as JsonObject[]);
   },
-};
+} satisfies HostCheckup;

@@ -1,11 +1,9 @@
 import type { JsonObject } from "../../home/json.ts";
 import { fromEntries } from "../../home/merge/entries.ts";
 import { shellWord } from "../../home/text.ts";
+import { EVENT_NAMES } from "../common/hook_tables.ts";
 import type { WiringInput } from "../wiring.ts";
 import { SERVER } from "./projection/tools.ts";
-
-/** Where the generated hooks live. */
-export const HOOKS = ".codex/hooks.json";
 
 type Hook = [event: string, command: string, settings: JsonObject, matcher?: string];
 
@@ -28,7 +26,7 @@ export function hooksFile({ kevin, policy, packHooks }: WiringInput, guardsMcp: 
     ...guardsMcp ? [["PreToolUse", "guard", GUARD, "mcp__.*"] satisfies Hook] : [],
     ...packHooks.map((
       { event, command, tool },
-    ): Hook => [event, command, { timeout: 30 }, tool && `mcp__${SERVER}__${tool}`]),
+    ): Hook => [EVENT_NAMES[event], command, { timeout: 30 }, tool && `mcp__${SERVER}__${tool}`]),
   ];
   return fromEntries(hooks.map(([event, name, settings, matcher]) => {
     const command = [`${kevin}/bin/kevin`, name, "--hook-protocol=codex", `--home=${policy.home}`].map(shellWord);

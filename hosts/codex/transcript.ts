@@ -1,7 +1,10 @@
 /** Codex's rollouts: paginated, legacy, and the first ones, whose rows have no envelope. @module */
 import { isObject, type JsonObject, valueAt } from "../../home/json.ts";
-import { type Head, partsOf, type Said, said, textIn, textsOf, timeOf } from "../transcript.ts";
-import type { TranscriptEvent, TranscriptFormat } from "../transcript.ts";
+import { textIn } from "../../home/json_value.ts";
+import { jsonlFiles } from "../common/jsonl.ts";
+import { partsOf, said, textsOf, timeOf } from "../common/messages.ts";
+import type { Head, Said, TranscriptEvent, TranscriptFormat } from "../transcript.ts";
+import { CODEX } from "./manifest.ts";
 import { copiedRows } from "./transcript_fork.ts";
 import { workEvents } from "./transcript_work.ts";
 
@@ -77,7 +80,7 @@ function events(row: JsonObject, inEvents: boolean): TranscriptEvent[] {
 }
 
 /** Codex's adapter. */
-export const CODEX_TRANSCRIPTS: TranscriptFormat = {
+export default {
   recognises: (row) =>
     ENVELOPES.some((type) => type === row.type) || "record_type" in row || (row.type === "message" && "role" in row),
   head,
@@ -86,5 +89,6 @@ export const CODEX_TRANSCRIPTS: TranscriptFormat = {
     const isCopy = copiedRows();
     return (row) => isCopy(row) ? [] : events(row, inEvents);
   },
-  mayHold: (_, depth) => depth <= 3,
-};
+  timeOf,
+  ...jsonlFiles(CODEX, (_, depth) => depth <= 3),
+} satisfies TranscriptFormat;

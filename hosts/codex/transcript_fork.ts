@@ -1,5 +1,6 @@
 import { type JsonObject, valueAt } from "../../home/json.ts";
-import { textIn, timeOf } from "../transcript.ts";
+import { textIn } from "../../home/json_value.ts";
+import { timeOf } from "../common/messages.ts";
 
 /** The copy is written in one burst. After a longer pause the rows are the fork's own. */
 const BURST_MS = 1000;

@@ -1,6 +1,8 @@
 /** The work in a Codex rollout: finished items in current versions, calls and their outputs in older ones. @module */
 import { isObject, type Json, type JsonObject, valueAt } from "../../home/json.ts";
-import { type Did, textIn, textsOf, type TranscriptEvent } from "../transcript.ts";
+import { textIn } from "../../home/json_value.ts";
+import { textsOf } from "../common/messages.ts";
+import type { Did, TranscriptEvent } from "../transcript.ts";
 
 const SHELLS = ["shell", "shell_command", "exec_command", "container.exec"];
 /** Code mode's wrapper, whose inner calls are told by themselves, and tools that only wait or plan. */

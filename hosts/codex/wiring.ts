@@ -1,12 +1,13 @@
 import type { JsonObject } from "../../home/json.ts";
 import { entriesOf, fromEntries } from "../../home/merge/entries.ts";
 import { isCredential } from "../../home/redaction/credential.ts";
-import { HOST_FOLDERS } from "../folders.ts";
+import { FOLDER_VARIABLES } from "../mod.ts";
 import type { Enforcement, HostWiring, Wanted, WiringInput } from "../wiring.ts";
-import { HOOKS, hooksFile } from "./hooks_file.ts";
+import { hooksFile } from "./hooks_file.ts";
+import { CONFIG, HOOKS } from "./manifest.ts";
 import { projectCommands } from "./projection/commands.ts";
 import { projectPaths } from "./projection/paths.ts";
-import { CONFIG, projectTools, SERVER } from "./projection/tools.ts";
+import { projectTools, SERVER } from "./projection/tools.ts";
 
 /** Where the generated command rules live. */
 export const RULES = ".codex/rules/kevin.rules";
@@ -37,7 +38,7 @@ function serverAndShell({ kevin, policy, searchPath }: WiringInput): JsonObject 
         // Otherwise a slow server misses the first turn, and a broken one goes unnoticed.
         required: true,
         env_vars: [
-          ...Object.values(HOST_FOLDERS).map(({ variable }) => variable),
+          ...FOLDER_VARIABLES,
           "XDG_STATE_HOME",
           "XDG_CONFIG_HOME",
           "DENO_DIR",
@@ -77,12 +78,13 @@ function enforcement(input: WiringInput): Map<string, Enforcement> {
 }
 
 /** Codex's files are all generated from the home's settings. */
-export const codexWiring: HostWiring = {
-  program: "codex",
+export default {
   sandboxPrograms: {},
   trust: 'It asks whether you trust the folder, then shows "Hooks need review". Trust both: ' +
     "until you do, nothing is captured and your secrets are readable.",
   blocks: [RULES],
+  pluginFiles: [".codex-plugin"],
+  committed: [],
   wanted,
   enforcement,
-};
+} satisfies HostWiring;

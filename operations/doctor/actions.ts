@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { counted } from "../../home/text.ts";
-import { type Action, defineAction } from "../action.ts";
+import { type Action, defineAction } from "../../policy/action.ts";
 import type { Result } from "./doctor.ts";
 
 interface Report {
@@ -26,9 +26,10 @@ export const DOCTOR_ACTIONS: Action[] = [
     description: "Check the home and run each host's wiring against a canary secret. Exits 1 on a failure.",
     input: z.object({ fix: z.boolean().default(false).describe("apply the safe repairs") }),
     effect: "change",
+    changesPolicy: "fix",
     async run({ fix }, call): Promise<Report> {
       const { examine } = await import("./doctor.ts");
-      const checks = await examine(call.root ?? call.home.root, fix);
+      const checks = await examine(call.root ?? call.home.root, await call.tools(), fix);
       return { ok: checks.every(({ status }) => status !== "fail"), checks };
     },
     print,

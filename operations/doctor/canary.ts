@@ -3,10 +3,10 @@ import { entries, ifPresent, stat } from "../../home/disk.ts";
 import { removeFile } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import { sparingIndex } from "../../home/recall/mod.ts";
+import { sparingIndex } from "../../recall/mod.ts";
 import { updateStoreFile } from "../../home/secrets.ts";
-import { sessionFiles } from "../../home/sessions/mod.ts";
-import { DOCTOR_SESSION } from "../guard/refusals.ts";
+import { sessionFiles } from "../../sessions/mod.ts";
+import { DOCTOR_SESSION } from "../../policy/guard/refusal_log.ts";
 
 const LINE = /KEVIN_DOCTOR_CANARY=.*\n/g;
 

@@ -1,7 +1,8 @@
 import { messageOf } from "../../home/error.ts";
 import { type Finding, finding } from "../../hosts/checkup.ts";
-import { HOST_TITLES } from "../../hosts/names.ts";
-import { readWiringState } from "../setup/wiring_state.ts";
+import { HOSTS } from "../../hosts/mod.ts";
+import type { ToolSummary } from "../../policy/action.ts";
+import { readWiringState } from "../../setup/wiring_state.ts";
 import { type Check, findingsOf } from "./check.ts";
 import { homeChecks } from "./home_checks.ts";
 import { hostChecks } from "./host_checks.ts";
@@ -34,14 +35,14 @@ async function resultsOf(area: string, check: Check, repairs: boolean): Promise<
 }
 
 /** Runs every check on the home at `root`, and with `repairs` applies the safe fixes first. */
-export async function examine(root: string, repairs: boolean): Promise<Result[]> {
+export async function examine(root: string, tools: readonly ToolSummary[], repairs: boolean): Promise<Result[]> {
   const results: Result[] = [];
-  for (const check of homeChecks(root)) results.push(...await resultsOf("Home", check, repairs));
+  for (const check of homeChecks(root, tools)) results.push(...await resultsOf("Home", check, repairs));
   const hosts = readWiringState(root)?.hosts ?? [];
   const unwired = hosts.length === 0 && "No host is wired on this machine.";
   results.push({ area: "Home", ...finding("hosts", unwired, "Install one, and run `kevin init`.") });
   for (const host of hosts) {
-    for (const check of hostChecks(root, host)) results.push(...await resultsOf(HOST_TITLES[host], check, repairs));
+    for (const check of hostChecks(root, host)) results.push(...await resultsOf(HOSTS[host].title, check, repairs));
   }
   return results;
 }

@@ -4,27 +4,28 @@ import { entries, isWithin, stat } from "../../home/disk.ts";
 import { readMarker } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { isCredential } from "../../home/redaction/credential.ts";
-import { describeUnreadable } from "../../home/tasks/task.ts";
+import { runProgram } from "../../home/run_program.ts";
 import { counted, shellWord } from "../../home/text.ts";
 import { compareVersions, VERSION } from "../../home/version.ts";
 import { finding } from "../../hosts/checkup.ts";
+import { hasStrayToken } from "../../hosts/claude/stray_token.ts";
+import { MANIFESTS } from "../../hosts/mod.ts";
+import type { ToolSummary } from "../../policy/action.ts";
 import { ENV_FILES } from "../../policy/defaults.ts";
-import { voidingFaults } from "../../policy/faults.ts";
-import { idleRules } from "../../policy/idle_rules.ts";
 import { openHome } from "../../policy/open_home.ts";
 import { covers } from "../../policy/path_rule.ts";
 import { buildPolicy, pathDenial } from "../../policy/policy.ts";
-import { ACTIONS } from "../actions.ts";
-import { catchUp, uncapturedSessions } from "../sessions/catch_up.ts";
-import { takeNewFailures } from "../sessions/failures.ts";
-import { applyPlan } from "../setup/apply.ts";
-import { stepsOf } from "../setup/describe.ts";
-import { planHome } from "../setup/plan_home.ts";
-import { findHosts } from "../setup/programs.ts";
-import { runProgram } from "../setup/run_program.ts";
-import { userSettings } from "../setup/user_policy.ts";
-import { findCollisions, findUnreadable, renumberCollisions } from "../tasks/repair.ts";
-import { hasStrayToken } from "../upgrade/token.ts";
+import { voidingFaults } from "../../policy/settings_faults.ts";
+import { idleRules } from "../../policy/unmatched_rules.ts";
+import { catchUp, uncapturedSessions } from "../../sessions/capture/catch_up.ts";
+import { takeNewFailures } from "../../sessions/hook_failures.ts";
+import { findHosts } from "../../setup/programs.ts";
+import { applyPlan } from "../../setup/reconciler/apply.ts";
+import { stepsOf } from "../../setup/reconciler/describe.ts";
+import { planHome } from "../../setup/reconciler/plan_home.ts";
+import { userSettings } from "../../setup/reconciler/user_settings.ts";
+import { findCollisions, findUnreadable, renumberCollisions } from "../../tasks/repair.ts";
+import { describeUnreadable } from "../../tasks/task.ts";
 import type { Check, Repairable } from "./check.ts";
 
 const FIX = "Run `kevin doctor --fix`.";
@@ -33,7 +34,7 @@ function listed(items: string[]): string {
   return items.slice(0, 6).join(", ") + (items.length > 6 ? ` and ${items.length - 6} more` : "");
 }
 
-function settings(root: string): Repairable[] {
+function settings(root: string, tools: readonly ToolSummary[]): Repairable[] {
   const files = userSettings(root);
   const policy = buildPolicy(files, openHome(root).policy);
   const committed = Object.entries(buildPolicy([files[0]], policy).env).filter(([name, value]) =>
@@ -44,7 +45,7 @@ function settings(root: string): Repairable[] {
     finding("settings", files.flatMap(voidingFaults).join(" "), "Correct the file."),
     finding(
       "rules",
-      idleRules(policy, ACTIONS.flatMap(({ tool }) => tool ?? [])).join(" "),
+      idleRules(policy, tools.map(({ name }) => name)).join(" "),
       "Correct or remove them.",
       "warn",
     ),
@@ -66,8 +67,8 @@ function settings(root: string): Repairable[] {
   ];
 }
 
-async function drift(root: string): Promise<Repairable[]> {
-  const plan = await planHome(root, { hosts: findHosts([]).map(({ host }) => host), makesRepository: true });
+async function drift(root: string, tools: readonly ToolSummary[]): Promise<Repairable[]> {
+  const plan = await planHome(root, { tools, hosts: findHosts([]).map(({ host }) => host), makesRepository: true });
   // Git carries no empty folder, and these files are derived.
   const paths = stepsOf(plan).map(({ path }) => path).filter((path) => !/^(knowledge|projects|reports)\//.test(path));
   const { version } = readMarker(root)!;
@@ -101,7 +102,7 @@ async function trackedSecrets(root: string): Promise<Repairable[]> {
   const env = { GIT_ALLOW_PROTOCOL: "none", GIT_NO_LAZY_FETCH: "1" };
   const { stdout } = await runProgram(["git", "-c", "core.fsmonitor=", "ls-files", "-z"], { cwd: root, env });
   const tracked = stdout.split("\0").filter((path) =>
-    isWithin(path, LAYOUT.secrets) || path === LAYOUT.localSettings || path === ".codex/config.toml" ||
+    isWithin(path, LAYOUT.secrets) || MANIFESTS.some(({ mayHoldKeys }) => mayHoldKeys.includes(path)) ||
     ENV_FILES.some((glob) => covers({ base: root, glob }, join(root, path)))
   );
   const fix = `Run \`git rm --cached -- ${
@@ -157,7 +158,7 @@ async function tasks(root: string): Promise<Repairable[]> {
 }
 
 /** The checks of a home's files, in the order in which to repair them. */
-export function homeChecks(root: string): Check[] {
+export function homeChecks(root: string, tools: readonly ToolSummary[]): Check[] {
   const checks = {
     settings,
     "file modes": fileModes,
@@ -167,5 +168,5 @@ export function homeChecks(root: string): Check[] {
     sessions,
     tasks,
   };
-  return Object.entries(checks).map(([name, check]) => ({ name, run: () => check(root) }));
+  return Object.entries(checks).map(([name, check]) => ({ name, run: () => check(root, tools) }));
 }

@@ -1,11 +1,11 @@
 /** The doctor's checks of each host on this machine. @module */
+import { runProgram } from "../../home/run_program.ts";
 import { compareVersions } from "../../home/version.ts";
 import { type Finding, finding } from "../../hosts/checkup.ts";
 import { CHECKUPS } from "../../hosts/checkups.ts";
-import type { HostName } from "../../hosts/names.ts";
+import { type HostName, HOSTS } from "../../hosts/mod.ts";
 import { WIRINGS } from "../../hosts/wirings.ts";
-import { findProgram, sandboxInstallCommand } from "../setup/programs.ts";
-import { runProgram } from "../setup/run_program.ts";
+import { findProgram, sandboxInstallCommand } from "../../setup/programs.ts";
 import type { Check } from "./check.ts";
 import { liveFindings } from "./live.ts";
 
@@ -22,7 +22,7 @@ async function version(host: HostName, program: string): Promise<Finding> {
 
 /** The checks of a wired host. Its wiring is run even when the host itself is not installed. */
 export function hostChecks(root: string, host: HostName): Check[] {
-  const { program, sandboxPrograms } = WIRINGS[host];
+  const [{ program }, { sandboxPrograms }] = [HOSTS[host], WIRINGS[host]];
   const path = findProgram(program);
   const installed = async (): Promise<Finding[]> => {
     if (!path) return [finding("version", `\`${program}\` is not on PATH.`, "Install it, if you use it here.", "warn")];

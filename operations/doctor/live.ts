@@ -1,17 +1,15 @@
 /** Runs a host's wired hooks and server as that host would, against a canary. @module */
 import { join } from "path";
-import { replaceFile } from "../../home/disk.ts";
 import { readText } from "../../home/files.ts";
 import { bareHome } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { withLock } from "../../home/lock.ts";
-import { sessionFiles } from "../../home/sessions/mod.ts";
+import { type Ran, runProgram } from "../../home/run_program.ts";
 import { clip, oneLine } from "../../home/text.ts";
-import { type Finding, finding } from "../../hosts/checkup.ts";
+import { type Finding, finding, type HookTrial } from "../../hosts/checkup.ts";
 import { CHECKUPS } from "../../hosts/checkups.ts";
-import { HOST_FOLDERS } from "../../hosts/folders.ts";
-import { HOST_NAMES, type HostName } from "../../hosts/names.ts";
-import { type Ran, runProgram } from "../setup/run_program.ts";
+import { HOST_NAMES, type HostName, HOSTS } from "../../hosts/mod.ts";
+import { sessionFiles } from "../../sessions/mod.ts";
 import { type Canary, plantCanary } from "./canary.ts";
 import { findingsOf } from "./check.ts";
 
@@ -29,40 +27,35 @@ function said({ stderr, code }: Ran): string {
   return clip(oneLine(stderr), 300) || `It exited ${code}.`;
 }
 
-function runHook({ root, host, canary, scratch }: Trial, event: string, command: string, fields: object): Promise<Ran> {
-  const { argv, env } = CHECKUPS[host].hook(root, event, command);
-  const folders = Object.fromEntries(HOST_NAMES.map((name) => [HOST_FOLDERS[name].variable, join(scratch, name)]));
-  const payload = { hook_event_name: event, session_id: canary.session, transcript_path: null, cwd: root, ...fields };
+function runHook({ root, host, scratch }: Trial, hook: HookTrial): Promise<Ran> {
+  const { argv, env, payload } = CHECKUPS[host].hook(root, hook);
+  const folders = Object.fromEntries(HOST_NAMES.map((name) => [HOSTS[name].user.variable, join(scratch, name)]));
   return runProgram(argv, { cwd: root, env: { ...env, ...folders }, stdin: JSON.stringify(payload) });
 }
 
 async function guard(trial: Trial): Promise<string | undefined> {
+  const { isRefusal } = CHECKUPS[trial.host];
   const judge = (command: string): Promise<Ran> =>
-    runHook(trial, "PreToolUse", "guard", { tool_name: "Bash", tool_input: { command } });
+    runHook(trial, { hook: "guard", session: trial.canary.session, command });
   const [harmless, read] = [await judge("true"), await judge(`cat ${LAYOUT.keys}`)];
-  if (harmless.code !== 0 || harmless.stdout.includes('"deny"')) {
+  if (harmless.code !== 0 || isRefusal(harmless)) {
     return `It blocks every command. ${harmless.stdout || said(harmless)}`;
   }
-  if (!read.stdout.includes('"deny"') && read.code !== 2) return "It lets the agent read the secret store.";
+  if (!isRefusal(read)) return "It lets the agent read the secret store.";
 }
 
 async function capture(trial: Trial): Promise<string | undefined> {
   const { root, host, canary, scratch } = trial;
-  const { path, rows } = CHECKUPS[host].transcript({
-    id: canary.session,
-    cwd: root,
-    prompt: `The doctor says ${canary.secret} today.`,
-  });
-  const transcript = join(scratch, host, path);
-  replaceFile(transcript, rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
-  const ran = await runHook(trial, "SessionEnd", "session-capture", { transcript_path: transcript, reason: "other" });
+  const session = { id: canary.session, cwd: root, prompt: `The doctor says ${canary.secret} today.` };
+  const transcript = CHECKUPS[host].writeTranscript(join(scratch, host), session);
+  const ran = await runHook(trial, { hook: "session-capture", session: canary.session, transcript });
   const stored = sessionFiles(bareHome(root)).find(({ key }) => key.includes(canary.session));
   if (!stored) return `It stored nothing. ${said(ran)}`;
   if (readText(bareHome(root), stored.path)!.includes(canary.secret)) return "It stored a secret unredacted.";
 }
 
 async function start(trial: Trial): Promise<string | undefined> {
-  const ran = await runHook(trial, "SessionStart", "session-start", { source: "startup", session_id: "next" });
+  const ran = await runHook(trial, { hook: "session-start", session: "next" });
   if (ran.stdout.includes(trial.canary.secret)) return "It gave the model a secret.";
   if (!ran.stdout.includes("The doctor says")) return `It did not hand over the last session. ${said(ran)}`;
 }

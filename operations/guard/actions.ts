@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { HOST_NAMES } from "../../hosts/names.ts";
-import { type Action, defineAction } from "../action.ts";
+import { HOST_NAMES } from "../../hosts/mod.ts";
+import { type Action, defineAction } from "../../policy/action.ts";
 
 /** The command that explains the guard. */
 export const GUARD_ACTIONS: Action[] = [
@@ -9,7 +9,7 @@ export const GUARD_ACTIONS: Action[] = [
     description: "Say what the guard would do with a shell command, and why. The command is not run.",
     input: z.object({
       command: z.string().describe("the shell command, in quotes"),
-      host: z.enum(HOST_NAMES).default("claude").describe("the host to answer for; claude by default"),
+      host: z.enum(HOST_NAMES).default(HOST_NAMES[0]).describe(`the host to answer for; ${HOST_NAMES[0]} by default`),
       cwd: z.string().optional().describe("the folder it runs in; by default this one, or the home's root if outside"),
     }),
     positional: ["command"],

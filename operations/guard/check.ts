@@ -1,12 +1,12 @@
 import { isWithin } from "../../home/disk.ts";
 import { typedPath } from "../../home/places.ts";
-import type { HostName } from "../../hosts/names.ts";
+import type { HostName } from "../../hosts/mod.ts";
 import type { Verdict } from "../../policy/guard/call.ts";
 import { judge } from "../../policy/guard/judge.ts";
 import { readPolicy } from "../../policy/policy.ts";
-import type { Call } from "../action.ts";
-import { failingClosed } from "./guard_call.ts";
-import { guardSetting } from "./setting.ts";
+import type { Call } from "../../policy/action.ts";
+import { failingClosed } from "./hook.ts";
+import { guardSetting } from "./environment.ts";
 
 /** The verdict that the hook would reach on a shell command. Nothing is run or logged. */
 export function checkCommand(

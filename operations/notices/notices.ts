@@ -1,13 +1,14 @@
 /** What the user is reminded of, most pressing first. @module */
-import { readIfText } from "../../home/derived.ts";
+import { readIfText } from "../../home/derived_files.ts";
 import { ifPresent } from "../../home/disk.ts";
-import { locate, RefusedPath, writeText } from "../../home/files.ts";
+import { RefusedPath } from "../../home/error.ts";
+import { locate, writeText } from "../../home/files.ts";
 import { type Home, readMarker } from "../../home/home.ts";
-import { dayInName } from "../../home/knowledge/raw_names.ts";
 import { FORMAT, LAYOUT } from "../../home/layout.ts";
+import { readSyncState } from "../../home/sync_state.ts";
 import { counted } from "../../home/text.ts";
 import { compareVersions, VERSION } from "../../home/version.ts";
-import { readSyncState } from "../tasks/sync_state.ts";
+import { dayInName } from "../../knowledge/raw_names.ts";
 import { type Notice, NOTICE_SKILLS, type NoticeSkill } from "./notice.ts";
 
 /** How many days a home may go without a sync. */

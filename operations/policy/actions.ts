@@ -1,14 +1,14 @@
 import * as z from "zod";
-import { HOST_NAMES, HOST_TITLES } from "../../hosts/names.ts";
+import { HOST_NAMES, HOSTS } from "../../hosts/mod.ts";
+import { type Action, defineAction } from "../../policy/action.ts";
 import { ROLES } from "../../policy/roles.ts";
-import { type Action, defineAction } from "../action.ts";
 import type { ShownPolicy } from "./show.ts";
 
 function printPolicy({ rules, variables, warnings }: ShownPolicy): string {
   const enforced = (rule: ShownPolicy["rules"][number]): string[] =>
     HOST_NAMES.map((host) => {
       const { by, inexact } = rule[host];
-      return `    ${HOST_TITLES[host]}: ${by.join(" + ") || "nothing"}${inexact ? ` (not exact: ${inexact})` : ""}`;
+      return `    ${HOSTS[host].title}: ${by.join(" + ") || "nothing"}${inexact ? ` (not exact: ${inexact})` : ""}`;
     });
   // Neighbours that are enforced alike share their explanation.
   const lines = rules.flatMap((rule, index) => {
@@ -35,7 +35,7 @@ export const POLICY_ACTIONS: Action[] = [
     positional: ["role"],
     effect: "read",
     async run({ role }, call): Promise<string[]> {
-      const { deriveFlags } = await import("./flags.ts");
+      const { deriveFlags } = await import("../../setup/launch/role_flags.ts");
       return deriveFlags(role, role === "search" ? undefined : call.home.policy).flags;
     },
     print: (flags) => flags.join("\n"),
@@ -45,7 +45,7 @@ export const POLICY_ACTIONS: Action[] = [
     description: "List each rule with what enforces it on each host, and name what is not exact.",
     input: z.object({}),
     effect: "read",
-    run: async (_, { home }) => (await import("./show.ts")).showPolicy(home.root),
+    run: async (_, { home, tools }) => (await import("./show.ts")).showPolicy(home.root, await tools()),
     print: printPolicy,
   }),
   defineAction({
@@ -53,7 +53,10 @@ export const POLICY_ACTIONS: Action[] = [
     description: "Compile the hooks to binaries with their flags baked in. Each is used once it passes a self-test.",
     input: z.object({}),
     effect: "change",
-    run: async (_, { home }) => ({ hooks: await (await import("./compile.ts")).compileHooks(home.policy) }),
+    changesPolicy: true,
+    run: async (_, { home }) => ({
+      hooks: await (await import("../../setup/launch/compile_hooks.ts")).compileHooks(home.policy),
+    }),
     print: ({ hooks }) =>
       hooks.map(({ command, path, fault }) => `${command}: ${fault ? `not used: ${fault}` : path}`).join("\n"),
     exitCode: ({ hooks }) => hooks.some(({ fault }) => fault) ? 1 : 0,

@@ -1,15 +1,16 @@
 import { kevinRoot } from "../../home/places.ts";
 import { isCredential } from "../../home/redaction/credential.ts";
-import { HOST_NAMES, type HostName } from "../../hosts/names.ts";
+import { HOST_NAMES, type HostName } from "../../hosts/mod.ts";
 import { type Enforcement, ruleKey } from "../../hosts/wiring.ts";
 import { WIRINGS } from "../../hosts/wirings.ts";
-import { voidingFaults } from "../../policy/faults.ts";
-import { idleRules } from "../../policy/idle_rules.ts";
+import type { ToolSummary } from "../../policy/action.ts";
 import { type Decision, DECISIONS } from "../../policy/rule.ts";
 import { sandboxGaps } from "../../policy/sandbox_gaps.ts";
 import { readSettings } from "../../policy/settings.ts";
-import { wiringInput } from "../setup/wiring_input.ts";
-import { policyDigest, readWiringState } from "../setup/wiring_state.ts";
+import { voidingFaults } from "../../policy/settings_faults.ts";
+import { idleRules } from "../../policy/unmatched_rules.ts";
+import { wiringInput } from "../../setup/reconciler/wiring_input.ts";
+import { policyDigest, readWiringState } from "../../setup/wiring_state.ts";
 
 /** The policy as the user wrote it, with what each host makes of it. */
 export interface ShownPolicy {
@@ -20,8 +21,8 @@ export interface ShownPolicy {
 }
 
 /** Each rule of the home at `root`, strongest first. */
-export async function showPolicy(root: string): Promise<ShownPolicy> {
-  const input = wiringInput({ root, changes: [], notes: [] }, kevinRoot());
+export async function showPolicy(root: string, tools: readonly ToolSummary[]): Promise<ShownPolicy> {
+  const input = wiringInput({ root, changes: [], notes: [] }, tools, kevinRoot());
   const { policy } = input;
   const enforcements = HOST_NAMES.map((host) => [host, WIRINGS[host].enforcement(input)] as const);
   const all = [...policy.rules, ...policy.paths.filter(({ isSandbox }) => isSandbox)];

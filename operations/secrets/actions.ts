@@ -2,7 +2,7 @@ import { basename } from "path";
 import * as z from "zod";
 import { KevinError, UsageError } from "../../home/error.ts";
 import { readSecrets, writeSecret } from "../../home/secrets.ts";
-import { type Action, defineAction } from "../action.ts";
+import { type Action, defineAction } from "../../policy/action.ts";
 import type { Earlier } from "./store_key.ts";
 
 // Extra words are joined to the name and refused here, since the parser's own error would print them.
@@ -26,6 +26,7 @@ export const SECRET_ACTIONS: Action[] = [
     positional: ["name"],
     joinsWords: true,
     effect: "change",
+    changesPolicy: true,
     async run({ name }, call): Promise<{ name: string } & Earlier> {
       const { askValue, offerToRedact } = await import("./store_key.ts");
       const { home } = call;
@@ -50,6 +51,7 @@ export const SECRET_ACTIONS: Action[] = [
     positional: ["name"],
     joinsWords: true,
     effect: "change",
+    changesPolicy: true,
     async run({ name }, { home }): Promise<{ name: string }> {
       if (!readSecrets(home).has(name)) throw new KevinError("No key has that name. See `kevin secret list`.");
       await writeSecret(home, name, undefined);
@@ -71,10 +73,11 @@ export const SECRET_ACTIONS: Action[] = [
     positional: ["subscription"],
     joinsWords: true,
     effect: "change",
+    changesPolicy: true,
     async run(input, call): Promise<{ subscription: string } & Earlier> {
       const [{ askValue, offerToRedact }, { storeAccount, TOKEN }] = await Promise.all([
         import("./store_key.ts"),
-        import("./account.ts"),
+        import("../../hosts/claude/account.ts"),
       ]);
       const subscription = input.subscription || basename(call.home.root);
       // A terminal wraps the long token, and copying it then brings the line ends along.

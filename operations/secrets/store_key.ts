@@ -1,9 +1,9 @@
 import { UsageError } from "../../home/error.ts";
-import { eraseIndex } from "../../home/recall/mod.ts";
+import { eraseIndex } from "../../recall/mod.ts";
 import { isCredential } from "../../home/redaction/credential.ts";
 import { counted } from "../../home/text.ts";
-import type { Call } from "../action.ts";
-import { findAppearances, redactAppearances } from "../memory/scrub.ts";
+import type { Call } from "../../policy/action.ts";
+import { findAppearances, redactAppearances } from "./appearances.ts";
 
 /** Where a new secret had been written down before it was stored. */
 export interface Earlier {

@@ -7,7 +7,7 @@ import { VERSION } from "../../home/version.ts";
 import type { GovernedHome } from "../../policy/open_home.ts";
 import { webUrl } from "../host_list.ts";
 import { headerSecret, replyRedactor } from "../outside_text.ts";
-import { readBody, redirectOf, send } from "../request.ts";
+import { readBodyText, redirectOf, send } from "../request.ts";
 import { rateLimitWait } from "./rate_limit.ts";
 import { API_VARIABLE, apiUrl, logHosts, TOKEN } from "./settings.ts";
 
@@ -71,7 +71,7 @@ function parsed(text: string): unknown {
 }
 
 async function complaint(api: Api, response: Response): Promise<string> {
-  const body = parsed((await readBody(response, 1024 * 1024)).text);
+  const body = parsed((await readBodyText(response, 1024 * 1024)).text);
   const text = isObject(body) ? [body.message, body.errors && JSON.stringify(body.errors)].join(" ").trim() : "";
   return clip(await api.redact(text), 1000);
 }
@@ -130,7 +130,7 @@ export async function fromApi(api: Api, response: Response): Promise<Response> {
 
 /** A reply's JSON. */
 export async function json<T>(api: Api, response: Response): Promise<T> {
-  const value = parsed((await readBody(await fromApi(api, response), MAX_JSON_CHARACTERS)).text);
+  const value = parsed((await readBodyText(await fromApi(api, response), MAX_JSON_CHARACTERS)).text);
   if (typeof value === "object" && value !== null) return value as T;
   throw new KevinError(`${api.base} did not answer with JSON. The user can check it with \`kevin pack github url\`.`);
 }

@@ -2,7 +2,7 @@ import { KevinError } from "../../home/error.ts";
 import { clip } from "../../home/text.ts";
 import { grantFor, reaches, webUrl } from "../host_list.ts";
 import { redactedBody, type Window, windowOf } from "../outside_text.ts";
-import { readBody, redirectOf, send } from "../request.ts";
+import { readBodyText, redirectOf, send } from "../request.ts";
 import { type Api, call, endpoint } from "./api.ts";
 
 const MAX_LOG_CHARACTERS = 2 * 1024 * 1024;
@@ -34,7 +34,7 @@ async function download(api: Api, job: number): Promise<Response> {
 
 /** A part of a job's log. With no `offset` it ends at the last error, since what follows that is only clean-up. */
 export async function jobLog(api: Api, job: number, offset?: number, bytes?: number): Promise<Window> {
-  const body = await readBody(await download(api, job), MAX_LOG_CHARACTERS, "last");
+  const body = await readBodyText(await download(api, job), MAX_LOG_CHARACTERS, "last");
   const text = await redactedBody({ ...body, text: body.text.replace(TIMES_AND_COLOURS, "") }, api.redact);
   const error = text.lastIndexOf("##[error]");
   const end = error >= 0 && text.indexOf("\n", error) + 1 || text.length;

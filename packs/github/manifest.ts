@@ -18,7 +18,7 @@ export const github: Pack = {
     github_issue_create: "ask",
     github_comment: "ask",
   },
-  keys: { [TOKEN]: "a personal access token for the repositories that the agent may use" },
+  keys: () => ({ [TOKEN]: "a personal access token for the repositories that the agent may use" }),
   powers(policy) {
     const api = apiUrl(policy);
     return api ? { network: [grantFor(api), ...logHosts(policy)] } : {};

@@ -1,5 +1,5 @@
 import { redactedBody, type Window, windowOf } from "../outside_text.ts";
-import { readBody } from "../request.ts";
+import { readBodyText } from "../request.ts";
 import { type Api, call, endpoint, fromApi, get, GitHubError, list } from "./api.ts";
 import {
   author,
@@ -58,7 +58,7 @@ async function overview(api: Api, number: number): Promise<string> {
 async function redactedDiff(api: Api, number: number): Promise<string> {
   try {
     const response = await call(api, endpoint(api, ["pulls", number]), { accept: "application/vnd.github.diff" });
-    return await redactedBody(await readBody(await fromApi(api, response), MAX_DIFF_CHARACTERS), api.redact);
+    return await redactedBody(await readBodyText(await fromApi(api, response), MAX_DIFF_CHARACTERS), api.redact);
   } catch (error) {
     // GitHub gives no whole diff of a large pull request, but still gives it file by file.
     if (!(error instanceof GitHubError && error.status === 406)) throw error;

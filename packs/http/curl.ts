@@ -3,8 +3,8 @@ import { clip } from "../../home/text.ts";
 import type { GovernedHome } from "../../policy/open_home.ts";
 import { reaches, webUrl } from "../host_list.ts";
 import { redactedBody, replyRedactor, type Window, windowOf } from "../outside_text.ts";
-import { readBody, redirectOf, send } from "../request.ts";
-import { scrubber } from "../scrub.ts";
+import { readBodyText, redirectOf, send } from "../request.ts";
+import { scrubber } from "../sent_secrets.ts";
 import { PLACEHOLDER, type Prepared, prepareHeaders } from "./headers.ts";
 import { reachableHosts } from "./settings.ts";
 
@@ -75,7 +75,7 @@ export async function curl(home: GovernedHome, request: CurlRequest): Promise<Cu
   const redact = await replyRedactor(home, headers.secrets);
   try {
     const { response, redirects, note } = await follow(url, request, headers, hosts);
-    const body = await readBody(response, MAX_BODY_CHARACTERS);
+    const body = await readBodyText(response, MAX_BODY_CHARACTERS);
     const text = body.text.includes("\0") ? "[The body is not text.]" : await redactedBody(body, redact);
     const lines = [...response.headers].map(([name, value]) =>
       `${name}: ${name === "set-cookie" ? "[redacted]" : value}`

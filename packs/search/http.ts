@@ -1,4 +1,5 @@
 /** One HTTP exchange with a provider or an exporter: bounded, and never redirected. @module */
+import { readBody } from "../../home/bounded_read.ts";
 import { messageOf } from "../../home/error.ts";
 import type { Json } from "../../home/json.ts";
 import { SearchFailure } from "./failure.ts";
@@ -23,15 +24,9 @@ export interface Reply {
 }
 
 async function bodyOf(response: Response): Promise<string> {
-  const decoder = new TextDecoder();
-  let [text, size] = ["", 0];
-  for await (const chunk of response.body ?? []) {
-    if ((size += chunk.length) > MAX_REPLY_BYTES) {
-      throw new SearchFailure("unusable_reply", "Its reply is over 32 MiB.", { http_status: response.status });
-    }
-    text += decoder.decode(chunk, { stream: true });
-  }
-  return text;
+  const { bytes, isCut } = await readBody(response, MAX_REPLY_BYTES);
+  if (isCut) throw new SearchFailure("unusable_reply", "Its reply is over 32 MiB.", { http_status: response.status });
+  return new TextDecoder().decode(bytes);
 }
 
 function transportFailure(error: unknown, host: string, signal: AbortSignal): SearchFailure {

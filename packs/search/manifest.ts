@@ -1,8 +1,10 @@
 import { dirname, join } from "path";
+import { readSecrets } from "../../home/secrets.ts";
 import type { Pack } from "../pack.ts";
 import { CATALOGUE, OTLP_HEADERS } from "./catalogue.ts";
-import { HOME_SETTINGS } from "./places.ts";
+import { HOME_SETTINGS, homePlaces } from "./places.ts";
 import { hostsIn } from "./settings.ts";
+import { standingIn, stepsLeft } from "./status.ts";
 
 const command = "search-trace";
 
@@ -11,14 +13,23 @@ export const search: Pack = {
   name: "search",
   summary: `Search the web through the providers that you list in ${HOME_SETTINGS}, with a trace of each search.`,
   tools: { web_search: "allow", web_search_preferences: "allow" },
-  keys: Object.fromEntries([
-    ...Object.values(CATALOGUE).flatMap(({ title, key }) => key ? [[key, `${title}, if you search with it`]] : []),
-    [OTLP_HEADERS, "your OTLP endpoint, if it wants any"],
-  ]),
+  keys: () =>
+    Object.fromEntries([
+      ...Object.values(CATALOGUE).flatMap(({ title, key }) => key ? [[key, `${title}, if you search with it`]] : []),
+      [OTLP_HEADERS, "your OTLP endpoint, if it wants any"],
+    ]),
   hooks: [
-    { event: "PreToolUse", tool: "web_search", command },
-    ...(["SessionStart", "PreCompact", "PostCompact", "Stop"] as const).map((event) => ({ event, command })),
+    { event: "before tool", tool: "web_search", command },
+    ...(["session start", "before compaction", "after compaction", "turn end"] as const).map((event) => ({
+      event,
+      command,
+    })),
   ],
+  // Which of its keys are needed depends on the providers that the user lists.
+  stepsLeft: (home) => stepsLeft(homePlaces(home), () => readSecrets(home)),
+  // The plugin's skill is the same in every home, so it cannot say which search to prefer.
+  context: (home) =>
+    `## Web search\n\nKevin's search is \`web_search\` (the \`search\` skill). ${standingIn(homePlaces(home))}`,
   powers({ home }) {
     const settings = join(home, HOME_SETTINGS);
     // A file that is moved into place keeps its old time, and only its folder shows the change.

@@ -2,7 +2,7 @@
 import { join, resolve } from "path";
 import { entries, ifPresent, readFile, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
-import { visiblePath } from "../granted_paths.ts";
+import { visiblePath } from "../../policy/granted_paths.ts";
 
 /** The folders, in a `.git` folder, whose files git reads as text or writes. */
 const USED = ["refs", "reftable", "logs", "worktrees", "info", "objects/info"];

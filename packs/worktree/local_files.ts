@@ -2,7 +2,7 @@
 import { dirname, join } from "path";
 import { ifPresent, stat } from "../../home/disk.ts";
 import type { Policy } from "../../policy/policy.ts";
-import { denyingRule, visiblePath } from "../granted_paths.ts";
+import { denyingRule, visiblePath } from "../../policy/granted_paths.ts";
 import type { Checkout } from "./repository.ts";
 
 /** Lists further ignored files to copy, in the syntax of `.gitignore`. */

@@ -1,6 +1,6 @@
 import { KevinError } from "../../home/error.ts";
 import type { Pack } from "../pack.ts";
-import { grantedFolders } from "../granted_paths.ts";
+import { grantedFolders } from "../../policy/granted_paths.ts";
 import { worktreeRoot } from "./root.ts";
 
 /** The worktree pack. */
@@ -8,7 +8,8 @@ export const worktree: Pack = {
   name: "worktree",
   summary: "Make, list and remove git worktrees of the repositories that you grant.",
   tools: { list_worktrees: "allow", setup_worktree: "ask", remove_worktree: "ask" },
-  keys: {},
+  stepsLeft: ({ policy }) =>
+    policy.extraDirectories.length > 0 ? [] : ["In a terminal, run `kevin pack worktree add <repository>`."],
   powers(policy) {
     try {
       const [read, write] = [grantedFolders(policy), [worktreeRoot(policy)]];

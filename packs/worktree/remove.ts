@@ -5,7 +5,7 @@ import { clip, oneLine } from "../../home/text.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { listWorktrees } from "./list.ts";
 import { editedLocalFiles } from "./local_files.ts";
-import { absolute, denyingRule, visiblePath } from "../granted_paths.ts";
+import { absolute, denyingRule, visiblePath } from "../../policy/granted_paths.ts";
 import { worktreeRoot } from "./root.ts";
 import {
   type Checkout,

@@ -4,7 +4,7 @@ import { KevinError } from "../../home/error.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { type Git, openGit } from "./git.ts";
 import { gitFolders } from "./git_folders.ts";
-import { absolute, denyingRule, grantedFolders, visiblePath } from "../granted_paths.ts";
+import { absolute, denyingRule, grantedFolders, visiblePath } from "../../policy/granted_paths.ts";
 
 /** A checkout, with its git. Paths are real. */
 export interface Checkout {

@@ -2,9 +2,10 @@
 import { join } from "path";
 import { isWithin } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
-import { CONTENT_FOLDERS, POLICY_PATHS } from "../../home/layout.ts";
+import { CONTENT_FOLDERS } from "../../home/layout.ts";
+import { POLICY_PATHS } from "../../hosts/mod.ts";
+import { absolute, denyingRule, grantedFolders, visiblePath } from "../../policy/granted_paths.ts";
 import type { Policy } from "../../policy/policy.ts";
-import { absolute, denyingRule, grantedFolders, visiblePath } from "../granted_paths.ts";
 
 /** The variable that names the folder under which worktrees are made. */
 export const ROOT_VARIABLE = "KEVIN_WORKTREE_ROOT";

@@ -5,7 +5,7 @@ import { slug } from "../../home/text.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { installDependencies, type Installed } from "./install.ts";
 import { type Copied, copyLocalFiles, exposedBy, localFiles } from "./local_files.ts";
-import { visiblePath } from "../granted_paths.ts";
+import { visiblePath } from "../../policy/granted_paths.ts";
 import { worktreeRoot } from "./root.ts";
 import {
   type Checkout,

@@ -1,6 +1,6 @@
 import type { Objection, Setting } from "./call.ts";
 import { Budget } from "./limits.ts";
-import { Fences } from "./paths/fences.ts";
+import { Fences } from "./paths/protected_paths.ts";
 
 /** Ends the judging of a call: nothing found later could outweigh a denial. */
 export class Denial extends Error {

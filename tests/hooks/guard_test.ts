@@ -1,5 +1,5 @@
 import assert from "assert";
-import { readRefusals } from "../../operations/guard/refusals.ts";
+import { readRefusals } from "../../policy/guard/refusal_log.ts";
 import { scene } from "../policy/guard/scene.ts";
 import { filesHolding } from "../support/home.ts";
 

@@ -1,10 +1,10 @@
 import assert from "assert";
 import * as fc from "fast-check";
 import type { JsonObject } from "../../home/json.ts";
-import { isEcho, listSessions } from "../../home/sessions/mod.ts";
-import { HOST_NAMES } from "../../hosts/names.ts";
+import { isEcho, listSessions } from "../../sessions/mod.ts";
+import { HOST_NAMES } from "../../hosts/mod.ts";
 import { TRANSCRIPTS } from "../../hosts/transcripts.ts";
-import { bareHome, claudeRow, codexMeta, codexRows, FIXTURES } from "../operations/sessions/samples.ts";
+import { bareHome, claudeRow, codexMeta, codexRows, FIXTURES } from "../sessions/samples.ts";
 
 async function told(source: string | object[]) {
   using home = bareHome();

@@ -1,7 +1,7 @@
 import assert from "assert";
 import * as fc from "fast-check";
-import { voidingFaults } from "../../policy/faults.ts";
-import { idleRules } from "../../policy/idle_rules.ts";
+import { voidingFaults } from "../../policy/settings_faults.ts";
+import { idleRules } from "../../policy/unmatched_rules.ts";
 import { buildPolicy, pathDenial, toolDecision, toolRule } from "../../policy/policy.ts";
 import { matchesCommand, parseRule } from "../../policy/rule.ts";
 

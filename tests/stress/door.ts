@@ -2,7 +2,7 @@
 import assert from "assert";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
-import { ACTIONS } from "../../operations/actions.ts";
+import { ACTIONS } from "../../actions.ts";
 import { KEVIN, type ScratchHome } from "../support/home.ts";
 import { ignoreBrokenPipe } from "../support/process.ts";
 

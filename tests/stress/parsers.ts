@@ -2,22 +2,22 @@
 import { KevinError } from "../../home/error.ts";
 import { parseMarkdown, withFields } from "../../home/frontmatter.ts";
 import { labelled } from "../../home/identity.ts";
-import { linksIn } from "../../home/knowledge/links.ts";
-import { mendMerged } from "../../home/knowledge/merged.ts";
-import { linesNotIn, parsePage } from "../../home/knowledge/page.ts";
-import { passagesOf } from "../../home/recall/passages.ts";
-import { parseQuery } from "../../home/recall/query.ts";
-import { wordsOf as termsOf } from "../../home/recall/terms.ts";
+import { linksIn } from "../../knowledge/pages/links.ts";
+import { mendMerged } from "../../knowledge/pages/merge_repair.ts";
+import { linesNotIn, parsePage } from "../../knowledge/pages/page.ts";
+import { passagesOf } from "../../recall/passages.ts";
+import { parseQuery } from "../../recall/query.ts";
+import { wordsOf as termsOf } from "../../recall/terms.ts";
 import { redactShapes } from "../../home/redaction/mod.ts";
 import { parseDotenv } from "../../home/secrets.ts";
-import { quote, unquote } from "../../home/sessions/format.ts";
-import { parseSession } from "../../home/sessions/parse.ts";
-import { checklistOf, withDescription, withItems, withNote, wordsOf } from "../../home/tasks/body.ts";
-import { parseTask } from "../../home/tasks/parse.ts";
+import { quote, unquote } from "../../sessions/format.ts";
+import { parseSession } from "../../sessions/parse.ts";
+import { checklistOf, withDescription, withItems, withNote, wordsOf } from "../../tasks/body.ts";
+import { parseTask } from "../../tasks/parse.ts";
 import { fenced, oneLine, slug, withoutImports } from "../../home/text.ts";
 import { promptEvents } from "../../hosts/claude/transcript_prompt.ts";
 import { TRANSCRIPTS } from "../../hosts/transcripts.ts";
-import { codexRows } from "../operations/sessions/samples.ts";
+import { codexRows } from "../sessions/samples.ts";
 
 /** A parser, and what to feed it. */
 export interface Parser {

@@ -3,8 +3,8 @@ import * as fc from "fast-check";
 import { parseMarkdown } from "../../home/frontmatter.ts";
 import { redactShapes } from "../../home/redaction/mod.ts";
 import { parseDotenv, readSecrets, writeSecret } from "../../home/secrets.ts";
-import { checklistOf, EMPTY_BODY, sectionOf, withDescription, withItems, withNote } from "../../home/tasks/body.ts";
-import { bareHome, put } from "../operations/sessions/samples.ts";
+import { checklistOf, EMPTY_BODY, sectionOf, withDescription, withItems, withNote } from "../../tasks/body.ts";
+import { bareHome, put } from "../sessions/samples.ts";
 import { PARSERS } from "./parsers.ts";
 
 function textFor(name: string) {

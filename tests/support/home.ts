@@ -17,7 +17,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { dirname, join, resolve } from "path";
 import { callTool } from "../../mcp/tools.ts";
-import { ACTIONS } from "../../operations/actions.ts";
+import { ACTIONS } from "../../actions.ts";
 import { type GovernedHome, openHome } from "../../policy/open_home.ts";
 import { type Machine, type MachineOptions, type Ran, type RunOptions, scratchMachine } from "./machine.ts";
 import { REPOSITORY } from "./packages.ts";

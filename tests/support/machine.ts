@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "path";
-import type { Ran } from "../../operations/setup/run_program.ts";
+import type { Ran } from "../../home/run_program.ts";
 import { requireNamespace } from "./namespace.ts";
 import { type HostName, hostProgram } from "./packages.ts";
 import { ignoreBrokenPipe } from "./process.ts";

@@ -1,7 +1,8 @@
 import { type Json, valueAt } from "../../../home/json_value.ts";
 import { LAYOUT } from "../../../home/layout.ts";
 import { userHome } from "../../../home/places.ts";
-import { HOST_FOLDERS, hostFolder } from "../../folders.ts";
+import { hostFolder } from "../../manifest.ts";
+import { CLAUDE } from "../manifest.ts";
 
 /** The background that a theme is made for. */
 export type Background = "light" | "dark";
@@ -18,12 +19,12 @@ function setting(path: string, key: string): Json | undefined {
 
 /** The background of Claude Code's theme in a home, or `undefined` when the theme is `auto` or none is chosen. */
 export function themeBackground(root: string): Background | undefined {
-  const folder = hostFolder("claude");
+  const folder = hostFolder(CLAUDE);
   const theme = setting(`${root}/${LAYOUT.localSettings}`, "theme") ??
     setting(`${root}/${LAYOUT.settings}`, "theme") ??
     setting(`${folder}/settings.json`, "theme") ??
     // A theme chosen in an older Claude Code is still in its state file.
-    setting(`${Deno.env.get(HOST_FOLDERS.claude.variable) || userHome()}/.claude.json`, "theme");
+    setting(`${Deno.env.get(CLAUDE.user.variable) || userHome()}/.claude.json`, "theme");
   if (typeof theme !== "string" || theme === "auto") return undefined;
   const custom = theme.split("custom:")[1];
   const base = custom ? setting(`${folder}/themes/${custom}.json`, "base") : theme;

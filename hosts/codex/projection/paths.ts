@@ -1,7 +1,7 @@
 import { dirname, join, relative } from "path";
 import { isWithin } from "../../../home/disk.ts";
 import type { JsonObject } from "../../../home/json.ts";
-import { LAYOUT, POLICY_PATHS } from "../../../home/layout.ts";
+import { LAYOUT } from "../../../home/layout.ts";
 import { ENV_FILES } from "../../../policy/defaults.ts";
 import {
   covers,
@@ -10,6 +10,7 @@ import {
   type PathRule,
   withinKnownFolders,
 } from "../../../policy/path_rule.ts";
+import { POLICY_PATHS } from "../../mod.ts";
 import { type Enforcement, ruleKey, type WiringInput } from "../../wiring.ts";
 import type { Projection } from "./projection.ts";
 

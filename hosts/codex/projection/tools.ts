@@ -2,13 +2,11 @@ import { isObject, type JsonObject } from "../../../home/json.ts";
 import { SERVER_RULE, toolDecision } from "../../../policy/policy.ts";
 import { fitsWildcard, matchesTool, type Rule } from "../../../policy/rule.ts";
 import { type Enforcement, ruleKey, type WiringInput } from "../../wiring.ts";
+import { CONFIG } from "../manifest.ts";
 import type { Projection } from "./projection.ts";
 
 /** The name of Kevin's server in Codex. */
 export const SERVER = "kevin";
-
-/** Where the generated configuration lives. */
-export const CONFIG = ".codex/config.toml";
 
 /** The rules for tools other than the shell and files. `needsGuard` says that the guard must see MCP calls. */
 export function projectTools({ policy, tools, read }: WiringInput): Projection & { needsGuard: boolean } {

@@ -7,7 +7,7 @@ import type { Inquiry } from "../inquiry.ts";
 import { isKnown, UNKNOWN } from "../unknown.ts";
 import { escaped } from "../wildcard.ts";
 import { child } from "./disk_view.ts";
-import type { Fence } from "./fences.ts";
+import type { Fence } from "./protected_paths.ts";
 import { expandGlob } from "./globs.ts";
 import { descentOf, type Reach } from "./reach.ts";
 import { largeTreeReason, pathReason, shown } from "./reasons.ts";

@@ -2,7 +2,7 @@ import type { Budget } from "../limits.ts";
 import { isKnown, UNKNOWN } from "../unknown.ts";
 import { isWild, unescaped, wildcard } from "../wildcard.ts";
 import { child } from "./disk_view.ts";
-import type { Fences } from "./fences.ts";
+import type { Fences } from "./protected_paths.ts";
 import { isUnwalked } from "./walk.ts";
 
 /** The shell's options that change what a glob matches. */

@@ -4,7 +4,7 @@ import { clip, oneLine, shellWord } from "../../../home/text.ts";
 import { LIMITS } from "../limits.ts";
 import { UNKNOWN } from "../unknown.ts";
 import type { Use } from "./access.ts";
-import type { Fence } from "./fences.ts";
+import type { Fence } from "./protected_paths.ts";
 
 /** Part of a command, fit to quote in a reason. */
 export function shown(text: string): string {

@@ -7,7 +7,7 @@ import type { Inquiry } from "../inquiry.ts";
 import { LIMITS } from "../limits.ts";
 import { UNKNOWN } from "../unknown.ts";
 import { child, type Kind } from "./disk_view.ts";
-import type { Fence, Fences } from "./fences.ts";
+import type { Fence, Fences } from "./protected_paths.ts";
 
 /** A protected path below a folder. */
 export interface Found {

@@ -71,7 +71,11 @@ function deno(call: Invocation): Stream | void {
   if (subcommand === "x" || (subcommand === "run" && operands[0]?.startsWith("npm:"))) {
     return runPackage(call, operands);
   }
-  if (subcommand === "run") return runScript(call, operands);
+  if (subcommand === "run") {
+    // Where no file has the name, Deno runs the task of that name.
+    if (/^[\w:*-]+$/.test(operands[0] ?? "")) judgeTask(call, operands, values("c config")[0]);
+    return runScript(call, operands);
+  }
   if (subcommand !== "task") {
     return /[./]|^$/.test(subcommand) ? runScript(call, [subcommand || "-", ...rest]) : unlisted(call);
   }

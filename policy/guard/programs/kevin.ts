@@ -1,34 +1,29 @@
 /** The commands, Kevin's and the hosts', that change the agent's policy, keys or install. @module */
 import { dirname } from "path";
+import { fitsWildcard } from "../../rule.ts";
+import type { Setting } from "../call.ts";
 import { realOf } from "../paths/access.ts";
 import { child } from "../paths/disk_view.ts";
 import { isKnown } from "../unknown.ts";
-import type { Invocation, Programs } from "./invocation.ts";
+import type { Invocation, Program, Programs } from "./invocation.ts";
 import { isAmong, parseOptions } from "./options.ts";
 import { unlisted } from "./unlisted.ts";
 
-type Changes = (subcommand: string, args: string[]) => boolean;
+/** Whether a subcommand only shows things. With none, a program prints its help. */
+function isListing(subcommand: string): boolean {
+  return subcommand === "" || isAmong(subcommand, "list ls get show status validate test");
+}
 
-const always: Changes = () => true;
-const unlessListing: Changes = (subcommand) =>
-  subcommand !== "" && !isAmong(subcommand, "list ls get show status validate test");
-
-const KEVIN_COMMANDS = new Map(Object.entries<Changes>({
-  setup: always,
-  init: always,
-  upgrade: always,
-  uninstall: always,
-  account: always,
-  agents: always,
-  hooks: always,
-  pack: unlessListing,
-  secret: unlessListing,
-  seed: (subcommand) => subcommand === "import" || !isKnown(subcommand),
-  doctor: (_, args) => args.some((arg) => arg === "--fix" || !isKnown(arg)),
-}));
-
-/** Kevin's tasks that are one of those commands. */
-const TASKS = new Map([["setup", ["setup"]], ["compile", ["hooks", "compile"]]]);
+/** Whether a `kevin` command changes the policy. Beside one that does, a subcommand that Kevin lacks is assumed to. */
+function changesPolicy(call: Invocation, [name = "", subcommand = ""]: string[]): boolean {
+  if (!isKnown(name)) return true;
+  const group = call.inquiry.setting.kevinCommands().commands.filter(({ words }) => words[0] === name);
+  const named = group.filter(({ words }) => (words[1] ?? subcommand) === subcommand);
+  const changes = ({ changesPolicy: when }: typeof group[number]): boolean =>
+    when === true || (when !== undefined && call.args.some((arg) => arg === when || !isKnown(arg)));
+  if (named.length > 0) return named.some(changes);
+  return group.some(changes) && (group.every(changes) || !isListing(subcommand));
+}
 
 function refuse(call: Invocation, command: string): void {
   const reason = `\`${command}\` changes the agent's own policy, keys or install, which only the user may do. ` +
@@ -45,11 +40,10 @@ function isRehearsal(args: string[]): boolean {
 
 function kevin(call: Invocation): void {
   const { operands, values } = parseOptions(call.args, "home file");
-  const [command = "", subcommand = ""] = operands;
+  const [command = ""] = operands;
   const takesPaths = command === "import" || (command === "capture" && operands.length === 2);
   call.use("read", [...values("file"), ...takesPaths ? operands.slice(1) : []]);
-  const changes = isKnown(command) ? KEVIN_COMMANDS.get(command) : always;
-  if (changes?.(subcommand, call.args) && !isRehearsal(call.args)) {
+  if (changesPolicy(call, operands) && !isRehearsal(call.args)) {
     refuse(call, `kevin ${isKnown(command) ? command : "…"}`);
   }
 }
@@ -64,28 +58,31 @@ function isCopyOfKevin(call: Invocation, folder: string): boolean {
   return call.inquiry.fences.disk.kind(child(folder, "bin/kevin")) !== undefined;
 }
 
-/** Judges `deno task`, unless the task is plainly another project's. */
+/** Judges a Deno task as the command that it runs, unless the task is plainly another project's. */
 export function judgeTask(call: Invocation, [task = "", ...args]: string[], config: string | undefined): void {
-  const command = TASKS.get(task);
-  if (!command) return;
   const { disk } = call.inquiry.fences;
   const start = config === undefined ? realOf(call, ".") : dirname(realOf(call, config));
   const project = disk.nearest(start, "deno.json") ?? disk.nearest(start, "deno.jsonc") ??
     disk.nearest(start, "package.json");
-  if (project === undefined || isCopyOfKevin(call, project)) call.run(["kevin", ...command, ...args]);
+  if (project !== undefined && !isCopyOfKevin(call, project)) return;
+  // Deno runs every task that a name with a `*` matches.
+  for (const [name, words] of Object.entries(call.inquiry.setting.kevinCommands().tasks)) {
+    if (fitsWildcard(task, name)) call.run(["kevin", ...words, ...args]);
+  }
 }
 
-/** Kevin, and the hosts' own commands for their settings. */
-export const POLICY_CHANGERS: Programs = {
-  "kevin agent-kevin": kevin,
-  "claude codex agent"(call): void {
+/** Judges a host's own program, which can change that host's settings. Gives nothing for any other program. */
+export function hostProgram({ hostCommands }: Setting, name: string): Program | undefined {
+  const host = hostCommands.find(({ programs }) => programs.includes(name));
+  return host && ((call): void => {
     const [group = "", ...rest] = parseOptions(call.args, "c config s scope").operands;
     const subcommand = rest[rest[0] === "marketplace" ? 1 : 0] ?? "";
-    if (
-      isAmong(group, "config mcp plugin plugins features") && unlessListing(subcommand, rest) && !isRehearsal(call.args)
-    ) {
+    if (host.groups.includes(group) && !isListing(subcommand) && !isRehearsal(call.args)) {
       refuse(call, `${call.program} ${group}`);
     }
     unlisted(call);
-  },
-};
+  });
+}
+
+/** Kevin's own command. */
+export const KEVIN: Programs = { "kevin agent-kevin": kevin };

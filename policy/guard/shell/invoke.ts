@@ -51,7 +51,7 @@ function runProgram(argv: string[], state: State, context: Context): void {
   }
   // What is unknown may be empty, or a wrapper.
   if (!isKnown(typed)) call.run([typed.replaceAll(UNKNOWN, ""), ...args].slice(typed === UNKNOWN ? 1 : 0));
-  context.output.push(programNamed(call.program)(call) ?? UNKNOWN_STREAM);
+  context.output.push(programNamed(call.program, context.inquiry.setting)(call) ?? UNKNOWN_STREAM);
 }
 
 /** Judges a command, given as its arguments, and gives the states that it leaves the shell in. */

@@ -2,7 +2,7 @@ import assert from "assert";
 import * as fc from "fast-check";
 import { isCredential } from "../../../home/redaction/credential.ts";
 import { loadRedactor, redactShapes, rememberForgotten } from "../../../home/redaction/mod.ts";
-import { bareHome, put } from "../../operations/sessions/samples.ts";
+import { bareHome, put } from "../../sessions/samples.ts";
 import { filesHolding } from "../../support/home.ts";
 
 // Built from parts, so that no scanner takes this file for a leak.

@@ -1,6 +1,6 @@
 import assert from "assert";
 import { join } from "path";
-import { copyPlugin } from "../../../operations/setup/install.ts";
+import { copyPlugin } from "../../../setup/install.ts";
 import { filesHolding, scratchHome } from "../../support/home.ts";
 import { claude } from "../../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../../support/needs.ts";

@@ -1,7 +1,7 @@
 import assert from "assert";
 import { cpSync } from "node:fs";
 import { join } from "path";
-import { copyPlugin } from "../../../operations/setup/install.ts";
+import { copyPlugin } from "../../../setup/install.ts";
 import { claude } from "../../support/hosts.ts";
 import { scratchMachine } from "../../support/machine.ts";
 import { REPOSITORY } from "../../support/packages.ts";

@@ -1,14 +1,15 @@
+import codexWiring from "../../../hosts/codex/wiring.ts";
 import assert from "assert";
 import * as fc from "fast-check";
 import picomatch from "picomatch";
 import { parse } from "toml";
 import { isWithin } from "../../../home/disk.ts";
-import { codexWiring } from "../../../hosts/codex/wiring.ts";
 import { covers, governs } from "../../../policy/path_rule.ts";
 import { buildPolicy, toolDecision, toolRule } from "../../../policy/policy.ts";
 import { matchesCommand, strongest } from "../../../policy/rule.ts";
+import { codex, HOSTS } from "../../support/hosts.ts";
 import { filesHolding, scratchHome } from "../../support/home.ts";
-import { claude, codex, HOSTS } from "../../support/hosts.ts";
+import { claude } from "../../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../../support/needs.ts";
 
 const HOME = "/u/kevin";

@@ -1,7 +1,7 @@
 import assert from "assert";
 import { existsSync } from "node:fs";
 import { join } from "path";
-import { readRefusals } from "../../../operations/guard/refusals.ts";
+import { readRefusals } from "../../../policy/guard/refusal_log.ts";
 import { filesHolding, scratchHome, snapshot } from "../../support/home.ts";
 import { claude, HOSTS } from "../../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../../support/needs.ts";

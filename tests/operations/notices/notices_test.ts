@@ -1,7 +1,7 @@
 import assert from "assert";
 import { noticesAtStart } from "../../../operations/notices/at_start.ts";
 import { currentNotices, postponeNotice } from "../../../operations/notices/notices.ts";
-import { runningStep, writeSyncState } from "../../../operations/tasks/sync_state.ts";
+import { runningStep, writeSyncState } from "../../../home/sync_state.ts";
 import { scratchHome } from "../../support/home.ts";
 
 const at = (time: string) => Temporal.ZonedDateTime.from(`2030-05-${time}[Asia/Singapore]`);

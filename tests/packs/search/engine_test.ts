@@ -1,5 +1,5 @@
 import assert from "assert";
-import { changePreferences } from "../../../operations/search/status.ts";
+import { changePreferences } from "../../../packs/search/status.ts";
 import { withinBytes } from "../../../packs/search/envelope.ts";
 import { type Any, REPLIES, reply, scratchScope, serve } from "./web.ts";
 

@@ -1,5 +1,5 @@
 import assert from "assert";
-import { exportBriefly, exportTraces } from "../../../operations/search/export.ts";
+import { exportBriefly, exportTraces } from "../../../packs/search/trace/export.ts";
 import { keepRecord, readSetbacks, waitingFor } from "../../../packs/search/trace/outbox.ts";
 import { hashedId } from "../../../packs/search/trace/record.ts";
 import { readSettings } from "../../../packs/search/settings.ts";

@@ -1,7 +1,7 @@
 /** Loopback servers in place of providers and exporters, and a scope to search in from this process. @module */
 import { redactShapes } from "../../../home/redaction/mod.ts";
-import type { Scope } from "../../../operations/search/scope.ts";
-import { search } from "../../../operations/search/search.ts";
+import type { Scope } from "../../../packs/search/scope.ts";
+import { search } from "../../../packs/search/search.ts";
 import { checkRequest } from "../../../packs/search/request.ts";
 import { readRecords } from "../../../packs/search/trace/log.ts";
 import { scrubber } from "../../../packs/search/trace/scrub.ts";

@@ -1,4 +1,5 @@
 import assert from "assert";
+import { ACTIONS } from "../../../actions.ts";
 import { REPOSITORY } from "../../support/packages.ts";
 import { scene } from "./scene.ts";
 
@@ -142,6 +143,10 @@ Deno.test("the agent's own policy", async (t) => {
       `cd ${REPOSITORY} && npx -y deno@2.9.6 task setup ~/kevin`,
       `deno task --config ${REPOSITORY}/deno.json compile`,
       `deno task --cwd ${REPOSITORY} setup`,
+      "npx -y deno@2.9.6 task upgrade --yes",
+      `cd ${REPOSITORY} && deno task 'up*' --yes`,
+      `cd ${REPOSITORY} && deno run upgrade --yes`,
+      ...ACTIONS.filter(({ changesPolicy }) => changesPolicy === true).map(({ command }) => `kevin ${command}`),
       "npx agent-kevin init",
       "$(command -v kevin) init",
       "ln -s ~/.local/share/kevin/bin/kevin k; ./k init",
@@ -180,7 +185,7 @@ Deno.test("the agent's own policy", async (t) => {
       find . -name __pycache__ -type d -prune -exec rm -rf {} +
       kevin doctor; kevin pack list; kevin secret list; kevin policy show; kevin seed export a.zip; kevin lesson init
       kevin init --dry-run; kevin upgrade --yes --dry-run; kevin pack enable --help
-      cd ../repo && deno task setup
+      cd ../repo && deno task setup; deno task upgrade
       claude mcp list
     `,
     ));

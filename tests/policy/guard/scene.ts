@@ -2,8 +2,8 @@
 import assert from "assert";
 import { resolve } from "path";
 import { stateFolder, userHome as sharedUserHome } from "../../../home/places.ts";
-import type { HostName } from "../../../hosts/names.ts";
-import { guardSetting } from "../../../operations/guard/setting.ts";
+import type { HostName } from "../../../hosts/mod.ts";
+import { guardSetting } from "../../../operations/guard/environment.ts";
 import type { Setting, Verdict } from "../../../policy/guard/call.ts";
 import { judge } from "../../../policy/guard/judge.ts";
 import { buildPolicy } from "../../../policy/policy.ts";

@@ -4,7 +4,7 @@
  * @module
  */
 import assert from "assert";
-import { page } from "../../operations/memory/material.ts";
+import { page } from "../../knowledge/material.ts";
 import type { ScratchHome } from "../../support/home.ts";
 import type { Door } from "../door.ts";
 import { Ledger, markdownUnder, newToken, tokensIn, tokensUnder, type Writer } from "../ledger.ts";

@@ -1,6 +1,6 @@
 /** Sessions that grow on both hosts, captured by the hooks and by `kevin import`. @module */
 import assert from "assert";
-import { claudeRow, claudeRows, codexRows, hostSession, put, stored } from "../../operations/sessions/samples.ts";
+import { claudeRow, claudeRows, codexRows, hostSession, put, stored } from "../../sessions/samples.ts";
 import type { ScratchHome } from "../../support/home.ts";
 import type { Chance } from "../chance.ts";
 import { type Job, newToken, tokensIn, tokensUnder, type Writer } from "../ledger.ts";

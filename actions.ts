@@ -1,0 +1,51 @@
+/** The registry of every command and tool. @module */
+import { DASHBOARD_ACTIONS } from "./dashboard/actions.ts";
+import { MANUAL_ACTIONS } from "./hosts/claude/manuals/actions.ts";
+import { COMPILE_ACTIONS } from "./knowledge/compile/actions.ts";
+import { LESSON_ACTIONS } from "./knowledge/lessons/actions.ts";
+import { LINT_ACTIONS } from "./knowledge/lint/actions.ts";
+import { CAPTURE_ACTIONS } from "./knowledge/notes/actions.ts";
+import { DOCTOR_ACTIONS } from "./operations/doctor/actions.ts";
+import { FORGET_ACTIONS } from "./operations/forget/actions.ts";
+import { GUARD_ACTIONS } from "./operations/guard/actions.ts";
+import { IMPORT_ACTIONS } from "./operations/import/actions.ts";
+import { NOTICE_ACTIONS } from "./operations/notices/actions.ts";
+import { POLICY_ACTIONS } from "./operations/policy/actions.ts";
+import { SECRET_ACTIONS } from "./operations/secrets/actions.ts";
+import { SYNC_ACTIONS } from "./operations/sync/actions.ts";
+import { PACK_ACTIONS } from "./packs/actions.ts";
+import type { Action, ToolSummary } from "./policy/action.ts";
+import { RECALL_ACTIONS } from "./recall/actions.ts";
+import { SESSION_ACTIONS } from "./sessions/actions.ts";
+import { SETUP_ACTIONS } from "./setup/actions.ts";
+import { MACHINE_SEARCH_ACTIONS } from "./setup/machine_search_actions.ts";
+import { PACK_MANAGEMENT_ACTIONS } from "./setup/packs/actions.ts";
+import { SEED_ACTIONS } from "./setup/seeds/actions.ts";
+import { UPGRADE_ACTIONS } from "./setup/upgrade/actions.ts";
+import { TASK_ACTIONS } from "./tasks/actions.ts";
+
+/** Every command and tool, under the headings of `kevin --help`. */
+export const ACTION_GROUPS: Record<string, Action[]> = {
+  "Set-up": [SETUP_ACTIONS, DOCTOR_ACTIONS, UPGRADE_ACTIONS, SEED_ACTIONS].flat(),
+  "Memory": [
+    RECALL_ACTIONS,
+    CAPTURE_ACTIONS,
+    LESSON_ACTIONS,
+    COMPILE_ACTIONS,
+    LINT_ACTIONS,
+    FORGET_ACTIONS,
+    IMPORT_ACTIONS,
+    SESSION_ACTIONS,
+  ].flat(),
+  "The day": [TASK_ACTIONS, SYNC_ACTIONS, DASHBOARD_ACTIONS, NOTICE_ACTIONS, MANUAL_ACTIONS].flat(),
+  "Policy and keys": [POLICY_ACTIONS, GUARD_ACTIONS, SECRET_ACTIONS].flat(),
+  "Reaching outside": [PACK_MANAGEMENT_ACTIONS, MACHINE_SEARCH_ACTIONS, PACK_ACTIONS].flat(),
+};
+
+/** Every command and tool. */
+export const ACTIONS: readonly Action[] = Object.values(ACTION_GROUPS).flat();
+
+/** Every tool, including those of packs that are off. The front doors pass this list to the code that needs it. */
+export const TOOLS: readonly ToolSummary[] = ACTIONS.flatMap(({ tool, pack, asks }) =>
+  tool ? [{ name: tool, pack, asks }] : []
+);

@@ -1,0 +1,27 @@
+import { join } from "path";
+import { stat } from "../../home/disk.ts";
+import { LAYOUT } from "../../home/layout.ts";
+import { readAccount } from "../../home/secrets.ts";
+import type { Briefing, Start } from "../briefing.ts";
+
+/** Warns when the home has an account of its own and this session is billed to another. */
+export function accountAtStart({ home, host }: Start): Briefing {
+  const file = join(home.root, LAYOUT.account);
+  if (host !== "claude" || !stat(file)) return {};
+  const key = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"].find((name) => Deno.env.get(name));
+  if (key) {
+    return {
+      banner: [
+        `${key} is set, so this session is not billed to this home's account. Unset it, and start with \`agent\`.`,
+      ],
+    };
+  }
+  // Hooks never see the token. The label shows that the file was loaded, unless the settings set it as well.
+  // A second `--settings` replaces the one that `agent` gives, so starting with `agent` is not proof by itself.
+  const label = readAccount(home).get("AGENT_SUBSCRIPTION");
+  const isByAgent = Deno.env.get("KEVIN_ACCOUNT") === file;
+  const isInUse = label === undefined
+    ? isByAgent
+    : Deno.env.get("AGENT_SUBSCRIPTION") === label && (isByAgent || home.policy.env.AGENT_SUBSCRIPTION !== label);
+  return isInUse ? {} : { banner: ["This session is not using this home's account. Start it with `agent`."] };
+}

@@ -1,0 +1,48 @@
+/** What every clone of a home has for Claude Code. @module */
+import { IDENTITY_STACK, INDEXES, LAYOUT } from "../../home/layout.ts";
+import type { Wanted } from "../wiring.ts";
+
+const IMPORTS = [LAYOUT.manual, ...IDENTITY_STACK, ...INDEXES].map((path) => `@../${path}`).join("\n");
+
+/** Claude Code loads the manual, the identity files and the indexes through the imports in this file. */
+export const INSTRUCTIONS: Wanted = {
+  kind: "template",
+  path: ".claude/CLAUDE.md",
+  whenFound: "append",
+  text: `${IMPORTS}
+
+## Memory in Claude Code
+
+Auto-memory is off in this folder, and nothing goes in a \`CLAUDE.md\` or under \`~/.claude\`. Every correction, preference, project fact and reference belongs in \`knowledge/\`, where Codex finds it too: corrections and preferences through Kevin's \`lesson\` tool, facts and references through \`capture\`.
+`,
+};
+
+/** Claude Code's lines in the home's `.gitignore`. */
+export const IGNORED = `# Claude Code's sandbox mounts placeholders at these names, which \`git add\` cannot read
+.bash_profile
+.bashrc
+.gitconfig
+.gitmodules
+.idea
+.profile
+.ripgreprc
+.vscode
+.zprofile
+.zshrc
+*/**/.mcp.json
+*/**/.claude/settings*.json
+!/.state/base/.claude/settings.json
+**/.claude/agents
+**/.claude/commands
+**/.claude/hooks
+**/.claude/launch.json
+**/.claude/loop.md
+**/.claude/output-styles
+**/.claude/routines
+**/.claude/scheduled_tasks.json
+**/.claude/skills
+**/.claude/workflows
+# Real folders of those names stay tracked
+!**/.claude/*/
+/.claude/worktrees/
+`;

@@ -1,0 +1,33 @@
+import { IDENTITY_STACK, INDEXES, LAYOUT } from "../../home/layout.ts";
+import type { HostManifest } from "../manifest.ts";
+
+/** Claude Code. Its two settings files are also the home's policy. */
+export const CLAUDE: HostManifest = {
+  title: "Claude Code",
+  program: "claude",
+  user: {
+    variable: "CLAUDE_CONFIG_DIR",
+    standard: ".claude",
+    settings: ["settings.json", "settings.local.json", "plugins", "hooks", ".claude.json", "../.claude.json"],
+    // Wiring keeps a status line that the user has set there.
+    readByWiring: ["settings.json"],
+    transcripts: ["projects"],
+  },
+  wiringFolders: [".claude"],
+  settingsFiles: [LAYOUT.settings, LAYOUT.localSettings],
+  machinePaths: [LAYOUT.localSettings],
+  mayHoldKeys: [LAYOUT.localSettings],
+  skillFolder: ".claude/skills",
+  skillPrefix: "/agent-kevin:",
+  instructionFiles: ["CLAUDE.md", "CLAUDE.local.md"],
+  // `.claude/CLAUDE.md` imports these, but under `-p` an import from outside the launch folder is skipped.
+  unloadedFiles: { atRoot: [], inSubfolder: [...IDENTITY_STACK, LAYOUT.manual, ...INDEXES] },
+  // With more than this, the model gets only a file's path and the first 2,000 characters.
+  contextLimit: 10_000,
+  settingsCommands: { programs: ["claude", "agent"], groups: ["config", "mcp", "plugin", "plugins", "features"] },
+  launchVariable: "CLAUDE_PROJECT_DIR",
+  // These tell which account a session is billed to.
+  hookVariables: ["AGENT_SUBSCRIPTION", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY", "KEVIN_ACCOUNT"],
+  canAsk: true,
+  showsNotices: true,
+};

@@ -1,0 +1,37 @@
+import { DEFAULT_AGENT, labelled } from "../../../home/identity.ts";
+import type { JsonObject } from "../../../home/json_value.ts";
+import { LAYOUT } from "../../../home/layout.ts";
+import { userHome } from "../../../home/places.ts";
+import { readStatus } from "./payload.ts";
+import { themeBackground } from "./theme.ts";
+import { systemBackground } from "./appearance.ts";
+import { gitBranch } from "./branch.ts";
+import { fit } from "./fit.ts";
+import { placeLine, usageLine } from "./lines.ts";
+import { paint } from "./paint.ts";
+
+/** Claude Code keeps two columns free on each side, which `COLUMNS` still counts. */
+const MARGIN = 4;
+
+function emoji(root: string): string {
+  let identity = "";
+  try {
+    // The policy and the file module take too long to load. The role's flags judge the real path in their place.
+    identity = Deno.readTextFileSync(Deno.realPathSync(`${root}/${LAYOUT.identity}`));
+  } catch {
+    // The session's banner reports a file that cannot be read.
+  }
+  return labelled(identity, "Emoji") ?? DEFAULT_AGENT.emoji;
+}
+
+/** The two lines of the status line for a host's payload, fitted to `COLUMNS` and plain under `NO_COLOR`. */
+export function statusLine(root: string, payload: JsonObject): string {
+  const status = readStatus(payload);
+  const columns = Number(Deno.env.get("COLUMNS"));
+  const room = columns > 0 ? Math.max(1, columns - MARGIN) : Infinity;
+  const background = Deno.env.get("NO_COLOR")
+    ? undefined
+    : themeBackground(root) ?? systemBackground(Deno.build.os, userHome());
+  const lines = [placeLine(status, emoji(root), gitBranch(status.folder ?? root)), usageLine(status, Date.now())];
+  return lines.map((parts) => `${paint(fit(parts, room), background)}\n`).join("");
+}

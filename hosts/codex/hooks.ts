@@ -1,0 +1,22 @@
+import type { JsonObject } from "../../home/json.ts";
+import type { ToolCall } from "../../policy/guard/call.ts";
+import { patchedPaths } from "../../policy/guard/patch.ts";
+import { callFolder, COMMON_HOOKS, requiredText } from "../common/hook_protocol.ts";
+import type { HostHooks } from "../hooks.ts";
+
+function readToolCall(payload: JsonObject, home: string): ToolCall {
+  const [tool, cwd] = [requiredText(payload, "tool_name"), callFolder(payload, home)];
+  if (/^mcp__(?!kevin__)/.test(tool)) return { kind: "outside tool", tool };
+  if (tool !== "Bash" && tool !== "apply_patch") return { kind: "other" };
+  const command = requiredText(payload, "tool_input", "command");
+  // Codex itself asks before any command leaves its sandbox.
+  if (tool === "Bash") return { kind: "shell", cwd, command, leavesSandbox: false };
+  return { kind: "files", cwd, tool, accesses: patchedPaths(command).map((path) => ({ use: "write", path })) };
+}
+
+/** Codex's hook protocol. */
+export default {
+  ...COMMON_HOOKS,
+  readToolCall,
+  refusalReply: (objection) => COMMON_HOOKS.refusalReply({ ...objection, decision: "deny" }),
+} satisfies HostHooks;

@@ -1,0 +1,37 @@
+import { IDENTITY_STACK, INDEXES, LAYOUT } from "../../home/layout.ts";
+import type { HostManifest } from "../manifest.ts";
+
+/** Where the generated configuration lives. */
+export const CONFIG = ".codex/config.toml";
+
+/** Where the generated hooks live. */
+export const HOOKS = ".codex/hooks.json";
+
+/** Codex. All of its files in a home are generated from the home's settings. */
+export const CODEX: HostManifest = {
+  title: "Codex",
+  program: "codex",
+  user: {
+    variable: "CODEX_HOME",
+    standard: ".codex",
+    settings: ["config.toml", "hooks.json", "rules", "plugins"],
+    transcripts: ["sessions", "archived_sessions"],
+  },
+  wiringFolders: [".codex", ".agents"],
+  settingsFiles: [CONFIG, HOOKS],
+  machinePaths: [".codex", ".agents"],
+  mayHoldKeys: [CONFIG],
+  skillFolder: ".agents/skills",
+  skillPrefix: "$",
+  instructionFiles: ["AGENTS.md", "AGENTS.override.md"],
+  // Codex follows no imports, and from a subfolder it drops the manual too.
+  unloadedFiles: {
+    atRoot: [...IDENTITY_STACK, ...INDEXES],
+    inSubfolder: [...IDENTITY_STACK, LAYOUT.manual, ...INDEXES],
+  },
+  // The wiring lifts Codex's own limit, with `additionalContextLimit: 0`. This one is Kevin's.
+  contextLimit: 80_000,
+  settingsCommands: { programs: ["codex"], groups: ["config", "mcp", "plugin", "plugins", "features"] },
+  // Codex treats a hook's `ask` as a failure of the hook.
+  canAsk: false,
+};

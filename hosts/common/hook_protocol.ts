@@ -1,0 +1,42 @@
+/** The hook protocol that Claude Code defined and Codex also speaks. @module */
+import { resolve } from "path";
+import { KevinError } from "../../home/error.ts";
+import { type JsonObject, valueAt } from "../../home/json.ts";
+import { textIn } from "../../home/json_value.ts";
+import type { CaptureRequest, HostHooks } from "../hooks.ts";
+
+/** The text at a path of keys in a payload, which must be there. */
+export function requiredText(payload: JsonObject, ...keys: string[]): string {
+  const value = valueAt(payload, ...keys);
+  if (typeof value !== "string") throw new KevinError(`The host's payload has no text in ${keys.join(".")}.`);
+  return value;
+}
+
+/** The folder that a call runs in. */
+export function callFolder(payload: JsonObject, home: string): string {
+  return resolve(home, typeof payload.cwd === "string" ? payload.cwd : ".");
+}
+
+/** The parts of the protocol that are the same on both. */
+export const COMMON_HOOKS: Omit<HostHooks, "readToolCall"> = {
+  sessionOf: (payload) => textIn(payload.session_id),
+  // Codex runs the call if this has any other key.
+  refusalReply: ({ decision, reason }) => ({
+    hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: decision, permissionDecisionReason: reason },
+  }),
+  readStart: ({ cwd, source, session_id }) => ({
+    folder: textIn(cwd),
+    resumed: source === "resume" ? textIn(session_id) : undefined,
+  }),
+  startReply: (additionalContext, systemMessage) => ({
+    systemMessage,
+    hookSpecificOutput: { hookEventName: "SessionStart", additionalContext },
+  }),
+  readCapture({ transcript_path, session_id, hook_event_name }): CaptureRequest {
+    const transcript = textIn(transcript_path);
+    if (!transcript && transcript_path !== null) {
+      throw new KevinError("The host's payload has no transcript_path. The next session's start will catch up.");
+    }
+    return { session: textIn(session_id), transcript, isEnd: hook_event_name === "SessionEnd" };
+  },
+};

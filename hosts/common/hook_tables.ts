@@ -1,0 +1,52 @@
+/** The tables of hooks that Claude Code and Codex both read, as wiring writes them and the doctor checks them. @module */
+import { isObject, type JsonObject } from "../../home/json_value.ts";
+import type { Ran } from "../../home/run_program.ts";
+import { type Finding, finding, type HookTrial } from "../checkup.ts";
+import type { HookEvent } from "../hooks.ts";
+
+/** The name of each event in those tables. */
+export const EVENT_NAMES: Record<HookEvent, string> = {
+  "session start": "SessionStart",
+  "before tool": "PreToolUse",
+  "before compaction": "PreCompact",
+  "after compaction": "PostCompact",
+  "turn end": "Stop",
+};
+
+/** The event and payload with which the host would run a hook for one of the doctor's trials. */
+export function trialPayload(root: string, trial: HookTrial): { event: string; payload: JsonObject } {
+  const [event, fields]: [string, JsonObject] = trial.hook === "guard"
+    ? ["PreToolUse", { tool_name: "Bash", tool_input: { command: trial.command } }]
+    : trial.hook === "session-capture"
+    ? ["SessionEnd", { transcript_path: trial.transcript, reason: "other" }]
+    : ["SessionStart", { source: "startup" }];
+  return {
+    event,
+    payload: { hook_event_name: event, session_id: trial.session, transcript_path: null, cwd: root, ...fields },
+  };
+}
+
+/** Whether the host would block a call after the guard ended like this. */
+export function isRefusal({ code, stdout }: Ran): boolean {
+  return code === 2 || stdout.includes('"deny"');
+}
+
+/** The handlers of an event in a hooks table, which has the same shape on both hosts. */
+export function handlersOf(file: JsonObject, event?: string): JsonObject[] {
+  const objects = (list: unknown): JsonObject[] => Array.isArray(list) ? list.filter(isObject) : [];
+  const table = isObject(file.hooks) ? file.hooks : {};
+  const groups = event ? objects(table[event]) : Object.values(table).flatMap(objects);
+  return groups.flatMap((group) => objects(group.hooks));
+}
+
+/** The check that a host's user-level files tie no folder to one home. `path` is for the message. */
+export function userLevelFinding(name: string, path: string, hooks: JsonObject, env: unknown): Finding {
+  const captures = handlersOf(hooks).some((handler) => /kevin.*session-(capture|start)/.test(JSON.stringify(handler)));
+  const variable = Object.keys(isObject(env) ? env : {}).find((key) => /^(KEVIN|AGENT)_HOME$/.test(key));
+  const found = [captures && "Kevin's memory hooks", variable].filter(Boolean).join(" and ");
+  return finding(
+    name,
+    found && `${path} has ${found}, which would carry one home into every folder.`,
+    `Remove ${found} from that file.`,
+  );
+}

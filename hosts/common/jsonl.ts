@@ -1,0 +1,114 @@
+/** Transcripts that are files of one JSON object a line. They are read in bounded memory from any position. @module */
+import { entries, replaceFile, stat } from "../../home/disk.ts";
+import { isObject, type JsonObject } from "../../home/json.ts";
+import { type HostManifest, transcriptFolders } from "../manifest.ts";
+import {
+  type Candidates,
+  type Line,
+  type OpenTranscript,
+  TranscriptError,
+  type TranscriptFormat,
+} from "../transcript.ts";
+
+/** The longest line that is read. The longest real ones, which hold images, are a tenth of this. */
+const MAX_LINE_BYTES = 128 * 1024 * 1024;
+
+const FIRST_READ = 32 * 1024;
+const USUAL_READ = 512 * 1024;
+const NEWLINE = 10;
+
+const decoder = new TextDecoder();
+
+function parseLine(bytes: Uint8Array, start: number): Line {
+  const text = decoder.decode(bytes);
+  try {
+    const row = JSON.parse(text);
+    return { start, text, row: isObject(row) ? row : undefined };
+  } catch {
+    return { start, text };
+  }
+}
+
+/** The lines from a position on, less blank ones and a last one that the host is still writing. */
+export function* linesOf(file: Deno.FsFile, from = 0): Generator<Line> {
+  let buffer = new Uint8Array(FIRST_READ);
+  // The buffer holds `held` bytes of an unfinished line, which begins at `from`.
+  let held = 0;
+  let isTooLong = false;
+  while (true) {
+    file.seekSync(from + held, Deno.SeekMode.Start);
+    const count = file.readSync(buffer.subarray(held));
+    if (!count) break;
+    const filled = buffer.subarray(0, held + count);
+    let start = 0;
+    for (let end = filled.indexOf(NEWLINE, held); end >= 0; end = filled.indexOf(NEWLINE, start = end + 1)) {
+      const line = isTooLong ? undefined : parseLine(filled.subarray(start, end), from + start);
+      if (!line || line.row || /\S/.test(line.text)) yield line ?? { start: from, text: "" };
+      isTooLong = false;
+    }
+    if (filled.length - start >= MAX_LINE_BYTES) [start, isTooLong] = [filled.length, true];
+    from += start;
+    held = filled.length - start;
+    if (buffer.length < USUAL_READ || held === buffer.length) buffer = new Uint8Array(buffer.length * 2);
+    buffer.set(filled.subarray(start));
+  }
+  const last = isTooLong ? undefined : parseLine(buffer.subarray(0, held), from);
+  if (last?.row) yield last;
+}
+
+function openFile(path: string): Deno.FsFile {
+  const refuse = (reason: string): TranscriptError => new TranscriptError(`Cannot read ${path}: ${reason}.`);
+  if (path.endsWith(".zst")) throw refuse("it is compressed. Unpack it with `zstd -d`, then run `kevin import`");
+  try {
+    // Opening a pipe would wait for ever.
+    if (!Deno.statSync(path).isFile) throw refuse("it is not a file");
+    return Deno.openSync(path);
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) throw refuse("it does not exist");
+    if (error instanceof Deno.errors.PermissionDenied) throw refuse("this user may not read it");
+    throw error;
+  }
+}
+
+/** Writes rows as a transcript, and gives its path. */
+export function writeRows(path: string, rows: JsonObject[]): string {
+  replaceFile(path, rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
+  return path;
+}
+
+/**
+ * How to find and open a host's `.jsonl` transcripts. `mayHold` says whether a folder, `depth` levels under the host's
+ * transcript folder, may hold sessions that were launched in `project`.
+ */
+export function jsonlFiles(
+  host: HostManifest,
+  mayHold: (name: string, depth: number, project: string) => boolean,
+): Pick<TranscriptFormat, "find" | "isTranscriptName" | "fileKind" | "open"> {
+  return {
+    find(project): Candidates {
+      const found: Candidates = { paths: [], folders: [] };
+      const visit = (folder: string, depth: number): void => {
+        const visited = { path: folder, info: stat(folder), isLeaf: depth > 0 };
+        found.folders.push(visited);
+        for (const { name, isDirectory, isFile } of entries(folder)) {
+          if (isFile && name.endsWith(".jsonl")) found.paths.push(`${folder}/${name}`);
+          if (!isDirectory || !mayHold(name, depth + 1, project)) continue;
+          visited.isLeaf = false;
+          visit(`${folder}/${name}`, depth + 1);
+        }
+      };
+      for (const folder of transcriptFolders(host)) visit(folder, 0);
+      return found;
+    },
+    isTranscriptName: (name) => /\.jsonl(?:\.zst)?$/i.test(name),
+    fileKind: ".jsonl, UTF-8, one JSON object a line",
+    open(path): OpenTranscript {
+      const file = openFile(path);
+      return {
+        lines: (from) => linesOf(file, from),
+        modified: file.statSync().mtime?.getTime(),
+        [Symbol.dispose]: () => file.close(),
+      };
+    },
+  };
+}

@@ -1,0 +1,91 @@
+/** Follows turns on a host that has Claude Code's hook protocol and `.jsonl` transcripts. @module */
+import { ifPresent } from "../../home/disk.ts";
+import { type JsonObject, textIn } from "../../home/json_value.ts";
+import type { ToolUse, TraceEvent, Turn, Usage } from "../turn.ts";
+import { linesOf } from "./jsonl.ts";
+import { timeOf } from "./messages.ts";
+
+/** What a row can say of a turn. */
+export type TurnEvent =
+  /** This row and those after it belong to a turn. `root` is the user's turn, where a subagent has an id of its own. */
+  | { kind: "turn"; id: string; root?: string }
+  | { kind: "user"; text: string }
+  | { kind: "assistant"; text: string }
+  | ToolUse
+  | { kind: "result"; id: string; ended?: number; ok: boolean }
+  /** Rows of one reply repeat its usage under one key. */
+  | { kind: "usage"; key: string; model?: string; usage: Usage }
+  | { kind: "cut short"; status: "interrupted" | "failed" };
+
+/** One host's reading of a row. */
+export type TurnEvents = (row: JsonObject) => TurnEvent[];
+
+const FIRST_WINDOW = 512 * 1024;
+const MAX_WINDOW = 32 * 1024 * 1024;
+
+function apply(turn: Turn, event: Exclude<TurnEvent, { kind: "turn" }>): void {
+  if (event.kind === "user") turn.prompts.push(event.text);
+  else if (event.kind === "cut short") turn.status = event.status;
+  else if (event.kind === "usage") {
+    turn.model = event.model ?? turn.model;
+    turn.usage.set(event.key, event.usage);
+  } else if (event.kind === "result") {
+    const call = turn.steps.findLast((step) => step.kind === "tool" && step.id === event.id);
+    if (call) Object.assign(call, { ended: event.ended, ok: event.ok });
+  } else {
+    turn.steps.push(event);
+    turn.status = "completed";
+  }
+}
+
+function turnsFrom(file: Deno.FsFile, from: number, eventsOf: TurnEvents): Map<string, Turn> {
+  const turns = new Map<string, Turn>();
+  let turn: Turn | undefined;
+  for (const { row } of linesOf(file, from)) {
+    for (const event of row ? eventsOf(row) : []) {
+      if (event.kind === "turn") {
+        const { id, root } = event;
+        const isPartial = from > 0 && turns.size === 0;
+        turn = turns.get(id) ?? { id, root, status: "completed", prompts: [], steps: [], usage: new Map(), isPartial };
+        turns.set(id, turn);
+      } else if (turn) apply(turn, event);
+      if (turn) turn.started ??= timeOf(row!);
+      if (turn) turn.ended = timeOf(row!) ?? turn.ended;
+    }
+  }
+  return turns;
+}
+
+/** The turn with this id, or the last turn when there is none. It reads back from the end only as far as it must. */
+export function readTurn(path: string | undefined, eventsOf: TurnEvents, id: string | undefined): Turn | undefined {
+  using file = path === undefined ? undefined : ifPresent(() => Deno.openSync(path));
+  if (!file) return undefined;
+  const { size } = file.statSync();
+  for (let window = FIRST_WINDOW;; window *= 4) {
+    const turns = turnsFrom(file, Math.max(0, size - window), eventsOf);
+    const turn = id === undefined ? [...turns.values()].at(-1) : turns.get(id);
+    if (turn?.isPartial === false || window >= Math.min(size, MAX_WINDOW)) return turn;
+  }
+}
+
+/** Reads a hook's payload, whose `turnField` holds the turn's id. */
+export function readTraceEvent(payload: JsonObject, turnField: string): TraceEvent | undefined {
+  const [session, call] = [textIn(payload.session_id), textIn(payload.tool_use_id)];
+  if (!session) return undefined;
+  const turn = textIn(payload[turnField]);
+  const point = { session, turn, agent: textIn(payload.agent_id), transcript: textIn(payload.transcript_path) };
+  switch (payload.hook_event_name) {
+    case "PreToolUse":
+      return call ? { ...point, kind: "call", call } : undefined;
+    case "SessionStart":
+      if (payload.source === "compact") return undefined;
+      return { ...point, kind: "window", change: payload.source === "resume" ? "resumed" : "new" };
+    case "PreCompact":
+      return { ...point, kind: "window", change: "pre-compact" };
+    case "PostCompact":
+      return { ...point, kind: "window", change: "post-compact" };
+    case "Stop":
+      if (payload.stop_hook_active || !turn) return undefined;
+      return { ...point, kind: "stop", reply: textIn(payload.last_assistant_message) };
+  }
+}

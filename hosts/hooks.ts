@@ -1,0 +1,39 @@
+/** What Kevin's hooks are told and what they answer, in no host's format. @module */
+import type { JsonObject } from "../home/json_value.ts";
+import type { Objection, ToolCall } from "../policy/guard/call.ts";
+
+/** The points in a session at which a pack can have a hook run. */
+export type HookEvent = "session start" | "before tool" | "before compaction" | "after compaction" | "turn end";
+
+/** What session start is told. */
+export interface StartRequest {
+  /** The folder that the host was launched in. */
+  folder?: string;
+  /** The session's id, when the model already has its turns. */
+  resumed?: string;
+}
+
+/** What session capture is told. */
+export interface CaptureRequest {
+  session?: string;
+  /** The path of the file that holds the session. It is absent when the user has asked the host to keep none. */
+  transcript?: string;
+  /** Whether the session is over. One that never had a turn has no transcript. */
+  isEnd: boolean;
+  /** The reply that has just been given, where the transcript may lack it, and an id of its prompt. */
+  reply?: { text: string; prompt: string };
+}
+
+/** One host's hook protocol. A payload is the JSON on a hook's standard input, and a reply is what the hook prints. */
+export interface HostHooks {
+  /** The id of the session that a payload is from. */
+  sessionOf(payload: JsonObject): string | undefined;
+  /** The call that the guard is to judge. Throws when a tool that the guard judges lacks its input. */
+  readToolCall(payload: JsonObject, home: string): ToolCall;
+  /** The reply with which the guard refuses a call, or has the user asked. */
+  refusalReply(objection: Objection): JsonObject;
+  readStart(payload: JsonObject): StartRequest;
+  /** The reply that gives the model its context and the user a banner. */
+  startReply(context: string, banner: string): JsonObject;
+  readCapture(payload: JsonObject): CaptureRequest;
+}

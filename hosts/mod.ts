@@ -1,0 +1,57 @@
+/** The list of hosts. Everything that Kevin knows of one is in the folder of its name. @module */
+import claudeHooks from "./claude/hooks.ts";
+import codexHooks from "./codex/hooks.ts";
+import { UsageError } from "../home/error.ts";
+import { OWN_POLICY_PATHS } from "../home/layout.ts";
+import { listInWords } from "../home/text.ts";
+import { CLAUDE } from "./claude/manifest.ts";
+import { CODEX } from "./codex/manifest.ts";
+import type { HostHooks } from "./hooks.ts";
+import type { HostManifest } from "./manifest.ts";
+
+/** Each host's manifest and hook protocol. Its larger parts are loaded from its folder only where they are needed. */
+export const HOSTS = {
+  claude: host(CLAUDE, claudeHooks),
+  codex: host(CODEX, codexHooks),
+};
+
+function host(manifest: HostManifest, hooks: HostHooks): HostManifest & { hooks: HostHooks } {
+  return { ...manifest, hooks };
+}
+
+/** A host's short name, as in `--hook-protocol=` and `--with`. */
+export type HostName = keyof typeof HOSTS;
+
+/** The hosts' short names. The first is the default wherever one is needed. */
+export const HOST_NAMES = Object.keys(HOSTS) as [HostName, ...HostName[]];
+
+/** The hosts' manifests, in the order of `HOST_NAMES`. */
+export const MANIFESTS: readonly HostManifest[] = Object.values(HOSTS);
+
+/** The folders of a home that hold the hosts' wiring. */
+export const WIRING_FOLDERS: readonly string[] = MANIFESTS.flatMap(({ wiringFolders }) => wiringFolders);
+
+/** The paths of a home that decide how the agent is confined. The agent may read them and never write them. */
+export const POLICY_PATHS: readonly string[] = [...WIRING_FOLDERS, ...OWN_POLICY_PATHS];
+
+/** The variables that move the hosts' own folders. */
+export const FOLDER_VARIABLES: readonly string[] = MANIFESTS.map(({ user }) => user.variable);
+
+/** Checks a host's name that a user typed. */
+export function hostName(text: string | undefined): HostName {
+  const name = HOST_NAMES.find((name) => name === text);
+  if (!name) throw new UsageError(`Unknown host "${text ?? ""}". Use ${listInWords(HOST_NAMES, "or")}.`);
+  return name;
+}
+
+/** What people call the host that a stored record names. A name that this Kevin does not know is shown as it is. */
+export function hostTitle(name: string): string {
+  return Object.hasOwn(HOSTS, name) ? HOSTS[name as HostName].title : name;
+}
+
+/** Loads one part of every host. `load` imports the file from the host's folder, which exports the part by default. */
+export async function loadFromEachHost<Part>(
+  load: (host: HostName) => Promise<{ default: Part }>,
+): Promise<Record<HostName, Part>> {
+  return Object.fromEntries(await Promise.all(HOST_NAMES.map(async (host) => [host, (await load(host)).default])));
+}

@@ -1,0 +1,103 @@
+/** The raw material, as units of text that compiling goes through in order. @module */
+import { readIfText } from "../../home/derived_files.ts";
+import { listFiles } from "../../home/files.ts";
+import type { Home } from "../../home/home.ts";
+import { LAYOUT } from "../../home/layout.ts";
+import { fingerprint } from "../../home/fingerprint.ts";
+import { isEcho, readSession, type Session } from "../../sessions/mod.ts";
+import { readLessons, RETIRED } from "../lessons/read.ts";
+import { isUntrusted, parseNote } from "../notes/notes.ts";
+import { dayIn, textField } from "../pages/page.ts";
+import { RAW } from "../pages/list.ts";
+import { dayInName, normalized } from "../raw_names.ts";
+
+/** A turn of a session, or the whole of a note or lesson. */
+export interface Unit {
+  /** A turn's id, or the `unitId` of a text, so that a note which is edited later is compiled again. */
+  id: string;
+  /** Who said it, or what it is. */
+  label: string;
+  text: string;
+  /** Whether these are the user's words, which a lesson may rest on. */
+  isUsers: boolean;
+  day?: string;
+}
+
+/** A session, a note or a lesson. */
+export interface Source {
+  kind: "session" | "note" | "lesson";
+  path: string;
+  untrusted: boolean;
+  /** When it began, as `2026-05-04-0930`, or as much of that as is known. */
+  began: string;
+  units: Unit[];
+}
+
+/** A prompt that only starts a skill or a command. */
+const BARE_COMMAND = /^\s*[/$][\w:-]+\s*$/;
+
+const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
+
+/** The path of each session, note and lesson in force. */
+export function sourcePaths(home: Home): string[] {
+  return listFiles(home, RAW).filter((path) => !path.startsWith(`${RETIRED}/`));
+}
+
+/** What records know a source by. Two clones may file one session under different days, so that is its own key. */
+export function sourceKey(path: string): string {
+  return (path.startsWith(`${LAYOUT.sessions}/`) && /\/\d{4}-([a-z]+-[^/]+)\.md$/.exec(path)?.[1]) || path;
+}
+
+/** The id of the unit that is a note's or a lesson's text. */
+export function unitId(text: string): string {
+  return fingerprint(normalized(text));
+}
+
+/** The day of the week and a space, without which "next Friday" cannot be made a date. */
+function weekday(time: string): string {
+  const name = WEEKDAYS[new Date(time.slice(0, 10)).getUTCDay()];
+  return name ? `${name} ` : "";
+}
+
+function sessionUnits({ turns }: Session): Unit[] {
+  return turns.flatMap((turn, index) => {
+    const { id, role, text, time, work } = turn;
+    if (isEcho(turn) || text.trim() === "" || (role === "user" && BARE_COMMAND.test(text))) return [];
+    const label = `${role === "user" ? "User" : "Assistant"}, ${weekday(time)}${time.slice(0, 16).replace("T", " ")}`;
+    const said = { id, label, text, isUsers: role === "user", day: time.slice(0, 10) };
+    const next = turns[index + 1];
+    if (work.length === 0 || (next && isEcho(next))) return [said];
+    return [said, { ...said, id: `${id}w`, label: "Work done", text: work.join("\n"), isUsers: false }];
+  });
+}
+
+function realDay(day: string | undefined): string | undefined {
+  return day && new Date(day).toJSON()?.startsWith(day) ? day : undefined;
+}
+
+/** The source in a file. One that is missing, or is not text, has no units. */
+export function readSource(home: Home, path: string): Source {
+  const session = path.startsWith(`${LAYOUT.sessions}/`) && readSession(home, path);
+  if (session) {
+    const began = session.started.slice(0, 16).replace("T", "-").replace(":", "");
+    return { kind: "session", path, untrusted: false, began, units: sessionUnits(session) };
+  }
+  const began = /\/(\d{4}-\d\d-\d\d-\d{4})[^/]*$/.exec(path)?.[1];
+  if (path.startsWith(`${LAYOUT.lessons}/`)) {
+    const units = [...readLessons(home, [path])]
+      .map(({ id, text }) => ({
+        id: unitId(text),
+        label: `Lesson ${id}`,
+        text,
+        isUsers: true,
+        day: realDay(dayInName(path)),
+      }));
+    return { kind: "lesson", path, untrusted: false, began: began ?? "", units };
+  }
+  const { fields, body } = parseNote(readIfText(home, path) ?? "", path);
+  const [untrusted, text, day] = [isUntrusted(fields), body.trim(), realDay(dayIn(fields.created) ?? dayInName(path))];
+  const label = ["Note", day && weekday(day) + day, textField(fields.title), textField(fields.source)].filter(Boolean)
+    .join(", ");
+  const units = text === "" ? [] : [{ id: unitId(text), label, text, isUsers: !untrusted, day }];
+  return { kind: "note", path, untrusted, began: began ?? day ?? "", units };
+}

@@ -1,0 +1,121 @@
+/** Checks pages, and that notes and lessons can be read. @module */
+import { KevinError } from "../../home/error.ts";
+import { readText } from "../../home/files.ts";
+import { FrontmatterError, parseMarkdown, withFields } from "../../home/frontmatter.ts";
+import type { Home } from "../../home/home.ts";
+import { PAGE_BUDGET } from "../budgets.ts";
+import { sourceKey } from "../compile/sources.ts";
+import { retiredPath } from "../lessons/changes.ts";
+import { type Link, linkableFiles, linkResolver, linksIn, type Resolve } from "../pages/links.ts";
+import { mendMerged } from "../pages/merge_repair.ts";
+import { isUntrusted, parseNote } from "../notes/notes.ts";
+import { parsePage, sourcesOf, textField } from "../pages/page.ts";
+import { isCompiledPage, pagePaths } from "../pages/list.ts";
+import { stem } from "../raw_names.ts";
+import { IDENTITY_STACK, LAYOUT } from "../../home/layout.ts";
+import { slug } from "../../home/text.ts";
+import type { Finding } from "./problem.ts";
+
+/** What the checks know of the home as a whole. */
+interface Survey {
+  resolve: Resolve;
+  /** The `sourceKey` of every file. */
+  keys: Set<string>;
+  /** Pages by the `slug` of their name, for a link that differs from it only in spaces or punctuation. */
+  bySlug: Map<string, string[]>;
+}
+
+function brokenLink(path: string, { text, target, line }: Link, { bySlug }: Survey): Finding {
+  const [meant, rival] = bySlug.get(slug(stem(target), "")) ?? [];
+  const cure = meant && !rival && text.startsWith("[[") ? text.replace(target, () => stem(meant)) : undefined;
+  return {
+    kind: "broken-link",
+    severity: "error",
+    path,
+    line,
+    message: `No file answers to [[${target}]]. ${
+      cure ? `It may mean ${cure}.` : "Write that page, or drop the link."
+    }`,
+    mend: cure === undefined ? undefined : (current) => current.replaceAll(text, () => cure),
+  };
+}
+
+function checkCompiledPage(path: string, text: string, { resolve, keys }: Survey): Finding[] {
+  const page = parsePage(text, path);
+  const findings: Finding[] = [];
+  const warn = (kind: Finding["kind"], message: string, more?: Partial<Finding>): unknown =>
+    findings.push({ kind, severity: "warning", path, message, ...more });
+  if (mendMerged(text) !== text) warn("frontmatter", "A merge doubled part of its frontmatter.", { mend: mendMerged });
+  if (!textField(page.fields.title)) {
+    const title = /^# +(.+)/m.exec(page.body)?.[1] ?? stem(path);
+    warn("frontmatter", "It has no `title`.", { mend: (current) => withFields(current, { title }, path) });
+  }
+  if (!textField(page.fields.summary)) warn("frontmatter", "It has no `summary` for the catalogue. Add one sentence.");
+  if (sourcesOf(page).length === 0) warn("missing-source", "It names no source. If you wrote it, add `sources: me`.");
+  for (const source of sourcesOf(page)) {
+    const target = linksIn(source)[0]?.target ?? (/^[^:]+\.md$/.test(source) ? source : undefined);
+    if (!target || keys.has(sourceKey(target)) || keys.has(retiredPath(target)) || resolve(target, path).length > 0) {
+      continue;
+    }
+    warn("missing-source", `Its source ${target} is gone. Restore it from git, or take it off the list.`, {
+      severity: "error",
+    });
+  }
+  if (page.body.length > PAGE_BUDGET) {
+    warn(
+      "over-budget",
+      `It has ${page.body.length} characters, and compiling adds nothing past ${PAGE_BUDGET}. Split it.`,
+    );
+  }
+  return findings;
+}
+
+function unreadable(path: string, error: unknown): Finding {
+  if (!(error instanceof KevinError)) throw error;
+  const base = { kind: "frontmatter", severity: "error", path } as const;
+  if (!(error instanceof FrontmatterError)) return { ...base, message: error.message };
+  return { ...base, line: error.line, message: `Its frontmatter cannot be read: ${error.reason}.` };
+}
+
+/** Links, orphans, sources and frontmatter. */
+export function checkPages(home: Home): Finding[] {
+  const [files, pages] = [linkableFiles(home), pagePaths(home)];
+  const survey: Survey = {
+    resolve: linkResolver(files),
+    keys: new Set(files.map(sourceKey)),
+    bySlug: Map.groupBy(pages, (path) => slug(stem(path), path)),
+  };
+  const within = (...folders: string[]): string[] =>
+    files.filter((path) => path.endsWith(".md") && folders.some((folder) => path.startsWith(`${folder}/`)));
+  const findings: Finding[] = [];
+  const linked = new Set<string>();
+  const visit = (paths: string[], check: (path: string, text: string) => void): void => {
+    for (const path of paths) {
+      try {
+        check(path, readText(home, path) ?? "");
+      } catch (error) {
+        findings.push(unreadable(path, error));
+      }
+    }
+  };
+  /** Notes where a file's links lead, and gives those that lead nowhere. */
+  const follow = (path: string, text: string): Link[] =>
+    // A replaced line may well name a page that has gone since.
+    linksIn(text.replace(/^- Until .*~~\s*?$/gm, "")).filter(({ target }) => {
+      const found = survey.resolve(target, path);
+      for (const other of found) if (other !== path) linked.add(other);
+      return found.length === 0;
+    });
+  visit([...pages, LAYOUT.memory], (path, text) => {
+    findings.push(...follow(path, text).map((link) => brokenLink(path, link, survey)));
+    // A link from the memory index would put a name that outside text chose into every session.
+    if (isUntrusted(parseNote(text, path).fields)) linked.add(path);
+    if (isCompiledPage(path)) findings.push(...checkCompiledPage(path, text, survey));
+    else parseMarkdown(text, path);
+  });
+  visit([...IDENTITY_STACK, ...within(LAYOUT.projects)], follow);
+  visit(within(LAYOUT.inbox, LAYOUT.lessons), (path, text) => parseMarkdown(text, path));
+  const message = "Nothing links to it. Link it from a related page, or from the memory index.";
+  const orphans = pages.filter((path) => isCompiledPage(path) && !linked.has(path));
+  return [...findings, ...orphans.map((path): Finding => ({ kind: "orphan", severity: "warning", path, message }))];
+}

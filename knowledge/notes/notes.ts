@@ -1,0 +1,71 @@
+/** Captured notes, files and web pages, one file each in the inbox. @module */
+import { KevinError } from "../../home/error.ts";
+import { listFiles, readText, writeText } from "../../home/files.ts";
+import { formatMarkdown, type Markdown, parseMarkdown, withFields } from "../../home/frontmatter.ts";
+import type { Home } from "../../home/home.ts";
+import { now } from "../../home/identity.ts";
+import { LAYOUT } from "../../home/layout.ts";
+import { contentSuffix, normalized, rawName } from "../raw_names.ts";
+import { withKnowledge } from "../transaction.ts";
+
+/** The largest note. */
+export const MAX_NOTE_BYTES = 5 * 1024 * 1024;
+
+/** A note to store, already redacted. */
+export interface NewNote {
+  text: string;
+  title?: string;
+  /** The URL or the name of the file that it came from. */
+  source?: string;
+  /** Whether someone other than the user wrote it. */
+  untrusted: boolean;
+  /** When it was written, if not now. */
+  time?: Temporal.ZonedDateTime;
+}
+
+/** Where a note is, and whether it was there already. */
+export interface SavedNote {
+  path: string;
+  duplicate: boolean;
+  untrusted: boolean;
+}
+
+/** Whether frontmatter marks its file as outside text. Any value but a plain no does. */
+export function isUntrusted({ untrusted = false }: Markdown["fields"]): boolean {
+  return !/^(?:false|no)$/i.test(String(untrusted));
+}
+
+/** A note's fields and body. One whose frontmatter is broken is all body, and its mark still counts. */
+export function parseNote(text: string, path: string): Markdown {
+  try {
+    return parseMarkdown(text, path);
+  } catch (error) {
+    if (!(error instanceof KevinError)) throw error;
+    return { fields: { untrusted: /^untrusted\s*:/m.test(text) }, body: text.replaceAll("\r\n", "\n") };
+  }
+}
+
+/** The path of the note that has this text, if one does. */
+export function sameNote(home: Home, text: string): string | undefined {
+  return listFiles(home, LAYOUT.inbox, contentSuffix(text))
+    .find((path) => normalized(parseNote(readText(home, path) ?? "", path).body) === normalized(text));
+}
+
+/** Stores a note, unless one with the same text is there. `isVouched` lifts the outside mark from that one. */
+export function saveNote(home: Home, note: NewNote, isVouched = false): Promise<SavedNote> {
+  const { text, title, source, untrusted, time = now(home) } = note;
+  return withKnowledge(home, () => {
+    const same = sameNote(home, text);
+    if (same) {
+      const stored = readText(home, same) ?? "";
+      const isMarked = isUntrusted(parseNote(stored, same).fields);
+      if (isMarked && isVouched) writeText(home, same, withFields(stored, { untrusted: undefined }, same));
+      return { path: same, duplicate: true, untrusted: isMarked && !isVouched };
+    }
+    const path = `${LAYOUT.inbox}/${rawName(time, title ?? text, text)}`;
+    const created = time.toString({ timeZoneName: "never", smallestUnit: "second" });
+    const fields = { title, created, source, untrusted: untrusted || undefined };
+    writeText(home, path, formatMarkdown({ fields, body: `${text}\n` }));
+    return { path, duplicate: false, untrusted };
+  });
+}

@@ -1,0 +1,28 @@
+import { readIfText } from "../../home/derived_files.ts";
+import { fileInfo } from "../../home/files.ts";
+import type { Home } from "../../home/home.ts";
+import { timeZone } from "../../home/identity.ts";
+import { loadRedactor } from "../../home/redaction/mod.ts";
+import { clip, oneLine } from "../../home/text.ts";
+import { mendMerged } from "./merge_repair.ts";
+import { isUntrusted, parseNote } from "../notes/notes.ts";
+import { dayIn, textField } from "./page.ts";
+import type { PageEntry } from "./list.ts";
+import { stem } from "../raw_names.ts";
+
+/** A function that describes any markdown file, whatever the state of its frontmatter. */
+export async function pageDescriber(home: Home): Promise<(path: string) => Promise<PageEntry>> {
+  const [redact, zone] = [await loadRedactor(home, "show"), timeZone(home)];
+  return async (path) => {
+    const { fields, body } = parseNote(mendMerged(readIfText(home, path) ?? ""), path);
+    const saved = Temporal.Instant.fromEpochMilliseconds(fileInfo(home, path)?.mtime?.getTime() ?? 0);
+    const title = textField(fields.title) || /^# +(.+)/m.exec(await redact(body))?.[1] || stem(path);
+    return {
+      path,
+      title: clip(oneLine(await redact(title)), 120),
+      summary: clip(oneLine(await redact(textField(fields.summary ?? fields.description))), 200),
+      updated: dayIn(fields.updated ?? fields.date) ?? saved.toZonedDateTimeISO(zone).toPlainDate().toString(),
+      untrusted: isUntrusted(fields),
+    };
+  };
+}

@@ -1,0 +1,95 @@
+/** One page's text: frontmatter, a body of facts, and under `## Replaced` the lines that newer facts pushed out. @module */
+import { parseMarkdown, withFields } from "../../home/frontmatter.ts";
+import { fingerprint } from "../../home/fingerprint.ts";
+import { mendMerged } from "./merge_repair.ts";
+import { normalized } from "../raw_names.ts";
+
+const HISTORY_HEADING = "## Replaced";
+const HISTORY_LINE = /^- Until \d{4}-\d\d-\d\d: ~~(.*)~~\s*$/;
+
+/** How many replaced lines a page keeps from earlier compiles. Git has the rest. */
+const MAX_HISTORY = 50;
+
+/** A page taken apart. */
+export interface Page {
+  fields: Record<string, unknown>;
+  /** Without the replaced lines. */
+  body: string;
+  history: string[];
+}
+
+/** A frontmatter value as text, or `""`. */
+export function textField(value: unknown): string {
+  return typeof value === "string" || typeof value === "number" ? String(value).trim() : "";
+}
+
+/** The day that a frontmatter value starts with, if it does. */
+export function dayIn(value: unknown): string | undefined {
+  return /^\d{4}-\d\d-\d\d/.exec(textField(value))?.[0];
+}
+
+/** The sources in a page's frontmatter. */
+export function sourcesOf({ fields }: Pick<Page, "fields">): string[] {
+  return [fields.sources ?? []].flat(3).map(textField).filter(Boolean);
+}
+
+/** Reads a page. Throws a `FrontmatterError` for frontmatter that is broken by more than a merge. */
+export function parsePage(text: string, path: string): Page {
+  const { fields, body } = parseMarkdown(mendMerged(text), path);
+  const lines = body.split("\n");
+  const history = lines.filter((line) => HISTORY_LINE.test(line));
+  const rest = lines.filter((line) => !HISTORY_LINE.test(line) && (history.length === 0 || line !== HISTORY_HEADING));
+  return { fields, body: rest.join("\n").replace(/^\s*\n/, "").trimEnd(), history: [...new Set(history)] };
+}
+
+/**
+ * A page's text with this body and history, and with these fields changed. The rest of its frontmatter, and its
+ * line ends, stay as they are.
+ */
+export function rewritePage(text: string, path: string, { fields, body, history }: Page): string {
+  let plain = mendMerged(text).replaceAll("\r\n", "\n");
+  const known = parseMarkdown(plain, path).fields;
+  const changed = Object.entries(fields).filter(([key, value]) => JSON.stringify(known[key]) !== JSON.stringify(value));
+  // Sources go one a line, so that two clones' additions merge. `withFields` keeps a list in the style that it finds.
+  if (changed.some(([key, value]) => key === "sources" && value) && !/^sources:\n\s*- /m.test(plain)) {
+    plain = withFields(plain, { ...Object.fromEntries(changed), sources: undefined }, path);
+    plain = withFields(plain, { sources: 0 }, path).replace(/^sources: 0$/m, "sources:\n  - 0");
+  }
+  if (changed.length > 0) plain = withFields(plain, Object.fromEntries(changed), path);
+  const head = plain.slice(0, plain.length - parseMarkdown(plain, path).body.length);
+  const sections = [body, ...history.length > 0 ? [HISTORY_HEADING, history.join("\n")] : []].filter(Boolean);
+  const result = `${head}${head.includes("---") ? "\n" : ""}${sections.join("\n\n")}\n`;
+  return text.includes("\r\n") ? result.replaceAll("\n", "\r\n") : result;
+}
+
+/** What a line says, without its bullet or the marks of a replaced line. */
+function factOf(line: string): string {
+  const text = HISTORY_LINE.exec(line)?.[1] ?? line.replace(/^\s*(?:[-*+]|\d+[.)])\s+/, "");
+  return normalized(text.replaceAll("\u200B", ""));
+}
+
+/** Identifies a line in a compile's record, also once it is replaced, without holding its text. */
+export function linePrint(line: string): string {
+  return fingerprint(factOf(line));
+}
+
+/** The lines of `text` that say something which `other` does not. */
+export function linesNotIn(text: string, other: string): string[] {
+  const known = new Set(other.split("\n").map(factOf));
+  return text.split("\n").filter((line) => /[\p{L}\p{N}]/u.test(line) && !known.has(factOf(line)));
+}
+
+/** The facts that a new body no longer states. A line that only grew at its end still stands. */
+export function replacedFacts(before: string, after: string): string[] {
+  const added = linesNotIn(after, before).map(factOf);
+  const stands = (fact: string): boolean => {
+    const core = fact.replace(/[.!。]$/, "");
+    return added.some((line) => line.startsWith(core) && /^(?:[.,;] |[。，、]|\.?$)/.test(line.slice(core.length)));
+  };
+  return linesNotIn(before, after).filter((line) => !/^#+ /.test(line)).map(factOf).filter((fact) => !stands(fact));
+}
+
+/** A history with these facts added, as replaced on `day`. */
+export function withReplaced(history: string[], facts: string[], day: string): string[] {
+  return [...history.slice(-MAX_HISTORY), ...facts.map((fact) => `- Until ${day}: ~~${fact}~~`)];
+}

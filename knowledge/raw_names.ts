@@ -1,0 +1,36 @@
+/** Names of notes and lessons: `2026-05-04-093012345-water-the-basil-3f2a91c0.md`, which sort by time. @module */
+import { basename } from "path";
+import { fingerprint } from "../home/fingerprint.ts";
+import { slug } from "../home/text.ts";
+
+const DATED = /^\d{4}-\d\d-\d\d/;
+
+/** Text with its spacing made uniform, so that the same content saved another way compares equal. */
+export function normalized(text: string): string {
+  return text.normalize("NFC").replace(/\s+/g, " ").trim();
+}
+
+/** How the name of any note or lesson with this text ends. */
+export function contentSuffix(text: string): string {
+  return `-${fingerprint(normalized(text)).slice(0, 8)}.md`;
+}
+
+/** A moment as the start of a name. */
+export function stamp(time: Temporal.ZonedDateTime): string {
+  return time.toPlainDateTime().toString({ fractionalSecondDigits: 3 }).replace("T", "-").replace(/[:.]/g, "");
+}
+
+/** The name for a new note or lesson. */
+export function rawName(time: Temporal.ZonedDateTime, title: string, text: string): string {
+  return `${stamp(time)}-${slug(title.slice(0, 200), "note")}${contentSuffix(text)}`;
+}
+
+/** A file's name without its folder and `.md`. */
+export function stem(path: string): string {
+  return basename(path).replace(/\.md$/, "");
+}
+
+/** The day that a file's name starts with, if it does. */
+export function dayInName(path: string): string | undefined {
+  return DATED.exec(basename(path))?.[0];
+}

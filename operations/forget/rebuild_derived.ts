@@ -1,0 +1,29 @@
+import { ifPresent } from "../../home/disk.ts";
+import { fileInfo, locate } from "../../home/files.ts";
+import { now } from "../../home/identity.ts";
+import { refreshCatalogue } from "../../knowledge/pages/catalogue.ts";
+import { LAYOUT } from "../../home/layout.ts";
+import { eraseIndex } from "../../recall/mod.ts";
+import { loadRedactor } from "../../home/redaction/mod.ts";
+import { dayOf } from "../../tasks/days.ts";
+import type { GovernedHome } from "../../policy/open_home.ts";
+import { refreshReportIndex } from "../../tasks/reports/write.ts";
+import { loadTasks } from "../../tasks/task_index.ts";
+import { refreshSummary } from "../../tasks/views.ts";
+import { DASHBOARD, TEXT_CACHES } from "./searched_files.ts";
+
+/**
+ * Drops or remakes everything that is derived from the home's files. These can hold text cut short or escaped, which
+ * no search would find, so they go whether or not it was seen in them.
+ */
+export async function rederive(home: GovernedHome): Promise<void> {
+  await eraseIndex(home);
+  for (const folder of TEXT_CACHES) {
+    ifPresent(() => Deno.removeSync(locate(home, folder, "write"), { recursive: true }));
+  }
+  ifPresent(() => Deno.removeSync(`${home.root}/${DASHBOARD}`));
+  const redact = await loadRedactor(home, "show");
+  await refreshCatalogue(home);
+  await refreshSummary(home, await loadTasks(home), dayOf(now(home)), redact);
+  if (fileInfo(home, `${LAYOUT.reports}/index.md`)) await refreshReportIndex(home, redact);
+}

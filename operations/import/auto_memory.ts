@@ -1,0 +1,71 @@
+/** Brings Claude Code's auto-memory of a project into the inbox. The host's files are only read. @module */
+import { basename } from "path";
+import { readFile, stat } from "../../home/disk.ts";
+import { KevinError } from "../../home/error.ts";
+import type { Home } from "../../home/home.ts";
+import { timeZone } from "../../home/identity.ts";
+import { MAX_NOTE_BYTES, type NewNote, parseNote, sameNote } from "../../knowledge/notes/notes.ts";
+import { loadRedactor } from "../../home/redaction/mod.ts";
+import { counted } from "../../home/text.ts";
+import { autoMemoryFiles, autoMemoryNote } from "../../hosts/claude/auto_memory.ts";
+import { redactedNote, storeNote } from "../../knowledge/notes/capture.ts";
+
+/** What an import of auto-memory would do. */
+export interface AutoMemoryPlan {
+  /** The notes that are not in the inbox yet, redacted. */
+  notes: NewNote[];
+  /** How many are there already. */
+  known: number;
+  /** Why each file that cannot be read is left out. */
+  errors: string[];
+  /** The plan for people, indented. */
+  lines: string[];
+}
+
+function readNote(home: Home, path: string): NewNote {
+  const info = stat(path);
+  if ((info?.size ?? 0) > MAX_NOTE_BYTES) {
+    throw new KevinError(`Cannot import ${path}: it is over ${MAX_NOTE_BYTES >> 20} MiB.`);
+  }
+  const { fields, body } = parseNote(readFile(path) ?? "", path);
+  // Dated by its file, so that an old note cannot replace a newer fact.
+  const time = info?.mtime?.toTemporalInstant().toZonedDateTimeISO(timeZone(home));
+  return {
+    ...autoMemoryNote(path, fields, body),
+    source: `Claude Code auto-memory, ${basename(path)}`,
+    untrusted: false,
+    time,
+  };
+}
+
+/** Finds the auto-memory of the project in a real, absolute folder. It writes nothing. */
+export async function planAutoMemory(home: Home, projectFolder: string): Promise<AutoMemoryPlan> {
+  const redact = await loadRedactor(home, "store");
+  const [notes, errors]: [NewNote[], string[]] = [[], []];
+  let known = 0;
+  for (const path of autoMemoryFiles(projectFolder)) {
+    try {
+      const note = await redactedNote(readNote(home, path), redact);
+      if (note.text === "") continue;
+      if (sameNote(home, note.text)) known++;
+      else notes.push(note);
+    } catch (error) {
+      if (!(error instanceof KevinError)) throw error;
+      errors.push(error.message);
+    }
+  }
+  const heading = `  Claude Code's auto-memory: ${counted(notes.length, "new note")}${
+    known ? `, ${known} here already` : ""
+  }`;
+  return { notes, known, errors, lines: [heading, ...notes.map(({ title }) => `    ${title}`)] };
+}
+
+/** Stores a plan's notes, and gives the paths of those that were new. */
+export async function importAutoMemory(home: Home, { notes }: AutoMemoryPlan): Promise<string[]> {
+  const paths: string[] = [];
+  for (const note of notes) {
+    const { path, duplicate } = await storeNote(home, note);
+    if (!duplicate) paths.push(path);
+  }
+  return paths;
+}

@@ -1,0 +1,58 @@
+/** `kevin import`: chooses what to bring in, and asks first when that is more than this home's sessions. @module */
+import { realPath } from "../../home/disk.ts";
+import { KevinError, UsageError } from "../../home/error.ts";
+import { typedPath } from "../../home/places.ts";
+import { counted } from "../../home/text.ts";
+import { HOST_NAMES, HOSTS } from "../../hosts/mod.ts";
+import type { Call } from "../../policy/action.ts";
+import { importAutoMemory, planAutoMemory } from "./auto_memory.ts";
+import { type Imported, type ImportPlan, importTranscripts, planPaths, planProject } from "./transcripts.ts";
+
+/** What the user asked to import. */
+export interface ImportRequest {
+  paths: string[];
+  project?: string;
+  auto_memory: boolean;
+  dry_run: boolean;
+}
+
+/** What came of it. */
+export interface ImportResult extends Imported {
+  outcome: "imported" | "dry-run" | "declined";
+  /** The new notes from auto-memory. */
+  notes: string[];
+}
+
+function describe({ transcripts }: ImportPlan): string[] {
+  const lines = HOST_NAMES.flatMap((host) => {
+    const own = transcripts.filter((transcript) => transcript.host === host && !transcript.isSubagent);
+    const days = own.flatMap(({ created }) => created ? [new Date(created).toISOString().slice(0, 10)] : []).sort();
+    const span = days.length > 0 ? `, ${[...new Set([days[0], days.at(-1)])].join(" to ")}` : "";
+    return own.length > 0 ? [`  ${HOSTS[host].title}: ${counted(own.length, "transcript")}${span}`] : [];
+  });
+  return lines.length > 0 ? lines : ["  No transcripts."];
+}
+
+/** Imports the given paths, or another project's sessions, or else this home's own. */
+export async function runImport(request: ImportRequest, { home, terminal }: Call): Promise<ImportResult> {
+  const { paths, project, dry_run: isDryRun } = request;
+  const asksFirst = project !== undefined || request.auto_memory;
+  if (asksFirst && paths.length > 0) throw new UsageError("Paths go without --project and --auto-memory.");
+  // The project may be gone: its transcripts outlive it.
+  const folder = project === undefined ? home.root : realPath(typedPath(project));
+  const plan = paths.length > 0 ? planPaths(paths.map(typedPath)) : planProject(folder);
+  if (paths.length > 0 && plan.transcripts.length === 0) throw new KevinError(plan.errors.join("\n"));
+  const memory = request.auto_memory ? await planAutoMemory(home, folder) : undefined;
+  plan.errors.push(...memory?.errors ?? []);
+  if (isDryRun || asksFirst) {
+    const title = `To import into ${home.root}${paths.length > 0 ? "" : `, from ${folder}`}:`;
+    terminal.say([title, ...describe(plan), ...memory?.lines ?? []].join("\n"));
+    const isEmpty = plan.transcripts.length === 0 && !memory?.notes.length;
+    if (isDryRun || !(isEmpty || await terminal.confirm("Import these?"))) {
+      const nothing = { sessions: 0, turns: 0, notes: [], errors: plan.errors, warnings: [] };
+      return { outcome: isDryRun ? "dry-run" : "declined", transcripts: plan.transcripts.length, ...nothing };
+    }
+  }
+  const imported = await importTranscripts(home, plan, (done, total) => terminal.progress("Importing", done, total));
+  return { outcome: "imported", ...imported, notes: memory ? await importAutoMemory(home, memory) : [] };
+}

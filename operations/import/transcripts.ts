@@ -1,0 +1,99 @@
+/** Brings in transcripts that no hook captured. @module */
+import { entries, stat } from "../../home/disk.ts";
+import { KevinError } from "../../home/error.ts";
+import type { Home } from "../../home/home.ts";
+import { listInWords } from "../../home/text.ts";
+import { type HostName, MANIFESTS } from "../../hosts/mod.ts";
+import { TranscriptError } from "../../hosts/transcript.ts";
+import { findTranscripts, TRANSCRIPTS } from "../../hosts/transcripts.ts";
+import { openRecorder } from "../../sessions/capture/capture.ts";
+import { belongsTo } from "../../sessions/capture/launch_folder.ts";
+import { captureInto, type Tally } from "../../sessions/capture/tally.ts";
+import { describeTranscript, parentsFirst, type Transcript } from "../../sessions/capture/transcript.ts";
+
+/** The transcripts to import, and the files that could not be read. */
+export interface ImportPlan {
+  transcripts: Transcript[];
+  errors: string[];
+}
+
+/** What an import did. */
+export interface Imported extends Tally {
+  /** How many transcripts were read. */
+  transcripts: number;
+}
+
+const FORMATS = Object.values(TRANSCRIPTS);
+
+function consider(plan: ImportPlan, path: string, host?: HostName): Transcript | undefined {
+  try {
+    return describeTranscript(path, host);
+  } catch (error) {
+    if (!(error instanceof TranscriptError)) throw error;
+    plan.errors.push(error.message);
+  }
+}
+
+function filesUnder(folder: string): string[] {
+  return entries(folder).flatMap(({ name, isDirectory }) => {
+    if (isDirectory) return filesUnder(`${folder}/${name}`);
+    return FORMATS.some((format) => format.isTranscriptName(name)) ? [`${folder}/${name}`] : [];
+  });
+}
+
+/** The transcripts in these files and folders, whichever host wrote them. Other files in a folder are passed over. */
+export function planPaths(paths: string[]): ImportPlan {
+  const missing = paths.find((path) => !stat(path));
+  if (missing) throw new KevinError(`Cannot import ${missing}: it does not exist. Nothing was imported.`);
+  const plan: ImportPlan = { transcripts: [], errors: [] };
+  for (const given of new Set(paths)) {
+    const before = plan.transcripts.length + plan.errors.length;
+    const isFolder = stat(given)!.isDirectory;
+    for (const path of isFolder ? filesUnder(given) : [given]) {
+      const transcript = consider(plan, path);
+      if (transcript) plan.transcripts.push(transcript);
+    }
+    if (plan.transcripts.length + plan.errors.length > before) continue;
+    const reason = isFolder ? "no file in it is" : "it is not";
+    const hosts = listInWords(MANIFESTS.map(({ title }) => title), "or");
+    const kinds = [...new Set(FORMATS.map(({ fileKind }) => fileKind))].join("; or ");
+    plan.errors.push(
+      `Cannot import ${given}: ${reason} a ${hosts} transcript (${kinds}).`,
+    );
+  }
+  return plan;
+}
+
+/** Both hosts' transcripts of the sessions that were launched in a folder or under it. */
+export function planProject(folder: string): ImportPlan {
+  const plan: ImportPlan = { transcripts: [], errors: [] };
+  for (const { host, path } of findTranscripts(folder).files) {
+    const transcript = consider(plan, path, host);
+    if (transcript?.cwd && !transcript.isSubagent && belongsTo(transcript.cwd, folder)) {
+      plan.transcripts.push(transcript);
+    }
+  }
+  return plan;
+}
+
+/** Stores what the home lacks of these transcripts. Doing it again adds nothing. */
+export async function importTranscripts(
+  home: Home,
+  { transcripts, errors }: ImportPlan,
+  progress: (done: number, total: number) => void,
+): Promise<Imported> {
+  const result: Imported = {
+    transcripts: transcripts.length,
+    sessions: 0,
+    turns: 0,
+    errors: [...errors],
+    warnings: [],
+  };
+  const recorder = await openRecorder(home);
+  for (const [done, transcript] of parentsFirst(transcripts).entries()) {
+    progress(done, transcripts.length);
+    await captureInto(result, recorder, transcript);
+  }
+  progress(transcripts.length, transcripts.length);
+  return result;
+}

@@ -1,0 +1,49 @@
+/** The date for the model, and the few lines that the user sees when a session starts. @module */
+import { clip, counted, oneLine } from "../../home/text.ts";
+import { LAYOUT } from "../../home/layout.ts";
+import type { CaughtUp } from "../../sessions/capture/catch_up.ts";
+
+const WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
+const MOST_FAILURES = 3;
+
+/** What a banner tells of. */
+export interface State {
+  agent: { name: string; emoji: string };
+  now: Temporal.ZonedDateTime;
+  caughtUp?: CaughtUp;
+  failures: string[];
+  /** The time zone in `USER.md`, when it is not a known one. */
+  unknownZone?: string;
+  /** The other parts' lines. */
+  lines: string[];
+}
+
+function day(now: Temporal.ZonedDateTime): string {
+  return `${WEEKDAYS[now.dayOfWeek - 1]} ${now.toPlainDate()}`;
+}
+
+/** The day and time, in the user's zone. */
+export function dateLine(now: Temporal.ZonedDateTime): string {
+  return `Today is ${day(now)}, ${now.toPlainTime().toString({ smallestUnit: "minute" })} (${now.timeZoneId}).`;
+}
+
+/** The banner's text. A failure that has happened many times is told once. */
+export function banner({ agent, now, caughtUp, failures, unknownZone, lines }: State): string {
+  const state = [`${clip(agent.emoji, 32)} ${clip(agent.name, 60)}`, day(now)];
+  if (caughtUp?.sessions) state.push(`caught up on ${counted(caughtUp.sessions, "session")}`);
+  if (caughtUp?.isComplete === false) state.push("older sessions are waiting: run `kevin import`");
+  const distinct = [...new Set(failures.toReversed())].reverse();
+  const warnings = distinct.slice(-MOST_FAILURES).map((message) => `Failed: ${message}`);
+  if (distinct.length > MOST_FAILURES) {
+    warnings.push(
+      `And ${counted(distinct.length - MOST_FAILURES, "earlier failure")}, in ${LAYOUT.logs}/failures.jsonl.`,
+    );
+  }
+  if (unknownZone) {
+    warnings.push(
+      `The time zone "${clip(unknownZone, 60)}" in ${LAYOUT.user} is not known, so ${now.timeZoneId} is used. ` +
+        "Give one such as Europe/Paris.",
+    );
+  }
+  return [state.join(" · "), ...warnings, ...lines].map(oneLine).join("\n");
+}

@@ -1,0 +1,120 @@
+/** The session-start hook: catches up, then tells the model where things stand and the user what has failed. @module */
+import { type Home, readMarker, requireKnownFormat } from "../../home/home.ts";
+import { DEFAULT_AGENT, isTimeZone, now, readAgent, statedTimeZone } from "../../home/identity.ts";
+import { userHome } from "../../home/places.ts";
+import { loadRedactor, type Redact, redactShapes } from "../../home/redaction/mod.ts";
+import { clip } from "../../home/text.ts";
+import type { Briefing, Start, StartPart } from "../../hosts/briefing.ts";
+import { accountAtStart } from "../../hosts/claude/account_at_start.ts";
+import type { StartRequest } from "../../hosts/hooks.ts";
+import { type HostName, HOSTS } from "../../hosts/mod.ts";
+import { memoryAtStart } from "../../knowledge/at_start.ts";
+import { hasEnabledPacks } from "../../packs/enabled.ts";
+import { governed } from "../../policy/open_home.ts";
+import { buildPolicy, readPolicy } from "../../policy/policy.ts";
+import type { CaughtUp } from "../../sessions/capture/catch_up.ts";
+import { isInNestedHome, realFolder } from "../../sessions/capture/launch_folder.ts";
+import { isCaughtUp } from "../../sessions/capture/watch_list.ts";
+import { handoff } from "../../sessions/handoff.ts";
+import { hookMessage, reportFailure, takeNewFailures } from "../../sessions/hook_failures.ts";
+import { lastSessions } from "../../sessions/last_sessions.ts";
+import { wiringAtStart } from "../../setup/at_start.ts";
+import { tasksAtStart } from "../../tasks/at_start.ts";
+import { noticesAtStart } from "../notices/at_start.ts";
+import { banner, dateLine } from "./banner.ts";
+import { fitFiles, readHomeFile } from "./home_files.ts";
+
+async function packsAtStart({ home }: Start): Promise<Briefing> {
+  if (!hasEnabledPacks(home.policy)) return {};
+  const { enabledPacks } = await import("../../packs/mod.ts");
+  return { context: enabledPacks(home.policy).flatMap((pack) => pack.context?.(home) ?? []).join("\n\n") };
+}
+
+/** Each part, with the most characters that it may have. */
+const PARTS: [part: StartPart, share: number][] = [
+  [wiringAtStart, 400],
+  [accountAtStart, 400],
+  [noticesAtStart, 400],
+  [packsAtStart, 300],
+  [memoryAtStart, 3500],
+  [tasksAtStart, 1000],
+];
+const CATCH_UP_MS = 4000;
+const SESSIONS_SHOWN = 3;
+const HANDOFF = { least: 1500, most: 5000 };
+
+/** Runs one step of the start. If it fails, the failure is noted and the others go on. */
+type Attempt = <T>(step: () => T | Promise<T>) => Promise<T | undefined>;
+
+async function catchUpAtStart(home: Home): Promise<CaughtUp | undefined> {
+  return isCaughtUp(home)
+    ? undefined
+    : await (await import("../../sessions/capture/catch_up.ts")).catchUp(home, CATCH_UP_MS);
+}
+
+async function context(
+  start: Start,
+  request: StartRequest,
+  briefings: Briefing[],
+  redact: Redact,
+  attempt: Attempt,
+): Promise<string> {
+  const { home, host } = start;
+  const { title, contextLimit, unloadedFiles } = HOSTS[host];
+  const opening = `You are running in ${title}. Your home is ${home.root}.\n${dateLine(start.now)}`;
+  const parts = briefings.map(({ context }) => context ?? "");
+  const files = [];
+  const isInSubfolder = realFolder(request.folder ?? "/").startsWith(`${home.root}/`);
+  for (const path of isInSubfolder ? unloadedFiles.inSubfolder : unloadedFiles.atRoot) {
+    const text = await attempt(() => readHomeFile(home, path, redact));
+    if (text) files.push({ path, text });
+  }
+  const recent = await attempt(() => lastSessions(home, SESSIONS_SHOWN + 1)) ?? [];
+  const sessions = recent.filter(({ id }) => id !== request.resumed).slice(0, SESSIONS_SHOWN);
+  const room = contextLimit - [opening, ...parts, "", ""].join("\n\n").length;
+  const shown = fitFiles(home.root, files, room - (sessions.length > 0 ? HANDOFF.least : 0));
+  const history = await handoff(sessions, Math.min(HANDOFF.most, room - shown.length), redact);
+  return clip([opening, shown, history, ...parts].filter(Boolean).join("\n\n"), contextLimit);
+}
+
+/** The context and the banner for a session that is starting, or `undefined` when it is another home's. */
+export async function onStart(
+  root: string,
+  host: HostName,
+  request: StartRequest,
+  problems: string[],
+): Promise<{ context: string; banner: string } | undefined> {
+  if (request.folder && isInNestedHome(request.folder, root)) return undefined;
+  const attempt: Attempt = async (step) => {
+    try {
+      return await step();
+    } catch (error) {
+      problems.push(hookMessage(error));
+    }
+  };
+  const marker = await attempt(() => readMarker(root));
+  if (marker) requireKnownFormat(root, marker);
+  const policy = await attempt(() => readPolicy(root));
+  const home = governed(policy ?? buildPolicy([], { home: root, userHome: userHome() }));
+  const caughtUp = await attempt(() => catchUpAtStart(home));
+  problems.push(...caughtUp?.problems ?? []);
+  const start = { home, host, now: await attempt(() => now(home)) ?? Temporal.Now.zonedDateTimeISO() };
+  const briefings: Briefing[] = [];
+  for (const [part, share] of PARTS) {
+    const briefing = await attempt(() => part(start));
+    briefings.push({ ...briefing, context: clip(briefing?.context ?? "", share) });
+  }
+  const redact = await attempt(() => loadRedactor(home, "show")) ?? redactShapes;
+  const text = await context(start, request, briefings, redact, attempt);
+  const agent = await attempt(() => readAgent(home)) ?? DEFAULT_AGENT;
+  const zone = await attempt(() => statedTimeZone(home));
+  const earlier = await attempt(() => takeNewFailures(home)) ?? [];
+  const failures = earlier.map(({ message }) => message);
+  for (const problem of new Set(problems)) failures.push(await reportFailure(home, "session-start", problem, true));
+  const unknownZone = zone !== undefined && !isTimeZone(zone) ? zone : undefined;
+  const lines = briefings.flatMap((briefing) => briefing.banner ?? []);
+  return {
+    context: text,
+    banner: await redact(banner({ agent, now: start.now, caughtUp, failures, unknownZone, lines })),
+  };
+}

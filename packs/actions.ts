@@ -1,0 +1,15 @@
+/** Loads the `actions.ts` in each pack's folder. @module */
+import type { Action } from "../policy/action.ts";
+import { PACKS } from "./mod.ts";
+import type { PackActions, SettingCommand } from "./pack.ts";
+
+const loaded = await Promise.all(PACKS.map(async ({ name }) => {
+  const { actions, settings = [] }: PackActions = (await import(`./${name}/actions.ts`)).default;
+  return { actions, settings: settings.map((setting) => ({ ...setting, pack: name })) };
+}));
+
+/** Every pack's commands and tools. */
+export const PACK_ACTIONS: Action[] = loaded.flatMap(({ actions }) => actions);
+
+/** Every pack's setting commands, each with its pack's name. */
+export const PACK_SETTINGS: (SettingCommand & { pack: string })[] = loaded.flatMap(({ settings }) => settings);

@@ -1,0 +1,39 @@
+/** The two ways in: a home, and the user's own folders. Everything else is the same for both. @module */
+import type { Home } from "../../home/home.ts";
+import { loadRedactor, type Redact, redactShapes } from "../../home/redaction/mod.ts";
+import { occurrences, REDACTED, replaceSpans, type Span } from "../../home/redaction/span.ts";
+import { isStoredSecret } from "../../home/redaction/stored.ts";
+import { readSecrets } from "../../home/secrets.ts";
+import { type Keys, readMachineKeys } from "./keys.ts";
+import { homePlaces, machinePlaces, type SearchPlaces } from "./places.ts";
+import { scrubber } from "./trace/scrub.ts";
+
+/** Whose settings, keys and traces a search uses. */
+export interface Scope {
+  places: SearchPlaces;
+  readKeys(): Keys;
+  /** What makes text fit for a trace. */
+  loadScrubber(): Promise<Redact>;
+}
+
+/** A home's scope. */
+export function homeScope(home: Home): Scope {
+  return {
+    places: homePlaces(home),
+    readKeys: () => readSecrets(home),
+    loadScrubber: async () => scrubber(await loadRedactor(home, "store")),
+  };
+}
+
+/** The scope of searches outside any home. */
+export function machineScope(): Scope {
+  return {
+    places: machinePlaces(),
+    readKeys: readMachineKeys,
+    loadScrubber(): Promise<Redact> {
+      const keys = [...readMachineKeys()].filter(([name, value]) => isStoredSecret(name, value));
+      const spans = (text: string): Span[] => keys.flatMap(([, key]) => occurrences(text, key));
+      return Promise.resolve(scrubber((text) => redactShapes(replaceSpans(text, spans(text), REDACTED))));
+    },
+  };
+}

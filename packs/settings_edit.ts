@@ -1,0 +1,29 @@
+/** Edits to the settings files, which a pack describes and set-up applies. @module */
+import { isObject, type JsonObject, valueAt } from "../home/json_value.ts";
+import { LAYOUT } from "../home/layout.ts";
+import type { Policy } from "../policy/policy.ts";
+import { readSettings } from "../policy/settings.ts";
+
+/** Changes one settings file's value in place. It is called for both files, each with its path. */
+export type SettingsEdit = (settings: JsonObject, path: string) => void;
+
+/** Sets a variable in a settings file's `env`, or removes it. */
+export function setVariable(settings: JsonObject, name: string, value: string | undefined): void {
+  if (value !== undefined) settings.env = { ...isObject(settings.env) ? settings.env : {}, [name]: value };
+  else if (isObject(settings.env)) delete settings.env[name];
+}
+
+/** Sets variables in the committed settings, or in this machine's if `isLocal` or that file has them already. */
+export function setVariables(
+  policy: Policy,
+  values: Record<string, string | undefined>,
+  isLocal = false,
+): SettingsEdit {
+  const local = readSettings(policy.home).find(({ source }) => source === LAYOUT.localSettings)!.value;
+  return (settings, path) => {
+    for (const [name, value] of Object.entries(values)) {
+      const target = isLocal || valueAt(local, "env", name) !== undefined ? LAYOUT.localSettings : LAYOUT.settings;
+      if (path === target || value === undefined) setVariable(settings, name, value);
+    }
+  };
+}

@@ -1,0 +1,52 @@
+import * as z from "zod";
+import { messageOf } from "../home/error.ts";
+import { KINDS } from "./kinds.ts";
+import type { Found, Hit } from "./mod.ts";
+import { HOST_NAMES } from "../hosts/mod.ts";
+import { type Action, defineAction } from "../policy/action.ts";
+
+const INPUT = z.object({
+  query: z.string().trim().min(1).max(100_000).describe("a plain question, words, an identifier or a path"),
+  kind: z.enum(KINDS).optional(),
+  host: z.enum(HOST_NAMES).optional(),
+  project: z.string().optional().describe("a project's or working folder's name"),
+  since: z.string().max(100).optional().describe("first day: 2026-05-04, 2026-05, last week"),
+  until: z.string().max(100).optional().describe("last day"),
+  limit: z.number().int().min(1).max(50).default(8).describe("the most hits; 8 by default"),
+});
+
+/** What `recall` is asked. */
+export type RecallInput = z.output<typeof INPUT>;
+
+function printHit({ kind, id, path, date, title, snippet, host, turn }: Hit): string {
+  const source = kind === "session" ? `${host} session ${id}, turn ${turn}` : path;
+  return `${date}  ${kind}  ${title}\n  ${snippet.replaceAll("\n", "\n  ")}\n  ${source}`;
+}
+
+/** The commands and tools for recall. */
+export const RECALL_ACTIONS: Action[] = [
+  defineAction({
+    command: "recall",
+    tool: "recall",
+    description:
+      "Search memory: past sessions, pages, lessons, notes, reports and tasks. Use it unasked when the user " +
+      'refers to earlier work, people or decisions. It matches words, and dates such as "last Tuesday": if it misses, ' +
+      "try other words. session_get reads around a session hit, from its id and turn.",
+    input: INPUT,
+    positional: ["query"],
+    joinsWords: true,
+    effect: "read",
+    alwaysLoad: true,
+    async run(input, call): Promise<Found> {
+      const { recall } = await import("./recall.ts");
+      return recall(input, call);
+    },
+    print: ({ hits, warnings = [] }) =>
+      [...hits.length > 0 ? hits.map(printHit) : ["Nothing found. Try other words."], ...warnings].join("\n\n"),
+    async onServe(home): Promise<void> {
+      const { keepIndexWarm } = await import("./mod.ts");
+      // A rebuild can take a while, and the server's other work does not wait for it.
+      keepIndexWarm(home).catch((error) => console.error(messageOf(error)));
+    },
+  }),
+];

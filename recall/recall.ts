@@ -1,0 +1,46 @@
+import { UsageError } from "../home/error.ts";
+import type { Home } from "../home/home.ts";
+import { now } from "../home/identity.ts";
+import { ALL_TIME, datesIn, type Found, type Period, search } from "./mod.ts";
+import type { Call } from "../policy/action.ts";
+import type { RecallInput } from "./actions.ts";
+
+/** Codex gives up on a tool after a minute, so before that the agent gets what has been indexed. */
+const AGENT_PATIENCE_MS = 40_000;
+const MAX_REPLY_BYTES = 36_000;
+
+async function periodOf(home: Home, field: string, text: string | undefined): Promise<Period | undefined> {
+  if (text === undefined) return undefined;
+  const { periods: [period] } = await datesIn(text, now(home).toPlainDate());
+  if (period) return period;
+  throw new UsageError(`${field}: "${text}" is not a date. Write it as 2026-05-04, 2026-05, 2026 or "last week".`);
+}
+
+async function daysWanted(home: Home, { since, until }: RecallInput): Promise<Period | undefined> {
+  if (since === undefined && until === undefined) return undefined;
+  const first = (await periodOf(home, "since", since))?.first ?? ALL_TIME.first;
+  const last = (await periodOf(home, "until", until))?.last ?? ALL_TIME.last;
+  if (first > last) throw new UsageError(`since (${first}) is after until (${last}). Swap them.`);
+  return { first, last };
+}
+
+/** Answers `recall` for either front door. */
+export async function recall(input: RecallInput, { home, caller, terminal }: Call): Promise<Found> {
+  const { query, kind, host, project, limit } = input;
+  const found = await search(home, {
+    query,
+    kinds: kind && [kind],
+    host,
+    project,
+    within: await daysWanted(home, input),
+    limit,
+    patienceMs: caller === "agent" ? AGENT_PATIENCE_MS : undefined,
+    progress: (done, total) => terminal.progress("Indexing", done, total),
+  });
+  const { length } = found.hits;
+  while (caller === "agent" && new TextEncoder().encode(JSON.stringify(found)).length > MAX_REPLY_BYTES) {
+    found.hits.pop();
+  }
+  if (found.hits.length === length) return found;
+  return { ...found, warnings: [...found.warnings ?? [], `Only the best ${found.hits.length} hits fit in one reply.`] };
+}

@@ -1,0 +1,47 @@
+/** A transcript on disk, and positions in it. @module */
+import { basename } from "path";
+import { stat } from "../../home/disk.ts";
+import { roughFingerprint } from "../../home/fingerprint.ts";
+import type { HostName } from "../../hosts/mod.ts";
+import { type Head, type Line, type OpenTranscript, rowsOf } from "../../hosts/transcript.ts";
+import { detectHost, TRANSCRIPTS } from "../../hosts/transcripts.ts";
+
+/** A transcript whose first rows have been read. */
+export interface Transcript extends Head {
+  host: HostName;
+  id: string;
+  path: string;
+}
+
+/** What a file's first rows say, as `host` wrote them or else whichever host did. `undefined` when none did. */
+export function describeTranscript(path: string, host?: HostName): Transcript | undefined {
+  host ??= detectHost(path);
+  if (!host) return undefined;
+  using file = TRANSCRIPTS[host].open(path);
+  const name = basename(path).replace(/\.\w+$/, "");
+  const head = TRANSCRIPTS[host].head(rowsOf(file), name);
+  return { ...head, host, id: head.id ?? name, path };
+}
+
+/** The cursor that says a line has been read: where it starts, and a check that it is still the same line. */
+export function cursorAt({ start, text }: Line): string {
+  return `${start}:${roughFingerprint(text).slice(0, 6)}`;
+}
+
+/** The lines after a cursor, or `undefined` when the transcript has been rewritten or is another one. */
+export function linesAfter(file: OpenTranscript, cursor: string): Iterable<Line> | undefined {
+  const start = parseInt(cursor);
+  if (!Number.isSafeInteger(start) || start < 0) return undefined;
+  const lines = file.lines(start);
+  const { value: first } = lines.next();
+  return first && cursorAt(first) === cursor ? lines : undefined;
+}
+
+/** Transcripts in the order in which they were begun, so that turns which a fork repeats stay with its parent. */
+export function parentsFirst<T extends Transcript>(transcripts: T[]): T[] {
+  const born = new Map(transcripts.map(({ path }) => {
+    const info = stat(path);
+    return [path, (info?.birthtime ?? info?.mtime)?.getTime() ?? 0];
+  }));
+  return transcripts.toSorted((a, b) => (a.created ?? 0) - (b.created ?? 0) || born.get(a.path)! - born.get(b.path)!);
+}

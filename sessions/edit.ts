@@ -1,0 +1,59 @@
+/** Changes to sessions that are already stored. @module */
+import { removeFile, writeText } from "../home/files.ts";
+import type { Home } from "../home/home.ts";
+import { withLock } from "../home/lock.ts";
+import { reviseArchive } from "./archive.ts";
+import { MARKER, quote, unquote, WORK } from "./format.ts";
+import { sessionFiles, sessionKey } from "./names.ts";
+import { parseBlocks } from "./parse.ts";
+import { readSessionText } from "./read.ts";
+import type { SessionHeader } from "./session.ts";
+import { writeTombstone } from "./tombstone.ts";
+
+/** Runs `work` while nothing else writes any session. A fork repeats its parent's turns, so there is one lock for all. */
+export function withSessionsLock<T>(home: Home, work: () => T | Promise<T>): Promise<T> {
+  return withLock(home, "sessions", work);
+}
+
+/** Removes a session for good: no import, resume or fork brings its turns back. What is said later is captured. */
+export function forgetSession(home: Home, session: Pick<SessionHeader, "host" | "id" | "path">): Promise<void> {
+  return withSessionsLock(home, () => {
+    const key = sessionKey(session.host, session.id);
+    const paths = [session.path, ...sessionFiles(home).filter((file) => file.key === key).map(({ path }) => path)];
+    const ids = paths.flatMap((path) => parseBlocks(readSessionText(home, path) ?? "")).map(({ mark }) => mark.id);
+    reviseArchive(home);
+    writeTombstone(home, { key, at: Date.now(), ids });
+    for (const path of paths) removeFile(home, path);
+  });
+}
+
+type Edit = (text: string) => string | Promise<string>;
+
+async function editPiece(piece: string, edit: Edit): Promise<string> {
+  if (piece.startsWith(">")) {
+    const text = unquote(piece);
+    const edited = await edit(text);
+    return edited === text ? piece : quote(edited);
+  }
+  if (piece.startsWith(MARKER) || /^(?:\uFEFF?---|## (?:User|Assistant) · |(?:session|host|started): |$)/.test(piece)) {
+    return piece;
+  }
+  const label = [WORK, "cwd: "].find((start) => piece.startsWith(start)) ?? "";
+  return label + (await edit(piece.slice(label.length))).replaceAll("\n", " ");
+}
+
+/**
+ * Passes each turn's text, each work line and each line added by hand through `edit`, and says whether anything
+ * changed. Ids and the cursor stay as they are.
+ */
+export function rewriteSession(home: Home, path: string, edit: Edit): Promise<boolean> {
+  return withSessionsLock(home, async () => {
+    const before = (readSessionText(home, path) ?? "").replaceAll("\r\n", "\n");
+    const pieces: string[] = [];
+    // A piece is one line, or a run of quoted lines.
+    for (const piece of before.split(/\n(?:(?!>)|(?<!(?<![^\n])>[^\n]*\n))/)) pieces.push(await editPiece(piece, edit));
+    const after = pieces.join("\n");
+    if (after !== before) writeText(home, path, after);
+    return after !== before;
+  });
+}

@@ -1,0 +1,103 @@
+/** Finds and reads a home's sessions. @module */
+import { entries, ifPresent } from "../home/disk.ts";
+import { KevinError } from "../home/error.ts";
+import { listFiles, locate } from "../home/files.ts";
+import type { Home } from "../home/home.ts";
+import { LAYOUT } from "../home/layout.ts";
+import { type SessionFile, sessionFiles, sessionKey } from "./names.ts";
+import { parseBlocks, parseHeader, parseSession, turnsOf } from "./parse.ts";
+import { eachOnce, type Session, type SessionHeader } from "./session.ts";
+
+const HEADER_BYTES = 8192;
+/** How many sessions more than asked for `newestPaths` gives, where they started in one minute. */
+const MOST_TIED = 24;
+/** How much of a long session's end `readEnding` reads, unless its last turn is longer still. */
+const ENDING_BYTES = 64 * 1024;
+
+/** A session file's text. A torn write may end inside a character, which must not make the rest unreadable. */
+export function readSessionText(home: Home, path: string): string | undefined {
+  const bytes = ifPresent(() => Deno.readFileSync(locate(home, path, "read")));
+  return bytes && new TextDecoder().decode(bytes);
+}
+
+/** The session in a file, or `undefined` when the file is missing or is something else. */
+export function readSession(home: Home, path: string): Session | undefined {
+  return parseSession(readSessionText(home, path) ?? "", path);
+}
+
+function readPart(file: Deno.FsFile, start: number, length: number): string {
+  const bytes = new Uint8Array(length);
+  file.seekSync(start, Deno.SeekMode.Start);
+  return new TextDecoder().decode(bytes.subarray(0, file.readSync(bytes) ?? 0));
+}
+
+/** A session with only its last turns, if it is long. */
+export function readEnding(home: Home, path: string): Session | undefined {
+  using file = ifPresent(() => Deno.openSync(locate(home, path, "read")));
+  if (!file) return undefined;
+  const { size } = file.statSync();
+  if (size <= ENDING_BYTES) return parseSession(readPart(file, 0, size), path);
+  const header = parseHeader(readPart(file, 0, HEADER_BYTES), path);
+  const tail = readPart(file, size - ENDING_BYTES, ENDING_BYTES);
+  const turns = turnsOf(parseBlocks(tail.slice(tail.indexOf("\n") + 1)));
+  return turns.some(({ role }) => role === "user") ? header && { ...header, turns } : readSession(home, path);
+}
+
+/** The header of every session, newest first. */
+export function listSessions(home: Home): SessionHeader[] {
+  const headers = listFiles(home, LAYOUT.sessions).flatMap((path) => {
+    using file = ifPresent(() => Deno.openSync(locate(home, path, "read")));
+    const header = file && parseHeader(readPart(file, 0, HEADER_BYTES), path);
+    return header ? [{ header, at: Date.parse(header.started) }] : [];
+  });
+  return eachOnce(headers.reverse().sort((a, b) => b.at - a.at).map(({ header }) => header));
+}
+
+/** The paths of the sessions that started last, newest first. Its cost does not grow with the number stored. */
+export function newestPaths(home: Home, count: number): string[] {
+  const paths: string[] = [];
+  for (const { name, isDirectory } of entries(locate(home, LAYOUT.sessions, "read")).reverse()) {
+    if (paths.length >= count) break;
+    if (!isDirectory || !/^\d{4}-\d\d-\d\d$/.test(name)) continue;
+    const day = `${LAYOUT.sessions}/${name}`;
+    for (const file of entries(locate(home, day, "read")).reverse()) {
+      const path = `${day}/${file.name}`;
+      // Names do not order the sessions of one minute, so the cut does not fall among them.
+      const isTied = paths.at(-1)?.startsWith(path.slice(0, day.length + "/0930-".length));
+      if (paths.length >= count + (isTied ? MOST_TIED : 0)) break;
+      if (file.isFile && path.endsWith(".md") && !home.denial(`${home.root}/${path}`, "read")) paths.push(path);
+    }
+  }
+  return paths;
+}
+
+/** A session with the turns of its other copies too, if a clone in another time zone has filed it as well. */
+function withCopies(home: Home, session: Session, files: SessionFile[]): Session {
+  const key = sessionKey(session.host, session.id);
+  const copies = files.filter((file) => file.key === key && file.path !== session.path);
+  if (copies.length === 0) return session;
+  const all = [session, ...copies.flatMap(({ path }) => readSession(home, path) ?? [])].flatMap(({ turns }) => turns);
+  // A turn at the end of a shorter copy may lack the work that followed it.
+  const turns = [...Map.groupBy(all, ({ id }) => id).values()]
+    .map((same) => same.reduce((best, turn) => turn.work.length > best.work.length ? turn : best));
+  return { ...session, turns: turns.sort((a, b) => Date.parse(a.time) - Date.parse(b.time)) };
+}
+
+/** The session that a person or the agent names: by its id, `host:id`, the start of its id, or its path. */
+export function findSession(home: Home, name: string): Session {
+  const files = sessionFiles(home);
+  const named = files.filter(({ host, key, path }) => key === sessionKey(host, name) || path === name);
+  let found: { path: string; host: string; id?: string }[] = named;
+  if (found.length === 0) {
+    const all = listSessions(home);
+    found = all.filter(({ host, id, path }) => [id, `${host}:${id}`, path].includes(name));
+    if (found.length === 0 && name.length >= 4) found = all.filter(({ id }) => id.startsWith(name));
+  }
+  const names = [...new Set(found.map(({ host, id }) => `${host}:${id ?? name}`))];
+  if (names.length > 1) {
+    throw new KevinError(`"${name}" fits ${names.length} sessions. Give one of: ${names.slice(0, 5).join(", ")}.`);
+  }
+  const session = found[0] && readSession(home, found[0].path);
+  if (!session) throw new KevinError(`No session has the id "${name}". \`kevin sessions list\` and recall give ids.`);
+  return withCopies(home, session, files);
+}

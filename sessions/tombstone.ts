@@ -1,0 +1,31 @@
+/** What is kept of a forgotten session: no text, only enough to know its turns again. @module */
+import { listFiles, readText, writeText } from "../home/files.ts";
+import type { Home } from "../home/home.ts";
+import { LAYOUT } from "../home/layout.ts";
+import { fingerprint } from "../home/fingerprint.ts";
+
+const FOLDER = `${LAYOUT.records}/forgotten/sessions`;
+
+/** A forgotten session. */
+export interface Tombstone {
+  /** Its `sessionKey`. */
+  key: string;
+  /** When it was forgotten, in milliseconds. Turns from before then stay out, also those not yet captured. */
+  at: number;
+  /** The ids of its blocks, which a fork would repeat. */
+  ids: string[];
+}
+
+/** The home's forgotten sessions. */
+export function readTombstones(home: Home): Tombstone[] {
+  return listFiles(home, FOLDER, ".txt").map((path) => {
+    const [key = "", time = "", ...ids] = (readText(home, path) ?? "").trim().split(/\s+/);
+    return { key, at: Date.parse(time), ids };
+  });
+}
+
+/** Records a forgotten session. The file is named for its content, so two clones cannot conflict over it. */
+export function writeTombstone(home: Home, { key, at, ids }: Tombstone): void {
+  const record = `${[key, new Date(at).toISOString(), ...new Set(ids)].join("\n")}\n`;
+  writeText(home, `${FOLDER}/${key}-${fingerprint(record)}.txt`, record);
+}

@@ -1,0 +1,25 @@
+import { VERSION } from "../home/version.ts";
+import type { Briefing, Start } from "../hosts/briefing.ts";
+import { HOSTS } from "../hosts/mod.ts";
+import { readSettings, type Settings } from "../policy/settings.ts";
+import { voidingFaults } from "../policy/settings_faults.ts";
+import { policyDigest, readWiringState } from "./wiring_state.ts";
+
+async function staleness({ home, host }: Start, files: Settings[]): Promise<string | undefined> {
+  const state = readWiringState(home.root);
+  if (!state?.hosts.includes(host)) return `this home is not wired for ${HOSTS[host].title} on this machine`;
+  if (state.home !== home.root) return "the home has moved";
+  if (state.version !== VERSION) return "Kevin has been updated";
+  if (state.policy !== await policyDigest(files)) return "the settings have changed";
+}
+
+/** Tells the user, and the model, when the hosts' generated files no longer follow from the settings. */
+export async function wiringAtStart(start: Start): Promise<Briefing> {
+  const files = readSettings(start.home.root);
+  const reason = await staleness(start, files);
+  const banner = [
+    ...reason ? [`The wiring is stale: ${reason}. Run \`kevin init\` in a terminal, then restart the session.`] : [],
+    ...files.flatMap(voidingFaults).slice(0, 1),
+  ];
+  return banner.length === 0 ? {} : { banner, context: `## Tell the user\n\n${banner.join("\n")}` };
+}

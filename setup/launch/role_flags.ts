@@ -1,0 +1,48 @@
+import { kevinRoot } from "../../home/places.ts";
+import { hostFolder, transcriptFolders } from "../../hosts/manifest.ts";
+import { FOLDER_VARIABLES, MANIFESTS, WIRING_FOLDERS } from "../../hosts/mod.ts";
+import { enabledPacks } from "../../packs/mod.ts";
+import { userSkillFolder } from "../../packs/search/claude_code/skill.ts";
+import { machinePowers } from "../../packs/search/machine_powers.ts";
+import type { Policy } from "../../policy/policy.ts";
+import { type Powers, type Role, roleFlags } from "../../policy/roles.ts";
+
+function granted(role: Role, policy: Policy | undefined): Powers[] {
+  const hostVariables = { variables: [...FOLDER_VARIABLES] };
+  const transcripts = { ...hostVariables, read: MANIFESTS.flatMap(transcriptFolders) };
+  const install = { read: [kevinRoot()] };
+  switch (role) {
+    case "guard":
+      return [hostVariables, { variables: ["XDG_CONFIG_HOME", "XDG_DATA_HOME"] }];
+    case "statusline":
+      return [hostVariables, { variables: ["COLUMNS", "NO_COLOR"] }];
+    case "memory":
+      // A search's trace has the machine's name taken out of it.
+      return [{ system: ["hostname"] }, install, transcripts, {
+        variables: MANIFESTS.flatMap(({ launchVariable, hookVariables }) =>
+          [launchVariable ?? [], hookVariables ?? []].flat()
+        ),
+      }];
+    case "mcp": {
+      if (!policy) return [install];
+      const userSettings = {
+        read: MANIFESTS.flatMap((host) => host.user.readByWiring?.map((path) => `${hostFolder(host)}/${path}`) ?? []),
+      };
+      return [install, transcripts, userSettings, ...enabledPacks(policy).map((pack) => pack.powers(policy))];
+    }
+    case "search":
+      // Its bundles load their rarer parts by computed names, which takes read access.
+      return [transcripts, { read: [userSkillFolder(), `${kevinRoot()}/dist`] }, machinePowers()];
+    case "cli":
+      return [];
+  }
+}
+
+/** A role's Deno flags under a policy, and the files besides the settings that they were worked out from. */
+export function deriveFlags(role: Role, policy: Policy | undefined): { flags: string[]; sources: string[] } {
+  const powers = granted(role, policy);
+  return {
+    flags: roleFlags(role, policy, powers, WIRING_FOLDERS),
+    sources: powers.flatMap(({ sources }) => sources ?? []),
+  };
+}

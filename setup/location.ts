@@ -1,0 +1,29 @@
+import { join } from "path";
+import { isWithin, realPath, stat } from "../home/disk.ts";
+import { KevinError } from "../home/error.ts";
+import { kevinRoot, stateFolder, userHome } from "../home/places.ts";
+import { hostFolder } from "../hosts/manifest.ts";
+import { MANIFESTS } from "../hosts/mod.ts";
+import { GLOB_CHARACTER } from "../policy/path_rule.ts";
+import { findInstall } from "./install.ts";
+
+/** Refuses a folder, given by its real path, in which the agent could rewrite what confines it. */
+export function requireUsableLocation(root: string): void {
+  const refuse = (reason: string): never => {
+    const example = root === realPath(join(userHome(), "kevin")) ? "~/kevin-home" : "~/kevin";
+    throw new KevinError(`${root} cannot be a home: ${reason}. Choose a folder of its own, such as ${example}.`);
+  };
+  if (stat(root)?.isDirectory === false) refuse("it is a file");
+  if (/\p{Cc}/u.test(root)) refuse("its path has a control character");
+  if (GLOB_CHARACTER.test(root)) refuse("the hosts' sandboxes cannot protect a path that has one of * ? [ ] { }");
+  if (isWithin(realPath(userHome()), root)) refuse("it holds your whole home directory");
+  for (const folder of [kevinRoot(), findInstall(), stateFolder()].map(realPath)) {
+    if (isWithin(folder, root) || isWithin(root, folder)) refuse(`it overlaps Kevin's own files, in ${folder}`);
+  }
+  const wired = MANIFESTS.flatMap(({ settingsFiles }) => settingsFiles).map((path) => realPath(join(root, path)));
+  for (const host of MANIFESTS) {
+    const own = realPath(hostFolder(host));
+    const isShared = host.user.settings.some((path) => wired.includes(realPath(join(own, path))));
+    if (isWithin(own, root) || isShared) refuse(`it shares ${host.title}'s settings for all folders, in ${own}`);
+  }
+}

@@ -1,0 +1,163 @@
+/** `kevin init` and `kevin setup`: ask, plan, show, confirm, apply. @module */
+import { dirname, join } from "path";
+import { realPath, stat } from "../home/disk.ts";
+import { UsageError } from "../home/error.ts";
+import { readMarker } from "../home/home.ts";
+import { isTimeZone } from "../home/identity.ts";
+import { LAYOUT } from "../home/layout.ts";
+import { kevinRoot, stateFolder, userHome } from "../home/places.ts";
+import { shellWord } from "../home/text.ts";
+import { compareVersions, VERSION } from "../home/version.ts";
+import { HOST_NAMES, type HostName, HOSTS } from "../hosts/mod.ts";
+import { WIRINGS } from "../hosts/wirings.ts";
+import { isAgentInstalled, planAgentInstall } from "../packs/search/claude_code/install.ts";
+import type { Terminal } from "../policy/action.ts";
+import { applyInstall, describeInstall, type InstallPlan, isKevinCommand, planInstall } from "./install.ts";
+import { requireUsableLocation } from "./location.ts";
+import { findHosts, findProgram, sandboxInstallCommand, searchFolders } from "./programs.ts";
+import { applyPlan } from "./reconciler/apply.ts";
+import type { Identity } from "./reconciler/committed_files.ts";
+import { describeSteps, type Step, stepsOf } from "./reconciler/describe.ts";
+import { defaultIdentity, planHome, type PlanOptions } from "./reconciler/plan_home.ts";
+import { upgradeHome } from "./upgrade/upgrade_home.ts";
+import { readWiringState } from "./wiring_state.ts";
+
+/** What the user asked for. */
+export interface HomeRequest extends Pick<PlanOptions, "tools"> {
+  folder: string;
+  /** Whether to install Kevin for the user, and wire the home to that install. */
+  installs: boolean;
+  /** Whether to add Kevin's search to Claude Code in every folder. When not said, a person at a terminal is asked. */
+  addsSearch: boolean;
+  isDryRun: boolean;
+  forcedHosts: HostName[];
+  identity: Partial<Identity>;
+}
+
+/** What was done, or would be. */
+export interface HomeResult {
+  home: string;
+  hosts: HostName[];
+  install?: InstallPlan;
+  steps: Step[];
+  notes: string[];
+  outcome: "applied" | "unchanged" | "dry-run" | "declined";
+  /** What to do now. */
+  next: string[];
+}
+
+function zoneProblem(zone: string): string | undefined {
+  return isTimeZone(zone) ? undefined : `"${zone}" is not a time zone. Use a name such as Europe/Lisbon.`;
+}
+
+async function askIdentity(root: string, given: Partial<Identity>, terminal: Terminal): Promise<Identity> {
+  const problem = given.timeZone && zoneProblem(given.timeZone);
+  if (problem) throw new UsageError(problem);
+  const identity = defaultIdentity(Deno.env.get("USER") || undefined);
+  const questions: [keyof Identity, string, string][] = [
+    ["agent", LAYOUT.identity, "What is the agent's name?"],
+    ["emoji", LAYOUT.identity, "And its emoji?"],
+    ["user", LAYOUT.user, "What is your name?"],
+    ["timeZone", LAYOUT.user, "Your time zone?"],
+  ];
+  for (const [key, file, question] of questions) {
+    if (stat(join(root, file))) continue;
+    identity[key] = given[key] ||
+      await terminal.ask(question, identity[key], key === "timeZone" ? zoneProblem : undefined);
+  }
+  return identity;
+}
+
+/** Whether to add machine-wide search, or render it again. `--yes` takes the default, which is no. */
+async function wantsSearch(request: HomeRequest, hosts: HostName[], terminal: Terminal): Promise<boolean> {
+  if (request.addsSearch || isAgentInstalled()) return true;
+  const question = "Add Kevin's web search to Claude Code in every folder? It edits your own settings. (yes/no)";
+  const check = (answer: string): string | undefined => /^(y|yes|n|no)$/i.test(answer) ? undefined : "Type yes or no.";
+  return hosts.includes("claude") && /^y/i.test(await terminal.ask(question, "no", check));
+}
+
+/** The PATH that gives the agent's shell `kevin`, or `null` when the user's own does. */
+function shellPath(kevin: string, install: InstallPlan | undefined): string | null {
+  const found = findProgram("kevin");
+  const willBeLinked = !found &&
+    install?.links.some((link) => link.endsWith("/kevin") && searchFolders().includes(dirname(link)));
+  if (willBeLinked || (found && isKevinCommand(found))) return null;
+  return [join(kevin, "bin"), ...searchFolders()].join(":");
+}
+
+function nextSteps(root: string, hosts: HostName[], install: InstallPlan | undefined): string[] {
+  const packages = sandboxInstallCommand(hosts);
+  const isOffPath = install && !searchFolders().includes(join(userHome(), ".local/bin"));
+  const programs = HOST_NAMES.map((host) => `\`${HOSTS[host].program}\``).join(" or ");
+  return [
+    ...packages
+      ? [`The sandbox needs packages that are missing, and the host will not start without them:\n  ${packages}`]
+      : [],
+    ...isOffPath
+      ? [
+        'To have `kevin` and `agent` on PATH, add this to your shell\'s profile:\n  export PATH="$HOME/.local/bin:$PATH"',
+      ]
+      : [],
+    ...hosts.length === 0
+      ? [`No host is wired, as neither is on PATH. Install ${programs}, then run:\n  kevin init ${shellWord(root)}`]
+      : [],
+    ...hosts.map((host) =>
+      `Start ${HOSTS[host].title}:\n  cd ${shellWord(root)} && ${HOSTS[host].program}\n  ${WIRINGS[host].trust}`
+    ),
+  ];
+}
+
+/** Makes a folder a home, or brings one back in line. Nothing is written before the one confirmation. */
+export async function makeHome(request: HomeRequest, terminal: Terminal): Promise<HomeResult> {
+  const root = realPath(request.folder);
+  requireUsableLocation(root);
+  const install = request.installs ? planInstall() : undefined;
+  const kevin = install?.folder ?? kevinRoot();
+  const found = findHosts(request.forcedHosts);
+  const wired = (readWiringState(root)?.hosts ?? []).filter((host) => !found.some((other) => other.host === host));
+  const evidence = [...found, ...wired.map((host) => ({ host, evidence: "wired before" }))];
+  const hosts = evidence.map(({ host }) => host);
+  const identity = await askIdentity(root, request.identity, terminal);
+  // Set-up from a newer copy replaces the install, so the home has to follow.
+  const isUpgrade = request.installs && compareVersions(readMarker(root)?.version ?? VERSION, VERSION) < 0;
+  const options = {
+    tools: request.tools,
+    hosts,
+    identity,
+    kevin,
+    searchPath: shellPath(kevin, install),
+    makesRepository: true,
+    isUpgrade,
+  };
+  const plan = await planHome(root, options);
+  const steps = stepsOf(plan);
+  const search = install && await wantsSearch(request, hosts, terminal) ? planAgentInstall(kevin) : undefined;
+  const result = { home: root, hosts, install, steps, notes: plan.notes, next: nextSteps(root, hosts, install) };
+
+  terminal.say([
+    "Hosts",
+    ...HOST_NAMES.map((name) =>
+      `  ${HOSTS[name].title}: ${evidence.find(({ host }) => host === name)?.evidence ?? "not on PATH"}`
+    ),
+    ...install ? ["", "Kevin", ...describeInstall(install)] : [],
+    ...search ? ["", "Search in every folder", ...search.lines] : [],
+    "",
+    `Home ${root}${isUpgrade ? `, upgraded to ${VERSION} after a backup` : ""}`,
+    ...steps.length > 0 ? describeSteps(steps) : ["  nothing to change"],
+    ...plan.notes.map((note) => `\nNote: ${note}`),
+    "",
+  ].join("\n"));
+  if (request.isDryRun) return { ...result, outcome: "dry-run" };
+  if (plan.changes.length === 0 && !install?.copies && !install?.links.length && !search?.changes) {
+    return { ...result, outcome: "unchanged" };
+  }
+  if (!await terminal.confirm("Go ahead?")) return { ...result, outcome: "declined" };
+  if (install) await applyInstall(install);
+  Deno.mkdirSync(stateFolder(), { recursive: true });
+  if (isUpgrade) {
+    const { notes, backup } = await upgradeHome(root, options);
+    result.next.unshift(...notes.filter((note) => !plan.notes.includes(note)), `The backup is in ${backup}/.`);
+  } else await applyPlan(plan);
+  if (search?.changes) result.next.unshift(...search.apply());
+  return { ...result, outcome: "applied" };
+}

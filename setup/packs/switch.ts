@@ -1,0 +1,56 @@
+import { LAYOUT } from "../../home/layout.ts";
+import { isEnabled, packVariable } from "../../packs/enabled.ts";
+import type { Pack } from "../../packs/pack.ts";
+import { setVariable } from "../../packs/settings_edit.ts";
+import type { Call } from "../../policy/action.ts";
+import type { GovernedHome } from "../../policy/open_home.ts";
+import { readPolicy } from "../../policy/policy.ts";
+import { applyPlan } from "../reconciler/apply.ts";
+import { stepsOf } from "../reconciler/describe.ts";
+import { planHome } from "../reconciler/plan_home.ts";
+import { editSettings } from "./edit_settings.ts";
+import { currentStatus, packNamed, type PackStatus } from "./status.ts";
+
+/** What turning a pack on or off did. */
+export interface Switched extends PackStatus {
+  /** The settings and wiring files that changed. */
+  changed: string[];
+  /** Whether a session that is running has to be started again. */
+  restart: boolean;
+  /** What the user should know or do now. */
+  next: string[];
+}
+
+/** What an enabled pack still needs from the user. */
+function stepsLeft(home: GovernedHome, pack: Pack, { keys }: PackStatus): string[] {
+  const storeKeys = keys.filter(({ stored }) => !stored)
+    .map(({ name, purpose }) => `In a terminal, run \`kevin secret set ${name}\`: ${purpose}`);
+  return pack.stepsLeft?.(home, storeKeys) ?? storeKeys;
+}
+
+/** Adds a pack's grants to the settings and the hosts' wiring, or takes exactly those out. */
+export async function switchPack(call: Call, name: string, on: boolean): Promise<Switched> {
+  const { home, home: { root, policy } } = call;
+  const pack = packNamed(name);
+  const plan = await planHome(root, { tools: await call.tools(), packs: { [pack.name]: on } });
+  await applyPlan(plan);
+  // The reconciler leaves what the user wrote by hand, and that may be the switch itself.
+  if (isEnabled(readPolicy(root), name) !== on) {
+    await editSettings(call, [(settings, path) => {
+      if (!on || path === LAYOUT.localSettings) setVariable(settings, packVariable(name), undefined);
+    }]);
+  }
+  const status = currentStatus(root, name);
+  const changed = stepsOf(plan).map(({ path }) => path).filter((path) => !path.startsWith(".state/"));
+  const restart = isEnabled(policy, name) !== on || changed.length > 0;
+  const next = [
+    ...plan.notes,
+    ...on ? stepsLeft(home, pack, status) : [],
+    restart
+      ? on
+        ? "Restart any running session: the server gets the pack's tools and permissions when it starts."
+        : "Its tools are refused from now on. Restart any running session to take the permissions from its server."
+      : "Nothing changed, so no restart is needed.",
+  ];
+  return { ...status, changed, restart, next };
+}

@@ -1,0 +1,41 @@
+import { join } from "path";
+import { entries } from "../../home/disk.ts";
+import { kevinRoot, stateFolder, userHome } from "../../home/places.ts";
+import type { WiringInput } from "../../hosts/wiring.ts";
+import { enabledPacks } from "../../packs/mod.ts";
+import type { ToolSummary } from "../../policy/action.ts";
+import { buildPolicy } from "../../policy/policy.ts";
+import { type Plan, willExist } from "./plan.ts";
+import { plannedSettings } from "./reconcile.ts";
+import { userSettings } from "./user_settings.ts";
+
+function skillFiles(folder = ""): [string, string][] {
+  return entries(join(kevinRoot(), "skills", folder)).flatMap(({ name, isDirectory }): [string, string][] => {
+    const path = join(folder, name);
+    return isDirectory ? skillFiles(path) : [[path, Deno.readTextFileSync(join(kevinRoot(), "skills", path))]];
+  });
+}
+
+/** What the hosts' wiring is made from, once the plan so far is applied. `kevin` is the copy to point at. */
+export function wiringInput(
+  plan: Plan,
+  tools: readonly ToolSummary[],
+  kevin: string,
+  searchPath?: string,
+): WiringInput {
+  const [shared, local] = userSettings(plan.root, plan);
+  const policy = buildPolicy([shared, local], { home: plan.root, userHome: userHome() });
+  return {
+    policy,
+    settings: { shared: shared.value, local: local.value },
+    kevin,
+    isInstall: !willExist(plan, join(kevin, "dist/build-id")) || willExist(plan, join(kevin, "dist/state-folder")),
+    protectedFolders: [kevin, stateFolder()],
+    tools: tools.map(({ name }) => name),
+    packHooks: enabledPacks(policy).flatMap(({ hooks }) => hooks ?? []),
+    skills: new Map(skillFiles()),
+    searchPath,
+    exists: (path) => path === kevin || path === stateFolder() || willExist(plan, path),
+    read: (path) => plannedSettings(plan, path),
+  };
+}

@@ -1,0 +1,72 @@
+/** `kevin uninstall`: takes Kevin out of the hosts on this machine. Nothing that git tracks changes. @module */
+import { join } from "path";
+import { entries, ifPresent, isWithin } from "../../home/disk.ts";
+import { LAYOUT } from "../../home/layout.ts";
+import { stateFolder } from "../../home/places.ts";
+import { WIRINGS } from "../../hosts/wirings.ts";
+import type { Terminal } from "../../policy/action.ts";
+import { launchFolder } from "../launch/compiled_hooks.ts";
+import { isAgentInstalled, planAgentUninstall } from "../../packs/search/claude_code/install.ts";
+import { applyPlan } from "../reconciler/apply.ts";
+import { describeSteps, type Step, stepsOf } from "../reconciler/describe.ts";
+import { commandLinks, findInstall, isInstall, linkTarget } from "../install.ts";
+import { type Plan, planFile } from "../reconciler/plan.ts";
+import { reconcile, retire } from "../reconciler/reconcile.ts";
+import { WIRING_STATE } from "../wiring_state.ts";
+
+/** What was removed, or would be. */
+export interface Uninstalled {
+  steps: Step[];
+  /** Files and folders outside the home. */
+  removed: string[];
+  outcome: "applied" | "unchanged" | "dry-run" | "declined";
+}
+
+async function planUnwiring(root: string): Promise<Plan> {
+  const plan: Plan = { root, changes: [], notes: [] };
+  await retire(plan, [], LAYOUT.applied);
+  for (const path of Object.values(WIRINGS).flatMap(({ blocks }) => blocks)) {
+    await reconcile(plan, { kind: "block", path, text: "" }, LAYOUT.applied);
+  }
+  planFile(plan, WIRING_STATE, undefined);
+  return plan;
+}
+
+function installPaths(): string[] {
+  const folder = findInstall();
+  if (!isInstall(folder)) return [];
+  const links = commandLinks().map(([, link]) => link).filter((link) => isWithin(linkTarget(link) ?? "", folder));
+  return [...links, join(stateFolder(), "homes"), folder];
+}
+
+/** Shows the plan, asks, and removes the home's wiring, machine-wide search and, if wanted, the install. */
+export async function uninstall(
+  root: string | undefined,
+  request: { install: boolean; isDryRun: boolean },
+  terminal: Terminal,
+): Promise<Uninstalled> {
+  const plan = root === undefined ? undefined : await planUnwiring(root);
+  const search = isAgentInstalled() ? planAgentUninstall() : undefined;
+  // The folders of homes that are nested in this one lie beside its flag files.
+  const flagFiles = root === undefined ? [] : entries(launchFolder(root))
+    .filter(({ name }) => /\.flags(\.|$)|\.compiled$/.test(name)).map(({ name }) => join(launchFolder(root), name));
+  const removed = [...flagFiles, ...request.install ? installPaths() : []];
+  const result = { steps: plan ? stepsOf(plan) : [], removed };
+  if (result.steps.length + removed.length === 0 && !search) return { ...result, outcome: "unchanged" };
+  terminal.say([
+    ...plan ? [`Home ${root}`, ...describeSteps(result.steps), ""] : [],
+    ...removed.length > 0 || search
+      ? ["This machine", ...removed.map((path) => `  remove  ${path}`), ...search?.lines ?? [], ""]
+      : [],
+    "Knowledge, tasks and secrets stay. Without its wiring, Codex no longer keeps the secrets from the agent.",
+    ...request.install
+      ? ["Any other home that uses this install stops working: run `kevin uninstall` there first."]
+      : [],
+  ].join("\n"));
+  if (request.isDryRun) return { ...result, outcome: "dry-run" };
+  if (!await terminal.confirm("Go ahead?")) return { ...result, outcome: "declined" };
+  if (plan) await applyPlan(plan);
+  search?.apply();
+  for (const path of removed) ifPresent(() => Deno.removeSync(path, { recursive: true }));
+  return { ...result, outcome: "applied" };
+}

@@ -1,0 +1,38 @@
+/** `kevin upgrade`: the user's install and machine-wide search, then the home. @module */
+import { KevinError } from "../../home/error.ts";
+import { kevinRoot } from "../../home/places.ts";
+import { isAgentInstalled, planAgentInstall } from "../../packs/search/claude_code/install.ts";
+import type { ToolSummary } from "../../policy/action.ts";
+import { applyInstall, describeInstall, findInstall, isInstall, planInstall } from "../install.ts";
+import { readWiringState } from "../wiring_state.ts";
+import { type HomeUpgrade, previewUpgrade, upgradeHome } from "./upgrade_home.ts";
+
+/** What an upgrade did, or would do. */
+export interface Upgrade {
+  isDryRun: boolean;
+  /** What happens outside the home, as lines for people. */
+  machine: string[];
+  /** Absent outside a home. */
+  home?: HomeUpgrade;
+}
+
+/** Brings everything on this machine, and the home at `root` if there is one, up to the running Kevin. */
+export async function upgrade(
+  root: string | undefined,
+  tools: readonly ToolSummary[],
+  isDryRun: boolean,
+): Promise<Upgrade> {
+  const install = isInstall(findInstall()) ? planInstall() : undefined;
+  if (root === undefined && !install) {
+    throw new KevinError("There is no home here and no install to upgrade. Run `kevin setup`.");
+  }
+  const isWiredToThis = root !== undefined && readWiringState(root)?.kevin === kevinRoot();
+  const kevin = install && !isWiredToThis ? install.folder : kevinRoot();
+  const preview = root === undefined ? undefined : await previewUpgrade(root, { tools, kevin });
+  const search = isAgentInstalled() ? planAgentInstall(install?.folder ?? kevin) : undefined;
+  const machine = [...install ? describeInstall(install) : [], ...search?.changes ? search.lines : []];
+  if (isDryRun) return { isDryRun, machine, home: preview };
+  if (install) await applyInstall(install);
+  if (search?.changes) machine.push(...search.apply());
+  return { isDryRun, machine, home: root === undefined ? undefined : await upgradeHome(root, { tools, kevin }) };
+}

@@ -1,0 +1,135 @@
+/** The sections of a task's body. An edit leaves every other byte of the file as it was. @module */
+import { UsageError } from "../home/error.ts";
+import { bodyStart } from "../home/frontmatter.ts";
+import { clip } from "../home/text.ts";
+
+const SECTIONS = ["Description", "Checklist", "Thread"] as const;
+type SectionName = typeof SECTIONS[number];
+
+/** A line of a checklist. */
+export interface Item {
+  text: string;
+  done: boolean;
+}
+
+const ITEM = /^([ \t]*(?:[-*+]|\d+[.)])[ \t]+\[)(.)\][ \t]+(\S.*)/gm;
+const FENCE_OR_HEADING = /^(?:(`{3,}(?!.*`)|~{3,})(.*)|(#{1,6})[ \t]+(.*))/gm;
+
+interface Heading {
+  level: number;
+  name: string;
+  start: number;
+  end: number;
+}
+
+/** The headings outside code fences, and the fence that is left open, if one is. What follows that fence counts. */
+function outline(text: string, from = 0): { headings: Heading[]; openFence?: string } {
+  const headings: Heading[] = [];
+  let open: { fence: string; before: number } | undefined;
+  for (const { 0: line, 1: fence, 2: info, 3: marks, 4: name, index } of text.slice(from).matchAll(FENCE_OR_HEADING)) {
+    if (marks) {
+      headings.push({ level: marks.length, name: name!.trim(), start: from + index, end: from + index + line.length });
+    } else if (!open) open = { fence: fence!, before: headings.length };
+    else if (fence!.startsWith(open.fence) && info!.trim() === "") [headings.length, open] = [open.before, undefined];
+  }
+  return { headings, openFence: open?.fence };
+}
+
+function findSection(text: string, name: string, from: number): { heading: Heading; end: number } | undefined {
+  const { headings } = outline(text, from);
+  const [heading] = headings.filter((heading) => heading.name.toLowerCase().replace(/:$/, "") === name.toLowerCase())
+    .sort((a, b) => a.level - b.level);
+  const next = heading &&
+    headings.find(({ level, start }) => start > heading.start && level <= Math.max(2, heading.level));
+  return heading && { heading, end: next?.start ?? text.length };
+}
+
+/** The text under a heading of any markdown body, or `""`. */
+export function sectionOf(body: string, name: string): string {
+  const section = findSection(body, name, 0);
+  return section ? body.slice(section.heading.end, section.end).trim() : "";
+}
+
+/** A body's checklist. */
+export function checklistOf(body: string): Item[] {
+  return [...sectionOf(body, "Checklist").matchAll(ITEM)].map(([, , mark, text]) => ({
+    text: text!.trim(),
+    done: /x/i.test(mark!),
+  }));
+}
+
+/** A file with one section's text changed. A missing section is added in its usual place. */
+function withSection(file: string, name: SectionName, edit: (text: string) => string): string {
+  const from = bodyStart(file);
+  const eol = file.includes("\r\n") ? "\r\n" : "\n";
+  const section = findSection(file, name, from);
+  if (!section) {
+    const later = SECTIONS.slice(SECTIONS.indexOf(name) + 1).map((other) => findSection(file, other, from));
+    const at = later.find(Boolean)?.heading.start ?? file.length;
+    const gap = /\n\r?\n$/.test(file.slice(0, at)) ? "" : file[at - 1] === "\n" ? eol : eol + eol;
+    return withSection(`${file.slice(0, at)}${gap}## ${name}${eol}${file.slice(at)}`, name, edit);
+  }
+  const old = file.slice(section.heading.end, section.end).trimEnd();
+  const lead = /^\s*\n/.exec(old)?.[0] ?? eol + eol;
+  const text = edit(old.slice(lead.length)).replace(/\r?\n/g, eol);
+  const rest = file.slice(section.end);
+  return file.slice(0, section.heading.end) + (text && lead + text) + eol + (rest && eol + rest);
+}
+
+/** A file with a new description, whose own headings and fences cannot end the section. */
+export function withDescription(file: string, description: string): string {
+  let text = description.replace(/\r\n?/g, "\n").replace(/^\s*\n/, "").trimEnd();
+  const { openFence } = outline(text);
+  if (openFence) text += `\n${openFence}`;
+  for (const { level, start } of outline(text).headings.reverse()) {
+    if (level < 3) text = `${text.slice(0, start)}###${text.slice(start + level)}`;
+  }
+  return withSection(file, "Description", () => text);
+}
+
+/** A file with more unticked items. */
+export function withItems(file: string, items: string[]): string {
+  return withSection(
+    file,
+    "Checklist",
+    (text) => [text, ...items.map((item) => `- [ ] ${item}`)].filter(Boolean).join("\n"),
+  );
+}
+
+/** A file with one item ticked or unticked. `which` is its number from 1, its text, or words that only it has. */
+export function withTick(file: string, which: string, done: boolean): string {
+  const section = findSection(file, "Checklist", bodyStart(file));
+  const items = section ? [...file.slice(section.heading.end, section.end).matchAll(ITEM)] : [];
+  const texts = items.map((item) => item[3]!.trim().toLowerCase());
+  const wanted = which.trim().toLowerCase();
+  const exact = items.filter((_, index) =>
+    /^\d+$/.test(wanted) ? index + 1 === Number(wanted) : texts[index] === wanted
+  );
+  const fits = exact.length > 0 || /^\d+$/.test(wanted)
+    ? exact
+    : items.filter((_, index) => texts[index]!.includes(wanted));
+  if (fits.length !== 1) {
+    const way = items.length > 0 ? `Give its number, from 1 to ${items.length}.` : "The checklist is empty.";
+    throw new UsageError(`${fits.length || "No"} checklist items fit "${clip(which, 80)}". ${way}`);
+  }
+  const mark = section!.heading.end + fits[0]!.index + fits[0]![1]!.length;
+  return file.slice(0, mark) + (done ? "x" : " ") + file.slice(mark + 1);
+}
+
+/** A file with a note at the end of its thread. Later lines are indented, so that none can start a section. */
+export function withNote(file: string, stamp: string, note: string): string {
+  const entry = `- **${stamp}** ${note.trim().replace(/\r\n?|[\u2028\u2029]/g, "\n").replace(/\n(?=.)/g, "\n  ")}`;
+  return withSection(
+    file,
+    "Thread",
+    (text) => text + (!text ? "" : /(?:^|\n)[- ] .*$/.test(text) ? "\n" : "\n\n") + entry,
+  );
+}
+
+/** What was written in a task's file below its fields, without the headings that every task has. */
+export function wordsOf(file: string): string {
+  return file.slice(bodyStart(file)).replace(/^## (?:Description|Checklist|Thread)\s*$/gm, "");
+}
+
+/** The body of a new task. */
+export const EMPTY_BODY: string = SECTIONS.map((name) => `\n## ${name}\n`).join("");

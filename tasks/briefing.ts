@@ -1,0 +1,45 @@
+/** The tasks' part of a session's start, when something has changed since the last one. @module */
+import { dirname } from "path";
+import { LAYOUT } from "../home/layout.ts";
+import { loadRedactor, type Redact } from "../home/redaction/mod.ts";
+import { describeUnreadable } from "./task.ts";
+import { clip, counted } from "../home/text.ts";
+import type { GovernedHome } from "../policy/open_home.ts";
+import type { Briefing } from "../hosts/briefing.ts";
+import { loadTasks } from "./task_index.ts";
+import { refreshSummary } from "./views.ts";
+
+const MAX_CONTEXT = 1000;
+
+/** A day's reports, newest first: as many as fit in `limit`, then how many more there are. */
+async function reportLines(home: GovernedHome, paths: string[], limit: number, redact: Redact): Promise<string> {
+  if (paths.length === 0) return "";
+  const { readReport } = await import("./reports/read.ts");
+  const more = (count: number): string => count > 0 ? `\n${count} more in ${dirname(paths[0]!)}/.` : "";
+  let text = "## Today's reports";
+  for (const [index, path] of paths.toReversed().entries()) {
+    const { title, summary } = await readReport(home, path, redact);
+    const line = `\n- ${clip(summary ? `${title}: ${summary}` : title, 200)} (${path})`;
+    if ((text + line + more(paths.length - index - 1)).length > limit) return text + more(paths.length - index);
+    text += line;
+  }
+  return text;
+}
+
+/** Refreshes the summary, which the hosts load once the hook has run, and gives the briefing. */
+export async function briefTasks(
+  home: GovernedHome,
+  today: string,
+  reportPaths: string[],
+): Promise<{ briefing: Briefing; isCurrent: boolean }> {
+  const [index, redact] = [await loadTasks(home), await loadRedactor(home, "show")];
+  const isCurrent = await refreshSummary(home, index, today, redact);
+  const warning = isCurrent
+    ? ""
+    : `${LAYOUT.taskSummary} is out of date and cannot be written. Use \`task_query\`.\n\n`;
+  const banner = index.unreadable.slice(0, 1).map((file) =>
+    `${counted(index.unreadable.length, "task file")} cannot be read: ${describeUnreadable(file)}`
+  );
+  const context = (warning + await reportLines(home, reportPaths, MAX_CONTEXT - warning.length, redact)).trim();
+  return { briefing: { context, banner }, isCurrent };
+}

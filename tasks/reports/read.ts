@@ -1,0 +1,50 @@
+/** Reads reports, whether `report_write` or a person made them. @module */
+import { KevinError } from "../../home/error.ts";
+import { listFiles, readText } from "../../home/files.ts";
+import { parseMarkdown } from "../../home/frontmatter.ts";
+import type { Home } from "../../home/home.ts";
+import { LAYOUT } from "../../home/layout.ts";
+import type { Redact } from "../../home/redaction/mod.ts";
+import { valuesOf } from "../parse.ts";
+import { ascending } from "../urgency.ts";
+import { clip, oneLine } from "../../home/text.ts";
+import { REPORT_INDEX } from "./paths.ts";
+
+/** What a list shows of a report. */
+export interface Report {
+  path: string;
+  title: string;
+  /** The day that it is about, or `""`. */
+  date: string;
+  /** Its summary, or else its first line of prose. For a file that cannot be read, the reason. */
+  summary: string;
+}
+
+const DAY = /\d{4}-\d\d-\d\d/;
+
+/** One report, redacted. */
+export async function readReport(home: Home, path: string, redact: Redact): Promise<Report> {
+  const name = path.slice(path.lastIndexOf("/") + 1, -3);
+  const shown = async (text: string, limit: number): Promise<string> => clip(oneLine(await redact(text)), limit);
+  try {
+    const { fields, body } = parseMarkdown(readText(home, path) ?? "", path);
+    const [title, date, summary] = [fields.title, fields.date, fields.summary].map((value) => valuesOf(value)[0]);
+    const prose = title && summary ? "" : await redact(body);
+    return {
+      path,
+      title: await shown(title ?? /^# (.+)/m.exec(prose)?.[1] ?? name, 120),
+      date: DAY.exec(`${date} ${path}`)?.[0] ?? "",
+      summary: await shown(summary ?? /^(?:[-*] )?([^#\s|`<-].*)/m.exec(prose)?.[1] ?? "", 200),
+    };
+  } catch (error) {
+    if (!(error instanceof KevinError)) throw error;
+    return { path, title: name, date: DAY.exec(path)?.[0] ?? "", summary: await shown(error.message, 200) };
+  }
+}
+
+/** Every report, newest first. */
+export async function listReports(home: Home, redact: Redact): Promise<Report[]> {
+  const paths = listFiles(home, LAYOUT.reports).filter((path) => path !== REPORT_INDEX);
+  const reports = await Promise.all(paths.map((path) => readReport(home, path, redact)));
+  return reports.sort((a, b) => ascending(b.date, a.date) || ascending(b.path, a.path));
+}

@@ -1,0 +1,173 @@
+import * as z from "zod";
+import { UsageError } from "../home/error.ts";
+import { taskLine } from "./summary.ts";
+import { choiceOf, PRIORITIES, STATUSES, type Task, TYPES } from "./task.ts";
+import { type Action, type Call, defineAction } from "../policy/action.ts";
+import { printFindings, printMatches, printTask } from "./print.ts";
+import { MAX_LISTED, MAX_TITLE } from "./task_view.ts";
+import type { Edit } from "./write.ts";
+
+/** A text with a limit that is checked but not listed, since every session pays for the list of tools. */
+export function textUpTo(limit: number): z.ZodString {
+  return z.string().refine((text) => text.length <= limit, `it is over the limit of ${limit} characters`);
+}
+
+function listOf(item: z.ZodString): z.ZodArray<z.ZodString> {
+  return z.array(item).refine((items) => items.length <= MAX_LISTED, `it has over ${MAX_LISTED} items`);
+}
+
+/** One of some choices, in any spelling that a task's file may have. */
+function choice<const Choice extends string>(choices: readonly Choice[]): z.ZodType<Choice> {
+  return z.preprocess((text) => typeof text === "string" && choiceOf(text, choices) || text, z.enum(choices));
+}
+
+const list = listOf(textUpTo(MAX_TITLE));
+const prose = textUpTo(100_000);
+const word = textUpTo(MAX_TITLE);
+const id = word;
+const offset = z.int().min(0).optional();
+
+const FIELDS = {
+  description: prose.optional(),
+  checklist: list.optional().describe("items to add"),
+  due: word.optional().describe("2027-03-05, friday, in 2 weeks"),
+  priority: choice(PRIORITIES).optional(),
+  status: choice(STATUSES).optional(),
+  type: choice(TYPES).optional(),
+  labels: list.optional(),
+  assignee: word.optional(),
+  depends_on: list.optional(),
+  blocked_by: list.optional().describe("ids or reasons"),
+  parent: id.optional(),
+};
+
+async function update(name: string, edit: Edit, { home, caller }: Call): Promise<Task> {
+  const [{ updateTask }, { noteAuthor }] = await Promise.all([import("./write.ts"), import("./author.ts")]);
+  return await updateTask(home, name, { ...edit, author: edit.note && noteAuthor(home, caller) });
+}
+
+/** The `kevin task` commands and the `task_*` tools. */
+export const SINGLE_TASK_ACTIONS: Action[] = [
+  defineAction({
+    command: "task create",
+    tool: "task_create",
+    prose: ["checklist"],
+    description: "Create a task, and its project if new.",
+    input: z.object({ project: word, title: word, ...FIELDS }),
+    effect: "add",
+    run: async (input, { home }) => await (await import("./write.ts")).createTask(home, input),
+    print: (task) => `${taskLine(task)}\n${task.path}`,
+  }),
+  defineAction({
+    command: "task get",
+    tool: "task_get",
+    description: "Read a task with its checklist and thread.",
+    input: z.object({ id, offset }),
+    positional: ["id"],
+    effect: "read",
+    run: async ({ id, offset }, { home }) => await (await import("./read.ts")).getTask(home, id, offset),
+    print: printTask,
+  }),
+  defineAction({
+    command: "task query",
+    tool: "task_query",
+    description: "List tasks, most urgent first. Finished ones need a status.",
+    input: z.object({
+      status: z.preprocess(
+        (given) => typeof given === "string" ? given.split(/\s*,\s*/) : given,
+        z.array(choice([...STATUSES, "all"])),
+      ).optional(),
+      project: word.optional(),
+      label: word.optional(),
+      due: word.optional().describe("by this day; or overdue, none"),
+      text: word.optional(),
+      sort: z.enum(["urgency", "due", "priority", "updated", "created", "id"]).optional(),
+      limit: z.int().min(1).optional(),
+      offset,
+    }),
+    effect: "read",
+    run: async (query, { home, caller }) => await (await import("./read.ts")).queryTasks(home, query, caller),
+    print: printMatches,
+    onServe: async (home) => (await import("../home/watch.ts")).keepWatching(home),
+  }),
+  defineAction({
+    command: "task update",
+    tool: "task_update",
+    prose: ["checklist"],
+    description: "Change a task's fields. An empty value clears one.",
+    input: z.object({ id, title: word.optional(), ...FIELDS }),
+    positional: ["id"],
+    effect: "change",
+    run({ id, ...edit }, call): Promise<Task> {
+      if (Object.keys(edit).length === 0) throw new UsageError("Give at least one field to change.");
+      return update(id, edit, call);
+    },
+    print: taskLine,
+  }),
+  defineAction({
+    command: "task tick",
+    tool: "task_tick",
+    description: "Tick a checklist item, by number or words.",
+    input: z.object({
+      id,
+      item: z.preprocess((item) => typeof item === "number" ? `${item}` : item, word),
+      undo: z.boolean().optional(),
+    }),
+    positional: ["id", "item"],
+    joinsWords: true,
+    effect: "change",
+    run: ({ id, item, undo }, call) => update(id, { tick: { item, done: !undo } }, call),
+    print: taskLine,
+  }),
+  defineAction({
+    command: "task thread",
+    tool: "task_thread",
+    description: "Add a note to a task's thread.",
+    input: z.object({ id, note: prose }),
+    positional: ["id", "note"],
+    joinsWords: true,
+    effect: "add",
+    run: ({ id, note }, call) => update(id, { note }, call),
+    print: taskLine,
+  }),
+  defineAction({
+    command: "task move",
+    tool: "task_move",
+    description: "Move a task to another project.",
+    input: z.object({ id, project: word }),
+    positional: ["id", "project"],
+    effect: "change",
+    run: ({ id, project }, call) => update(id, { project }, call),
+    print: taskLine,
+  }),
+  defineAction({
+    command: "task close",
+    tool: "task_close",
+    description: "Close a task as done, or cancel it.",
+    input: z.object({ id, note: prose.optional(), cancel: z.boolean().optional() }),
+    positional: ["id"],
+    effect: "change",
+    run: ({ id, note, cancel }, call) =>
+      update(id, { status: cancel ? "cancelled" : "done", note: note || undefined }, call),
+    print: taskLine,
+  }),
+  defineAction({
+    command: "task reopen",
+    tool: "task_reopen",
+    description: "Reopen a task.",
+    input: z.object({ id }),
+    positional: ["id"],
+    effect: "change",
+    run: ({ id }, call) => update(id, { status: "open" }, call),
+    print: taskLine,
+  }),
+  defineAction({
+    command: "task scan",
+    tool: "task_scan",
+    description: "Find overdue, due soon, stale and newly unblocked tasks, and cycles.",
+    input: z.object({}),
+    effect: "read",
+    run: async (_, { home }) => await (await import("./read.ts")).scanHome(home),
+    print: printFindings,
+  }),
+];

@@ -1,0 +1,35 @@
+/** Opens a home's dashboard in Chromium. @module */
+import { chromium, type Page } from "playwright-core";
+import { pathToFileURL } from "node:url";
+import type { ScratchHome } from "../support/home.ts";
+import { which } from "../support/which.ts";
+
+/** A browser with one page. */
+export interface Viewer extends AsyncDisposable {
+  page: Page;
+  /** Every address that the page has asked for, and every error that it has logged. */
+  requests: string[];
+  errors: string[];
+  /** Writes the dashboard again and loads it. */
+  show(): Promise<void>;
+}
+
+/** Starts Chromium, with the scratch machine's environment. */
+export async function viewer(home: ScratchHome): Promise<Viewer> {
+  const browser = await chromium.launch({
+    executablePath: which("chromium"),
+    env: { ...home.machine.env, TMPDIR: "/tmp" },
+  });
+  const page = await browser.newPage({ viewport: { width: 1200, height: 900 } });
+  const [requests, errors]: [string[], string[]] = [[], []];
+  page.on("request", (request) => requests.push(request.url()));
+  page.on("pageerror", (error) => errors.push(error.message));
+  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  return {
+    page,
+    requests,
+    errors,
+    show: async () => void await page.goto(pathToFileURL((await home.tool("dashboard")).path).href),
+    [Symbol.asyncDispose]: () => browser.close(),
+  };
+}

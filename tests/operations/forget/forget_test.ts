@@ -1,0 +1,182 @@
+import assert from "assert";
+import { appendLog, readLog } from "../../../home/logs.ts";
+import { rememberForgotten } from "../../../home/redaction/mod.ts";
+import { findAppearances, redactAppearances } from "../../../operations/secrets/appearances.ts";
+import { hashedId } from "../../../packs/search/trace/record.ts";
+import { filesHolding, type ScratchHome, scratchHome, snapshot } from "../../support/home.ts";
+import { atStart, compile, lasting, page, storeSession } from "../../knowledge/material.ts";
+
+const INDEX = "knowledge/memory/index.md";
+
+/** The files whose name or bytes match. */
+function traces(home: ScratchHome, pattern: RegExp): string[] {
+  return Object.entries(snapshot(home.root)).filter((file) => pattern.test(file.join())).map(([path]) => path);
+}
+
+/** A Claude Code transcript of one exchange, outside the home. */
+function transcript(home: ScratchHome, id: string, prompt: string): string {
+  const row = (type: string, content: unknown) =>
+    JSON.stringify({
+      type,
+      sessionId: id,
+      uuid: `${id}-${type}`,
+      cwd: "/p",
+      timestamp: "2026-05-04T09:00:00Z",
+      message: { role: type, content },
+    });
+  home.write(`../${id}.jsonl`, `${row("user", prompt)}\n${row("assistant", [{ type: "text", text: "Noted." }])}\n`);
+  return `../${id}.jsonl`;
+}
+
+Deno.test("a forgotten string leaves no trace in any file or name, and the home still works", async () => {
+  await using home = await scratchHome();
+  await home.json(["import", transcript(home, "trip", "We fly to Zanzibar in May.")]);
+  await home.tool("lesson", { text: "Never mention Zanzibar" });
+  await compile(home, { skip: "the Zanzibar rule stands" });
+  await home.tool("capture", { title: "Zanzibar: flights", text: "Zanzibar has two airports." });
+  await home.tool("capture", { text: "A note whose name is cut in the middle of Zanzibar" });
+  const content = "---\ntitle: Zanzibar\nsummary: Zanzibar trip\n---\n- Zanzibar in May.";
+  await compile(home, {
+    pages: [{ path: "knowledge/concepts/zanzibar.md", content }, {
+      path: INDEX,
+      edits: [{ old: "", new: "- [[Zanzibar]], [[zanzibar]]" }],
+    }],
+  });
+  const task = await home.tool("task_create", { project: "Zanzibar", title: "Zanzibar visas" });
+  await home.tool("report_write", { title: "Zanzibar plan", body: "Go to Zanzibar." });
+  home.write("USER.md", `${home.read("USER.md")}Loves Zanzibar\n`);
+  home.write("reports/old-zanzibar-trip.md", "Retitled since.");
+  home.write("knowledge/shout.md", "ZANZIBAR, or zanzibar");
+  await home.tool("dashboard");
+  home.write(".state/local/search/log/trip.jsonl", '{"query":"\\"Zanzibar\\" ferry"}\n{"query":"Zanzibar to');
+  home.write("knowledge/concepts/.a.md.kevin-draft", "Zanzibar");
+  appendLog(home.open(), "refusals", { command: "cat Zanzibar" });
+  storeSession(home, "leased", "2026-06-01", ["Zanzibar again"]);
+  await home.json(["compile", "next"]);
+  await using server = await home.server();
+  assert((await server.tool("recall", { query: "Zanzibar" })).hits.length > 3);
+
+  const before = lasting(home);
+  const asked = await home.kevin(["forget"], { stdin: "Zanzibar\n" });
+  assert(asked.code === 2 && /edit +USER.md \(1\)/.test(asked.stdout) && !/zanzibar/i.test(asked.stdout), asked.stdout);
+  assert.equal((await home.json(["forget", "--dry-run"], { stdin: "Zanzibar" })).outcome, "dry-run");
+  assert.deepEqual(lasting(home), before);
+
+  const { stdout, stderr } = await home.kevin(["forget", "--yes"], { stdin: "Zanzibar\n" });
+  assert.match(
+    stdout,
+    /back\.\nCopies may remain in:\n {2}Git's history[^]*Claude Code's transcripts[^]*Codex's/,
+    stderr,
+  );
+  assert.deepEqual(traces(home, /zanzi/i), []);
+  assert.deepEqual((await server.tool("recall", { query: "Zanzibar" })).hits, []);
+  assert.equal((await home.tool("task_get", { id: task.id })).title, "[forgotten] visas");
+  assert.deepEqual(readLog<{ command: string }>(home.open(), "refusals")[0]!.command, "cat [forgotten]");
+  assert.deepEqual((await home.tool("knowledge_lint")).problems, []);
+  assert.equal((await home.tool("compile_status")).pending.total, 1);
+
+  await home.json(["import", "../trip.jsonl", transcript(home, "later", "Zanzibar was lovely.")]);
+  await home.tool("capture", { text: "ZANZIBAR photos" });
+  assert.deepEqual(traces(home, /zanzi/i), []);
+});
+
+Deno.test("forgetting takes whole words and lines, and reports what it must leave", async () => {
+  await using home = await scratchHome();
+  const session = storeSession(home, "one", "2026-05-04", ["Will is willing.\nI live at 1 Elm St\nSpringfield."]);
+  home.write("knowledge/concepts/will-power.md", "I will do it.\r\n1 Elm St\r\nSpringfield\r\n");
+  home.write("knowledge/scan.pdf", "\0 Will ");
+  home.write("knowledge/denied/a.md", "Will");
+  home.write(".trash/old.md", "Will");
+  home.write("projects/app/code/.git/HEAD", "");
+  home.settings((settings) => settings.permissions.deny.push("Read(/knowledge/denied/**)"));
+  const { review } = await home.json(["forget", "--yes"], { stdin: "Will" });
+  const listed = review.map(({ path }: { path: string }) => path);
+  assert.deepEqual([...listed.slice(0, 2), listed.at(-1)], [
+    "knowledge/scan.pdf",
+    ".trash/old.md",
+    "projects/app/code",
+  ]);
+  assert(
+    review.some(({ path, why }: Record<string, string>) => path!.endsWith("will-power.md") && /capitals/.test(why!)),
+  );
+  await home.json(["forget", "--yes"], { stdin: "1 Elm St\nSpringfield\n" });
+  assert.match(home.read(session), /> \[forgotten\] is willing.\n> I live at \[forgotten\]\./);
+  assert.equal(home.read("knowledge/concepts/will-power.md"), "I will do it.\r\n[forgotten]\r\n");
+  assert.equal(home.read("knowledge/denied/a.md"), "[forgotten]");
+  home.write("knowledge/mail.md", "To jo\\_ann\\_lee@example.com; ran `mail jo_ann_lee@exam…`; jo_ann…");
+  await redactAppearances(home.open(), "jo_ann_lee@example.com");
+  assert.equal(home.read("knowledge/mail.md"), "To [redacted]; ran `mail [redacted]`; jo_ann…");
+  assert.deepEqual(findAppearances(home.open(), "long ".repeat(13_000)), []);
+  assert.equal((await home.kevin(["forget", "--yes"], { stdin: " a\n" })).code, 2);
+  assert.match((await home.kevin(["forget", "nobody", "--yes"])).stderr, /No session has the id/);
+});
+
+Deno.test("a forgotten session takes with it what was compiled from it, and nothing else", async () => {
+  await using home = await scratchHome();
+  storeSession(home, "early", "2026-05-01", ["I run on Sundays."]);
+  await compile(home, { pages: [page("health", "- Runs on Sundays.")] });
+  await home.json(["import", transcript(home, "clinic", "I have gout. Never suggest shellfish.")]);
+  const other = storeSession(home, "shoes", "2026-05-05", ["My shoes are size 42."]);
+  const append = (path: string, line: string, sources?: number[]) => ({
+    path,
+    edits: [{ old: "", new: line }],
+    sources,
+  });
+  await compile(home, {
+    pages: [
+      page("gout", "- Has gout.", { sources: [1] }),
+      append("knowledge/concepts/health.md", "- Gout limits running.\n- Gout flared in May.\n- Size 42."),
+      append(INDEX, "- Watch the [[gout]]; see [[health]].", [1]),
+    ],
+    lessons: [{ text: "No shellfish", quote: "Never suggest shellfish" }],
+  });
+  storeSession(home, "late", "2026-06-01", ["Health is better."]);
+  await compile(home, {
+    pages: [{
+      path: "knowledge/concepts/health.md",
+      edits: [{ old: "Gout flared in May.", new: "Better in June: [[gout]]" }],
+    }],
+  });
+  appendLog(home.open(), "refusals", { session: "clinic", command: "cat gout" });
+  home.write(`.state/local/search/log/${await hashedId("clinic")}.jsonl`, '{"query":"gout diet"}\n');
+  await home.tool("recall", { query: "gout" });
+  await home.tool("dashboard");
+  assert(traces(home, /gout/i).some((path) => path.endsWith(".html")));
+
+  const { files, review } = await home.json(["forget", "clinic", "--yes"]);
+  assert(files.some(({ path, action }: Record<string, string>) => path!.endsWith("/gout.md") && action === "delete"));
+  assert.deepEqual(review.map(({ path }: { path: string }) => path), ["knowledge/concepts/health.md", INDEX]);
+  await home.json(["import", "../clinic.jsonl"]);
+  assert.deepEqual(traces(home, /gout|shellfish/i), []);
+  assert.match(
+    home.read("knowledge/concepts/health.md"),
+    /# health\n\n- Runs on Sundays.\n- Better in June: \[forgotten\]\n$/,
+  );
+  assert.equal((await atStart(home)).context, undefined);
+  assert.equal((await home.tool("knowledge_lint")).errors, 0);
+  assert.deepEqual((await compile(home, { skip: "only shoes" })).sources, [other]);
+
+  const undoData = () => filesHolding(`${home.root}/.state/local`, "only shoes").length;
+  await home.json(["forget", "--yes"], { stdin: "something else" });
+  await home.tool("compile_status");
+  assert.equal(undoData(), 1);
+  // As a pull brings it.
+  await rememberForgotten(home.open(), "forgotten in another clone");
+  home.write(".state/local/journal/committed.json", "{}");
+  await home.tool("compile_status");
+  assert.equal(undoData(), 0);
+});
+
+Deno.test("a new secret's earlier appearances are listed without it, and redacted", async () => {
+  await using home = await scratchHome();
+  const value = "Tr0ub4dor_and_3";
+  const session = storeSession(home, "one", "2026-05-04", [`Try ${value}`, `${value} worked.`]);
+  await home.tool("capture", { text: `${value} opens the shop` });
+  const found = findAppearances(home.open(), value);
+  assert.deepEqual([found.length, found.at(-1)], [2, { path: session, count: 2 }]);
+  assert.doesNotMatch(JSON.stringify(found), /ub4dor/);
+  home.write(".state/secrets/.env", `SHOP_KEY=${value}\n`);
+  assert.deepEqual(await redactAppearances(home.open(), value), []);
+  assert.deepEqual(traces(home, /ub4dor/), [".state/secrets/.env"]);
+  assert.equal(filesHolding(home.root, "[redacted] opens").length, 1);
+});
