@@ -24,3 +24,13 @@ Deno.test("the reference names every command and core tool", () => {
   ) => [...command?.split(" ") ?? [], ...tool && !pack ? [tool] : []]);
   assert.deepEqual(names.filter((name) => !words.has(name)), []);
 });
+
+Deno.test("every source file that the docs name exists", () => {
+  const folders =
+    "bench|cli|dashboard|home|hooks|hosts|knowledge|mcp|operations|packs|policy|recall|sessions|setup|tasks|tests";
+  const paths = pages.flatMap((page) =>
+    read(page).match(new RegExp(`(?<=\`)(?:${folders})/[\\w/]+\\.ts(?=\`)`, "g")) ?? []
+  );
+  assert(paths.length > 10);
+  assert.deepEqual(paths.filter((path) => !existsSync(join(REPOSITORY, path))), []);
+});

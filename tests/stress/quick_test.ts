@@ -1,6 +1,7 @@
 import { obstacle, play, SCENES } from "./scenes.ts";
 
-for (const [name, { shows }] of Object.entries(SCENES)) {
+for (const [name, { shows, isTimed }] of Object.entries(SCENES)) {
+  if (isTimed) continue;
   const reason = obstacle(name);
   Deno.test({
     name: reason ? `${shows} (${reason})` : shows,

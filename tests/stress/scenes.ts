@@ -12,15 +12,15 @@ import { limits } from "./limits.ts";
 import type { Counts, Scene } from "./scene.ts";
 import { slowText } from "./slow_text.ts";
 
-/** Each scene by its name on the command line, with what it shows. */
-export const SCENES: Record<string, { scene: Scene; shows: string; mounts?: true }> = {
+/** Each scene by its name on the command line, with what it shows. One that `isTimed` is left out of the default suite. */
+export const SCENES: Record<string, { scene: Scene; shows: string; mounts?: true; isTimed?: true }> = {
   "kills": { scene: kills, shows: "a write that is killed loses and doubles nothing, and the next run recovers" },
   "crowd": { scene: crowd, shows: "twenty writers at once each have their write stored once" },
   "full-disk": { scene: fullDisk, shows: "a full disk refuses a write whole, and says why", mounts: true },
   "read-only": { scene: readOnly, shows: "a read-only home answers as before, and refuses writes", mounts: true },
   "damage": { scene: damage, shows: "a damaged index, cache or local state changes no answer and stops no write" },
   "limits": { scene: limits, shows: "input past a limit is refused with the limit named, and stores nothing" },
-  "slow-text": { scene: slowText, shows: "no repeated text makes a parser take time out of proportion" },
+  "slow-text": { scene: slowText, shows: "no repeated text makes a parser take time out of proportion", isTimed: true },
 };
 
 const UNSHARE = ["--mount", ...Deno.uid() === 0 ? [] : ["--map-root-user"]];

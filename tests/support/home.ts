@@ -16,6 +16,7 @@ import assert from "assert";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { dirname, join, resolve } from "path";
+import { FOLDER_VARIABLES, HOST_NAMES } from "../../hosts/mod.ts";
 import { callTool } from "../../mcp/tools.ts";
 import { ACTIONS } from "../../actions.ts";
 import { type GovernedHome, openHome } from "../../policy/open_home.ts";
@@ -37,7 +38,7 @@ for (const [name, path] of Object.entries({ npm_config_userconfig: ".npmrc", npm
 Deno.env.set("HOME", "/nonexistent/user");
 Deno.env.set("KEVIN_STATE", "/nonexistent/state");
 Deno.env.set("KEVIN_ROOT", REPOSITORY);
-for (const name of ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"]) Deno.env.delete(name);
+for (const name of [...FOLDER_VARIABLES, "XDG_CONFIG_HOME", "XDG_DATA_HOME"]) Deno.env.delete(name);
 
 // deno-lint-ignore no-explicit-any
 type Any = any;
@@ -134,7 +135,7 @@ export async function scratchHome(options: HomeOptions = {}): Promise<ScratchHom
   const machine = options.machine ?? await scratchMachine(options);
   const root = join(machine.userHome, options.name ?? "kevin");
   const identity = ["--user", "Ada", "--time-zone", options.timeZone ?? "UTC"];
-  const made = await machine.run([KEVIN, "init", root, "--yes", "--with", "claude,codex", ...identity]);
+  const made = await machine.run([KEVIN, "init", root, "--yes", "--with", HOST_NAMES.join(), ...identity]);
   assert.equal(made.code, 0, made.stderr);
   const home = homeAt(machine, root);
   if (!options.machine) home[Symbol.asyncDispose] = machine[Symbol.asyncDispose];

@@ -82,7 +82,7 @@ export async function claudeTerminal(
     // An Enter that is read together with the text counts as part of a paste.
     const squeezed = (value: string): string => value.replace(/\s/g, "");
     await waitFor((screen) => squeezed(screen.slice(screen.lastIndexOf("\n❯"))).includes(squeezed(text).slice(-20)));
-    await new Promise((resolve) => setTimeout(resolve, 200));
+
     await press("Enter");
   }
 
