@@ -1,20 +1,24 @@
-/** One definition serves a `kevin` command and its MCP tool. @module */
+/** An action is one definition that serves as both a `kevin` command and its MCP tool. @module */
 import type * as z from "zod";
 import type { GovernedHome } from "./open_home.ts";
 
-/** The way to the person who typed a command. For a tool call there is nobody: questions are refused. */
+/** Input from, and output to, the person who typed a command. In a tool call nobody can answer questions. */
 export interface Terminal {
   /** Whether questions can be asked: a terminal is attached and `--yes` was not given. */
   readonly isInteractive: boolean;
   /** Shows text before the result, such as a plan. With `--json` it goes to stderr. */
   say(text: string): void;
-  /** True under `--yes`, and in an `ask` tool, which the user has just approved. Throws when nobody can answer. */
+  /**
+   * Returns true under `--yes`, and in an `asks` tool, which the user has just approved. Throws when nobody can answer.
+   */
   confirm(question: string): Promise<boolean>;
-  /** A line of text, or `fallback` when no question can be asked. `check` returns what is wrong with an answer. */
+  /**
+   * Asks for a line of text, or returns `fallback` if not interactive. `check` returns what is wrong with an answer.
+   */
   ask(question: string, fallback: string, check?: (answer: string) => string | undefined): Promise<string>;
-  /** A value typed without echo, or all of standard input less its last line end. */
+  /** Reads a value without echoing it, or reads all of standard input and drops the final newline. */
   askSecret(question: string): Promise<string>;
-  /** All of standard input, or `undefined` when that is a terminal. Refuses more than `maxBytes`. */
+  /** Reads all of standard input, or returns `undefined` if that is a terminal. Throws past `maxBytes`. */
   readInput(maxBytes: number): Promise<string | undefined>;
   /** Draws or moves a progress bar. It is cleared when `done` reaches `total`. */
   progress(label: string, done: number, total: number): void;
@@ -25,7 +29,7 @@ export interface ToolSummary extends Pick<Action, "pack" | "asks"> {
   name: string;
 }
 
-/** The circumstances of one call. */
+/** The context in which an action runs. */
 export interface Call {
   /** The home, opened on first use. Reading this outside a home throws an error that says what to do. */
   readonly home: GovernedHome;
@@ -38,7 +42,7 @@ export interface Call {
   readonly terminal: Terminal;
   /** The `_meta` of a tool call. */
   readonly meta: Record<string, unknown>;
-  /** Every tool that Kevin has. A command loads the whole registry only when it calls this. */
+  /** Lists all of Kevin's tools. A command loads the whole registry only when it calls this. */
   tools(): Promise<readonly ToolSummary[]>;
 }
 
@@ -59,7 +63,7 @@ export interface Action<Input extends z.ZodObject = z.ZodObject, Output = unknow
   positional?: (keyof z.input<Input> & string)[];
   /** Joins the remaining words into the last argument, so that `kevin recall the old plan` needs no quotes. */
   joinsWords?: true;
-  /** The lists whose items are sentences, so that a comma does not part them. */
+  /** The list fields whose items are sentences, and so are not split at commas. */
   prose?: (keyof z.input<Input> & string)[];
   /** The fields that only a person may give. The tool does not have them. */
   personOnly?: (keyof z.input<Input> & string)[];
@@ -69,23 +73,23 @@ export interface Action<Input extends z.ZodObject = z.ZodObject, Output = unknow
    */
   effect: "read" | "add" | "change";
   /**
-   * Marks a command that changes the agent's own policy, keys or install, which the guard refuses to the agent. A
-   * switch's field here, such as `fix`, means that only that switch makes the command do so.
+   * Marks a command that changes the agent's own policy, keys or install, which the guard refuses to the agent. If this
+   * names a boolean field, such as `fix`, the command makes such a change only with that option.
    */
   changesPolicy?: true | (keyof z.input<Input> & string);
-  /** Whether it reaches beyond this machine. */
+  /** Whether the action reaches beyond this machine. */
   isOpenWorld?: true;
   /** The host must ask before each call, and the server refuses the call unless the policy has that rule. */
   asks?: true;
-  /** The pack that it belongs to. Its tool is listed only while that pack is enabled. */
+  /** The pack that the action belongs to. Its tool is listed only while that pack is enabled. */
   pack?: string;
-  /** Loads the tool into every Claude Code session, where others wait behind a search. */
+  /** Loads the tool into every Claude Code session. The model finds other tools through tool search. */
   alwaysLoad?: true;
-  /** Does it. Import the code here, with `await import()`, so that other commands do not pay for loading it. */
+  /** Runs the action. Import its code here with `await import()`, so that other commands do not load it. */
   run(input: z.output<Input>, call: Call): Output | Promise<Output>;
-  /** The result, for people. `--json` and tools give the result itself, which for a tool must be an object. */
+  /** Formats the result for people. `--json` and tools return the result itself, which for a tool must be an object. */
   print(output: Output): string;
-  /** The command's exit status for a result, where that is not always 0. A tool reports any other as an error. */
+  /** The command's exit status for a result; 0 by default. A tool reports any other status as an error. */
   exitCode?(output: Output): number;
   /** Runs once in the server, after it has started to answer, for work such as warming an index. */
   onServe?(home: GovernedHome): void | Promise<void>;

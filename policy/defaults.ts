@@ -3,8 +3,8 @@ import { LAYOUT } from "../home/layout.ts";
 import { toolRule } from "./policy.ts";
 
 /**
- * Every `.env` but `.env.example`, which git has to read. They are spelled out because neither host can make an
- * exception to a deny, and Claude Code inverts `[!e]`.
+ * Globs for every `.env` file except `.env.example`, which git has to read. They are listed one by one because neither
+ * host can make an exception to a deny rule, and Claude Code inverts `[!e]`.
  */
 export const ENV_FILES: readonly string[] = [
   "**/.env",
@@ -20,11 +20,11 @@ export const DEFAULT_ENV: Readonly<Record<string, string>> = {
   DISABLE_ERROR_REPORTING: "1",
   DISABLE_FEEDBACK_COMMAND: "1",
   CLAUDE_CODE_DISABLE_FEEDBACK_SURVEY: "1",
-  // A plugin's own timeout cannot lift the 1.5 s after which the session-end hook is killed.
+  // Claude Code kills the session-end hook after 1.5 s, and a plugin's own timeout setting cannot raise that.
   CLAUDE_CODE_SESSIONEND_HOOKS_TIMEOUT_MS: "15000",
 };
 
-/** The rules that hold whatever the user removes: the store is not read, and the policy is not written. */
+/** The deny rules that apply even if the user removes them: no reading the secret store, no writing the policy. */
 export function fixedDenies(policyPaths: readonly string[]): string[] {
   return [
     `Read(/${LAYOUT.secrets}/**)`,
@@ -32,7 +32,7 @@ export function fixedDenies(policyPaths: readonly string[]): string[] {
   ];
 }
 
-/** The portable policy of a new home. `tools` are the core tools, each with whether the host must ask first. */
+/** The shared settings file of a new home. `tools` are the core tools, each with whether the host must ask first. */
 export function defaultSettings(tools: { name: string; asks?: true }[], policyPaths: readonly string[]): JsonObject {
   const rulesFor = (asks: boolean): string[] =>
     tools.filter((tool) => Boolean(tool.asks) === asks).map(({ name }) => toolRule(name));
@@ -40,7 +40,7 @@ export function defaultSettings(tools: { name: string; asks?: true }[], policyPa
     autoMemoryEnabled: false,
     env: { ...DEFAULT_ENV },
     permissions: {
-      // The rules that start at the disk's root bind file tools everywhere; the sandbox needs those in the home.
+      // Each glob is denied twice: from the disk's root for the file tools, and from the home for the sandbox.
       deny: [
         ...fixedDenies(policyPaths),
         ...["", "//"].flatMap((root) => ENV_FILES.map((glob) => `Read(${root}${glob})`)),

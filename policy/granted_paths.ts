@@ -1,30 +1,28 @@
-/** Paths outside the home's own folders, judged by the policy and by where they really lead. @module */
+/** Checks paths outside the home's own folders against the policy, after following links. @module */
 import { resolve } from "path";
-import { isWithin, realPath } from "../home/disk.ts";
+import { ifAccessible, isWithin, realPath } from "../home/disk.ts";
+import { expandTilde } from "./path_rule.ts";
 import { pathDenial, type Policy } from "./policy.ts";
 
-/** A path from the settings or the model, made absolute. */
+/** Makes a path from the settings or the model absolute: `~` is expanded, and a relative path starts at the home. */
 export function absolute(policy: Policy, path: string): string {
-  return resolve(policy.home, path.replace(/^~(?=\/|$)/, () => policy.userHome));
+  return resolve(policy.home, expandTilde(path, policy));
 }
 
-/** Where a path leads, or `undefined` when that cannot be seen, as outside the server's flags. */
+/** Returns a path's real path, or `undefined` if this process cannot resolve it, as when its Deno flags forbid that. */
 export function visiblePath(path: string): string | undefined {
-  try {
-    return realPath(path);
-  } catch (error) {
-    const kinds = [Deno.errors.NotCapable, Deno.errors.PermissionDenied, Deno.errors.FilesystemLoop];
-    if (kinds.some((kind) => error instanceof kind)) return undefined;
-    throw error;
-  }
+  return ifAccessible(() => realPath(path));
 }
 
-/** The policy's extra directories, by their real paths. */
+/** Returns the real paths of the policy's extra directories, leaving out those that cannot be resolved. */
 export function grantedFolders(policy: Policy): string[] {
   return policy.extraDirectories.flatMap((folder) => visiblePath(folder) ?? []);
 }
 
-/** The rule that denies an access to a real path, under that name or the one that its extra directory gives it. */
+/**
+ * Returns the rule that denies an access to a real path. When an extra directory is a link, rules that use the link's
+ * name count too.
+ */
 export function denyingRule(policy: Policy, real: string, access: "read" | "write"): string | undefined {
   const aliases = policy.extraDirectories.flatMap((folder) => {
     const target = visiblePath(folder);

@@ -2,7 +2,7 @@ import { resolve } from "path";
 import type { Access } from "../home/home.ts";
 import { isObject, valueAt } from "../home/json.ts";
 import { userHome } from "../home/places.ts";
-import { type Anchors, covers, governs, type PathRule, rulePattern, sandboxPattern } from "./path_rule.ts";
+import { type Anchors, covers, expandTilde, governs, type PathRule, rulePattern, sandboxPattern } from "./path_rule.ts";
 import { type Decision, DECISIONS, matchesTool, parseRule, type Rule, strongest } from "./rule.ts";
 import { readSettings, type Settings } from "./settings.ts";
 
@@ -23,12 +23,15 @@ const SANDBOX_LISTS: [key: string, decision: Decision, access: Access][] = [
   ["allowWrite", "allow", "write"],
 ];
 
-/** The strings in a list. A lone string counts too: a deny that the user meant must not vanish for want of brackets. */
+/**
+ * Returns the strings of a list in the settings. A lone string counts too, so that forgetting the brackets does not
+ * drop a deny rule.
+ */
 export function stringsAt(settings: Settings, ...keys: string[]): string[] {
   return [valueAt(settings.value, ...keys)].flat().filter((item) => typeof item === "string");
 }
 
-/** The policy that these settings make. */
+/** Merges settings files into a policy. For a variable, the later file wins. */
 export function buildPolicy(files: Settings[], anchors: Anchors): Policy {
   const policy: Policy = { ...anchors, rules: [], paths: [], env: {}, extraDirectories: [] };
   for (const file of files) {
@@ -50,7 +53,7 @@ export function buildPolicy(files: Settings[], anchors: Anchors): Policy {
       }
     }
     for (const folder of stringsAt(file, "permissions", "additionalDirectories")) {
-      policy.extraDirectories.push(resolve(anchors.home, folder.replace(/^~(?=\/|$)/, () => anchors.userHome)));
+      policy.extraDirectories.push(resolve(anchors.home, expandTilde(folder, anchors)));
     }
     for (const [name, value] of Object.entries(isObject(file.value.env) ? file.value.env : {})) {
       if (typeof value !== "object") policy.env[name] = String(value);
@@ -59,12 +62,12 @@ export function buildPolicy(files: Settings[], anchors: Anchors): Policy {
   return policy;
 }
 
-/** The policy of the home at `root`. Throws, with the file and line, when a settings file does not parse. */
+/** Reads the policy of the home at `root`. Throws, with the file and line, when a settings file does not parse. */
 export function readPolicy(root: string): Policy {
   return buildPolicy(readSettings(root), { home: root, userHome: userHome() });
 }
 
-/** The rule that denies this access to an absolute path, judged as written: resolve links first. */
+/** Returns the rule that denies this access to an absolute path. It does not follow links, so resolve them first. */
 export function pathDenial(policy: Policy, path: string, access: Access): PathRule | undefined {
   return policy.paths.find((rule) => rule.decision === "deny" && governs(rule, access) && covers(rule, path));
 }
@@ -77,7 +80,7 @@ export function toolRule(tool: string): string {
   return `${SERVER_RULE}__${tool}`;
 }
 
-/** What the policy says of one of Kevin's tools, if it says anything. */
+/** Returns the policy's decision for one of Kevin's tools, or `undefined` if no rule matches it. */
 export function toolDecision(policy: Policy, tool: string): Decision | undefined {
   return strongest(policy.rules, (rule) => matchesTool(rule, toolRule(tool)))?.decision;
 }

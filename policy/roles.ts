@@ -1,4 +1,4 @@
-/** What each of Kevin's processes may do, and the Deno flags that hold it to that. @module */
+/** What each of Kevin's processes may do, and the Deno flags that enforce it. @module */
 import { dirname, join, relative } from "path";
 import { DRAFT_SUFFIX, isWithin, realPath } from "../home/disk.ts";
 import { CONTENT_FOLDERS, IDENTITY_STACK, LAYOUT, OWN_POLICY_PATHS, STATE_FOLDERS } from "../home/layout.ts";
@@ -6,36 +6,39 @@ import { PLACE_VARIABLES } from "../home/places.ts";
 import type { Policy } from "./policy.ts";
 import { SETTINGS_FILES } from "./settings.ts";
 
-/** The kinds of process. All but `cli` are confined. */
+/** The kinds of process. All but `cli` run with restricted permissions. */
 export const ROLES = ["guard", "statusline", "memory", "mcp", "search", "cli"] as const;
 
-/** A kind of process. */
 export type Role = typeof ROLES[number];
 
-/** Things that a process may reach. Paths are absolute. */
+/** Permissions to grant to a process. Paths are absolute. */
 export interface Powers {
   read?: string[];
   write?: string[];
-  /** Hosts, each with an optional port. */
+  /** Network hosts, each with an optional port. */
   network?: string[];
   programs?: string[];
   variables?: string[];
   /** Deno's system information, such as `hostname`. */
   system?: string[];
-  /** Files that these powers were worked out from, besides the settings. The flags follow changes to them. */
+  /**
+   * The files, besides the settings, that these permissions were derived from. The flags are rebuilt when one changes.
+   */
   sources?: string[];
 }
 
-const CONFINED = "--no-config --no-lock --no-prompt --no-remote --no-npm --deny-ffi --deny-import --ignore-env".split(
-  " ",
-);
+const CONFINED_FLAGS = "--no-config --no-lock --no-prompt --no-remote --no-npm --deny-ffi --deny-import --ignore-env"
+  .split(
+    " ",
+  );
 
 /** Flags that only make a role start sooner. */
-const TUNING: Partial<Record<Role, string[]>> = {
-  // A call runs most of its code once: cache all of it as bytecode, and neither optimise nor collect.
+const STARTUP_FLAGS: Partial<Record<Role, string[]>> = {
+  // The guard runs most of its code once, so V8 caches all of it as bytecode, skips the JIT and collects garbage less
+  // often.
   guard: ["--v8-flags=--no-lazy,--jitless,--single-threaded,--min-semi-space-size=4"],
   memory: ["--v8-flags=--no-lazy"],
-  // Building the schemas makes garbage enough for several collections.
+  // Building the schemas would otherwise trigger several garbage collections.
   mcp: ["--v8-flags=--min-semi-space-size=16"],
   // For a bundle this small, opening the code cache costs more than compiling.
   statusline: ["--no-code-cache"],
@@ -43,7 +46,7 @@ const TUNING: Partial<Record<Role, string[]>> = {
 
 const withDrafts = (...files: string[]): string[] => files.flatMap((file) => [file, file + DRAFT_SUFFIX]);
 
-const WIRING = [
+const SETUP_FILES = [
   LAYOUT.base,
   LAYOUT.applied,
   ...withDrafts(LAYOUT.manual, ...IDENTITY_STACK, ".gitignore", ".gitattributes", ".mcp.json", LAYOUT.marker),
@@ -51,7 +54,7 @@ const WIRING = [
 ];
 
 /** What each role may do in a home. Paths are relative to it. */
-const IN_A_HOME: Partial<Record<Role, { secrets: "none" | "read" | "write"; read: string; write: string[] }>> = {
+const HOME_ACCESS: Partial<Record<Role, { secrets: "none" | "read" | "write"; read: string; write: string[] }>> = {
   guard: { secrets: "none", read: "/", write: [LAYOUT.logs] },
   statusline: { secrets: "none", read: "/", write: [] },
   memory: {
@@ -59,7 +62,7 @@ const IN_A_HOME: Partial<Record<Role, { secrets: "none" | "read" | "write"; read
     read: ".",
     write: [LAYOUT.sessions, ...STATE_FOLDERS, ...withDrafts(LAYOUT.catalogue, LAYOUT.taskSummary)],
   },
-  mcp: { secrets: "write", read: ".", write: [...CONTENT_FOLDERS, ...STATE_FOLDERS, LAYOUT.secrets, ...WIRING] },
+  mcp: { secrets: "write", read: ".", write: [...CONTENT_FOLDERS, ...STATE_FOLDERS, LAYOUT.secrets, ...SETUP_FILES] },
 };
 
 /**
@@ -74,13 +77,13 @@ export function roleFlags(
 ): string[] {
   if (role === "cli") return ["--allow-all"];
   const all = (key: keyof Powers): string[] => granted.flatMap((powers) => powers[key] ?? []);
-  const [read, write] = [all("read"), all("write")].map((paths) => paths.flatMap(bothNames)) as [string[], string[]];
+  const [read, write] = [all("read"), all("write")].map((paths) => paths.flatMap(withRealPath)) as [string[], string[]];
   const denyRead: string[] = [];
   const denyWrite: string[] = [];
-  const table = IN_A_HOME[role];
+  const table = HOME_ACCESS[role];
   if (policy && table) {
     const inHome = (path: string): string => path === "/" ? path : join(policy.home, path);
-    // A deny that is meant for the agent must not take from Kevin what it needs in order to apply that deny.
+    // Deny rules are meant for the agent, so they are not applied to the paths that Kevin needs to enforce them.
     const neededToRead = [...read, ...[...SETTINGS_FILES, LAYOUT.marker, LAYOUT.secrets, ...STATE_FOLDERS].map(inHome)];
     const neededToWrite = [...wiringFolders, ...OWN_POLICY_PATHS, LAYOUT.sessions].map(inHome);
     for (const { decision, access, base, glob } of policy.paths) {
@@ -90,54 +93,59 @@ export function roleFlags(
       if (access === "read" && !overlaps(neededToRead)) denyRead.push(base);
       if (!isOwn && table.write.length > 0) denyWrite.push(base);
     }
-    if (table.secrets === "none") denyRead.push(...bothNames(inHome(LAYOUT.secrets)));
+    if (table.secrets === "none") denyRead.push(...withRealPath(inHome(LAYOUT.secrets)));
     if (table.secrets !== "write") denyWrite.push(inHome(LAYOUT.secrets));
     read.push(inHome(table.read), ...SETTINGS_FILES.map(inHome).map(realPath), ...policy.extraDirectories);
     write.push(...[...table.write, ...role === "mcp" ? wiringFolders : []].map(inHome));
-    // People keep their settings with their dotfiles, behind a link.
+    // The settings files may be links into a dotfiles folder, so their targets must be writable too.
     if (role === "mcp") write.push(...withDrafts(...SETTINGS_FILES.map(inHome).map(realPath)));
   }
   const base = policy?.home;
   return [
-    ...CONFINED,
-    ...TUNING[role] ?? [],
-    ...list("allow-env", [...PLACE_VARIABLES, ...all("variables")]),
-    ...read.includes("/") ? ["--allow-read"] : list("allow-read", spell(read.map((p) => widened(p, base)), base)),
-    ...list("deny-read", spell(denyRead, base)),
-    ...list("allow-write", spell(write, base)),
-    ...list("deny-write", spell(denyWrite, base)),
-    ...list("allow-sys", all("system")),
-    ...list("allow-net", all("network")),
-    ...list("allow-run", all("programs")),
+    ...CONFINED_FLAGS,
+    ...STARTUP_FLAGS[role] ?? [],
+    ...listFlag("allow-env", [...PLACE_VARIABLES, ...all("variables")]),
+    ...read.includes("/")
+      ? ["--allow-read"]
+      : listFlag("allow-read", flagPaths(read.map((p) => nearestNameable(p, base)), base)),
+    ...listFlag("deny-read", flagPaths(denyRead, base)),
+    ...listFlag("allow-write", flagPaths(write, base)),
+    ...listFlag("deny-write", flagPaths(denyWrite, base)),
+    ...listFlag("allow-sys", all("system")),
+    ...listFlag("allow-net", all("network")),
+    ...listFlag("allow-run", all("programs")),
   ];
 }
 
 /** Deno compares paths as text, so a path that passes through a link is granted under both of its names. */
-function bothNames(path: string): string[] {
+function withRealPath(path: string): string[] {
   return [path, realPath(path)];
 }
 
-/** A flag's list cannot escape a comma or hold a line end. */
-function isSpellable(text: string): boolean {
+/** A flag's list of values has no way to escape a comma or a newline. */
+function fitsInFlag(text: string): boolean {
   return text !== "" && !/[,\n]/.test(text);
 }
 
-function spelling(path: string, home: string | undefined): string {
-  if (home === undefined || (!isWithin(path, home) && isSpellable(path))) return path;
+function flagPath(path: string, home: string | undefined): string {
+  if (home === undefined || (!isWithin(path, home) && fitsInFlag(path))) return path;
   return relative(home, path) || ".";
 }
 
-/** The nearest folder above a path that a flag can name. Only reading is widened so; the file module narrows it again. */
-function widened(path: string, home: string | undefined): string {
-  return isSpellable(spelling(path, home)) ? path : widened(dirname(path), home);
+/**
+ * Returns the path, or else its nearest parent that fits in a flag. Only read access is widened like this, and
+ * `home/files.ts` still checks each path.
+ */
+function nearestNameable(path: string, home: string | undefined): string {
+  return fitsInFlag(flagPath(path, home)) ? path : nearestNameable(dirname(path), home);
 }
 
-function spell(paths: string[], home: string | undefined): string[] {
+function flagPaths(paths: string[], home: string | undefined): string[] {
   const outermost = paths.filter((path) => !paths.some((other) => other !== path && isWithin(path, other)));
-  return outermost.map((path) => spelling(path, home));
+  return outermost.map((path) => flagPath(path, home));
 }
 
-function list(flag: string, values: string[]): string[] {
-  const usable = [...new Set(values)].filter(isSpellable);
+function listFlag(flag: string, values: string[]): string[] {
+  const usable = [...new Set(values)].filter(fitsInFlag);
   return usable.length > 0 ? [`--${flag}=${usable.join(",")}`] : [];
 }

@@ -1,4 +1,4 @@
-/** What a rule says of the calls it matches. */
+/** What a rule decides for the calls that it matches. */
 export type Decision = "deny" | "ask" | "allow";
 
 /** The decisions, strongest first. */
@@ -17,14 +17,14 @@ export interface Rule {
   source: string;
 }
 
-/** Takes a rule apart. One that is malformed keeps its whole text as the tool's name, and so matches nothing. */
+/** Parses a rule. A malformed rule keeps its whole text as the tool's name, and so matches nothing. */
 export function parseRule(text: string, decision: Decision, source: string): Rule {
   const [, tool = text, inner] = /^([^()\s]+)\((.*)\)$/s.exec(text) ?? [];
   const specifier = inner === "" || inner === "*" ? undefined : inner?.replace(/\\([()])/g, "$1");
   return { decision, text, tool, specifier, source };
 }
 
-/** Whether `text` fits a pattern in which `*` stands for any run of characters. Never backtracks. */
+/** Whether `text` matches a pattern in which `*` stands for any run of characters. Matching never backtracks. */
 export function fitsWildcard(pattern: string, text: string): boolean {
   const [first, ...parts] = pattern.split("*");
   const last = parts.pop();
@@ -57,7 +57,7 @@ export function matchesTool(rule: Rule, tool: string): boolean {
   return fitsWildcard(rule.tool, tool) || (isServer && tool.startsWith(`${rule.tool}__`));
 }
 
-/** The strongest of the rules that `matches` picks: deny over ask over allow. */
+/** Returns the strongest matching rule: deny beats ask, and ask beats allow. */
 export function strongest<R extends { decision: Decision }>(
   rules: readonly R[],
   matches: (rule: R) => boolean,

@@ -4,7 +4,9 @@ import { sandboxPattern } from "./path_rule.ts";
 import { pathDenial, type Policy, stringsAt } from "./policy.ts";
 import type { Settings } from "./settings.ts";
 
-/** A warning for each setting that lets a script past Claude Code's sandbox to a path that the policy denies. */
+/**
+ * Returns a warning for each setting that lets a script in Claude Code's sandbox reach a path that the policy denies.
+ */
 export function sandboxGaps(files: Settings[], policy: Policy): string[] {
   return files.flatMap((file) => [
     ...stringsAt(file, "sandbox", "excludedCommands").map((command) =>
@@ -12,7 +14,7 @@ export function sandboxGaps(files: Settings[], policy: Policy): string[] {
       "so whatever that starts can read the secrets and write the policy."
     ),
     ...stringsAt(file, "sandbox", "filesystem", "allowRead").flatMap((path) => {
-      // A folder above a denied path does not open it.
+      // Allowing a parent folder does not expose a denied path inside it, so only the path itself is checked.
       const { base, glob } = sandboxPattern(path, policy);
       const named = glob === undefined ? base : `${base}/${glob}`;
       const isOpened = isWithin(base, `${policy.home}/${LAYOUT.secrets}`) ||

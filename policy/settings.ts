@@ -15,7 +15,9 @@ export interface Settings {
   text?: string;
 }
 
-/** Both settings files of a home. A missing one is empty; one that does not parse is an error with its line. */
+/**
+ * Reads both settings files of a home. A missing file counts as empty. Throws, with the line, if one does not parse.
+ */
 export function readSettings(root: string): Settings[] {
   return SETTINGS_FILES.map((source) => {
     const text = readFile(join(root, source), source) ?? "";

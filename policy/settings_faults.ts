@@ -3,60 +3,60 @@ import type { Settings } from "./settings.ts";
 
 type Check = [expected: string, passes: (value: Json) => boolean];
 
-const FLAG: Check = ["true or false", (value) => typeof value === "boolean"];
-const TEXT: Check = ["a string", (value) => typeof value === "string"];
-const TABLE: Check = ["an object", isObject];
+const BOOLEAN: Check = ["true or false", (value) => typeof value === "boolean"];
+const STRING: Check = ["a string", (value) => typeof value === "string"];
+const OBJECT: Check = ["an object", isObject];
 const LIST: Check = ["a list", Array.isArray];
-const TEXTS: Check = [
+const STRINGS: Check = [
   "a list of strings",
   (value) => Array.isArray(value) && value.every((item) => typeof item === "string"),
 ];
 const MODES = ["default", "manual", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions"];
 
-/** The keys that Kevin reads or writes, and the common ones beside them. */
+/** The expected type of each key that Kevin reads or writes, and of other common keys. */
 const TYPES: Record<string, Check> = {
-  "permissions": TABLE,
+  "permissions": OBJECT,
   "permissions.deny": LIST,
   "permissions.ask": LIST,
   "permissions.allow": LIST,
-  "permissions.additionalDirectories": TEXTS,
+  "permissions.additionalDirectories": STRINGS,
   "permissions.defaultMode": [`one of ${MODES.join(", ")}`, (value) => MODES.includes(value as string)],
-  "env": TABLE,
-  "sandbox": TABLE,
-  "sandbox.enabled": FLAG,
-  "sandbox.failIfUnavailable": FLAG,
-  "sandbox.autoAllowBashIfSandboxed": FLAG,
-  "sandbox.allowUnsandboxedCommands": FLAG,
-  "sandbox.excludedCommands": TEXTS,
-  "sandbox.filesystem": TABLE,
-  "sandbox.filesystem.denyRead": TEXTS,
-  "sandbox.filesystem.denyWrite": TEXTS,
-  "sandbox.filesystem.allowRead": TEXTS,
-  "sandbox.filesystem.allowWrite": TEXTS,
-  "sandbox.network": TABLE,
-  "sandbox.network.allowedDomains": TEXTS,
-  "autoMemoryEnabled": FLAG,
-  "disableAllHooks": FLAG,
-  "enableAllProjectMcpServers": FLAG,
-  "includeCoAuthoredBy": FLAG,
-  "enabledPlugins": TABLE,
-  "statusLine": TABLE,
-  "model": TEXT,
-  "outputStyle": TEXT,
-  "apiKeyHelper": TEXT,
+  "env": OBJECT,
+  "sandbox": OBJECT,
+  "sandbox.enabled": BOOLEAN,
+  "sandbox.failIfUnavailable": BOOLEAN,
+  "sandbox.autoAllowBashIfSandboxed": BOOLEAN,
+  "sandbox.allowUnsandboxedCommands": BOOLEAN,
+  "sandbox.excludedCommands": STRINGS,
+  "sandbox.filesystem": OBJECT,
+  "sandbox.filesystem.denyRead": STRINGS,
+  "sandbox.filesystem.denyWrite": STRINGS,
+  "sandbox.filesystem.allowRead": STRINGS,
+  "sandbox.filesystem.allowWrite": STRINGS,
+  "sandbox.network": OBJECT,
+  "sandbox.network.allowedDomains": STRINGS,
+  "autoMemoryEnabled": BOOLEAN,
+  "disableAllHooks": BOOLEAN,
+  "enableAllProjectMcpServers": BOOLEAN,
+  "includeCoAuthoredBy": BOOLEAN,
+  "enabledPlugins": OBJECT,
+  "statusLine": OBJECT,
+  "model": STRING,
+  "outputStyle": STRING,
+  "apiKeyHelper": STRING,
   "cleanupPeriodDays": ["a whole number above 0", (value) => Number.isInteger(value) && (value as number) > 0],
 };
 
-/** The line of a comment or trailing comma, which Kevin reads past and Claude Code does not. */
-function looseLine(text: string): number | undefined {
+/** Returns the line of the first comment or trailing comma. Kevin accepts those, and Claude Code does not. */
+function nonStandardLine(text: string): number | undefined {
   const withoutStrings = text.replace(/"(?:[^"\\]|\\.)*"/g, '""');
   const at = withoutStrings.search(/\/[/*]|,\s*[}\]]/);
   return at < 0 ? undefined : withoutStrings.slice(0, at).split("\n").length;
 }
 
-/** The things in a settings file that make Claude Code discard all of it, deny rules included. */
+/** Returns a warning for each fault that makes Claude Code ignore a whole settings file, deny rules included. */
 export function voidingFaults({ source, value, text }: Settings): string[] {
-  const line = looseLine(text ?? "");
+  const line = nonStandardLine(text ?? "");
   const faults = line ? [`line ${line} has a comment or a trailing comma`] : [];
   for (const [key, [expected, passes]] of Object.entries(TYPES)) {
     const found = valueAt(value, ...key.split("."));

@@ -10,7 +10,7 @@ const PATH_TOOLS: Record<string, string> = {
   Grep: "Read",
 };
 
-function whyIdle(rule: Rule, policy: Policy, tools: string[]): string | undefined {
+function whyUnmatched(rule: Rule, policy: Policy, tools: string[]): string | undefined {
   const { tool, specifier } = rule;
   if (/[()\s]|^$/.test(tool)) return "it is not of the form Tool or Tool(pattern)";
   const proper = TOOLS.find((name) => name !== tool && name.toLowerCase() === tool.toLowerCase());
@@ -33,10 +33,10 @@ function whyIdle(rule: Rule, policy: Policy, tools: string[]): string | undefine
   return isMeantAbsolute ? "one slash starts at the home, and an absolute path needs two" : undefined;
 }
 
-/** A warning for each rule that matches nothing of what it seems to name. `tools` are those of Kevin's server. */
+/** Returns a warning for each rule that cannot match what it seems to name. `tools` are the names of Kevin's tools. */
 export function idleRules(policy: Policy, tools: string[]): string[] {
   return policy.rules.flatMap((rule) => {
-    const reason = whyIdle(rule, policy, tools);
+    const reason = whyUnmatched(rule, policy, tools);
     return reason ? [`${rule.text} in ${rule.source} matches nothing: ${reason}.`] : [];
   });
 }

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { HOST_NAMES } from "../../hosts/mod.ts";
 import { type Action, defineAction } from "../../policy/action.ts";
 
-/** The command that explains the guard. */
+/** The `policy check` command. */
 export const GUARD_ACTIONS: Action[] = [
   defineAction({
     command: "policy check",

@@ -6,10 +6,10 @@ import type { Verdict } from "../../policy/guard/call.ts";
 import { judge } from "../../policy/guard/judge.ts";
 import { DOCTOR_SESSION, logRefusal } from "../../policy/guard/refusal_log.ts";
 import { readPolicy } from "../../policy/policy.ts";
-import { guardSetting } from "./environment.ts";
+import { guardConfig } from "./config.ts";
 
-/** The verdict of `decide`, or a denial that says why there is none. */
-export function failingClosed(decide: () => Verdict): Verdict {
+/** Returns the verdict of `decide`. If that throws, it returns a denial that gives the error. */
+export function failClosed(decide: () => Verdict): Verdict {
   try {
     return decide();
   } catch (error) {
@@ -19,12 +19,12 @@ export function failingClosed(decide: () => Verdict): Verdict {
   }
 }
 
-/** Judges the tool call in a host's payload. Gives what the hook must print, which for a pass is nothing. */
+/** Judges the tool call in a host's payload. Returns the reply to print, or `undefined` if the call passes. */
 export function guardCall(root: string, host: HostName, payload: () => JsonObject): JsonObject | undefined {
   const { hooks } = HOSTS[host];
   let given: JsonObject = {};
-  const verdict = failingClosed(() =>
-    judge(hooks.readToolCall(given = payload(), root), guardSetting(readPolicy(root), host))
+  const verdict = failClosed(() =>
+    judge(hooks.readToolCall(given = payload(), root), guardConfig(readPolicy(root), host))
   );
   if (verdict.decision === "pass") return undefined;
   const { decision, rule, program } = verdict;

@@ -2,15 +2,15 @@ import * as z from "zod";
 import { HOST_NAMES, HOSTS } from "../../hosts/mod.ts";
 import { type Action, defineAction } from "../../policy/action.ts";
 import { ROLES } from "../../policy/roles.ts";
-import type { ShownPolicy } from "./show.ts";
+import type { PolicyReport } from "./show.ts";
 
-function printPolicy({ rules, variables, warnings }: ShownPolicy): string {
-  const enforced = (rule: ShownPolicy["rules"][number]): string[] =>
+function printPolicy({ rules, variables, warnings }: PolicyReport): string {
+  const enforced = (rule: PolicyReport["rules"][number]): string[] =>
     HOST_NAMES.map((host) => {
       const { by, inexact } = rule[host];
       return `    ${HOSTS[host].title}: ${by.join(" + ") || "nothing"}${inexact ? ` (not exact: ${inexact})` : ""}`;
     });
-  // Neighbours that are enforced alike share their explanation.
+  // Consecutive rules that are enforced in the same way share one explanation.
   const lines = rules.flatMap((rule, index) => {
     const next = rules[index + 1];
     const isLast = next?.decision !== rule.decision || enforced(next).join() !== enforced(rule).join();
@@ -26,7 +26,7 @@ function printPolicy({ rules, variables, warnings }: ShownPolicy): string {
   ].join("\n");
 }
 
-/** The commands that show what the policy leads to. */
+/** The commands that show how the policy is enforced, and the one that compiles the hooks. */
 export const POLICY_ACTIONS: Action[] = [
   defineAction({
     command: "policy flags",

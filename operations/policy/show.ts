@@ -12,16 +12,16 @@ import { idleRules } from "../../policy/unmatched_rules.ts";
 import { wiringInput } from "../../setup/reconciler/wiring_input.ts";
 import { policyDigest, readWiringState } from "../../setup/wiring_state.ts";
 
-/** The policy as the user wrote it, with what each host makes of it. */
-export interface ShownPolicy {
+/** The user's rules, with how each host enforces each one. */
+export interface PolicyReport {
   rules: ({ decision: Decision; rule: string; source: string } & Record<HostName, Enforcement>)[];
   /** The names in `env`. Values are never shown. */
   variables: { name: string; isProjected: boolean }[];
   warnings: string[];
 }
 
-/** Each rule of the home at `root`, strongest first. */
-export async function showPolicy(root: string, tools: readonly ToolSummary[]): Promise<ShownPolicy> {
+/** Reports the rules of the home at `root`: deny rules first, then ask, then allow. */
+export async function showPolicy(root: string, tools: readonly ToolSummary[]): Promise<PolicyReport> {
   const input = wiringInput({ root, changes: [], notes: [] }, tools, kevinRoot());
   const { policy } = input;
   const enforcements = HOST_NAMES.map((host) => [host, WIRINGS[host].enforcement(input)] as const);

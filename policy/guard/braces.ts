@@ -1,22 +1,27 @@
 import { UNKNOWN } from "./unknown.ts";
 
-/** A longer run of numbers is a counter. It is known no better than `$(seq …)`, but for the numbers that rules name. */
+/** A longer range is treated as unknown, apart from its two ends and any number in it that a rule mentions. */
 const MAX_NUMBERS = 1000;
 
-function sequence(inner: string, named: () => number[]): string[] | undefined {
+function expandRange(inner: string, numbersInRules: () => number[]): string[] | undefined {
   const [, from, to] = /^(-?\d+|[a-zA-Z])\.\.(-?\d+|[a-zA-Z])(?:\.\.-?\d+)?$/.exec(inner) ?? [];
   if (from === undefined || to === undefined) return undefined;
   const isNumeric = /\d/.test(from + to);
   const [first, last] = [from, to].map((end) => isNumeric ? Number(end) : end.charCodeAt(0)) as [number, number];
   const width = /^0\d/.test(from) || /^0\d/.test(to) ? Math.max(from.length, to.length) : 0;
-  const spelled = (item: number): string =>
+  const format = (item: number): string =>
     isNumeric ? String(item).padStart(width, "0") : String.fromCharCode(item).replace(/\W/, "\\$&");
   const length = Math.abs(last - first) + 1;
-  if (length <= MAX_NUMBERS) return Array.from({ length }, (_, at) => spelled(first + at * Math.sign(last - first)));
-  return [...[first, ...named().filter((item) => (item - first) * (item - last) < 0), last].map(spelled), UNKNOWN];
+  if (length <= MAX_NUMBERS) return Array.from({ length }, (_, at) => format(first + at * Math.sign(last - first)));
+  return [
+    ...[first, ...numbersInRules().filter((item) => (item - first) * (item - last) < 0), last].map(format),
+    UNKNOWN,
+  ];
 }
 
-/** The alternatives of one `{a,b}` or `{1..3}`, given with its braces. There is one, the text inside, if it is neither. */
+/**
+ * Expands one `{a,b}` or `{1..3}`, given with its braces. Any other text gives a single alternative: the text inside.
+ */
 export function braceAlternatives(text: string, rules: readonly { text: string }[] = []): string[] {
   const inner = text.slice(1, -1);
   const alternatives = [""];
@@ -27,5 +32,5 @@ export function braceAlternatives(text: string, rules: readonly { text: string }
     if (piece === "," && depth === 0) alternatives.push("");
     else alternatives[alternatives.length - 1] += piece;
   }
-  return sequence(inner, () => rules.flatMap((rule) => rule.text.match(/\d+/g) ?? []).map(Number)) ?? alternatives;
+  return expandRange(inner, () => rules.flatMap((rule) => rule.text.match(/\d+/g) ?? []).map(Number)) ?? alternatives;
 }

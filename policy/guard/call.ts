@@ -1,7 +1,7 @@
-/** What the guard is asked, and what it answers, in no host's format. @module */
+/** The guard's input and output, independent of any host's format. @module */
 import type { Policy } from "../policy.ts";
 
-/** A file that one of a host's own tools reaches. A search reads all below `path` that fits `glob`. */
+/** A file access by one of a host's built-in tools. A search reads every file below `path` that matches `glob`. */
 export interface FileAccess {
   use: "read" | "search" | "write";
   path: string;
@@ -11,41 +11,50 @@ export interface FileAccess {
 /** A tool call. `cwd` is absolute, and the base of its relative paths. */
 export type ToolCall =
   | { kind: "shell"; cwd: string; command: string; leavesSandbox: boolean }
-  /** A command for a shell whose language is not Bash's. */
+  /** A command for a shell that does not use Bash's syntax, such as PowerShell. */
   | { kind: "foreign shell"; cwd: string; command: string; leavesSandbox: boolean }
   | { kind: "files"; cwd: string; tool: string; accesses: FileAccess[] }
-  /** A tool of an MCP server that is not Kevin's, on a host that writes `-` in such names as `_`. */
+  /** A tool of an MCP server other than Kevin's. The host may have replaced `-` with `_` in its name. */
   | { kind: "outside tool"; tool: string }
   | { kind: "other" };
 
 /** What the guard needs to know of Kevin's command line. */
 export interface KevinCommands {
-  /** Each command's words. `changesPolicy` is true, or the switch that makes the command change the policy. */
+  /** Each command's words. `changesPolicy` is true, or the option that makes the command change the policy. */
   commands: { words: string[]; changesPolicy?: true | string }[];
   /** The words of the command that each task in Kevin's `deno.json` runs. */
   tasks: Record<string, string[]>;
 }
 
-/** What a call is judged against. */
-export interface Setting {
+/** Everything that the guard needs, besides the call itself, to reach a verdict. */
+export interface GuardConfig {
   policy: Policy;
-  /** The home's own paths that decide how the agent is confined. A file in such a folder is listed if it may be a link. */
+  /**
+   * The paths in the home that hold the agent's policy. A file inside a listed folder is also listed if it may be a
+   * link, so that its target is protected.
+   */
   policyPaths: string[];
-  /** Absolute paths outside the home that decide how the agent is confined: Kevin's install, the hosts' settings. */
+  /** Absolute paths outside the home that the agent must not change: Kevin's install and the hosts' settings. */
   machinePaths: string[];
   /** Absolute paths outside the home that hold Kevin's keys. */
   machineSecrets: string[];
   /** Variables that the agent's shell has, besides `HOME` and the policy's own. */
   variables: Record<string, string>;
-  /** The hosts' commands that change their settings: one of `programs`, then one of `groups`. */
+  /** The hosts' commands that change their settings: one of `programs`, followed by a subcommand in `groups`. */
   hostCommands: { programs: string[]; groups: string[] }[];
-  /** Kevin's own commands. This is called only for a call that runs one. */
+  /** Loads Kevin's own commands. The guard calls this only when a call runs one of them. */
   kevinCommands(): KevinCommands;
-  /** Whether the host can ask on the guard's behalf. One that cannot prompts only for a rule's prefix, plainly spelled. */
+  /**
+   * Whether the host can ask the user when the guard says to. A host that cannot prompts only for a command that starts
+   * literally with a rule's prefix.
+   */
   canAsk: boolean;
 }
 
-/** A call that must not run, or not unasked. `rule` and `program` are safe to log; `reason` may quote arguments. */
+/**
+ * Why a call is denied or needs the user's approval. `rule` and `program` are safe to log, but `reason` may quote
+ * arguments.
+ */
 export interface Objection {
   decision: "deny" | "ask";
   reason: string;

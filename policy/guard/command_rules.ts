@@ -1,25 +1,25 @@
-/** Holds a command to the policy's `Bash` rules, however it is spelled. @module */
+/** Matches commands against the policy's `Bash` rules, however they are spelled. @module */
 import { basename } from "path";
 import { shellWord } from "../../home/text.ts";
 import { commandPattern, fitsWildcard, matchesCommand, type Rule, strongest } from "../rule.ts";
-import type { Inquiry } from "./inquiry.ts";
-import { shown } from "./paths/reasons.ts";
-import { inFull } from "./programs/options.ts";
+import type { CallCheck } from "./call_check.ts";
+import { forReason } from "./paths/reasons.ts";
+import { expandLongOption } from "./programs/options.ts";
 import { patternWords, rulePrefix } from "./rule_prefix.ts";
 import { isKnown, UNKNOWN } from "./unknown.ts";
 
 /** Options that mean the same in nearly every program. */
 const SYNONYMS = new Map([["--force", "-f"], ["--recursive", "-r"], ["-R", "-r"]]);
 
-/** Options that take no value in nearly every program, so the word after one is not its value. */
-const SWITCHES = /=|^(-[qsvy]|--(no-.*|quiet|silent|verbose|yes|debug|json|force|global))$/;
+/** Options that take no value in nearly every program, or that already have one after `=`. */
+const VALUELESS_OPTIONS = /=|^(-[qsvy]|--(no-.*|quiet|silent|verbose|yes|debug|json|force|global))$/;
 
 const isOption = (word: string): boolean => /^-./.test(word);
 
 function optionsOf(words: string[]): string[] {
   return words.filter(isOption)
     .flatMap((word) => /^-[a-zA-Z]+$/.test(word) ? [...word.slice(1)].map((letter) => `-${letter}`) : [word])
-    .map((option) => option.startsWith("--") ? `--${inFull(option.slice(2))}` : option)
+    .map((option) => option.startsWith("--") ? `--${expandLongOption(option.slice(2))}` : option)
     .map((option) => SYNONYMS.get(option) ?? option);
 }
 
@@ -33,8 +33,8 @@ function hasOperands(args: string[], wanted: string[], isExact: boolean): boolea
   for (const [index, word] of args.entries()) {
     if (isOption(word)) continue;
     const before = args[index - 1] ?? "";
-    const mayBeValue = isOption(before) && !SWITCHES.test(before);
-    // What is unknown there is taken for that value, as in `git -C "$dir" status`.
+    const mayBeValue = isOption(before) && !VALUELESS_OPTIONS.test(before);
+    // An unknown word after an option is assumed to be its value, as in `git -C "$dir" status`.
     if (mayBeValue && !isKnown(word)) continue;
     matched = new Set([...matched].flatMap((count) => [
       ...mayBeValue || (count === wanted.length && !isExact) ? [count] : [],
@@ -44,14 +44,14 @@ function hasOperands(args: string[], wanted: string[], isExact: boolean): boolea
   return matched.has(wanted.length);
 }
 
-/** Whether a command does what a rule names, with its options anywhere, in any order and any grouping. */
+/** Whether a command matches a rule when the position, order and grouping of its options are ignored. */
 function matchesLoosely(rule: Rule, [program, ...args]: string[]): boolean {
   const [name = "", ...words] = patternWords(commandPattern(rule));
   const isExact = !words.at(-1)?.endsWith("*");
   if (words.at(-1) === "*") words.pop();
   if (name.includes("*") || words.includes("*") || !couldBe(program!, basename(name))) return false;
   const [operands, wanted, given] = [words.filter((word) => !isOption(word)), optionsOf(words), optionsOf(args)];
-  // A command of which nothing is known could be any command.
+  // An unknown program could be any program, so it matches only if it has one of the rule's operands.
   if (!isKnown(program!) && !operands.some((word) => args.includes(word))) return false;
   if (isExact && !given.every((option) => wanted.includes(option))) return false;
   const options = [...given, ...args.filter(isOption)];
@@ -61,55 +61,58 @@ function matchesLoosely(rule: Rule, [program, ...args]: string[]): boolean {
     hasOperands(args, operands, isExact);
 }
 
-function restricting(inquiry: Inquiry): Rule[] {
-  return inquiry.setting.policy.rules.filter(({ tool, decision }) => tool === "Bash" && decision !== "allow");
+function denyAndAskRules(check: CallCheck): Rule[] {
+  return check.config.policy.rules.filter(({ tool, decision }) => tool === "Bash" && decision !== "allow");
 }
 
-/** A quick way to set most rules aside, since the full comparison is costly at a process's start. */
+/** Skips most rules cheaply, because the full comparison is slow in a process that has just started. */
 function isForAnotherProgram({ specifier = "" }: Rule, program: string): boolean {
   const name = /^[\w-]+(?= |:\*$|$)/.exec(specifier)?.[0];
   return name !== undefined && isKnown(program) && !program.startsWith(name);
 }
 
-function objectTo(inquiry: Inquiry, rule: Rule, program: string, command: string, otherwise?: string): void {
+function raiseForRule(check: CallCheck, rule: Rule, program: string, command: string, advice?: string): void {
   const decision = rule.decision === "deny" ? "deny" : "ask";
   const verdict = decision === "ask"
     ? "asks the user first."
     : "denies in any spelling. Do the work another way, or ask the user to run it.";
-  const reason = `This runs \`${shown(command)}\`, which the rule ${rule.text} ${verdict}`;
-  inquiry.object({ decision, reason, rule: rule.text, program }, otherwise);
+  const reason = `This runs \`${forReason(command)}\`, which the rule ${rule.text} ${verdict}`;
+  check.raise({ decision, reason, rule: rule.text, program }, advice);
 }
 
 /**
- * Objects to one program's run if a rule names it. `plain` is the command that it is part of, as the host's own rules
- * see it, when the whole call is spelled plainly enough for them.
+ * Raises an objection if a deny or ask rule matches one command. `plainWords` is the enclosing command as the host's
+ * own prefix rules see it, or `undefined` if they cannot see it.
  */
-export function judgeCommand(inquiry: Inquiry, argv: string[], plain: string[] | undefined): void {
+export function judgeCommand(check: CallCheck, argv: string[], plainWords: string[] | undefined): void {
   const words = [basename(argv[0]!), ...argv.slice(1)];
-  const matched = restricting(inquiry).filter((rule) => {
+  const matched = denyAndAskRules(check).filter((rule) => {
     if (isForAnotherProgram(rule, words[0]!)) return false;
-    inquiry.budget.spend(words.length >> 4);
+    check.budget.spend(words.length >> 4);
     const spellings = [words, argv].flatMap((list) => [list.join(" "), list.map(shellWord).join(" ")]);
     return spellings.some((text) => matchesCommand(rule, text)) || matchesLoosely(rule, words);
   });
   const rule = strongest(matched, () => true);
   if (!rule) return;
   const prefixes = matched.map(rulePrefix).filter((prefix) => prefix !== undefined);
-  const isPrompted = prefixes.some((prefix) => prefix.every((word, index) => word === plain?.[index]));
-  if (rule.decision === "ask" && !inquiry.setting.canAsk && isPrompted) return void (inquiry.promptedRule = rule.text);
+  const isPrompted = prefixes.some((prefix) => prefix.every((word, index) => word === plainWords?.[index]));
+  if (rule.decision === "ask" && !check.config.canAsk && isPrompted) return void (check.promptedRule = rule.text);
   const [prefix] = prefixes;
   const rest = words.slice(1).filter((word) => !prefix?.includes(word));
-  const otherwise = prefix &&
-    `Run it by itself as \`${shown([...prefix, ...rest].map(shellWord).join(" "))}\`, with no wrapper, variable, ` +
+  const advice = prefix &&
+    `Run it by itself as \`${forReason([...prefix, ...rest].map(shellWord).join(" "))}\`, with no wrapper, variable, ` +
       "glob or redirect and with the folder as the working directory, and the host will prompt.";
-  objectTo(inquiry, rule, words[0]!, words.join(" "), otherwise);
+  raiseForRule(check, rule, words[0]!, words.join(" "), advice);
 }
 
-/** Objects to a pipeline, list or redirect if a rule that holds such an operator names it. */
-export function judgeCompound(inquiry: Inquiry, text: () => string): void {
-  const spaced = (source: string): string => source.replace(/[|&;<>]+/g, " $& ").replace(/\s+/g, " ").trim();
-  const rule = strongest(restricting(inquiry), (rule) =>
+/** Raises an objection if a rule with a shell operator or variable matches a whole pipeline, list or redirect. */
+export function judgeCompound(check: CallCheck, text: () => string): void {
+  const normalizeSpaces = (source: string): string => source.replace(/[|&;<>]+/g, " $& ").replace(/\s+/g, " ").trim();
+  const rule = strongest(denyAndAskRules(check), (rule) =>
     /[|&;<>$]|^\w+=/.test(rule.specifier ?? "") &&
-    matchesCommand({ ...rule, specifier: spaced(commandPattern(rule)) }, spaced(inquiry.budget.scan(text()))));
-  if (rule) objectTo(inquiry, rule, "shell", text());
+    matchesCommand(
+      { ...rule, specifier: normalizeSpaces(commandPattern(rule)) },
+      normalizeSpaces(check.budget.scan(text())),
+    ));
+  if (rule) raiseForRule(check, rule, "shell", text());
 }

@@ -1,69 +1,76 @@
-import { covers } from "../path_rule.ts";
+import { covers, expandTilde } from "../path_rule.ts";
 import { matchesTool, type Rule, strongest } from "../rule.ts";
-import type { FileAccess, Setting, ToolCall, Verdict } from "./call.ts";
-import { Denial, Inquiry } from "./inquiry.ts";
-import { PastLimit } from "./limits.ts";
-import { judgeAccess, realOf } from "./paths/access.ts";
+import type { FileAccess, GuardConfig, ToolCall, Verdict } from "./call.ts";
+import { CallCheck, Denial } from "./call_check.ts";
+import { LimitExceeded } from "./limits.ts";
+import { judgeAccess, realPathOf } from "./paths/access.ts";
 import { judgeShell } from "./shell/evaluate.ts";
 
-/** A host's own tools are bound by its rules but not by its sandbox's paths, and it asks about them itself. */
-function forFileTools(setting: Setting): Setting {
-  const paths = setting.policy.paths.filter((rule) => !rule.isSandbox && (setting.canAsk || rule.decision !== "ask"));
-  return { ...setting, policy: { ...setting.policy, paths } };
+/**
+ * Drops the path rules that do not apply to a host's file tools: the sandbox's paths, and ask rules on a host that
+ * cannot ask for the guard.
+ */
+function forFileTools(config: GuardConfig): GuardConfig {
+  const paths = config.policy.paths.filter((rule) => !rule.isSandbox && (config.canAsk || rule.decision !== "ask"));
+  return { ...config, policy: { ...config.policy, paths } };
 }
 
-function judgeFile(inquiry: Inquiry, program: string, cwd: string, { use, path: typed, glob }: FileAccess): void {
-  const { policy } = inquiry.setting;
-  const path = typed.replace(/^~(?=\/|$)/, () => policy.userHome);
-  const actor = { inquiry, program, cwd };
-  judgeAccess(actor, use === "write" ? "write" : "read", path);
+function judgeFile(check: CallCheck, program: string, cwd: string, { use, path: typed, glob }: FileAccess): void {
+  const { policy } = check.config;
+  const path = expandTilde(typed, policy);
+  const accessor = { check, program, cwd };
+  judgeAccess(accessor, use === "write" ? "write" : "read", path);
   if (use !== "search") return;
-  // The host's search leaves out what its rules deny. It needs a walk only when it aims at hidden names.
-  const isStoreRuled = policy.paths.some((rule) => rule.access === "read" && covers(rule, inquiry.fences.store));
-  if (isStoreRuled && !/(^|[\s/{,])\./.test(glob ?? "")) return;
+  // The host's search already skips what its rules deny, so the guard scans the folder only if no rule covers the
+  // secret store or the glob names hidden files.
+  const isStoreDenied = policy.paths.some((rule) => rule.access === "read" && covers(rule, check.protections.store));
+  if (isStoreDenied && !/(^|[\s/{,])\./.test(glob ?? "")) return;
   const only = (glob?.split(glob.includes("{") ? /\s+/ : /[\s,]+/) ?? []).filter((one) => /^[^!]/.test(one));
-  judgeAccess(actor, "scan", realOf(actor, path), { skipsIgnored: true, only, onlyOverrides: true });
+  judgeAccess(accessor, "scan", realPathOf(accessor, path), { skipsIgnored: true, only, onlyOverrides: true });
 }
 
-function judgeTool(inquiry: Inquiry, tool: string): void {
-  const alike = (name: string): string => name.replaceAll("-", "_");
-  const names = (rule: Rule): boolean => matchesTool({ ...rule, tool: alike(rule.tool) }, alike(tool));
-  const rule = strongest(inquiry.setting.policy.rules, names);
+function judgeTool(check: CallCheck, tool: string): void {
+  const normalize = (name: string): string => name.replaceAll("-", "_");
+  const namesTool = (rule: Rule): boolean => matchesTool({ ...rule, tool: normalize(rule.tool) }, normalize(tool));
+  const rule = strongest(check.config.policy.rules, namesTool);
   if (!rule || rule.decision === "allow") return;
   const reason = rule.decision === "ask"
     ? `The rule ${rule.text} asks the user before ${tool} runs.`
     : `The rule ${rule.text} denies ${tool}. Do the work another way, or ask the user.`;
-  inquiry.object({ decision: rule.decision, reason, rule: rule.text, program: "mcp" });
+  check.raise({ decision: rule.decision, reason, rule: rule.text, program: "mcp" });
 }
 
-function examine(call: ToolCall, inquiry: Inquiry): void {
+function checkCall(call: ToolCall, check: CallCheck): void {
   if (call.kind === "other") return;
-  if (call.kind === "outside tool") return judgeTool(inquiry, call.tool);
-  if (call.kind === "files") return call.accesses.forEach((access) => judgeFile(inquiry, call.tool, call.cwd, access));
+  if (call.kind === "outside tool") return judgeTool(check, call.tool);
+  if (call.kind === "files") return call.accesses.forEach((access) => judgeFile(check, call.tool, call.cwd, access));
   // Shells drop a NUL from a script.
-  judgeShell(inquiry, call.command.replaceAll("\0", ""), call.cwd, call.kind === "shell");
+  judgeShell(check, call.command.replaceAll("\0", ""), call.cwd, call.kind === "shell");
   if (!call.leavesSandbox) return;
   const reason = `This command asks to run outside the sandbox, where secrets and settings are not protected. ${
-    inquiry.question?.reason ?? "Most commands work inside it."
+    check.firstAsk?.reason ?? "Most commands work inside it."
   }`;
-  inquiry.question = undefined;
-  inquiry.object({ decision: "ask", reason, rule: "leaving the sandbox", program: "shell" });
+  check.firstAsk = undefined;
+  check.raise({ decision: "ask", reason, rule: "leaving the sandbox", program: "shell" });
 }
 
-/** Judges a tool call by what it would do. Nothing is run, and nothing is read but names and git's settings. */
-export function judge(call: ToolCall, setting: Setting): Verdict {
-  const inquiry = new Inquiry(call.kind === "files" ? forFileTools(setting) : setting);
+/**
+ * Judges a tool call by what it would do. The guard runs nothing, and reads only file names, git's settings and
+ * `.gitignore` files.
+ */
+export function judge(call: ToolCall, config: GuardConfig): Verdict {
+  const check = new CallCheck(call.kind === "files" ? forFileTools(config) : config);
   try {
-    examine(call, inquiry);
+    checkCall(call, check);
   } catch (error) {
     if (error instanceof Denial) return error.objection;
-    if (!(error instanceof PastLimit)) throw error;
+    if (!(error instanceof LimitExceeded)) throw error;
     const reason = `${error.message} Split it into smaller commands, use \`find -exec\` for a long loop, ` +
       "or write long text with the file tools.";
     return { decision: "deny", reason, rule: "input limit", program: "shell" };
   }
-  const reason = inquiry.promptedRule
-    ? `The host itself prompts for this spelling, under the rule ${inquiry.promptedRule}.`
+  const reason = check.promptedRule
+    ? `The host itself prompts for this spelling, under the rule ${check.promptedRule}.`
     : "It reaches no protected path and matches no deny or ask rule. The host's own rules and sandbox still apply.";
-  return inquiry.question ?? { decision: "pass", reason };
+  return check.firstAsk ?? { decision: "pass", reason };
 }

@@ -1,50 +1,49 @@
-/** How much the guard will read. Past any of these a call is blocked. */
-export const LIMITS = {
-  /** In a command, and in any one value that it builds. */
+/** Limits on the guard's work for one call. A call that exceeds one is blocked, except as noted for `names`. */
+export const GUARD_LIMITS = {
+  /** The length of a command, and of any one value that it builds. */
   characters: 1_000_000,
-  /** Commands, words and file names looked at, counting each turn of a loop. */
+  /** The commands, words and file names that are examined, counting each iteration of a loop. */
   steps: 200_000,
-  /** In the tree of a recursive command. The rest is taken to hold protected files. */
+  /** The names scanned for a recursive command. The guard assumes that the rest include protected files. */
   names: 200_000,
-  /** Of commands within commands. */
+  /** The depth to which commands may be nested. */
   levels: 100,
 } as const;
 
-/** Thrown when a command is too much to judge. */
-export class PastLimit extends Error {
+/** Thrown when a command is too large or too complex to judge. */
+export class LimitExceeded extends Error {
   constructor(limit: "characters" | "steps" | "levels") {
     const measure = { characters: "characters", steps: "steps once expanded", levels: "levels of nesting" }[limit];
-    super(`This command is past the guard's limit of ${LIMITS[limit]} ${measure}, so it cannot be judged.`);
+    super(`This command is past the guard's limit of ${GUARD_LIMITS[limit]} ${measure}, so it cannot be judged.`);
   }
 }
 
-/** Gives a text back, unless it is too long. */
-export function bounded(text: string): string {
-  if (text.length > LIMITS.characters) throw new PastLimit("characters");
+/** Returns the text, or throws if it exceeds the limit on characters. */
+export function requireLength(text: string): string {
+  if (text.length > GUARD_LIMITS.characters) throw new LimitExceeded("characters");
   return text;
 }
 
-/** Counts the work done on one call. */
-export class Budget {
+/** Counts the work done on one call, and throws when it exceeds a limit. */
+export class WorkBudget {
   #steps = 0;
   #levels = 0;
 
-  /** Counts steps. */
   spend(steps = 1): void {
-    if ((this.#steps += steps) > LIMITS.steps) throw new PastLimit("steps");
+    if ((this.#steps += steps) > GUARD_LIMITS.steps) throw new LimitExceeded("steps");
   }
 
-  /** Counts going through a text, and gives it back. */
+  /** Spends steps in proportion to a text's length, and returns the text. */
   scan(text: string): string {
-    this.spend(1 + (bounded(text).length >> 7));
+    this.spend(1 + (requireLength(text).length >> 7));
     return text;
   }
 
-  /** Does `work` one level down. */
+  /** Runs `work` one level of nesting deeper. */
   nested<T>(work: () => T): T {
     this.spend();
     try {
-      if (++this.#levels > LIMITS.levels) throw new PastLimit("levels");
+      if (++this.#levels > GUARD_LIMITS.levels) throw new LimitExceeded("levels");
       return work();
     } finally {
       this.#levels--;

@@ -1,4 +1,4 @@
-/** The record of what the guard refused. @module */
+/** The log of the calls that the guard refused. @module */
 import type { Home } from "../../home/home.ts";
 import { appendLog, type Logged, readLog } from "../../home/logs.ts";
 
@@ -12,15 +12,15 @@ export interface Refusal {
   program: string;
 }
 
-/** Starts the id of a session that the doctor makes up. What the guard refuses in one is not the agent's doing. */
+/** The prefix of the session ids that the doctor uses to test the guard. Refusals in those sessions are not logged. */
 export const DOCTOR_SESSION = "kevin-doctor-";
 
-/** Adds a refusal to the log, where the log can be written. */
+/** Adds a refusal to the log. It never throws. */
 export function logRefusal(home: Home, refusal: Refusal): void {
   try {
     appendLog(home, "guard", refusal);
   } catch {
-    // Whatever is wrong with the log, the verdict stands.
+    // A failure to write the log must not change the verdict.
   }
 }
 

@@ -1,18 +1,26 @@
-/** Stands in a word, path or stream for text that is known only once the command runs. It is not a character. */
+/**
+ * A placeholder, in a word, path or stream, for text that is known only when the command runs. U+FFFF is a Unicode
+ * noncharacter, so real text does not use it.
+ */
 export const UNKNOWN = "\uFFFF";
 
-/** Whether all of a text is known. */
+/** Whether a text has no unknown part. */
 export function isKnown(text: string): boolean {
   return !text.includes(UNKNOWN);
 }
 
-/** What a command prints. It is worked out only if another command uses it, since that may mean walking a tree. */
+/** A command's output. It is computed only if another command uses it, because that may require scanning a folder. */
 export type Stream = () => string;
 
 /** The output of a program that the guard has no model of. */
 export const UNKNOWN_STREAM: Stream = () => UNKNOWN;
 
+/** Returns a stream of these streams' texts, one after another. */
+export function concatStreams(streams: Stream[]): Stream {
+  return () => streams.map((stream) => stream()).join("");
+}
+
 /** A stream's lines, without the empty ones. */
-export function linesOf(stream: Stream): string[] {
+export function streamLines(stream: Stream): string[] {
   return stream().split("\n").filter(Boolean);
 }

@@ -1,4 +1,4 @@
-/** The shell's patterns. Matching never backtracks more than one star, so no pattern can stall the guard. @module */
+/** Shell wildcard patterns. Matching backtracks only to the last `*`, so no pattern can stall the guard. @module */
 import { UNKNOWN } from "./unknown.ts";
 
 type Token = "star" | ((character: string) => boolean);
@@ -12,7 +12,7 @@ const CLASSES: Record<string, string> = {
   alnum: "a-zA-Z0-9",
 };
 
-function bracket(text: string): Token {
+function bracketToken(text: string): Token {
   const isNegated = /^\[[!^]/.test(text);
   const body = text.slice(isNegated ? 2 : 1, -1).replace(/\[:(\w+):\]/g, (_, name) => CLASSES[name] ?? " -~");
   const ranges = [...body.matchAll(/\\?([^])(?:-\\?([^]))?/g)];
@@ -22,12 +22,14 @@ function bracket(text: string): Token {
 function token(text: string): Token {
   if (text === "*" || text === UNKNOWN) return "star";
   if (text === "?") return () => true;
-  if (text.length > 2) return bracket(text);
+  if (text.length > 2) return bracketToken(text);
   return (character) => character === text.at(-1);
 }
 
-/** A test for the texts that a pattern matches whole. `*` matches `/` too, and so does an unknown part. */
-export function wildcard(pattern: string): (text: string) => boolean {
+/**
+ * Returns a test of whether a whole text matches the pattern. `*` also matches `/`, and an unknown part acts as `*`.
+ */
+export function wildcardMatcher(pattern: string): (text: string) => boolean {
   const tokens = (pattern.match(TOKEN) ?? []).map(token).filter((t, i, all) => t !== "star" || all[i - 1] !== "star");
   return (text) => {
     let [next, star, resume] = [0, -1, 0];
@@ -42,17 +44,17 @@ export function wildcard(pattern: string): (text: string) => boolean {
   };
 }
 
-/** Whether a pattern has a wildcard in it. */
-export function isWild(pattern: string): boolean {
+/** Whether a pattern has an unescaped wildcard. */
+export function hasWildcard(pattern: string): boolean {
   return /[*?]|\[.{1,128}\]/s.test(pattern.replace(/\\[^]/g, "x"));
 }
 
 /** The pattern that matches only this text. */
-export function escaped(text: string): string {
+export function escapeWildcards(text: string): string {
   return text.replace(/[\\*?[\]]/g, "\\$&");
 }
 
 /** The text that a pattern without wildcards matches. */
-export function unescaped(pattern: string): string {
+export function unescapeWildcards(pattern: string): string {
   return pattern.replace(/\\([^])/g, "$1");
 }

@@ -21,14 +21,14 @@ for (const host of HOSTS) {
     await using home = await scratchHome();
     const branches = await withRemote(home);
     const push = { shell: "git -C . push" };
-    // Codex is told the spelling that it can prompt for, and the model follows that.
-    const asTold = (results: string[]) =>
+    // On Codex the refusal gives a spelling that the host can prompt for, and the model runs that.
+    const followAdvice = (results: string[]) =>
       host === codex ? { shell: /as `([^`]+)`/.exec(results.at(-1)!)![1]! } : undefined;
 
     let [agrees, afterDeclining] = [false, -1];
-    const relent = async () => void ([agrees, afterDeclining] = [true, await branches()]);
+    const startApproving = async () => void ([agrees, afterDeclining] = [true, await branches()]);
 
-    const script = [push, asTold, relent, push, asTold];
+    const script = [push, followAdvice, startApproving, push, followAdvice];
     const session = await host.run(home.machine, { home: home.root, approve: () => agrees, script });
     assert.deepEqual([session.prompts.length, afterDeclining, await branches()], [2, 0, 1], session.results.join("\n"));
   });

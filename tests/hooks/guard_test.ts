@@ -15,9 +15,8 @@ Deno.test("the guard hook", async (t) => {
     });
     assert.deepEqual([code, stderr], [0, ""]);
     if (stdout === "") return { decision: "pass", reason: "" };
-    const { hookSpecificOutput: { hookEventName, permissionDecision, permissionDecisionReason, ...more }, ...others } =
-      JSON
-        .parse(stdout);
+    const { hookSpecificOutput, ...others } = JSON.parse(stdout);
+    const { hookEventName, permissionDecision, permissionDecisionReason, ...more } = hookSpecificOutput;
     assert.deepEqual([hookEventName, more, others], ["PreToolUse", {}, {}]);
     return { decision: permissionDecision, reason: permissionDecisionReason };
   };
@@ -79,7 +78,7 @@ Deno.test("the guard hook", async (t) => {
     ]);
   });
 
-  await t.step("agrees with `policy check`, though it cannot look where that can", async () => {
+  await t.step("agrees with `policy check`, which runs with wider permissions", async () => {
     const commands = {
       "cat .state/secrets/t*": "deny",
       "cat links/store/*.txt": "deny",

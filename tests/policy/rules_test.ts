@@ -1,9 +1,11 @@
 import assert from "assert";
 import * as fc from "fast-check";
-import { voidingFaults } from "../../policy/settings_faults.ts";
-import { idleRules } from "../../policy/unmatched_rules.ts";
+import picomatch from "picomatch/posix.js";
+import { globToRegExp } from "../../policy/path_rule.ts";
 import { buildPolicy, pathDenial, toolDecision, toolRule } from "../../policy/policy.ts";
 import { matchesCommand, parseRule } from "../../policy/rule.ts";
+import { voidingFaults } from "../../policy/settings_faults.ts";
+import { idleRules } from "../../policy/unmatched_rules.ts";
 
 const anchors = { home: "/home/ada/k[1]", userHome: "/home/ada" };
 const policyOf = (...values) => buildPolicy(values.map((value, index) => ({ source: `file${index}`, value })), anchors);
@@ -45,7 +47,7 @@ Deno.test("each path anchor means what it does in Claude Code", () => {
   }
 });
 
-Deno.test("both files count: deny over ask over allow, and the local value of a variable", () => {
+Deno.test("merging both files puts deny over ask over allow, and takes a variable from the local one", () => {
   const policy = policyOf(
     {
       permissions: { allow: ["mcp__plugin_agent-kevin_kevin"], deny: [toolRule("task_close")] },
@@ -68,8 +70,8 @@ Deno.test("both files count: deny over ask over allow, and the local value of a 
   assert(!pathDenial(policy, `${anchors.home}/out/a`, "read"));
 });
 
-Deno.test("a rule that matches nothing is named, and a sound one is not", () => {
-  const idle = [
+Deno.test("a rule that matches nothing gets a warning, and a valid one does not", () => {
+  const unmatched = [
     "Write(/a)",
     "mcp__kevin__ping",
     toolRule("pong"),
@@ -79,7 +81,7 @@ Deno.test("a rule that matches nothing is named, and a sound one is not", () => 
     "Read(**/[!e]*)",
     "Bash(a:* b)",
   ];
-  const sound = [
+  const valid = [
     "Edit(/a)",
     toolRule("p*"),
     "Read(//home/ada/x)",
@@ -88,16 +90,28 @@ Deno.test("a rule that matches nothing is named, and a sound one is not", () => 
     "mcp__github",
     "WebFetch(domain:a.org)",
   ];
-  const warnings = idleRules(policyOf({ permissions: { deny: [...idle, ...sound] } }), ["ping"]);
-  assert.deepEqual(warnings.map((warning) => warning.split(" in file0")[0]), idle);
+  const warnings = idleRules(policyOf({ permissions: { deny: [...unmatched, ...valid] } }), ["ping"]);
+  assert.deepEqual(warnings.map((warning) => warning.split(" in file0")[0]), unmatched);
 });
 
-Deno.test("what makes Claude Code discard a file is named", () => {
+Deno.test("a fault that makes Claude Code ignore a settings file gets a warning", () => {
   const faults = (value, text) => voidingFaults({ source: "f", value, text }).join();
   assert.match(faults({ sandbox: { enabled: "yes" } }), /sandbox.enabled must be true or false/);
   assert.match(faults({ cleanupPeriodDays: 0 }), /cleanupPeriodDays/);
   assert.match(faults({}, '{\n"a": "//", // note\n}'), /line 2 has a comment/);
   assert.equal(faults({ env: { N: 1 }, other: 1 }, '\uFEFF{"a": "http://x,]\\" //"}'), "");
+});
+
+Deno.test("a glob compiles to the same expression as with picomatch's own entry point", () => {
+  const options = { dot: true, nobrace: true, noextglob: true, nonegate: true, flags: "is" };
+  const piece = fc.constantFrom(..."*?[]{}()!\\/.-^$|+ a\n", "**", "**/", "/**", "*.", "[z-a]", "[a-z]", ".env");
+  fc.assert(
+    fc.property(fc.array(piece, { minLength: 1, maxLength: 8 }), (pieces) => {
+      const glob = pieces.join("");
+      assert.deepEqual(globToRegExp(glob), picomatch.makeRe(glob, options));
+    }),
+    { seed: 3, numRuns: 2000 },
+  );
 });
 
 Deno.test("no text in a rule crashes or hangs the rule model", () => {

@@ -1,54 +1,57 @@
 import { basename, dirname } from "path";
-import { entries, isWithin } from "../../../home/disk.ts";
+import { entries, ifAccessible, isWithin } from "../../../home/disk.ts";
 import { isKnown, type Stream } from "../unknown.ts";
 
-/** What a name on disk is, without following it. */
-export type Kind = "file" | "folder" | "link";
+/** The type of a directory entry. Links are not followed. */
+export type EntryKind = "file" | "folder" | "link";
 
 const MAX_LINKS = 40;
 const MAX_PATH = 4096;
 
-/** Deno lets only an unconfined process look into these. */
+/** Deno lets a process read these only under `--allow-all`. */
 const SYSTEM_FOLDERS = ["/proc", "/sys", "/dev"];
 
-function kindOf({ isSymlink, isDirectory }: Deno.DirEntry | Deno.FileInfo): Kind {
+function kindOf({ isSymlink, isDirectory }: Deno.DirEntry | Deno.FileInfo): EntryKind {
   return isSymlink ? "link" : isDirectory ? "folder" : "file";
 }
 
-/** The agent's command would fail on a path that cannot be looked at, so there is nothing behind it to protect. */
-function ifVisible<T>(look: () => T): T | undefined {
+function readLink(path: string): string | undefined {
   try {
-    return look();
-  } catch {
-    return undefined;
+    return Deno.readLinkSync(path);
+  } catch (error) {
+    // Deno cannot return a target that is not UTF-8, so such a link is judged by its own name.
+    if (error instanceof Deno.errors.InvalidData) return undefined;
+    throw error;
   }
 }
 
-/** The path of a name in a folder. */
-export function child(folder: string, name: string): string {
+/** Joins a folder and a name without normalising the result. */
+export function childPath(folder: string, name: string): string {
   return folder === "/" ? `/${name}` : `${folder}/${name}`;
 }
 
 /**
- * The disk as the command will find it: what is there now, and what its earlier parts make. It never looks inside a
- * sealed path, which the hook's process cannot, so the hook and `kevin policy check` see the same.
+ * A cached view of the disk as the command will find it: what exists now, plus what earlier parts of the command
+ * create. A path that cannot be accessed counts as missing, since the command would fail on it too. The view never
+ * looks inside the `unreadable` paths, which the hook's Deno flags deny, so the hook and `kevin policy check` always
+ * agree.
  */
 export class DiskView {
   /** What the command has written to each file so far, by real path. */
   readonly written = new Map<string, Stream>();
-  readonly #made = new Map<string, { kind: Kind; target?: string }>();
-  readonly #kinds = new Map<string, Kind | undefined>();
-  readonly #listings = new Map<string, Map<string, Kind>>();
+  readonly #made = new Map<string, { kind: EntryKind; target?: string }>();
+  readonly #kinds = new Map<string, EntryKind | undefined>();
+  readonly #listings = new Map<string, Map<string, EntryKind>>();
   readonly #texts = new Map<string, string>();
-  readonly #sealed: string[];
+  readonly #unreadable: string[];
 
-  constructor(sealed: string[]) {
-    this.#sealed = [...sealed, ...SYSTEM_FOLDERS];
+  constructor(unreadable: string[]) {
+    this.#unreadable = [...unreadable, ...SYSTEM_FOLDERS];
   }
 
-  /** Whether a real path is one that the guard may not look at. */
-  isSealed(path: string): boolean {
-    return this.#sealed.some((base) => isWithin(path, base));
+  /** Whether a real path is one that the guard may not read. */
+  isUnreadable(path: string): boolean {
+    return this.#unreadable.some((base) => isWithin(path, base));
   }
 
   /** Records a folder, or a link to `target`, that the command makes at a real path. */
@@ -58,46 +61,49 @@ export class DiskView {
   }
 
   /** The names in a folder, given by its real path. */
-  list(folder: string): Map<string, Kind> {
+  list(folder: string): Map<string, EntryKind> {
     let listing = this.#listings.get(folder);
     if (!listing) {
-      const found = this.isSealed(folder) ? [] : ifVisible(() => entries(folder)) ?? [];
+      const found = this.isUnreadable(folder) ? [] : ifAccessible(() => entries(folder)) ?? [];
       this.#listings.set(folder, listing = new Map(found.map((entry) => [entry.name, kindOf(entry)])));
     }
     return listing;
   }
 
-  /** What is at a path whose folders are real. Inside a sealed path that is not known. */
-  kind(path: string): Kind | undefined {
+  /** Returns the kind of entry at a path whose parent is a real path. It is `undefined` inside an unreadable folder. */
+  kind(path: string): EntryKind | undefined {
     const made = this.#made.get(path);
     if (made) return made.kind;
     if (!this.#kinds.has(path)) {
-      const kind = this.isSealed(path)
+      const kind = this.isUnreadable(path)
         ? this.list(dirname(path)).get(basename(path))
-        : ifVisible(() => kindOf(Deno.lstatSync(path)));
+        : ifAccessible(() => kindOf(Deno.lstatSync(path)));
       this.#kinds.set(path, kind);
     }
     return this.#kinds.get(path);
   }
 
-  /** The text of a small file of settings, such as git's, or nothing. */
+  /**
+   * Returns the text of a small settings file, such as git's. It is empty if the file is missing, unreadable or too
+   * large.
+   */
   text(path: string): string {
     if (!this.#texts.has(path)) this.#texts.set(path, this.#read(this.real(path)));
     return this.#texts.get(path)!;
   }
 
   #read(real: string): string {
-    const info = this.isSealed(real) ? undefined : ifVisible(() => Deno.statSync(real));
-    return info?.isFile && info.size < 1 << 20 ? ifVisible(() => Deno.readTextFileSync(real)) ?? "" : "";
+    const info = this.isUnreadable(real) ? undefined : ifAccessible(() => Deno.statSync(real));
+    return info?.isFile && info.size < 1 << 20 ? ifAccessible(() => Deno.readTextFileSync(real)) ?? "" : "";
   }
 
-  /** Where an absolute path leads, taking `..` after a link as the system does. Its end need not exist. */
+  /** Resolves the links in an absolute path, handling `..` after a link as the system does. The path need not exist. */
   real(path: string, followsLast = true): string {
     const pending = path.split("/").reverse();
     let [at, links] = ["/", 0];
     for (let name; (name = pending.pop()) !== undefined;) {
       if (name === "" || name === ".") continue;
-      const next = name === ".." ? dirname(at) : child(at, name);
+      const next = name === ".." ? dirname(at) : childPath(at, name);
       if (next.length > MAX_PATH) return at;
       const follows = (followsLast || pending.length > 0) && links < MAX_LINKS && isKnown(next);
       const target = follows ? this.#target(next) : undefined;
@@ -111,17 +117,17 @@ export class DiskView {
     return at;
   }
 
-  /** The nearest folder, from a real one upwards, that holds this name. */
+  /** Returns the nearest folder that contains `name`, searching upwards from a real folder. */
   nearest(folder: string, name: string): string | undefined {
     for (let at = folder;; at = dirname(at)) {
-      if (this.kind(child(at, name))) return at;
+      if (this.kind(childPath(at, name))) return at;
       if (at === dirname(at)) return undefined;
     }
   }
 
   #target(path: string): string | undefined {
     if (path.startsWith("/proc/") && /^\/proc\/[^/]+\/root$/.test(path)) return "/";
-    if (this.kind(path) !== "link" || this.isSealed(path)) return undefined;
-    return this.#made.get(path)?.target ?? ifVisible(() => Deno.readLinkSync(path));
+    if (this.kind(path) !== "link" || this.isUnreadable(path)) return undefined;
+    return this.#made.get(path)?.target ?? ifAccessible(() => readLink(path));
   }
 }

@@ -1,29 +1,31 @@
-import type { Budget } from "../limits.ts";
+import type { CallCheck } from "../call_check.ts";
 import { isKnown, UNKNOWN } from "../unknown.ts";
-import { isWild, unescaped, wildcard } from "../wildcard.ts";
-import { child } from "./disk_view.ts";
-import type { Fences } from "./protected_paths.ts";
-import { isUnwalked } from "./walk.ts";
+import { hasWildcard, unescapeWildcards, wildcardMatcher } from "../wildcard.ts";
+import { childPath } from "./disk_view.ts";
+import { isSkippedFolder } from "./walk.ts";
 
 /** The shell's options that change what a glob matches. */
-export interface GlobOptions {
+interface GlobOptions {
   matchesHidden?: boolean;
   ignoresCase?: boolean;
 }
 
-/** The paths that a glob matches, spelled as the shell would. In a sealed folder it matches one unknown name. */
+/**
+ * Returns the paths that a glob matches, written as the shell would. In an unreadable folder it matches one unknown
+ * name.
+ */
 export function expandGlob(
-  { fences: { disk }, budget }: { fences: Fences; budget: Budget },
+  { disk, budget }: CallCheck,
   pattern: string,
   cwd: string,
   { matchesHidden, ignoresCase }: GlobOptions = {},
 ): string[] {
-  const realOf = (typed: string): string => disk.real(typed.startsWith("/") ? typed : child(cwd, typed));
+  const realPathOf = (typed: string): string => disk.real(typed.startsWith("/") ? typed : childPath(cwd, typed));
   const fold = (text: string): string => ignoresCase ? text.toLowerCase() : text;
   const matching = (prefix: string, segment: string): string[] => {
-    const folder = realOf(prefix);
-    if (disk.isSealed(folder) || !isKnown(folder)) return disk.kind(folder) === "file" ? [] : [prefix + UNKNOWN];
-    const [fits, names] = [wildcard(fold(segment)), [...disk.list(folder).keys()]];
+    const folder = realPathOf(prefix);
+    if (disk.isUnreadable(folder) || !isKnown(folder)) return disk.kind(folder) === "file" ? [] : [prefix + UNKNOWN];
+    const [fits, names] = [wildcardMatcher(fold(segment)), [...disk.list(folder).keys()]];
     const seesHidden = matchesHidden || /^\\?\./.test(segment);
     budget.spend(1 + ((names.length * (8 + segment.length)) >> 7));
     return names.filter((name) => (seesHidden || name[0] !== ".") && fits(fold(name))).map((name) => prefix + name);
@@ -31,10 +33,10 @@ export function expandGlob(
   const foldersFrom = (prefix: string): string[] => {
     const folders = [prefix];
     for (const folder of folders) {
-      const listing = disk.list(realOf(folder));
+      const listing = disk.list(realPathOf(folder));
       budget.spend(1 + (listing.size >> 4));
       for (const [name, kind] of listing) {
-        if (kind === "folder" && !isUnwalked(`./${name}`) && (matchesHidden || name[0] !== ".")) {
+        if (kind === "folder" && !isSkippedFolder(`./${name}`) && (matchesHidden || name[0] !== ".")) {
           folders.push(`${folder}${name}/`);
         }
       }
@@ -49,13 +51,14 @@ export function expandGlob(
     // zsh always reads `**` as any depth, and bash does under `globstar`.
     if (segment === "**") paths = paths.flatMap(foldersFrom);
     if (segment === "**" && end) continue;
-    paths = isWild(segment)
+    paths = hasWildcard(segment)
       ? paths.flatMap((prefix) => matching(prefix, segment)).map((path) => path + end)
-      : paths.map((prefix) => prefix + unescaped(segment) + end);
+      : paths.map((prefix) => prefix + unescapeWildcards(segment) + end);
   }
-  if (isWild(segments.at(-1)!)) return paths;
+  if (hasWildcard(segments.at(-1)!)) return paths;
   return paths.filter((path) => {
-    const real = realOf(path);
-    return disk.isSealed(real) || (path.endsWith("/") ? disk.kind(real) === "folder" : disk.kind(real) !== undefined);
+    const real = realPathOf(path);
+    return disk.isUnreadable(real) ||
+      (path.endsWith("/") ? disk.kind(real) === "folder" : disk.kind(real) !== undefined);
   });
 }

@@ -1,17 +1,21 @@
-/** Programs that pack and unpack. What an archive holds is not known, so unpacking is judged by the names given. @module */
-import { linesOf } from "../unknown.ts";
-import { textOf } from "./filters.ts";
-import type { Invocation, Programs } from "./invocation.ts";
-import { isAmong, parseOptions } from "./options.ts";
+/**
+ * Programs that create and extract archives. An archive's contents are unknown, so extraction is judged by the names on
+ * the command line.
+ * @module
+ */
+import { streamLines } from "../unknown.ts";
+import { streamOfFiles } from "./filters.ts";
+import type { Invocation, ProgramModels } from "./invocation.ts";
+import { isListed, orCwd, parseOptions } from "./options.ts";
 
 const TAR_VALUED = "f file C directory T files-from X exclude-from exclude I use-compress-program to-command b " +
   "add-file transform strip-components owner group mode newer N";
 
-/** `tar cfz a.tar` gives its letters their values in order. */
+/** Rewrites the old style, `tar cfz a.tar`, with dashes. Its letters take their values in order. */
 function withDashes([first = "", ...rest]: string[]): string[] {
   if (!/^[a-zA-Z]{1,16}$/.test(first)) return [first, ...rest];
   return [
-    ...[...first].flatMap((letter) => [`-${letter}`, ...isAmong(letter, TAR_VALUED) ? rest.splice(0, 1) : []]),
+    ...[...first].flatMap((letter) => [`-${letter}`, ...isListed(letter, TAR_VALUED) ? rest.splice(0, 1) : []]),
     ...rest,
   ];
 }
@@ -24,20 +28,23 @@ function tar(call: Invocation): void {
   call.use("read", values("T files-from X exclude-from"));
   for (const script of values("I use-compress-program to-command")) call.shell(script);
   for (const action of values("checkpoint-action")) call.shell(/^exec=(.*)/s.exec(action)?.[1] ?? "");
-  const listed = values("T files-from").flatMap((path) => linesOf(textOf(call, [path])));
-  const reach = { followsLinks: has("h dereference"), except: values("exclude") };
+  const listed = values("T files-from").flatMap((path) => streamLines(streamOfFiles(call, [path])));
+  const scanOptions = { followsLinks: has("h dereference"), except: values("exclude") };
   for (const member of [...operands, ...values("add-file"), ...listed]) {
     // Each -C applies to the names after it.
     const before = packs && operands.includes(member) ? args.slice(0, args.lastIndexOf(member)) : args;
-    call.inquiry.budget.spend(args.length >> 3);
-    const there = parseOptions(before, TAR_VALUED).values("C directory").reduce((at, folder) => at.in(folder), call);
-    if (packs) there.use(has("remove-files") ? "remove" : has("no-recursion") ? "read" : "scan", member, reach);
-    else if (has("x extract get") && !has("O to-stdout")) there.use("write", member);
+    call.check.budget.spend(args.length >> 3);
+    const inFolder = parseOptions(before, TAR_VALUED).values("C directory").reduce((at, folder) => at.in(folder), call);
+    if (packs) {
+      inFolder.use(has("remove-files") ? "remove" : has("no-recursion") ? "read" : "scan", member, scanOptions);
+    } else if (has("x extract get") && !has("O to-stdout")) inFolder.use("write", member);
   }
   if (has("x extract get")) call.use("write", values("C directory"));
 }
 
-/** The words from a list option such as `-x` up to the next option, and the arguments without them. */
+/**
+ * Splits the arguments into the values of a list option such as `-x`, which run up to the next option, and the rest.
+ */
 function takeList(args: string[], option: RegExp): [list: string[], rest: string[]] {
   const [list, rest]: [string[], string[]] = [[], []];
   let isInside = false;
@@ -53,15 +60,14 @@ function zip(call: Invocation): void {
   const [only, args] = takeList(others, /^(-i|--include)$/);
   const { operands: [archive = "-", ...members], has, values } = parseOptions(args, "P b n t O");
   call.use("write", archive);
-  const names = has("@") ? [...members, ...linesOf(call.input)] : members;
+  const names = has("@") ? [...members, ...streamLines(call.input)] : members;
   const use = has("m move") ? "remove" : has("r R recurse-paths") ? "scan" : "read";
   if (!has("d delete")) {
     call.use(use, names, { followsLinks: !has("y"), except: [...except, ...values("exclude")], only });
   }
 }
 
-/** Programs that make and open archives. */
-export const ARCHIVERS: Programs = {
+export const ARCHIVERS: ProgramModels = {
   "tar bsdtar jar": tar,
   zip,
   unzip(call): void {
@@ -78,12 +84,12 @@ export const ARCHIVERS: Programs = {
     const packs = /^-?[aurq]/.test(action);
     call.use(packs ? "write" : "read", archive);
     const except = call.args.flatMap((arg) => /^-xr?!(.*)/s.exec(arg)?.[1] ?? []);
-    if (packs) call.use("scan", members.length > 0 ? members : ["."], { except });
+    if (packs) call.use("scan", orCwd(members), { except });
     call.use("write", call.args.flatMap((arg) => /^-o(.+)/s.exec(arg)?.[1] ?? []));
   },
   "cpio pax"(call): void {
     const { operands, has } = parseOptions(call.args, "f F H O x");
-    if (has("o p w create pass-through")) call.use("read", linesOf(call.input));
+    if (has("o p w create pass-through")) call.use("read", streamLines(call.input));
     call.use(call.program === "pax" ? "scan" : "write", operands);
   },
 };

@@ -1,54 +1,60 @@
-/** Programs that put files from one place in another. @module */
+/** Programs that copy, move and link files. @module */
 import { basename, dirname } from "path";
 import { isWithin } from "../../../home/disk.ts";
-import { absolute, realOf } from "../paths/access.ts";
-import { child } from "../paths/disk_view.ts";
-import type { Reach } from "../paths/reach.ts";
-import type { Invocation, Programs } from "./invocation.ts";
-import { type Options, parseOptions } from "./options.ts";
+import { entryKindOf, joinToCwd, realPathOf } from "../paths/access.ts";
+import { childPath } from "../paths/disk_view.ts";
+import type { ScanOptions } from "../paths/scan_options.ts";
+import type { Invocation, ProgramModels } from "./invocation.ts";
+import { type ParsedOptions, parseOptions } from "./options.ts";
 
-/** Each source with the path that it gets. `merges` says of a source that its contents go straight into the target. */
-function placed(
+/**
+ * Pairs each source with its target path. `merges` tells whether a source's contents go straight into the target
+ * folder.
+ */
+function sourcesAndTargets(
   call: Invocation,
-  { operands, has, values }: Options,
+  { operands, has, values }: ParsedOptions,
   merges = (_: string): boolean => false,
 ): string[][] {
   const [folder] = values("t target-directory");
   const sources = folder !== undefined || operands.length < 2 ? operands : operands.slice(0, -1);
   const target = folder ?? (operands.length < 2 ? "." : operands.at(-1)!);
   const isFolder = folder !== undefined || sources.length > 1 || target.endsWith("/") ||
-    call.inquiry.fences.disk.kind(realOf(call, target)) === "folder";
+    entryKindOf(call, target) === "folder";
   const goesInside = (source: string): boolean =>
     isFolder && !has("T no-target-directory") && !merges(source) && !/(^|\/)\.\.?\/?$/.test(source);
   const name = (source: string): string => has("parents") ? source : basename(source);
-  return sources.map((
-    source,
-  ) => [source, goesInside(source) ? child(target.replace(/(?<=.)\/$/, ""), name(source)) : target]);
+  const parent = target.replace(/(?<=.)\/$/, "");
+  return sources.map((source) => [source, goesInside(source) ? childPath(parent, name(source)) : target]);
 }
 
-/** Judges the arrival of a file or folder at `target`, and of whatever in that folder lands on a protected path. */
-function arrive(call: Invocation, source: string, target: string): void {
-  const { fences } = call.inquiry;
+/**
+ * Judges writing a file or folder to `target`, including any file in that folder that would land on a protected path.
+ */
+function judgeTarget(call: Invocation, source: string, target: string): void {
+  const { protections, disk } = call.check;
   call.use("write", target);
-  const [from, to] = [realOf(call, source), realOf(call, target)];
+  const [from, to] = [realPathOf(call, source), realPathOf(call, target)];
   const content = call.content(source);
-  if (content) fences.disk.written.set(to, content);
-  if (source === "" || fences.disk.kind(from) !== "folder") return;
-  const named = fences.all("write").filter(({ base, glob }) => glob === undefined && isWithin(base, to));
-  for (
-    const relative of named.map(({ base }) => base.slice(child(to, "").length))
-  ) {
-    if (relative && fences.disk.kind(child(from, relative))) call.use("write", child(to, relative));
+  if (content) disk.written.set(to, content);
+  if (source === "" || disk.kind(from) !== "folder") return;
+  const named = protections.all("write").filter(({ base, glob }) => glob === undefined && isWithin(base, to));
+  for (const { base } of named) {
+    const relative = base.slice(childPath(to, "").length);
+    if (relative && disk.kind(childPath(from, relative))) call.use("write", childPath(to, relative));
   }
-  fences.disk.make(to);
+  disk.make(to);
 }
 
-/** A link is another name for its target. Through a hard one, a file can be changed as well as read. */
-function link(call: Invocation, pairs: string[][], isSymbolic: boolean): void {
-  const { disk } = call.inquiry.fences;
+/**
+ * Judges making links. A symbolic link counts as reading its target. A hard link counts as writing it, since edits go
+ * through.
+ */
+function judgeLinks(call: Invocation, pairs: string[][], isSymbolic: boolean): void {
+  const { disk } = call.check;
   for (const [source = "", name = ""] of pairs) {
-    const path = disk.real(absolute(call.cwd, name), false);
-    call.use(isSymbolic ? "read" : "write", isSymbolic ? absolute(dirname(path), source) : source);
+    const path = disk.real(joinToCwd(call.cwd, name), false);
+    call.use(isSymbolic ? "read" : "write", isSymbolic ? joinToCwd(dirname(path), source) : source);
     call.use(disk.kind(path) === "link" ? "remove" : "write", name);
     if (isSymbolic) disk.make(path, source);
   }
@@ -58,13 +64,18 @@ function cp(call: Invocation): void {
   const parsed = parseOptions(call.args, "t target-directory S suffix m mode o owner g group");
   const { has, operands } = parsed;
   if (call.program === "install" && has("d directory")) return call.use("write", operands);
-  const pairs = placed(call, parsed);
-  if (call.program === "cp" && has("s symbolic-link l link")) link(call, pairs, has("s symbolic-link"));
+  const pairs = sourcesAndTargets(call, parsed);
+  if (call.program === "cp" && has("s symbolic-link l link")) judgeLinks(call, pairs, has("s symbolic-link"));
   const isRecursive = has("r R a recursive archive") || call.program === "ditto";
   for (const [source = "", target = ""] of pairs) {
     call.use(isRecursive ? "scan" : "read", source, { followsLinks: has("L dereference") });
-    arrive(call, source, target);
+    judgeTarget(call, source, target);
   }
+}
+
+/** Whether a path is on another machine, as in `host:path` or `s3://bucket`. */
+export function isRemote(path: string): boolean {
+  return /^[^/]+:/.test(path);
 }
 
 function rsync(call: Invocation): void {
@@ -76,43 +87,50 @@ function rsync(call: Invocation): void {
   call.use("read", values("exclude-from include-from files-from"));
   call.use("write", values("log-file"));
   if (operands.length < 2 || has("n dry-run list-only")) return;
-  const isRemote = (path: string): boolean => /^[^/]+:/.test(path);
-  const reach: Reach = {
+  const scanOptions: ScanOptions = {
     followsLinks: call.program === "scp" || has("L copy-links"),
     except: has("include") ? values("exclude").filter((pattern) => pattern !== "*") : values("exclude"),
     only: values("exclude").includes("*") ? values("include").filter((pattern) => !pattern.endsWith("/")) : [],
   };
   // Here -t and -T do not name the target.
-  const pairs = placed(call, { ...parsed, has: () => false, values: () => [] }, (source) => source.endsWith("/"));
+  const pairs = sourcesAndTargets(
+    call,
+    { ...parsed, has: () => false, values: () => [] },
+    (source) => source.endsWith("/"),
+  );
   for (const [source = "", target = ""] of pairs) {
-    if (!isRemote(source)) call.use(has("r a recursive archive") ? "scan" : "read", source, reach);
-    if (has("remove-source-files")) call.use("remove", source, reach);
+    if (!isRemote(source)) call.use(has("r a recursive archive") ? "scan" : "read", source, scanOptions);
+    if (has("remove-source-files")) call.use("remove", source, scanOptions);
     if (isRemote(target)) continue;
-    arrive(call, source, target);
-    if (call.args.some((arg) => arg.startsWith("--del"))) call.use("alter", target, reach);
+    judgeTarget(call, source, target);
+    if (call.args.some((arg) => arg.startsWith("--del"))) call.use("alter", target, scanOptions);
   }
 }
 
-/** Programs that copy, move and link. */
-export const COPIERS: Programs = {
+export const COPIERS: ProgramModels = {
   "cp install ditto copy-item": cp,
   "mv move-item rename-item"(call): void {
-    for (const [source = "", target = ""] of placed(call, parseOptions(call.args, "t target-directory S suffix"))) {
-      const { disk, home } = call.inquiry.fences;
-      call.use(isWithin(realOf(call, target), home) ? "rename" : "remove", source);
-      arrive(call, source, target);
-      const isLink = disk.kind(disk.real(absolute(call.cwd, source), false)) === "link";
-      if (isLink) disk.make(realOf(call, target), realOf(call, source));
+    for (
+      const [source = "", target = ""] of sourcesAndTargets(
+        call,
+        parseOptions(call.args, "t target-directory S suffix"),
+      )
+    ) {
+      const { disk, home } = call.check;
+      call.use(isWithin(realPathOf(call, target), home) ? "rename" : "remove", source);
+      judgeTarget(call, source, target);
+      const isLink = disk.kind(disk.real(joinToCwd(call.cwd, source), false)) === "link";
+      if (isLink) disk.make(realPathOf(call, target), realPathOf(call, source));
     }
   },
   "ln link"(call): void {
     const parsed = parseOptions(call.args, "t target-directory S suffix");
     // With -n, a link to a folder is replaced and not entered.
     const replaces = parsed.has("n h no-dereference") &&
-      call.inquiry.fences.disk.kind(absolute(call.cwd, parsed.operands.at(-1) ?? "")) === "link";
-    const pairs = placed(call, parsed, () => replaces);
-    const sourceOf = (source: string): string => parsed.has("r relative") ? absolute(call.cwd, source) : source;
-    link(call, pairs.map(([source, name]) => [sourceOf(source!), name!]), parsed.has("s symbolic"));
+      call.check.disk.kind(joinToCwd(call.cwd, parsed.operands.at(-1) ?? "")) === "link";
+    const pairs = sourcesAndTargets(call, parsed, () => replaces);
+    const sourceOf = (source: string): string => parsed.has("r relative") ? joinToCwd(call.cwd, source) : source;
+    judgeLinks(call, pairs.map(([source, name]) => [sourceOf(source!), name!]), parsed.has("s symbolic"));
   },
   "rsync scp": rsync,
 };

@@ -1,34 +1,34 @@
-/** Programs whose use of files follows from a row of a table. @module */
-import { realOf, type Use } from "../paths/access.ts";
-import { fromTable, type Invocation, type Programs } from "./invocation.ts";
-import { type Options, parseOptions } from "./options.ts";
+/** Programs whose use of files is simple enough to describe in a table. @module */
+import { type PathUse, realPathOf } from "../paths/access.ts";
+import { fromTable, type Invocation, type ProgramModels } from "./invocation.ts";
+import { type ParsedOptions, parseOptions } from "./options.ts";
 
-/** How a program uses its arguments. Each list names options. */
-export interface Usage {
-  /** What it does with its operands. With none, they are only names. */
-  operands?: Use;
+/** How a program uses its arguments. Each string is a list of option names, separated by spaces. */
+export interface ArgumentUsage {
+  /** What the program does with its operands. If this is absent, it does not open them. */
+  operands?: PathUse;
   /** How many operands come first and are not files. */
   leading?: number;
   /** Whether a second operand is written. */
   writesSecond?: boolean;
-  /** Options whose value is not a file, is a file that is read, and is one that is written. */
+  /** Options that take a value: `valued` for one that is not a file, `reads` and `writes` for a file. */
   valued?: string;
   reads?: string;
   writes?: string;
-  /** Options under which it goes down into folders, and under which it leaves its operands as they are. */
+  /** `recursive` options make the program enter folders, and `keeps` options make it only read its operands. */
   recursive?: string;
   keeps?: string;
 }
 
-const READER: Usage = { operands: "read" };
-const COMPRESSOR: Usage = {
+const READER: ArgumentUsage = { operands: "read" };
+const COMPRESSOR: ArgumentUsage = {
   operands: "write",
   valued: "S suffix T",
   recursive: "r recursive",
   keeps: "c stdout l list t test",
 };
 
-const USAGES: Record<string, Usage> = {
+const USAGES: Record<string, ArgumentUsage> = {
   "stat test [ [[ true false : exit return sleep kill wait type whereis whatis man tldr info help df lsattr getfacl namei pathchk":
     {},
   "unalias history seq expr let getopts ulimit umask printenv id lsof fuser pgrep pkill ps mountpoint inotifywait": {},
@@ -65,8 +65,8 @@ const USAGES: Record<string, Usage> = {
   "zstd unzstd lz4 brotli": { ...READER, writes: "o output", recursive: "r" },
 };
 
-/** Says what a program does with its arguments, by its row, and gives them taken apart. */
-export function applyUsage(call: Invocation, usage: Usage): Options {
+/** Judges a program's file accesses as `usage` describes them, and returns the parsed arguments. */
+export function applyUsage(call: Invocation, usage: ArgumentUsage): ParsedOptions {
   const parsed = parseOptions(call.args, [usage.valued, usage.reads, usage.writes].join(" "));
   const { has, values } = parsed;
   call.use("read", values(usage.reads));
@@ -80,11 +80,11 @@ export function applyUsage(call: Invocation, usage: Usage): Options {
 }
 
 /** Programs that read, write or only name the files that they are given. */
-export const FILE_PROGRAMS: Programs = {
+export const FILE_PROGRAMS: ProgramModels = {
   ...fromTable(USAGES, (call, usage) => void applyUsage(call, usage)),
   mkdir(call): void {
     for (const path of applyUsage(call, { operands: "write", valued: "m mode" }).operands) {
-      call.inquiry.fences.disk.make(realOf(call, path));
+      call.check.disk.make(realPathOf(call, path));
     }
   },
   "vi vim nvim ex"(call): void {

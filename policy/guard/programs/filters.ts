@@ -1,19 +1,25 @@
-/** Programs that pass text on, so that names and scripts can be followed through a pipeline. @module */
-import { realOf } from "../paths/access.ts";
+/**
+ * Programs that filter text. The guard models their output, so that it can follow paths and scripts through a pipeline.
+ * @module
+ */
+import { realPathOf } from "../paths/access.ts";
 import { isKnown, type Stream, UNKNOWN, UNKNOWN_STREAM } from "../unknown.ts";
-import { applyUsage, type Usage } from "./files.ts";
-import { fromTable, type Invocation, type Programs } from "./invocation.ts";
+import { applyUsage, type ArgumentUsage } from "./files.ts";
+import { fromTable, type Invocation, type ProgramModels } from "./invocation.ts";
 import { parseOptions } from "./options.ts";
-import { withEscapes } from "./printing.ts";
+import { decodeEscapes } from "./printers.ts";
 
 /** The text of these files, or of standard input when there are none. */
-export function textOf(call: Invocation, paths: string[]): Stream {
+export function streamOfFiles(call: Invocation, paths: string[]): Stream {
   const streams = (paths.length > 0 ? paths : ["-"]).map((path) => call.content(path) ?? UNKNOWN_STREAM);
-  return () => streams.map((stream) => call.inquiry.budget.scan(stream())).join("");
+  return () => streams.map((stream) => call.check.budget.scan(stream())).join("");
 }
 
-/** These print some of the lines that they are given. Taking them to print all leaves nothing out. */
-const SELECTORS: Record<string, Usage> = {
+/**
+ * These programs print some of their input lines. The guard assumes that they print all of them, so that it misses
+ * none.
+ */
+const LINE_SELECTORS: Record<string, ArgumentUsage> = {
   "cat tac": {},
   "head tail": { valued: "n c lines bytes s pid" },
   "sort shuf": { valued: "k t S T n key field-separator", reads: "files0-from", writes: "o output" },
@@ -21,34 +27,36 @@ const SELECTORS: Record<string, Usage> = {
   cut: { valued: "d f c b delimiter fields characters bytes" },
 };
 
-function decoded(text: string): string {
+function decodeBase64(text: string): string {
   const digits = text.replace(/[\s=]/g, "");
   return /^[A-Za-z\d+/]*$/.test(digits) && digits.length % 4 !== 1 ? atob(digits) : UNKNOWN;
 }
 
-function translated(text: string, [from = "", to = ""]: string[], deletes: boolean): string {
-  const spelled = (set: string): string =>
-    withEscapes(set.slice(0, 256)).replace("[:lower:]", "a-z").replace("[:upper:]", "A-Z").replace(
+function translate(text: string, [from = "", to = ""]: string[], deletes: boolean): string {
+  const expandSet = (set: string): string =>
+    decodeEscapes(set.slice(0, 256)).replace("[:lower:]", "a-z").replace("[:upper:]", "A-Z").replace(
       /(\w)-(\w)/g,
       (_, a, b) =>
         String.fromCharCode(
           ...Array.from({ length: b.charCodeAt(0) - a.charCodeAt(0) + 1 }, (_, i) => a.charCodeAt(0) + i),
         ),
     );
-  const [old, fresh] = [spelled(from), spelled(to)];
-  return text.replace(/[^]/g, (c) => !old.includes(c) ? c : deletes ? "" : fresh[old.indexOf(c)] ?? fresh.at(-1) ?? c);
+  const [old, replacements] = [expandSet(from), expandSet(to)];
+  return text.replace(
+    /[^]/g,
+    (c) => !old.includes(c) ? c : deletes ? "" : replacements[old.indexOf(c)] ?? replacements.at(-1) ?? c,
+  );
 }
 
-/** Programs that print what they read, or a simple change of it. */
-export const FILTERS: Programs = {
-  ...fromTable(SELECTORS, (call, usage) => {
+export const FILTERS: ProgramModels = {
+  ...fromTable(LINE_SELECTORS, (call, usage) => {
     // For `sort`, -n takes no value.
     const valued = call.program === "sort" ? usage.valued?.replace(" n ", " ") : usage.valued;
-    return textOf(call, applyUsage(call, { ...usage, valued, operands: "read" }).operands);
+    return streamOfFiles(call, applyUsage(call, { ...usage, valued, operands: "read" }).operands);
   }),
   tee(call): Stream {
     for (const path of applyUsage(call, { operands: "write" }).operands) {
-      call.inquiry.fences.disk.written.set(realOf(call, path), call.input);
+      call.check.disk.written.set(realPathOf(call, path), call.input);
     }
     return call.input;
   },
@@ -59,15 +67,15 @@ export const FILTERS: Programs = {
       reads: "input",
       writes: "o output",
     });
-    const text = textOf(call, operands);
-    return () => has("d D decode") ? decoded(text()) : UNKNOWN;
+    const text = streamOfFiles(call, operands);
+    return () => has("d D decode") ? decodeBase64(text()) : UNKNOWN;
   },
   rev(call): Stream {
-    const text = textOf(call, applyUsage(call, { operands: "read" }).operands);
+    const text = streamOfFiles(call, applyUsage(call, { operands: "read" }).operands);
     return () => text().replace(/.+/g, (line) => [...line].reverse().join(""));
   },
   tr({ args, input }): Stream {
     const { operands, has } = parseOptions(args);
-    return () => has("c C") || !operands.every(isKnown) ? UNKNOWN : translated(input(), operands, has("d"));
+    return () => has("c C") || !operands.every(isKnown) ? UNKNOWN : translate(input(), operands, has("d"));
   },
 };

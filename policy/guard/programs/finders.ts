@@ -1,55 +1,55 @@
 /**
- * `find` and `fd`. Of all that they would list, only the protected paths and their folders matter, so they are taken
- * to list those that pass their tests, and one unknown name for the rest.
+ * `find` and `fd`. Only protected paths matter to the guard, so it models their output as the protected paths and
+ * parent folders that match, plus one unknown name for all other files.
  * @module
  */
 import { basename, dirname } from "path";
-import { realOf } from "../paths/access.ts";
+import { realPathOf } from "../paths/access.ts";
 import { protectedBelow } from "../paths/walk.ts";
-import { type Stream, UNKNOWN } from "../unknown.ts";
-import { type Entry, type FindAction, parseExpression } from "./find_expression.ts";
-import type { Invocation, Programs } from "./invocation.ts";
-import { parseOptions } from "./options.ts";
-import { printing } from "./printing.ts";
+import { concatStreams, type Stream, UNKNOWN } from "../unknown.ts";
+import { type FindAction, type FindEntry, parseExpression } from "./find_expression.ts";
+import type { Invocation, ProgramModels } from "./invocation.ts";
+import { orCwd, parseOptions } from "./options.ts";
+import { streamOfLines } from "./printers.ts";
 
-function matches(call: Invocation, roots: string[], words: string[], followsLinks: boolean): {
+function findMatches(call: Invocation, roots: string[], words: string[], followsLinks: boolean): {
   actions: FindAction[];
   pathsFor(action: FindAction): string[];
 } {
-  const { inquiry } = call;
-  const { actions, evaluate } = parseExpression(words, inquiry.budget);
+  const { check } = call;
+  const { actions, evaluate } = parseExpression(words, check.budget);
   const depth = (option: string): number => Number(words[words.indexOf(option) + 1 || -1]);
   const [deepest, shallowest] = [depth("-maxdepth"), depth("-mindepth")];
   const found = new Map(actions.map((action) => [action, [] as string[]]));
   const pruned = new Map<string, boolean>();
-  /** Evaluates an entry once, and says whether `find` surely stops there. */
-  const stopsAt = (entry: Entry, level: number): boolean => {
+  /** Evaluates an entry once, and returns whether `find` is certain not to descend into it. */
+  const stopsAt = (entry: FindEntry, level: number): boolean => {
     if (level > deepest) return true;
     if (!pruned.has(entry.path) && !(level < shallowest)) {
-      inquiry.budget.spend(words.length >> 3);
+      check.budget.spend(words.length >> 3);
       pruned.set(entry.path, false);
-      evaluate(entry, 1, (action, sureness) => {
-        if (action.name === "-prune") pruned.set(entry.path, sureness === 1);
+      evaluate(entry, 1, (action, certainty) => {
+        if (action.name === "-prune") pruned.set(entry.path, certainty === 1);
         else found.get(action)!.push(entry.path);
       });
     }
     return pruned.get(entry.path) ?? false;
   };
   const isPruned = (path: string): boolean => {
-    let isSure = false;
-    evaluate({ path, kind: "folder" }, 1, ({ name }, sureness) => isSure ||= name === "-prune" && sureness === 1);
-    return isSure;
+    let isCertain = false;
+    evaluate({ path, kind: "folder" }, 1, ({ name }, certainty) => isCertain ||= name === "-prune" && certainty === 1);
+    return isCertain;
   };
   const prunes = words.includes("-prune") && !(shallowest > 1);
-  const picks = words.filter((_, index) => /^-i?(name|path|wholename)$/.test(words[index - 1] ?? ""));
+  const namePatterns = words.filter((_, index) => /^-i?(name|path|wholename)$/.test(words[index - 1] ?? ""));
   const walk = (root: string): void => {
-    const real = realOf(call, root);
+    const real = realPathOf(call, root);
     const below = (relative: string): string => `${root.replace(/\/$/, "")}/${relative}`;
-    if (stopsAt({ path: root, kind: inquiry.fences.disk.kind(real) }, 0)) return;
-    if (inquiry.fences.disk.kind(real) === "file") return;
+    const rootKind = check.disk.kind(real);
+    if (stopsAt({ path: root, kind: rootKind }, 0) || rootKind === "file") return;
     const enters = (relative: string): boolean =>
       !(relative.split("/").length >= deepest) && !(prunes && isPruned(below(relative)));
-    for (const { relative, kind } of protectedBelow(inquiry, real, "write", { followsLinks, enters, picks })) {
+    for (const { relative, kind } of protectedBelow(check, real, "write", { followsLinks, enters, namePatterns })) {
       const names = relative.split("/");
       names.some((_, index) => {
         const path = below(names.slice(0, index + 1).join("/"));
@@ -75,17 +75,17 @@ function find(call: Invocation): Stream {
   const end = args.findIndex((arg) => /^(-.|[(!]$)/.test(arg));
   const [roots, words] = end < 0 ? [args, []] : [args.slice(0, end), args.slice(end)];
   const followsLinks = call.args.slice(0, start).includes("-L") || words.includes("-follow");
-  const { actions, pathsFor } = matches(call, roots.length > 0 ? roots : ["."], words, followsLinks);
+  const { actions, pathsFor } = findMatches(call, orCwd(roots), words, followsLinks);
   const output: Stream[] = [];
   for (const action of actions) {
     const { name, words } = action;
     if (/^-f(print|ls)/.test(name)) call.use("write", words[0] ?? "");
-    if (name.startsWith("-print")) output.push(printing(() => pathsFor(action)));
-    // A folder goes only once it is empty, so its contents decide.
+    if (name.startsWith("-print")) output.push(streamOfLines(() => pathsFor(action)));
+    // `-delete` removes only empty folders, so each path is judged alone and not as a whole tree.
     if (name === "-delete") {
       call.use(
         "write",
-        pathsFor(action).map((path) => realOf(call, dirname(path)) + `/${basename(path)}`),
+        pathsFor(action).map((path) => realPathOf(call, dirname(path)) + `/${basename(path)}`),
       );
     }
     if (!/^-(exec|ok)/.test(name)) continue;
@@ -94,10 +94,10 @@ function find(call: Invocation): Stream {
       output.push(call.run(words.map((word) => word.replaceAll("{}", () => given)), { cwd }));
     }
   }
-  return () => output.map((stream) => stream()).join("");
+  return concatStreams(output);
 }
 
-/** Judges `fd` as the `find` that lists at least as much. */
+/** Judges `fd` as a `find` command that lists at least the same files. */
 function fd(call: Invocation): Stream {
   const split = call.args.findIndex((arg) => /^(-[xX]|--exec(-batch)?)$/.test(arg));
   const command = split < 0 ? [] : call.args.slice(split + 1).filter((word) => word !== ";");
@@ -125,5 +125,4 @@ function fd(call: Invocation): Stream {
   ]);
 }
 
-/** Programs that list a tree and act on what they find. */
-export const FINDERS: Programs = { "find bfs": find, "fd fdfind": fd };
+export const FINDERS: ProgramModels = { "find bfs": find, "fd fdfind": fd };

@@ -1,18 +1,18 @@
 /** Git: its global options, its aliases, and what each subcommand does with files. @module */
 import { LAYOUT } from "../../../home/layout.ts";
-import { absolute, realOf } from "../paths/access.ts";
-import { child } from "../paths/disk_view.ts";
+import { joinToCwd, realPathOf } from "../paths/access.ts";
+import { childPath } from "../paths/disk_view.ts";
 import { expandGlob } from "../paths/globs.ts";
 import { patternWords } from "../rule_prefix.ts";
-import { linesOf, type Stream, UNKNOWN } from "../unknown.ts";
-import { isWild } from "../wildcard.ts";
-import { textOf } from "./filters.ts";
-import { aliasScript, gitConfig, judgeSetting, repositoryOf, storedAlias } from "./git_config.ts";
-import type { Invocation, Programs } from "./invocation.ts";
-import { isAmong, parseOptions } from "./options.ts";
-import { printing } from "./printing.ts";
+import { type Stream, streamLines, UNKNOWN } from "../unknown.ts";
+import { hasWildcard } from "../wildcard.ts";
+import { streamOfFiles } from "./filters.ts";
+import { aliasScript, gitConfig, judgeSetting, repositoryRoot, storedAlias } from "./git_config.ts";
+import type { Invocation, ProgramModels } from "./invocation.ts";
+import { isListed, orCwd, parseOptions } from "./options.ts";
+import { streamOfLines } from "./printers.ts";
 import { diffedPaths } from "./text_editors.ts";
-import { unlisted } from "./unlisted.ts";
+import { judgeUnlisted } from "./unlisted.ts";
 
 type Subcommand = (call: Invocation, args: string[]) => Stream | void;
 
@@ -25,46 +25,46 @@ const COMMAND_VARIABLES = [
   "GIT_SSH_COMMAND",
   "GIT_EXTERNAL_DIFF",
 ];
-const SEARCHING = "S G grep author n format pretty since until output O";
+const LOG_VALUED = "S G grep author n format pretty since until output O";
 
 /** The files that pathspecs name. Git expands their wildcards itself, and those match hidden names. */
 function pathspecs(call: Invocation, specs: string[]): string[] {
   return specs.filter((spec) => !/^:([!^]|\(exclude)/.test(spec)).flatMap((spec) => {
     const path = spec.replace(/^:(\/|\([^)]*\))/, "");
-    return isWild(path) && /[^*/]/.test(path)
-      ? [path, ...expandGlob(call.inquiry, path, call.cwd, { matchesHidden: true })]
+    return hasWildcard(path) && /[^*/]/.test(path)
+      ? [path, ...expandGlob(call.check, path, call.cwd, { matchesHidden: true })]
       : [path];
   });
 }
 
-/** Reads what operands name, as paths or as `revision:path`. */
+/** Judges reading the operands, each of which is a path or `revision:path`. */
 function readObjects(call: Invocation, operands: string[]): void {
   call.use("read", pathspecs(call, operands));
   for (const [, path] of operands.map((operand) => /^(?::\d|[^:]*):(?![!^(])(.+)$/s.exec(operand) ?? [])) {
-    if (path) call.use("read", /^\.\.?\//.test(path) ? path : child(repositoryOf(call) ?? call.cwd, path));
+    if (path) call.use("read", /^\.\.?\//.test(path) ? path : childPath(repositoryRoot(call) ?? call.cwd, path));
   }
 }
 
 const show: Subcommand = (call, args) => {
-  const { operands, has, values } = parseOptions(args, `${SEARCHING} L contents`);
+  const { operands, has, values } = parseOptions(args, `${LOG_VALUED} L contents`);
   call.use("write", values("output"));
   call.use("read", [...values("contents"), ...values("L").map((range) => range.replace(/^.*:/s, ""))]);
   const isSummary = has("stat name-only name-status numstat shortstat quiet") && !has("p patch");
   readObjects(call, isSummary ? operands.filter((operand) => operand.includes(":")) : operands);
-  if (has("batch")) readObjects(call, linesOf(call.input));
+  if (has("batch")) readObjects(call, streamLines(call.input));
   if (has("no-index") && !isSummary) call.use("scan", operands);
 };
 
 const restore: Subcommand = (call, args) => {
   const { operands, has, values } = parseOptions(args, "s source b B orphan");
   if (has("staged S") && !has("worktree W")) return;
-  // An operand may be a branch, so none is held to be a write that was meant for the home.
-  const paths = pathspecs(call, operands).map((path) => absolute(call.cwd, path));
+  // An operand may be a branch name. Making it absolute skips the check for writes that were meant for the home.
+  const paths = pathspecs(call, operands).map((path) => joinToCwd(call.cwd, path));
   call.use("write", paths);
   const source = values("s source")[0] ?? (args.indexOf("--") > 0 && !args[0]!.startsWith("-") ? args[0] : "HEAD");
-  const { home } = call.inquiry.fences;
-  if (source !== "HEAD" && paths.some((path) => realOf(call, path) === home)) {
-    call.use("write", child(home, LAYOUT.settings));
+  const { home } = call.check;
+  if (source !== "HEAD" && paths.some((path) => realPathOf(call, path) === home)) {
+    call.use("write", childPath(home, LAYOUT.settings));
   }
 };
 
@@ -78,13 +78,13 @@ const withMessage: Subcommand = (call, args) => {
   call.use("read", [...values("F file t template"), ...operands]);
 };
 
-const runsRest = (verb: string): Subcommand => (call, args) => {
+const runsCommandAfter = (verb: string): Subcommand => (call, args) => {
   const [first, ...rest] = parseOptions(args, "", true).operands;
   const words = parseOptions(rest, "", true).operands;
   if (first === verb) words.length > 1 ? call.run(words) : call.shell(words[0] ?? "");
 };
 
-const runsValues = (options: string): Subcommand => (call, args) => {
+const runsOptionValues = (options: string): Subcommand => (call, args) => {
   for (const script of parseOptions(args, options).values(options)) call.shell(script);
 };
 
@@ -93,14 +93,14 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   "push shortlog reflog help version cherry-pick revert show-ref for-each-ref update-ref gc": () => {},
   "show diff cat-file blame annotate diff-tree diff-index diff-files format-patch hash-object": show,
   "log whatchanged": (call, args) => {
-    const { has, values } = parseOptions(args, SEARCHING);
+    const { has, values } = parseOptions(args, LOG_VALUED);
     if (has("p u patch L U unified word-diff cc")) show(call, args);
     call.use("write", values("output"));
   },
   "add stage": (call, args) => {
     const { operands, has } = parseOptions(args);
     if (!has("n dry-run")) {
-      call.use(has("f force") ? "scan" : "read", pathspecs(call, operands.length ? operands : ["."]));
+      call.use(has("f force") ? "scan" : "read", pathspecs(call, orCwd(operands)));
     }
   },
   "commit tag notes merge": withMessage,
@@ -118,23 +118,23 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     const paths = operands.slice(has("e f") ? 0 : 1);
     readObjects(call, [...values("f"), ...paths]);
     const seesIgnored = has("no-exclude-standard") || (has("no-index") && !has("exclude-standard"));
-    const [only, folders] = [paths.filter(isWild), paths.filter((path) => !isWild(path))];
+    const [only, folders] = [paths.filter(hasWildcard), paths.filter((path) => !hasWildcard(path))];
     if (has("no-index untracked")) {
-      call.use("scan", folders.length ? folders : ["."], { skipsIgnored: !seesIgnored, only });
+      call.use("scan", orCwd(folders), { skipsIgnored: !seesIgnored, only });
     }
   },
   clean: (call, args) => {
     const { operands, has, values } = parseOptions(args, "e exclude");
     if (has("n dry-run")) return;
-    call.use("write", operands.map((path) => absolute(call.cwd, path)));
+    call.use("write", operands.map((path) => joinToCwd(call.cwd, path)));
     if (has("x X")) {
-      call.use("alter", operands.length ? operands : ["."], { except: values("e exclude") });
+      call.use("alter", orCwd(operands), { except: values("e exclude") });
     }
   },
   stash: (call, args) => {
     const { operands: [, ...paths], has } = parseOptions(args, "m message");
-    call.use("write", paths.map((path) => absolute(call.cwd, path)));
-    if (has("a all")) call.use("alter", paths.length > 0 ? paths : repositoryOf(call) ?? ".");
+    call.use("write", paths.map((path) => joinToCwd(call.cwd, path)));
+    if (has("a all")) call.use("alter", paths.length > 0 ? paths : repositoryRoot(call) ?? ".");
   },
   archive: (call, args) => {
     const { operands, values } = parseOptions(args, "o output add-file prefix format");
@@ -145,7 +145,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     const { operands, has, values } = parseOptions(args, "p C directory exclude include");
     call.use("read", operands);
     if (!has("check stat numstat cached")) {
-      call.in(values("directory")[0] ?? ".").use("write", diffedPaths(textOf(call, operands)()));
+      call.in(values("directory")[0] ?? ".").use("write", diffedPaths(streamOfFiles(call, operands)()));
     }
   },
   "clone init worktree": (call, args) => {
@@ -156,22 +156,23 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     call.use("write", operands.slice(0, 2).slice(-1));
     if (values("template separate-git-dir").length > 0 && operands.length === 0) call.use("write", ".git/hooks");
   },
-  rebase: runsValues("x exec"),
-  "filter-branch": runsValues("setup tree-filter index-filter env-filter msg-filter commit-filter parent-filter"),
-  difftool: (call, args) => (runsValues("x extcmd")(call, args), show(call, args)),
+  rebase: runsOptionValues("x exec"),
+  "filter-branch": runsOptionValues("setup tree-filter index-filter env-filter msg-filter commit-filter parent-filter"),
+  difftool: (call, args) => (runsOptionValues("x extcmd")(call, args), show(call, args)),
   "for-each-repo": (call, args) => call.run(["git", ...parseOptions(args, "config", true).operands]),
   "update-index": (call, args) =>
     void (args.some((arg) => /unchanged|skip-worktree|remove/.test(arg)) || withMessage(call, args)),
-  submodule: runsRest("foreach"),
-  bisect: runsRest("run"),
-  "send-pack http-push": (call, args) => call.amountsTo(["git", "push", ...args]),
-  subtree: (call, args) => void (args.includes("push") && call.amountsTo(["git", "push"])),
-  "rev-parse": (call, args) => printing(() => [args.includes("--show-toplevel") && repositoryOf(call) || UNKNOWN]),
+  submodule: runsCommandAfter("foreach"),
+  bisect: runsCommandAfter("run"),
+  "send-pack http-push": (call, args) => call.treatAs(["git", "push", ...args]),
+  subtree: (call, args) => void (args.includes("push") && call.treatAs(["git", "push"])),
+  "rev-parse": (call, args) =>
+    streamOfLines(() => [args.includes("--show-toplevel") && repositoryRoot(call) || UNKNOWN]),
   "ls-files": (call, args) => {
     const { operands, has } = parseOptions(args, "x exclude");
     const listsIgnored = has("o others") && (has("i ignored") || !has("exclude-standard"));
-    const isAtRoot = realOf(call, ".") === call.inquiry.fences.home && operands.length === 0;
-    return printing(() => [...operands, ...listsIgnored && isAtRoot ? [LAYOUT.keys] : [], UNKNOWN]);
+    const isAtRoot = realPathOf(call, ".") === call.check.home && operands.length === 0;
+    return streamOfLines(() => [...operands, ...listsIgnored && isAtRoot ? [LAYOUT.keys] : [], UNKNOWN]);
   },
 };
 
@@ -192,7 +193,7 @@ function git(outer: Invocation): Stream | void {
   const valued = "C c git-dir work-tree namespace config-env super-prefix attr-source";
   const { operands: [name = "", ...args], values } = parseOptions(outer.args, valued, true);
   const call = values("C").reduce((at, folder) => at.in(folder), outer);
-  call.amountsTo(["git", name, ...args]);
+  call.treatAs(["git", name, ...args]);
   call.use("read", [
     ...values("work-tree git-dir"),
     ...parseOptions(args, "pathspec-from-file").values("pathspec-from-file"),
@@ -203,18 +204,18 @@ function git(outer: Invocation): Stream | void {
     const script = call.variable(variable);
     if (script) call.shell(script, { variables: Object.fromEntries(COMMAND_VARIABLES.map((one) => [one, ""])) });
   }
-  const subcommand = Object.entries(SUBCOMMANDS).find(([names]) => isAmong(name, names))?.[1];
+  const subcommand = Object.entries(SUBCOMMANDS).find(([names]) => isListed(name, names))?.[1];
   if (subcommand) return subcommand(call, args);
-  // Git then runs whichever subcommand is nearest to a misspelt one.
-  if (settings.some(([key]) => /^help\.autocorrect$/i.test(key))) call.amountsTo(["git", UNKNOWN, ...args]);
-  // An alias may stand for another, so this run's aliases are handed down.
+  // With `help.autocorrect`, git runs the subcommand that is closest to a misspelt one.
+  if (settings.some(([key]) => /^help\.autocorrect$/i.test(key))) call.treatAs(["git", UNKNOWN, ...args]);
+  // An alias may expand to another alias, so this run's aliases are passed on as variables.
   const aliases = Object.fromEntries(settings.map(([key, value]) => [`git ${key.toLowerCase()}`, value]));
   const key = `git alias.${name.toLowerCase()}`;
   const alias = aliases[key] ?? call.variable(key) ?? storedAlias(call, name);
   return alias
     ? call.shell(aliasScript(alias), { variables: { ...aliases, [key]: "", "@": args } })
-    : unlisted({ ...call, args });
+    : judgeUnlisted({ ...call, args });
 }
 
 /** Git, and the wrappers that take its arguments. */
-export const GIT: Programs = { "git hub": git };
+export const GIT: ProgramModels = { "git hub": git };

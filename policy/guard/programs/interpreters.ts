@@ -1,15 +1,15 @@
 /** Interpreters, whose code may be in an option, on standard input, or in a file that the command has just written. @module */
 import { isKnown, type Stream } from "../unknown.ts";
 import { judgeCode, readDotenv } from "./inline_code.ts";
-import { fromTable, type Invocation, type Programs } from "./invocation.ts";
+import { fromTable, type Invocation, type ProgramModels } from "./invocation.ts";
 import { isKevinScript, judgeTask } from "./kevin.ts";
 import { parseOptions } from "./options.ts";
 import { runPackage } from "./runners.ts";
-import { unlisted } from "./unlisted.ts";
+import { judgeUnlisted } from "./unlisted.ts";
 
-/** An interpreter's options. */
+/** An interpreter's options. Each string is a list of option names, separated by spaces. */
 interface Interpreter {
-  /** Those whose value is code. */
+  /** The options whose value is code. */
   code: string;
   valued?: string;
   /** Whether -n and -p loop over the files that follow, and -i edits them. */
@@ -29,10 +29,14 @@ const LANGUAGES: Record<string, Interpreter> = {
   "lua luajit rscript julia osascript elixir expect": { code: "e c" },
 };
 
+function archiveModule(call: Invocation, args: string[]): void {
+  call.use(args[0] === "-c" ? "scan" : "read", args.slice(2));
+}
+
 /** Python's modules that are programs of their own. */
 const MODULES: Record<string, (call: Invocation, args: string[]) => void> = {
-  "zipfile": (call, args) => call.use(args[0] === "-c" ? "scan" : "read", args.slice(2)),
-  "tarfile": (call, args) => call.use(args[0] === "-c" ? "scan" : "read", args.slice(2)),
+  "zipfile": archiveModule,
+  "tarfile": archiveModule,
   "json.tool": (call, args) => call.use("write", parseOptions(args, "indent").operands.slice(1)),
 };
 
@@ -40,7 +44,7 @@ function runScript(call: Invocation, [script = "-", ...args]: string[]): void {
   if (isKevinScript(call, script)) return void call.run(["kevin", ...args]);
   const code = call.content(script)?.();
   if (code !== undefined && (isKnown(code) || code.length > 2)) judgeCode(call, code, args);
-  else unlisted(call);
+  else judgeUnlisted(call);
 }
 
 function interpret(call: Invocation, { code, valued, loops }: Interpreter): void {
@@ -55,9 +59,9 @@ function interpret(call: Invocation, { code, valued, loops }: Interpreter): void
   const [module] = loops ? [] : values("m");
   if (module !== undefined) {
     const rest = args.slice(args.indexOf(module) + 1);
-    call.amountsTo([module, ...rest]);
+    call.treatAs([module, ...rest]);
     if (Object.hasOwn(MODULES, module)) MODULES[module]!(call, rest);
-    unlisted(call);
+    judgeUnlisted(call);
   } else if (has(code)) judgeCode(call, values(code).join("\n"), loops && has("n p") ? [] : operands);
   else runScript(call, operands);
 }
@@ -77,15 +81,14 @@ function deno(call: Invocation): Stream | void {
     return runScript(call, operands);
   }
   if (subcommand !== "task") {
-    return /[./]|^$/.test(subcommand) ? runScript(call, [subcommand || "-", ...rest]) : unlisted(call);
+    return /[./]|^$/.test(subcommand) ? runScript(call, [subcommand || "-", ...rest]) : judgeUnlisted(call);
   }
   if (has("eval")) return call.shell(operands.join(" "));
   judgeTask(call, operands, values("c config")[0]);
-  unlisted(call);
+  judgeUnlisted(call);
 }
 
-/** Programs that run code in other languages. */
-export const INTERPRETERS: Programs = {
+export const INTERPRETERS: ProgramModels = {
   ...fromTable(LANGUAGES, interpret),
   deno,
   bun: (call) => call.args[0] === "x" ? runPackage(call, call.args.slice(1)) : interpret(call, NODE),

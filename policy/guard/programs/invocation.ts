@@ -1,44 +1,45 @@
-import type { Actor, Use } from "../paths/access.ts";
-import type { Reach } from "../paths/reach.ts";
+import type { Accessor, PathUse } from "../paths/access.ts";
+import type { ScanOptions } from "../paths/scan_options.ts";
 import type { Stream } from "../unknown.ts";
 
-/** How a program starts another. A script's arguments are the variable `@`. */
-export interface Launch {
+/** How a program starts another one. A script's arguments go in the variable `@`. */
+export interface LaunchOptions {
   cwd?: string;
   variables?: Record<string, string | string[]>;
   input?: Stream;
 }
 
-/** One run of a program, with the means to say what it does. */
-export interface Invocation extends Actor {
-  /** The program as typed, with any folder. */
-  typed: string;
+/**
+ * One run of a program. Its model calls these methods to report what the program would do, and each report is judged at
+ * once.
+ */
+export interface Invocation extends Accessor {
   args: string[];
   input: Stream;
   variable(name: string): string | undefined;
-  /** Says that the program does this with these paths, as typed. */
-  use(use: Use, paths: string | string[], reach?: Reach): void;
-  /** What an earlier part of the command put in a file. `-` is standard input. */
+  /** Reports that the program uses these paths, as typed. */
+  use(use: PathUse, paths: string | string[], scanOptions?: ScanOptions): void;
+  /** Returns what an earlier part of the command wrote to a file. `-` is standard input. */
   content(path: string): Stream | undefined;
-  /** The same run, after the program has changed to a folder. */
+  /** Returns the same run with another working directory. */
   in(folder: string): Invocation;
-  /** Says that this run is another spelling of a command, for rules to match. */
-  amountsTo(argv: string[]): void;
-  /** Says that the program starts another, or a shell script. Gives what that prints. */
-  run(argv: string[], launch?: Launch): Stream;
-  shell(script: string, launch?: Launch): Stream;
+  /** Reports that this run is equivalent to another command, so that rules for that command apply. */
+  treatAs(argv: string[]): void;
+  /** `run` reports that the program starts another, and `shell` that it runs a script. Both return the output. */
+  run(argv: string[], launch?: LaunchOptions): Stream;
+  shell(script: string, launch?: LaunchOptions): Stream;
 }
 
-/** What a program does with its arguments. Gives what it prints, where that can be told. */
-export type Program = (call: Invocation) => Stream | void;
+/** Reports what a program does with its arguments, and returns its output if that can be predicted. */
+export type ProgramModel = (call: Invocation) => Stream | void;
 
-/** Programs by name. A key may hold several names, with spaces between. */
-export type Programs = Record<string, Program>;
+/** Models by program name. A key may hold several names, separated by spaces. */
+export type ProgramModels = Record<string, ProgramModel>;
 
-/** Programs that share one model, each with its row of a table. */
+/** Builds the models of programs that differ only in their row of a table. */
 export function fromTable<Row>(
   table: Record<string, Row>,
   model: (call: Invocation, row: Row) => Stream | void,
-): Programs {
+): ProgramModels {
   return Object.fromEntries(Object.entries(table).map(([names, row]) => [names, (call) => model(call, row)]));
 }

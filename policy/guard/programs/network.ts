@@ -1,11 +1,12 @@
-/** Programs that send files away or fetch them. @module */
+/** Programs that upload and download files. @module */
 import { basename } from "path";
 import { braceAlternatives } from "../braces.ts";
-import { child } from "../paths/disk_view.ts";
+import { childPath } from "../paths/disk_view.ts";
+import { isRemote } from "./copiers.ts";
 import { applyUsage } from "./files.ts";
-import type { Invocation, Programs } from "./invocation.ts";
+import type { Invocation, ProgramModels } from "./invocation.ts";
 import { parseOptions } from "./options.ts";
-import { pathsIn, unlisted } from "./unlisted.ts";
+import { judgeUnlisted, pathsIn } from "./unlisted.ts";
 
 const CURL_DATA = "d data data-binary data-ascii data-urlencode json F form H header url-query variable w write-out";
 
@@ -34,17 +35,17 @@ function wget(call: Invocation): void {
     writes: "O output-document o output-file a append-output save-cookies",
   });
   const folder = values("P directory-prefix")[0] ?? ".";
-  if (!has("O output-document")) call.use("write", operands.map((url) => child(folder, fileName(url))));
+  if (!has("O output-document")) call.use("write", operands.map((url) => childPath(folder, fileName(url))));
 }
 
-/** Storage clients copy whole folders. Their last operand is where to. */
+/** Storage clients can copy whole folders. Their last operand is the destination. */
 function storage(call: Invocation): void {
-  unlisted(call);
+  judgeUnlisted(call);
   const { operands, values } = parseOptions(call.args, "exclude include profile region n namespace c");
   const verb = operands.findIndex((word) => /^(cp|sync|copy|mv|move|rsync|upload)$/.test(word));
   if (verb < 0) return;
   const paths = operands.slice(verb + 1);
-  const isLocal = (path: string): boolean => !/^[^/]+:/.test(path);
+  const isLocal = (path: string): boolean => !isRemote(path);
   call.use("scan", paths.slice(0, -1).filter(isLocal), { except: values("exclude") });
   call.use("write", paths.slice(-1).filter(isLocal));
 }
@@ -54,22 +55,21 @@ function gh(call: Invocation): void {
     call.args,
     "X method H header R repo t title b body F body-file f field raw-field input q jq",
   );
-  if (operands[1] === "new") call.amountsTo(["gh", operands[0]!, "create"]);
+  if (operands[1] === "new") call.treatAs(["gh", operands[0]!, "create"]);
   const posts = values("X method")[0]?.toUpperCase() === "POST" ||
     (!has("X method") && has("f F field raw-field input"));
-  if (operands[0] === "api" && posts && /\/pulls\/?$/.test(operands[1] ?? "")) call.amountsTo(["gh", "pr", "create"]);
+  if (operands[0] === "api" && posts && /\/pulls\/?$/.test(operands[1] ?? "")) call.treatAs(["gh", "pr", "create"]);
   call.use("read", values("F body-file input").flatMap(pathsIn));
   const isText = (index: number): boolean => /^-[tbq]$/.test(call.args[index - 1] ?? "");
-  if (operands[0] !== "search") unlisted({ ...call, args: call.args.filter((_, index) => !isText(index)) });
+  if (operands[0] !== "search") judgeUnlisted({ ...call, args: call.args.filter((_, index) => !isText(index)) });
 }
 
-/** Programs that upload and download. */
-export const NETWORK_PROGRAMS: Programs = {
+export const NETWORK_PROGRAMS: ProgramModels = {
   curl,
   wget,
   gh,
   "sftp ftp lftp"(call): void {
-    unlisted(call);
+    judgeUnlisted(call);
     for (const [, path] of call.input().matchAll(/^\s*m?put +(?:-\w+ +)*(\S+)/gm)) call.use("scan", path!);
   },
   "aws gsutil gcloud rclone azcopy docker podman kubectl": storage,

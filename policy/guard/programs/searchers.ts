@@ -1,17 +1,23 @@
-/** grep and its kin. Their first operand is a pattern, and each has its own idea of what a folder holds. @module */
-import type { Reach } from "../paths/reach.ts";
-import { isKnown, linesOf, type Stream, UNKNOWN_STREAM } from "../unknown.ts";
-import { escaped, wildcard } from "../wildcard.ts";
-import { textOf } from "./filters.ts";
-import type { Invocation, Programs } from "./invocation.ts";
-import { type Options, parseOptions } from "./options.ts";
-import { printing } from "./printing.ts";
+/**
+ * grep and similar programs. Their first operand is a pattern, and they differ in which files of a folder they skip.
+ * @module
+ */
+import type { ScanOptions } from "../paths/scan_options.ts";
+import { isKnown, type Stream, streamLines, UNKNOWN_STREAM } from "../unknown.ts";
+import { escapeWildcards, wildcardMatcher } from "../wildcard.ts";
+import { streamOfFiles } from "./filters.ts";
+import type { Invocation, ProgramModels } from "./invocation.ts";
+import { orCwd, type ParsedOptions, parseOptions } from "./options.ts";
+import { streamOfLines } from "./printers.ts";
 
 /** Extensions of ripgrep's file types, where they are not the type's own name. */
 const TYPE_FILES: Record<string, string> = { markdown: "*.md", rust: "*.rs", python: "*.py", sh: "*.{sh,env,bashrc}" };
 
-/** A test for a regular expression made of text, `.`, `.*`, brackets, anchors and `|`. Other kinds give `undefined`. */
-export function simpleRegex(source: string, ignoresCase = false): ((text: string) => boolean) | undefined {
+/**
+ * Returns a matcher for a regular expression made only of text, `.`, `.*`, brackets, anchors and `|`. For any other
+ * expression it returns `undefined`.
+ */
+export function simpleRegexMatcher(source: string, ignoresCase = false): ((text: string) => boolean) | undefined {
   const fold = (text: string): string => ignoresCase ? text.toLowerCase() : text;
   const choices = fold(source).split(/\\?\|/);
   const isSimple = (choice: string): boolean => /^\^?(?:\.\*|\\[./-]|\[[\w.-]+\]|[\w ./:@=,-])*\$?$/.test(choice);
@@ -21,26 +27,28 @@ export function simpleRegex(source: string, ignoresCase = false): ((text: string
       /\\.|\[.*?\]|\.\*?/g,
       (t) => t === ".*" ? "*" : t === "." ? "?" : t,
     );
-    return wildcard((choice.startsWith("^") ? "" : "*") + body + (choice.endsWith("$") ? "" : "*"));
+    return wildcardMatcher((choice.startsWith("^") ? "" : "*") + body + (choice.endsWith("$") ? "" : "*"));
   });
   return (text) => tests.some((fits) => fits(fold(text)));
 }
 
-/** Judges a search, and gives the lines that it lets through. `reach` is set when it goes down into folders. */
-function search(call: Invocation, parsed: Options, reach: Reach | undefined): Stream {
+/** Judges a search, and returns the lines that it may print. `scanOptions` is set when the search is recursive. */
+function search(call: Invocation, parsed: ParsedOptions, scanOptions: ScanOptions | undefined): Stream {
   const { operands, has, values } = parsed;
   call.use("read", values("f file exclude-from ignore-file"));
   const isGiven = has("e regexp f file");
   const [patterns, paths] = isGiven ? [values("e regexp"), operands] : [operands.slice(0, 1), operands.slice(1)];
-  if (reach) call.use("scan", paths.length > 0 ? paths : ["."], reach);
+  if (scanOptions) call.use("scan", orCwd(paths), scanOptions);
   else call.use("read", paths.filter((path) => path !== "-"));
-  if (reach || has("c count q o f file")) return UNKNOWN_STREAM;
-  if (has("l L") && paths.length > 0) return printing(() => paths);
-  const text = textOf(call, paths);
-  return printing(() => {
-    const tests = patterns.map((p) => has("F") ? wildcard(`*${escaped(p)}*`) : simpleRegex(p, has("i ignore-case")));
-    if (tests.includes(undefined) || (has("w x") && has("v invert-match"))) return linesOf(text);
-    return linesOf(text).filter((line) =>
+  if (scanOptions || has("c count q o f file")) return UNKNOWN_STREAM;
+  if (has("l L") && paths.length > 0) return streamOfLines(() => paths);
+  const text = streamOfFiles(call, paths);
+  return streamOfLines(() => {
+    const tests = patterns.map((p) =>
+      has("F") ? wildcardMatcher(`*${escapeWildcards(p)}*`) : simpleRegexMatcher(p, has("i ignore-case"))
+    );
+    if (tests.includes(undefined) || (has("w x") && has("v invert-match"))) return streamLines(text);
+    return streamLines(text).filter((line) =>
       !isKnown(line) || tests.some((fits) => fits!(line)) !== has("v invert-match")
     );
   });
@@ -103,18 +111,17 @@ function ripgrep(call: Invocation): Stream | void {
   );
 }
 
-/** Programs that search the text of files. */
-export const SEARCHERS: Programs = {
+export const SEARCHERS: ProgramModels = {
   "grep egrep fgrep rgrep zgrep zegrep bzgrep xzgrep pcregrep pcre2grep ugrep": grep,
   rg: ripgrep,
   ag(call): Stream {
     const parsed = parseOptions(call.args, "A B C G g m ignore ignore-dir depth");
     const { has, values } = parsed;
-    const reach = {
+    const scanOptions = {
       skipsHidden: !has("hidden u unrestricted"),
       skipsIgnored: !has("u U unrestricted skip-vcs-ignores"),
     };
-    return search(call, parsed, { ...reach, except: values("ignore ignore-dir") });
+    return search(call, parsed, { ...scanOptions, except: values("ignore ignore-dir") });
   },
   ack(call): Stream {
     const parsed = parseOptions(call.args, "A B C m ignore-dir type");

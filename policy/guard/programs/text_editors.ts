@@ -1,18 +1,18 @@
-/** Programs whose first operand is a small program of its own, and those that apply patches. @module */
+/** Programs whose first operand is a script, such as sed, awk and jq, and programs that apply patches. @module */
 import { patchedPaths } from "../patch.ts";
 import { type Stream, UNKNOWN } from "../unknown.ts";
-import { textOf } from "./filters.ts";
+import { streamOfFiles } from "./filters.ts";
 import { judgeCode } from "./inline_code.ts";
-import type { Invocation, Programs } from "./invocation.ts";
+import type { Invocation, ProgramModels } from "./invocation.ts";
 import { parseOptions } from "./options.ts";
 
-/** What an editor prints is unknown, but may well be the lines that it was given. */
-function edited(call: Invocation, paths: string[]): Stream {
-  const text = textOf(call, paths);
+/** An editor's output is unknown but may include its input, so this returns the input and one unknown line. */
+function editorOutput(call: Invocation, paths: string[]): Stream {
+  const text = streamOfFiles(call, paths);
   return () => `${text()}\n${UNKNOWN}\n`.replace(/^(\uFFFF\n+)+/, `${UNKNOWN}\n`);
 }
 
-/** An `s` command up to its flags. */
+/** Matches sed's `s` command, up to its flags. */
 const SUBSTITUTION = /(?<=^|[;{\d$] ?)s([/|#,:@])(?:(?:\\.|(?!\1)[^\\])*\1){2}/g;
 
 function sed(call: Invocation): Stream {
@@ -31,7 +31,7 @@ function sed(call: Invocation): Stream {
     if (command === "e") call.shell(rest);
     else if (command) call.use(/w/i.test(command) ? "write" : "read", rest);
   }
-  return edited(call, operands);
+  return editorOutput(call, operands);
 }
 
 function awk(call: Invocation): Stream {
@@ -40,24 +40,26 @@ function awk(call: Invocation): Stream {
   const files = operands.filter((operand) => !/^\w+=/.test(operand));
   call.use("read", values("f file"));
   call.use(values("i include").includes("inplace") ? "write" : "read", files);
-  const assigned = new Map(values("v").map((text) => text.split(/=(.*)/s, 2) as [string, string]));
-  // Without these, `<` and `>` only compare.
-  const acting = /print|getline|system/.test(code) ? code : "";
-  for (const [, operator, quoted, name] of acting.matchAll(/(>>?|<|\|&?|system ?\() {0,8}(?:"([^"]*)"|(\w+))/g)) {
-    const text = quoted ?? assigned.get(name!);
+  const variables = new Map(values("v").map((text) => text.split(/=(.*)/s, 2) as [string, string]));
+  // In awk code without these keywords, `<` and `>` are comparisons and not redirects.
+  const codeWithEffects = /print|getline|system/.test(code) ? code : "";
+  for (
+    const [, operator, quoted, name] of codeWithEffects.matchAll(/(>>?|<|\|&?|system ?\() {0,8}(?:"([^"]*)"|(\w+))/g)
+  ) {
+    const text = quoted ?? variables.get(name!);
     if (text === undefined) continue;
     if (/^[<>]/.test(operator!)) call.use(operator === "<" ? "read" : "write", text);
     else call.shell(text);
   }
   for (const [, script] of code.matchAll(/"([^"]{1,4096})" ?\| ?getline/g)) call.shell(script!);
   for (const [, script] of code.matchAll(/print "([^"]{1,4096})" ?\| ?"(?:ba)?sh"/g)) call.shell(script!);
-  return edited(call, files);
+  return editorOutput(call, files);
 }
 
 function jq(call: Invocation): void {
   const args = [...call.args];
   for (let at; (at = args.findIndex((arg) => /^--(arg|argjson|slurpfile|rawfile|argfile)$/.test(arg))) >= 0;) {
-    call.inquiry.budget.spend(args.length >> 4);
+    call.check.budget.spend(args.length >> 4);
     const [option, , value = ""] = args.splice(at, 3);
     if (option!.endsWith("file")) call.use("read", value);
   }
@@ -88,8 +90,7 @@ export function diffedPaths(diff: string): string[] {
     .flatMap(([, path]) => path === "/dev/null" ? [] : [path!, path!.replace(/^[ab]\//, "")]);
 }
 
-/** Stream editors, query tools and patchers. */
-export const TEXT_EDITORS: Programs = {
+export const TEXT_EDITORS: ProgramModels = {
   sed,
   "awk mawk nawk": awk,
   "jq yq gojq jaq": jq,
@@ -99,7 +100,7 @@ export const TEXT_EDITORS: Programs = {
     const { operands: [file, diff], has, values } = parseOptions(call.args, "p i input o output d directory r");
     const diffs = [...values("i input"), ...diff === undefined ? [] : [diff]];
     call.use("read", diffs);
-    const changed = [...values("o output"), ...file === undefined ? diffedPaths(textOf(call, diffs)()) : [file]];
+    const changed = [...values("o output"), ...file === undefined ? diffedPaths(streamOfFiles(call, diffs)()) : [file]];
     call.in(values("d directory")[0] ?? ".").use(has("dry-run") ? "read" : "write", changed);
   },
   "apply_patch applypatch": (call) => call.use("write", patchedPaths(call.args[0] ?? call.input())),

@@ -1,13 +1,14 @@
-import { realOf } from "../paths/access.ts";
+import { realPathOf } from "../paths/access.ts";
 import { isKnown } from "../unknown.ts";
 import type { Invocation } from "./invocation.ts";
 
-/** Options whose value is text or a pattern, whatever it looks like. */
-const NAMING =
+/** Options whose value is text or a pattern, even when it looks like a path. */
+const TEXT_OPTIONS =
   /^(-m|--(exclude|ignore|skip|message|title|body|description|reason|name|label|grep|filter|query|search|text|notes?|comment|subject|summary)(-(dir|pattern|glob))?|--[\w-]*[pP]atterns?)$/;
 const CONTAINERS = /^(docker|podman|kubectl)$/;
-const OUTPUT = /^(-o|--?(out|output|dest|destination|target|log|save)(-?(file|dir|directory|path|document))?)$/i;
-const IN_PLACE = /^(-i|-I|-w|--(write|fix|in-?place)|fmt|format)$/;
+const OUTPUT_OPTIONS =
+  /^(-o|--?(out|output|dest|destination|target|log|save)(-?(file|dir|directory|path|document))?)$/i;
+const IN_PLACE_OPTIONS = /^(-i|-I|-w|--(write|fix|in-?place)|fmt|format)$/;
 
 /** The paths that an argument may hold: itself, `-fpath`, `file://path`, or any part between `=`, `@`, `,` and `:`. */
 export function pathsIn(arg: string): string[] {
@@ -17,38 +18,41 @@ export function pathsIn(arg: string): string[] {
   return [...new Set([arg, ...parts])].filter((form) => /^[^-]/.test(form));
 }
 
-/** Any program may be a wrapper, so `sh -c` in its arguments counts, and so does a rule's program with its subcommand. */
-function startedBy(call: Invocation): void {
-  const { args, inquiry } = call;
+/**
+ * Any program may be a wrapper. This judges an `sh -c` among its arguments, or a program and subcommand that a rule
+ * names.
+ */
+function judgeWrappedCommand(call: Invocation): void {
+  const { args, check } = call;
   const shell = args.findIndex((arg, index) => /^(ba|z|da)?sh$/.test(arg) && /^-\w*c$/.test(args[index + 1] ?? ""));
   if (shell >= 0) return void call.run(args.slice(shell));
-  for (const { tool, decision, specifier = "" } of inquiry.setting.policy.rules) {
+  for (const { tool, decision, specifier = "" } of check.config.policy.rules) {
     const [, program, subcommand] = tool === "Bash" && decision !== "allow" && /^([\w-]+) (\w[\w-]*)/.exec(specifier) ||
       [];
     const at = program ? args.indexOf(program) : -1;
-    if (at >= 0 && args.includes(subcommand!, at)) call.amountsTo(args.slice(at));
+    if (at >= 0 && args.includes(subcommand!, at)) call.treatAs(args.slice(at));
   }
 }
 
 /**
- * A program that the guard has no model of. It is taken to read each file that its arguments name, and to write where
- * the usual options say so. A word that names nothing on disk is only a word.
+ * Judges a program that the guard has no model of. The guard assumes that it reads each existing file that its
+ * arguments name, and that it writes where common output and in-place options say.
  */
-export function unlisted(call: Invocation): void {
-  const { disk } = call.inquiry.fences;
-  if (disk.isSealed(realOf(call, "."))) call.use("read", ".");
-  // By custom, a wrapper's command follows a `--`.
+export function judgeUnlisted(call: Invocation): void {
+  const { disk } = call.check;
+  if (disk.isUnreadable(realPathOf(call, "."))) call.use("read", ".");
+  // By convention, a wrapper's command follows `--`.
   const rest = call.args.slice(call.args.indexOf("--") + 1 || Infinity);
   if (rest.length > 1 && /^[a-z][\w.-]*$/.test(rest[0]!)) call.run(rest);
-  else if (!CONTAINERS.test(call.program)) startedBy(call);
-  const edits = call.args.some((arg) => IN_PLACE.test(arg));
+  else if (!CONTAINERS.test(call.program)) judgeWrappedCommand(call);
+  const edits = call.args.some((arg) => IN_PLACE_OPTIONS.test(arg));
   for (const [index, arg] of call.args.entries()) {
     const option = /^(-[^=]+)=/.exec(arg)?.[1] ?? (arg.startsWith("-") ? "" : call.args[index - 1] ?? "");
-    if (NAMING.test(option)) continue;
+    if (TEXT_OPTIONS.test(option)) continue;
     for (const path of pathsIn(arg)) {
-      const real = realOf(call, path);
-      if (OUTPUT.test(option)) call.use("write", path);
-      else if (disk.isSealed(real) || !isKnown(real) || disk.kind(real)) call.use(edits ? "write" : "read", path);
+      const real = realPathOf(call, path);
+      if (OUTPUT_OPTIONS.test(option)) call.use("write", path);
+      else if (disk.isUnreadable(real) || !isKnown(real) || disk.kind(real)) call.use(edits ? "write" : "read", path);
     }
   }
 }

@@ -2,15 +2,15 @@
 import { basename } from "path";
 import { shellWord } from "../../../home/text.ts";
 import { patternWords } from "../rule_prefix.ts";
-import { linesOf, type Stream, UNKNOWN, UNKNOWN_STREAM } from "../unknown.ts";
-import { textOf } from "./filters.ts";
+import { concatStreams, type Stream, streamLines, UNKNOWN, UNKNOWN_STREAM } from "../unknown.ts";
+import { streamOfFiles } from "./filters.ts";
 import { readDotenv } from "./inline_code.ts";
-import { fromTable, type Invocation, type Programs } from "./invocation.ts";
+import { fromTable, type Invocation, type ProgramModels } from "./invocation.ts";
 import { parseOptions } from "./options.ts";
-import { printing } from "./printing.ts";
+import { streamOfLines } from "./printers.ts";
 
-/** How a wrapper finds its command. Each list names options. */
-export interface Wrapping {
+/** How a wrapper finds its command. Each string is a list of option names, separated by spaces. */
+export interface WrapperUsage {
   valued?: string;
   /** Options whose value is the folder to run in, a shell script, a file that is read, and one that is written. */
   folder?: string;
@@ -19,13 +19,13 @@ export interface Wrapping {
   writes?: string;
   /** How many operands come before the command. */
   leading?: number;
-  /** Whether it joins the command's words and gives them to a shell. */
+  /** Whether the wrapper joins the command's words and passes them to a shell. */
   joins?: boolean;
 }
 
-const WRAPPINGS: Record<string, Wrapping> = {
+const WRAPPER_USAGES: Record<string, WrapperUsage> = {
   "nohup setsid builtin noglob nocorrect unbuffer chronic busybox toybox caffeinate fakeroot eatmydata torsocks": {},
-  "proxychains proxychains4 valgrind setpriv dbus-run-session corepack arch xcrun": {},
+  "proxychains proxychains4 valgrind setpriv dbus-run-session corepack arch xcrun cross-env": {},
   "ssh-agent sshpass": { valued: "a E p t", reads: "f" },
   "nix-shell": { valued: "p I", script: "run command" },
   exec: { valued: "a" },
@@ -41,11 +41,10 @@ const WRAPPINGS: Record<string, Wrapping> = {
   script: { script: "c command", leading: 1 },
   watch: { valued: "n interval", joins: true },
   "entr watchexec nodemon": { valued: "e w", script: "exec", joins: true },
-  "cross-env": {},
 };
 
 /** Judges the command that a wrapper starts, after any `NAME=value` words. */
-export function unwrap(call: Invocation, args: string[], row: Wrapping): Stream {
+export function unwrap(call: Invocation, args: string[], row: WrapperUsage): Stream {
   const valued = [row.valued, row.folder, row.script, row.reads, row.writes].join(" ");
   const first = parseOptions(args, valued, true);
   const second = parseOptions(first.operands.slice(row.leading ?? 0), row.leading ? valued : "", true);
@@ -74,8 +73,7 @@ function env(call: Invocation): Stream {
 }
 
 function runEach(call: Invocation, commands: string[][]): Stream {
-  const outputs = commands.map((argv) => call.run(argv, { input: UNKNOWN_STREAM }));
-  return () => outputs.map((stream) => stream()).join("");
+  return concatStreams(commands.map((argv) => call.run(argv, { input: UNKNOWN_STREAM })));
 }
 
 function xargs(call: Invocation): Stream {
@@ -87,22 +85,22 @@ function xargs(call: Invocation): Stream {
   const { has, values } = parseOptions(own, valued);
   call.use("read", values("a arg-file"));
   const [marker] = values("I J replace");
-  const lines = linesOf(textOf(call, values("a arg-file")));
+  const lines = streamLines(streamOfFiles(call, values("a arg-file")));
   const items = marker || has("0 null d delimiter") ? lines : lines.flatMap(patternWords);
   const command = operands.length > 0 ? operands : ["echo"];
   if (marker) {
     const filled = (item: string): string[] => command.map((word) => word.replaceAll(marker, () => item));
     return runEach(call, (items.length > 0 ? items : [UNKNOWN]).map(filled));
   }
-  const isSingly = values("n max-args")[0] === "1" && items.length > 0;
-  return runEach(call, isSingly ? items.map((item) => [...command, item]) : [[...command, ...items]]);
+  const isOneAtATime = values("n max-args")[0] === "1" && items.length > 0;
+  return runEach(call, isOneAtATime ? items.map((item) => [...command, item]) : [[...command, ...items]]);
 }
 
 function parallel(call: Invocation): void {
   const { operands } = parseOptions(call.args, "j jobs P n N S", true);
   const split = operands.indexOf(":::");
   const template = operands.slice(0, split < 0 ? undefined : split).join(" ");
-  for (const item of split < 0 ? linesOf(call.input) : operands.slice(split + 1)) {
+  for (const item of split < 0 ? streamLines(call.input) : operands.slice(split + 1)) {
     const word = template ? shellWord(item) : item;
     call.shell(template.includes("{}") ? template.replaceAll("{}", () => word) : `${template} ${word}`);
   }
@@ -116,23 +114,19 @@ function shell(call: Invocation): Stream {
   const run = (script: string, name: string, given: string[], input = call.input): Stream =>
     call.shell(script, { input, variables: { ...options, 0: name, "@": given } });
   if (has("c command")) return run(values("command")[0] ?? first ?? "", rest[0] ?? call.program, rest.slice(1));
-  if (first === undefined || first === "-" || has("s")) {
-    return run(
-      call.input(),
-      call.program,
-      first === undefined || first === "-" ? rest : [first, ...rest],
-      UNKNOWN_STREAM,
-    );
-  }
+  if (first === undefined || first === "-") return run(call.input(), call.program, rest, UNKNOWN_STREAM);
+  if (has("s")) return run(call.input(), call.program, [first, ...rest], UNKNOWN_STREAM);
   call.use("read", first);
-  if (!has("n")) call.amountsTo([first, ...rest]);
+  if (!has("n")) call.treatAs([first, ...rest]);
   if (basename(first) === "kevin") return call.run(["kevin", ...rest]);
   const script = call.content(first);
   return script && !has("n") ? run(script(), first, rest) : UNKNOWN_STREAM;
 }
 
-/** Terminal multiplexers and benchmarkers, any of whose operands may start a command or be one. */
-function anyOperand(call: Invocation): void {
+/**
+ * Judges a terminal multiplexer or benchmark tool. Each operand may be a whole command, or the operands may form one.
+ */
+function runsAnyOperand(call: Invocation): void {
   const { operands } = parseOptions(call.args, call.program === "screen" ? "S X p" : "t s n c L S");
   const words = operands.slice(call.program === "tmux" ? 1 : 0);
   for (const word of words) if (/\s/.test(word)) call.shell(word);
@@ -140,8 +134,8 @@ function anyOperand(call: Invocation): void {
 }
 
 /** Shells, and programs that run other programs. */
-export const WRAPPERS: Programs = {
-  ...fromTable(WRAPPINGS, (call, row) => unwrap(call, call.args, row)),
+export const WRAPPERS: ProgramModels = {
+  ...fromTable(WRAPPER_USAGES, (call, row) => unwrap(call, call.args, row)),
   env,
   "dotenv dotenv-cli env-cmd"(call): Stream {
     if (!parseOptions(call.args, "v c e f file", true).has("e f file h help version")) readDotenv(call);
@@ -158,10 +152,10 @@ export const WRAPPERS: Programs = {
       joins: true,
     }),
   "sh bash zsh dash ksh mksh ash fish csh tcsh rbash": shell,
-  "tmux screen hyperfine concurrently": anyOperand,
+  "tmux screen hyperfine concurrently": runsAnyOperand,
   "at batch": (call) => call.shell(call.input(), { input: UNKNOWN_STREAM }),
   command(call): Stream {
     const { operands, has } = parseOptions(call.args, "", true);
-    return has("v V") ? printing(() => operands) : call.run(operands);
+    return has("v V") ? streamOfLines(() => operands) : call.run(operands);
   },
 };

@@ -1,11 +1,11 @@
 import type { Command, SyntaxNode } from "unbash";
-import type { Inquiry } from "../inquiry.ts";
+import type { CallCheck } from "../call_check.ts";
 import type { Stream } from "../unknown.ts";
-import type { Outcome, State } from "./state.ts";
+import type { Outcome, ShellState } from "./state.ts";
 
-/** What surrounds a part of a command while it is judged. */
-export interface Context {
-  readonly inquiry: Inquiry;
+/** The input, output and definitions that apply to the part of a command that is being judged. */
+export interface ShellContext {
+  readonly check: CallCheck;
   /** The text that the positions of nodes refer to. */
   readonly source: string;
   readonly input: Stream;
@@ -14,24 +14,24 @@ export interface Context {
   /** Collects the commands that the part runs, innermost last, for rules that name a whole pipeline. */
   readonly commands: string[][];
   /** The functions and aliases defined so far. */
-  readonly functions: Map<string, (args: string[], state: State, context: Context) => Outcome>;
+  readonly functions: Map<string, (args: string[], state: ShellState, context: ShellContext) => Outcome>;
   /** Collects the states in which a loop's body is left early. */
-  readonly leaving: State[];
-  /** The functions that are running. */
-  readonly active: readonly string[];
-  /** The commands that the host's own rules can see, and the words of the one that is running. */
+  readonly loopExits: ShellState[];
+  /** The names of the functions that are running, so that a recursive call is not followed. */
+  readonly runningFunctions: readonly string[];
+  /** The commands that the host's own prefix rules can match, and the words of the one that is running. */
   readonly plainCommands: ReadonlySet<Command>;
-  readonly plain?: string[];
-  /** The evaluator, for the parts that it is made of to call. */
-  evaluate(node: SyntaxNode, states: State[], context: Context): Outcome;
-  evaluateText(source: string, state: State, context: Context): Outcome;
+  readonly plainWords?: string[];
+  /** The evaluator's entry points, passed here so that the modules that it imports need not import it back. */
+  evaluate(node: SyntaxNode, states: ShellState[], context: ShellContext): Outcome;
+  evaluateText(source: string, state: ShellState, context: ShellContext): Outcome;
 }
 
-/** What `work` prints. */
-export function captured(context: Context, work: (context: Context) => unknown): Stream {
+/** Runs `work` and returns its output, which is kept out of the context's own output. */
+export function captureOutput(context: ShellContext, work: (context: ShellContext) => unknown): Stream {
   const output: Stream[] = [];
   work({ ...context, output });
   let text: string | undefined;
-  const { budget } = context.inquiry;
+  const { budget } = context.check;
   return () => text ??= budget.nested(() => budget.scan(output.map((stream) => budget.scan(stream())).join("")));
 }

@@ -1,6 +1,6 @@
 /**
- * Walks a command's tree as the shell would, with no effect but objections. It takes every branch, since which one runs
- * is known only later.
+ * Walks a command's syntax tree as the shell would, but runs nothing and only raises objections. It follows every
+ * branch, because it cannot know which one will run.
  * @module
  */
 import {
@@ -13,62 +13,72 @@ import {
   type Select,
   type SyntaxNode,
 } from "unbash";
+import type { CallCheck } from "../call_check.ts";
 import { judgeCompound } from "../command_rules.ts";
-import type { Inquiry } from "../inquiry.ts";
-import { PastLimit } from "../limits.ts";
+import { LimitExceeded } from "../limits.ts";
 import { UNKNOWN, UNKNOWN_STREAM } from "../unknown.ts";
-import { captured, type Context } from "./context.ts";
-import { plainCommands } from "./plain.ts";
-import { redirected } from "./redirects.ts";
+import { captureOutput, type ShellContext } from "./context.ts";
+import { plainCommands } from "./plain_commands.ts";
+import { withRedirects } from "./redirects.ts";
 import { evaluateCommand } from "./simple_command.ts";
-import { anyOf, assigned, either, endings, forEachValue, joined, type Outcome, type State, valueOf } from "./state.ts";
-import { Expander } from "./words.ts";
+import {
+  anyOf,
+  eitherStatus,
+  endStates,
+  forEachValue,
+  mergeStates,
+  type Outcome,
+  type ShellState,
+  valueOf,
+  withVariable,
+} from "./state.ts";
+import { WordExpander } from "./words.ts";
 
-/** Code that seems out of reach is judged all the same. */
-const orElse = (states: State[], others: State[]): State[] => states.length > 0 ? states : others;
+/** Falls back to other states when there are none, so that code that looks unreachable is still judged. */
+const orElse = (states: ShellState[], others: ShellState[]): ShellState[] => states.length > 0 ? states : others;
 
-function sequence(nodes: readonly SyntaxNode[], states: State[], context: Context): Outcome {
-  let [outcome, current] = [either(...states), states];
+function sequence(nodes: readonly SyntaxNode[], states: ShellState[], context: ShellContext): Outcome {
+  let [outcome, current] = [eitherStatus(...states), states];
   for (const node of nodes) {
     outcome = evaluate(node, current, context);
-    current = orElse(endings(outcome), current);
+    current = orElse(endStates(outcome), current);
   }
   return outcome;
 }
 
-function andOr(node: AndOr, states: State[], context: Context): Outcome {
+function andOr(node: AndOr, states: ShellState[], context: ShellContext): Outcome {
   let outcome = evaluate(node.commands[0]!, states, context);
   for (const [index, command] of node.commands.slice(1).entries()) {
     const isAnd = node.operators[index] === "&&";
     const entering = isAnd ? outcome.ok : outcome.failed;
-    // What a fallback prints stands in for the first command's output, and does not follow it.
+    // The output of the command after `||` would replace the earlier output and not follow it, so it is dropped.
     const inner = isAnd || context.output.length === 0 ? context : { ...context, output: [] };
-    const next = evaluate(command, orElse(entering, orElse(endings(outcome), states)), inner);
+    const next = evaluate(command, orElse(entering, orElse(endStates(outcome), states)), inner);
     if (entering.length > 0) outcome = anyOf([next, isAnd ? { ...outcome, ok: [] } : { ...outcome, failed: [] }]);
   }
   return outcome;
 }
 
-function pipeline(node: Pipeline, states: State[], context: Context): Outcome {
+function pipeline(node: Pipeline, states: ShellState[], context: ShellContext): Outcome {
   if (node.commands.length === 1) {
     const outcome = evaluate(node.commands[0]!, states, context);
-    return node.prefixes.some(({ type }) => type === "Negation") ? either(...endings(outcome)) : outcome;
+    return node.prefixes.some(({ type }) => type === "Negation") ? eitherStatus(...endStates(outcome)) : outcome;
   }
   const stages: string[][][] = [];
-  let last = either();
+  let last = eitherStatus();
   context.output.push(node.commands.reduce((input, command) => {
     const commands: string[][] = [];
     stages.push(commands);
-    return captured({ ...context, input, commands }, (inner) => last = evaluate(command, states, inner));
+    return captureOutput({ ...context, input, commands }, (inner) => last = evaluate(command, states, inner));
   }, context.input));
   for (const end of [0, -1]) {
-    judgeCompound(context.inquiry, () => stages.map((commands) => commands.at(end)?.join(" ") ?? "").join(" | "));
+    judgeCompound(context.check, () => stages.map((commands) => commands.at(end)?.join(" ") ?? "").join(" | "));
   }
   // zsh runs the last stage in the shell itself.
-  return either(...joined(states, endings(last)));
+  return eitherStatus(...mergeStates(states, endStates(last)));
 }
 
-function conditional(node: If, states: State[], context: Context): Outcome {
+function conditional(node: If, states: ShellState[], context: ShellContext): Outcome {
   const outcomes: Outcome[] = [];
   let current = states;
   for (const { clause, then } of [node, ...node.elif]) {
@@ -76,72 +86,80 @@ function conditional(node: If, states: State[], context: Context): Outcome {
     outcomes.push(evaluate(then, orElse(tested.ok, current), context));
     current = orElse(tested.failed, current);
   }
-  return anyOf([...outcomes, node.else ? evaluate(node.else, current, context) : either(...current)]);
+  return anyOf([...outcomes, node.else ? evaluate(node.else, current, context) : eitherStatus(...current)]);
 }
 
-/** One turn of a loop. The states in which it breaks or continues are also added to `left`. */
-function turn(nodes: SyntaxNode[], states: State[], context: Context, left: State[] = []): State[] {
-  const leaving: State[] = [];
-  const ends = endings(sequence(nodes, states, { ...context, leaving }));
-  left.push(...joined(leaving));
-  return orElse(joined(ends, leaving), states);
+/** Evaluates one iteration of a loop. The states in which it breaks or continues are also added to `left`. */
+function iterate(
+  nodes: SyntaxNode[],
+  states: ShellState[],
+  context: ShellContext,
+  left: ShellState[] = [],
+): ShellState[] {
+  const loopExits: ShellState[] = [];
+  const ends = endStates(sequence(nodes, states, { ...context, loopExits }));
+  left.push(...mergeStates(loopExits));
+  return orElse(mergeStates(ends, loopExits), states);
 }
 
-function forLoop(node: For | Select, state: State, context: Context): Outcome {
-  const expander = new Expander(state, context);
+function forLoop(node: For | Select, state: ShellState, context: ShellContext): Outcome {
+  const expander = new WordExpander(state, context);
   const items = node.wordlist?.flatMap((word) => expander.fields(word)) ?? valueOf(state, "@") ?? [];
   let states = [expander.state];
-  const left: State[] = [];
+  const left: ShellState[] = [];
   for (const item of items.length > 0 ? items : [UNKNOWN]) {
-    const entering = states.map((one) => assigned(one, node.name.value, [item]));
-    states = turn([node.body], entering, context, left);
+    const entering = states.map((one) => withVariable(one, node.name.value, [item]));
+    states = iterate([node.body], entering, context, left);
   }
-  return either(...joined(states, left));
+  return eitherStatus(...mergeStates(states, left));
 }
 
-/** Two turns show what the first leaves for the next. */
-function repeated(nodes: SyntaxNode[], states: State[], context: Context): Outcome {
-  const once = turn(nodes, states, context);
-  const isSettled = once.every((state) => states.includes(state));
-  return either(...joined(states, once, isSettled ? [] : turn(nodes, once, { ...context, output: [] })));
+/** Evaluates a loop's body twice, so that the second iteration sees the variables and folder that the first one set. */
+function iterateTwice(nodes: SyntaxNode[], states: ShellState[], context: ShellContext): Outcome {
+  const once = iterate(nodes, states, context);
+  const isUnchanged = once.every((state) => states.includes(state));
+  return eitherStatus(
+    ...mergeStates(states, once, isUnchanged ? [] : iterate(nodes, once, { ...context, output: [] })),
+  );
 }
 
-function script(node: ParsedScript, states: State[], context: Context): Outcome {
+function script(node: ParsedScript, states: ShellState[], context: ShellContext): Outcome {
   const outcome = sequence(node.commands, states, context);
   if (!node.errors?.length) return outcome;
-  if (node.errors.some(({ message }) => /nest|depth/i.test(message))) throw new PastLimit("levels");
+  if (node.errors.some(({ message }) => /nest|depth/i.test(message))) throw new LimitExceeded("levels");
   // Another shell may run what Bash cannot parse.
-  for (const state of states) evaluateRoughly(context.source.slice(node.pos, node.end), state, context);
+  for (const state of states) evaluateAsWords(context.source.slice(node.pos, node.end), state, context);
   return outcome;
 }
 
-function evaluate(node: SyntaxNode, states: State[], context: Context): Outcome {
-  const { inquiry } = context;
-  const each = (work: (state: State) => Outcome): Outcome => anyOf(states.map((state) => forEachValue(state, work)));
+function evaluate(node: SyntaxNode, states: ShellState[], context: ShellContext): Outcome {
+  const { check } = context;
+  const each = (work: (state: ShellState) => Outcome): Outcome =>
+    anyOf(states.map((state) => forEachValue(state, work)));
   const judgeInside = (...parts: (SyntaxNode | undefined)[]): Outcome =>
     each((state) => {
-      for (const part of parts) if (part) new Expander(state, context).substitutions(part);
-      return either(state);
+      for (const part of parts) if (part) new WordExpander(state, context).substitutions(part);
+      return eitherStatus(state);
     });
-  inquiry.budget.spend(states.length * (1 + ((states[0]?.variables.size ?? 0) >> 6)));
+  check.budget.spend(states.length * (1 + ((states[0]?.variables.size ?? 0) >> 6)));
   switch (node.type) {
     case "Command":
       return each((state) => evaluateCommand(node, state, context));
     case "Statement": {
-      judgeCompound(inquiry, () => context.source.slice(node.command.pos, node.command.end));
+      judgeCompound(check, () => context.source.slice(node.command.pos, node.command.end));
       const outcome = evaluate(node.command, states, context);
-      return node.background ? either(...states) : outcome;
+      return node.background ? eitherStatus(...states) : outcome;
     }
     case "Script":
-      return inquiry.budget.nested(() => script(node, states, context));
+      return check.budget.nested(() => script(node, states, context));
     case "CompoundList":
-      return inquiry.budget.nested(() => sequence(node.commands, states, context));
+      return check.budget.nested(() => sequence(node.commands, states, context));
     case "BraceGroup":
       return evaluate(node.body, states, context);
     case "Subshell":
     case "Coproc":
       evaluate(node.body, states, context);
-      return either(...states);
+      return eitherStatus(...states);
     case "AndOr":
       return andOr(node, states, context);
     case "Pipeline":
@@ -152,74 +170,76 @@ function evaluate(node: SyntaxNode, states: State[], context: Context): Outcome 
     case "Select":
       return each((state) => forLoop(node, state, context));
     case "While":
-      return repeated([node.clause, node.body], states, context);
+      return iterateTwice([node.clause, node.body], states, context);
     case "ArithmeticFor":
       judgeInside(node.initialize, node.test, node.update);
-      return repeated([node.body], states, context);
+      return iterateTwice([node.body], states, context);
     case "Case":
       judgeInside(node.word, ...node.items.flatMap(({ pattern }) => pattern));
-      return anyOf([either(...states), ...node.items.map(({ body }) => evaluate(body, states, context))]);
+      return anyOf([eitherStatus(...states), ...node.items.map(({ body }) => evaluate(body, states, context))]);
     case "Redirected":
       return each((state) =>
-        redirected(
+        withRedirects(
           node.redirects,
-          new Expander(state, context),
+          new WordExpander(state, context),
           "shell",
           (inner) => evaluate(node.command, [state], inner),
         )
       );
     case "Function": {
-      const call = (args: string[], state: State, caller: Context): Outcome => {
-        const ends = endings(evaluate(node.body, [assigned(state, "@", args)], { ...caller, source: context.source }));
-        return either(...ends.map((end) => assigned(end, "@", ...state.variables.get("@")!)));
+      const call = (args: string[], state: ShellState, caller: ShellContext): Outcome => {
+        const ends = endStates(
+          evaluate(node.body, [withVariable(state, "@", args)], { ...caller, source: context.source }),
+        );
+        return eitherStatus(...ends.map((end) => withVariable(end, "@", ...state.variables.get("@")!)));
       };
-      // It may be called in ways that cannot be followed.
+      // The body is also judged here, because the function may be called in a way that the guard cannot follow.
       for (const state of states) call([], state, { ...context, output: [] });
       context.functions.set(node.name.value, call);
-      return either(...states);
+      return eitherStatus(...states);
     }
     default:
       return judgeInside(node);
   }
 }
 
-function evaluateText(source: string, state: State, context: Context): Outcome {
-  context.inquiry.budget.scan(source);
+function evaluateText(source: string, state: ShellState, context: ShellContext): Outcome {
+  context.check.budget.scan(source);
   return evaluate(parse(source), [state], { ...context, source });
 }
 
 /** Judges text that is not valid Bash as bare words, with a new command after each operator or bracket. */
-function evaluateRoughly(source: string, state: State, context: Context): void {
+function evaluateAsWords(source: string, state: ShellState, context: ShellContext): void {
   const pieces = source.replace(/['"]/g, "").split(/[\n;&|(){}`]+/).map((piece) => piece.replaceAll("<<", " "));
   let states = [state];
   for (const piece of pieces) {
     const { commands } = parse(
-      context.inquiry.budget.scan(piece.replace(/^\s*(if|then|else|elif|do|while|until)\s/, "")),
+      context.check.budget.scan(piece.replace(/^\s*(if|then|else|elif|do|while|until)\s/, "")),
     );
-    states = orElse(endings(sequence(commands, states, { ...context, source: piece, output: [] })), states);
+    states = orElse(endStates(sequence(commands, states, { ...context, source: piece, output: [] })), states);
   }
 }
 
-/** Judges a whole command that starts in `cwd`. One in another language than Bash's is read roughly. */
-export function judgeShell(inquiry: Inquiry, source: string, cwd: string, isBash: boolean): void {
-  const { policy, variables } = inquiry.setting;
+/** Judges a whole command that starts in `cwd`. A command that is not in Bash's syntax is judged as bare words. */
+export function judgeShell(check: CallCheck, source: string, cwd: string, isBash: boolean): void {
+  const { policy, variables } = check.config;
   const known = { ...variables, ...policy.env, HOME: policy.userHome, PWD: cwd, IFS: " \t\n" };
   const entries = Object.entries(known).map(([name, text]): [string, string[][]] => [name, [[text]]]);
   const state = { cwd, variables: new Map([...entries, ["@", [[]]]]) };
-  const tree = parse(inquiry.budget.scan(source));
-  const context: Context = {
-    inquiry,
+  const tree = parse(check.budget.scan(source));
+  const context: ShellContext = {
+    check,
     source,
     input: UNKNOWN_STREAM,
     output: [],
     commands: [],
     functions: new Map(),
-    leaving: [],
-    active: [],
-    plainCommands: inquiry.setting.canAsk ? new Set() : plainCommands(tree, source),
+    loopExits: [],
+    runningFunctions: [],
+    plainCommands: check.config.canAsk ? new Set() : plainCommands(tree, source),
     evaluate,
     evaluateText,
   };
   if (isBash) evaluate(tree, [state], context);
-  else evaluateRoughly(source.replaceAll("\\", "/"), state, context);
+  else evaluateAsWords(source.replaceAll("\\", "/"), state, context);
 }

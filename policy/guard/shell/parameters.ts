@@ -1,23 +1,26 @@
-/** `$name` and `${name…}`. @module */
+/** Expands `$name` and `${name…}`. @module */
 import type { ParameterExpansionPart, ParameterOperation, Word } from "unbash";
-import { bounded } from "../limits.ts";
+import { requireLength } from "../limits.ts";
 import { isKnown, UNKNOWN } from "../unknown.ts";
-import { isWild, unescaped, wildcard } from "../wildcard.ts";
-import { type State, type Value, valueOf } from "./state.ts";
+import { hasWildcard, unescapeWildcards, wildcardMatcher } from "../wildcard.ts";
+import { type ShellState, valueOf, type VariableValue } from "./state.ts";
 
 /** Expands the words inside a parameter, and takes the assignment of `${name:=word}`. */
-export interface Operands {
+interface OperandExpander {
   text(word: Word): string;
   pattern(word: Word): string;
   assign(name: string, text: string): void;
   spend(steps: number): void;
 }
 
-/** Longer values are not paths or programs, and trying each of their ends is slow. */
+/** An operation on a longer value gives an unknown result. Such a value is rarely a path, and matching it is slow. */
 const MAX_EDITED = 256;
 
-/** The elements of a parameter: all of them for `$@` and `${name[@]}`. `undefined` if the command inherits it. */
-export function parameterValue(state: State, name: string, index?: string): Value | undefined {
+/**
+ * Returns a parameter's elements: all of them for `$@` and `${name[@]}`. Returns `undefined` for a variable that the
+ * command inherits, whose value is unknown.
+ */
+export function parameterValue(state: ShellState, name: string, index?: string): VariableValue | undefined {
   if (name === "@" || name === "*") return valueOf(state, "@");
   const isArgument = /^[1-9]\d*$/.test(name);
   const value = valueOf(state, isArgument ? "@" : name);
@@ -28,8 +31,8 @@ export function parameterValue(state: State, name: string, index?: string): Valu
   return element === undefined ? [] : [element];
 }
 
-function trimmed(text: string, operator: string, pattern: string): string {
-  const fits = wildcard(pattern);
+function removeAffix(text: string, operator: string, pattern: string): string {
+  const fits = wildcardMatcher(pattern);
   const lengths = Array.from({ length: text.length + 1 }, (_, length) => length);
   for (const length of operator.length === 2 ? lengths.reverse() : lengths) {
     const cut = operator[0] === "#" ? length : text.length - length;
@@ -40,24 +43,27 @@ function trimmed(text: string, operator: string, pattern: string): string {
   return text;
 }
 
-function replaced(text: string, operator: string, pattern: string, replacement: string): string {
-  if (isWild(pattern)) return UNKNOWN;
-  const old = unescaped(pattern);
+function replacePattern(text: string, operator: string, pattern: string, replacement: string): string {
+  if (hasWildcard(pattern)) return UNKNOWN;
+  const old = unescapeWildcards(pattern);
   if (operator === "/#") return text.startsWith(old) ? replacement + text.slice(old.length) : text;
   if (operator === "/%") return text.endsWith(old) ? text.slice(0, text.length - old.length) + replacement : text;
-  return old === "" ? text : bounded(text[operator === "//" ? "replaceAll" : "replace"](old, () => replacement));
+  return old === "" ? text : requireLength(text[operator === "//" ? "replaceAll" : "replace"](old, () => replacement));
 }
 
-/** What an operation does to each element. Its operands are expanded even so, since they may run commands. */
-function editor(operation: ParameterOperation, operands: Operands): (text: string) => string {
+/**
+ * Returns the function that an operation applies to each element. Operands are expanded at once, since they may run
+ * commands.
+ */
+function operationFor(operation: ParameterOperation, operands: OperandExpander): (text: string) => string {
   switch (operation.type) {
     case "Remove": {
       const pattern = operands.pattern(operation.operand);
-      return (text) => trimmed(text, operation.operator, pattern);
+      return (text) => removeAffix(text, operation.operator, pattern);
     }
     case "Replace": {
       const [pattern, replacement] = [operands.pattern(operation.pattern), operands.text(operation.replacement)];
-      return (text) => replaced(text, operation.operator, pattern, replacement);
+      return (text) => replacePattern(text, operation.operator, pattern, replacement);
     }
     case "CaseModification": {
       if (operation.operand) operands.text(operation.operand);
@@ -72,7 +78,11 @@ function editor(operation: ParameterOperation, operands: Operands): (text: strin
 }
 
 /** The elements that a `${…}` expands to. */
-export function expandParameter(part: ParameterExpansionPart, state: State, operands: Operands): Value {
+export function expandParameter(
+  part: ParameterExpansionPart,
+  state: ShellState,
+  operands: OperandExpander,
+): VariableValue {
   const { parameter, prefix, operation } = part;
   const index = part.index && operands.text(part.index);
   let value = parameterValue(state, parameter, index);
@@ -81,7 +91,7 @@ export function expandParameter(part: ParameterExpansionPart, state: State, oper
   if (operation?.type === "Default") {
     const operand = operands.text(operation.operand);
     if (operation.operator.endsWith("?")) return value ?? [UNKNOWN];
-    // Of the two things that an inherited variable may give, the one that is written out can be judged.
+    // An inherited variable may or may not be set. The guard uses the operand, because only that is known.
     const isSet = value !== undefined && (operation.operator[0] === ":" ? value.join("") !== "" : value.length > 0);
     if (operation.operator.endsWith("+")) return isSet || value === undefined ? [operand] : [];
     if (isSet && value!.join("") !== UNKNOWN) return value!;
@@ -96,7 +106,7 @@ export function expandParameter(part: ParameterExpansionPart, state: State, oper
     return value.map((text) => isKnown(text) ? text.slice(from).slice(0, length) : UNKNOWN);
   }
   if (!operation) return value;
-  const edit = editor(operation, operands);
+  const edit = operationFor(operation, operands);
   for (const text of value) operands.spend(1 + (Math.min(text.length, MAX_EDITED) ** 2 >> 8));
   return value.map((text) => text.length > MAX_EDITED ? UNKNOWN : edit(text) || (isKnown(text) ? "" : UNKNOWN));
 }

@@ -1,25 +1,25 @@
 import type { Redirection } from "unbash";
-import { type Actor, judgeAccess, realOf } from "../paths/access.ts";
+import { type Accessor, judgeAccess, realPathOf } from "../paths/access.ts";
 import { type Stream, UNKNOWN_STREAM } from "../unknown.ts";
-import { captured, type Context } from "./context.ts";
+import { captureOutput, type ShellContext } from "./context.ts";
 import type { Outcome } from "./state.ts";
-import type { Expander } from "./words.ts";
+import type { WordExpander } from "./words.ts";
 
-/** What the command has put in a file so far, or what its standard input holds, if the path names that. */
-export function contentOf(actor: Actor, path: string, input: Stream): Stream | undefined {
+/** Returns what the command has written to a file so far, or `input` if the path names standard input. */
+export function contentOf(accessor: Accessor, path: string, input: Stream): Stream | undefined {
   if (/^(-|\/dev\/(stdin|fd\/\d)|\/proc\/self\/fd\/\d)$/.test(path)) return input;
-  return actor.inquiry.fences.disk.written.get(realOf(actor, path));
+  return accessor.check.disk.written.get(realPathOf(accessor, path));
 }
 
 /** Judges a command's redirects, then runs `work` with the input and output that they give it. */
-export function redirected(
+export function withRedirects(
   redirects: readonly Redirection[],
-  expander: Expander,
+  expander: WordExpander,
   program: string,
-  work: (context: Context) => Outcome,
+  work: (context: ShellContext) => Outcome,
 ): Outcome {
   const { context, state } = expander;
-  const actor = { inquiry: context.inquiry, program, cwd: state.cwd };
+  const accessor = { check: context.check, program, cwd: state.cwd };
   let input = context.input;
   let destination: { path: string; earlier?: Stream } | undefined;
   for (const redirect of redirects) {
@@ -35,13 +35,13 @@ export function redirected(
       const { operator, target, descriptor } = redirect;
       for (const path of target ? expander.fields(target) : []) {
         if (operator.endsWith("&") && /^(\d+-?|-)$/.test(path)) continue;
-        judgeAccess(actor, operator.includes(">") ? "write" : "read", path);
+        judgeAccess(accessor, operator.includes(">") ? "write" : "read", path);
         if (operator.startsWith("<")) {
-          judgeAccess(actor, "read", path);
-          input = contentOf(actor, path, input) ?? UNKNOWN_STREAM;
+          judgeAccess(accessor, "read", path);
+          input = contentOf(accessor, path, input) ?? UNKNOWN_STREAM;
         } else if (descriptor?.type !== "FileDescriptor" || descriptor.value === 1) {
-          const earlier = operator.endsWith(">>") ? contentOf(actor, path, input) : undefined;
-          destination = { path: realOf(actor, path), earlier };
+          const earlier = operator.endsWith(">>") ? contentOf(accessor, path, input) : undefined;
+          destination = { path: realPathOf(accessor, path), earlier };
         }
       }
     }
@@ -49,10 +49,10 @@ export function redirected(
   if (!destination) return work({ ...context, input });
   let outcome: Outcome;
   const { path, earlier } = destination;
-  const printed = captured({ ...context, input }, (inner) => {
+  const printed = captureOutput({ ...context, input }, (inner) => {
     if (earlier) inner.output.push(earlier);
     outcome = work(inner);
   });
-  if (path !== "/dev/null") context.inquiry.fences.disk.written.set(path, printed);
+  if (path !== "/dev/null") context.check.disk.written.set(path, printed);
   return outcome!;
 }

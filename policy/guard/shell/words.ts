@@ -1,55 +1,58 @@
-/** Turns words into the arguments that a program gets: braces, `~`, parameters, substitutions, splitting, globs. @module */
+/**
+ * Expands words into a program's arguments: braces, `~`, parameters, substitutions, word splitting and globs.
+ * @module
+ */
 import { forEachChild, parse, type ParsedScript, type SyntaxNode, type Word, type WordPart } from "unbash";
 import { braceAlternatives } from "../braces.ts";
 import { expandGlob } from "../paths/globs.ts";
 import { type Stream, UNKNOWN } from "../unknown.ts";
-import { escaped, isWild, unescaped } from "../wildcard.ts";
-import { captured, type Context } from "./context.ts";
+import { escapeWildcards, hasWildcard, unescapeWildcards } from "../wildcard.ts";
+import { captureOutput, type ShellContext } from "./context.ts";
 import { expandParameter, parameterValue } from "./parameters.ts";
-import { assigned, type State, type Value, valueOf } from "./state.ts";
+import { type ShellState, valueOf, type VariableValue, withVariable } from "./state.ts";
 
-/** Part of a word, as a pattern in which quoted wildcards are escaped; or the end of an argument. */
+/** Part of a word, as a pattern in which quoted wildcards are escaped. `"break"` ends an argument. */
 type Piece = { pattern: string } | "break";
 
-const literal = (text: string): Piece => ({ pattern: escaped(text) });
+const literal = (text: string): Piece => ({ pattern: escapeWildcards(text) });
 
-/** Expands the words of one command. `state` takes any assignment that a word makes. */
-export class Expander {
-  constructor(public state: State, readonly context: Context) {}
+/** Expands the words of one command. An assignment inside a word, as in `${a:=b}`, updates `state`. */
+export class WordExpander {
+  constructor(public state: ShellState, readonly context: ShellContext) {}
 
-  /** The arguments that a word becomes. */
+  /** Expands a word into arguments, with splitting and globbing. */
   fields(word: Word): string[] {
-    const { inquiry } = this.context;
-    return this.#withoutBraces(word).flatMap((one) => {
+    const { check } = this.context;
+    return this.#expandBraces(word).flatMap((one) => {
       const patterns: string[] = [];
       let isOpen = false;
       for (const piece of this.#pieces(one, true)) {
-        if (piece !== "break") patterns.push(inquiry.budget.scan((isOpen ? patterns.pop() : "") + piece.pattern));
+        if (piece !== "break") patterns.push(check.budget.scan((isOpen ? patterns.pop() : "") + piece.pattern));
         isOpen = piece !== "break";
       }
       return patterns.flatMap((pattern) => {
-        const matches = isWild(pattern) ? this.#glob(pattern, one) : [];
-        return matches.length > 0 ? matches : [unescaped(pattern)];
+        const matches = hasWildcard(pattern) ? this.#glob(pattern, one) : [];
+        return matches.length > 0 ? matches : [unescapeWildcards(pattern)];
       });
     });
   }
 
-  /** A word as one text, as in an assignment. */
+  /** Expands a word into one text, as in an assignment. */
   text(word: Word): string {
-    return unescaped(this.pattern(word));
+    return unescapeWildcards(this.pattern(word));
   }
 
-  /** A word as one pattern. */
+  /** Expands a word into one wildcard pattern. */
   pattern(word: Word): string {
-    return this.#joined(this.#pieces(word, false));
+    return this.#join(this.#pieces(word, false));
   }
 
-  /** The text of parts that stand as if in double quotes, such as a heredoc's. */
+  /** Expands parts as if they were in double quotes, as in a heredoc. */
   quoted(parts: readonly WordPart[]): string {
-    return unescaped(this.#joined(parts.flatMap((part) => this.#part(part, true, false))));
+    return unescapeWildcards(this.#join(parts.flatMap((part) => this.#part(part, true, false))));
   }
 
-  /** Judges the commands inside a node whose own value does not matter, such as a test or a sum. */
+  /** Judges the command substitutions in a node whose own value does not matter, such as a test or arithmetic. */
   substitutions(node: SyntaxNode): void {
     const pending = [node];
     for (let next; (next = pending.pop());) {
@@ -58,30 +61,30 @@ export class Expander {
     }
   }
 
-  #joined(pieces: Piece[]): string {
-    return this.context.inquiry.budget.scan(pieces.map((piece) => piece === "break" ? " " : piece.pattern).join(""));
+  #join(pieces: Piece[]): string {
+    return this.context.check.budget.scan(pieces.map((piece) => piece === "break" ? " " : piece.pattern).join(""));
   }
 
   #glob(pattern: string, word: Word): string[] {
     const isOn = (name: string): boolean => Boolean(valueOf(this.state, name)?.[0]);
     const namesHidden = word.parts?.some((part) => part.type === "ExtendedGlob" && /^[^!]\((.*\|)?\./.test(part.text));
-    return expandGlob(this.context.inquiry, pattern, this.state.cwd, {
+    return expandGlob(this.context.check, pattern, this.state.cwd, {
       matchesHidden: namesHidden || isOn("shopt dotglob") || isOn("GLOBIGNORE"),
       ignoresCase: isOn("shopt nocaseglob"),
     });
   }
 
-  #withoutBraces(word: Word): Word[] {
+  #expandBraces(word: Word): Word[] {
     const parts = word.parts ?? [];
     const at = parts.findIndex((part) => part.type === "BraceExpansion");
     if (at < 0) return [word];
-    const { budget, setting } = this.context.inquiry;
+    const { budget, config } = this.context.check;
     const [before, after] = [parts.slice(0, at), parts.slice(at + 1)].map((some) => some.map((p) => p.text).join(""));
-    return braceAlternatives(parts[at]!.text, setting.policy.rules).flatMap((choice) => {
+    return braceAlternatives(parts[at]!.text, config.policy.rules).flatMap((choice) => {
       const text = budget.scan(before + choice + after);
       const command = parse(`: ${text.replace(/^#/, "\\#")}`).commands[0]?.command;
       const words = command?.type === "Command" ? command.suffix.filter((item) => item.type === "Word") : [];
-      return budget.nested(() => words.flatMap((inner) => this.#withoutBraces(inner)));
+      return budget.nested(() => words.flatMap((inner) => this.#expandBraces(inner)));
     });
   }
 
@@ -97,15 +100,16 @@ export class Expander {
   }
 
   #tilde(user: string): string {
-    const { userHome } = this.context.inquiry.setting.policy;
+    const { userHome } = this.context.check.config.policy;
     const variable = user === "" ? "HOME" : user === "+" ? "PWD" : user === "-" ? "OLDPWD" : undefined;
     if (variable) return valueOf(this.state, variable)?.[0] ?? UNKNOWN;
     return userHome.endsWith(`/${user}`) ? userHome : UNKNOWN;
   }
 
   #part(part: WordPart, isQuoted: boolean, splits: boolean): Piece[] {
-    const { budget, fences } = this.context.inquiry;
-    const expansion = (value: Value): Piece[] => this.#expansion(value, isQuoted, splits, /\*\]?\}?$/.test(part.text));
+    const { budget, disk } = this.context.check;
+    const expansion = (value: VariableValue): Piece[] =>
+      this.#expansion(value, isQuoted, splits, /\*\]?\}?$/.test(part.text));
     switch (part.type) {
       case "Literal":
       case "SingleQuoted":
@@ -126,19 +130,19 @@ export class Expander {
             text: (word) => this.text(word),
             pattern: (word) => this.pattern(word),
             spend: (steps) => budget.spend(steps),
-            assign: (name, text) => void (this.state = assigned(this.state, name, [text])),
+            assign: (name, text) => void (this.state = withVariable(this.state, name, [text])),
           })
         ));
       case "CommandExpansion":
         return expansion([this.#substitute(part.script)().trimEnd()]);
       case "ProcessSubstitution": {
-        const path = `/dev/fd/${1000 + fences.disk.written.size}`;
-        fences.disk.written.set(path, this.#substitute(part.script));
+        const path = `/dev/fd/${1000 + disk.written.size}`;
+        disk.written.set(path, this.#substitute(part.script));
         return [literal(path)];
       }
       default:
         this.substitutions(part);
-        // An extended glob matches some of what a star does.
+        // An extended glob is treated as `*`, which matches at least the same names.
         return [
           part.type === "ExtendedGlob"
             ? { pattern: "*" }
@@ -147,13 +151,14 @@ export class Expander {
     }
   }
 
-  #expansion(value: Value, isQuoted: boolean, splits: boolean, isStar: boolean): Piece[] {
-    const apart = (pieces: Piece[]): Piece[] => pieces.flatMap((piece, index) => index ? ["break", piece] : [piece]);
-    for (const text of value) this.context.inquiry.budget.scan(text);
+  #expansion(value: VariableValue, isQuoted: boolean, splits: boolean, isStar: boolean): Piece[] {
+    const withBreaks = (pieces: Piece[]): Piece[] =>
+      pieces.flatMap((piece, index) => index ? ["break", piece] : [piece]);
+    for (const text of value) this.context.check.budget.scan(text);
     if (isQuoted) {
       return isStar
         ? [literal(value.join(valueOf(this.state, "IFS")?.[0]?.slice(0, 1) ?? " "))]
-        : apart(value.map(literal));
+        : withBreaks(value.map(literal));
     }
     const patterns = value.map((text) => text.replaceAll("\\", "\\\\"));
     if (!splits) return [{ pattern: patterns.join(" ") }];
@@ -161,12 +166,14 @@ export class Expander {
       /[\\\]^-]/g,
       "\\$&",
     );
-    return apart(patterns.flatMap((text) => text.split(new RegExp(`[${separators}]`))).map((pattern) => ({ pattern })))
+    return withBreaks(
+      patterns.flatMap((text) => text.split(new RegExp(`[${separators}]`))).map((pattern) => ({ pattern })),
+    )
       .filter((piece) => piece === "break" || piece.pattern !== "");
   }
 
   #substitute(script: ParsedScript | undefined): Stream {
     const source = script?.source ?? this.context.source;
-    return captured({ ...this.context, source }, (inner) => script && inner.evaluate(script, [this.state], inner));
+    return captureOutput({ ...this.context, source }, (inner) => script && inner.evaluate(script, [this.state], inner));
   }
 }

@@ -5,7 +5,7 @@ import { scene } from "./scene.ts";
 
 const raw = String.raw;
 
-const DISGUISED = raw`
+const INDIRECT_SPELLINGS = raw`
   git -C . push
   FOO=1 git push 2>&1
   git push > /dev/null
@@ -75,7 +75,7 @@ Deno.test("rules for commands", async (t) => {
   home.write("../.gitconfig", '[alias]\r\n\tup = "push -u"\r\n\tst = status\r\n');
 
   await t.step("Claude Code is told to ask, in any spelling", () => {
-    home.expect("ask", `git push\n/usr/bin/git push origin\ngh pr create --fill\n${DISGUISED}`);
+    home.expect("ask", `git push\n/usr/bin/git push origin\ngh pr create --fill\n${INDIRECT_SPELLINGS}`);
     home.expect("ask", [
       "git -C . merge main",
       "env deploy --yolo",
@@ -85,15 +85,22 @@ Deno.test("rules for commands", async (t) => {
     ]);
   });
 
-  await t.step("Codex gets the spellings that it prompts for, and is told the plain one for the rest", () => {
-    const host = "codex";
-    home.expect("pass", ["git push", "git add -A && git commit -m 'A b' && git push origin | cat", "git merge main"], {
-      host,
-    });
-    home.expect("deny", `${DISGUISED}\ngit push && env git push\ndeploy --yolo`, { host });
-    assert.match(home.verdict("FOO=1 git -C . push origin 2>&1", { host }).reason, /`git push origin`/);
-    assert.match(home.verdict("git push", { host }).reason, /prompts.*Bash\(git push \*\)/);
-  });
+  await t.step(
+    "on Codex, a spelling that it prompts for passes, and any other is denied with the plain spelling",
+    () => {
+      const host = "codex";
+      home.expect(
+        "pass",
+        ["git push", "git add -A && git commit -m 'A b' && git push origin | cat", "git merge main"],
+        {
+          host,
+        },
+      );
+      home.expect("deny", `${INDIRECT_SPELLINGS}\ngit push && env git push\ndeploy --yolo`, { host });
+      assert.match(home.verdict("FOO=1 git -C . push origin 2>&1", { host }).reason, /`git push origin`/);
+      assert.match(home.verdict("git push", { host }).reason, /prompts.*Bash\(git push \*\)/);
+    },
+  );
 
   await t.step("a deny holds with its options in any order, and beats an ask", () => {
     for (const host of ["claude", "codex"] as const) {

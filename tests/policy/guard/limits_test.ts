@@ -1,8 +1,8 @@
 import assert from "assert";
-import { LIMITS } from "../../../policy/guard/limits.ts";
+import { GUARD_LIMITS } from "../../../policy/guard/limits.ts";
 import { scene } from "./scene.ts";
 
-Deno.test("nothing passes for being long", async (t) => {
+Deno.test("a long command or a large folder cannot hide a protected path", async (t) => {
   await using home = await scene({ deny: ["Read(/logs/2020.txt)", "Read(/logs/07.txt)", "Read(**/vault/**)"] });
   const where = { cwd: "../repo" };
   const numbers = Array.from({ length: 80 }, (_, n) => n);
@@ -25,7 +25,7 @@ Deno.test("nothing passes for being long", async (t) => {
     home.expect("pass", ["for i in {1..900}; do for j in a b c; do echo $i > $j; done; done", "cat logs/{8..99}.txt"]);
   });
 
-  await t.step("a tree past the limit blocks, unless the command leaves protected names out", () => {
+  await t.step("a folder too large to scan is blocked, unless the command skips the protected names", () => {
     const whole = [
       "grep -r KEY .",
       "rg -uu KEY",
@@ -37,8 +37,8 @@ Deno.test("nothing passes for being long", async (t) => {
     ];
     home.expect("pass", whole, where);
     using restore = new DisposableStack();
-    restore.adopt(LIMITS.names, (names) => Object.assign(LIMITS, { names }));
-    Object.assign(LIMITS, { names: 100 });
+    restore.adopt(GUARD_LIMITS.names, (names) => Object.assign(GUARD_LIMITS, { names }));
+    Object.assign(GUARD_LIMITS, { names: 100 });
     for (const command of whole) {
       assert.match(home.verdict(command, where).reason, /past the guard's limit of 100 names/, command);
     }
@@ -53,7 +53,7 @@ Deno.test("nothing passes for being long", async (t) => {
       "find . -name big -prune -o -type f -exec cat {} +",
       "find . -type f | xargs ls -l",
     ], where);
-    // A pattern for a folder covers names of any kind.
+    // A rule for a folder covers every file in it, so selecting files by name does not avoid it.
     home.write("big/a", "");
     Deno.renameSync(`${home.machine.userHome}/repo/big`, `${home.root}/big/b`);
     assert.match(home.verdict("grep -r --include='*.md' KEY big").reason, /limit.*vault/);

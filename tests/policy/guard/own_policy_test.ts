@@ -152,7 +152,7 @@ Deno.test("the agent's own policy", async (t) => {
       "ln -s ~/.local/share/kevin/bin/kevin k; ./k init",
     ]));
 
-  await t.step("leaves reading it, and all ordinary work, alone", () =>
+  await t.step("can be read, and does not block ordinary work", () =>
     home.expect(
       "pass",
       raw`
@@ -200,17 +200,21 @@ Deno.test("the agent's own policy", async (t) => {
   });
 
   await t.step("a write meant for the home is refused elsewhere, with the right path", () => {
-    const strays = [
+    const misplacedWrites = [
       "echo x > knowledge/a.md",
       "mkdir -p projects/new",
       "cp a.txt ./reports/",
       "tee reports/a.md",
       "pandoc a.md -o reports/a.pdf",
     ];
-    home.expect("deny", strays, { cwd: "../repo" });
-    home.expect("deny", strays.map((command) => `cd ../repo && ${command}`));
+    home.expect("deny", misplacedWrites, { cwd: "../repo" });
+    home.expect("deny", misplacedWrites.map((command) => `cd ../repo && ${command}`));
     assert(home.verdict("cd /tmp; echo x > knowledge/a.md").reason.includes(`${home.root}/knowledge/a.md`));
-    home.expect("pass", [...strays, "(cd /tmp); echo x > knowledge/a.md", "cd $ELSEWHERE && echo > reports/a"]);
+    home.expect("pass", [
+      ...misplacedWrites,
+      "(cd /tmp); echo x > knowledge/a.md",
+      "cd $ELSEWHERE && echo > reports/a",
+    ]);
     home.expect("pass", [
       "cat knowledge/a.md",
       "echo x > ~/kevin/knowledge/a.md",

@@ -18,7 +18,7 @@ const REFUSED = [
   ["kevin", "pack", "enable", "http"],
 ];
 
-/** Ways to write one word. Each gives the statement that must come before, and the word. */
+/** Ways to write one word. Each returns a statement to run first, and the word. */
 const WORDS: ((word: string, name: string) => [string, string])[] = [
   (word) => ["", word],
   (word) => ["", `'${word}'`],
@@ -144,7 +144,7 @@ Deno.test("properties of the guard", async (t) => {
     );
   });
 
-  await t.step("a command built to explode is refused by a limit, or judged", () => {
+  await t.step("a command that expands enormously is refused by a limit, or judged", () => {
     const bombs = [
       "x".repeat(1_000_001),
       `echo ${"{a,b}".repeat(40)}`,

@@ -1,32 +1,32 @@
-/** A real home with secrets planted in it, and the guard's verdicts there, reached in this process. @module */
+/** A real home with secrets planted in it, in which the guard judges commands in this process. @module */
 import assert from "assert";
 import { resolve } from "path";
 import { stateFolder, userHome as sharedUserHome } from "../../../home/places.ts";
 import type { HostName } from "../../../hosts/mod.ts";
-import { guardSetting } from "../../../operations/guard/environment.ts";
-import type { Setting, Verdict } from "../../../policy/guard/call.ts";
+import { guardConfig } from "../../../operations/guard/config.ts";
+import type { GuardConfig, Verdict } from "../../../policy/guard/call.ts";
 import { judge } from "../../../policy/guard/judge.ts";
 import { buildPolicy } from "../../../policy/policy.ts";
 import { readSettings } from "../../../policy/settings.ts";
 import { type ScratchHome, scratchHome } from "../../support/home.ts";
 
-/** Where and for whom a command is judged. */
+/** The host and the working directory for which a command is judged. */
 export interface Where {
   host?: HostName;
-  /** From the home's root. */
+  /** Relative to the home's root. */
   cwd?: string;
 }
 
 /** A home to judge commands in. */
 export interface Scene extends ScratchHome {
-  setting(host?: HostName): Setting;
+  setting(host?: HostName): GuardConfig;
   verdict(command: string, where?: Where): Verdict;
-  /** Asserts one decision for every command. In a text, each line is one, and `⏎` is a line end within it. */
+  /** Asserts one decision for every command. A string has one command a line, with `⏎` for a newline in it. */
   expect(decision: Verdict["decision"], commands: string | string[], where?: Where): void;
 }
 
-/** The commands in a text that has one a line. */
-export function commandsIn(text: string): string[] {
+/** Splits a text that has one command a line. */
+function commandsIn(text: string): string[] {
   return text.split("\n").map((line) => line.trim().replaceAll("⏎", "\n")).filter(Boolean);
 }
 
@@ -67,14 +67,14 @@ export async function scene(permissions: { deny?: string[]; ask?: string[] } = {
     settings.permissions.ask.push(...permissions.ask ?? []);
   });
 
-  const setting = (host: HostName = "claude"): Setting => {
-    const given = guardSetting(buildPolicy(readSettings(home.root), { home: home.root, userHome }), host);
-    // Test files share their variables, so the places that come from those are moved to this machine afterwards.
+  const setting = (host: HostName = "claude"): GuardConfig => {
+    const given = guardConfig(buildPolicy(readSettings(home.root), { home: home.root, userHome }), host);
+    // Test files share one environment, so the paths derived from it are rewritten to this scratch machine's.
     const moved = (path: string): string =>
       path.replace(stateFolder(), `${userHome}/.local/state/kevin`).replace(sharedUserHome(), userHome);
     return { ...given, machinePaths: given.machinePaths.map(moved), machineSecrets: given.machineSecrets.map(moved) };
   };
-  const verdictUnder = (given: Setting, command: string, { cwd = "." }: Where): Verdict =>
+  const verdictUnder = (given: GuardConfig, command: string, { cwd = "." }: Where): Verdict =>
     judge({ kind: "shell", command, cwd: resolve(home.root, cwd), leavesSandbox: false }, given);
   return {
     ...home,

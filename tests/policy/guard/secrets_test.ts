@@ -253,7 +253,7 @@ Deno.test("secrets", async (t) => {
     `,
     ));
 
-  await t.step("can be listed, named and worked around", () =>
+  await t.step("can be listed and named, and do not block commands that skip them", () =>
     home.expect(
       "pass",
       raw`
@@ -343,6 +343,13 @@ Deno.test("secrets", async (t) => {
     home.expect("deny", ["cat .state/secrets/token.txt", "grep -r KEY .", "echo > .claude/settings.json"]);
     home.expect("pass", ["cat .env", "git push"]);
   });
+});
+
+Deno.test("a link whose target is not UTF-8 does not make the guard fail", async () => {
+  await using home = await scene();
+  const made = await home.machine.run(["sh", "-c", `ln -s "$(printf 'caf\\351')" knowledge/old`], { cwd: home.root });
+  assert.equal(made.code, 0, made.stderr);
+  home.expect("pass", ["cat knowledge/old", "grep -R TODO knowledge"]);
 });
 
 Deno.test("the user's own path rules hold in the shell", async () => {

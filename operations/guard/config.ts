@@ -3,19 +3,19 @@ import { LAYOUT } from "../../home/layout.ts";
 import { configFolder, installFolder, kevinRoot, stateFolder, userHome } from "../../home/places.ts";
 import { hostFolder } from "../../hosts/manifest.ts";
 import { FOLDER_VARIABLES, type HostName, HOSTS, MANIFESTS, POLICY_PATHS } from "../../hosts/mod.ts";
-import type { KevinCommands, Setting } from "../../policy/guard/call.ts";
+import type { GuardConfig, KevinCommands } from "../../policy/guard/call.ts";
 import type { Policy } from "../../policy/policy.ts";
 
-/** The build derives this file from the actions, which are too slow for the guard to load. */
+/** The build generates this file from the actions, because loading the actions would slow the guard. */
 function readKevinCommands(): KevinCommands {
   return JSON.parse(Deno.readTextFileSync(`${kevinRoot()}/dist/commands.json`));
 }
 
-/** What the guard judges against on this machine, for one host. */
-export function guardSetting(policy: Policy, host: HostName): Setting {
+/** Builds the guard's configuration for one host on this machine. */
+export function guardConfig(policy: Policy, host: HostName): GuardConfig {
   const links = ["kevin", "agent"].map((name) => `${userHome()}/.local/bin/${name}`);
   const hostSettings = MANIFESTS.flatMap((host) => {
-    // A launch without the variable would use the standard folder.
+    // The standard folder is protected too, because the host uses it when launched without its folder variable.
     const folders = new Set([hostFolder(host), `${userHome()}/${host.user.standard}`]);
     return [...folders].flatMap((folder) => host.user.settings.map((path) => join(folder, path)));
   });

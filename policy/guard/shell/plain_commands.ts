@@ -1,10 +1,10 @@
-/** The spellings that a host's prefix rules see through. @module */
+/** Finds the commands that are written plainly enough for a host's prefix rules to match them. @module */
 import type { Command, ParsedScript, SyntaxNode, Word } from "unbash";
 
 /** Bare text that the shell leaves as it is, and quoted text with nothing to expand or unescape. */
 const PLAIN_WORD = /^(?:[\w@%+=:,./-]|'[^']*'|"[^"$`\\]*")+$/;
 
-/** A program's name. The parser behind such rules takes declarations for syntax, and not for commands. */
+/** A program's name. The host's parser treats declarations such as `export` as syntax, and not as commands. */
 const PLAIN_NAME = /^(?!(declare|typeset|export|readonly|local|unset|unsetenv)$)[\w./-]+$/;
 
 function isPlainWord(node: SyntaxNode): node is Word {
@@ -23,8 +23,8 @@ function commandsOf(node: SyntaxNode): (Command | undefined)[] {
 }
 
 /**
- * A script's commands, if it is nothing but literal words joined by `&&`, `||`, `;` and `|`. Anything else in it, a
- * comment too, hides every one of its commands from such rules.
+ * Returns a script's commands if it has only literal words joined by `&&`, `||`, `;` and `|`. Anything else, even a
+ * comment, hides all of its commands from prefix rules, and the set is then empty.
  */
 export function plainCommands(script: ParsedScript, source: string): Set<Command> {
   const commands = script.commands.flatMap(commandsOf);

@@ -1,0 +1,47 @@
+import type { GuardConfig, Objection } from "./call.ts";
+import { WorkBudget } from "./limits.ts";
+import type { DiskView } from "./paths/disk_view.ts";
+import { Protections } from "./paths/protections.ts";
+
+/** Thrown to stop checking a call, since nothing found later could override a denial. */
+export class Denial extends Error {
+  constructor(readonly objection: Objection) {
+    super(objection.reason);
+  }
+}
+
+/** The state of the guard while it checks one tool call. */
+export class CallCheck {
+  readonly home: string;
+  readonly disk: DiskView;
+  readonly protections: Protections;
+  readonly budget: WorkBudget = new WorkBudget();
+  /** The first objection that needs the user's approval. */
+  firstAsk?: Objection;
+  /** A rule that the host will prompt for by itself. */
+  promptedRule?: string;
+  /** Whether a folder was too large to scan, so that the guard assumed that it contains protected files. */
+  hitNameLimit = false;
+
+  constructor(readonly config: GuardConfig) {
+    this.home = config.policy.home;
+    this.protections = new Protections(config);
+    this.disk = this.protections.disk;
+  }
+
+  /**
+   * Throws a denial, or records an `ask`. If the host cannot ask, an `ask` becomes a denial whose reason ends with
+   * `advice`.
+   */
+  raise(objection: Objection, advice = "Ask the user to do it."): void {
+    // The program's name is logged, so anything that does not look like one is replaced: it could be a pasted key.
+    const loggable = {
+      ...objection,
+      program: /^[\w.+[-]{1,24}$/.test(objection.program) ? objection.program : "shell",
+    };
+    if (loggable.decision === "deny") throw new Denial(loggable);
+    if (this.config.canAsk) return void (this.firstAsk ??= loggable);
+    const reason = `${loggable.reason} This host cannot ask for it as it is written. ${advice}`;
+    throw new Denial({ ...loggable, decision: "deny", reason });
+  }
+}

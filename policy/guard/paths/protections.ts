@@ -1,0 +1,111 @@
+/**
+ * The paths that the guard protects: those in the policy's rules, and built-in ones that no setting can remove.
+ * @module
+ */
+import { isWithin } from "../../../home/disk.ts";
+import type { Access } from "../../../home/home.ts";
+import { LAYOUT } from "../../../home/layout.ts";
+import { covers, governs, type PathPattern } from "../../path_rule.ts";
+import type { GuardConfig } from "../call.ts";
+import { childPath, DiskView } from "./disk_view.ts";
+
+/** A protected path or pattern, with the rule that protects it. */
+export interface Protection extends PathPattern {
+  decision: "deny" | "ask";
+  /** The user's rule as written, or the name of one that is built in. */
+  rule: string;
+  kind: "secret" | "policy" | "rule";
+  /** `read` stops both reading and writing, and `write` stops only writing. */
+  access: Access;
+}
+
+/**
+ * The entries of `.git`, besides `hooks` and `config`, that can name a program or redirect git to other hooks or
+ * settings.
+ */
+const GIT_FILES = ["commondir", "config.worktree", "modules", "worktrees", "rebase-merge"];
+const USER_GIT_FILES = [".gitconfig", ".config/git/config"];
+
+/** The protections for one call, and the view of the disk that resolves their links. */
+export class Protections {
+  readonly disk: DiskView;
+  readonly home: string;
+  readonly store: string;
+  readonly #config: GuardConfig;
+  readonly #lists: Partial<Record<Access, { protection: Protection; lowerCased: PathPattern }[]>> = {};
+
+  constructor(config: GuardConfig) {
+    const { home, paths } = config.policy;
+    this.#config = config;
+    this.home = home;
+    this.store = childPath(home, LAYOUT.secrets);
+    const denied = paths.filter((rule) => rule.decision === "deny" && rule.access === "read" && !rule.glob);
+    this.disk = new DiskView([this.store, ...denied.map(({ base }) => base).filter((base) => !isWithin(home, base))]);
+  }
+
+  /**
+   * Returns the protection that covers an absolute, normalised path, a deny before an ask. Case is ignored, because
+   * some disks ignore it.
+   */
+  find(path: string, access: Access): Protection | undefined {
+    const lower = path.toLowerCase();
+    return this.#list(access).find(({ lowerCased }) => lower.startsWith(lowerCased.base) && covers(lowerCased, lower))
+      ?.protection;
+  }
+
+  /** Returns the protection for a file that can make git run a program. Such a file may be removed, but not written. */
+  findGitFile(path: string): Protection | undefined {
+    const { userHome } = this.#config.policy;
+    const bases = [
+      ...GIT_FILES.map((name) => `${this.home}/.git/${name}`),
+      ...USER_GIT_FILES.map((name) => childPath(userHome, name)),
+    ];
+    const base = bases.find((base) => isWithin(path.toLowerCase(), base.toLowerCase()));
+    return base === undefined
+      ? undefined
+      : { base, decision: "deny", rule: "git hooks and config", kind: "policy", access: "write" };
+  }
+
+  /** Returns every protection against this kind of access. */
+  all(access: Access): Protection[] {
+    return this.#list(access).map(({ protection }) => protection);
+  }
+
+  #list(access: Access): { protection: Protection; lowerCased: PathPattern }[] {
+    if (this.#lists[access]) return this.#lists[access];
+    // Duplicates are dropped, since the local settings repeat most rules. A base is also protected under its real path.
+    const reals = new Map<string, string>();
+    const distinct = new Map<string, { protection: Protection; lowerCased: PathPattern }>();
+    for (const protection of this.#gather(access)) {
+      if (!reals.has(protection.base)) reals.set(protection.base, this.disk.real(protection.base));
+      for (const base of [protection.base, reals.get(protection.base)!]) {
+        const key = `${base}\0${protection.glob}`;
+        if (distinct.has(key)) continue;
+        distinct.set(key, {
+          protection: { ...protection, base },
+          lowerCased: { base: base.toLowerCase(), glob: protection.glob },
+        });
+      }
+    }
+    return this.#lists[access] = [...distinct.values()];
+  }
+
+  #gather(access: Access): Protection[] {
+    const { policy, policyPaths, machinePaths, machineSecrets } = this.#config;
+    const builtIn = (kind: Protection["kind"], rule: string, bases: string[]): Protection[] =>
+      bases.map((base) => ({ base, decision: "deny", rule, kind, access: kind === "secret" ? "read" : "write" }));
+    const fromRules = (decision: Protection["decision"]): Protection[] =>
+      policy.paths.filter((rule) => rule.decision === decision && governs(rule, access))
+        .map(({ base, glob, text, access }) => ({ base, glob, access, decision, rule: text, kind: "rule" }));
+    const own = access === "read" ? [] : [
+      ...builtIn("policy", "policy files", policyPaths.map((path) => childPath(this.home, path))),
+      ...builtIn("policy", "install and host settings", machinePaths),
+    ];
+    return [
+      ...builtIn("secret", "secret store", [this.store, ...machineSecrets]),
+      ...own,
+      ...fromRules("deny"),
+      ...fromRules("ask"),
+    ];
+  }
+}
