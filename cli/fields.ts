@@ -1,4 +1,4 @@
-/** An action's schema as a command's arguments and options, and what was typed as the action's input. @module */
+/** Maps an action's schema to a command's arguments and options, and parses them into the action's input. @module */
 import { parseArgs } from "node:util";
 import type * as z from "zod";
 import { messageOf, UsageError } from "../home/error.ts";
@@ -12,13 +12,13 @@ export const COMMON_OPTIONS = {
   help: { type: "boolean", short: "h" },
 } as const;
 
-/** Marks with a NUL, which no argument can hold, the text that would be taken for options, such as `- buy milk`. */
-export function withTextMarked(args: string[]): string[] {
+/** Prefixes a NUL, which no argument can contain, to text that would be parsed as an option, such as `- buy milk`. */
+export function escapeDashedText(args: string[]): string[] {
   return args.map((arg) => /^-[^=]*\s|^-\d/.test(arg) ? `\0${arg}` : arg);
 }
 
 /** One field of an action, as the command line has it. */
-export interface Field {
+export interface CommandField {
   key: string;
   /** The option's name, without its dashes. An argument has none. */
   option?: string;
@@ -37,7 +37,7 @@ function innermost(schema: z.ZodType): z.ZodType {
 }
 
 /** An action's arguments in order, then its options. */
-export function fieldsOf({ input, positional = [], joinsWords }: Action): Field[] {
+export function fieldsOf({ input, positional = [], joinsWords }: Action): CommandField[] {
   return [...new Set([...positional, ...Object.keys(input.shape)])].map((key) => {
     const outer = input.shape[key] as z.ZodType;
     const schema = innermost(outer);
@@ -52,7 +52,7 @@ export function fieldsOf({ input, positional = [], joinsWords }: Action): Field[
   });
 }
 
-/** The value of what was typed for a field, once or several times. */
+/** Converts the text that was typed for a field, once or several times, to the field's type. */
 function valueOf(key: string, schema: z.ZodType, typed: string[]): unknown {
   const text = typed.at(-1)!;
   const { element } = schema.def as { element?: z.ZodType };
@@ -78,7 +78,7 @@ export function readInput(action: Action, args: string[]): Record<string, unknow
   let parsed: { values: Record<string, unknown>; positionals: string[] };
   try {
     parsed = parseArgs({
-      args: withTextMarked(args),
+      args: escapeDashedText(args),
       options: { ...COMMON_OPTIONS, ...Object.fromEntries(own) },
       allowPositionals: true,
     });

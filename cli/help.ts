@@ -4,21 +4,21 @@ import { ACTION_GROUPS } from "../actions.ts";
 import { listInWords } from "../home/text.ts";
 import { HOST_NAMES, MANIFESTS } from "../hosts/mod.ts";
 import type { Action } from "../policy/action.ts";
-import { type Field, fieldsOf } from "./fields.ts";
+import { type CommandField, fieldsOf } from "./fields.ts";
 
 type Row = [term: string, meaning: string];
 
 const WIDTH = 100;
 
-const COMMON: Row[] = [
+const COMMON_OPTION_ROWS: Row[] = [
   ["--home <dir>", "the home (default: the one that holds this folder)"],
   ["--json", "print one JSON value"],
   ["-y, --yes", "agree to the confirmation, and take the defaults"],
   ["-h, --help", "show this"],
 ];
 
-/** The commands that `bin/kevin` starts under roles of their own, by heading. */
-const LAUNCHED: Record<string, Row[]> = {
+/** The commands that are not actions, by heading. `bin/kevin` starts each under its own role. */
+const SEPARATE_COMMANDS: Record<string, Row[]> = {
   "Reaching outside": [["search", "Search the web."]],
   "Run by the hosts": [
     ["mcp", "Serve Kevin's tools over MCP on standard input and output."],
@@ -40,7 +40,7 @@ function section(heading: string, rows: Row[]): string[] {
   return rows.length > 0 ? [`${heading}:\n${lines.join("\n")}`] : [];
 }
 
-function fieldRow({ key, option, schema, description = "", isOptional, isRest }: Field): Row {
+function fieldRow({ key, option, schema, description = "", isOptional, isRest }: CommandField): Row {
   const choices = schema.type === "enum" ? ` (${(schema as z.ZodEnum).options.join(", ")})` : "";
   const name = key + (isRest ? "..." : "");
   if (!option) return [isOptional ? `[${name}]` : `<${name}>`, description + choices];
@@ -68,16 +68,16 @@ export function commandHelp(action: Action): string {
     ["Usage: kevin", action.command, "[options]", ...args!.map(([term]) => term)].join(" "),
     wrapped(action.description, 0),
     ...section("Arguments", args!),
-    ...section("Options", [...options!, ...COMMON]),
+    ...section("Options", [...options!, ...COMMON_OPTION_ROWS]),
   ].join("\n\n");
 }
 
-/** The help for no words, a word that only holds commands, or a launched command. `undefined` for any other. */
+/** The help for `kevin`, a group such as `task`, or a separate command. Other words get `undefined`. */
 export function groupHelp(words: string[]): string | undefined {
-  const launched = Object.values(LAUNCHED).flat().find(([name]) => name === words[0]);
-  if (launched) {
-    const protocol = launched[1].startsWith("Hook") ? ` --hook-protocol=${HOST_NAMES.join("|")}` : "";
-    return `Usage: kevin ${launched[0]}${protocol} [--home <dir>]\n\n${launched[1]}`;
+  const separate = Object.values(SEPARATE_COMMANDS).flat().find(([name]) => name === words[0]);
+  if (separate) {
+    const protocol = separate[1].startsWith("Hook") ? ` --hook-protocol=${HOST_NAMES.join("|")}` : "";
+    return `Usage: kevin ${separate[0]}${protocol} [--home <dir>]\n\n${separate[1]}`;
   }
   const usage = ["Usage: kevin", ...words, "<command> [options]"].join(" ");
   if (words.length > 0) {
@@ -87,9 +87,9 @@ export function groupHelp(words: string[]): string | undefined {
   return [
     usage,
     `A personal agent that remembers, inside ${listInWords(MANIFESTS.map(({ title }) => title), "and")}.`,
-    ...Object.keys({ ...ACTION_GROUPS, ...LAUNCHED }).flatMap((heading) =>
-      section(heading, [...commandRows(ACTION_GROUPS[heading] ?? [], []), ...LAUNCHED[heading] ?? []])
+    ...Object.keys({ ...ACTION_GROUPS, ...SEPARATE_COMMANDS }).flatMap((heading) =>
+      section(heading, [...commandRows(ACTION_GROUPS[heading] ?? [], []), ...SEPARATE_COMMANDS[heading] ?? []])
     ),
-    ...section("Options", [...COMMON, ["--version", "show Kevin's version"]]),
+    ...section("Options", [...COMMON_OPTION_ROWS, ["--version", "show Kevin's version"]]),
   ].join("\n\n");
 }

@@ -6,11 +6,27 @@ import { VERSION } from "../home/version.ts";
 import { MANIFESTS } from "../hosts/mod.ts";
 import { failureMessage, perform } from "../operations/perform.ts";
 import type { Action } from "../policy/action.ts";
-import { COMMON_OPTIONS, readInput, withTextMarked } from "./fields.ts";
-import { findCommand } from "./find_command.ts";
+import { COMMON_OPTIONS, escapeDashedText, readInput } from "./fields.ts";
 import { personTerminal, show, showJson } from "./terminal.ts";
 
 type Options = Record<string, unknown>;
+
+const taskActions = async (): Promise<Action[]> => (await import("../tasks/actions.ts")).TASK_ACTIONS;
+
+/** Building every schema takes as long as starting Deno, so the most frequent commands load only their own. */
+const FREQUENT_COMMANDS = new Map<string | undefined, () => Promise<Action[]>>([
+  ["task", taskActions],
+  ["today", taskActions],
+  ["recall", async () => (await import("../recall/actions.ts")).RECALL_ACTIONS],
+  ["capture", async () => (await import("../knowledge/notes/actions.ts")).CAPTURE_ACTIONS],
+  ["lesson", async () => (await import("../knowledge/lessons/actions.ts")).LESSON_ACTIONS],
+]);
+
+/** The action whose command these words start with. */
+async function findCommand(words: string[]): Promise<Action | undefined> {
+  const actions = await FREQUENT_COMMANDS.get(words[0])?.() ?? (await import("../actions.ts")).ACTIONS;
+  return actions.find(({ command }) => command?.split(" ").every((word, at) => words[at] === word));
+}
 
 /** The folder that the host was launched in, when a host runs this command, and otherwise the current one. */
 function launchFolder(): string {
@@ -34,8 +50,8 @@ async function run(action: Action, input: unknown, options: Options): Promise<nu
   return action.exitCode?.(output) ?? 0;
 }
 
-/** Answers words that are no command: with help if that was asked for, and otherwise as wrong usage. */
-async function explain(words: string[], { help, version }: Options): Promise<number> {
+/** Prints help for words that are not a command. The status is 2 unless help or the version was asked for. */
+async function showGroupHelp(words: string[], { help, version }: Options): Promise<number> {
   if (words.length === 0 && version) return show(Deno.stdout, VERSION), 0;
   const { groupHelp } = await import("./help.ts");
   let known = words.length;
@@ -48,9 +64,9 @@ async function explain(words: string[], { help, version }: Options): Promise<num
 
 /** Runs the `kevin` command, and gives its exit status: 0 done, 1 failed, 2 wrong usage. */
 export async function main(args: string[]): Promise<number> {
-  const loosely = parseArgs({ args: withTextMarked(args), options: COMMON_OPTIONS, strict: false });
+  const loosely = parseArgs({ args: escapeDashedText(args), options: COMMON_OPTIONS, strict: false });
   const action = await findCommand(loosely.positionals);
-  if (!action) return await explain(loosely.positionals.slice(0, 3), loosely.values);
+  if (!action) return await showGroupHelp(loosely.positionals.slice(0, 3), loosely.values);
   try {
     if (loosely.values.help) {
       show(Deno.stdout, (await import("./help.ts")).commandHelp(action));

@@ -1,4 +1,4 @@
-/** `kevin search`. It is apart from the other commands, so that it starts quickly and can run confined. @module */
+/** `kevin search`. It has its own entry point, to start quickly and run with fewer permissions. @module */
 import { readStdin } from "../home/bounded_read.ts";
 import { writeAll } from "../home/disk.ts";
 import { TICKET_VARIABLE } from "../packs/search/claude_code/command_forms.ts";
@@ -40,6 +40,7 @@ if (flags.includes("--stdin") || flags.includes("--json")) writeAll(Deno.stdout,
 else if (envelope.ok) show(Deno.stdout, printEnvelope(envelope));
 else show(Deno.stderr, `kevin: ${printEnvelope(envelope)}`);
 
-// With a ticket, the session's Stop hook sends. What cannot be sent now waits, and is no fault of the search.
+// With a ticket, the session's Stop hook exports the trace. A trace that cannot be sent now stays queued, and does not
+// fail the search.
 if (scope && envelope.result && !ticket) await exportBriefly(scope).catch(() => {});
 Deno.exit(envelope.exit_code);

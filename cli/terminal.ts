@@ -10,7 +10,7 @@ function writeLine(stream: typeof Deno.stdout | typeof Deno.stderr, text: string
   try {
     writeAll(stream, `${text}\n`);
   } catch (error) {
-    // The reader, such as `head`, has seen enough.
+    // The reader, such as `head`, has closed the pipe.
     if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
   }
 }
@@ -25,7 +25,7 @@ export function showJson(value: unknown): void {
   writeLine(Deno.stdout, JSON.stringify(value));
 }
 
-function readInput(maxBytes: number): string | undefined {
+function readPipedInput(maxBytes: number): string | undefined {
   if (Deno.stdin.isTerminal()) return undefined;
   const { bytes, isCut } = readStdin(maxBytes);
   if (isCut) throw new KevinError(`Standard input is over the limit of ${maxBytes} bytes.`);
@@ -68,7 +68,7 @@ export function personTerminal({ yes, json }: { yes: boolean; json: boolean }): 
   const isInteractive = !yes && Deno.stdin.isTerminal() && Deno.stdout.isTerminal();
   return {
     isInteractive,
-    readInput: (maxBytes) => Promise.try(readInput, maxBytes),
+    readInput: (maxBytes) => Promise.try(readPipedInput, maxBytes),
     say: (text) => show(json ? Deno.stderr : Deno.stdout, text),
     async confirm(message): Promise<boolean> {
       if (yes) return true;
@@ -86,7 +86,7 @@ export function personTerminal({ yes, json }: { yes: boolean; json: boolean }): 
       return answer.trim() || fallback;
     },
     askSecret: (message) =>
-      Promise.try(() => readInput(MAX_SECRET_BYTES)?.replace(/\r?\n$/, "") ?? readHidden(message)),
+      Promise.try(() => readPipedInput(MAX_SECRET_BYTES)?.replace(/\r?\n$/, "") ?? readHidden(message)),
     progress(label, done, total): void {
       if (!Deno.stderr.isTerminal()) return;
       const bar = "█".repeat(Math.round(BAR_WIDTH * Math.min(1, done / (total || 1)))).padEnd(BAR_WIDTH, "░");

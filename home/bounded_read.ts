@@ -1,6 +1,6 @@
 /** Reads standard input and HTTP bodies up to a limit. @module */
 
-/** What was read of a stream. */
+/** The bytes that were kept from a stream. */
 export interface BoundedBytes {
   bytes: Uint8Array;
   /** Whether the stream had more than the limit. */

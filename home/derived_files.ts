@@ -1,5 +1,5 @@
-/** Files that Kevin can make again: reading never fails on a damaged one, and writing never fails a command. @module */
-import { writeAll } from "./disk.ts";
+/** Files that Kevin can rebuild. A damaged one counts as missing, and a failed write is ignored. @module */
+import { ifAccessible, writeAll } from "./disk.ts";
 import { KevinError } from "./error.ts";
 import { openForUpdate, readText, writeText } from "./files.ts";
 import type { Home } from "./home.ts";
@@ -26,27 +26,21 @@ export function readJson<T>(home: Home, path: string): T | undefined {
   }
 }
 
-function attempt(home: Home, write: () => void): boolean {
-  // Where the store is hidden, a stored secret cannot be redacted from what was derived.
+function tryWrite(home: Home, write: () => void): boolean {
+  // Where the secret store is hidden, stored secrets could not be redacted from the derived text.
   if (!isStoreVisible(home)) return false;
-  try {
-    write();
-    return true;
-  } catch (error) {
-    // A deny rule, a read-only home or a full disk only means deriving it again.
-    if (error instanceof KevinError || /os error \d+/.test(String(error))) return false;
-    throw error;
-  }
+  // After a deny rule, a read-only home or a full disk, the file only has to be derived again.
+  return ifAccessible(() => (write(), true)) ?? false;
 }
 
-/** Replaces a derived file whole if it can, and says whether it did. */
+/** Replaces a derived file atomically, and returns whether it could. */
 export function writeDerived(home: Home, path: string, text: string): boolean {
-  return attempt(home, () => writeText(home, path, text));
+  return tryWrite(home, () => writeText(home, path, text));
 }
 
-/** Stores a value for `readJson` if it can. It does not wait for the disk, since a torn file only counts as missing. */
+/** Caches a value for `readJson` if it can. The write is not atomic, since a partial file counts as missing. */
 export function writeCache(home: Home, path: string, value: object): boolean {
-  return attempt(home, () => {
+  return tryWrite(home, () => {
     using file = openForUpdate(home, path, { truncate: true });
     writeAll(file, JSON.stringify(value));
   });

@@ -2,7 +2,7 @@
 import { basename, dirname, join, resolve } from "path";
 import { KevinError, RefusedPath } from "./error.ts";
 
-/** Ends the name under which a file is written before it replaces the real one. */
+/** The suffix of the temporary file (the draft) that `replaceFile` writes and then renames. */
 export const DRAFT_SUFFIX = ".kevin-draft";
 
 /** Runs a file operation, giving `undefined` when its path does not exist. */
@@ -36,7 +36,7 @@ export function isFileError(error: unknown): boolean {
     (/\(os error \d+\)/.test(error.message) || ("code" in error && error.code === "EINVAL"));
 }
 
-/** What is at a path, following links, or `undefined`. */
+/** The file information for a path, following links, or `undefined` when it does not exist. */
 export function stat(path: string): Deno.FileInfo | undefined {
   return ifPresent(() => Deno.statSync(path));
 }
@@ -51,7 +51,7 @@ export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
 }
 
-/** Where an absolute path leads once links are followed, also when its end, or a link's target, does not exist yet. */
+/** Resolves the links in an absolute path, even when its last parts or a link's target do not exist yet. */
 export function realPath(path: string): string {
   const real = ifPresent(() => Deno.realPathSync(path));
   if (real !== undefined) return real;
@@ -60,7 +60,7 @@ export function realPath(path: string): string {
   return ifPresent(() => Deno.lstatSync(own))?.isSymlink ? realPath(resolve(parent, Deno.readLinkSync(own))) : own;
 }
 
-/** Bytes as text. A byte order mark stays, so that an edit can write it back; `trim` and `\s` both match it. */
+/** Decodes UTF-8. A byte order mark is kept, so that an edit can write it back; `trim` and `\s` both match it. */
 export function decode(bytes: Uint8Array, name: string): string {
   try {
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
@@ -82,13 +82,13 @@ export function writeAll(file: { writeSync(bytes: Uint8Array): number }, data: s
 }
 
 /**
- * Replaces a file whole or not at all, making its folder if needed. The file keeps its mode unless one is given.
- * A link at `path` would be replaced: pass `realPath(path)` to write through it.
+ * Replaces a file atomically, creating its folder if needed. The file keeps its mode unless one is given. A link at
+ * `path` would be replaced, so pass `realPath(path)` to write through it.
  */
 export function replaceFile(path: string, data: string | Uint8Array, mode?: number): void {
   const draft = path + DRAFT_SUFFIX;
   const finalMode = mode ?? stat(path)?.mode ?? undefined;
-  using file = ifPresent(() => claimDraft(draft, finalMode)) ?? claimDraftInNewFolder(draft, finalMode);
+  using file = ifPresent(() => createLockedDraft(draft, finalMode)) ?? createDraftInNewFolder(draft, finalMode);
   try {
     writeAll(file, data);
     file.syncDataSync();
@@ -100,33 +100,33 @@ export function replaceFile(path: string, data: string | Uint8Array, mode?: numb
   }
 }
 
-function claimDraftInNewFolder(draft: string, mode?: number): Deno.FsFile {
+function createDraftInNewFolder(draft: string, mode?: number): Deno.FsFile {
   Deno.mkdirSync(dirname(draft), { recursive: true });
-  return claimDraft(draft, mode);
+  return createLockedDraft(draft, mode);
 }
 
-// A draft has one fixed name, so that Deno's flags can grant it and the next writer clears what a killed one left.
-// Whoever holds the lock on the file that the name leads to owns the name.
-function claimDraft(draft: string, mode?: number): Deno.FsFile {
+// A draft has a fixed name, so that Deno's flags can grant it and the next writer can remove one that a killed process
+// left. A writer owns the draft while it holds the lock on the file that is at that path.
+function createLockedDraft(draft: string, mode?: number): Deno.FsFile {
   while (true) {
     try {
       const file = Deno.openSync(draft, { write: true, createNew: true, mode });
-      if (locksName(file, draft)) return file;
+      if (lockAndCheckPath(file, draft)) return file;
       file.close();
     } catch (error) {
       if (!(error instanceof Deno.errors.AlreadyExists)) throw error;
-      ifPresent(() => clearAbandoned(draft));
+      ifPresent(() => removeAbandonedDraft(draft));
     }
   }
 }
 
-function clearAbandoned(draft: string): void {
+function removeAbandonedDraft(draft: string): void {
   if (!Deno.lstatSync(draft).isFile) return Deno.removeSync(draft);
   using file = Deno.openSync(draft);
-  if (locksName(file, draft)) Deno.removeSync(draft);
+  if (lockAndCheckPath(file, draft)) Deno.removeSync(draft);
 }
 
-function locksName(file: Deno.FsFile, name: string): boolean {
+function lockAndCheckPath(file: Deno.FsFile, name: string): boolean {
   file.lockSync(true);
   return ifPresent(() => Deno.lstatSync(name))?.ino === file.statSync().ino;
 }

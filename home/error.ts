@@ -8,12 +8,12 @@ export class UsageError extends KevinError {
   override name = "UsageError";
 }
 
-/** The sentence to show for anything thrown. */
+/** The message to show for any thrown value. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** A path that leads where Kevin must not go. */
+/** The error for a path that Kevin is not allowed to read or write. */
 export class RefusedPath extends KevinError {
   constructor(path: string, access: "read" | "write", reason: string) {
     super(`Cannot ${access} ${path}: ${reason}.`);

@@ -6,7 +6,7 @@
  * @module
  */
 import { dirname, join, relative, resolve } from "path";
-import { decode, entries, ifPresent, isWithin, realPath, replaceFile, stat } from "./disk.ts";
+import { decode, entries, ifAccessible, ifPresent, isWithin, realPath, replaceFile, stat } from "./disk.ts";
 import { KevinError, RefusedPath } from "./error.ts";
 import type { Access, Home } from "./home.ts";
 import { CONTENT_FOLDERS, LAYOUT, STATE_FOLDERS } from "./layout.ts";
@@ -17,29 +17,31 @@ export const MAX_FILE_BYTES = 256 * 1024 * 1024;
 const WRITABLE = [...CONTENT_FOLDERS, ...STATE_FOLDERS];
 
 /**
- * The real, absolute path for this access, or a `RefusedPath`. A read stays in the home and out of the secret store.
- * A write stays in the content or state folder that `path` names. Neither passes a deny rule of the user's.
+ * Resolves a path to its real, absolute form, or throws a `RefusedPath`. A read must stay in the home and out of the
+ * secret store. A write must stay in the content or state folder that `path` names. The user's deny rules apply to
+ * both.
  */
 export function locate(home: Home, path: string, access: Access): string {
   if (path.includes("\0") || path.split("/").includes("..")) {
     throw new RefusedPath(path, access, "a path in the home has no `..` or NUL in it");
   }
-  const written = resolve(home.root, path);
-  const area = access === "read" ? "." : WRITABLE.find((folder) => isWithin(written, join(home.root, folder)));
+  const unresolved = resolve(home.root, path);
+  const area = access === "read" ? "." : WRITABLE.find((folder) => isWithin(unresolved, join(home.root, folder)));
   if (area === undefined) throw new RefusedPath(path, access, `it is outside ${CONTENT_FOLDERS.join("/, ")}/`);
-  const real = resolveLinks(written);
+  const real = resolveLinks(unresolved);
   if (real === undefined || !isWithin(real, join(home.root, area))) {
     throw new RefusedPath(path, access, `it leads outside ${area === "." ? "the home" : `${area}/`}`);
   }
   if (isWithin(real, join(home.root, LAYOUT.secrets))) throw new RefusedPath(path, access, "it is in the secret store");
-  // Rules that keep the agent from Kevin's state, or from editing the record of sessions, are not meant for Kevin.
-  const own = access === "write" ? [...STATE_FOLDERS, LAYOUT.sessions] : STATE_FOLDERS;
-  if (own.some((folder) => [written, real].every((p) => isWithin(p, join(home.root, folder))))) return real;
-  const rule = home.denial(real, access) ?? (real === written ? undefined : home.denial(written, access));
+  // Deny rules keep the agent out of Kevin's state and stop it from editing sessions. Kevin's own code is exempt.
+  const exempt = access === "write" ? [...STATE_FOLDERS, LAYOUT.sessions] : STATE_FOLDERS;
+  if (exempt.some((folder) => [unresolved, real].every((p) => isWithin(p, join(home.root, folder))))) return real;
+  const rule = home.denial(real, access) ?? (real === unresolved ? undefined : home.denial(unresolved, access));
   if (rule) throw new RefusedPath(path, access, `the rule ${rule} denies it`);
   return real;
 }
 
+/** Gives `undefined` for a link that loops or leads outside Deno's flags. Other errors keep their own message. */
 function resolveLinks(path: string): string | undefined {
   try {
     return realPath(path);
@@ -49,7 +51,7 @@ function resolveLinks(path: string): string | undefined {
   }
 }
 
-/** What is at a path, or `undefined`. */
+/** The file information for a path, or `undefined` when it does not exist. */
 export function fileInfo(home: Home, path: string): Deno.FileInfo | undefined {
   return stat(locate(home, path, "read"));
 }
@@ -65,7 +67,7 @@ export function readText(home: Home, path: string): string | undefined {
   return bytes && decode(bytes, path);
 }
 
-/** Creates or replaces a file, whole or not at all. */
+/** Creates or replaces a file atomically. */
 export function writeText(home: Home, path: string, text: string): void {
   replaceFile(locate(home, path, "write"), text);
 }
@@ -76,7 +78,7 @@ export function removeFile(home: Home, path: string): void {
   ifPresent(() => Deno.removeSync(resolve(home.root, path)));
 }
 
-/** Moves a file or folder to a name that is free. */
+/** Moves a file or folder. It throws if the target exists. */
 export function move(home: Home, from: string, to: string): void {
   const [source, target] = [locate(home, from, "write"), locate(home, to, "write")];
   if (stat(target)) throw new KevinError(`Cannot move ${from} to ${to}: that name is taken.`);
@@ -92,31 +94,23 @@ export function openForUpdate(home: Home, path: string, options: Deno.OpenOption
 }
 
 /**
- * The files under a folder, at any depth, that end in `suffix` and may be read, in name order. Hidden names and
- * links to folders are passed over.
+ * Lists the readable files under a folder, at any depth, whose names end in `suffix`, in name order. It skips hidden
+ * names and links to folders.
  */
 export function listFiles(home: Home, folder: string, suffix = ".md"): string[] {
   const found: string[] = [];
+  const linksToFile = (path: string): boolean => ifAccessible(() => fileInfo(home, path))?.isFile ?? false;
   const visit = (real: string, shown: string): void => {
     for (const { name, isDirectory, isFile } of entries(real)) {
       if (name.startsWith(".")) continue;
       const [child, path] = [`${real}/${name}`, `${shown}/${name}`];
       if (isDirectory) {
         if (!home.denial(child, "read")) visit(child, path);
-      } else if (name.endsWith(suffix) && (isFile ? !home.denial(child, "read") : isReadableFile(home, path))) {
+      } else if (name.endsWith(suffix) && (isFile ? !home.denial(child, "read") : linksToFile(path))) {
         found.push(path);
       }
     }
   };
   visit(locate(home, folder, "read"), relative(home.root, resolve(home.root, folder)));
   return found;
-}
-
-function isReadableFile(home: Home, path: string): boolean {
-  try {
-    return fileInfo(home, path)?.isFile ?? false;
-  } catch (error) {
-    if (error instanceof RefusedPath) return false;
-    throw error;
-  }
 }

@@ -1,7 +1,7 @@
 const BYTES = new Uint8Array(8);
 const HALVES = new DataView(BYTES.buffer);
 
-/** Sixteen hex digits that tell texts apart. It is synchronous and quick, and no defence against a forger. */
+/** A fast, synchronous hash of a text, as 16 hex digits. It is not cryptographic. */
 export function fingerprint(text: string): string {
   let [high, low] = [0x6a09e667, 0x3c6ef372];
   for (let at = 0; at < text.length; at++) {
@@ -16,7 +16,7 @@ export function fingerprint(text: string): string {
   return BYTES.toHex();
 }
 
-/** The fingerprint of a text's length and both its ends, at a cost that does not grow with it. */
+/** Hashes only the length and both ends of a long text, so that its cost does not grow with the text. */
 export function roughFingerprint(text: string): string {
   return fingerprint(text.length <= 512 ? text : text.length + text.slice(0, 256) + text.slice(-256));
 }

@@ -1,8 +1,8 @@
-/** The YAML that most frontmatter is, read many times faster than the library reads it. @module */
+/** A fast parser for the simple YAML that most frontmatter uses. The YAML library reads the rest. @module */
 // deno-lint-ignore-file no-control-regex -- control characters are left to the library.
 
 const LINE = /^([a-z][a-z\d_]{0,63}):(?: +(.*))?$/;
-/** Starts with a letter or a date, so is no number, and has nothing that YAML gives a meaning to. */
+/** An unquoted string. It starts with a letter or a date, so it is not a number, and it has no YAML syntax in it. */
 const PLAIN =
   /^(?:[A-Za-z\u00C0-\u1FFF\u3001-\uD7FF]|\d{4}-\d\d-\d\d)(?:[^\0-\x1F\x7F-\xA0:#[\]{}\uFEFF]|:(?=\d))*(?<! )$/;
 const QUOTED = /^"([^\0-\x1F"\\]*)"$/;

@@ -1,29 +1,29 @@
-/** Lets a server's background work stand aside while calls are coming in. @module */
+/** Lets the server's background work pause while tool calls are running. @module */
 
-/** A caller that has just had its answer often calls again at once. */
-const LULL_MS = 10;
-/** Background work may hold a lock that a call is waiting for. */
-const LONGEST_WAIT_MS = 100;
+/** The server counts as busy for this long after a call, because another call often follows at once. */
+const IDLE_MS = 10;
+/** The pause is limited, because background work may hold a lock that a call is waiting for. */
+const MAX_WAIT_MS = 100;
 
-let calls = 0;
+let activeCalls = 0;
 let lastEnded = -Infinity;
 
 /** Runs a call that someone is waiting for. */
 export async function inForeground<T>(call: () => Promise<T>): Promise<T> {
-  calls++;
+  activeCalls++;
   try {
     return await call();
   } finally {
-    calls--;
+    activeCalls--;
     lastEnded = performance.now();
   }
 }
 
-/** Waits a moment, and longer while calls are under way. */
+/** Yields to the event loop, and then waits until no call is running or `MAX_WAIT_MS` has passed. */
 export async function standAside(): Promise<void> {
-  const deadline = performance.now() + LONGEST_WAIT_MS;
-  const isBusy = (): boolean => calls > 0 || performance.now() - lastEnded < LULL_MS;
-  do await new Promise((resolve) => setTimeout(resolve, isBusy() ? LULL_MS : 0)); while (
-    isBusy() && performance.now() < deadline
-  );
+  const deadline = performance.now() + MAX_WAIT_MS;
+  const isBusy = (): boolean => activeCalls > 0 || performance.now() - lastEnded < IDLE_MS;
+  do {
+    await new Promise((resolve) => setTimeout(resolve, isBusy() ? IDLE_MS : 0));
+  } while (isBusy() && performance.now() < deadline);
 }

@@ -3,7 +3,7 @@ import { type Document, isMap, isNode, isScalar, isSeq, parseDocument, stringify
 import { KevinError } from "./error.ts";
 import { flatFields } from "./flat_yaml.ts";
 
-/** A markdown file taken apart. Its body has `\n` line ends. */
+/** A parsed markdown file. Its body has `\n` line ends. */
 export interface Markdown {
   fields: Record<string, unknown>;
   body: string;
@@ -16,13 +16,13 @@ export class FrontmatterError extends KevinError {
   }
 }
 
-const MAX_FRONTMATTER = 512 * 1024;
-/** The library looks for a repeated key in quadratic time. */
+const MAX_FRONTMATTER_LENGTH = 512 * 1024;
+/** The number of keys is limited because the YAML library takes quadratic time to check for duplicates. */
 const MAX_KEYS = 5000;
 const OPENING = /^\s*(?<![^\n\uFEFF])---[^\S\r\n]*(?:\r?\n|(\r))/;
 const CLOSING = /(?<=\n)(?:---|\.\.\.)[^\S\n]*(?:\n|$)/g;
 
-/** The library's commonest complaints, in the words of someone who was not thinking of YAML. */
+/** The YAML library's most common errors, reworded for someone who does not know YAML. */
 const PLAIN_REASONS: Record<string, string> = {
   BLOCK_AS_IMPLICIT_KEY: "a value with `: ` in it needs quotes, and a key must not be indented",
   BAD_SCALAR_START: "a value that starts with `@`, `%` or a backtick needs quotes",
@@ -31,14 +31,14 @@ const PLAIN_REASONS: Record<string, string> = {
   MULTILINE_IMPLICIT_KEY: "a line must be `key: value`, with a space after the colon",
 };
 
-interface Bounds {
+interface Offsets {
   start: number;
   end: number;
   body: number;
 }
 
 /** Where the YAML starts and ends, and where the body starts. */
-function bounds(text: string, path: string): Bounds | undefined {
+function bounds(text: string, path: string): Offsets | undefined {
   const opening = OPENING.exec(text);
   if (!opening) return undefined;
   const start = CLOSING.lastIndex = opening[0].length;
@@ -47,7 +47,9 @@ function bounds(text: string, path: string): Bounds | undefined {
   };
   if (opening[1]) refuse("its lines end in CR; save it with LF or CRLF line ends");
   const closing = CLOSING.exec(text) ?? refuse("the frontmatter has no closing `---`");
-  if (closing.index - start > MAX_FRONTMATTER) refuse(`the frontmatter is over ${MAX_FRONTMATTER >> 10} KiB`);
+  if (closing.index - start > MAX_FRONTMATTER_LENGTH) {
+    refuse(`the frontmatter is over ${MAX_FRONTMATTER_LENGTH >> 10} KiB`);
+  }
   return { start, end: closing.index, body: CLOSING.lastIndex };
 }
 
@@ -60,7 +62,7 @@ function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split("\n").length;
 }
 
-function parseYaml(text: string, { start, end }: Bounds, path: string): Document {
+function parseYaml(text: string, { start, end }: Offsets, path: string): Document {
   const yaml = text.slice(start, end);
   if (yaml.split(/:\s/, MAX_KEYS + 2).length > MAX_KEYS + 1) {
     throw new FrontmatterError(path, lineAt(text, start), `the frontmatter has over ${MAX_KEYS} keys`);
@@ -74,7 +76,7 @@ function parseYaml(text: string, { start, end }: Bounds, path: string): Document
   }
   const [error] = document.errors;
   if (error) {
-    // A quote or bracket that is never closed is noticed further down, but is mended where it opens.
+    // The library reports an unclosed quote or bracket further down, but the user must fix it where it opens.
     const unclosed = /^[\w-]+: *(?:"(?!.*")|'(?!.*')|\[(?!.*\])|\{(?!.*\}))/m.exec(yaml.slice(0, error.pos[1] + 1));
     const marker = /^<{7} /m.exec(yaml);
     const [at, reason] = marker
@@ -117,7 +119,7 @@ export function parseMarkdown(text: string, path: string): Markdown {
   }
 }
 
-/** A field's lines. Every text takes one line, so that none can end the frontmatter or swallow a comment. */
+/** Formats one field. Each string takes one line, so that it cannot close the frontmatter or absorb a comment. */
 function field(key: string, value: unknown, block: boolean): string {
   if (!block && [value].flat().every((item) => typeof item === "string")) {
     const line = `${key}: ${Array.isArray(value) ? `[${value.join(", ")}]` : value}\n`;
@@ -143,7 +145,7 @@ export function formatMarkdown({ fields, body }: Markdown): string {
 }
 
 /** Where a key starts and its value ends in the YAML, and whether that value is a list of `- item` lines. */
-function fieldSpan(text: string, at: Bounds, key: string, path: string): [number, number, boolean] | undefined {
+function fieldSpan(text: string, at: Offsets, key: string, path: string): [number, number, boolean] | undefined {
   const yaml = text.slice(at.start, at.end);
   if (flatFields(yaml)) {
     const start = `\n${yaml}`.indexOf(`\n${key}:`);
@@ -171,7 +173,7 @@ function withField(text: string, key: string, value: unknown, path: string): str
   if (!span) return text.slice(0, at.end) + whole + text.slice(at.end);
   const [from, valueEnd] = [at.start + span[0], at.start + span[1]];
   const to = from + text.slice(from, valueEnd).replace(/[ \t\r\n]+$/, "").length;
-  // A comment after the old value stays, unless the new one spans lines and would swallow it.
+  // A comment after the old value is kept, unless the new value spans several lines and would absorb it.
   if (lines.length === 1) return text.slice(0, from) + lines[0] + text.slice(to);
   return text.slice(0, text.lastIndexOf("\n", from) + 1) + whole + text.slice(text.indexOf("\n", to) + 1);
 }
@@ -181,7 +183,8 @@ export function withFields(text: string, changes: Record<string, unknown>, path:
   const eol = text.includes("\r\n") ? "\r\n" : "\n";
   const before = parseMarkdown(text, path).fields;
   if (!bounds(text, path)) text = text.replace(/^\uFEFF?/, `$&---${eol}---${eol}`);
-  // Anchors, or all the fields in one pair of braces, tie a field to its neighbours: read back what the edit gives.
+  // With anchors, or with all the fields in one pair of braces, an edit can change other fields. So the result is
+  // parsed again and checked.
   try {
     const edited = Object.entries(changes).reduce((text, [key, value]) => withField(text, key, value, path), text);
     if (JSON.stringify(parseMarkdown(edited, path).fields) === JSON.stringify({ ...before, ...changes })) return edited;

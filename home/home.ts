@@ -3,7 +3,7 @@ import { readFile, stat } from "./disk.ts";
 import { KevinError } from "./error.ts";
 import { FORMAT, LAYOUT } from "./layout.ts";
 
-/** The two things that a rule can deny of a path. */
+/** The kinds of access to a path that a rule can deny. */
 export type Access = "read" | "write";
 
 /** An open home. */
@@ -12,7 +12,7 @@ export interface Home {
   readonly root: string;
   /** The rule of the user's policy that denies this access to an absolute path, if one does. */
   denial(path: string, access: Access): string | undefined;
-  /** Text that differs between two policies that deny different reads. A home with no policy has none. */
+  /** The rules that deny reads, as text to key a cache on. It is absent when the home has no policy. */
   readonly readRules?: string;
 }
 
@@ -24,7 +24,7 @@ export interface Marker {
   version: string;
 }
 
-/** A home with no policy over it, for code that must work while the settings are missing or being written. */
+/** Opens a home with no deny rules, for code that must work while the settings are missing or being written. */
 export function bareHome(root: string): Home {
   return { root, denial: () => undefined };
 }
@@ -50,7 +50,7 @@ export function readMarker(root: string): Marker | undefined {
     const { format, version } = JSON.parse(text.trim());
     if (Number.isInteger(format) && typeof version === "string") return { format, version };
   } catch {
-    // Reported below, like a marker of the wrong shape.
+    // The error below covers invalid JSON too.
   }
   throw new KevinError(`Cannot read ${join(root, LAYOUT.marker)}: it is damaged. Restore it from git.`);
 }

@@ -33,13 +33,13 @@ export function isTimeZone(name: string): boolean {
   }
 }
 
-/** The user's time zone: the one in `USER.md`, else the machine's. The banner reports one that is not known. */
+/** The time zone in `USER.md` if it is valid, or else the machine's. The banner reports an invalid one. */
 export function timeZone(home: Home): string {
   const stated = statedTimeZone(home);
   return stated !== undefined && isTimeZone(stated) ? stated : Temporal.Now.timeZoneId();
 }
 
-/** The present moment in the user's time zone. */
+/** The current time in the user's time zone. */
 export function now(home: Home): Temporal.ZonedDateTime {
   return Temporal.Now.zonedDateTimeISO(timeZone(home));
 }

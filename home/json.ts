@@ -12,7 +12,7 @@ export function parseObject(text: string, name: string): JsonObject {
     const plain = JSON.parse(source);
     if (isObject(plain)) return plain;
   } catch {
-    // Read below, with comments allowed and the line of any fault.
+    // The lenient parser below allows comments, and finds the line of any error.
   }
   const errors: ParseError[] = [];
   const value = parse(source, errors, { allowTrailingComma: true, allowEmptyContent: true });

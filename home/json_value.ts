@@ -1,4 +1,4 @@
-/** JSON values, apart from their parser, which takes time to load. @module */
+/** Types and accessors for JSON values. They are separate from `json.ts`, whose parser is slow to load. @module */
 
 /** Any value that JSON can hold. */
 export type Json = string | number | boolean | null | Json[] | JsonObject;
@@ -18,7 +18,7 @@ export function valueAt(value: unknown, ...keys: string[]): Json | undefined {
   return keys.reduce<Json | undefined>((at, key) => isObject(at) ? at[key] : undefined, value as Json);
 }
 
-/** A value that should be text, or `undefined` when it is empty or something else. */
+/** The value if it is a non-empty string, or else `undefined`. */
 export function textIn(value: Json | undefined): string | undefined {
   return typeof value === "string" && value !== "" ? value : undefined;
 }

@@ -36,7 +36,7 @@ export const LAYOUT = {
   secrets: ".state/secrets",
   keys: ".state/secrets/.env",
   account: ".state/secrets/.env.claude.json",
-  /** Present wherever the real store is visible. Claude Code's sandbox shows an empty folder in its place. */
+  /** This file shows that the secret store is visible. Claude Code's sandbox shows an empty folder instead. */
   sentinel: ".state/secrets/README",
 } as const;
 
@@ -49,7 +49,7 @@ export const STATE_FOLDERS: readonly string[] = [LAYOUT.records, LAYOUT.local, L
 /** The paths that decide how the agent is confined, besides the hosts' wiring folders. */
 export const OWN_POLICY_PATHS: readonly string[] = [".mcp.json", ".state", ".git/hooks", ".git/config"];
 
-/** The identity stack, in the order that the agent reads it. */
+/** The files that describe the agent and the user, in the order that the agent reads them. */
 export const IDENTITY_STACK: readonly string[] = [LAYOUT.soul, LAYOUT.identity, LAYOUT.user];
 
 /** The three indexes that every session loads. */

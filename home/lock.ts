@@ -7,8 +7,8 @@ import { LAYOUT } from "./layout.ts";
  * Waits for an open file's exclusive lock, which lasts until the file is closed or its process dies.
  * It polls, because a blocking wait would stop a server in which another call holds the lock.
  */
-export async function lockFile(file: Deno.FsFile, what: string, patienceMs = 60_000): Promise<void> {
-  const deadline = performance.now() + patienceMs;
+export async function lockFile(file: Deno.FsFile, what: string, timeoutMs = 60_000): Promise<void> {
+  const deadline = performance.now() + timeoutMs;
   while (!file.tryLockSync(true)) {
     if (performance.now() > deadline) throw new KevinError(`Another Kevin process is busy with ${what}. Try again.`);
     await new Promise((resolve) => setTimeout(resolve, 2 + Math.random() * 10));

@@ -9,7 +9,7 @@ const MAX_LOG_BYTES = 256 * 1024;
 /** A logged event, with the time at which it was logged. */
 export type Logged<Event> = Event & { at: string };
 
-/** Adds an event to the log of this name. A full log becomes the older half, which replaces the one before it. */
+/** Adds an event to the log of this name. A full log is renamed to `.old`, replacing the previous `.old` file. */
 export function appendLog(home: Home, name: string, event: object): void {
   const path = `${LAYOUT.logs}/${name}.jsonl`;
   using file = openForUpdate(home, path, { append: true });
@@ -27,7 +27,7 @@ export function readLog<Event>(home: Home, name: string): Logged<Event>[] {
       const event = line && JSON.parse(line);
       return typeof event?.at === "string" ? [event] : [];
     } catch {
-      // A full disk can cut a line short, also inside a character.
+      // A full disk can truncate a line, even in the middle of a character.
       return [];
     }
   });

@@ -1,6 +1,6 @@
 import { messageOf } from "./error.ts";
 
-/** How a program ended. One that could not be started has code 127, and the reason as its `stderr`. */
+/** A program's exit code and output. If it could not start, the code is 127 and `stderr` has the reason. */
 export interface Ran {
   code: number;
   stdout: string;
@@ -12,11 +12,11 @@ export interface RunOptions {
   cwd?: string;
   env?: Record<string, string>;
   stdin?: string;
-  /** It is killed after this long. */
+  /** The timeout, after which the program is killed. */
   seconds?: number;
 }
 
-/** Runs a program to its end, with no shell. Only the `cli` role may. */
+/** Runs a program without a shell, and waits for it to exit. Only the `cli` role has the permission. */
 export async function runProgram([program, ...args]: string[], options: RunOptions = {}): Promise<Ran> {
   const { cwd, env, stdin = "", seconds = 60 } = options;
   let child: Deno.ChildProcess;
@@ -28,7 +28,7 @@ export async function runProgram([program, ...args]: string[], options: RunOptio
     return { code: 127, stdout: "", stderr: messageOf(error) };
   }
   // A program may exit without reading its input.
-  const fed = new Blob([stdin]).stream().pipeTo(child.stdin).catch(() => {});
-  const [{ code, stdout, stderr }] = await Promise.all([child.output(), fed]);
+  const inputWritten = new Blob([stdin]).stream().pipeTo(child.stdin).catch(() => {});
+  const [{ code, stdout, stderr }] = await Promise.all([child.output(), inputWritten]);
   return { code, stdout: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr).trim() };
 }

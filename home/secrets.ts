@@ -1,6 +1,6 @@
 /** The secret store. This is the only module that opens it; Deno's flags decide which roles may. @module */
 import { join } from "path";
-import { readFile, realPath, replaceFile, stat } from "./disk.ts";
+import { ifAccessible, readFile, realPath, replaceFile, stat } from "./disk.ts";
 import { KevinError } from "./error.ts";
 import type { Home } from "./home.ts";
 import { isObject, parseObject } from "./json.ts";
@@ -22,12 +22,7 @@ export function parseDotenv(text: string): Map<string, string> {
 
 /** Whether this process sees the real store. In a host's sandbox it is hidden, or looks empty. */
 export function isStoreVisible(home: Home): boolean {
-  try {
-    return stat(join(home.root, LAYOUT.sentinel)) !== undefined;
-  } catch (error) {
-    if (error instanceof Deno.errors.PermissionDenied || error instanceof Deno.errors.NotCapable) return false;
-    throw error;
-  }
+  return ifAccessible(() => stat(join(home.root, LAYOUT.sentinel))) !== undefined;
 }
 
 function readStoreFile(home: Home, path: string): string {
@@ -51,7 +46,7 @@ export function readAccount(home: Home): Map<string, string> {
   return new Map(Object.entries(isObject(env) ? env : {}).map(([name, value]) => [name, String(value)]));
 }
 
-/** Changes one file of the store, which only its owner can read. */
+/** Edits one file of the store under a lock, and leaves it readable by its owner only. */
 export function updateStoreFile(home: Home, path: string, edit: (text: string) => string): Promise<void> {
   return withLock(home, "secrets", () => {
     const text = edit(readStoreFile(home, path));

@@ -1,11 +1,11 @@
-/** Where `sync` stands on this machine: one small JSON file, which Claude Code's mod reads too. @module */
+/** The progress of `sync` on this machine. It is one small JSON file, which Claude Code's mod also reads. @module */
 import { readJson } from "./derived_files.ts";
 import { writeText } from "./files.ts";
 import type { Home } from "./home.ts";
 import { valueAt } from "./json.ts";
 import { LAYOUT } from "./layout.ts";
 
-/** The file, which holds a `SyncState`. */
+/** The path of the file that holds the `SyncState`. */
 export const SYNC_FILE = `${LAYOUT.local}/sync.json`;
 
 /** The steps of a sync, in order. */
@@ -19,13 +19,13 @@ export type SyncStep = typeof SYNC_STEPS[number];
 
 /** The state of sync. Times are ISO 8601 instants. */
 export interface SyncState {
-  /** The step under way, numbered from 1. It stays after an interruption: `touched` tells how long ago that was. */
+  /** The current step, numbered from 1. It remains after an interruption, and `touched` says how old it is. */
   running?: { step: SyncStep; number: number; total: number; touched: string };
-  /** When a sync last ran to its end. */
+  /** When a sync last finished. */
   completed?: string;
 }
 
-/** A step as it is recorded. */
+/** Builds the `running` field for a step. */
 export function runningStep(step: SyncStep, touched: string): NonNullable<SyncState["running"]> {
   return { step, number: SYNC_STEPS.indexOf(step) + 1, total: SYNC_STEPS.length, touched };
 }

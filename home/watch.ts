@@ -1,36 +1,36 @@
-/** Lets a long-running process learn which of a home's files changed, where a command has to look at each. @module */
+/** Tells a long-running process which of a home's files have changed, so that it need not scan them all. @module */
 import { relative } from "path";
-import { DRAFT_SUFFIX, isWithin, stat } from "./disk.ts";
+import { DRAFT_SUFFIX, ifAccessible, isWithin, stat } from "./disk.ts";
 import { locate } from "./files.ts";
 import type { Home } from "./home.ts";
 import { CONTENT_FOLDERS, LAYOUT } from "./layout.ts";
 
-const MARKS = `${LAYOUT.cache}/marks`;
-const MARK_PATIENCE_MS = 100;
-/** A network drive or a hard link changes a file with no event, so events are trusted only this long after a scan. */
-const TRUST_MS = 60_000;
+const PROBE_FOLDER = `${LAYOUT.cache}/marks`;
+const PROBE_TIMEOUT_MS = 100;
+/** On a network drive or through a hard link, a file can change with no event. So readers scan again this often. */
+const RESCAN_MS = 60_000;
 
 interface Watch {
   watchers: Deno.FsWatcher[];
-  /** The folders that are watched. One that was replaced no longer is. */
-  identity: string;
-  marks: Map<string, (isSeen: boolean) => void>;
-  /** Emptied when events were lost. */
+  /** Identifies the watched folders by inode and creation time. A folder that is replaced needs a new watcher. */
+  folderIds: string;
+  probes: Map<string, (isSeen: boolean) => void>;
+  /** Each reader's changes since it last asked. The map is cleared when events were lost, which forces a scan. */
   readers: Map<string, { changed: Set<string>; scannedAt: number }>;
 }
 
 const watches = new Map<string, Watch | undefined>();
 
-/** Has this process watch a home's files from its next `changedPaths` on. */
+/** Makes this process watch a home's files, starting with its next call to `changedPaths`. */
 export function keepWatching(home: Home): void {
   if (!watches.has(home.root)) watches.set(home.root, undefined);
 }
 
-async function follow(root: string, events: Deno.FsWatcher, watch: Watch): Promise<void> {
+async function recordEvents(root: string, events: Deno.FsWatcher, watch: Watch): Promise<void> {
   for await (const { kind, paths, flag } of events) {
     if (flag === "rescan") watch.readers.clear();
     for (const path of kind === "access" ? [] : paths) {
-      watch.marks.get(path)?.(true);
+      watch.probes.get(path)?.(true);
       const inHome = relative(root, path);
       const isContent = CONTENT_FOLDERS.some((folder) => isWithin(inHome, folder));
       if (!isContent || inHome.includes("/.") || path.endsWith(DRAFT_SUFFIX)) continue;
@@ -39,62 +39,67 @@ async function follow(root: string, events: Deno.FsWatcher, watch: Watch): Promi
   }
 }
 
-/** The watch on the home's folders as they are now, if there can be one. */
+/** The home's watch, restarted if a folder was replaced, or `undefined` when watching is not possible. */
 function currentWatch(home: Home): Watch | undefined {
   const before = watches.get(home.root);
   let watch: Watch | undefined;
   try {
-    if (!stat(`${home.root}/${MARKS}`)) Deno.mkdirSync(locate(home, MARKS, "write"), { recursive: true });
-    const folders = [...CONTENT_FOLDERS, MARKS].map((folder) => `${home.root}/${folder}`).filter(stat);
+    if (!stat(`${home.root}/${PROBE_FOLDER}`)) Deno.mkdirSync(locate(home, PROBE_FOLDER, "write"), { recursive: true });
+    const folders = [...CONTENT_FOLDERS, PROBE_FOLDER].map((folder) => `${home.root}/${folder}`).filter(stat);
     const infos = folders.map((folder) => Deno.lstatSync(folder));
-    const identity = infos.map(({ ino, birthtime }) => `${ino} ${birthtime?.getTime()}`).join();
-    if (before?.identity === identity) return before;
+    const folderIds = infos.map(({ ino, birthtime }) => `${ino} ${birthtime?.getTime()}`).join();
+    if (before?.folderIds === folderIds) return before;
     before?.watchers.splice(0).forEach((watcher) => watcher.close());
-    // Events would name a linked folder's files by their real paths.
+    // A linked folder is not watched, because its events would carry real paths and not the home's.
     if (!infos.some(({ isSymlink }) => isSymlink)) {
-      // Deno gives a watcher every event of the process whose real path is under the watcher's own. The folders' one
-      // would so miss a new link to elsewhere in the home, and the root's one gets it without watching `.git`.
+      // Deno gives each watcher all of the process's events whose real path is under the watcher's own path. The first
+      // watcher would therefore miss a new link to elsewhere in the home. The second, on the root, receives that event
+      // and the first one's too, without watching `.git`.
       const watchers = [Deno.watchFs(folders), Deno.watchFs(home.root, { recursive: false })];
-      const started: Watch = watch = { watchers, identity, marks: new Map(), readers: new Map() };
-      follow(home.root, watchers[1]!, started).catch(() => started.identity = "");
+      const started: Watch = watch = { watchers, folderIds, probes: new Map(), readers: new Map() };
+      recordEvents(home.root, watchers[1]!, started).catch(() => started.folderIds = "");
     }
   } catch {
-    // The system's watches are used up, or the home is read-only. Scanning is slower, and as right.
+    // The system has run out of watches, or the home is read-only. Readers then scan, which is slower but correct.
     before?.watchers.splice(0).forEach((watcher) => watcher.close());
   }
   watches.set(home.root, watch);
   return watch;
 }
 
-/** Events come late but in order: once that of a new file has come, so have those of all earlier writes. */
-async function hasCaughtUp(home: Home, watch: Watch): Promise<boolean> {
-  const mark = `${home.root}/${MARKS}/${crypto.randomUUID()}`;
+/**
+ * Waits for all pending events, and returns whether they arrived in time. Events are delayed but ordered, so it creates
+ * a probe file and waits for that file's event.
+ */
+async function flushEvents(home: Home, watch: Watch): Promise<boolean> {
+  const probe = `${home.root}/${PROBE_FOLDER}/${crypto.randomUUID()}`;
   const { promise, resolve } = Promise.withResolvers<boolean>();
-  const timer = setTimeout(() => resolve(false), MARK_PATIENCE_MS);
-  watch.marks.set(mark, resolve);
+  const timer = setTimeout(() => resolve(false), PROBE_TIMEOUT_MS);
+  watch.probes.set(probe, resolve);
   try {
-    Deno.createSync(mark).close();
-    Deno.removeSync(mark);
-    return await promise;
-  } catch {
-    // The cache was deleted this moment, or the disk is full.
-    return false;
+    // This fails when the cache has just been deleted, or the disk is full.
+    const isWritten = ifAccessible(() => {
+      Deno.createSync(probe).close();
+      Deno.removeSync(probe);
+      return true;
+    });
+    return isWritten ? await promise : false;
   } finally {
     clearTimeout(timer);
-    watch.marks.delete(mark);
+    watch.probes.delete(probe);
   }
 }
 
 /**
- * The files and folders that were made, changed or removed since this reader last asked, with every write that
- * finished before the call; or `undefined` when it has to look at everything. Each is told once, so act on the answer
- * before the next `await`. A change to a link's target is not told.
+ * Returns the files and folders that were created, changed or removed since this reader last asked, including every
+ * write that finished before the call. It returns `undefined` when the reader must scan everything. Each change is
+ * reported once, so act on the result before the next `await`. A change to a link's target is not reported.
  */
 export async function changedPaths(home: Home, reader: string): Promise<Set<string> | undefined> {
   const watch = watches.has(home.root) ? currentWatch(home) : undefined;
   if (!watch) return undefined;
-  const last = await hasCaughtUp(home, watch) ? watch.readers.get(reader) : undefined;
-  const isTrusted = last && Date.now() - last.scannedAt < TRUST_MS;
+  const last = await flushEvents(home, watch) ? watch.readers.get(reader) : undefined;
+  const isTrusted = last && Date.now() - last.scannedAt < RESCAN_MS;
   watch.readers.set(reader, { changed: new Set(), scannedAt: isTrusted ? last.scannedAt : Date.now() });
   return isTrusted ? last.changed : undefined;
 }

@@ -1,4 +1,4 @@
-/** What `bin/kevin` and the host hand to a hook. @module */
+/** Reads the options that `bin/kevin` passes to a hook, and the payload that the host sends. @module */
 import { readStdin } from "../home/bounded_read.ts";
 import { KevinError } from "../home/error.ts";
 import { isObject, type JsonObject } from "../home/json_value.ts";
@@ -10,7 +10,7 @@ export function option(name: string): string | undefined {
   return Deno.args[at] === `--${name}` ? Deno.args[at + 1] : Deno.args[at]!.slice(name.length + 3);
 }
 
-/** The JSON object on standard input.  */
+/** The JSON object on standard input. */
 export function readPayload(maxBytes = 32 * 1024 * 1024): JsonObject {
   const { bytes, isCut } = readStdin(maxBytes);
   if (isCut) throw new KevinError(`The host's payload is over ${maxBytes >> 20} MiB.`);

@@ -1,4 +1,8 @@
-/** `kevin search-trace`: a home's trace hooks. It always exits 0 and prints nothing, so it decides nothing. @module */
+/**
+ * `kevin search-trace`: a home's trace hooks. It always exits 0 and prints nothing to standard output, so it never
+ * affects what the host does.
+ * @module
+ */
 import { bareHome } from "../home/home.ts";
 import { hostName } from "../hosts/mod.ts";
 import { TURNS } from "../hosts/turns.ts";
@@ -12,6 +16,6 @@ try {
   const event = TURNS[host].readEvent(readPayload());
   if (event) await onSearchEvent(homeScope(home), host, event);
 } catch (error) {
-  const { hookMessage, reportFailure } = await import("../sessions/hook_failures.ts");
-  await reportFailure(home, "search-trace", hookMessage(error));
+  const { hookErrorMessage, reportFailure } = await import("../sessions/hook_failures.ts");
+  await reportFailure(home, "search-trace", hookErrorMessage(error));
 }

@@ -4,7 +4,7 @@ import { bareHome } from "../home/home.ts";
 import type { JsonObject } from "../home/json.ts";
 import { HOST_NAMES, hostName, HOSTS } from "../hosts/mod.ts";
 import { onStart } from "../operations/session_start/hook.ts";
-import { hookMessage, reportFailure } from "../sessions/hook_failures.ts";
+import { hookErrorMessage, reportFailure } from "../sessions/hook_failures.ts";
 import { option, readPayload } from "./input.ts";
 
 const root = option("home") ?? Deno.cwd();
@@ -23,11 +23,11 @@ try {
     payload = readPayload();
   } catch (error) {
     // The session still gets its memory.
-    problems.push(hookMessage(error));
+    problems.push(hookErrorMessage(error));
   }
   const started = await onStart(root, host, HOSTS[host].hooks.readStart(payload), problems);
   if (started) reply(started.context, started.banner);
 } catch (error) {
-  const message = await reportFailure(bareHome(root), "session-start", hookMessage(error), true);
+  const message = await reportFailure(bareHome(root), "session-start", hookErrorMessage(error), true);
   reply("Kevin's memory could not be loaded for this session.", `Kevin failed: ${message}`);
 }

@@ -8,6 +8,6 @@ import { option, readPayload } from "./input.ts";
 try {
   writeAll(Deno.stdout, statusLine(option("home") ?? Deno.cwd(), readPayload()));
 } catch (error) {
-  // The host shows standard output alone, and nothing of a command that fails.
+  // Claude Code shows only standard output, and shows nothing if the command fails.
   writeAll(Deno.stdout, `Kevin has no status line. ${oneLine(messageOf(error))}\n`);
 }

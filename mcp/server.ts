@@ -12,7 +12,7 @@ import type { Action } from "../policy/action.ts";
 import { type GovernedHome, openHome } from "../policy/open_home.ts";
 import { callTool, describeTool } from "./tools.ts";
 
-// Codex shows the model only this until it searches for a tool, so it names what there is.
+// Codex shows the model only this text until the model searches for a tool, so the text names the tools.
 const INSTRUCTIONS =
   "Kevin: the user's long-term memory, tasks and reports. Call `recall` unasked, before you answer, whenever the user " +
   "refers to earlier work, a person, a decision or a preference that is not in your context, and before you say that " +
@@ -30,7 +30,7 @@ function tryOpen(root: string | undefined): GovernedHome | undefined {
   }
 }
 
-async function prepare(actions: Action[], root: string | undefined): Promise<void> {
+async function runServeHooks(actions: Action[], root: string | undefined): Promise<void> {
   for (const { onServe } of actions) {
     const home = onServe && tryOpen(root);
     if (home) await Promise.try(onServe, home).catch((error) => console.error(failureMessage(error)));
@@ -40,7 +40,7 @@ async function prepare(actions: Action[], root: string | undefined): Promise<voi
 /** The server for the home at `root`. Outside a home it offers only `ping`. */
 export function createServer(root: string | undefined): Server {
   const home = tryOpen(root);
-  // The process's flags were fixed at launch, so the packs that it offers are too.
+  // The process's permissions are fixed at launch, so the set of packs that it offers is fixed too.
   const isOffered = ({ tool, pack }: Action): boolean =>
     root === undefined ? tool === "ping" : tool !== undefined && (!pack || (!!home && isEnabled(home.policy, pack)));
   const offered = ACTIONS.filter(isOffered);
@@ -49,8 +49,8 @@ export function createServer(root: string | undefined): Server {
     instructions: root === undefined ? undefined : INSTRUCTIONS,
   });
   let timer: ReturnType<typeof setTimeout> | undefined;
-  // The wait lets the host's first `tools/list` through.
-  const warmUp = (): void => Deno.unrefTimer(timer ??= setTimeout(() => prepare(offered, root), 100));
+  // The delay lets the server answer the host's first `tools/list` before background work starts.
+  const warmUp = (): void => Deno.unrefTimer(timer ??= setTimeout(() => runServeHooks(offered, root), 100));
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: offered.map(describeTool) }));
   server.setRequestHandler(CallToolRequestSchema, ({ params }) => {
     const action = offered.find(({ tool }) => tool === params.name);

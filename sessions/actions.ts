@@ -2,13 +2,13 @@ import * as z from "zod";
 import { HOST_NAMES } from "../hosts/mod.ts";
 import { type Action, defineAction } from "../policy/action.ts";
 import type { SessionHeader } from "./session.ts";
-import type { Page, ShownSession } from "./show.ts";
+import type { SessionPage, ShownSession } from "./show.ts";
 
-const minute = (time: string): string => time.slice(0, 16).replace("T", " ");
+const toMinute = (time: string): string => time.slice(0, 16).replace("T", " ");
 
 function printSession({ id, host, path, turns }: ShownSession): string {
   const printed = turns.map(({ role, time, text, work = [] }) =>
-    [`${role === "user" ? "User" : "Assistant"}, ${minute(time)}`, text, ...work.map((line) => `Work: ${line}`)].join(
+    [`${role === "user" ? "User" : "Assistant"}, ${toMinute(time)}`, text, ...work.map((line) => `Work: ${line}`)].join(
       "\n",
     )
   );
@@ -33,7 +33,7 @@ export const SESSION_ACTIONS: Action[] = [
         .map(({ id, host, started, path }) => ({ id, host, started, path }));
     },
     print: (sessions) =>
-      sessions.map(({ id, host, started }) => `${minute(started)}  ${host.padEnd(6)}  ${id}`).join("\n") ||
+      sessions.map(({ id, host, started }) => `${toMinute(started)}  ${host.padEnd(6)}  ${id}`).join("\n") ||
       "No sessions yet. `kevin import` brings in past ones.",
   }),
   defineAction({
@@ -55,7 +55,7 @@ export const SESSION_ACTIONS: Action[] = [
       offset: z.number().int().min(0).default(0).describe("characters of the first turn to skip"),
     }),
     effect: "read",
-    run: async ({ id, limit, ...from }, { home }): Promise<Page> =>
+    run: async ({ id, limit, ...from }, { home }): Promise<SessionPage> =>
       (await import("./show.ts")).sessionPage(home, id, from, limit),
     print: printSession,
   }),

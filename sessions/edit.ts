@@ -2,26 +2,26 @@
 import { removeFile, writeText } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
 import { withLock } from "../home/lock.ts";
-import { reviseArchive } from "./archive.ts";
 import { MARKER, quote, unquote, WORK } from "./format.ts";
+import { bumpRevision } from "./lookup.ts";
 import { sessionFiles, sessionKey } from "./names.ts";
 import { parseBlocks } from "./parse.ts";
 import { readSessionText } from "./read.ts";
 import type { SessionHeader } from "./session.ts";
 import { writeTombstone } from "./tombstone.ts";
 
-/** Runs `work` while nothing else writes any session. A fork repeats its parent's turns, so there is one lock for all. */
+/** Runs `work` under the lock that all sessions share. There is only one, because a fork repeats its parent's turns. */
 export function withSessionsLock<T>(home: Home, work: () => T | Promise<T>): Promise<T> {
   return withLock(home, "sessions", work);
 }
 
-/** Removes a session for good: no import, resume or fork brings its turns back. What is said later is captured. */
+/** Removes a session permanently: no import, resume or fork restores its turns. Later turns are still captured. */
 export function forgetSession(home: Home, session: Pick<SessionHeader, "host" | "id" | "path">): Promise<void> {
   return withSessionsLock(home, () => {
     const key = sessionKey(session.host, session.id);
     const paths = [session.path, ...sessionFiles(home).filter((file) => file.key === key).map(({ path }) => path)];
     const ids = paths.flatMap((path) => parseBlocks(readSessionText(home, path) ?? "")).map(({ mark }) => mark.id);
-    reviseArchive(home);
+    bumpRevision(home);
     writeTombstone(home, { key, at: Date.now(), ids });
     for (const path of paths) removeFile(home, path);
   });

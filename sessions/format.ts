@@ -15,28 +15,31 @@
 import type { SessionHeader, Turn } from "./session.ts";
 
 /** What a block's marker records. */
-export interface Mark {
+export interface BlockMarker {
   id: string;
-  /** How far the transcript has been read once this block is stored. */
+  /** The cursor: how far the transcript has been read once this block is stored. */
   read?: string;
   /** Kevin's tools and the skills in a work block, with commas between them. */
   uses?: string;
-  /** On a reply that a hook gave before the transcript had it: how many prompts the transcript may still owe. */
+  /**
+   * Set on an early reply (see `capture/early_reply.ts`). It is the number of prompts that may still come before that
+   * reply's row in the transcript.
+   */
   early?: string;
-  /** On a block that is only a marker: the early reply that this row of the transcript turned out to be. */
+  /** Set on a block that is only a marker. It is the id of the early reply that this transcript row matched. */
   confirms?: string;
 }
 
 /** One append to a session file. */
 export type Block =
-  | { kind: Turn["role"]; mark: Mark; time: string; text: string }
-  | { kind: "work"; mark: Mark; text: string }
-  | { kind: "mark"; mark: Mark };
+  | { kind: Turn["role"]; mark: BlockMarker; time: string; text: string }
+  | { kind: "work"; mark: BlockMarker; text: string }
+  | { kind: "mark"; mark: BlockMarker };
 
-/** What begins a marker's line. */
+/** The start of a marker line. */
 export const MARKER = "<!-- kevin ";
 
-/** What begins a work line. */
+/** The start of a work line. */
 export const WORK = "Work: ";
 
 /** A turn's heading, with its role and the three parts of its time. */
@@ -63,7 +66,9 @@ export function formatHeader({ id, host, started, cwd }: Omit<SessionHeader, "pa
 /** A block's text, to append to a session file. */
 export function formatBlock(block: Block): string {
   let marker = MARKER;
-  for (const key in block.mark) if (block.mark[key as keyof Mark]) marker += `${key}=${block.mark[key as keyof Mark]} `;
+  for (const key in block.mark) {
+    if (block.mark[key as keyof BlockMarker]) marker += `${key}=${block.mark[key as keyof BlockMarker]} `;
+  }
   marker += "-->\n";
   if (block.kind === "mark") return `\n${marker}`;
   if (block.kind === "work") return `\n${WORK}${block.text}\n${marker}`;

@@ -1,7 +1,6 @@
 /** The record of sessions, one markdown file each. @module */
 export { forgetSession, rewriteSession } from "./edit.ts";
 export { type SessionFile, sessionFiles } from "./names.ts";
-export { parseSession } from "./parse.ts";
 export { findSession, listSessions, readSession } from "./read.ts";
 export { recentSessions } from "./recent.ts";
 export { endedAt, isEcho, type Session, type SessionHeader, type Turn } from "./session.ts";

@@ -1,5 +1,5 @@
-/** Reads session files, also after git, an editor or a killed writer has been at them. @module */
-import { type Block, HEADING, type Mark, MARKER, unquote, WORK } from "./format.ts";
+/** Parses session files, including those changed by git or an editor, or cut short by a crash. @module */
+import { type Block, type BlockMarker, HEADING, MARKER, unquote, WORK } from "./format.ts";
 import type { Session, SessionHeader, Turn } from "./session.ts";
 
 function field(frontmatter: string, key: string): string | undefined {
@@ -20,16 +20,16 @@ export function parseHeader(text: string, path: string): SessionHeader | undefin
   return id && host && started ? { id, host, started, cwd, path } : undefined;
 }
 
-function parseMark(fields: string): Mark {
-  const mark: Mark = { id: "" };
+function parseMarker(fields: string): BlockMarker {
+  const mark: BlockMarker = { id: "" };
   for (const pair of fields.split(" ")) {
     const equals = pair.indexOf("=");
-    if (equals > 0) mark[pair.slice(0, equals) as keyof Mark] = pair.slice(equals + 1);
+    if (equals > 0) mark[pair.slice(0, equals) as keyof BlockMarker] = pair.slice(equals + 1);
   }
   return mark;
 }
 
-function parseBlock(body: string, mark: Mark): Block {
+function parseBlock(body: string, mark: BlockMarker): Block {
   let heading: RegExpExecArray | undefined;
   for (let found; (found = HEADING.exec(body));) heading = found;
   if (heading) {
@@ -44,7 +44,7 @@ function parseBlock(body: string, mark: Mark): Block {
   return work < 0 ? { kind: "mark", mark } : { kind: "work", mark, text: body.slice(work + 1 + WORK.length).trim() };
 }
 
-/** The whole blocks in a session file. What follows the last marker is not one. */
+/** Parses the complete blocks in a session file. Text after the last marker is ignored. */
 export function parseBlocks(source: string): Block[] {
   const text = source.includes("\r") ? source.replace(/\r\n?/g, "\n") : source;
   const blocks: Block[] = [];
@@ -52,28 +52,28 @@ export function parseBlocks(source: string): Block[] {
     const lineEnd = text.indexOf("\n", marker + 1);
     const end = lineEnd < 0 ? text.length : lineEnd;
     const fields = text.slice(marker + 1 + MARKER.length, end).trimEnd();
-    if (fields.endsWith(" -->")) blocks.push(parseBlock(text.slice(start, marker), parseMark(fields)));
+    if (fields.endsWith(" -->")) blocks.push(parseBlock(text.slice(start, marker), parseMarker(fields)));
     start = end;
   }
   return blocks;
 }
 
-/** The turns that blocks add up to. A block that a merge has doubled counts once. */
+/** Builds the turns from a session's blocks. A block that a git merge has duplicated counts once. */
 export function turnsOf(blocks: Block[]): Turn[] {
   const turns: Turn[] = [];
   const seen = new Set<string>();
   let uses: string[] = [];
   for (const block of blocks) {
     const { id, confirms } = block.mark;
-    const isDouble = seen.has(id);
+    const isDuplicate = seen.has(id);
     if (block.kind !== "mark" || confirms) seen.add(id);
     if (confirms) {
       const at = turns.findLastIndex((turn) => turn.id === confirms);
       const [early] = at < 0 ? [] : turns.splice(at, 1);
       // Work and prompts that came before the reply may have been stored after it.
       if (early) turns[at - 1]?.work.push(...early.work);
-      if (early && (!isDouble || !turns.some((turn) => turn.id === id))) turns.push({ ...early, work: [], uses });
-    } else if (isDouble || block.kind === "mark") {
+      if (early && (!isDuplicate || !turns.some((turn) => turn.id === id))) turns.push({ ...early, work: [], uses });
+    } else if (isDuplicate || block.kind === "mark") {
       continue;
     } else if (block.kind === "work") {
       turns.at(-1)?.work.push(block.text);

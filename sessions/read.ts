@@ -6,15 +6,15 @@ import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
 import { type SessionFile, sessionFiles, sessionKey } from "./names.ts";
 import { parseBlocks, parseHeader, parseSession, turnsOf } from "./parse.ts";
-import { eachOnce, type Session, type SessionHeader } from "./session.ts";
+import { type Session, type SessionHeader, uniqueSessions } from "./session.ts";
 
 const HEADER_BYTES = 8192;
-/** How many sessions more than asked for `newestPaths` gives, where they started in one minute. */
-const MOST_TIED = 24;
-/** How much of a long session's end `readEnding` reads, unless its last turn is longer still. */
-const ENDING_BYTES = 64 * 1024;
+/** How many extra paths `newestPaths` may return when sessions started in the same minute. */
+const MAX_TIED = 24;
+/** How much of a long session `readSessionTail` reads. If that has no prompt in it, the whole file is read. */
+const TAIL_BYTES = 64 * 1024;
 
-/** A session file's text. A torn write may end inside a character, which must not make the rest unreadable. */
+/** Reads a session file's text. Invalid UTF-8 is tolerated, because an interrupted write may end inside a character. */
 export function readSessionText(home: Home, path: string): string | undefined {
   const bytes = ifPresent(() => Deno.readFileSync(locate(home, path, "read")));
   return bytes && new TextDecoder().decode(bytes);
@@ -31,14 +31,14 @@ function readPart(file: Deno.FsFile, start: number, length: number): string {
   return new TextDecoder().decode(bytes.subarray(0, file.readSync(bytes) ?? 0));
 }
 
-/** A session with only its last turns, if it is long. */
-export function readEnding(home: Home, path: string): Session | undefined {
+/** Reads a session. A long one has only its last turns. */
+export function readSessionTail(home: Home, path: string): Session | undefined {
   using file = ifPresent(() => Deno.openSync(locate(home, path, "read")));
   if (!file) return undefined;
   const { size } = file.statSync();
-  if (size <= ENDING_BYTES) return parseSession(readPart(file, 0, size), path);
+  if (size <= TAIL_BYTES) return parseSession(readPart(file, 0, size), path);
   const header = parseHeader(readPart(file, 0, HEADER_BYTES), path);
-  const tail = readPart(file, size - ENDING_BYTES, ENDING_BYTES);
+  const tail = readPart(file, size - TAIL_BYTES, TAIL_BYTES);
   const turns = turnsOf(parseBlocks(tail.slice(tail.indexOf("\n") + 1)));
   return turns.some(({ role }) => role === "user") ? header && { ...header, turns } : readSession(home, path);
 }
@@ -50,7 +50,7 @@ export function listSessions(home: Home): SessionHeader[] {
     const header = file && parseHeader(readPart(file, 0, HEADER_BYTES), path);
     return header ? [{ header, at: Date.parse(header.started) }] : [];
   });
-  return eachOnce(headers.reverse().sort((a, b) => b.at - a.at).map(({ header }) => header));
+  return uniqueSessions(headers.reverse().sort((a, b) => b.at - a.at).map(({ header }) => header));
 }
 
 /** The paths of the sessions that started last, newest first. Its cost does not grow with the number stored. */
@@ -62,17 +62,17 @@ export function newestPaths(home: Home, count: number): string[] {
     const day = `${LAYOUT.sessions}/${name}`;
     for (const file of entries(locate(home, day, "read")).reverse()) {
       const path = `${day}/${file.name}`;
-      // Names do not order the sessions of one minute, so the cut does not fall among them.
+      // File names do not order the sessions that started in one minute, so those are returned together.
       const isTied = paths.at(-1)?.startsWith(path.slice(0, day.length + "/0930-".length));
-      if (paths.length >= count + (isTied ? MOST_TIED : 0)) break;
+      if (paths.length >= count + (isTied ? MAX_TIED : 0)) break;
       if (file.isFile && path.endsWith(".md") && !home.denial(`${home.root}/${path}`, "read")) paths.push(path);
     }
   }
   return paths;
 }
 
-/** A session with the turns of its other copies too, if a clone in another time zone has filed it as well. */
-function withCopies(home: Home, session: Session, files: SessionFile[]): Session {
+/** Adds the turns of the session's other files. A clone in another time zone may have used another name. */
+function mergeCopies(home: Home, session: Session, files: SessionFile[]): Session {
   const key = sessionKey(session.host, session.id);
   const copies = files.filter((file) => file.key === key && file.path !== session.path);
   if (copies.length === 0) return session;
@@ -99,5 +99,5 @@ export function findSession(home: Home, name: string): Session {
   }
   const session = found[0] && readSession(home, found[0].path);
   if (!session) throw new KevinError(`No session has the id "${name}". \`kevin sessions list\` and recall give ids.`);
-  return withCopies(home, session, files);
+  return mergeCopies(home, session, files);
 }

@@ -1,22 +1,29 @@
 /** The sessions that ended last. @module */
-import type { Home } from "../home/home.ts";
+import { dirname } from "path";
 import { readJson, writeCache } from "../home/derived_files.ts";
+import { stat } from "../home/disk.ts";
+import { fileStamp } from "../home/file_stamp.ts";
+import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
-import { newestPaths, readEnding } from "./read.ts";
-import { eachOnce, endedAt, type Session } from "./session.ts";
+import { rulesStamp } from "../home/rules_stamp.ts";
+import { newestPaths, readSessionTail } from "./read.ts";
+import { endedAt, type Session, uniqueSessions } from "./session.ts";
 
-/** A file's name gives only its start, so the files that were last added to are noted here. */
+/** This cache lists the files that were last appended to, because a file's name says only when its session started. */
 const CONTINUED = `${LAYOUT.cache}/sessions/continued.json`;
+/** This cache holds the result of `newestPaths`, and the key that it is valid for. */
+const NEWEST = `${LAYOUT.cache}/sessions/newest.json`;
 
 /** How many more sessions are read than are wanted, since one that started earlier may have ended later. */
-export const SPARE = 3;
+const SPARE = 3;
 
 function continuedPaths(home: Home): string[] {
-  return [readJson(home, CONTINUED)].flat().map(String).filter((path) => path.startsWith(`${LAYOUT.sessions}/`));
+  return [readJson(home, CONTINUED)].flat().map(String)
+    .filter((path) => path.startsWith(`${LAYOUT.sessions}/`) && !home.denial(`${home.root}/${path}`, "read"));
 }
 
-/** Notes that a session, which may have started long ago, has new turns. */
-export function noteContinued(home: Home, path: string): void {
+/** Records that a session, which may have started long ago, has new turns. */
+export function recordContinued(home: Home, path: string): void {
   const paths = continuedPaths(home);
   if (paths[0] !== path) writeCache(home, CONTINUED, [...new Set([path, ...paths])].slice(0, SPARE));
 }
@@ -24,8 +31,25 @@ export function noteContinued(home: Home, path: string): void {
 /** The sessions that ended last, newest first. A long one comes with only its last turns. */
 export function recentSessions(home: Home, count: number, newest = newestPaths(home, count + SPARE)): Session[] {
   const sessions = [...new Set([...continuedPaths(home), ...newest])]
-    .flatMap((path) => readEnding(home, path) ?? [])
+    .flatMap((path) => readSessionTail(home, path) ?? [])
     .filter(({ turns }) => turns.length > 0)
     .sort((a, b) => Date.parse(endedAt(b)) - Date.parse(endedAt(a)));
-  return eachOnce(sessions).slice(0, count);
+  return uniqueSessions(sessions).slice(0, count);
+}
+
+/** A list of paths depends on the folders that were listed to find them, and on the deny rules. */
+function listingKey(home: Home, paths: string[]): string {
+  const folders = [LAYOUT.sessions, ...new Set(paths.map(dirname))];
+  return [rulesStamp(home), ...folders.map((folder) => fileStamp(stat(`${home.root}/${folder}`)))].join();
+}
+
+/** The same as `recentSessions`, but the folders, which may hold thousands of files, are listed only after a change. */
+export function cachedRecentSessions(home: Home, count: number): Session[] {
+  const cached = readJson<{ paths?: string[]; key?: string }>(home, NEWEST);
+  if (Array.isArray(cached?.paths) && cached.key === listingKey(home, cached.paths)) {
+    return recentSessions(home, count, cached.paths);
+  }
+  const paths = newestPaths(home, count + SPARE);
+  writeCache(home, NEWEST, { paths, key: listingKey(home, paths) });
+  return recentSessions(home, count, paths);
 }

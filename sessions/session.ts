@@ -19,7 +19,7 @@ export interface Turn {
   role: "user" | "assistant";
   text: string;
   time: string;
-  /** Lines on the work that followed it: files changed, commands run, failures. */
+  /** Summaries of the work that followed the turn: files changed, commands run and failures. */
   work: string[];
   /** For a reply, Kevin's tools and the skills (as `/name`) used since the user last spoke. */
   uses: string[];
@@ -33,7 +33,10 @@ export interface Session extends SessionHeader {
 const READS_MEMORY =
   /^(?:recall|session_get|compile_\w+|knowledge_lint|\/(?:knowledge-compile|self-review|sync|\w+-briefing|weekly-review))$/;
 
-/** Whether a turn retells what Kevin already holds. Compile and recall pass over it, or memory would feed on itself. */
+/**
+ * Whether a reply repeats what is already in Kevin's memory. Compile and recall skip it, so that the same facts are not
+ * stored again.
+ */
 export function isEcho(turn: Turn): boolean {
   return turn.uses.some((name) => READS_MEMORY.test(name));
 }
@@ -43,7 +46,7 @@ export function endedAt(session: Session): string {
   return session.turns.at(-1)?.time ?? session.started;
 }
 
-/** The first of each session's copies. Clones in different time zones can file one session under two names. */
-export function eachOnce<T extends SessionHeader>(sessions: T[]): T[] {
+/** Keeps the first copy of each session. Clones in different time zones can store one session under two names. */
+export function uniqueSessions<T extends SessionHeader>(sessions: T[]): T[] {
   return [...Map.groupBy(sessions, ({ host, id }) => `${host}:${id}`).values()].map(([first]) => first!);
 }

@@ -1,15 +1,20 @@
-/** A stored session as it is shown: redacted again, since a secret may have been stored after it was captured. @module */
+/**
+ * Prepares a stored session for display. It is redacted again, because a secret may have been added to the store after
+ * the session was captured.
+ * @module
+ */
+import { itemsThatFit, jsonBytes, largestFit } from "../home/byte_budget.ts";
 import { KevinError } from "../home/error.ts";
 import type { Home } from "../home/home.ts";
 import { loadRedactor, type Redact } from "../home/redaction/mod.ts";
 import { findSession } from "./read.ts";
 import type { Session, SessionHeader, Turn } from "./session.ts";
 
-/** Leaves room for the header in a tool's reply of 40 KB. */
+/** The budget for a page's turns. It leaves room for the header in a tool's reply of 40 KB. */
 const PAGE_BYTES = 32_000;
 
-/** A turn, without what only Kevin needs. */
-export interface ShownTurn extends Pick<Turn, "role" | "text" | "time"> {
+/** A turn without its internal fields. */
+interface ShownTurn extends Pick<Turn, "role" | "text" | "time"> {
   work?: string[];
 }
 
@@ -19,19 +24,19 @@ export interface ShownSession extends SessionHeader {
 }
 
 /** Where a page starts: a turn, counted from 0, and a character in its text. */
-export interface Position {
+interface PagePosition {
   turn: number;
   offset: number;
 }
 
 /** Part of a session. */
-export interface Page extends ShownSession {
+export interface SessionPage extends ShownSession {
   note: string;
-  /** The number of the first turn here, and of all the turns. */
+  /** The index of this page's first turn. `total` is the number of turns in the session. */
   first: number;
   total: number;
   /** Where the next page starts, if there is one. */
-  next?: Position;
+  next?: PagePosition;
 }
 
 async function shownTurn({ role, text, time, work }: Turn, redact: Redact): Promise<ShownTurn> {
@@ -50,22 +55,20 @@ export async function showSession(home: Home, name: string): Promise<ShownSessio
   return { ...await shownHeader(session, redact), turns };
 }
 
-function bytesOf(value: unknown): number {
-  return new TextEncoder().encode(JSON.stringify(value)).length;
-}
-
-/** As much of the start of a turn as fits on a page by itself. */
-function firstPart(turn: ShownTurn): ShownTurn {
-  let text = turn.text.slice(0, PAGE_BYTES);
-  while (bytesOf(text) > PAGE_BYTES * 0.75) text = text.slice(0, text.length * 0.8);
-  if (text.length < turn.text.length) return { ...turn, work: undefined, text: text.replace(/[\uD800-\uDBFF]$/, "") };
-  let work = turn.work ?? [];
-  while (bytesOf(work) > PAGE_BYTES * 0.25) work = work.slice(1);
-  return { ...turn, work };
+/**
+ * Shortens a turn that is too long for a page. It keeps the start of the text and, if all of that fits, the last work
+ * lines.
+ */
+function fitTurn(turn: ShownTurn): ShownTurn {
+  const textStart = (length: number): string =>
+    length < turn.text.length ? turn.text.slice(0, length).replace(/[\uD800-\uDBFF]$/, "") : turn.text;
+  const text = textStart(largestFit(turn.text.length, PAGE_BYTES * 0.75, textStart));
+  if (text.length < turn.text.length) return { ...turn, work: undefined, text };
+  return { ...turn, work: itemsThatFit(turn.work?.toReversed() ?? [], PAGE_BYTES * 0.25).reverse() };
 }
 
 /** At most `limit` turns of a session, from a position. A negative turn counts from the end. */
-export async function sessionPage(home: Home, name: string, from: Position, limit: number): Promise<Page> {
+export async function sessionPage(home: Home, name: string, from: PagePosition, limit: number): Promise<SessionPage> {
   const [session, redact] = [findSession(home, name), await loadRedactor(home, "show")];
   const total = session.turns.length;
   const first = from.turn < 0 ? Math.max(0, total + from.turn) : from.turn;
@@ -77,9 +80,9 @@ export async function sessionPage(home: Home, name: string, from: Position, limi
   for (const stored of session.turns.slice(first, first + limit)) {
     const turn = await shownTurn(stored, redact);
     if (turns.length === 0) turn.text = turn.text.slice(from.offset);
-    left -= bytesOf(turn) + 1;
+    left -= jsonBytes(turn) + 1;
     if (left < 0 && turns.length > 0) break;
-    turns.push(left < 0 ? firstPart(turn) : turn);
+    turns.push(left < 0 ? fitTurn(turn) : turn);
     if (turns[0]!.text.length < turn.text.length && left < 0) offset = from.offset + turns[0]!.text.length;
     if (left < 0) break;
   }

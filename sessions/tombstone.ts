@@ -1,8 +1,8 @@
-/** What is kept of a forgotten session: no text, only enough to know its turns again. @module */
+/** The record of a forgotten session. It has no text, only enough to recognise the session's turns. @module */
 import { listFiles, readText, writeText } from "../home/files.ts";
+import { fingerprint } from "../home/fingerprint.ts";
 import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
-import { fingerprint } from "../home/fingerprint.ts";
 
 const FOLDER = `${LAYOUT.records}/forgotten/sessions`;
 
@@ -10,7 +10,7 @@ const FOLDER = `${LAYOUT.records}/forgotten/sessions`;
 export interface Tombstone {
   /** Its `sessionKey`. */
   key: string;
-  /** When it was forgotten, in milliseconds. Turns from before then stay out, also those not yet captured. */
+  /** When it was forgotten, in milliseconds. No turn from before then is stored, even one that was never captured. */
   at: number;
   /** The ids of its blocks, which a fork would repeat. */
   ids: string[];

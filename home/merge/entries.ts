@@ -6,19 +6,19 @@
 import { KevinError } from "../error.ts";
 import { isObject, type Json, type JsonObject, valueAt } from "../json.ts";
 
-/** One thing that a settings file says. */
+/** A value, a list item or a hook handler in a settings file. */
 export interface Entry {
   kind: "value" | "item" | "handler";
   path: string[];
   value: Json;
-  /** A handler's group's matcher. */
+  /** For a handler, the matcher of its hook group. */
   matcher?: Json;
 }
 
-/** Lists whose order matters, and objects that make sense only whole. */
-const WHOLE = new Set(["args", "source"]);
+/** The values of these keys are single entries: a list whose order matters, or an object that is only valid whole. */
+const INDIVISIBLE_KEYS = new Set(["args", "source"]);
 
-/** Text that is the same for equal values, whatever the order of their keys. */
+/** JSON with sorted keys, so that equal values give equal text. */
 export function canonical(value: unknown): string {
   const sorted = (_: string, item: unknown): unknown =>
     isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => a < b ? -1 : 1)) : item;
@@ -31,7 +31,7 @@ function isHookGroup(item: Json): item is JsonObject & { hooks: Json[] } {
 
 /** The entries of a value, in order. */
 export function entriesOf(value: Json, path: string[] = []): Entry[] {
-  if (WHOLE.has(path.at(-1) ?? "")) return [{ kind: "value", path, value }];
+  if (INDIVISIBLE_KEYS.has(path.at(-1) ?? "")) return [{ kind: "value", path, value }];
   if (isObject(value)) return Object.entries(value).flatMap(([key, item]) => entriesOf(item, [...path, key]));
   if (!Array.isArray(value)) return [{ kind: "value", path, value }];
   return value.flatMap((item): Entry[] =>
@@ -41,7 +41,7 @@ export function entriesOf(value: Json, path: string[] = []): Entry[] {
   );
 }
 
-/** Whether the settings have this entry. A handler counts when it runs the same command, however it was tuned. */
+/** Whether the settings have this entry. A handler counts if it runs the same command, whatever its other options. */
 export function hasEntry(settings: JsonObject, entry: Entry): boolean {
   const identity = ({ kind, value }: Entry): string =>
     canonical(kind === "handler" ? [valueAt(value, "command"), valueAt(value, "args"), entry.matcher] : value);
@@ -52,7 +52,7 @@ export function hasEntry(settings: JsonObject, entry: Entry): boolean {
     );
 }
 
-/** Puts an entry into the settings. `name` is the file's, for errors. */
+/** Adds an entry to the settings. `name` is the file's name, for errors. */
 export function addEntry(settings: JsonObject, { kind, path, value, matcher }: Entry, name: string): void {
   const refuse = (keys: string[], type: string): never => {
     throw new KevinError(`Cannot update ${name}: ${keys.join(".")} must be ${type}. Nothing was changed; fix it.`);
@@ -73,17 +73,17 @@ export function removeEntry(settings: JsonObject, entry: Entry, depth = 0): void
   const key = entry.path[depth]!;
   const present = settings[key];
   if (present === undefined) return;
-  const isIt = (item: Json): boolean => canonical(item) === canonical(entry.value);
+  const isEntryValue = (item: Json): boolean => canonical(item) === canonical(entry.value);
   const wasEmpty = isEmpty(present);
   if (depth < entry.path.length - 1) {
     if (isObject(present)) removeEntry(present, entry, depth + 1);
   } else if (entry.kind === "value") {
-    if (isIt(present)) delete settings[key];
+    if (isEntryValue(present)) delete settings[key];
   } else if (Array.isArray(present)) {
     settings[key] = present.flatMap((item): Json[] => {
-      if (entry.kind === "item") return isIt(item) ? [] : [item];
-      if (!isHookGroup(item) || item.matcher !== entry.matcher || !item.hooks.some(isIt)) return [item];
-      const hooks = item.hooks.filter((handler) => !isIt(handler));
+      if (entry.kind === "item") return isEntryValue(item) ? [] : [item];
+      if (!isHookGroup(item) || item.matcher !== entry.matcher || !item.hooks.some(isEntryValue)) return [item];
+      const hooks = item.hooks.filter((handler) => !isEntryValue(handler));
       return hooks.length > 0 ? [{ ...item, hooks }] : [];
     });
   }

@@ -1,6 +1,6 @@
 /**
- * Edits JSON text in place. What is added goes after the last member and is taken out the same way, so adding and
- * removing leaves the bytes as they were. jsonc-parser's own `modify` reformats the lines around an edit.
+ * Edits JSON text in place. A new member is appended after the last one, and removing it restores the original bytes.
+ * jsonc-parser's own `modify` would reformat the lines around an edit.
  * @module
  */
 import { createScanner, getNodeValue, type Node, parseTree } from "jsonc-parser";
@@ -79,8 +79,8 @@ function remove(text: string, parent: Node, index: number): string {
   return inside.trim() === "" ? splice(without, parent.offset + 1, parent.offset + 1 + inside.length) : without;
 }
 
-/** The text one edit nearer to holding `wanted` at `node`, or `undefined` when it is there. */
-function step(text: string, node: Node, wanted: Json): string | undefined {
+/** Makes one edit that brings `node` closer to `wanted`, or returns `undefined` when they are already equal. */
+function nextEdit(text: string, node: Node, wanted: Json): string | undefined {
   if (canonical(getNodeValue(node)) === canonical(wanted)) return undefined;
   const members = node.children ?? [];
   if (node.type === "object" && isObject(wanted)) {
@@ -89,9 +89,9 @@ function step(text: string, node: Node, wanted: Json): string | undefined {
     if (missing !== undefined) return append(text, node, [missing, wanted[missing]!]);
     const surplus = keys.findIndex((key) => !Object.hasOwn(wanted, key));
     if (surplus >= 0) return remove(text, node, surplus);
-    // Of two members with one key, the last counts.
+    // When a key is repeated, the last one counts.
     for (const key of Object.keys(wanted)) {
-      const edited = step(text, members[keys.lastIndexOf(key)]!.children![1]!, wanted[key]!);
+      const edited = nextEdit(text, members[keys.lastIndexOf(key)]!.children![1]!, wanted[key]!);
       if (edited !== undefined) return edited;
     }
   } else if (node.type === "array" && Array.isArray(wanted)) {
@@ -99,19 +99,19 @@ function step(text: string, node: Node, wanted: Json): string | undefined {
     const index = texts.findIndex((item, at) => item !== canonical(wanted[at]));
     if (index < 0) return append(text, node, [undefined, wanted[members.length]!]);
     const isEdited = isObject(wanted[index]) && !texts.includes(canonical(wanted[index]), index);
-    return isEdited ? step(text, members[index]!, wanted[index]!) : remove(text, node, index);
+    return isEdited ? nextEdit(text, members[index]!, wanted[index]!) : remove(text, node, index);
   }
   return splice(text, node.offset, end(node), render(text, [undefined, wanted], indentAt(text, node.offset)));
 }
 
 /** Valid JSON text changed to hold `wanted`, with its comments, order, indentation and line ends kept. */
 export function editJson(text: string, wanted: JsonObject): string {
-  const mark = text.startsWith("\uFEFF") ? "\uFEFF" : "";
-  for (let current = text.slice(mark.length);;) {
+  const byteOrderMark = text.startsWith("\uFEFF") ? "\uFEFF" : "";
+  for (let current = text.slice(byteOrderMark.length);;) {
     const root = parseTree(current, [], { allowTrailingComma: true });
     if (!root) return `${text.trim() === "" ? "" : `${text}\n`}${JSON.stringify(wanted, null, 2)}\n`;
-    const next = step(current, root, wanted);
-    if (next === undefined) return mark + current;
+    const next = nextEdit(current, root, wanted);
+    if (next === undefined) return byteOrderMark + current;
     current = next;
   }
 }

@@ -1,21 +1,21 @@
 import { type JsonObject, valueAt } from "../json.ts";
 import { addEntry, canonical, entriesOf, type Entry, fromEntries, hasEntry, removeEntry } from "./entries.ts";
 
-/** What Kevin wants in a settings file. */
+/** The settings that Kevin wants a file to have. */
 export interface Wish {
-  /** Offered once. What the user then changes or removes stays as they left it. */
+  /** These are added once. If the user then changes or removes one, it stays that way. */
   defaults?: JsonObject;
-  /** Put back whenever it is missing or different. */
+  /** These are restored whenever they are missing or different. */
   enforced?: JsonObject;
 }
 
-/** What the last merge into a file left on record. */
+/** The record of the last merge into a file. */
 export interface History {
-  /** The wish that was applied. */
+  /** The desired settings that were applied. */
   applied: JsonObject;
-  /** A wish that was being applied when the process died. The file may or may not hold it. */
+  /** The desired settings that were being applied when the process died. The file may or may not have them. */
   interrupted: JsonObject;
-  /** The part of those wishes that the user had written first, which Kevin therefore never removes. */
+  /** The desired settings that the user had written before Kevin did, which Kevin therefore never removes. */
   own: JsonObject;
 }
 
@@ -34,9 +34,9 @@ function keysOf(entries: Entry[]): Set<string> {
   return new Set(entries.map(canonical));
 }
 
-/** Brings a file's settings to a wish, three ways. Pure. `name` is the file's, for errors. */
-export function mergeSettings(actual: JsonObject, wish: Wish, history: History, name: string): Merged {
-  const [defaults, enforced] = [entriesOf(wish.defaults ?? {}), entriesOf(wish.enforced ?? {})];
+/** Merges the desired settings into a file's, three ways. It changes none of its arguments. `name` is for errors. */
+export function mergeSettings(actual: JsonObject, desired: Wish, history: History, name: string): Merged {
+  const [defaults, enforced] = [entriesOf(desired.defaults ?? {}), entriesOf(desired.enforced ?? {})];
   const wanted = [...defaults, ...enforced];
   const applied = entriesOf(history.applied);
   const earlier = [...applied, ...entriesOf(history.interrupted)];

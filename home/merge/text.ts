@@ -1,4 +1,4 @@
-/** Kevin's text inside files that the user edits too. Each function keeps the file's line ends. @module */
+/** Merges Kevin's text into files that the user also edits. Each function keeps the file's line ends. @module */
 import { diff3Merge } from "node-diff3";
 
 function withLineEnds(actual: string, edit: (text: string) => string): string {

@@ -1,7 +1,7 @@
-/** Takes secrets, private text and forgotten strings out of whatever Kevin stores or shows. @module */
+/** Removes secrets, private text and forgotten strings from everything that Kevin stores or shows. @module */
 import type { Home } from "../home.ts";
 import { isStoreVisible } from "../secrets.ts";
-import { type Forgotten, forgottenSpans, readForgotten } from "./forgotten.ts";
+import { type ForgottenRecord, forgottenSpans, readForgotten } from "./forgotten.ts";
 import { withoutPrivate } from "./private.ts";
 import { shapedSecrets } from "./shapes.ts";
 import { FORGOTTEN, occurrences, REDACTED, replaceSpans } from "./span.ts";
@@ -10,13 +10,13 @@ import { tokenLikeWords, vendorSecrets } from "./vendors.ts";
 
 export { rememberForgotten } from "./forgotten.ts";
 
-/** Redacts a text, in linear time. Redacting the result changes nothing. Call it before any cut. */
+/** Redacts a text in linear time. Redacting the result changes nothing. Call it before truncating the text. */
 export type Redact = (text: string) => Promise<string>;
 
-/** Taking one secret out can uncover the edge of its neighbour, so a text that changed is read again. */
+/** Removing one secret can make an adjacent one recognisable, so a text that changed is scanned again. */
 const MAX_PASSES = 4;
 
-async function redact(text: string, stored: string[], forgotten: Forgotten[]): Promise<string> {
+async function redact(text: string, stored: string[], forgotten: ForgottenRecord[]): Promise<string> {
   for (let pass = 0, before; pass < MAX_PASSES && text !== before; pass++) {
     before = text;
     text = withoutPrivate(text);
@@ -30,8 +30,9 @@ async function redact(text: string, stored: string[], forgotten: Forgotten[]): P
 }
 
 /**
- * A home's redactor, with the store and the forgotten strings as they are now. Where the store is hidden, as in a
- * host's sandbox, `store` throws, since a stored value could slip into a file; `show` goes on without the store.
+ * Loads a redactor with the home's current secrets and forgotten strings. Where the secret store is hidden, as in a
+ * host's sandbox, the purpose `store` throws, because a stored secret could be written to a file. The purpose `show`
+ * continues without the stored secrets.
  *
  * ```ts
  * const redact = await loadRedactor(home, "store");
@@ -45,7 +46,7 @@ export async function loadRedactor(home: Home, purpose: "store" | "show"): Promi
   return (text) => redact(text, stored, forgotten);
 }
 
-/** Redacts what can be told without a home: private text, and secrets by their shape. */
+/** Redacts what can be recognised without a home: private text, and secrets that have a known form. */
 export function redactShapes(text: string): Promise<string> {
   return redact(text, [], []);
 }

@@ -1,8 +1,8 @@
 import { PRIVATE, replaceSpans, type Span } from "./span.ts";
 
 /**
- * The text without what is inside `<private>…</private>`. A tag that is never closed hides all that follows it,
- * unless it is only being named, as `<private>` in backticks.
+ * Replaces each `<private>…</private>` with a placeholder. An unclosed tag hides everything after it, unless the tag is
+ * only being mentioned, in backticks.
  */
 export function withoutPrivate(text: string): string {
   if (!text.includes("<")) return text;

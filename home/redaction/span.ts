@@ -1,36 +1,36 @@
-/** Stretches of text to take out, and what stands in their place. @module */
+/** Spans of text to remove, and the placeholders that replace them. @module */
 
 /** From `start` up to, and not including, `end`. */
 export type Span = readonly [start: number, end: number];
 
-/** What stands where a secret was. */
+/** The placeholder for a secret. */
 export const REDACTED = "[redacted]";
 
-/** What stands where a forgotten string was. */
+/** The placeholder for a forgotten string. */
 export const FORGOTTEN = "[forgotten]";
 
-/** What stands where `<private>` text was. */
+/** The placeholder for `<private>` text. */
 export const PRIVATE = "[private]";
 
 /** A string shorter than this is matched only as a whole token, since it may be part of an innocent word. */
-const SHORT = 8;
+const MIN_SUBSTRING_LENGTH = 8;
 
 // Chinese, Japanese and Thai put no space between words, so their letters do not extend a token.
 const TOKEN_CHARACTER = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}]/u;
 
-/** Whether a string found at this span counts: a long one anywhere, a short one as a whole token. */
-export function countsAt(text: string, [start, end]: Span): boolean {
+/** Whether a match at this span counts. A long one always does, and a short one only as a whole token. */
+export function isValidMatch(text: string, [start, end]: Span): boolean {
   const joins = (at: number): boolean =>
     TOKEN_CHARACTER.test(text.charAt(at - 1)) && TOKEN_CHARACTER.test(text.charAt(at));
-  return end - start >= SHORT || !(joins(start) || joins(end));
+  return end - start >= MIN_SUBSTRING_LENGTH || !(joins(start) || joins(end));
 }
 
-/** Each place where a string counts as present. */
+/** Finds a string's occurrences in a text. A short string is found only as a whole token. */
 export function occurrences(text: string, wanted: string): Span[] {
   const spans: Span[] = [];
   for (let at = wanted ? text.indexOf(wanted) : -1; at >= 0;) {
     const span: Span = [at, at + wanted.length];
-    const counts = countsAt(text, span);
+    const counts = isValidMatch(text, span);
     if (counts) spans.push(span);
     at = text.indexOf(wanted, counts ? span[1] : at + 1);
   }
@@ -44,7 +44,7 @@ function isInPlaceholder(text: string, [start, end]: Span): boolean {
   });
 }
 
-/** The text with `placeholder` for each span. Spans that overlap become one, and earlier placeholders stay. */
+/** Replaces each span with `placeholder`. Overlapping spans are merged, and existing placeholders are kept. */
 export function replaceSpans(text: string, spans: Span[], placeholder: string): string {
   if (spans.length === 0) return text;
   let result = "";

@@ -1,13 +1,16 @@
 import type { Home } from "../home.ts";
 import { readAccount, readSecrets } from "../secrets.ts";
 import { isCredential } from "./credential.ts";
-import { isSwitch, namesLabel, secretKind } from "./names.ts";
+import { isFlagValue, isLabelName, secretKind } from "./names.ts";
 
-/** Whether a value in the store is a secret. Being there counts for something: only a plain label is not one. */
+/**
+ * Whether a value in the secret store should be redacted. Any value there is assumed to be a secret, unless it is a
+ * flag, a label, a plain word, a short number or very short.
+ */
 export function isStoredSecret(name: string, value: string): boolean {
-  if (isSwitch(value.trim())) return false;
+  if (isFlagValue(value.trim())) return false;
   if (secretKind(name.toUpperCase()) || isCredential(name, value)) return true;
-  return !namesLabel(name) && value.length >= 6 && !/^(?:\p{L}{1,12}|[\d.]{1,7})$/u.test(value);
+  return !isLabelName(name) && value.length >= 6 && !/^(?:\p{L}{1,12}|[\d.]{1,7})$/u.test(value);
 }
 
 /** The ways in which a value is commonly written: as it is, in a URL, in JSON, in base64, and a line at a time. */

@@ -1,19 +1,19 @@
-/** Vendors' token shapes, as secretlint knows them. @module */
+/** Finds vendors' tokens with secretlint's rules. @module */
 import type { Span } from "./span.ts";
 
-/** Passes most text at a fraction of the cost of listing its words. */
-const HINT = /[_.-][\w+-]{20}|dapi/;
+/** Rules out most text, at a fraction of the cost of listing its words. */
+const PREFILTER = /[_.-][\w+-]{20}|dapi/;
 const LONG_WORD = /(?<![\w+/=.-])[\w+/=.-]{24,}/g;
-/** A prefix and a long random body, which every vendor's token has, and a path, a hash or a UUID has not. */
+/** Matches a prefix and a long random body. Every vendor's token has those, and a path, a hash or a UUID does not. */
 const TOKEN_LIKE =
   /(?<![A-Za-z\d])(?:[a-z]{2,10}[_-]|SG\.|hv[a-z]\.)(?:[a-z]{2,8}[_-])?(?:[A-Za-z\d+]{20}|(?=[\w-]{0,40}[A-Z])(?=[\w-]{0,40}\d)[\w-]{20})|dapi[\da-fA-F]{32}/;
-/** Longer than any token, and a bound on what the library's patterns can cost. */
-const MAX_WORD = 12_288;
+/** No token is longer than this. The limit bounds the time that secretlint's patterns can take. */
+const MAX_WORD_LENGTH = 12_288;
 
-/** The words that could be a vendor's token, of which most text has none. */
+/** The words that could be a vendor's token. Most text has none. */
 export function tokenLikeWords(text: string): RegExpExecArray[] {
-  if (!HINT.test(text)) return [];
-  return [...text.matchAll(LONG_WORD)].filter(([word]) => word.length <= MAX_WORD && TOKEN_LIKE.test(word));
+  if (!PREFILTER.test(text)) return [];
+  return [...text.matchAll(LONG_WORD)].filter(([word]) => word.length <= MAX_WORD_LENGTH && TOKEN_LIKE.test(word));
 }
 
 /**

@@ -4,21 +4,19 @@ import { readFile, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import type { Home } from "../../home/home.ts";
 import { timeZone } from "../../home/identity.ts";
-import { MAX_NOTE_BYTES, type NewNote, parseNote, sameNote } from "../../knowledge/notes/notes.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
 import { counted } from "../../home/text.ts";
 import { autoMemoryFiles, autoMemoryNote } from "../../hosts/claude/auto_memory.ts";
 import { redactedNote, storeNote } from "../../knowledge/notes/capture.ts";
+import { MAX_NOTE_BYTES, type NewNote, parseNote, sameNote } from "../../knowledge/notes/notes.ts";
 
 /** What an import of auto-memory would do. */
-export interface AutoMemoryPlan {
+interface AutoMemoryPlan {
   /** The notes that are not in the inbox yet, redacted. */
   notes: NewNote[];
-  /** How many are there already. */
-  known: number;
   /** Why each file that cannot be read is left out. */
   errors: string[];
-  /** The plan for people, indented. */
+  /** The plan as indented lines to print. */
   lines: string[];
 }
 
@@ -28,7 +26,7 @@ function readNote(home: Home, path: string): NewNote {
     throw new KevinError(`Cannot import ${path}: it is over ${MAX_NOTE_BYTES >> 20} MiB.`);
   }
   const { fields, body } = parseNote(readFile(path) ?? "", path);
-  // Dated by its file, so that an old note cannot replace a newer fact.
+  // The note is dated by its file's modification time, so that an old note cannot replace a newer fact.
   const time = info?.mtime?.toTemporalInstant().toZonedDateTimeISO(timeZone(home));
   return {
     ...autoMemoryNote(path, fields, body),
@@ -54,10 +52,9 @@ export async function planAutoMemory(home: Home, projectFolder: string): Promise
       errors.push(error.message);
     }
   }
-  const heading = `  Claude Code's auto-memory: ${counted(notes.length, "new note")}${
-    known ? `, ${known} here already` : ""
-  }`;
-  return { notes, known, errors, lines: [heading, ...notes.map(({ title }) => `    ${title}`)] };
+  const already = known ? `, ${known} here already` : "";
+  const heading = `  Claude Code's auto-memory: ${counted(notes.length, "new note")}${already}`;
+  return { notes, errors, lines: [heading, ...notes.map(({ title }) => `    ${title}`)] };
 }
 
 /** Stores a plan's notes, and gives the paths of those that were new. */

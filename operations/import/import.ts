@@ -6,24 +6,30 @@ import { counted } from "../../home/text.ts";
 import { HOST_NAMES, HOSTS } from "../../hosts/mod.ts";
 import type { Call } from "../../policy/action.ts";
 import { importAutoMemory, planAutoMemory } from "./auto_memory.ts";
-import { type Imported, type ImportPlan, importTranscripts, planPaths, planProject } from "./transcripts.ts";
+import {
+  importTranscripts,
+  planPaths,
+  planProject,
+  type TranscriptPlan,
+  type TranscriptsImported,
+} from "./transcripts.ts";
 
 /** What the user asked to import. */
-export interface ImportRequest {
+interface ImportOptions {
   paths: string[];
   project?: string;
   auto_memory: boolean;
   dry_run: boolean;
 }
 
-/** What came of it. */
-export interface ImportResult extends Imported {
+/** The result of `kevin import`. */
+export interface ImportResult extends TranscriptsImported {
   outcome: "imported" | "dry-run" | "declined";
-  /** The new notes from auto-memory. */
+  /** The paths of the new notes from auto-memory. */
   notes: string[];
 }
 
-function describe({ transcripts }: ImportPlan): string[] {
+function describe({ transcripts }: TranscriptPlan): string[] {
   const lines = HOST_NAMES.flatMap((host) => {
     const own = transcripts.filter((transcript) => transcript.host === host && !transcript.isSubagent);
     const days = own.flatMap(({ created }) => created ? [new Date(created).toISOString().slice(0, 10)] : []).sort();
@@ -34,11 +40,11 @@ function describe({ transcripts }: ImportPlan): string[] {
 }
 
 /** Imports the given paths, or another project's sessions, or else this home's own. */
-export async function runImport(request: ImportRequest, { home, terminal }: Call): Promise<ImportResult> {
+export async function runImport(request: ImportOptions, { home, terminal }: Call): Promise<ImportResult> {
   const { paths, project, dry_run: isDryRun } = request;
   const asksFirst = project !== undefined || request.auto_memory;
   if (asksFirst && paths.length > 0) throw new UsageError("Paths go without --project and --auto-memory.");
-  // The project may be gone: its transcripts outlive it.
+  // The project's folder may no longer exist, while its transcripts still do.
   const folder = project === undefined ? home.root : realPath(typedPath(project));
   const plan = paths.length > 0 ? planPaths(paths.map(typedPath)) : planProject(folder);
   if (paths.length > 0 && plan.transcripts.length === 0) throw new KevinError(plan.errors.join("\n"));

@@ -8,24 +8,25 @@ import { TranscriptError } from "../../hosts/transcript.ts";
 import { findTranscripts, TRANSCRIPTS } from "../../hosts/transcripts.ts";
 import { openRecorder } from "../../sessions/capture/capture.ts";
 import { belongsTo } from "../../sessions/capture/launch_folder.ts";
-import { captureInto, type Tally } from "../../sessions/capture/tally.ts";
+import { captureAndCount, type CaptureTotals } from "../../sessions/capture/totals.ts";
 import { describeTranscript, parentsFirst, type Transcript } from "../../sessions/capture/transcript.ts";
 
 /** The transcripts to import, and the files that could not be read. */
-export interface ImportPlan {
+export interface TranscriptPlan {
   transcripts: Transcript[];
   errors: string[];
 }
 
 /** What an import did. */
-export interface Imported extends Tally {
+export interface TranscriptsImported extends CaptureTotals {
   /** How many transcripts were read. */
   transcripts: number;
 }
 
 const FORMATS = Object.values(TRANSCRIPTS);
 
-function consider(plan: ImportPlan, path: string, host?: HostName): Transcript | undefined {
+/** Reads the first rows of a file. If it cannot be read, the plan gets the error. */
+function tryDescribe(plan: TranscriptPlan, path: string, host?: HostName): Transcript | undefined {
   try {
     return describeTranscript(path, host);
   } catch (error) {
@@ -41,34 +42,32 @@ function filesUnder(folder: string): string[] {
   });
 }
 
-/** The transcripts in these files and folders, whichever host wrote them. Other files in a folder are passed over. */
-export function planPaths(paths: string[]): ImportPlan {
+/** Finds the transcripts in these files and folders, whichever host wrote them. Other files in a folder are skipped. */
+export function planPaths(paths: string[]): TranscriptPlan {
   const missing = paths.find((path) => !stat(path));
   if (missing) throw new KevinError(`Cannot import ${missing}: it does not exist. Nothing was imported.`);
-  const plan: ImportPlan = { transcripts: [], errors: [] };
+  const plan: TranscriptPlan = { transcripts: [], errors: [] };
   for (const given of new Set(paths)) {
     const before = plan.transcripts.length + plan.errors.length;
     const isFolder = stat(given)!.isDirectory;
     for (const path of isFolder ? filesUnder(given) : [given]) {
-      const transcript = consider(plan, path);
+      const transcript = tryDescribe(plan, path);
       if (transcript) plan.transcripts.push(transcript);
     }
     if (plan.transcripts.length + plan.errors.length > before) continue;
     const reason = isFolder ? "no file in it is" : "it is not";
     const hosts = listInWords(MANIFESTS.map(({ title }) => title), "or");
     const kinds = [...new Set(FORMATS.map(({ fileKind }) => fileKind))].join("; or ");
-    plan.errors.push(
-      `Cannot import ${given}: ${reason} a ${hosts} transcript (${kinds}).`,
-    );
+    plan.errors.push(`Cannot import ${given}: ${reason} a ${hosts} transcript (${kinds}).`);
   }
   return plan;
 }
 
-/** Both hosts' transcripts of the sessions that were launched in a folder or under it. */
-export function planProject(folder: string): ImportPlan {
-  const plan: ImportPlan = { transcripts: [], errors: [] };
+/** Finds every host's transcripts of the sessions that were launched in a folder or under it. */
+export function planProject(folder: string): TranscriptPlan {
+  const plan: TranscriptPlan = { transcripts: [], errors: [] };
   for (const { host, path } of findTranscripts(folder).files) {
-    const transcript = consider(plan, path, host);
+    const transcript = tryDescribe(plan, path, host);
     if (transcript?.cwd && !transcript.isSubagent && belongsTo(transcript.cwd, folder)) {
       plan.transcripts.push(transcript);
     }
@@ -76,13 +75,13 @@ export function planProject(folder: string): ImportPlan {
   return plan;
 }
 
-/** Stores what the home lacks of these transcripts. Doing it again adds nothing. */
+/** Stores the turns in these transcripts that the home does not have. Running it again adds nothing. */
 export async function importTranscripts(
   home: Home,
-  { transcripts, errors }: ImportPlan,
+  { transcripts, errors }: TranscriptPlan,
   progress: (done: number, total: number) => void,
-): Promise<Imported> {
-  const result: Imported = {
+): Promise<TranscriptsImported> {
+  const result: TranscriptsImported = {
     transcripts: transcripts.length,
     sessions: 0,
     turns: 0,
@@ -92,7 +91,7 @@ export async function importTranscripts(
   const recorder = await openRecorder(home);
   for (const [done, transcript] of parentsFirst(transcripts).entries()) {
     progress(done, transcripts.length);
-    await captureInto(result, recorder, transcript);
+    await captureAndCount(result, recorder, transcript);
   }
   progress(transcripts.length, transcripts.length);
   return result;

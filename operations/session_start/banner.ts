@@ -1,20 +1,19 @@
 /** The date for the model, and the few lines that the user sees when a session starts. @module */
-import { clip, counted, oneLine } from "../../home/text.ts";
 import { LAYOUT } from "../../home/layout.ts";
+import { clip, counted, oneLine } from "../../home/text.ts";
 import type { CaughtUp } from "../../sessions/capture/catch_up.ts";
 
 const WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
-const MOST_FAILURES = 3;
+const MAX_FAILURES = 3;
 
-/** What a banner tells of. */
-export interface State {
+interface BannerFacts {
   agent: { name: string; emoji: string };
   now: Temporal.ZonedDateTime;
   caughtUp?: CaughtUp;
   failures: string[];
   /** The time zone in `USER.md`, when it is not a known one. */
   unknownZone?: string;
-  /** The other parts' lines. */
+  /** The lines that the other parts of the session start add. */
   lines: string[];
 }
 
@@ -27,16 +26,16 @@ export function dateLine(now: Temporal.ZonedDateTime): string {
   return `Today is ${day(now)}, ${now.toPlainTime().toString({ smallestUnit: "minute" })} (${now.timeZoneId}).`;
 }
 
-/** The banner's text. A failure that has happened many times is told once. */
-export function banner({ agent, now, caughtUp, failures, unknownZone, lines }: State): string {
+/** Builds the banner's text. A repeated failure is shown once. */
+export function banner({ agent, now, caughtUp, failures, unknownZone, lines }: BannerFacts): string {
   const state = [`${clip(agent.emoji, 32)} ${clip(agent.name, 60)}`, day(now)];
   if (caughtUp?.sessions) state.push(`caught up on ${counted(caughtUp.sessions, "session")}`);
   if (caughtUp?.isComplete === false) state.push("older sessions are waiting: run `kevin import`");
   const distinct = [...new Set(failures.toReversed())].reverse();
-  const warnings = distinct.slice(-MOST_FAILURES).map((message) => `Failed: ${message}`);
-  if (distinct.length > MOST_FAILURES) {
+  const warnings = distinct.slice(-MAX_FAILURES).map((message) => `Failed: ${message}`);
+  if (distinct.length > MAX_FAILURES) {
     warnings.push(
-      `And ${counted(distinct.length - MOST_FAILURES, "earlier failure")}, in ${LAYOUT.logs}/failures.jsonl.`,
+      `And ${counted(distinct.length - MAX_FAILURES, "earlier failure")}, in ${LAYOUT.logs}/failures.jsonl.`,
     );
   }
   if (unknownZone) {

@@ -4,16 +4,16 @@ import type { Home } from "../../home/home.ts";
 import type { Redact } from "../../home/redaction/mod.ts";
 import { clip } from "../../home/text.ts";
 
-const MAX_FILE = 16_000;
+const MAX_FILE_LENGTH = 16_000;
 /** Less of a file than this is not worth showing. */
-const LEAST_PART = 400;
+const MIN_EXCERPT_LENGTH = 400;
 
 /** One file's text, redacted, or `undefined` when it is missing or empty. */
 export async function readHomeFile(home: Home, path: string, redact: Redact): Promise<string | undefined> {
   return (await redact((readText(home, path) ?? "").replaceAll("\r\n", "\n"))).trim() || undefined;
 }
 
-/** As much of these files as fits in `limit` characters, in order, and the paths of those to read for the rest. */
+/** Fits these files into `limit` characters, in order, and asks the model to read any that were cut. */
 export function fitFiles(root: string, files: { path: string; text: string }[], limit: number): string {
   const request = (paths: string[]): string =>
     `Not shown in full here, so read these in ${root} before you answer: ${paths.join(", ")}.`;
@@ -22,9 +22,9 @@ export function fitFiles(root: string, files: { path: string; text: string }[], 
   let left = limit - request(files.map(({ path }) => path)).length;
   for (const { path, text } of files) {
     const title = `## ${path}\n\n`;
-    const room = Math.min(MAX_FILE, left - title.length - 2);
+    const room = Math.min(MAX_FILE_LENGTH, left - title.length - 2);
     if (text.length > room) unread.push(path);
-    if (room < Math.min(text.length, LEAST_PART)) continue;
+    if (room < Math.min(text.length, MIN_EXCERPT_LENGTH)) continue;
     sections.push(title + clip(text, room));
     left -= sections.at(-1)!.length + 2;
   }

@@ -1,4 +1,4 @@
-/** The session-start hook: catches up, then tells the model where things stand and the user what has failed. @module */
+/** The session-start hook captures missed turns, then builds the model's context and the user's banner. @module */
 import { type Home, readMarker, requireKnownFormat } from "../../home/home.ts";
 import { DEFAULT_AGENT, isTimeZone, now, readAgent, statedTimeZone } from "../../home/identity.ts";
 import { userHome } from "../../home/places.ts";
@@ -16,8 +16,8 @@ import type { CaughtUp } from "../../sessions/capture/catch_up.ts";
 import { isInNestedHome, realFolder } from "../../sessions/capture/launch_folder.ts";
 import { isCaughtUp } from "../../sessions/capture/watch_list.ts";
 import { handoff } from "../../sessions/handoff.ts";
-import { hookMessage, reportFailure, takeNewFailures } from "../../sessions/hook_failures.ts";
-import { lastSessions } from "../../sessions/last_sessions.ts";
+import { hookErrorMessage, reportFailure, takeNewFailures } from "../../sessions/hook_failures.ts";
+import { cachedRecentSessions } from "../../sessions/recent.ts";
 import { wiringAtStart } from "../../setup/at_start.ts";
 import { tasksAtStart } from "../../tasks/at_start.ts";
 import { noticesAtStart } from "../notices/at_start.ts";
@@ -30,8 +30,8 @@ async function packsAtStart({ home }: Start): Promise<Briefing> {
   return { context: enabledPacks(home.policy).flatMap((pack) => pack.context?.(home) ?? []).join("\n\n") };
 }
 
-/** Each part, with the most characters that it may have. */
-const PARTS: [part: StartPart, share: number][] = [
+/** The parts of the context, each with its maximum length in characters. */
+const PARTS: [part: StartPart, maxLength: number][] = [
   [wiringAtStart, 400],
   [accountAtStart, 400],
   [noticesAtStart, 400],
@@ -41,9 +41,9 @@ const PARTS: [part: StartPart, share: number][] = [
 ];
 const CATCH_UP_MS = 4000;
 const SESSIONS_SHOWN = 3;
-const HANDOFF = { least: 1500, most: 5000 };
+const HANDOFF_LENGTH = { min: 1500, max: 5000 };
 
-/** Runs one step of the start. If it fails, the failure is noted and the others go on. */
+/** Runs one step of the session start. A failure is recorded for the banner, and the other steps still run. */
 type Attempt = <T>(step: () => T | Promise<T>) => Promise<T | undefined>;
 
 async function catchUpAtStart(home: Home): Promise<CaughtUp | undefined> {
@@ -52,7 +52,7 @@ async function catchUpAtStart(home: Home): Promise<CaughtUp | undefined> {
     : await (await import("../../sessions/capture/catch_up.ts")).catchUp(home, CATCH_UP_MS);
 }
 
-async function context(
+async function buildContext(
   start: Start,
   request: StartRequest,
   briefings: Briefing[],
@@ -69,11 +69,11 @@ async function context(
     const text = await attempt(() => readHomeFile(home, path, redact));
     if (text) files.push({ path, text });
   }
-  const recent = await attempt(() => lastSessions(home, SESSIONS_SHOWN + 1)) ?? [];
+  const recent = await attempt(() => cachedRecentSessions(home, SESSIONS_SHOWN + 1)) ?? [];
   const sessions = recent.filter(({ id }) => id !== request.resumed).slice(0, SESSIONS_SHOWN);
   const room = contextLimit - [opening, ...parts, "", ""].join("\n\n").length;
-  const shown = fitFiles(home.root, files, room - (sessions.length > 0 ? HANDOFF.least : 0));
-  const history = await handoff(sessions, Math.min(HANDOFF.most, room - shown.length), redact);
+  const shown = fitFiles(home.root, files, room - (sessions.length > 0 ? HANDOFF_LENGTH.min : 0));
+  const history = await handoff(sessions, Math.min(HANDOFF_LENGTH.max, room - shown.length), redact);
   return clip([opening, shown, history, ...parts].filter(Boolean).join("\n\n"), contextLimit);
 }
 
@@ -89,7 +89,7 @@ export async function onStart(
     try {
       return await step();
     } catch (error) {
-      problems.push(hookMessage(error));
+      problems.push(hookErrorMessage(error));
     }
   };
   const marker = await attempt(() => readMarker(root));
@@ -100,12 +100,12 @@ export async function onStart(
   problems.push(...caughtUp?.problems ?? []);
   const start = { home, host, now: await attempt(() => now(home)) ?? Temporal.Now.zonedDateTimeISO() };
   const briefings: Briefing[] = [];
-  for (const [part, share] of PARTS) {
+  for (const [part, maxLength] of PARTS) {
     const briefing = await attempt(() => part(start));
-    briefings.push({ ...briefing, context: clip(briefing?.context ?? "", share) });
+    briefings.push({ ...briefing, context: clip(briefing?.context ?? "", maxLength) });
   }
   const redact = await attempt(() => loadRedactor(home, "show")) ?? redactShapes;
-  const text = await context(start, request, briefings, redact, attempt);
+  const text = await buildContext(start, request, briefings, redact, attempt);
   const agent = await attempt(() => readAgent(home)) ?? DEFAULT_AGENT;
   const zone = await attempt(() => statedTimeZone(home));
   const earlier = await attempt(() => takeNewFailures(home)) ?? [];

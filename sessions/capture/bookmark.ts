@@ -1,42 +1,42 @@
-/** What the capture hook last saw of a transcript. It is derived: the cursor that counts is in the session's file. @module */
+/**
+ * A bookmark caches what the capture hook last saw of a transcript, so that an unchanged one is not read again. Losing
+ * it loses nothing, because the cursor into the transcript is in the session's file.
+ * @module
+ */
 import { readJson, writeCache } from "../../home/derived_files.ts";
 import { stat } from "../../home/disk.ts";
+import { fileStamp } from "../../home/file_stamp.ts";
+import { fingerprint } from "../../home/fingerprint.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import { fingerprint } from "../../home/fingerprint.ts";
 
 /** A transcript and its session's file, as they were after a capture. */
 export interface Bookmark {
-  transcript: string;
+  transcriptStamp?: number;
+  /** The session's file, relative to the home, if it has one. */
   path?: string;
-  session?: string;
-  /** A hash of the reply that the hook was handed. */
-  reply?: string;
+  sessionStamp?: number;
+  /** A hash of the reply that the host passed to the hook. */
+  replyHash?: string;
 }
 
-/** What changes whenever a file or folder does. It is empty for a missing one. */
-export function stampOf(path: string): string {
-  const info = stat(path);
-  return info ? `${info.mtime?.getTime()} ${info.size}` : "";
+function bookmarkPath(transcript: string): string {
+  return `${LAYOUT.cache}/sessions/bookmarks/${fingerprint(transcript)}.json`;
 }
 
-/** The value in a derived JSON file, or `undefined` when that is missing or torn. */
-export function readDerived<T>(home: Home, name: string): Partial<T> | undefined {
-  return readJson(home, `${LAYOUT.cache}/sessions/${name}.json`);
+/** The bookmark of the transcript at this path. It is empty when there is none. */
+export function readBookmark(home: Home, transcript: string): Bookmark {
+  return readJson(home, bookmarkPath(transcript)) ?? {};
 }
 
-/** Writes a derived JSON file, if it can be written. */
-export function writeDerived(home: Home, name: string, value: object): void {
-  writeCache(home, `${LAYOUT.cache}/sessions/${name}.json`, value);
+/** Caches a transcript's bookmark, with the present stamp of the session's file. */
+export function writeBookmark(home: Home, transcript: string, bookmark: Omit<Bookmark, "sessionStamp">): void {
+  const sessionStamp = bookmark.path ? fileStamp(stat(`${home.root}/${bookmark.path}`)) : undefined;
+  writeCache(home, bookmarkPath(transcript), { ...bookmark, sessionStamp });
 }
 
-/** The name of a transcript's bookmark among the derived files. */
-export function bookmarkName(transcript: string): string {
-  return `bookmarks/${fingerprint(transcript)}`;
-}
-
-/** Whether a bookmark shows that a transcript with this stamp is all in a session's file that is still intact. */
-export function isBookmarked(home: Home, bookmark: Partial<Bookmark> | undefined, stamp: string): boolean {
-  return bookmark?.transcript === stamp &&
-    (!bookmark.path || bookmark.session === stampOf(`${home.root}/${bookmark.path}`));
+/** Whether the transcript was captured when it had this stamp, and the session's file has not changed since. */
+export function isBookmarkCurrent(home: Home, bookmark: Bookmark, transcriptStamp: number): boolean {
+  return bookmark.transcriptStamp === transcriptStamp &&
+    (!bookmark.path || bookmark.sessionStamp === fileStamp(stat(`${home.root}/${bookmark.path}`)));
 }

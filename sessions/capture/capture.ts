@@ -5,34 +5,34 @@ import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
 import { counted } from "../../home/text.ts";
 import { TRANSCRIPTS } from "../../hosts/transcripts.ts";
 import { appendBlocks, createSession } from "../append.ts";
-import { Archive } from "../archive.ts";
 import { withSessionsLock } from "../edit.ts";
 import type { Block } from "../format.ts";
+import { SessionLookup } from "../lookup.ts";
 import { sessionPath } from "../names.ts";
-import { noteContinued } from "../recent.ts";
-import type { Draft, Reading } from "./drafts.ts";
-import { earlyBlock, type Ending, endsWith, follow, unlessEarly } from "./early_reply.ts";
+import { recordContinued } from "../recent.ts";
+import type { Draft, ReadState } from "./drafts.ts";
+import { advanceTail, confirmIfEarly, earlyReplyBlock, endsWithReply, type SessionTail } from "./early_reply.ts";
 import type { Transcript } from "./transcript.ts";
-import { readStored, type Stored, unstored } from "./unstored.ts";
+import { readStoredSession, type StoredSession, unstoredDrafts } from "./unstored.ts";
 import { usesOf, workLine } from "./work_line.ts";
 
-/** How much text is held before it is written. */
+/** How much text is buffered before it is written. */
 const BATCH_CHARACTERS = 128 * 1024;
-/** What a block counts for besides its text. Thousands of short ones, held together, would swell the heap. */
+/** The overhead that each block adds to a batch's size. Without it, thousands of short blocks would fill the heap. */
 const BLOCK_CHARACTERS = 256;
 
-/** What a run of captures shares. */
+/** The state that a series of captures shares. */
 export interface Recorder {
-  archive: Archive;
+  lookup: SessionLookup;
   redact: Redact;
   /** A time in milliseconds, as ISO 8601 at the user's offset. */
-  local(time: number): string;
+  localTime(time: number): string;
 }
 
 /** What a hook knows besides the transcript. */
 export interface CaptureOptions {
   session?: string;
-  /** Where the session's file was last time. */
+  /** The path that the session's file had last time, which saves a search. */
   hint?: string;
   /** The reply that the session should end with. */
   reply?: string;
@@ -41,7 +41,7 @@ export interface CaptureOptions {
 }
 
 /** What a capture did. */
-export interface Captured {
+export interface CaptureResult {
   /** The session's file, if it has one. */
   path?: string;
   turns: number;
@@ -50,8 +50,8 @@ export interface Captured {
   problems: string[];
 }
 
-/** Formatting a time is slow, so that is done once a minute, and the zone's offset is asked once in fifteen. */
-function localTimes(zone: string): Recorder["local"] {
+/** Formatting is slow, so this caches the date for each minute and the zone's offset for each quarter hour. */
+function localTimeFormatter(zone: string): Recorder["localTime"] {
   let known = { quarter: NaN, offset: "", shift: 0 };
   let [minute, start] = [NaN, ""];
   return (time) => {
@@ -70,43 +70,45 @@ function localTimes(zone: string): Recorder["local"] {
 
 /** Prepares to capture into a home. Throws where the secret store is hidden. */
 export async function openRecorder({ root }: Home): Promise<Recorder> {
-  // The user's path rules are for the agent, and must not stop the record.
+  // The user's deny rules are for the agent, and must not stop a capture.
   const home = bareHome(root);
   return {
-    archive: new Archive(home),
+    lookup: new SessionLookup(home),
     redact: await loadRedactor(home, "store"),
-    local: localTimes(timeZone(home)),
+    localTime: localTimeFormatter(timeZone(home)),
   };
 }
 
-async function blockOf(draft: Draft, cwd: string, { redact, local }: Recorder): Promise<Block> {
+async function blockOf(draft: Draft, cwd: string, { redact, localTime }: Recorder): Promise<Block> {
   const mark = { id: draft.id, read: draft.read };
-  if (draft.kind !== "work") return { kind: draft.kind, mark, time: local(draft.time), text: await redact(draft.text) };
+  if (draft.kind !== "work") {
+    return { kind: draft.kind, mark, time: localTime(draft.time), text: await redact(draft.text) };
+  }
   const text = await workLine(draft.steps, cwd, redact);
   return text ? { kind: "work", mark: { ...mark, uses: usesOf(draft.steps) }, text } : { kind: "mark", mark };
 }
 
-async function write(
-  { archive, redact }: Recorder,
+async function writeBatch(
+  { lookup, redact }: Recorder,
   from: Transcript,
-  stored: Stored,
+  stored: StoredSession,
   blocks: Block[],
   isLast: boolean,
 ): Promise<void> {
   const first = blocks.find((block) => "time" in block);
   if (stored.path) {
-    appendBlocks(archive.home, stored.path, blocks, isLast);
-    if (isLast) noteContinued(archive.home, stored.path);
+    appendBlocks(lookup.home, stored.path, blocks, isLast);
+    if (isLast) recordContinued(lookup.home, stored.path);
   } else if (first) {
     const header = { id: stored.id, host: from.host, started: first.time, cwd: await redact(from.cwd ?? "") };
     stored.path = sessionPath(header);
-    archive.noteSession(stored.key, stored.path);
-    createSession(archive.home, { ...header, path: stored.path }, blocks);
+    lookup.addSession(stored.key, stored.path);
+    createSession(lookup.home, { ...header, path: stored.path }, blocks);
   }
-  for (const { mark } of stored.path ? blocks : []) archive.noteBlock(mark.id);
+  for (const { mark } of stored.path ? blocks : []) lookup.addBlock(mark.id);
 }
 
-function problemsOf({ path }: Transcript, { damagedLines, hasReply, hasUser }: Reading): string[] {
+function problemsOf({ path }: Transcript, { damagedLines, hasReply, hasUser }: ReadState): string[] {
   const problems = [];
   if (damagedLines > 0) problems.push(`Passed over ${counted(damagedLines, "damaged line")} in ${path}.`);
   if (hasReply && !hasUser) {
@@ -118,40 +120,49 @@ function problemsOf({ path }: Transcript, { damagedLines, hasReply, hasUser }: R
   return problems;
 }
 
-async function captureLocked(recorder: Recorder, transcript: Transcript, options: CaptureOptions): Promise<Captured> {
+async function captureLocked(
+  recorder: Recorder,
+  transcript: Transcript,
+  options: CaptureOptions,
+): Promise<CaptureResult> {
   using file = TRANSCRIPTS[transcript.host].open(transcript.path);
-  recorder.archive.refresh();
-  const stored = readStored(recorder.archive, transcript.host, options.session ?? transcript.id, options.hint);
-  const { drafts, reading } = unstored(recorder.archive, transcript, file, stored);
-  const ending: Ending = { awaited: [] };
-  for (const block of stored.blocks) follow(ending, block);
+  recorder.lookup.refresh();
+  const stored = readStoredSession(recorder.lookup, transcript.host, options.session ?? transcript.id, options.hint);
+  const { drafts, state } = unstoredDrafts(recorder.lookup, transcript, file, stored);
+  const tail: SessionTail = { pending: [] };
+  for (const block of stored.blocks) advanceTail(tail, block);
   let [batch, size, turns] = [[] as Block[], 0, 0];
   const add = (block: Block): void => {
-    follow(ending, block);
+    advanceTail(tail, block);
     batch.push(block);
     size += BLOCK_CHARACTERS + ("text" in block ? block.text.length : 0);
     if ("time" in block) turns++;
   };
   for (const draft of drafts) {
-    if (size >= BATCH_CHARACTERS && reading.hasUser) {
-      await write(recorder, transcript, stored, batch, false);
+    if (size >= BATCH_CHARACTERS && state.hasUser) {
+      await writeBatch(recorder, transcript, stored, batch, false);
       [batch, size] = [[], 0];
     }
-    add(unlessEarly(ending, await blockOf(draft, transcript.cwd ?? "", recorder)));
+    add(confirmIfEarly(tail, await blockOf(draft, transcript.cwd ?? "", recorder)));
   }
-  const problems = problemsOf(transcript, reading);
-  // With no prompt the cursor must not move, so that a Kevin that knows the format can still find them.
-  if (!reading.hasUser) return { path: stored.path, turns: 0, lacksReply: options.reply !== undefined, problems };
+  const problems = problemsOf(transcript, state);
+  // If no prompt was recognised, nothing is stored. The cursor then stays put, so that a newer Kevin can read the
+  // turns.
+  if (!state.hasUser) return { path: stored.path, turns: 0, lacksReply: options.reply !== undefined, problems };
   const reply = options.reply && await recorder.redact(options.reply);
-  const early = reply && options.isLastTry && !endsWith(ending, reply) &&
-    earlyBlock(ending, reply, recorder.local(Date.now()));
+  const early = reply && options.isLastTry && !endsWithReply(tail, reply) &&
+    earlyReplyBlock(tail, reply, recorder.localTime(Date.now()));
   if (early) add(early);
-  if (batch.length > 0) await write(recorder, transcript, stored, batch, true);
-  return { path: stored.path, turns, lacksReply: Boolean(reply && !endsWith(ending, reply)), problems };
+  if (batch.length > 0) await writeBatch(recorder, transcript, stored, batch, true);
+  return { path: stored.path, turns, lacksReply: Boolean(reply && !endsWithReply(tail, reply)), problems };
 }
 
 /** Appends a transcript's new turns, redacted, to its session's file. A subagent's transcript has none. */
-export function capture(recorder: Recorder, transcript: Transcript, options: CaptureOptions = {}): Promise<Captured> {
+export function captureTranscript(
+  recorder: Recorder,
+  transcript: Transcript,
+  options: CaptureOptions = {},
+): Promise<CaptureResult> {
   if (transcript.isSubagent) return Promise.resolve({ turns: 0, lacksReply: false, problems: [] });
-  return withSessionsLock(recorder.archive.home, () => captureLocked(recorder, transcript, options));
+  return withSessionsLock(recorder.lookup.home, () => captureLocked(recorder, transcript, options));
 }

@@ -1,19 +1,23 @@
-/** Captures what either host's hooks have missed in this home. @module */
+/** Captures the turns that the hosts' hooks have missed in this home. @module */
+import { readJson, writeCache } from "../../home/derived_files.ts";
+import { stat } from "../../home/disk.ts";
 import { bareHome, type Home } from "../../home/home.ts";
 import { isObject } from "../../home/json.ts";
+import { LAYOUT } from "../../home/layout.ts";
 import type { HostName } from "../../hosts/mod.ts";
-import { TranscriptError } from "../../hosts/transcript.ts";
+import { type Candidates, TranscriptError } from "../../hosts/transcript.ts";
 import { findTranscripts, TRANSCRIPTS } from "../../hosts/transcripts.ts";
-import { Archive } from "../archive.ts";
-import { type Bookmark, bookmarkName, isBookmarked, readDerived, stampOf, writeDerived } from "./bookmark.ts";
+import { SessionLookup } from "../lookup.ts";
+import { isBookmarkCurrent, readBookmark } from "./bookmark.ts";
 import { openRecorder, type Recorder } from "./capture.ts";
 import { belongsTo } from "./launch_folder.ts";
-import { captureInto, type Tally } from "./tally.ts";
+import { captureAndCount, type CaptureTotals } from "./totals.ts";
 import { describeTranscript, parentsFirst, type Transcript } from "./transcript.ts";
-import { readStored, unstored } from "./unstored.ts";
-import { placesOf, type Stamped, watch } from "./watch_list.ts";
+import { readStoredSession, unstoredDrafts } from "./unstored.ts";
+import { byNewest, searchKey, type SeenPath, seenPath, writeWatchList } from "./watch_list.ts";
 
-/** In the ledger, in place of a stamp: launched elsewhere, or a subagent's. That never changes. */
+const LEDGER = `${LAYOUT.cache}/sessions/ledger.json`;
+/** This replaces the stamp of a subagent's or another folder's transcript, which is then never read again. */
 const FOREIGN = "-";
 
 /** What a catch-up did. */
@@ -21,40 +25,46 @@ export interface CaughtUp {
   /** How many sessions got new turns, and how many turns. */
   sessions: number;
   turns: number;
-  /** False when time ran out. The next catch-up goes on from there. */
+  /** It is false when time ran out. The next catch-up continues from there. */
   isComplete: boolean;
   problems: string[];
 }
 
+/** A cache of the transcripts that earlier catch-ups have handled. */
 interface Ledger {
-  places: string;
-  /** Each transcript's stamp when it was last dealt with. */
-  stamps: Record<string, string>;
+  searchKey: string;
+  /** Each transcript's stamp when it was last handled, by path. */
+  stamps: Record<string, number | typeof FOREIGN>;
 }
 
-interface Survey extends ReturnType<typeof findTranscripts> {
-  stamps: Record<string, string>;
+interface Survey {
+  folders: Candidates["folders"];
+  /** The transcripts that exist, apart from those that were already known to be foreign. */
+  seen: (SeenPath & { host: HostName })[];
+  /** The stamps of the transcripts that need no capture. */
+  stamps: Ledger["stamps"];
   /** This home's transcripts that have changed, newest first. */
-  changed: (Transcript & Stamped)[];
+  changed: (Transcript & { stamp: number })[];
   isComplete: boolean;
   problems: string[];
 }
 
+/** Compares the hosts' transcripts with the ledger, and reads the first rows of those that differ. */
 function survey(home: Home, deadline: number): Survey {
-  const ledger = readDerived<Ledger>(home, "ledger");
-  const known = ledger?.places === placesOf(home) && isObject(ledger.stamps) ? ledger.stamps : {};
-  const result: Survey = { ...findTranscripts(home.root), stamps: {}, changed: [], isComplete: true, problems: [] };
-  const unknown: (Stamped & { host: HostName })[] = [];
-  for (const { host, path } of result.files) {
-    const stamp = known[path] === FOREIGN ? FOREIGN : stampOf(path);
-    if (stamp === known[path]) result.stamps[path] = stamp;
-    else if (stamp) unknown.push({ host, path, stamp });
+  const ledger = readJson<Partial<Ledger>>(home, LEDGER);
+  const known = ledger?.searchKey === searchKey(home) && isObject(ledger.stamps) ? ledger.stamps : {};
+  const { files, folders } = findTranscripts(home.root);
+  const result: Survey = { folders, seen: [], stamps: {}, changed: [], isComplete: true, problems: [] };
+  for (const { host, path } of files) {
+    const seen = known[path] === FOREIGN ? undefined : seenPath(path, stat(path));
+    if (!seen || seen.stamp === known[path]) result.stamps[path] = known[path]!;
+    if (seen?.stamp) result.seen.push({ ...seen, host });
   }
-  for (const { host, path, stamp } of unknown.sort((a, b) => parseInt(b.stamp) - parseInt(a.stamp))) {
+  for (const { host, path, stamp } of result.seen.filter(({ path }) => !(path in result.stamps)).sort(byNewest)) {
     if (performance.now() > deadline) return { ...result, isComplete: false };
     try {
       const transcript = describeTranscript(path, host)!;
-      // One that names no folder yet is looked at again when it has grown.
+      // A transcript that does not name its folder yet is read again when it has grown.
       if (!transcript.cwd) result.stamps[path] = stamp;
       else if (transcript.isSubagent || !belongsTo(transcript.cwd, home.root)) result.stamps[path] = FOREIGN;
       else result.changed.push({ ...transcript, stamp });
@@ -67,48 +77,46 @@ function survey(home: Home, deadline: number): Survey {
   return result;
 }
 
-/** How many transcripts are captured together. The newest go first, and among them a parent before its fork. */
-const ROUND = 20;
+/** Transcripts are captured in rounds of this size, newest first. Within a round, a parent goes before its fork. */
+const ROUND_SIZE = 20;
 
 function inRounds<T extends Transcript>(newestFirst: T[]): T[] {
-  return newestFirst.flatMap((_, at) => at % ROUND === 0 ? parentsFirst(newestFirst.slice(at, at + ROUND)) : []);
+  return newestFirst.flatMap((_, at) =>
+    at % ROUND_SIZE === 0 ? parentsFirst(newestFirst.slice(at, at + ROUND_SIZE)) : []
+  );
 }
 
-/** Captures this home's uncaptured turns in both hosts, newest first, and starts on no more after `budgetMs`. */
+/** Captures this home's missed turns, newest first. After `budgetMs` it starts no further transcript. */
 export async function catchUp(home: Home, budgetMs = 30_000): Promise<CaughtUp> {
   const deadline = performance.now() + budgetMs;
-  const { changed, stamps, folders, problems, ...surveyed } = survey(home, performance.now() + budgetMs / 2);
-  const tally: Tally = { sessions: 0, turns: 0, errors: problems, warnings: problems };
+  const { changed, stamps, folders, seen, problems, ...surveyed } = survey(home, performance.now() + budgetMs / 2);
+  const totals: CaptureTotals = { sessions: 0, turns: 0, errors: problems, warnings: problems };
   let recorder: Recorder | undefined;
   for (const transcript of inRounds(changed)) {
-    const bookmark = readDerived<Bookmark>(home, bookmarkName(transcript.path));
-    if (!isBookmarked(home, bookmark, transcript.stamp)) {
+    const bookmark = readBookmark(home, transcript.path);
+    if (!isBookmarkCurrent(home, bookmark, transcript.stamp)) {
       if (recorder && performance.now() > deadline) break;
-      await captureInto(tally, recorder ??= await openRecorder(home), transcript, { hint: bookmark?.path });
+      await captureAndCount(totals, recorder ??= await openRecorder(home), transcript, { hint: bookmark.path });
     }
     stamps[transcript.path] = transcript.stamp;
   }
-  writeDerived(home, "ledger", { places: placesOf(home), stamps } satisfies Ledger);
+  writeCache(home, LEDGER, { searchKey: searchKey(home), stamps } satisfies Ledger);
   const isComplete = surveyed.isComplete && changed.every(({ path }) => path in stamps);
   if (isComplete) {
-    const own = Object.entries(stamps).flatMap(([path, stamp]) => stamp === FOREIGN ? [] : [{ path, stamp }]);
-    const stamped = (leaves: boolean): Stamped[] =>
-      folders.filter(({ isLeaf }) => isLeaf === leaves).map(({ path, info }) => ({
-        path,
-        stamp: info ? `${info.mtime?.getTime()} ${info.size}` : "",
-      }));
-    watch(home, stamped(false), stamped(true), own);
+    const seenFolders = (areLeaves: boolean): SeenPath[] =>
+      folders.filter(({ isLeaf }) => isLeaf === areLeaves).map(({ path, info }) => seenPath(path, info));
+    writeWatchList(home, seenFolders(false), seenFolders(true), seen.filter(({ path }) => stamps[path] !== FOREIGN));
   }
-  return { sessions: tally.sessions, turns: tally.turns, isComplete, problems };
+  return { sessions: totals.sessions, turns: totals.turns, isComplete, problems };
 }
 
 /** This home's sessions that have turns which are not stored. It writes nothing. */
 export function uncapturedSessions(home: Home): { host: HostName; id: string; transcript: string }[] {
-  const archive = new Archive(bareHome(home.root));
+  const lookup = new SessionLookup(bareHome(home.root));
   return survey(home, Infinity).changed.filter((transcript) => {
     using file = TRANSCRIPTS[transcript.host].open(transcript.path);
-    const stored = readStored(archive, transcript.host, transcript.id);
-    for (const { kind } of unstored(archive, transcript, file, stored).drafts) if (kind !== "work") return true;
+    const stored = readStoredSession(lookup, transcript.host, transcript.id);
+    for (const { kind } of unstoredDrafts(lookup, transcript, file, stored).drafts) if (kind !== "work") return true;
     return false;
   }).map(({ host, id, path }) => ({ host, id, transcript: path }));
 }

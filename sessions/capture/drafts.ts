@@ -1,25 +1,25 @@
-/** Turns a transcript's lines into what a session file would hold of them, before redaction. @module */
+/** Converts a transcript's lines into drafts, which are a session's blocks before redaction. @module */
 import { fingerprint, roughFingerprint } from "../../home/fingerprint.ts";
 import type { JsonObject } from "../../home/json.ts";
 import type { Did, Line, Said, TranscriptEvent, TranscriptFormat } from "../../hosts/transcript.ts";
 import { cursorAt } from "./transcript.ts";
 
-/** One thing done, and whether it failed. */
-export type Step = Did & { hasFailed?: boolean };
+/** One tool call or command, and whether it failed. */
+export type WorkStep = Did & { hasFailed?: boolean };
 
 /** A turn, or the work between two turns. `read` is the cursor once it is stored. */
 export type Draft =
   & { id: string; time: number; read?: string }
-  & ({ kind: Said["kind"]; text: string } | { kind: "work"; steps: Step[] });
+  & ({ kind: Said["kind"]; text: string } | { kind: "work"; steps: WorkStep[] });
 
-/** Where a reading starts from, and what it has met. */
-export interface Reading {
+/** The state of a pass over a transcript. The caller sets where it starts, and `draftsOf` updates it. */
+export interface ReadState {
   /** The session's id in the transcript. */
   readonly session: string;
   /** The ids of the turns before this point. */
-  readonly taken: Set<string>;
-  /** The id of the last of them. */
-  previous: string;
+  readonly usedIds: Set<string>;
+  /** The id of the last turn before this point. */
+  previousId: string;
   /** The time for a row that has none. */
   time: number;
   cursor?: string;
@@ -29,19 +29,19 @@ export interface Reading {
 }
 
 /**
- * A row's own id makes a turn's id the same in a fork. Without one, equal turns are counted apart, and the id holds
- * too little of the text's hash to confirm a guess at a secret in it.
+ * Computes a turn's id. When the row has an id of its own, the turn gets the same id in a fork. Otherwise identical
+ * turns are numbered, and the id uses too little of the text's hash to confirm a guess at a secret in it.
  */
 function turnId(
   { kind, text, key }: Said,
   time: number | undefined,
-  reading: Reading,
+  state: ReadState,
   repeats: Map<string, number>,
 ): string {
   if (key) return fingerprint(`${kind} ${time} ${key} ${roughFingerprint(text)}`);
-  const base = `${kind} ${time} ${reading.session} ${roughFingerprint(text).slice(0, 4)}`;
+  const base = `${kind} ${time} ${state.session} ${roughFingerprint(text).slice(0, 4)}`;
   let count = repeats.get(base) ?? 0;
-  while (reading.taken.has(fingerprint(`${base} ${count}`))) count++;
+  while (state.usedIds.has(fingerprint(`${base} ${count}`))) count++;
   repeats.set(base, count + 1);
   return fingerprint(`${base} ${count}`);
 }
@@ -50,41 +50,42 @@ function turnId(
 export function* draftsOf(
   lines: Iterable<Line>,
   { eventsOf, timeOf }: { eventsOf(row: JsonObject): TranscriptEvent[] } & Pick<TranscriptFormat, "timeOf">,
-  reading: Reading,
+  state: ReadState,
 ): Generator<Draft> {
   const repeats = new Map<string, number>();
-  let work: { id: string; time: number; calls: Map<string, Step[]> } | undefined;
-  const finished = ({ id, time, calls }: NonNullable<typeof work>): Draft => (
-    { kind: "work", id, time, read: reading.cursor, steps: [...calls.values()].flat() }
+  let work: { id: string; time: number; calls: Map<string, WorkStep[]> } | undefined;
+  const workDraft = ({ id, time, calls }: NonNullable<typeof work>): Draft => (
+    { kind: "work", id, time, read: state.cursor, steps: [...calls.values()].flat() }
   );
   for (const line of lines) {
-    if (!line.row) reading.damagedLines++;
+    if (!line.row) state.damagedLines++;
     const events = line.row ? eventsOf(line.row) : [];
     if (events.length === 0) continue;
     const time = timeOf(line.row!);
-    reading.time = time ?? reading.time;
-    let told: Map<string, Step[]> | undefined;
+    state.time = time ?? state.time;
+    let rowSteps: Map<string, WorkStep[]> | undefined;
     for (const event of events) {
-      if ("text" in event && work) yield finished(work);
-      // A row counts as read only with its last event, or a write torn between two of them would lose the second.
-      if (event === events.at(-1)) reading.cursor = cursorAt(line);
+      if ("text" in event && work) yield workDraft(work);
+      // The cursor passes a row only with its last event. Otherwise a write that stopped between two events would lose
+      // one.
+      if (event === events.at(-1)) state.cursor = cursorAt(line);
       if ("text" in event) {
         work = undefined;
-        reading[event.kind === "user" ? "hasUser" : "hasReply"] = true;
-        reading.previous = turnId(event, time, reading, repeats);
-        yield { kind: event.kind, id: reading.previous, time: reading.time, read: reading.cursor, text: event.text };
+        state[event.kind === "user" ? "hasUser" : "hasReply"] = true;
+        state.previousId = turnId(event, time, state, repeats);
+        yield { kind: event.kind, id: state.previousId, time: state.time, read: state.cursor, text: event.text };
       } else if (event.kind === "failed") {
         for (const step of work?.calls.get(event.call) ?? []) step.hasFailed = true;
       } else {
-        reading.hasUser ||= event.kind === "typed";
-        work ??= { id: fingerprint(`${reading.previous} ${time} ${event.call}`), time: reading.time, calls: new Map() };
+        state.hasUser ||= event.kind === "typed";
+        work ??= { id: fingerprint(`${state.previousId} ${time} ${event.call}`), time: state.time, calls: new Map() };
         // A later row about the same call replaces the earlier one.
         const call = event.call || `${line.start}`;
-        told ??= new Map();
-        told.set(call, [...told.get(call) ?? [], { ...event }]);
-        work.calls.set(call, told.get(call)!);
+        rowSteps ??= new Map();
+        rowSteps.set(call, [...rowSteps.get(call) ?? [], { ...event }]);
+        work.calls.set(call, rowSteps.get(call)!);
       }
     }
   }
-  if (work) yield finished(work);
+  if (work) yield workDraft(work);
 }

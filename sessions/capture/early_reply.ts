@@ -1,63 +1,63 @@
 /**
- * A reply that the hook was handed before the transcript had it. It is stored at once, since the host may be killed
- * before it writes again. When the transcript's row does come, a bare marker confirms it.
+ * An early reply is one that the host passed to the hook before writing it to the transcript. It is stored at once,
+ * because the host may be killed first. When the transcript's row arrives, a block that is only a marker confirms it.
  * @module
  */
 import { fingerprint } from "../../home/fingerprint.ts";
 import type { Block } from "../format.ts";
 
-/** An early reply whose row may still come. */
-export interface Awaited {
+/** An early reply that the transcript has not confirmed yet. */
+interface PendingReply {
   id: string;
   text: string;
-  /** How many more prompts can come before it. After more, an equal reply is a new one. */
+  /** How many more prompts may come before its row. After that, a reply with the same text is a new one. */
   prompts: number;
 }
 
-/** The end of a session, as far as early replies are concerned. */
-export interface Ending {
-  awaited: Awaited[];
+/** The last turn of a session, and its unconfirmed early replies. */
+export interface SessionTail {
+  pending: PendingReply[];
   last?: Block & { time: string };
 }
 
-/** Moves an ending on by one block. */
-export function follow(ending: Ending, block: Block): void {
+/** Updates the tail with the session's next block. */
+export function advanceTail(tail: SessionTail, block: Block): void {
   const { id, early, confirms } = block.mark;
-  if (block.kind === "user" && ending.awaited.length > 0) {
-    ending.awaited = ending.awaited.filter((reply) => reply.prompts-- > 0);
+  if (block.kind === "user" && tail.pending.length > 0) {
+    tail.pending = tail.pending.filter((reply) => reply.prompts-- > 0);
   }
-  const confirmed = ending.awaited.find((reply) => reply.id === confirms);
+  const confirmed = tail.pending.find((reply) => reply.id === confirms);
   if (confirmed) {
-    ending.awaited = ending.awaited.filter((reply) => reply !== confirmed);
-    if (ending.last) ending.last = { ...ending.last, kind: "assistant", text: confirmed.text };
+    tail.pending = tail.pending.filter((reply) => reply !== confirmed);
+    if (tail.last) tail.last = { ...tail.last, kind: "assistant", text: confirmed.text };
   }
-  if (block.kind === "assistant" && early) ending.awaited.push({ id, text: block.text, prompts: Number(early) });
-  if (block.kind === "user" || block.kind === "assistant") ending.last = block;
+  if (block.kind === "assistant" && early) tail.pending.push({ id, text: block.text, prompts: Number(early) });
+  if (block.kind === "user" || block.kind === "assistant") tail.last = block;
 }
 
-/** A host trims the reply that it hands over, and joins the parts of one that the transcript has in several rows. */
-function isSameReply(handed: string, written: string): boolean {
-  return `\n${handed.trim()}`.endsWith(`\n${written.trim()}`);
+/** The host trims the reply that it passes to the hook, and joins parts that are separate rows in the transcript. */
+function isSameReply(fromHook: string, fromTranscript: string): boolean {
+  return `\n${fromHook.trim()}`.endsWith(`\n${fromTranscript.trim()}`);
 }
 
 /** Whether a session already ends with this reply. */
-export function endsWith({ last }: Ending, reply: string): boolean {
+export function endsWithReply({ last }: SessionTail, reply: string): boolean {
   return last?.kind === "assistant" && isSameReply(reply, last.text);
 }
 
-/** The block to store for a turn from the transcript: itself, or a confirmation of its early copy. */
-export function unlessEarly(ending: Ending, block: Block): Block {
-  const early = block.kind === "assistant" && ending.awaited.find(({ text }) => isSameReply(text, block.text));
+/** Returns a block from the transcript unchanged, or a confirmation if it is already stored as an early reply. */
+export function confirmIfEarly(tail: SessionTail, block: Block): Block {
+  const early = block.kind === "assistant" && tail.pending.find(({ text }) => isSameReply(text, block.text));
   return early ? { kind: "mark", mark: { ...block.mark, confirms: early.id } } : block;
 }
 
 /** The block for an early reply, or `undefined` when the session has no turn for it to follow. */
-export function earlyBlock({ last, awaited }: Ending, text: string, time: string): Block | undefined {
+export function earlyReplyBlock({ last, pending }: SessionTail, text: string, time: string): Block | undefined {
   if (!last) return undefined;
-  const owed = last.kind === "user" ? 0 : 1 + (awaited.at(-1)?.prompts ?? 0);
+  const promptsBefore = last.kind === "user" ? 0 : 1 + (pending.at(-1)?.prompts ?? 0);
   return {
     kind: "assistant",
-    mark: { id: fingerprint(`early ${last.mark.id} ${text}`), early: `${owed}` },
+    mark: { id: fingerprint(`early ${last.mark.id} ${text}`), early: `${promptsBefore}` },
     time,
     text,
   };

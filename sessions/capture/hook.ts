@@ -1,11 +1,13 @@
-/** The session-capture hook. With nothing new it reads three small things and loads no more code. @module */
+/** The session-capture hook. With nothing new, it reads two small files and loads no more code. @module */
+import { stat } from "../../home/disk.ts";
+import { fileStamp } from "../../home/file_stamp.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
 import { type Home, readMarker, requireKnownFormat } from "../../home/home.ts";
 import type { CaptureRequest } from "../../hosts/hooks.ts";
 import type { HostName } from "../../hosts/mod.ts";
-import { type Bookmark, bookmarkName, isBookmarked, readDerived, stampOf } from "./bookmark.ts";
+import { isBookmarkCurrent, readBookmark } from "./bookmark.ts";
 
-/** What the hook has to say: `problems` go to the next banner, a `remark` only to stderr. */
+/** The hook's messages. `problems` are shown in the next banner, and a `remark` is only printed to standard error. */
 export interface HookOutcome {
   problems: string[];
   remark?: string;
@@ -17,9 +19,11 @@ export async function onCapture(home: Home, host: HostName, request: CaptureRequ
   if (path === undefined) return { problems: [] };
   const marker = readMarker(home.root);
   if (marker) requireKnownFormat(home.root, marker);
-  const bookmark = readDerived<Bookmark>(home, bookmarkName(path)) ?? {};
-  const replyHash = reply ? fingerprint(`${reply.prompt} ${reply.text}`) : bookmark.reply;
-  if (bookmark.reply === replyHash && isBookmarked(home, bookmark, stampOf(path))) return { problems: [] };
+  const bookmark = readBookmark(home, path);
+  const replyHash = reply ? fingerprint(`${reply.prompt} ${reply.text}`) : bookmark.replyHash;
+  if (bookmark.replyHash === replyHash && isBookmarkCurrent(home, bookmark, fileStamp(stat(path)))) {
+    return { problems: [] };
+  }
   const { captureLive } = await import("./live_capture.ts");
   return await captureLive(home, host, { ...request, transcript: path }, bookmark, replyHash);
 }

@@ -1,20 +1,24 @@
-/** The capture hook's work, once it is known that there is some. @module */
+/** The part of the capture hook that is loaded only when something is new. @module */
+import { stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
+import { fileStamp } from "../../home/file_stamp.ts";
 import type { Home } from "../../home/home.ts";
 import type { CaptureRequest } from "../../hosts/hooks.ts";
 import type { HostName } from "../../hosts/mod.ts";
 import { readSettings } from "../../policy/settings.ts";
-import { type Bookmark, bookmarkName, stampOf, writeDerived } from "./bookmark.ts";
-import { capture, type Captured, openRecorder } from "./capture.ts";
+import { type Bookmark, writeBookmark } from "./bookmark.ts";
+import { type CaptureResult, captureTranscript, openRecorder } from "./capture.ts";
 import type { HookOutcome } from "./hook.ts";
 import { isInNestedHome } from "./launch_folder.ts";
 import { describeTranscript } from "./transcript.ts";
 
-/** Claude Code writes its transcript every tenth of a second, also while a hook runs. */
-const LAG_MS = 500;
+/** How long to wait for a reply to reach the transcript. Claude Code writes it every 100 ms, even while a hook runs. */
+const REPLY_TIMEOUT_MS = 500;
 
-async function changes(path: string, stamp: string, deadline: number): Promise<void> {
-  while (stampOf(path) === stamp && performance.now() < deadline) await new Promise((done) => setTimeout(done, 10));
+async function waitForChange(path: string, stamp: number, deadline: number): Promise<void> {
+  while (fileStamp(stat(path)) === stamp && performance.now() < deadline) {
+    await new Promise((done) => setTimeout(done, 10));
+  }
 }
 
 function settingsProblems(home: Home): string[] {
@@ -27,39 +31,33 @@ function settingsProblems(home: Home): string[] {
   }
 }
 
-/** Captures a running session, waiting a moment for a reply that its transcript lacks. */
+/** Captures a running session. If the transcript lacks the reply that the host passed, it waits briefly for it. */
 export async function captureLive(
   home: Home,
   host: HostName,
   { session, transcript: path, isEnd, reply }: CaptureRequest & { transcript: string },
-  bookmark: Partial<Bookmark>,
+  bookmark: Bookmark,
   replyHash: string | undefined,
 ): Promise<HookOutcome> {
-  const deadline = performance.now() + (reply ? LAG_MS : 0);
-  await changes(path, "", deadline);
-  if (stampOf(path) === "") {
+  const deadline = performance.now() + (reply ? REPLY_TIMEOUT_MS : 0);
+  await waitForChange(path, fileStamp(undefined), deadline);
+  if (!stat(path)) {
     const remark = `Nothing was captured: the transcript ${path} does not exist.`;
     return isEnd ? { problems: [], remark } : { problems: [remark] };
   }
   const recorder = await openRecorder(home);
-  let [stamp, turns, hint] = ["", 0, bookmark.path];
-  let captured: Captured;
+  let [stamp, turns, hint] = [0, 0, bookmark.path];
+  let captured: CaptureResult;
   for (let isLastTry = !reply;; isLastTry = performance.now() >= deadline) {
-    stamp = stampOf(path);
+    stamp = fileStamp(stat(path));
     const transcript = describeTranscript(path, host)!;
     if (transcript.cwd && isInNestedHome(transcript.cwd, home.root)) return { problems: [] };
-    captured = await capture(recorder, transcript, { session, hint, reply: reply?.text, isLastTry });
+    captured = await captureTranscript(recorder, transcript, { session, hint, reply: reply?.text, isLastTry });
     [turns, hint] = [turns + captured.turns, captured.path];
-    // With no new turn, a reply that matches may be the one before, in the same words.
-    if (isLastTry || !(captured.lacksReply || (turns === 0 && bookmark.reply !== replyHash))) break;
-    await changes(path, stamp, deadline);
+    // If no turn was new, the matching reply may be the previous one with the same text, so the wait continues.
+    if (isLastTry || !(captured.lacksReply || (turns === 0 && bookmark.replyHash !== replyHash))) break;
+    await waitForChange(path, stamp, deadline);
   }
-  const next: Bookmark = {
-    transcript: stamp,
-    path: hint,
-    session: hint && stampOf(`${home.root}/${hint}`),
-    reply: replyHash,
-  };
-  writeDerived(home, bookmarkName(path), next);
+  writeBookmark(home, path, { transcriptStamp: stamp, path: hint, replyHash });
   return { problems: [...captured.problems, ...settingsProblems(home)] };
 }

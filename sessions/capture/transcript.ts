@@ -13,7 +13,7 @@ export interface Transcript extends Head {
   path: string;
 }
 
-/** What a file's first rows say, as `host` wrote them or else whichever host did. `undefined` when none did. */
+/** Reads a transcript's first rows. Without `host` it detects the host, and gives `undefined` if none fits. */
 export function describeTranscript(path: string, host?: HostName): Transcript | undefined {
   host ??= detectHost(path);
   if (!host) return undefined;
@@ -23,7 +23,7 @@ export function describeTranscript(path: string, host?: HostName): Transcript | 
   return { ...head, host, id: head.id ?? name, path };
 }
 
-/** The cursor that says a line has been read: where it starts, and a check that it is still the same line. */
+/** The cursor for a line: its offset, and a hash that shows whether the line is still the same. */
 export function cursorAt({ start, text }: Line): string {
   return `${start}:${roughFingerprint(text).slice(0, 6)}`;
 }
@@ -37,11 +37,13 @@ export function linesAfter(file: OpenTranscript, cursor: string): Iterable<Line>
   return first && cursorAt(first) === cursor ? lines : undefined;
 }
 
-/** Transcripts in the order in which they were begun, so that turns which a fork repeats stay with its parent. */
+/** Sorts transcripts by creation time, so that the turns that a fork repeats are stored with its parent. */
 export function parentsFirst<T extends Transcript>(transcripts: T[]): T[] {
-  const born = new Map(transcripts.map(({ path }) => {
+  const createdAt = new Map(transcripts.map(({ path }) => {
     const info = stat(path);
     return [path, (info?.birthtime ?? info?.mtime)?.getTime() ?? 0];
   }));
-  return transcripts.toSorted((a, b) => (a.created ?? 0) - (b.created ?? 0) || born.get(a.path)! - born.get(b.path)!);
+  return transcripts.toSorted((a, b) =>
+    (a.created ?? 0) - (b.created ?? 0) || createdAt.get(a.path)! - createdAt.get(b.path)!
+  );
 }

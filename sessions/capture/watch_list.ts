@@ -1,43 +1,59 @@
 /**
- * The few files and folders in which a new turn is likely to show. While none of them has changed, session-start
- * need not search the hosts' folders, however much they hold.
+ * The few files and folders that a new turn is likely to change. While none of them has changed, the session-start
+ * hook does not search the hosts' transcript folders, however large they are.
  * @module
  */
+import { readJson, writeCache } from "../../home/derived_files.ts";
+import { stat } from "../../home/disk.ts";
+import { fileStamp } from "../../home/file_stamp.ts";
 import type { Home } from "../../home/home.ts";
+import { LAYOUT } from "../../home/layout.ts";
 import { transcriptFolders } from "../../hosts/manifest.ts";
 import { MANIFESTS } from "../../hosts/mod.ts";
-import { readDerived, stampOf, writeDerived } from "./bookmark.ts";
 
-/** A change anywhere else, as when an old session is resumed with the hooks off, waits at most this long. */
-const TRUSTED_MS = 60 * 60_000;
-const WATCHED_OF_EACH = 48;
+const WATCH_LIST = `${LAYOUT.cache}/sessions/watch.json`;
+/** The list expires, so that a change to an unwatched file, such as an old session's transcript, is found in time. */
+const MAX_AGE_MS = 60 * 60_000;
+const MAX_PER_GROUP = 48;
 
-/** A path with its stamp. */
-export type Stamped = { path: string; stamp: string };
-
-interface Watch {
-  places: string;
-  at: number;
-  watched: Stamped[];
+/** A file or folder as a search found it. A missing one has a stamp and an `mtime` of 0. */
+export interface SeenPath {
+  path: string;
+  stamp: number;
+  mtime: number;
 }
 
-/** What a search depends on besides the files: where the home is, and where this launch's hosts keep theirs. */
-export function placesOf(home: Home): string {
+interface WatchList {
+  searchKey: string;
+  at: number;
+  watched: { path: string; stamp: number }[];
+}
+
+/** A cached search is valid only for the same home and the same transcript folders, which a variable can move. */
+export function searchKey(home: Home): string {
   return [home.root, ...MANIFESTS.flatMap(transcriptFolders)].join("\n");
 }
 
-/** Whether a recent search found everything captured, and nothing that it watches has changed since. */
-export function isCaughtUp(home: Home): boolean {
-  const { places, at = 0, watched } = readDerived<Watch>(home, "watch") ?? {};
-  return places === placesOf(home) && Math.abs(Date.now() - at) < TRUSTED_MS && Array.isArray(watched) &&
-    watched.every(({ path, stamp }) => stampOf(path) === stamp);
+/** Keeps only what a catch-up needs of a path's `stat`, since there may be thousands of them. */
+export function seenPath(path: string, info: Deno.FileInfo | undefined): SeenPath {
+  return { path, stamp: fileStamp(info), mtime: info?.mtime?.getTime() ?? 0 };
 }
 
-/** Notes a finished search: `always` is watched whole, and each of `groups` by its most recently changed. */
-export function watch(home: Home, always: Stamped[], ...groups: Stamped[][]): void {
-  const newest = groups.flatMap((group) =>
-    group.toSorted((a, b) => parseInt(b.stamp) - parseInt(a.stamp)).slice(0, WATCHED_OF_EACH)
-  );
+/** Sorts the most recently modified first. */
+export function byNewest(a: SeenPath, b: SeenPath): number {
+  return b.mtime - a.mtime;
+}
+
+/** Whether a recent catch-up captured everything, and no watched path has changed since. */
+export function isCaughtUp(home: Home): boolean {
+  const { searchKey: key, at = 0, watched } = readJson<Partial<WatchList>>(home, WATCH_LIST) ?? {};
+  return key === searchKey(home) && Math.abs(Date.now() - at) < MAX_AGE_MS && Array.isArray(watched) &&
+    watched.every(({ path, stamp }) => fileStamp(stat(path)) === stamp);
+}
+
+/** Records a finished catch-up. The list has all of `always`, and the most recently modified paths of each group. */
+export function writeWatchList(home: Home, always: SeenPath[], ...groups: SeenPath[][]): void {
+  const newest = groups.flatMap((group) => group.toSorted(byNewest).slice(0, MAX_PER_GROUP));
   const watched = [...always, ...newest].map(({ path, stamp }) => ({ path, stamp }));
-  writeDerived(home, "watch", { places: placesOf(home), at: Date.now(), watched } satisfies Watch);
+  writeCache(home, WATCH_LIST, { searchKey: searchKey(home), at: Date.now(), watched } satisfies WatchList);
 }

@@ -1,8 +1,8 @@
 import assert from "assert";
+import { ACTIONS } from "../../actions.ts";
 import { readInput } from "../../cli/fields.ts";
 import { commandHelp } from "../../cli/help.ts";
 import { UsageError } from "../../home/error.ts";
-import { ACTIONS } from "../../actions.ts";
 
 const read = (command, ...args) =>
   readInput(ACTIONS.find((action) => action.command === command), [...command.split(" "), ...args]);

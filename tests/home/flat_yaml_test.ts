@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { parse } from "yaml";
 import { flatFields } from "../../home/flat_yaml.ts";
 
-Deno.test("whatever the quick reader reads, it reads as the library does", () => {
+Deno.test("the fast parser agrees with the YAML library on all text that it accepts", () => {
   const pieces = [
     ..."aab  ,,:#-\"'\\[]{}&*!|>%@?~.0é成\t\r\u00A0\u2028\u0085\uFEFF",
     "null",

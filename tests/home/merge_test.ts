@@ -6,23 +6,24 @@ import { editJson } from "../../home/merge/json_text.ts";
 import { mergeSettings } from "../../home/merge/settings.ts";
 import { mergeTemplate, withBlock } from "../../home/merge/text.ts";
 
-const NONE = { applied: {}, interrupted: {}, own: {} };
+const NO_HISTORY = { applied: {}, interrupted: {}, own: {} };
 const hook = (command) => ({ type: "command", command });
 
-function merges(actual, ...steps) {
-  let history = NONE;
+/** Each step is either settings for Kevin to merge, or a function that edits the file as the user would. */
+function mergeInTurn(actual, ...steps) {
+  let history = NO_HISTORY;
   for (const step of steps) {
     if (typeof step === "function") step(actual);
     else {
       const { value, applied, own } = mergeSettings(actual, step, history, "settings.json");
-      [actual, history] = [value, { ...NONE, applied, own }];
+      [actual, history] = [value, { ...NO_HISTORY, applied, own }];
     }
   }
   return actual;
 }
 
 Deno.test("a new default arrives, an old one goes, and what the user removed or changed stays so", () => {
-  const merged = merges(
+  const merged = mergeInTurn(
     { deny: ["mine"] },
     { defaults: { deny: ["a", "b", "c"], env: { X: "1", Y: "1", Z: "1" } } },
     (user) => (user.deny.splice(1, 1), user.env.X = "own", delete user.env.Y),
@@ -31,15 +32,17 @@ Deno.test("a new default arrives, an old one goes, and what the user removed or 
   assert.deepEqual(merged, { deny: ["mine", "b", "d"], env: { X: "own", Z: "2" } });
 });
 
-Deno.test("a rule that the user had first outlives Kevin's wish for it", () => {
-  assert.deepEqual(merges({ allow: ["a"] }, { enforced: { allow: ["a", "b"] } }, {}), { allow: ["a"] });
+Deno.test("a rule that the user had first stays when Kevin no longer wants it", () => {
+  assert.deepEqual(mergeInTurn({ allow: ["a"] }, { enforced: { allow: ["a", "b"] } }, {}), { allow: ["a"] });
 });
 
 Deno.test("the user's hook in Kevin's group is kept, and Kevin's is never doubled", () => {
-  const wish = (command) => ({ enforced: { hooks: { Stop: [{ hooks: [hook(command)] }] } } });
+  const desired = (command) => ({ enforced: { hooks: { Stop: [{ hooks: [hook(command)] }] } } });
   const join = (user) => user.hooks.Stop[0].hooks.push(hook("mine"));
-  assert.deepEqual(merges({}, wish("k"), join, wish("k")).hooks.Stop, [{ hooks: [hook("k"), hook("mine")] }]);
-  assert.deepEqual(merges({}, wish("k"), join, wish("moved")).hooks.Stop, [{ hooks: [hook("mine")] }, {
+  assert.deepEqual(mergeInTurn({}, desired("k"), join, desired("k")).hooks.Stop, [{
+    hooks: [hook("k"), hook("mine")],
+  }]);
+  assert.deepEqual(mergeInTurn({}, desired("k"), join, desired("moved")).hooks.Stop, [{ hooks: [hook("mine")] }, {
     hooks: [hook("moved")],
   }]);
 });

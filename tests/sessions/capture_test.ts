@@ -11,7 +11,7 @@ const TRANSCRIPT_OF = {
   codex: (texts: string[]) => [codexMeta("s"), ...codexRows(texts, { timestamp: "2026-03-01T09:00:00Z" })],
 };
 
-Deno.test("however the transcript arrives and the file is torn, each turn is stored once, in the same bytes", async () => {
+Deno.test("however the transcript arrives and the session's file is truncated, each turn is stored once, in the same bytes", async () => {
   const texts = fc.array(fc.constantFrom("yes", "成语 🍌", "a\n\n```\n## User · x", "x".repeat(40_000)), {
     minLength: 1,
     maxLength: 6,
@@ -45,7 +45,7 @@ Deno.test("however the transcript arrives and the file is torn, each turn is sto
   );
 });
 
-Deno.test("a write torn at any byte of a row with text and a tool call loses neither", async () => {
+Deno.test("a write interrupted at any byte of a row with text and a tool call loses neither", async () => {
   using home = bareHome();
   const reply = claudeRow("assistant", [{ type: "text", text: "成语" }, bash("1", "ls")]);
   const transcript = home.put("s", [claudeRow("user", "Go"), reply]);
@@ -79,7 +79,7 @@ Deno.test("a fork stores only its own turns, whichever is captured first, and no
   assert.deepEqual(Object.values(stored(home)).flat().sort(), ["a", "b", "c", "d", "e", "f"]);
 });
 
-Deno.test("a transcript that is rewritten, or continued in a second file, loses and doubles nothing", async () => {
+Deno.test("a transcript that is rewritten, or continued in a second file, loses and duplicates nothing", async () => {
   using home = bareHome();
   const rows = claudeRows(["a", "b", "c", "d"]);
   await home.capture(home.put("s", rows));
@@ -175,7 +175,7 @@ Deno.test("secrets, private text and tool output reach no file, also where a com
   assert.match(home.session().turns[0]!.work[0]!, /failed `A_TOKEN=\[redacted\] make`/);
 });
 
-Deno.test("a forgotten session's turns come back by no import, resume or fork, and later turns are kept", async () => {
+Deno.test("no import, resume or fork restores a forgotten session's turns, and later turns are kept", async () => {
   using home = bareHome();
   const rows = [...claudeRows(["gone", "gone too"]), claudeRow("assistant", [bash("1", "gone")])];
   await home.capture(home.put("s", rows));

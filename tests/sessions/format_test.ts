@@ -1,7 +1,7 @@
 import assert from "assert";
 import * as fc from "fast-check";
 import { type Block, formatBlock, formatHeader } from "../../sessions/format.ts";
-import { parseSession } from "../../sessions/mod.ts";
+import { parseSession } from "../../sessions/parse.ts";
 
 const time = "2026-03-01T03:53:00+08:00";
 const header = { id: 'a "b"\n---', host: "claude", started: time, cwd: "/home/ada/my kevin, 成语" };
@@ -49,7 +49,7 @@ Deno.test("a file cut anywhere gives its whole turns and nothing else", () => {
   );
 });
 
-Deno.test("frontmatter that an editor has rewritten is still read, and other markdown is no session", () => {
+Deno.test("frontmatter that an editor has rewritten is still read, and other markdown is not a session", () => {
   const file = `\n---\ntags:\n  - work\nhost: codex\nsession: 'it''s'\nstarted: ${time}\n---\n`;
   assert.deepEqual(parseSession(file, "p"), {
     id: "it's",

@@ -1,4 +1,5 @@
 import assert from "assert";
+import { appendLog } from "../../home/logs.ts";
 import { readFailures } from "../../sessions/hook_failures.ts";
 import { filesHolding, KEVIN, scratchHome } from "../support/home.ts";
 import { claudeRow, claudeRows, hook, hostSession, put, started, stored } from "./samples.ts";
@@ -51,29 +52,50 @@ Deno.test("a reply that Claude Code has not written yet is stored at Stop, and n
   assert.deepEqual(stored(home.open()), { s: ["Where is it?", "In the shed."] });
 });
 
-Deno.test("bad input exits 0 with a message, loses nothing, and shows in the next banner only", async () => {
-  await using home = await scratchHome();
-  const transcript_path = hostSession(home, "codex", "s", ["a", "b"]);
-  const gone = { transcript_path: `${transcript_path}.gone` };
-  const cases: [string, object | string, RegExp][] = [
-    ["codex", "", /payload is empty/],
-    ["codex", '{"password: hunter2', /not one JSON object/],
-    ["codex", { transcript_path: 7 }, /no transcript_path/],
-    ["cursor", {}, /Unknown host "cursor"/],
-    ["codex", { transcript_path: put(`${home.machine.root}/t.jsonl`, "") }, /Use `kevin import`/],
-    ["codex", { transcript_path: home.root }, /not a file/],
-    ["codex", { ...gone, hook_event_name: "Stop" }, /does not exist/],
-    // A session that never had a turn ends with no transcript, which is no failure.
-    ["codex", { ...gone, hook_event_name: "SessionEnd" }, /does not exist/],
-    ["codex", { transcript_path: null }, /^$/],
-  ];
-  for (const [host, payload, message] of cases) {
-    const { code, stdout, stderr } = await hook(home, "session-capture", host, payload);
+/** Each case has the host, a function that builds the payload, the message, and whether it is logged as a failure. */
+const BAD_INPUT = {
+  "an empty payload": ["codex", () => "", /payload is empty/, true],
+  "a payload that is not JSON": ["codex", () => '{"password: hunter2', /not one JSON object/, true],
+  "a transcript path that is not text": ["codex", () => ({ transcript_path: 7 }), /no transcript_path/, true],
+  "an unknown host": ["cursor", () => ({}), /Unknown host "cursor"/, true],
+  "a transcript outside the hosts' folders": [
+    "codex",
+    (home) => ({ transcript_path: put(`${home.machine.root}/t.jsonl`, "") }),
+    /Use `kevin import`/,
+    true,
+  ],
+  "a folder as the transcript": ["codex", (home) => ({ transcript_path: home.root }), /not a file/, true],
+  "a missing transcript after a turn": ["codex", (home) => missingTranscript(home, "Stop"), /does not exist/, true],
+  // A session that never had a turn ends with no transcript, which is not a failure.
+  "a missing transcript at the end": [
+    "codex",
+    (home) => missingTranscript(home, "SessionEnd"),
+    /does not exist/,
+    false,
+  ],
+  "a null transcript path": ["codex", () => ({ transcript_path: null }), /^$/, false],
+};
+
+function missingTranscript(home, hook_event_name) {
+  return { transcript_path: `${hostSession(home, "codex", "s", ["a", "b"])}.gone`, hook_event_name };
+}
+
+for (const [name, [host, payload, message, isLogged]] of Object.entries(BAD_INPUT)) {
+  Deno.test(`a capture given ${name} exits 0 and logs ${isLogged ? "one" : "no"} failure`, async () => {
+    await using home = await scratchHome();
+    const { code, stdout, stderr } = await hook(home, "session-capture", host, payload(home));
     assert.deepEqual([code, stdout], [0, ""]);
     assert.match(stderr, message);
-  }
-  assert.equal(readFailures(home.open()).length, 7);
-  assert.deepEqual(filesHolding(home.root, "hunter2"), []);
+    assert.equal(readFailures(home.open()).length, isLogged ? 1 : 0);
+    assert.deepEqual(filesHolding(home.root, "hunter2"), []);
+  });
+}
+
+Deno.test("failed captures lose nothing, and the latest failures show in the next banner only", async () => {
+  await using home = await scratchHome();
+  await hook(home, "session-capture", "codex", "");
+  for (let n = 0; n < 5; n++) appendLog(home.open(), "failures", { hook: "session-capture", message: `Failure ${n}` });
+  await hook(home, "session-capture", "codex", missingTranscript(home, "Stop"));
   const { banner, context } = await started(home, "claude", "");
   assert.match(banner, /Failed: .*does not exist\.\nFailed: .*payload is empty.*\nAnd 4 earlier failures/);
   assert.match(context, /User: a\nAssistant: b/);

@@ -1,6 +1,6 @@
 import assert from "assert";
-import { listSessions, readSession } from "../../sessions/mod.ts";
 import { readFailures } from "../../sessions/hook_failures.ts";
+import { listSessions, readSession } from "../../sessions/mod.ts";
 import { scratchHome } from "../support/home.ts";
 import { claude, codex } from "../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../support/needs.ts";

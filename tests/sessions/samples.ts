@@ -1,9 +1,9 @@
-/** Hand-built transcripts, and a home with only what capture needs. @module */
+/** Sample transcripts, and a home with only what capture needs. @module */
 import { dirname, join } from "path";
 import type { Home } from "../../home/home.ts";
-import { listSessions, readSession } from "../../sessions/mod.ts";
-import { capture, type CaptureOptions, openRecorder } from "../../sessions/capture/capture.ts";
+import { type CaptureOptions, captureTranscript, openRecorder } from "../../sessions/capture/capture.ts";
 import { describeTranscript } from "../../sessions/capture/transcript.ts";
+import { listSessions, readSession } from "../../sessions/mod.ts";
 import type { ScratchHome } from "../support/home.ts";
 
 export const FIXTURES = join(import.meta.dirname!, "../fixtures/transcripts");
@@ -29,7 +29,7 @@ export function codexRows(texts: string[], more: object = {}) {
   });
 }
 
-/** A rollout's first row. */
+/** The first row of a Codex transcript. */
 export function codexMeta(id: string, cwd = "/home/ada/kevin", more: object = {}) {
   return { timestamp: tick(), type: "session_meta", payload: { id, cwd, history_mode: "paginated", ...more } };
 }
@@ -62,7 +62,7 @@ export function bareHome(zone = "UTC") {
     put: (name: string, content: Parameters<typeof put>[1], append = false) =>
       put(`${root}/transcripts/${name}.jsonl`, content, append),
     capture: async (path: string, options?: CaptureOptions) =>
-      capture(await openRecorder(home), describeTranscript(path)!, options),
+      captureTranscript(await openRecorder(home), describeTranscript(path)!, options),
     session: () => readSession(home, listSessions(home)[0]!.path)!,
     [Symbol.dispose]: () => Deno.removeSync(root, { recursive: true }),
   };

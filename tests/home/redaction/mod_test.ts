@@ -98,13 +98,13 @@ Deno.test("hashes, UUIDs, references, code and prose about tokens stay", async (
   assert.deepEqual(await Promise.all(INNOCENT.map(redactShapes)), INNOCENT);
 });
 
-Deno.test("private text goes, nested or never closed", async () => {
+Deno.test("private text is removed, also when its tag is nested or never closed", async () => {
   assert.equal(await redactShapes("a <private>b <PRIVATE>c</private> d</private> e"), "a [private] e");
   assert.equal(await redactShapes("a </private> b <private>c\nd"), "a </private> b [private]");
   assert.equal(await redactShapes("`<private>`b`</private>`"), "`[private]`");
 });
 
-Deno.test("a stored credential goes by value, a short one as a whole token, and a label stays", async () => {
+Deno.test("a stored credential is redacted by value, a short one only as a whole token, and a label not at all", async () => {
   using home = bareHome();
   const keys =
     "DOOR_PIN=4821\nODD='pa ss/wörd+1'\nGH_TOKEN=cat\nDEBUG=true\nREGION=us-east-1\nAGENT_SUBSCRIPTION=work\n";
@@ -123,7 +123,7 @@ Deno.test("a stored credential goes by value, a short one as a whole token, and 
   assert.equal(await redact("true personal work in us-east-1"), "true personal work in us-east-1");
 });
 
-Deno.test("where the store is hidden, storing is refused and showing goes on", async () => {
+Deno.test("where the store is hidden, storing is refused and showing still redacts", async () => {
   using home = bareHome();
   Deno.removeSync(`${home.root}/.state/secrets/README`);
   await assert.rejects(loadRedactor(home, "store"), /Cannot see the secret store/);

@@ -1,6 +1,5 @@
 import assert from "assert";
 import { catchUp, uncapturedSessions } from "../../../sessions/capture/catch_up.ts";
-import { scratchHome, snapshot } from "../../support/home.ts";
 import {
   bareHome,
   claudeRows,
@@ -12,6 +11,7 @@ import {
   started,
   stored,
 } from "../../sessions/samples.ts";
+import { scratchHome, snapshot } from "../../support/home.ts";
 
 Deno.test("a start catches up on this home's sessions in both hosts, and on no other folder's", async () => {
   await using home = await scratchHome();
@@ -49,6 +49,20 @@ Deno.test("the handoff shows how sessions ended, a resumed old one first, also a
   const before = stored(home.open());
   assert.doesNotMatch((await started(home)).banner, /Failed|caught up/);
   assert.deepEqual(stored(home.open()), before);
+});
+
+Deno.test("a session that a new deny rule covers leaves the handoff, and the others stay", async () => {
+  await using home = await scratchHome();
+  hostSession(home, "claude", "open", ["About basil", "ok"]);
+  const hidden = hostSession(home, "claude", "hidden", ["About the diary", "ok"]);
+  await started(home);
+  put(hidden, claudeRows(["More about the diary", "ok"]), true);
+  assert.match((await started(home)).context, /More about the diary/);
+  home.settings(({ permissions }) => permissions.deny.push("Read(*-hidden.md)"));
+  const { banner, context } = await started(home);
+  assert.doesNotMatch(banner, /Failed/);
+  assert.match(context, /About basil/);
+  assert.doesNotMatch(context, /the diary/);
 });
 
 Deno.test("of many sessions that started in one minute, the handoff has those that ended last", async () => {
