@@ -13,10 +13,8 @@ function expandRange(inner: string, numbersInRules: () => number[]): string[] | 
     isNumeric ? String(item).padStart(width, "0") : String.fromCharCode(item).replace(/\W/, "\\$&");
   const length = Math.abs(last - first) + 1;
   if (length <= MAX_NUMBERS) return Array.from({ length }, (_, at) => format(first + at * Math.sign(last - first)));
-  return [
-    ...[first, ...numbersInRules().filter((item) => (item - first) * (item - last) < 0), last].map(format),
-    UNKNOWN,
-  ];
+  const mentioned = numbersInRules().filter((item) => (item - first) * (item - last) < 0);
+  return [...[first, ...mentioned, last].map(format), UNKNOWN];
 }
 
 /**

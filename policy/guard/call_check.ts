@@ -35,10 +35,8 @@ export class CallCheck {
    */
   raise(objection: Objection, advice = "Ask the user to do it."): void {
     // The program's name is logged, so anything that does not look like one is replaced: it could be a pasted key.
-    const loggable = {
-      ...objection,
-      program: /^[\w.+[-]{1,24}$/.test(objection.program) ? objection.program : "shell",
-    };
+    const program = /^[\w.+[-]{1,24}$/.test(objection.program) ? objection.program : "shell";
+    const loggable = { ...objection, program };
     if (loggable.decision === "deny") throw new Denial(loggable);
     if (this.config.canAsk) return void (this.firstAsk ??= loggable);
     const reason = `${loggable.reason} This host cannot ask for it as it is written. ${advice}`;

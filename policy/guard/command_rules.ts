@@ -107,12 +107,9 @@ export function judgeCommand(check: CallCheck, argv: string[], plainWords: strin
 
 /** Raises an objection if a rule with a shell operator or variable matches a whole pipeline, list or redirect. */
 export function judgeCompound(check: CallCheck, text: () => string): void {
-  const normalizeSpaces = (source: string): string => source.replace(/[|&;<>]+/g, " $& ").replace(/\s+/g, " ").trim();
+  const normalize = (source: string): string => source.replace(/[|&;<>]+/g, " $& ").replace(/\s+/g, " ").trim();
   const rule = strongest(denyAndAskRules(check), (rule) =>
     /[|&;<>$]|^\w+=/.test(rule.specifier ?? "") &&
-    matchesCommand(
-      { ...rule, specifier: normalizeSpaces(commandPattern(rule)) },
-      normalizeSpaces(check.budget.scan(text())),
-    ));
+    matchesCommand({ ...rule, specifier: normalize(commandPattern(rule)) }, normalize(check.budget.scan(text()))));
   if (rule) raiseForRule(check, rule, "shell", text());
 }

@@ -81,10 +81,8 @@ export class Protections {
       for (const base of [protection.base, reals.get(protection.base)!]) {
         const key = `${base}\0${protection.glob}`;
         if (distinct.has(key)) continue;
-        distinct.set(key, {
-          protection: { ...protection, base },
-          lowerCased: { base: base.toLowerCase(), glob: protection.glob },
-        });
+        const lowerCased = { base: base.toLowerCase(), glob: protection.glob };
+        distinct.set(key, { protection: { ...protection, base }, lowerCased });
       }
     }
     return this.#lists[access] = [...distinct.values()];
@@ -101,11 +99,7 @@ export class Protections {
       ...builtIn("policy", "policy files", policyPaths.map((path) => childPath(this.home, path))),
       ...builtIn("policy", "install and host settings", machinePaths),
     ];
-    return [
-      ...builtIn("secret", "secret store", [this.store, ...machineSecrets]),
-      ...own,
-      ...fromRules("deny"),
-      ...fromRules("ask"),
-    ];
+    const secrets = builtIn("secret", "secret store", [this.store, ...machineSecrets]);
+    return [...secrets, ...own, ...fromRules("deny"), ...fromRules("ask")];
   }
 }

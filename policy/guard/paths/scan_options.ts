@@ -45,13 +45,9 @@ function ignoredByGit(disk: DiskView): (path: string) => boolean {
     for (let folder = dirname(path); top !== undefined; folder = dirname(folder)) {
       if (!files.has(folder)) {
         const lines = disk.text(childPath(folder, ".gitignore")).split("\n").map((line) => line.trim());
-        files.set(
-          folder,
-          lines.filter((line) => /^[^#]/.test(line)).map((line) => ({
-            isNegated: line.startsWith("!"),
-            fits: gitignoreMatcher(line.replace(/^!/, "")),
-          })),
-        );
+        const patterns = lines.filter((line) => /^[^#]/.test(line))
+          .map((line) => ({ isNegated: line.startsWith("!"), fits: gitignoreMatcher(line.replace(/^!/, "")) }));
+        files.set(folder, patterns);
       }
       const relative = path.slice(childPath(folder, "").length);
       const last = files.get(folder)!.findLast(({ fits }) => fits(relative));
@@ -84,11 +80,9 @@ export function walkOptionsFor(
   };
   const except = (more: string[] = []): string[] => [...scanOptions.except ?? [], ...more].filter(isKnown);
   const { only = [], maxDepth = Infinity } = scanOptions;
-  const [isWanted, skipsFile, skipsFolder] = [
-    anyOf(only),
-    anyOf(except(scanOptions.exceptFiles)),
-    anyOf(except(scanOptions.exceptFolders)),
-  ];
+  const isWanted = anyOf(only);
+  const skipsFile = anyOf(except(scanOptions.exceptFiles));
+  const skipsFolder = anyOf(except(scanOptions.exceptFolders));
   const isIgnored = ignoredByGit(disk);
   const takes = (step: string, isFile: boolean, readsIgnores = true): boolean => {
     if ((isFile ? skipsFile : skipsFolder)(step)) return false;

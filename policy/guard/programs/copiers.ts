@@ -93,11 +93,8 @@ function rsync(call: Invocation): void {
     only: values("exclude").includes("*") ? values("include").filter((pattern) => !pattern.endsWith("/")) : [],
   };
   // Here -t and -T do not name the target.
-  const pairs = sourcesAndTargets(
-    call,
-    { ...parsed, has: () => false, values: () => [] },
-    (source) => source.endsWith("/"),
-  );
+  const operandsOnly = { ...parsed, has: () => false, values: () => [] };
+  const pairs = sourcesAndTargets(call, operandsOnly, (source) => source.endsWith("/"));
   for (const [source = "", target = ""] of pairs) {
     if (!isRemote(source)) call.use(has("r a recursive archive") ? "scan" : "read", source, scanOptions);
     if (has("remove-source-files")) call.use("remove", source, scanOptions);
@@ -110,12 +107,8 @@ function rsync(call: Invocation): void {
 export const COPIERS: ProgramModels = {
   "cp install ditto copy-item": cp,
   "mv move-item rename-item"(call): void {
-    for (
-      const [source = "", target = ""] of sourcesAndTargets(
-        call,
-        parseOptions(call.args, "t target-directory S suffix"),
-      )
-    ) {
+    const parsed = parseOptions(call.args, "t target-directory S suffix");
+    for (const [source = "", target = ""] of sourcesAndTargets(call, parsed)) {
       const { disk, home } = call.check;
       call.use(isWithin(realPathOf(call, target), home) ? "rename" : "remove", source);
       judgeTarget(call, source, target);

@@ -54,9 +54,7 @@ const USAGES: Record<string, ArgumentUsage> = {
   "touch": { operands: "write", valued: "d date r reference t" },
   "truncate": { operands: "write", valued: "s size r reference" },
   "shred mkfifo mknod fallocate sponge dos2unix unix2dos sudoedit": { operands: "write", valued: "n s m l o" },
-  "nano pico emacs ed micro set-content add-content clear-content out-file new-item": {
-    operands: "write",
-  },
+  "nano pico emacs ed micro set-content add-content clear-content out-file new-item": { operands: "write" },
   "rm unlink rmdir trash trash-put rimraf srm remove-item": { operands: "remove" },
   "rename prename": { operands: "rename", leading: 1 },
   "chmod chown chgrp chattr chflags": { operands: "write", recursive: "R recursive" },

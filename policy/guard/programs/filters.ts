@@ -42,10 +42,8 @@ function translate(text: string, [from = "", to = ""]: string[], deletes: boolea
         ),
     );
   const [old, replacements] = [expandSet(from), expandSet(to)];
-  return text.replace(
-    /[^]/g,
-    (c) => !old.includes(c) ? c : deletes ? "" : replacements[old.indexOf(c)] ?? replacements.at(-1) ?? c,
-  );
+  const replace = (c: string): string => deletes ? "" : replacements[old.indexOf(c)] ?? replacements.at(-1) ?? c;
+  return text.replace(/[^]/g, (c) => old.includes(c) ? replace(c) : c);
 }
 
 export const FILTERS: ProgramModels = {
@@ -61,12 +59,8 @@ export const FILTERS: ProgramModels = {
     return call.input;
   },
   base64(call): Stream {
-    const { operands, has } = applyUsage(call, {
-      operands: "read",
-      valued: "w wrap",
-      reads: "input",
-      writes: "o output",
-    });
+    const usage: ArgumentUsage = { operands: "read", valued: "w wrap", reads: "input", writes: "o output" };
+    const { operands, has } = applyUsage(call, usage);
     const text = streamOfFiles(call, operands);
     return () => has("d D decode") ? decodeBase64(text()) : UNKNOWN;
   },

@@ -83,10 +83,7 @@ function find(call: Invocation): Stream {
     if (name.startsWith("-print")) output.push(streamOfLines(() => pathsFor(action)));
     // `-delete` removes only empty folders, so each path is judged alone and not as a whole tree.
     if (name === "-delete") {
-      call.use(
-        "write",
-        pathsFor(action).map((path) => realPathOf(call, dirname(path)) + `/${basename(path)}`),
-      );
+      call.use("write", pathsFor(action).map((path) => realPathOf(call, dirname(path)) + `/${basename(path)}`));
     }
     if (!/^-(exec|ok)/.test(name)) continue;
     for (const path of [...pathsFor(action), UNKNOWN]) {
@@ -102,10 +99,8 @@ function fd(call: Invocation): Stream {
   const split = call.args.findIndex((arg) => /^(-[xX]|--exec(-batch)?)$/.test(arg));
   const command = split < 0 ? [] : call.args.slice(split + 1).filter((word) => word !== ";");
   const own = call.args.slice(0, split < 0 ? undefined : split);
-  const { operands: [pattern, ...roots], has, values } = parseOptions(
-    own,
-    "e extension t type d max-depth E exclude S size",
-  );
+  const valued = "e extension t type d max-depth E exclude S size";
+  const { operands: [pattern, ...roots], has, values } = parseOptions(own, valued);
   const anyOf = (tests: string[][]): string[] =>
     tests.length ? ["(", ...tests.flatMap((t) => ["-o", ...t]).slice(1), ")"] : [];
   return call.run([

@@ -16,15 +16,8 @@ import { judgeUnlisted } from "./unlisted.ts";
 
 type Subcommand = (call: Invocation, args: string[]) => Stream | void;
 
-const COMMAND_VARIABLES = [
-  "GIT_PAGER",
-  "PAGER",
-  "GIT_EDITOR",
-  "EDITOR",
-  "GIT_SEQUENCE_EDITOR",
-  "GIT_SSH_COMMAND",
-  "GIT_EXTERNAL_DIFF",
-];
+const COMMAND_VARIABLES = "GIT_PAGER PAGER GIT_EDITOR EDITOR GIT_SEQUENCE_EDITOR GIT_SSH_COMMAND GIT_EXTERNAL_DIFF"
+  .split(" ");
 const LOG_VALUED = "S G grep author n format pretty since until output O";
 
 /** The files that pathspecs name. Git expands their wildcards itself, and those match hidden names. */
@@ -194,10 +187,8 @@ function git(outer: Invocation): Stream | void {
   const { operands: [name = "", ...args], values } = parseOptions(outer.args, valued, true);
   const call = values("C").reduce((at, folder) => at.in(folder), outer);
   call.treatAs(["git", name, ...args]);
-  call.use("read", [
-    ...values("work-tree git-dir"),
-    ...parseOptions(args, "pathspec-from-file").values("pathspec-from-file"),
-  ]);
+  const pathspecFiles = parseOptions(args, "pathspec-from-file").values("pathspec-from-file");
+  call.use("read", [...values("work-tree git-dir"), ...pathspecFiles]);
   const settings = settingsOf(call, values);
   for (const [key, value] of settings) judgeSetting(call, key, value);
   for (const variable of COMMAND_VARIABLES) {

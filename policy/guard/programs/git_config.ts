@@ -41,11 +41,8 @@ export function judgeSetting(call: Invocation, key: string, value: string): void
 export function storedAlias(call: Invocation, name: string): string | undefined {
   const { userHome } = call.check.config.policy;
   const folder = call.variable("XDG_CONFIG_HOME") || `${userHome}/.config`;
-  const files = [
-    `${folder}/git/config`,
-    `${userHome}/.gitconfig`,
-    childPath(repositoryRoot(call) ?? "/", ".git/config"),
-  ];
+  const local = childPath(repositoryRoot(call) ?? "/", ".git/config");
+  const files = [`${folder}/git/config`, `${userHome}/.gitconfig`, local];
   let [isAliases, found]: [boolean, string?] = [false];
   for (const line of files.flatMap((file) => call.check.disk.text(file).split("\n"))) {
     if (/^\s*\[/.test(line)) isAliases = /^\s*\[alias\]/i.test(line);

@@ -51,10 +51,8 @@ function storage(call: Invocation): void {
 }
 
 function gh(call: Invocation): void {
-  const { operands, values, has } = parseOptions(
-    call.args,
-    "X method H header R repo t title b body F body-file f field raw-field input q jq",
-  );
+  const valued = "X method H header R repo t title b body F body-file f field raw-field input q jq";
+  const { operands, values, has } = parseOptions(call.args, valued);
   if (operands[1] === "new") call.treatAs(["gh", operands[0]!, "create"]);
   const posts = values("X method")[0]?.toUpperCase() === "POST" ||
     (!has("X method") && has("f F field raw-field input"));

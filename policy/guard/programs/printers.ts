@@ -73,10 +73,8 @@ export const PRINTERS: ProgramModels = {
   mktemp(call): Stream {
     const { operands: [template], values, has } = parseOptions(call.args, "p suffix");
     const folder = values("p tmpdir")[0] ?? (template && !has("t tmpdir") ? "." : "/tmp");
-    const path = realPathOf(
-      call,
-      template?.startsWith("/") ? template : childPath(folder, template ?? "tmp.XXXXXXXXXX"),
-    );
+    const typed = template?.startsWith("/") ? template : childPath(folder, template ?? "tmp.XXXXXXXXXX");
+    const path = realPathOf(call, typed);
     call.use("write", path);
     if (has("d directory")) call.check.disk.make(path);
     return streamOfLines(() => [path]);

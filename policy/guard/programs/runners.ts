@@ -34,11 +34,8 @@ export function runPackage(call: Invocation, args: string[], leading?: number): 
 export const RUNNERS: ProgramModels = {
   "npx pnpx bunx uvx": (call) => runPackage(call, call.args),
   ...fromTable(SUBCOMMANDS, (call, [subcommands, leading]) => {
-    const { operands: [subcommand = "", ...rest] } = parseOptions(
-      call.args,
-      `${RUNNER_USAGE.valued} ${RUNNER_USAGE.folder}`,
-      true,
-    );
+    const valued = `${RUNNER_USAGE.valued} ${RUNNER_USAGE.folder}`;
+    const [subcommand = "", ...rest] = parseOptions(call.args, valued, true).operands;
     return isListed(subcommand, subcommands) ? runPackage(call, rest, leading) : judgeUnlisted(call);
   }),
 };

@@ -23,17 +23,15 @@ export function simpleRegexMatcher(source: string, ignoresCase = false): ((text:
   const isSimple = (choice: string): boolean => /^\^?(?:\.\*|\\[./-]|\[[\w.-]+\]|[\w ./:@=,-])*\$?$/.test(choice);
   if (source.length > 512 || !choices.every(isSimple)) return undefined;
   const tests = choices.map((choice) => {
-    const body = choice.replace(/^\^|\$$/g, "").replace(
-      /\\.|\[.*?\]|\.\*?/g,
-      (t) => t === ".*" ? "*" : t === "." ? "?" : t,
-    );
+    const body = choice.replace(/^\^|\$$/g, "")
+      .replace(/\\.|\[.*?\]|\.\*?/g, (t) => t === ".*" ? "*" : t === "." ? "?" : t);
     return wildcardMatcher((choice.startsWith("^") ? "" : "*") + body + (choice.endsWith("$") ? "" : "*"));
   });
   return (text) => tests.some((fits) => fits(fold(text)));
 }
 
 /** Judges a search, and returns the lines that it may print. `scanOptions` is set when the search is recursive. */
-function search(call: Invocation, parsed: ParsedOptions, scanOptions: ScanOptions | undefined): Stream {
+function search(call: Invocation, parsed: ParsedOptions, scanOptions?: ScanOptions): Stream {
   const { operands, has, values } = parsed;
   call.use("read", values("f file exclude-from ignore-file"));
   const isGiven = has("e regexp f file");
@@ -61,16 +59,13 @@ function grep(call: Invocation): Stream {
   const { has, values } = parsed;
   const isRecursive = call.program === "rgrep" || has("r R recursive dereference-recursive") ||
     values("d directories").includes("recurse");
-  return search(
-    call,
-    parsed,
-    !isRecursive ? undefined : {
-      followsLinks: has("R dereference-recursive"),
-      only: values("include"),
-      exceptFiles: values("exclude"),
-      exceptFolders: values("exclude-dir"),
-    },
-  );
+  if (!isRecursive) return search(call, parsed);
+  return search(call, parsed, {
+    followsLinks: has("R dereference-recursive"),
+    only: values("include"),
+    exceptFiles: values("exclude"),
+    exceptFolders: values("exclude-dir"),
+  });
 }
 
 function ripgrep(call: Invocation): Stream | void {
@@ -81,14 +76,8 @@ function ripgrep(call: Invocation): Stream | void {
   const { has, values, options, operands } = parsed;
   if (has("files")) {
     const hidden = has(". hidden u") ? [] : ["-not", "-path", "*/.*"];
-    return call.run([
-      "find",
-      ...operands,
-      "-type",
-      "f",
-      ...hidden,
-      ...values("g glob").flatMap((glob) => ["-name", glob]),
-    ]);
+    const names = values("g glob").flatMap((glob) => ["-name", glob]);
+    return call.run(["find", ...operands, "-type", "f", ...hidden, ...names]);
   }
   if (has("type-list help version V h")) return;
   for (const program of values("pre")) call.run([program]);
@@ -96,19 +85,16 @@ function ripgrep(call: Invocation): Stream | void {
   const globs = [...values("g glob iglob"), ...values("iglob").map((glob) => glob.toLowerCase())];
   const wanted = globs.filter((glob) => !glob.startsWith("!"));
   const readsInput = call.input !== UNKNOWN_STREAM && operands.length <= (has("e regexp f file") ? 0 : 1);
-  return search(
-    call,
-    parsed,
-    readsInput ? undefined : {
-      followsLinks: has("L follow"),
-      skipsHidden: !has(". hidden") && unrestricted < 2,
-      skipsIgnored: !has("no-ignore no-ignore-vcs") && unrestricted < 1,
-      only: wanted.length > 0 ? wanted : values("t type").map((type) => TYPE_FILES[type] ?? `*.${type}`),
-      onlyOverrides: wanted.length > 0,
-      except: globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)),
-      maxDepth: Number(values("d max-depth").at(-1)) || undefined,
-    },
-  );
+  if (readsInput) return search(call, parsed);
+  return search(call, parsed, {
+    followsLinks: has("L follow"),
+    skipsHidden: !has(". hidden") && unrestricted < 2,
+    skipsIgnored: !has("no-ignore no-ignore-vcs") && unrestricted < 1,
+    only: wanted.length > 0 ? wanted : values("t type").map((type) => TYPE_FILES[type] ?? `*.${type}`),
+    onlyOverrides: wanted.length > 0,
+    except: globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)),
+    maxDepth: Number(values("d max-depth").at(-1)) || undefined,
+  });
 }
 
 export const SEARCHERS: ProgramModels = {
@@ -117,11 +103,9 @@ export const SEARCHERS: ProgramModels = {
   ag(call): Stream {
     const parsed = parseOptions(call.args, "A B C G g m ignore ignore-dir depth");
     const { has, values } = parsed;
-    const scanOptions = {
-      skipsHidden: !has("hidden u unrestricted"),
-      skipsIgnored: !has("u U unrestricted skip-vcs-ignores"),
-    };
-    return search(call, parsed, { ...scanOptions, except: values("ignore ignore-dir") });
+    const skipsHidden = !has("hidden u unrestricted");
+    const skipsIgnored = !has("u U unrestricted skip-vcs-ignores");
+    return search(call, parsed, { skipsHidden, skipsIgnored, except: values("ignore ignore-dir") });
   },
   ack(call): Stream {
     const parsed = parseOptions(call.args, "A B C m ignore-dir type");

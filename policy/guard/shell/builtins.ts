@@ -73,9 +73,8 @@ const alias: Builtin = (args, state, { functions }) => {
 
 const shopt: Builtin = (args, state) => {
   const { operands, has } = parseOptions(args);
-  return eitherStatus(
-    operands.reduce((next, name) => withVariable(next, `shopt ${name}`, has("s") ? ["on"] : []), state),
-  );
+  const value = has("s") ? ["on"] : [];
+  return eitherStatus(operands.reduce((next, name) => withVariable(next, `shopt ${name}`, value), state));
 };
 
 const exitLoop: Builtin = (_, state, { loopExits }) => (loopExits.push(state), eitherStatus());
@@ -85,11 +84,8 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(Object.entries<Bui
   cd,
   pushd: (args, state, context) => {
     const stack = valueOf(state, "DIRSTACK") ?? [];
-    return cd(
-      args.length > 0 ? args : [stack[0] ?? "."],
-      withVariable(state, "DIRSTACK", [state.cwd, ...stack]),
-      context,
-    );
+    const pushed = withVariable(state, "DIRSTACK", [state.cwd, ...stack]);
+    return cd(args.length > 0 ? args : [stack[0] ?? "."], pushed, context);
   },
   popd: (_, state, context) => {
     const [top = ".", ...rest] = valueOf(state, "DIRSTACK") ?? [];

@@ -3,16 +3,8 @@
  * branch, because it cannot know which one will run.
  * @module
  */
-import {
-  type AndOr,
-  type For,
-  type If,
-  parse,
-  type ParsedScript,
-  type Pipeline,
-  type Select,
-  type SyntaxNode,
-} from "unbash";
+import { parse } from "unbash";
+import type { AndOr, For, If, ParsedScript, Pipeline, Select, SyntaxNode } from "unbash";
 import type { CallCheck } from "../call_check.ts";
 import { judgeCompound } from "../command_rules.ts";
 import { LimitExceeded } from "../limits.ts";
@@ -21,17 +13,8 @@ import { captureOutput, type ShellContext } from "./context.ts";
 import { plainCommands } from "./plain_commands.ts";
 import { withRedirects } from "./redirects.ts";
 import { evaluateCommand } from "./simple_command.ts";
-import {
-  anyOf,
-  eitherStatus,
-  endStates,
-  forEachValue,
-  mergeStates,
-  type Outcome,
-  type ShellState,
-  valueOf,
-  withVariable,
-} from "./state.ts";
+import { anyOf, eitherStatus, endStates, forEachValue, mergeStates, valueOf, withVariable } from "./state.ts";
+import type { Outcome, ShellState } from "./state.ts";
 import { WordExpander } from "./words.ts";
 
 /** Falls back to other states when there are none, so that code that looks unreachable is still judged. */
@@ -118,9 +101,8 @@ function forLoop(node: For | Select, state: ShellState, context: ShellContext): 
 function iterateTwice(nodes: SyntaxNode[], states: ShellState[], context: ShellContext): Outcome {
   const once = iterate(nodes, states, context);
   const isUnchanged = once.every((state) => states.includes(state));
-  return eitherStatus(
-    ...mergeStates(states, once, isUnchanged ? [] : iterate(nodes, once, { ...context, output: [] })),
-  );
+  const twice = isUnchanged ? [] : iterate(nodes, once, { ...context, output: [] });
+  return eitherStatus(...mergeStates(states, once, twice));
 }
 
 function script(node: ParsedScript, states: ShellState[], context: ShellContext): Outcome {
@@ -178,19 +160,14 @@ function evaluate(node: SyntaxNode, states: ShellState[], context: ShellContext)
       judgeInside(node.word, ...node.items.flatMap(({ pattern }) => pattern));
       return anyOf([eitherStatus(...states), ...node.items.map(({ body }) => evaluate(body, states, context))]);
     case "Redirected":
-      return each((state) =>
-        withRedirects(
-          node.redirects,
-          new WordExpander(state, context),
-          "shell",
-          (inner) => evaluate(node.command, [state], inner),
-        )
-      );
+      return each((state) => {
+        const expander = new WordExpander(state, context);
+        return withRedirects(node.redirects, expander, "shell", (inner) => evaluate(node.command, [state], inner));
+      });
     case "Function": {
       const call = (args: string[], state: ShellState, caller: ShellContext): Outcome => {
-        const ends = endStates(
-          evaluate(node.body, [withVariable(state, "@", args)], { ...caller, source: context.source }),
-        );
+        const inner = { ...caller, source: context.source };
+        const ends = endStates(evaluate(node.body, [withVariable(state, "@", args)], inner));
         return eitherStatus(...ends.map((end) => withVariable(end, "@", ...state.variables.get("@")!)));
       };
       // The body is also judged here, because the function may be called in a way that the guard cannot follow.
@@ -213,9 +190,8 @@ function evaluateAsWords(source: string, state: ShellState, context: ShellContex
   const pieces = source.replace(/['"]/g, "").split(/[\n;&|(){}`]+/).map((piece) => piece.replaceAll("<<", " "));
   let states = [state];
   for (const piece of pieces) {
-    const { commands } = parse(
-      context.check.budget.scan(piece.replace(/^\s*(if|then|else|elif|do|while|until)\s/, "")),
-    );
+    const text = piece.replace(/^\s*(if|then|else|elif|do|while|until)\s/, "");
+    const { commands } = parse(context.check.budget.scan(text));
     states = orElse(endStates(sequence(commands, states, { ...context, source: piece, output: [] })), states);
   }
 }

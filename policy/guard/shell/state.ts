@@ -75,10 +75,8 @@ export function mergeStates(...lists: ShellState[][]): ShellState[] {
 /** Merges the outcomes of alternative branches. */
 export function anyOf(outcomes: Outcome[]): Outcome {
   if (outcomes.length === 1) return outcomes[0]!;
-  return {
-    ok: mergeStates(outcomes.flatMap(({ ok }) => ok)),
-    failed: mergeStates(outcomes.flatMap(({ failed }) => failed)),
-  };
+  const merge = (status: keyof Outcome): ShellState[] => mergeStates(outcomes.flatMap((outcome) => outcome[status]));
+  return { ok: merge("ok"), failed: merge("failed") };
 }
 
 /** The states in which a command may end, whatever its status. */

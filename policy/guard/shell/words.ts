@@ -162,14 +162,12 @@ export class WordExpander {
     }
     const patterns = value.map((text) => text.replaceAll("\\", "\\\\"));
     if (!splits) return [{ pattern: patterns.join(" ") }];
-    const separators = (valueOf(this.state, "IFS")?.[0] ?? " \t\n").replace(UNKNOWN, " \t\n").replace(
-      /[\\\]^-]/g,
-      "\\$&",
+    const ifs = valueOf(this.state, "IFS")?.[0] ?? " \t\n";
+    const separators = ifs.replace(UNKNOWN, " \t\n").replace(/[\\\]^-]/g, "\\$&");
+    const fields = patterns.flatMap((text) => text.split(new RegExp(`[${separators}]`)));
+    return withBreaks(fields.map((pattern) => ({ pattern }))).filter((piece) =>
+      piece === "break" || piece.pattern !== ""
     );
-    return withBreaks(
-      patterns.flatMap((text) => text.split(new RegExp(`[${separators}]`))).map((pattern) => ({ pattern })),
-    )
-      .filter((piece) => piece === "break" || piece.pattern !== "");
   }
 
   #substitute(script: ParsedScript | undefined): Stream {
