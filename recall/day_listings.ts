@@ -1,11 +1,10 @@
 /** Remembers which sessions each day's folder holds, since listing years of them takes as long as a search. @module */
-import { entries, readFile } from "../home/disk.ts";
-import { locate, writeText } from "../home/files.ts";
+import { readIfText, writeDerived } from "../home/derived_files.ts";
+import { fileStamp, isSettled } from "../home/file_stamp.ts";
+import { entries, ifAccessible } from "../home/disk.ts";
+import { locate } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
-import { isStoreVisible } from "../home/secrets.ts";
-import { ifReadable, isWriteFailure } from "./refusals.ts";
-import { isSettled, stampOf } from "./stamps.ts";
 
 /** It lies beside the index, and so is erased with it. */
 const FILE = `${LAYOUT.cache}/recall/days`;
@@ -15,39 +14,30 @@ const LINE = /^\d{4}-\d\d-\d\d\/\d+(?:\/\d{4}-[a-z]+-[\w-]+\.md)+$/;
 const MIN_DAYS = 20;
 
 function lineFor(folder: string, head: string): string | undefined {
-  const files = ifReadable(() => entries(folder)) ?? [];
+  const files = ifAccessible(() => entries(folder)) ?? [];
   const line = [head, ...files.map(({ name }) => name)].join("/");
   return files.every(({ isFile }) => isFile) && LINE.test(line) ? line : undefined;
-}
-
-function save(home: Home, text: string): void {
-  try {
-    if (isStoreVisible(home)) writeText(home, FILE, text);
-  } catch (error) {
-    // The index may have been erased this moment.
-    if (!isWriteFailure(error) && !(error instanceof Deno.errors.NotFound)) throw error;
-  }
 }
 
 /** The names in each day's folder that holds nothing but sessions under Kevin's own names, by its absolute path. */
 export function knownDays(home: Home): Map<string, string[]> {
   const known = new Map<string, string[]>();
   const top = `${home.root}/${LAYOUT.sessions}`;
-  const days = ifReadable(() => locate(home, LAYOUT.sessions, "read") === top ? entries(top) : []) ?? [];
+  const days = ifAccessible(() => locate(home, LAYOUT.sessions, "read") === top ? entries(top) : []) ?? [];
   if (days.length < MIN_DAYS) return known;
-  const before = ifReadable(() => readFile(locate(home, FILE, "read"))) ?? "";
+  const before = ifAccessible(() => readIfText(home, FILE)) ?? "";
   const saved = new Map(before.split("\n").map((line) => [line.slice(0, 10), line]));
   const lines: string[] = [];
   for (const { name } of days) {
     const folder = `${top}/${name}`;
-    const info = home.denial(folder, "read") ? undefined : ifReadable(() => Deno.lstatSync(folder));
-    if (!info?.isDirectory || !isSettled(info)) continue;
-    const head = `${name}/${stampOf(info)}`;
+    const info = home.denial(folder, "read") ? undefined : ifAccessible(() => Deno.lstatSync(folder));
+    if (!info?.isDirectory || !isSettled(info.ctime)) continue;
+    const head = `${name}/${fileStamp(info)}`;
     const line = saved.get(name)?.startsWith(`${head}/`) ? saved.get(name) : lineFor(folder, head);
     if (line === undefined) continue;
     lines.push(line);
     known.set(folder, line.slice(head.length + 1).split("/"));
   }
-  if (lines.join("\n") !== before) save(home, lines.join("\n"));
+  if (lines.join("\n") !== before) ifAccessible(() => writeDerived(home, FILE, lines.join("\n")));
   return known;
 }

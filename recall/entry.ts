@@ -1,4 +1,6 @@
 /** What the index holds of one file. @module */
+import { ifAccessible } from "../home/disk.ts";
+import { fileStamp, isSettled } from "../home/file_stamp.ts";
 import { KevinError, RefusedPath } from "../home/error.ts";
 import { fileInfo } from "../home/files.ts";
 import { fingerprint } from "../home/fingerprint.ts";
@@ -6,9 +8,7 @@ import { slug } from "../home/text.ts";
 import { type Document, readDocument, type Reader } from "./document.ts";
 import { type Kind, kindAt } from "./kinds.ts";
 import { passagesOf, shapeCode } from "./passages.ts";
-import { ifReadable } from "./refusals.ts";
-import { isSettled, stampOf } from "./stamps.ts";
-import { termsOf } from "./term_writer.ts";
+import { termsOf } from "./terms.ts";
 
 /** What is known of a document besides its terms. None of it is the document's text. */
 export interface Entry {
@@ -55,8 +55,8 @@ async function describe({ redact }: Reader, document: Document, { entry, passage
 
 /** Reads a file for the index. One that cannot be searched gets an entry with no passages. */
 export async function indexFile(reader: Reader, key: string, path: string): Promise<Indexed> {
-  const info = ifReadable(() => fileInfo(reader.home, path));
-  const stamp = info && isSettled(info) ? stampOf(info) : 0;
+  const info = ifAccessible(() => fileInfo(reader.home, path));
+  const stamp = info && isSettled(info.ctime) ? fileStamp(info) : 0;
   const indexed: Indexed = {
     entry: { key, stamp, kind: kindAt(path), labels: "", days: [], shapes: "" },
     passages: [],

@@ -1,7 +1,6 @@
 /** A plain question as terms to look up. No character in it is syntax. @module */
 import { ALL_TIME, datesIn, type Period } from "./dates.ts";
-import { substanceOf } from "./english.ts";
-import { synonymsOf } from "./synonyms.ts";
+import { substanceOf, synonymsOf } from "./english.ts";
 import { termOf, type Word, wordsOf } from "./terms.ts";
 
 /** A term to look up. */

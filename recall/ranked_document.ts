@@ -1,10 +1,10 @@
 /** A ranked document read from its file as that is now. @module */
+import { ifAccessible } from "../home/disk.ts";
 import { KevinError } from "../home/error.ts";
 import { fileInfo } from "../home/files.ts";
 import { type Document, readDocument, type Reader } from "./document.ts";
 import { passagesOf } from "./passages.ts";
 import type { Ranked } from "./rank.ts";
-import { ifReadable } from "./refusals.ts";
 
 /** A ranked document with its text. */
 export interface Reading extends Ranked {
@@ -16,7 +16,7 @@ export interface Reading extends Ranked {
 
 /** Reads a ranked document, or gives `undefined` when its file can no longer be read. */
 export async function readRanked(reader: Reader, path: string, ranked: Ranked): Promise<Reading | undefined> {
-  const info = ifReadable(() => fileInfo(reader.home, path));
+  const info = ifAccessible(() => fileInfo(reader.home, path));
   if (!info?.isFile) return undefined;
   try {
     const document = await readDocument(reader, path, info);

@@ -1,3 +1,4 @@
+import { largestFit } from "../home/byte_budget.ts";
 import { UsageError } from "../home/error.ts";
 import type { Home } from "../home/home.ts";
 import { now } from "../home/identity.ts";
@@ -37,10 +38,9 @@ export async function recall(input: RecallInput, { home, caller, terminal }: Cal
     patienceMs: caller === "agent" ? AGENT_PATIENCE_MS : undefined,
     progress: (done, total) => terminal.progress("Indexing", done, total),
   });
-  const { length } = found.hits;
-  while (caller === "agent" && new TextEncoder().encode(JSON.stringify(found)).length > MAX_REPLY_BYTES) {
-    found.hits.pop();
-  }
-  if (found.hits.length === length) return found;
-  return { ...found, warnings: [...found.warnings ?? [], `Only the best ${found.hits.length} hits fit in one reply.`] };
+  if (caller !== "agent") return found;
+  const best = (count: number): Found => ({ ...found, hits: found.hits.slice(0, count) });
+  const count = largestFit(found.hits.length, MAX_REPLY_BYTES, best);
+  if (count === found.hits.length) return found;
+  return { ...best(count), warnings: [...found.warnings ?? [], `Only the best ${count} hits fit in one reply.`] };
 }

@@ -4,7 +4,7 @@ import { placeOf } from "./passages.ts";
 import { byScore } from "./rank.ts";
 import type { Reading } from "./ranked_document.ts";
 import { bestPassages, roleWeight, windowScore } from "./score.ts";
-import { plainTermsOf } from "./term_writer.ts";
+import { plainTermsOf } from "./terms.ts";
 
 const PASSAGES_READ = 4;
 const STOP_WORD_WORTH = 1.5;

@@ -3,19 +3,16 @@
  * to an index that another has replaced or erased.
  * @module
  */
+import { fileStamp } from "../home/file_stamp.ts";
+import { ruleStamps } from "../home/rules_stamp.ts";
 import { readIfText, writeDerived } from "../home/derived_files.ts";
-import { entries, ifPresent, stat } from "../home/disk.ts";
+import { entries, ifAccessible, ifPresent, stat } from "../home/disk.ts";
 import { locate, openForUpdate } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
 import { lockFile, withLock } from "../home/lock.ts";
-import { readForgotten } from "../home/redaction/forgotten.ts";
 import { isStoreVisible } from "../home/secrets.ts";
-import { fingerprint } from "../home/fingerprint.ts";
-import { createIndex, type Index, isDatabaseError, openIndex, recordStore } from "./database.ts";
-import { policyStamp } from "./sources.ts";
-import { ifReadable } from "./refusals.ts";
-import { stampOf } from "./stamps.ts";
+import { createIndex, type Index, isDatabaseError, openIndex, recordStore, type State } from "./database.ts";
 
 /** Raise it with any change to the schema, or to how a file becomes terms. */
 const SCHEMA_VERSION = 7;
@@ -31,14 +28,13 @@ export function isStoreHidden(home: Home): boolean {
   return entries(`${home.root}/.state`).some(({ name }) => `.state/${name}` === LAYOUT.secrets);
 }
 
-function basisOf(home: Home): string {
-  return `${SCHEMA_VERSION} ${fingerprint(readForgotten(home).map(({ salt }) => salt).join())}`;
-}
-
-/** A new secret may be in the index already. The store is known by its stamps: a hash would let a guess be checked. */
-function storeStamp(home: Home): string {
-  if (!isStoreVisible(home)) return "none";
-  return [LAYOUT.keys, LAYOUT.account].map((path) => stampOf(stat(`${home.root}/${path}`))).join();
+/**
+ * The state that an index must have been built under. A forgotten string or a new secret may already be in the index,
+ * so either change costs a rebuild. New deny rules only remove documents, which `update.ts` does in place.
+ */
+function expectedState(home: Home): Omit<State, "revision"> {
+  const { denies, forgotten, secrets } = ruleStamps(home);
+  return { basis: `${SCHEMA_VERSION} ${forgotten}`, store: secrets, policy: denies };
 }
 
 /** Runs `work` while no other process or call uses the home's index. */
@@ -62,11 +58,11 @@ export function eraseIndex(home: Home): Promise<void> {
  */
 export function sparingIndex(home: Home, change: () => Promise<void>): Promise<void> {
   return withIndexLock(home, async () => {
-    const before = storeStamp(home);
+    const before = ruleStamps(home).secrets;
     await change();
     try {
       using index = existingIndex(home);
-      if (index?.state.store === before) recordStore(index, storeStamp(home));
+      if (index?.state.store === before) recordStore(index, ruleStamps(home).secrets);
     } catch (error) {
       // The next search replaces a damaged index.
       if (!isDatabaseError(error)) throw error;
@@ -74,13 +70,13 @@ export function sparingIndex(home: Home, change: () => Promise<void>): Promise<v
   });
 }
 
-function fileStamp(home: Home): string {
-  return String(stampOf(ifReadable(() => stat(locate(home, FILE, "read")))));
+function indexFileStamp(home: Home): string {
+  return String(fileStamp(ifAccessible(() => stat(locate(home, FILE, "read")))));
 }
 
 /** Whether nothing but Kevin has written the index's file, and its last write finished. */
 function isSealed(home: Home): boolean {
-  return ifReadable(() => readIfText(home, SEAL)) === fileStamp(home);
+  return ifAccessible(() => readIfText(home, SEAL)) === indexFileStamp(home);
 }
 
 /** An index whose file is sealed when it is closed. */
@@ -88,42 +84,42 @@ function sealedOnClose(home: Home, index: Index): Index {
   const close = index[Symbol.dispose];
   index[Symbol.dispose] = (): void => {
     close();
-    if (!isSealed(home)) writeDerived(home, SEAL, fileStamp(home));
+    if (!isSealed(home)) writeDerived(home, SEAL, indexFileStamp(home));
   };
   return index;
 }
 
 function existingIndex(home: Home): Index | undefined {
-  if (!ifReadable(() => stat(locate(home, FILE, "write")))?.isFile || !isSealed(home)) return undefined;
-  const index = openIndex(locate(home, FILE, "write"), basisOf(home));
+  if (!ifAccessible(() => stat(locate(home, FILE, "write")))?.isFile || !isSealed(home)) return undefined;
+  const index = openIndex(locate(home, FILE, "write"), expectedState(home).basis);
   return index && sealedOnClose(home, index);
 }
 
 /** The stored index, or a new one in its place when it is of no use. The caller holds the lock. */
 export function storedIndex(home: Home): Index {
-  const [basis, store] = [basisOf(home), storeStamp(home)];
+  const expected = expectedState(home);
   const index = existingIndex(home);
-  if (index?.state.store === store) return index;
+  if (index?.state.store === expected.store) return index;
   index?.[Symbol.dispose]();
   removeIndex(home);
   openForUpdate(home, FILE, { mode: 0o600 }).close();
-  return sealedOnClose(home, createIndex(locate(home, FILE, "write"), { basis, store, policy: policyStamp(home) }));
+  return sealedOnClose(home, createIndex(locate(home, FILE, "write"), expected));
 }
 
 /** An empty index that only this process has. */
 export function emptyIndex(home: Home): Index {
-  return createIndex(":memory:", { basis: "", store: "", policy: policyStamp(home) });
+  return createIndex(":memory:", expectedState(home));
 }
 
 /** A copy in memory of the stored index, for a process that cannot write. It is empty when that one is of no use. */
 export async function copiedIndex(home: Home): Promise<Index> {
-  using lock = ifReadable(() => Deno.openSync(locate(home, LOCK, "read")));
+  using lock = ifAccessible(() => Deno.openSync(locate(home, LOCK, "read")));
   if (lock) await lockFile(lock, "recall");
   // A journal is what a killed writer leaves, and only a writer can roll it back.
-  const isWhole = isSealed(home) && !ifReadable(() => stat(locate(home, `${FILE}-journal`, "read")));
-  const bytes = isWhole ? ifReadable(() => Deno.readFileSync(locate(home, FILE, "read"))) : undefined;
+  const isWhole = isSealed(home) && !ifAccessible(() => stat(locate(home, `${FILE}-journal`, "read")));
+  const bytes = isWhole ? ifAccessible(() => Deno.readFileSync(locate(home, FILE, "read"))) : undefined;
   try {
-    return (bytes?.length ? openIndex(bytes, basisOf(home)) : undefined) ?? emptyIndex(home);
+    return (bytes?.length ? openIndex(bytes, expectedState(home).basis) : undefined) ?? emptyIndex(home);
   } catch (error) {
     if (isDatabaseError(error)) return emptyIndex(home);
     throw error;

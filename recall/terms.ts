@@ -70,3 +70,38 @@ export function termOf(word: string): string {
   if (word.length > MAX_TERM_LENGTH) return word.slice(0, MAX_TERM_LENGTH).toWellFormed();
   return /^[a-z]+$/.test(word) ? rootOf(word) : word;
 }
+
+/** A run of characters that can be part of a word. Text is split into these tokens, and each is converted by itself. */
+const TOKEN = /[\w./\\:'@+#\u0080-\uFFFF-]+/g;
+/** A cache is emptied when it reaches this size, counted in characters plus a fixed overhead for each entry. */
+const MAX_CACHE_SIZE = 16_000_000;
+const ENTRY_OVERHEAD = 64;
+
+/** Makes a function that turns a text into terms. Most tokens repeat, so it caches the terms of each. */
+function cachedConverter(includes: (word: Word) => boolean): (text: string) => string {
+  const cache = new Map<string, string>();
+  let size = 0;
+  const convert = (slice: string): string => {
+    // V8 stores a substring as a view of the whole text, which a cache entry would keep in memory. This makes a copy.
+    const token = [...slice].join("");
+    const terms = wordsOf(token).filter(includes).flatMap(({ text }) => [termOf(text), " "]).join("");
+    if (size > MAX_CACHE_SIZE) {
+      cache.clear();
+      size = 0;
+    }
+    size += ENTRY_OVERHEAD + token.length + terms.length;
+    cache.set(token, terms);
+    return terms;
+  };
+  return (text) => {
+    let terms = "";
+    for (const token of text.match(TOKEN) ?? []) terms += cache.get(token) ?? convert(token);
+    return terms;
+  };
+}
+
+/** All the terms of a text, each followed by a space. */
+export const termsOf: (text: string) => string = cachedConverter(() => true);
+
+/** The terms of a text's plain words, in order, each followed by a space. */
+export const plainTermsOf: (text: string) => string = cachedConverter(({ form }) => form === "plain");

@@ -1,14 +1,14 @@
 /** Keeps the index in step with the files, a short batch at a time. @module */
+import { isFileError } from "../home/disk.ts";
+import { ruleStamps } from "../home/rules_stamp.ts";
 import { standAside } from "../home/foreground.ts";
 import type { Home } from "../home/home.ts";
 import { timeZone } from "../home/identity.ts";
 import { loadRedactor } from "../home/redaction/mod.ts";
-import { currentSources } from "./current_sources.ts";
 import { beginChange, type Change, type Index, isDatabaseError } from "./database.ts";
 import type { Reader } from "./document.ts";
 import { indexFile } from "./entry.ts";
-import { isWriteFailure } from "./refusals.ts";
-import { policyStamp, type Sources } from "./sources.ts";
+import { currentSources, type Sources } from "./sources.ts";
 import { copiedIndex, emptyIndex, isStoreHidden, removeIndex, storedIndex, withIndexLock } from "./store.ts";
 
 /** How long files are added before they are committed and the lock is let go. */
@@ -144,12 +144,12 @@ async function withPrivate<T>(opened: Index, update: Update, use: (view: View) =
  */
 export async function withCurrentIndex<T>(home: Home, waiting: Waiting, use: (view: View) => T): Promise<T> {
   const deadline = performance.now() + (waiting.patienceMs ?? Infinity);
-  const policy = policyStamp(home);
+  const policy = ruleStamps(home).denies;
   const update: Update = { ...waiting, home, deadline, policy, sources: await currentSources(home), read: new Set() };
   try {
     if (!isStoreHidden(home)) return await withStored(update, use);
   } catch (error) {
-    if (!isWriteFailure(error) && !isDatabaseError(error)) throw error;
+    if (!isFileError(error) && !isDatabaseError(error)) throw error;
   }
   try {
     return await withPrivate(await copiedIndex(home), update, use);
