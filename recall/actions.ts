@@ -1,13 +1,13 @@
 import * as z from "zod";
 import { messageOf } from "../home/error.ts";
-import { KINDS } from "./kinds.ts";
-import type { Found, Hit } from "./mod.ts";
 import { HOST_NAMES } from "../hosts/mod.ts";
 import { type Action, defineAction } from "../policy/action.ts";
+import { DOCUMENT_KINDS } from "./kinds.ts";
+import type { Hit, RecallResult } from "./mod.ts";
 
 const INPUT = z.object({
   query: z.string().trim().min(1).max(100_000).describe("a plain question, words, an identifier or a path"),
-  kind: z.enum(KINDS).optional(),
+  kind: z.enum(DOCUMENT_KINDS).optional(),
   host: z.enum(HOST_NAMES).optional(),
   project: z.string().optional().describe("a project's or working folder's name"),
   since: z.string().max(100).optional().describe("first day: 2026-05-04, 2026-05, last week"),
@@ -15,7 +15,7 @@ const INPUT = z.object({
   limit: z.number().int().min(1).max(50).default(8).describe("the most hits; 8 by default"),
 });
 
-/** What `recall` is asked. */
+/** The input of the `recall` command and tool. */
 export type RecallInput = z.output<typeof INPUT>;
 
 function printHit({ kind, id, path, date, title, snippet, host, turn }: Hit): string {
@@ -37,7 +37,7 @@ export const RECALL_ACTIONS: Action[] = [
     joinsWords: true,
     effect: "read",
     alwaysLoad: true,
-    async run(input, call): Promise<Found> {
+    async run(input, call): Promise<RecallResult> {
       const { recall } = await import("./recall.ts");
       return recall(input, call);
     },
@@ -45,7 +45,7 @@ export const RECALL_ACTIONS: Action[] = [
       [...hits.length > 0 ? hits.map(printHit) : ["Nothing found. Try other words."], ...warnings].join("\n\n"),
     async onServe(home): Promise<void> {
       const { keepIndexWarm } = await import("./mod.ts");
-      // A rebuild can take a while, and the server's other work does not wait for it.
+      // A rebuild can take a while, so the server does not wait for it.
       keepIndexWarm(home).catch((error) => console.error(messageOf(error)));
     },
   }),

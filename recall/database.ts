@@ -4,12 +4,12 @@
  * @module
  */
 import { DatabaseSync } from "node:sqlite";
-import type { Entry, Indexed } from "./entry.ts";
+import type { IndexedFile, IndexEntry } from "./entry.ts";
 
-/** A passage's row is its document's number times this, plus its place in the document. */
-export const ROWS_A_DOCUMENT = 2 ** 22;
-/** Sessions are numbered from 1 and all else from here, so a search of pages never steps over sessions. */
-const FIRST_OTHER = 2 ** 30;
+/** A passage's row id is its document's number times this, plus the passage's index in the document. */
+export const ROWS_PER_DOCUMENT = 2 ** 22;
+/** Sessions are numbered from 1 and other documents from here, so a search of pages can skip all session rows. */
+const FIRST_NON_SESSION = 2 ** 30;
 
 const SCHEMA = `
   CREATE TABLE state (basis TEXT, store TEXT, policy TEXT, revision TEXT);
@@ -19,32 +19,31 @@ const SCHEMA = `
   );
   INSERT INTO passages (passages, rank) VALUES ('hashsize', 32000000), ('automerge', 8);`;
 
-/** The index's entries, which are kept in memory for as long as no other process changes them. */
+/** The index's entries by document number. They are cached in memory until the index's revision changes. */
 export interface Catalogue {
   revision: string;
-  entries: Map<number, Entry>;
+  entries: Map<number, IndexEntry>;
 }
 
-/** What an index says of itself. */
-export interface State {
-  /** What its terms depend on besides the sources. An index of another basis is of no use. */
+/** The one row of the `state` table. */
+export interface IndexState {
+  /** The schema version and the stamp of the forgotten strings. An index with another basis must be rebuilt. */
   basis: string;
-  /** The stamps of the secret store that its text was redacted against. */
+  /** The stamp of the secret store that the text was redacted against. */
   store: string;
-  /** The `policyStamp` at its last update. */
+  /** The stamp of the deny rules at the last update. */
   policy: string;
-  /** Differs after each change. */
+  /** A random id that is replaced at each change. */
   revision: string;
 }
 
-/** An open index. */
-export interface Index extends Disposable {
+export interface SearchIndex extends Disposable {
   database: DatabaseSync;
-  state: State;
+  state: IndexState;
   catalogue: Catalogue;
 }
 
-/** Whether SQLite threw this. */
+/** Whether an error came from SQLite. */
 export function isDatabaseError(error: unknown): boolean {
   return error instanceof Error && "code" in error && error.code === "ERR_SQLITE_ERROR";
 }
@@ -62,14 +61,15 @@ function readCatalogue(database: DatabaseSync, revision: string): Catalogue | un
   }
 }
 
-/** Opens the index in a file, or in a copy of a file's bytes. One that is empty or of another basis is `undefined`. */
-export function openIndex(from: string | Uint8Array, basis: string): Index | undefined {
+/**
+ * Opens an index from a path or from a file's bytes. Returns `undefined` if it has another basis or damaged entries.
+ */
+export function openIndex(from: string | Uint8Array, basis: string): SearchIndex | undefined {
   using cleanup = new DisposableStack();
   const database = cleanup.use(new DatabaseSync(typeof from === "string" ? from : ":memory:"));
   // The types do not know `deserialize` yet.
   if (typeof from !== "string") (database as unknown as { deserialize(bytes: Uint8Array): void }).deserialize(from);
-  if (!database.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'state'").get()) return undefined;
-  const state = database.prepare("SELECT * FROM state").get() as State | undefined;
+  const state = database.prepare("SELECT * FROM state").get() as IndexState | undefined;
   if (state?.basis !== basis) return undefined;
   const isKnown = typeof from === "string" && lastCatalogue?.revision === state.revision;
   const catalogue = isKnown ? lastCatalogue : readCatalogue(database, state.revision);
@@ -80,7 +80,7 @@ export function openIndex(from: string | Uint8Array, basis: string): Index | und
 }
 
 /** Makes an empty index in a new file, or in `:memory:`. */
-export function createIndex(file: string, given: Omit<State, "revision">): Index {
+export function createIndex(file: string, given: Omit<IndexState, "revision">): SearchIndex {
   using cleanup = new DisposableStack();
   const database = cleanup.use(new DatabaseSync(file));
   const state = { ...given, revision: crypto.randomUUID() };
@@ -92,23 +92,26 @@ export function createIndex(file: string, given: Omit<State, "revision">): Index
   return { database, state, catalogue, [Symbol.dispose]: () => database.close() };
 }
 
-/** Notes that an index holds good for the secret store with these stamps. */
-export function recordStore({ database }: Index, store: string): void {
+/** Records that an index is valid for the secret store with this stamp. */
+export function recordSecretsStamp({ database }: SearchIndex, store: string): void {
   database.prepare("UPDATE state SET store = ?").run(store);
 }
 
-/** Changes to an index, which count only once they are committed. */
-export interface Change {
+/** A transaction on an index. */
+export interface IndexTransaction {
   remove(key: string): void;
-  /** Adds a document, in place of any with its key. */
-  put(document: Indexed): void;
-  /** `merges` joins the pieces that FTS5 has written into one, which takes a while and makes lookups quicker. */
+  /** Adds a document, replacing any that has the same key. */
+  put(document: IndexedFile): void;
+  /** `merges` combines FTS5's segments into one, which takes a while and makes lookups faster. */
   commit(policy: string, merges: boolean): void;
 }
 
-/** Starts a change. FTS5 only marks a row as removed: one that `purges` writes the index anew, leaving no trace. */
-export function beginChange({ database, catalogue, state }: Index, purges: boolean): Change {
-  // Should this fail half way, the catalogue must fit no index.
+/**
+ * Starts a transaction. FTS5 only marks a row as deleted, so `purges` also rewrites the file to erase the deleted
+ * terms.
+ */
+export function beginTransaction({ database, catalogue, state }: SearchIndex, purges: boolean): IndexTransaction {
+  // If the transaction fails half way, the cached catalogue must not match any revision.
   catalogue.revision = "";
   // SQLite's own temporary files would be outside the home, where `forget` does not reach.
   database.exec("PRAGMA temp_store = MEMORY; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000");
@@ -131,18 +134,19 @@ export function beginChange({ database, catalogue, state }: Index, purges: boole
     remove,
     put({ entry, passages }): void {
       remove(entry.key);
-      const first = entry.kind === "session" ? 0 : FIRST_OTHER;
-      const number = Number(highest.get(first, first + FIRST_OTHER - 1)!.number ?? first) + 1;
-      passages.forEach((terms, at) => addRow.run(BigInt(number * ROWS_A_DOCUMENT + at), terms));
+      const first = entry.kind === "session" ? 0 : FIRST_NON_SESSION;
+      const number = Number(highest.get(first, first + FIRST_NON_SESSION - 1)!.number ?? first) + 1;
+      passages.forEach((terms, at) => addRow.run(BigInt(number * ROWS_PER_DOCUMENT + at), terms));
       addEntry.run(number, JSON.stringify(entry));
       catalogue.entries.set(number, entry);
       numbers.set(entry.key, number);
     },
     commit(policy, merges): void {
-      // Rows are removed together, because FTS5 writes out all that it holds whenever a row is lower than the last.
+      // Rows are deleted together and in order, because FTS5 flushes its buffer whenever a row id is lower than the
+      // last.
       for (const number of replaced.sort((a, b) => a - b)) {
         const { length } = catalogue.entries.get(number)!.shapes;
-        for (let at = 0; at < length; at++) removeRow.run(BigInt(number * ROWS_A_DOCUMENT + at));
+        for (let at = 0; at < length; at++) removeRow.run(BigInt(number * ROWS_PER_DOCUMENT + at));
         removeEntry.run(number);
         catalogue.entries.delete(number);
       }
@@ -155,19 +159,19 @@ export function beginChange({ database, catalogue, state }: Index, purges: boole
   };
 }
 
-/** Gives the rows that have a term in the documents numbered `first` to `last`: all, or the last `limit`, in order. */
+/** Returns the sorted row ids that have a term in documents `first` to `last`. With `limit`, only the last ones. */
 export type Lookup = (term: string, first: number, last: number, limit?: number) => number[];
 
-/** An index's lookup. */
-export function lookupIn({ database }: Index): Lookup {
-  // One value for all the rows is several times faster than a row each.
+/** Prepares the queries for looking up terms in an index. */
+export function lookupIn({ database }: SearchIndex): Lookup {
+  // Fetching all row ids as one JSON value is several times faster than fetching them one by one.
   const rows = "FROM passages WHERE passages MATCH ? AND rowid >= ? AND rowid < ?";
   const all = database.prepare(`SELECT json_group_array(rowid) AS rows ${rows}`);
   const newest = database.prepare(
     `SELECT json_group_array(rowid) AS rows FROM (SELECT rowid ${rows} ORDER BY rowid DESC LIMIT ?)`,
   );
   return (term, first, last, limit) => {
-    const where = [`"${term}"`, BigInt(first * ROWS_A_DOCUMENT), BigInt((last + 1) * ROWS_A_DOCUMENT)];
+    const where = [`"${term}"`, BigInt(first * ROWS_PER_DOCUMENT), BigInt((last + 1) * ROWS_PER_DOCUMENT)];
     // Seeking backwards is slow, so it is done only for a limit.
     if (limit === undefined) return JSON.parse(String(all.get(...where)!.rows));
     return JSON.parse(String(newest.get(...where, limit)!.rows)).reverse();

@@ -1,17 +1,19 @@
-/** The days that a question names. A question to memory looks back, so "Tuesday" and "in May" are the last ones. @module */
+/**
+ * Finds the dates in a question. Questions are about the past, so "Tuesday" and "in May" mean the most recent ones.
+ * @module
+ */
 import type { ParsedComponents, ParsedResult } from "chrono-node";
 
-/** From one day to another, both included, as `2026-05-04`. */
+/** An inclusive range of days, each written as `2026-05-04`. */
 export interface Period {
   first: string;
   last: string;
 }
 
-/** Every day. */
 export const ALL_TIME: Period = { first: "0000-01-01", last: "9999-12-31" };
 
 /** The periods in a text, and the text without the words that named them. */
-export interface Dated {
+export interface ParsedDates {
   periods: Period[];
   rest: string;
 }
@@ -24,16 +26,16 @@ const MONTH = "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|
   "oct(?:ober)?|nov(?:ember)?|dec(?:ember)?";
 const WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 const WEEKDAY = WEEKDAYS.join("|");
-/** What any date has. Without it the parser is not loaded, and "now", "sun" or "for 3 days" stay words. */
-const HINT = new RegExp(
+/** Every date matches this. The parser is only loaded for a match, and "now", "sun" or "for 3 days" are not dates. */
+const DATE_HINT = new RegExp(
   String.raw`\b(?:${MONTH}|${WEEKDAY}|today|yesterday|tonight|ago|` +
     String
       .raw`(?:last|this) (?:night|morning|afternoon|evening|mon|tue|wed|thu|fri|sat|sun)|\d{4}[-/]\d\d?|\d\d?/\d\d?/\d{2,4})\b`,
   "i",
 );
-const COUNTS = "one two three four five six seven eight nine ten eleven twelve".split(" ");
+const NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve".split(" ");
 
-function whole(unit: Unit, day: Day): Span {
+function spanContaining(unit: Unit, day: Day): Span {
   const first = day.subtract({
     days: { days: 1, weeks: day.dayOfWeek, months: day.day, years: day.dayOfYear }[unit] - 1,
   });
@@ -42,20 +44,23 @@ function whole(unit: Unit, day: Day): Span {
 
 const unitOf = (word: string): Unit => `${word.toLowerCase()}s` as Unit;
 
-/** Periods that the parser takes for a single day, or does not know. */
+/** Phrases that are resolved here, because the parser reads them as a single day or not at all. */
 const PHRASES: [RegExp, (today: Day, ...groups: string[]) => Span][] = [
   [
     new RegExp(String.raw`\b(${WEEKDAY}),? (?:of )?last week\b|\blast week,? (?:on )?(${WEEKDAY})\b`, "gi"),
     (today, before, after) =>
-      whole("days", today.add({ days: WEEKDAYS.indexOf((before ?? after).toLowerCase()) - today.dayOfWeek - 6 })),
+      spanContaining(
+        "days",
+        today.add({ days: WEEKDAYS.indexOf((before ?? after).toLowerCase()) - today.dayOfWeek - 6 }),
+      ),
   ],
   [
     new RegExp(
-      String.raw`\b(?:last|past) (\d{1,3}|few|couple(?: of)?|${COUNTS.join("|")}) (day|week|month|year)s?\b`,
+      String.raw`\b(?:last|past) (\d{1,3}|few|couple(?: of)?|${NUMBER_WORDS.join("|")}) (day|week|month|year)s?\b`,
       "gi",
     ),
     (today, count, unit) => [
-      today.subtract({ [unitOf(unit)]: Number(count) || COUNTS.indexOf(count.toLowerCase()) + 1 || 3 }),
+      today.subtract({ [unitOf(unit)]: Number(count) || NUMBER_WORDS.indexOf(count.toLowerCase()) + 1 || 3 }),
       today,
     ],
   ],
@@ -65,7 +70,8 @@ const PHRASES: [RegExp, (today: Day, ...groups: string[]) => Span][] = [
   ],
   [
     /\b(this|last) (week|month|year)\b(?! of)/gi,
-    (today, which, unit) => whole(unitOf(unit), today.subtract({ [unitOf(unit)]: /last/i.test(which) ? 1 : 0 })),
+    (today, which, unit) =>
+      spanContaining(unitOf(unit), today.subtract({ [unitOf(unit)]: /last/i.test(which) ? 1 : 0 })),
   ],
   [/\b(?:this|last|over the|at the) weekend\b(?! of| before)/gi, (today) => {
     const saturday = today.subtract({ days: today.dayOfWeek % 7 + 1 });
@@ -73,24 +79,27 @@ const PHRASES: [RegExp, (today: Day, ...groups: string[]) => Span][] = [
   }],
   [
     /(?<=\b(?:in|during|since|before|after|until|summer|winter|spring|autumn|fall)(?: of)? |\bin \d{4} (?:and|or) |^(?=\d+$))((?:19|20)\d\d)\b(?![-/.]\d)/gi,
-    (_, year) => whole("years", new Temporal.PlainDate(Number(year), 1, 1)),
+    (_, year) => spanContaining("years", new Temporal.PlainDate(Number(year), 1, 1)),
   ],
   [
     /(?<![\w./-])((?:19|20)\d\d)-(0[1-9]|1[0-2])(?![\w/-])/g,
-    (_, year, month) => whole("months", new Temporal.PlainDate(Number(year), Number(month), 1)),
+    (_, year, month) => spanContaining("months", new Temporal.PlainDate(Number(year), Number(month), 1)),
   ],
   [
     /((?:19|20)\d\d)[年년] ?(0?[1-9]|1[0-2])[月월](?: ?(0?[1-9]|[12]\d|3[01])[日号일])?/g,
     (_, year, month, day) =>
-      whole(day ? "days" : "months", Temporal.PlainDate.from({ year: +year, month: +month, day: +(day ?? 1) })),
+      spanContaining(
+        day ? "days" : "months",
+        Temporal.PlainDate.from({ year: +year, month: +month, day: +(day ?? 1) }),
+      ),
   ],
   [new RegExp(String.raw`\blast (${MONTH})\b(?!,? \d)`, "gi"), (today, name) => {
     const month = "janfebmaraprmayjunjulaugsepoctnovdec".indexOf(name.slice(0, 3).toLowerCase()) / 3 + 1;
-    return whole("months", new Temporal.PlainDate(today.year - (month < today.month ? 0 : 1), month, 1));
+    return spanContaining("months", new Temporal.PlainDate(today.year - (month < today.month ? 0 : 1), month, 1));
   }],
 ];
 
-/** Wordings that the parser misreads, and what it reads right. */
+/** Phrases that the parser misreads, each with a replacement that it reads correctly. */
 const REWORDINGS: [RegExp, string][] = [
   [/\b(?:morning|afternoon|evening|night) of\b/gi, "of"],
   [new RegExp(String.raw`\b(?:start|beginning|end) of (?=(?:${MONTH})\b)`, "gi"), "in "],
@@ -101,24 +110,24 @@ const REWORDINGS: [RegExp, string][] = [
 function spanOf(parts: ParsedComponents, text: string, today: Day): Span {
   let day = Temporal.PlainDate.from({ year: parts.get("year")!, month: parts.get("month")!, day: parts.get("day")! });
   const unit = /\b(week|month|year)s? ago/i.exec(text)?.[1];
-  if (unit) return whole(unitOf(unit), day);
+  if (unit) return spanContaining(unitOf(unit), day);
   if (parts.isCertain("weekday") && !parts.isCertain("day")) {
     const back = (today.dayOfWeek - day.dayOfWeek + 7) % 7;
-    return whole("days", today.subtract({ days: back === 0 && /last/i.test(text) ? 7 : back }));
+    return spanContaining("days", today.subtract({ days: back === 0 && /last/i.test(text) ? 7 : back }));
   }
   if (!parts.isCertain("year") && parts.isCertain("month")) {
     day = day.with({ year: today.year });
     if (Temporal.PlainDate.compare(day, today) > 0) day = day.subtract({ years: 1 });
   }
-  // The parser gives the far end of "the week before 9 June".
+  // For "the week before 9 June", the parser returns the day of that week that is furthest from 9 June.
   const side = /\bweek (before|after)\b/i.exec(text)?.[1]?.toLowerCase();
   if (side) return side === "before" ? [day, day.add({ days: 6 })] : [day.subtract({ days: 6 }), day];
-  return whole(parts.isCertain("month") && !parts.isCertain("day") ? "months" : "days", day);
+  return spanContaining(parts.isCertain("month") && !parts.isCertain("day") ? "months" : "days", day);
 }
 
-/** Nothing is written on a day to come, and a month's name alone is as likely a person or a verb. */
+/** Whether a match is really a date. "Next Friday" is not in the past, and a bare "May" may be a name or a verb. */
 function isDate({ text, index, start }: ParsedResult, question: string): boolean {
-  if (!HINT.test(text) || /\bnext\b/i.test(text) || Math.abs(start.get("year")! - 2000) > 500) return false;
+  if (!DATE_HINT.test(text) || /\bnext\b/i.test(text) || Math.abs(start.get("year")! - 2000) > 500) return false;
   if (!new RegExp(`^(?:${MONTH})$`, "i").test(text)) return true;
   const before = question.slice(0, index);
   return text === question.trim() ||
@@ -126,7 +135,9 @@ function isDate({ text, index, start }: ParsedResult, question: string): boolean
     new RegExp(String.raw`\bin (?:${MONTH}) (?:and|or) $`, "i").test(before);
 }
 
-/** `lead` is the text before the date, whose last word may turn it into all the time on one side of it. */
+/**
+ * Turns a span into a period. If the text before it (`lead`) ends in a word such as "since", the period is open-ended.
+ */
 function periodOf([first, last]: Span, lead: string, today: Day): Period {
   const side = /\b(since|after|before|until)(?: the)? *$/i.exec(lead)?.[1]?.toLowerCase();
   if (side === "before") return { first: ALL_TIME.first, last: first.subtract({ days: 1 }).toString() };
@@ -137,8 +148,8 @@ function periodOf([first, last]: Span, lead: string, today: Day): Period {
   };
 }
 
-/** The periods that a text names, for somebody whose date is `today`. */
-export async function datesIn(text: string, today: Day): Promise<Dated> {
+/** The periods that a text names, relative to `today`. */
+export async function datesIn(text: string, today: Day): Promise<ParsedDates> {
   const periods: Period[] = [];
   const add = (span: Span, lead: string): void => void periods.push(periodOf(span, lead, today));
   let rest = text;
@@ -148,10 +159,10 @@ export async function datesIn(text: string, today: Day): Promise<Dated> {
       return " ";
     });
   }
-  if (!HINT.test(rest)) return { periods, rest };
+  if (!DATE_HINT.test(rest)) return { periods, rest };
   for (const [pattern, better] of REWORDINGS) rest = rest.replace(pattern, better);
   const { casual } = await import("chrono-node/en");
-  // The parser counts in the machine's zone, so it is told that the user's date is the date there.
+  // The parser works in the machine's time zone, so it gets the user's date as a local date.
   const found = casual.parse(rest, new Date(today.year, today.month - 1, today.day, 12));
   for (const result of found.filter((result) => isDate(result, rest)).reverse()) {
     const last = spanOf(result.end ?? result.start, result.text, today)[1];

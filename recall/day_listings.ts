@@ -1,16 +1,18 @@
-/** Remembers which sessions each day's folder holds, since listing years of them takes as long as a search. @module */
+/** Caches the listing of each day's session folder, because listing years of them takes as long as a search. @module */
 import { readIfText, writeDerived } from "../home/derived_files.ts";
-import { fileStamp, isSettled } from "../home/file_stamp.ts";
 import { entries, ifAccessible } from "../home/disk.ts";
+import { fileStamp, isSettled } from "../home/file_stamp.ts";
 import { locate } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
 
-/** It lies beside the index, and so is erased with it. */
+/** The cache is in the index's folder, so erasing the index erases it too. */
 const FILE = `${LAYOUT.cache}/recall/days`;
-/** A line is a folder's name, its stamp, and its files' names. A name that a person chose may hold a secret. */
+/**
+ * A line holds a folder's name, its stamp and its file names. Only generated names match, as others may hold a secret.
+ */
 const LINE = /^\d{4}-\d\d-\d\d\/\d+(?:\/\d{4}-[a-z]+-[\w-]+\.md)+$/;
-/** With fewer days than this there is nothing to gain. */
+/** With fewer day folders than this, the cache saves no time. */
 const MIN_DAYS = 20;
 
 function lineFor(folder: string, head: string): string | undefined {
@@ -19,8 +21,11 @@ function lineFor(folder: string, head: string): string | undefined {
   return files.every(({ isFile }) => isFile) && LINE.test(line) ? line : undefined;
 }
 
-/** The names in each day's folder that holds nothing but sessions under Kevin's own names, by its absolute path. */
-export function knownDays(home: Home): Map<string, string[]> {
+/**
+ * The file names in each day folder, by its absolute path. A folder is left out if it has just changed or holds
+ * anything but sessions with generated names.
+ */
+export function cachedDayListings(home: Home): Map<string, string[]> {
   const known = new Map<string, string[]>();
   const top = `${home.root}/${LAYOUT.sessions}`;
   const days = ifAccessible(() => locate(home, LAYOUT.sessions, "read") === top ? entries(top) : []) ?? [];

@@ -1,4 +1,4 @@
-/** A source file as recall sees it, whether it is a session or other markdown. @module */
+/** Reads a session or other markdown file into the one structure that recall indexes. @module */
 import { basename } from "path";
 import { isWithin } from "../home/disk.ts";
 import { KevinError } from "../home/error.ts";
@@ -11,22 +11,22 @@ import { MARKER, WORK } from "../sessions/format.ts";
 import { parseSession } from "../sessions/parse.ts";
 import { readSessionText } from "../sessions/read.ts";
 import { isEcho, type Session, type Turn } from "../sessions/session.ts";
-import { type Kind, kindAt } from "./kinds.ts";
+import { type DocumentKind, kindAt } from "./kinds.ts";
 
-/** A stretch of a document that is redacted as one: a turn, a title, a body. */
+/** A part of a document that is redacted as a whole, such as a turn, a title or a body. */
 export interface Section {
   text: string;
   /** The day that it was written, as `2026-05-04`. */
   day: string;
-  /** An `echo` asks for or retells what memory already holds. */
+  /** An `echo` is a turn that only asks for or repeats what is already in memory. */
   role: "title" | "text" | "echo";
   /** In a session, the index of its turn. */
   turn?: number;
 }
 
-/** A document. Nothing in it is redacted yet. */
+/** A parsed file. Its text is not redacted yet. */
 export interface Document {
-  kind: Kind;
+  kind: DocumentKind;
   id: string;
   title: string;
   host?: string;
@@ -36,33 +36,34 @@ export interface Document {
   sections: Section[];
 }
 
-/** What reading a document needs. */
-export interface Reader {
+export interface ReadContext {
   home: Home;
   redact: Redact;
   timeZone: string;
 }
 
 const DAY = /\d{4}-\d\d-\d\d/;
-/** Pasted terminal output has these, and each would run into the word after it. */
+/** Matches the colour codes in pasted terminal output, which would otherwise become part of the next word. */
 // deno-lint-ignore no-control-regex
-const COLOUR = /\x1b\[[\d;]*[mK]/g;
+const COLOUR_CODE = /\x1b\[[\d;]*[mK]/g;
 const DATE_FIELDS = ["updated", "date", "captured", "created"];
-/** Fields that say nothing of a document's subject. */
-const BOOKKEEPING = new Set([...DATE_FIELDS, "title", "sources", "hash", "untrusted"]);
+/** Frontmatter fields that are not indexed as `key: value` lines. */
+const UNINDEXED_FIELDS = new Set([...DATE_FIELDS, "title", "sources", "hash", "untrusted"]);
 const MAX_QUESTION_LENGTH = 240;
-const LOOSE_LINE = new RegExp(`\\n(?![>\\r\\n]|## (?:User|Assistant) · |${MARKER}|${WORK})[^\\n]+`, "g");
-/** The fields that are picked out of frontmatter which does not parse. */
-const RESCUED_FIELD = new RegExp(`^(id|title|project|untrusted|${DATE_FIELDS.join("|")}): *(["']?)(.+)\\2 *$`, "gm");
+const LINE_OUTSIDE_TURN = new RegExp(`\\n(?![>\\r\\n]|## (?:User|Assistant) · |${MARKER}|${WORK})[^\\n]+`, "g");
+/** Matches the fields that are still read when the frontmatter is not valid YAML. */
+const FALLBACK_FIELD = new RegExp(`^(id|title|project|untrusted|${DATE_FIELDS.join("|")}): *(["']?)(.+)\\2 *$`, "gm");
 
-/** A short question that only memory answered, or nothing yet, has the words of a query and none of the facts. */
-function asksMemory({ role, text }: Turn, reply: Turn | undefined): boolean {
+/**
+ * Whether a turn is a short question that was answered from memory, or not at all. It has a query's words but no facts.
+ */
+function isQuestionToMemory({ role, text }: Turn, reply: Turn | undefined): boolean {
   return role === "user" && text.length <= MAX_QUESTION_LENGTH && /[?？]\s*$/.test(text) && (!reply || isEcho(reply));
 }
 
 /** Lines that somebody added to a session's file by hand, outside any turn. */
-function looseLines(file: string, turns: Turn[]): string {
-  const lines = file.slice(file.indexOf("\n---", file.indexOf("session:")) + 1).match(LOOSE_LINE) ?? [];
+function linesOutsideTurns(file: string, turns: Turn[]): string {
+  const lines = file.slice(file.indexOf("\n---", file.indexOf("session:")) + 1).match(LINE_OUTSIDE_TURN) ?? [];
   return lines.map((line) => line.trim()).filter((line) => !turns.some(({ text }) => text.includes(line))).join("\n");
 }
 
@@ -70,17 +71,20 @@ function sessionDocument({ id, host, cwd, started, turns }: Session, file: strin
   const sections = turns.map((turn, at): Section => ({
     text: [turn.text, ...turn.work].join("\n"),
     day: turn.time.slice(0, 10),
-    role: isEcho(turn) || asksMemory(turn, turns[at + 1]) ? "echo" : "text",
+    role: isEcho(turn) || isQuestionToMemory(turn, turns[at + 1]) ? "echo" : "text",
     turn: at,
   }));
-  const loose = looseLines(file, turns);
-  if (loose) sections.push({ text: loose, day: DAY.exec(sections.at(-1)?.day ?? started)?.[0] ?? "", role: "text" });
+  const added = linesOutsideTurns(file, turns);
+  if (added) sections.push({ text: added, day: DAY.exec(sections.at(-1)?.day ?? started)?.[0] ?? "", role: "text" });
   const named = sections.flatMap(({ text }) => [...text.matchAll(/\bprojects\/([^\s/]+)\//g)].map(([, name]) => name!));
   const title = (turns.find(({ role }) => role === "user") ?? turns[0])?.text ?? "";
   return { kind: "session", id, title, host, projects: [...cwd.split("/"), ...named], isUntrusted: false, sections };
 }
 
-async function takeApart(text: string, path: string): Promise<{ fields: Record<string, unknown>; body: string }> {
+async function splitFrontmatter(
+  text: string,
+  path: string,
+): Promise<{ fields: Record<string, unknown>; body: string }> {
   if (!/^\s*---/.test(text)) return { fields: {}, body: text };
   const { FrontmatterError, parseMarkdown } = await import("../home/frontmatter.ts");
   try {
@@ -90,13 +94,13 @@ async function takeApart(text: string, path: string): Promise<{ fields: Record<s
     // Broken frontmatter is searched as text, and must not make outside text trusted.
     const head = withoutPrivate(text).trimStart().split(/\n---/, 1)[0]!;
     return {
-      fields: Object.fromEntries([...head.matchAll(RESCUED_FIELD)].map(([, key, , value]) => [key, value])),
+      fields: Object.fromEntries([...head.matchAll(FALLBACK_FIELD)].map(([, key, , value]) => [key, value])),
       body: text,
     };
   }
 }
 
-/** The plain values in a field. The depth is bounded because a YAML alias can refer to what holds it. */
+/** The scalar values in a field. The depth is limited because a YAML alias can form a cycle. */
 function valuesOf(field: unknown, depth = 3): string[] {
   if (typeof field !== "object") return field === undefined ? [] : [String(field)];
   return field === null || depth === 0 ? [] : Object.values(field).flatMap((value) => valuesOf(value, depth - 1));
@@ -107,7 +111,7 @@ function fieldLines(field: unknown, key: string, depth = 3): string[] {
     const values = valuesOf(field).join(", ");
     return values ? [`${key}: ${values}`] : [];
   }
-  // A value stays beside its own key, by which redaction knows a password.
+  // Each value stays beside its own key, because redaction recognises a password by its key.
   return Object.entries(field).flatMap(([inner, value]) => fieldLines(value, inner, depth - 1));
 }
 
@@ -118,8 +122,8 @@ function dayOf(written: string | undefined, fallback: Date, timeZone: string): s
   return Temporal.Instant.fromEpochMilliseconds(time).toZonedDateTimeISO(timeZone).toPlainDate().toString();
 }
 
-async function markdownDocument(reader: Reader, path: string, text: string, modified: Date): Promise<Document> {
-  const { fields, body } = await takeApart(text, path);
+async function markdownDocument(context: ReadContext, path: string, text: string, modified: Date): Promise<Document> {
+  const { fields, body } = await splitFrontmatter(text, path);
   const first = (key: string): string | undefined => valuesOf(fields[key])[0];
   const kind = kindAt(path) === "session" ? "note" : kindAt(path);
   const project = kind === "task" || kind === "project" ? path.split("/").slice(1, -1)[0] : undefined;
@@ -130,8 +134,10 @@ async function markdownDocument(reader: Reader, path: string, text: string, modi
   const opening = kind === "note" || kind === "lesson" ? body.trim() || undefined : undefined;
   const isRetired = isWithin(path, `${LAYOUT.lessons}/retired`);
   const written = DATE_FIELDS.map(first).find((value) => DAY.test(value ?? "")) ?? DAY.exec(path)?.[0];
-  const day = dayOf(written, modified, reader.timeZone);
-  const facts = Object.entries(fields).flatMap(([key, value]) => BOOKKEEPING.has(key) ? [] : fieldLines(value, key));
+  const day = dayOf(written, modified, context.timeZone);
+  const fieldText = Object.entries(fields).flatMap(([key, value]) =>
+    UNINDEXED_FIELDS.has(key) ? [] : fieldLines(value, key)
+  );
   return {
     kind,
     id: first("id") ?? name,
@@ -142,18 +148,18 @@ async function markdownDocument(reader: Reader, path: string, text: string, modi
     sections: [
       { text: [heading ?? "", name, ...valuesOf(fields.aliases)].join("\n"), day, role: "title" },
       { text: body, day, role: "text" },
-      { text: facts.join("\n"), day, role: "text" },
+      { text: fieldText.join("\n"), day, role: "text" },
     ],
   };
 }
 
-/** The document in a file. Throws a `KevinError` that says why, when it cannot be searched. */
-export async function readDocument(reader: Reader, path: string, info: Deno.FileInfo): Promise<Document> {
+/** Reads and parses a file. If the file cannot be searched, it throws a `KevinError` that says why. */
+export async function readDocument(context: ReadContext, path: string, info: Deno.FileInfo): Promise<Document> {
   if (info.size > MAX_FILE_BYTES) throw new KevinError(`it is over ${MAX_FILE_BYTES >> 20} MiB. Split it`);
-  const text = readSessionText(reader.home, path)?.replace(COLOUR, "") ?? "";
+  const text = readSessionText(context.home, path)?.replace(COLOUR_CODE, "") ?? "";
   const session = kindAt(path) === "session" ? parseSession(text, path) : undefined;
   if (session) return sessionDocument(session, text);
   // This is how UTF-16 starts when it is read as UTF-8.
   if (/^\uFFFD{2}|^.?\0.\0/s.test(text)) throw new KevinError("it is not UTF-8 text. Save it as UTF-8");
-  return await markdownDocument(reader, path, text.replace(/\r\n?/g, "\n"), info.mtime ?? new Date());
+  return await markdownDocument(context, path, text.replace(/\r\n?/g, "\n"), info.mtime ?? new Date());
 }

@@ -1,7 +1,7 @@
-/** What recall knows of English besides its suffixes. @module */
+/** English word lists for search: irregular forms, stop words, time phrases and synonyms. @module */
 import { stem } from "porter2";
 
-/** Forms that no stemmer brings back to their word, which stands first. A question says "buy", its answer "bought". */
+/** Irregular forms that the stemmer misses, each group with its base form first. They let "buy" find "bought". */
 const IRREGULAR = `
   be am is are was were been, have has had, do does did done, go goes went gone, become became, begin began begun,
   bite bitten, blow blew blown, break broke broken, bring brought, build built, buy bought, catch caught,
@@ -17,13 +17,13 @@ const IRREGULAR = `
   wake woke woken, wear wore worn, win won, write wrote written, child children, person people, man men, woman women,
   foot feet, tooth teeth, mouse mice, wife wives, knife knives, shelf shelves, index indices, analysis analyses`;
 
-const BASES = new Map(
+const BASE_FORMS = new Map(
   IRREGULAR.split(",").flatMap((row) => row.trim().split(" ").map((form, _, [base]) => [form, base!] as const)),
 );
 
-/** What the forms of a word in lower case have in common. */
-export function rootOf(word: string): string {
-  return stem(BASES.get(word) ?? word);
+/** The stem of a lower-case word, which all its forms share. */
+export function stemOf(word: string): string {
+  return stem(BASE_FORMS.get(word) ?? word);
 }
 
 const STOP_WORDS = new Set(
@@ -36,18 +36,18 @@ const STOP_WORDS = new Set(
   while who whom whose why will with within wont would wouldnt you your yours yourself`.split(/\s+/),
 );
 
-/** Words with which people ask about a conversation, and which the conversation itself does not have. */
+/** Words that people use to ask about a conversation, and that seldom appear in the conversation itself. */
 const ASKING_WORDS = new Set(
   `ask asked decide decided describe described discuss discussed happen happened kind kinds mention mentioned mentions
   recall remember remind said say says talk talked tell told type types`.split(/\s+/),
 );
 
-/** How much a word of a question, in lower case, says about its subject: from 0 for "the" to 1. */
-export function substanceOf(word: string): number {
+/** How much a lower-case word in a question says about its subject, from 0 for "the" to 1. */
+export function wordWeight(word: string): number {
   return STOP_WORDS.has(word) ? 0 : ASKING_WORDS.has(word) ? 0.3 : 1;
 }
 
-const WHEN = new RegExp(
+const TIME_PHRASE = new RegExp(
   String.raw`\b(?:yesterday|today|tonight|tomorrow|ago|recently|the other day|(?:in|since) (?:19|20)\d\d|` +
     String.raw`(?:last|this|next|past|on) (?:mon|tues?|wed|wednes|thur?s?|fri|sat|satur|sun)(?:day)?|` +
     String
@@ -55,12 +55,13 @@ const WHEN = new RegExp(
   "i",
 );
 
-/** Whether a text says when something took place, or will. */
-export function saysWhen(text: string): boolean {
-  return WHEN.test(text);
+/** Whether a text has a time phrase, such as "yesterday" or "next week". */
+export function hasTimePhrase(text: string): boolean {
+  return TIME_PHRASE.test(text);
 }
 
-const GROUPS = `
+/** Groups of everyday and programming words that people use for one another. */
+const SYNONYM_GROUPS = `
   mother mom mum, father dad, grandmother grandma, grandfather grandpa, child kid, sibling brother, sibling sister,
   spouse wife, spouse husband, colleague coworker, boss manager, doctor physician, customer client, dog puppy,
   cat kitten, photo picture photograph image, movie film, tv television, song tune, book novel, car vehicle,
@@ -77,15 +78,20 @@ const GROUPS = `
   dev development, admin administrator, info information, message msg, performance perf, postgres postgresql,
   kubernetes k8s, javascript js, typescript ts`.split(",").map((group) => group.trim().split(" "));
 
-let byTerm: Map<string, string[]> | undefined;
+let synonyms: Map<string, string[]> | undefined;
 
-/** The terms that may stand where a question has this one. */
+/** The synonyms of a term, as terms. */
 export function synonymsOf(term: string): string[] {
-  if (!byTerm) {
-    byTerm = new Map();
-    for (const terms of GROUPS.map((group) => group.map(rootOf))) {
-      for (const one of terms) byTerm.set(one, [...byTerm.get(one) ?? [], ...terms.filter((other) => other !== one)]);
+  if (!synonyms) {
+    synonyms = new Map();
+    for (const terms of SYNONYM_GROUPS.map((group) => group.map(stemOf))) {
+      for (const one of terms) {
+        synonyms.set(one, [
+          ...synonyms.get(one) ?? [],
+          ...terms.filter((other) => other !== one),
+        ]);
+      }
     }
   }
-  return byTerm.get(term) ?? [];
+  return synonyms.get(term) ?? [];
 }

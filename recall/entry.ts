@@ -1,47 +1,54 @@
-/** What the index holds of one file. @module */
+/** Turns one file into its index entry and terms. @module */
 import { ifAccessible } from "../home/disk.ts";
-import { fileStamp, isSettled } from "../home/file_stamp.ts";
 import { KevinError, RefusedPath } from "../home/error.ts";
+import { fileStamp, isSettled } from "../home/file_stamp.ts";
 import { fileInfo } from "../home/files.ts";
 import { fingerprint } from "../home/fingerprint.ts";
 import { slug } from "../home/text.ts";
-import { type Document, readDocument, type Reader } from "./document.ts";
-import { type Kind, kindAt } from "./kinds.ts";
+import { type Document, type ReadContext, readDocument } from "./document.ts";
+import { type DocumentKind, kindAt } from "./kinds.ts";
 import { passagesOf, shapeCode } from "./passages.ts";
 import { termsOf } from "./terms.ts";
 
-/** What is known of a document besides its terms. None of it is the document's text. */
-export interface Entry {
-  /** Its source's key. */
+/** A document's metadata in the index. It holds none of the document's text. */
+export interface IndexEntry {
+  /** The file's key in `Sources`. */
   key: string;
-  /** Its source's stamp when it was read, or 0 to have it read again. */
+  /**
+   * The file's stamp when it was read. It is 0 if the file had only just changed, so that the next search reads it
+   * again.
+   */
   stamp: number;
-  kind: Kind;
-  /** A `label` for its host and for each of its projects. */
+  kind: DocumentKind;
+  /** The `filterLabel` of the host and of each project, joined. */
   labels: string;
-  /** Each day on which it was written to, with the first passage of that day. */
+  /** Each day on which the document was written to, with the index of that day's first passage. */
   days: [day: string, passage: number][];
   /** The `shapeCode` of each passage. */
   shapes: string;
-  /** Why it cannot be searched. */
+  /** Why the file cannot be searched, if it cannot. */
   problem?: string;
 }
 
 /** An entry with the terms of each of its passages. */
-export interface Indexed {
-  entry: Entry;
+export interface IndexedFile {
+  entry: IndexEntry;
   passages: string[];
 }
 
-/** A host or a project as an entry holds it. `My Shop` and `my-shop` are the same. */
-export function label(field: "host" | "project", name: string): string {
+/** A short hash of a host's or project's name, for filtering. `My Shop` and `my-shop` get the same label. */
+export function filterLabel(field: "host" | "project", name: string): string {
   return `${fingerprint(`${field} ${slug(name, name)}`).slice(0, 8)} `;
 }
 
-async function describe({ redact }: Reader, document: Document, { entry, passages }: Indexed): Promise<void> {
-  const projects = new Set(document.projects.filter(Boolean).map((name) => label("project", name)));
+async function fillFromDocument(
+  { redact }: ReadContext,
+  document: Document,
+  { entry, passages }: IndexedFile,
+): Promise<void> {
+  const projects = new Set(document.projects.filter(Boolean).map((name) => filterLabel("project", name)));
   entry.kind = document.kind;
-  entry.labels = label("host", document.host ?? "") + [...projects].join("");
+  entry.labels = filterLabel("host", document.host ?? "") + [...projects].join("");
   const shapes: string[] = [];
   for (const { text, day, role } of document.sections) {
     if (entry.days.at(-1)?.[0] !== day) entry.days.push([day, passages.length]);
@@ -54,15 +61,15 @@ async function describe({ redact }: Reader, document: Document, { entry, passage
 }
 
 /** Reads a file for the index. One that cannot be searched gets an entry with no passages. */
-export async function indexFile(reader: Reader, key: string, path: string): Promise<Indexed> {
-  const info = ifAccessible(() => fileInfo(reader.home, path));
+export async function indexFile(context: ReadContext, key: string, path: string): Promise<IndexedFile> {
+  const info = ifAccessible(() => fileInfo(context.home, path));
   const stamp = info && isSettled(info.ctime) ? fileStamp(info) : 0;
-  const indexed: Indexed = {
+  const indexed: IndexedFile = {
     entry: { key, stamp, kind: kindAt(path), labels: "", days: [], shapes: "" },
     passages: [],
   };
   try {
-    if (info?.isFile) await describe(reader, await readDocument(reader, path, info), indexed);
+    if (info?.isFile) await fillFromDocument(context, await readDocument(context, path, info), indexed);
   } catch (error) {
     if (error instanceof Deno.errors.PermissionDenied) {
       indexed.entry.problem = "its permissions do not let Kevin read it";

@@ -2,12 +2,11 @@ import { isWithin } from "../home/disk.ts";
 import { LAYOUT } from "../home/layout.ts";
 
 /** The kinds of document that recall searches. */
-export const KINDS = ["session", "page", "lesson", "note", "report", "task", "project"] as const;
+export const DOCUMENT_KINDS = ["session", "page", "lesson", "note", "report", "task", "project"] as const;
 
-/** A kind of document. */
-export type Kind = typeof KINDS[number];
+export type DocumentKind = typeof DOCUMENT_KINDS[number];
 
-const FOLDER_KINDS: [folder: string, kind: Kind][] = [
+const FOLDER_KINDS: [folder: string, kind: DocumentKind][] = [
   [LAYOUT.sessions, "session"],
   [LAYOUT.lessons, "lesson"],
   [`${LAYOUT.knowledge}/raw`, "note"],
@@ -16,7 +15,7 @@ const FOLDER_KINDS: [folder: string, kind: Kind][] = [
 ];
 
 /** The kind of document that belongs at a path in one of the content folders. */
-export function kindAt(path: string): Kind {
+export function kindAt(path: string): DocumentKind {
   const kind = FOLDER_KINDS.find(([folder]) => isWithin(path, folder))?.[1];
   return kind ?? (path.split("/").slice(2, -1).includes("tasks") ? "task" : "project");
 }

@@ -1,11 +1,14 @@
-/** A passage is what the index has a row for: a short turn, or a paragraph or so of anything longer. @module */
+/**
+ * Splits text into passages. A passage is one row of the index: a short turn, or about a paragraph of a longer text.
+ * @module
+ */
 import type { Section } from "./document.ts";
 
 const MAX_LENGTH = 800;
 /** Where to end a passage, the best place first. */
 const BREAKS = ["\n#", "\n\n", "\n", ". ", "。", " "];
 
-/** A redacted section's passages, which together are all of it. */
+/** Splits a redacted section into passages that cover all of it. */
 export function passagesOf(text: string): string[] {
   const passages: string[] = [];
   let start = 0;
@@ -14,7 +17,7 @@ export function passagesOf(text: string): string[] {
     const tail = text.slice(from, start + MAX_LENGTH);
     const at = BREAKS.map((mark) => tail.lastIndexOf(mark)).find((index) => index >= 0);
     const end = at === undefined ? from + tail.replace(/[\uD800-\uDBFF]$/, "").length : from + at + 1;
-    // A cut inside a run of Chinese would lose the pair of letters that it parts.
+    // Chinese is indexed as pairs of characters, so a cut inside a run repeats one character to keep the pair.
     passages.push(text.slice(start, end) + (at === undefined ? String.fromCodePoint(text.codePointAt(end)!) : ""));
     start = end;
   }
@@ -25,27 +28,27 @@ export function passagesOf(text: string): string[] {
 export interface Shape {
   length: number;
   role: Section["role"];
-  /** Whether it is the first of its section. */
+  /** Whether the passage is the first of its section. */
   isFirst: boolean;
 }
 
 const ROLES: Section["role"][] = ["text", "title", "echo"];
-const STEP = 64;
+const LENGTH_STEP = 64;
 
-/** Every shape, at the code of the character that stands for it. */
+/** Every shape, indexed by the character code of its `shapeCode`. */
 export const SHAPES: Shape[] = Array.from({ length: 128 }, (_, code) => ({
-  length: (code % 16 + 0.5) * STEP,
+  length: (code % 16 + 0.5) * LENGTH_STEP,
   isFirst: (code & 16) !== 0,
   role: ROLES[(code >> 5) - 1] ?? "text",
 }));
 
-/** A shape as one character. */
+/** Encodes a shape as one character. */
 export function shapeCode({ length, role, isFirst }: Shape): string {
-  return String.fromCharCode((ROLES.indexOf(role) + 1) * 32 + (isFirst ? 16 : 0) + Math.floor(length / STEP));
+  return String.fromCharCode((ROLES.indexOf(role) + 1) * 32 + (isFirst ? 16 : 0) + Math.floor(length / LENGTH_STEP));
 }
 
-/** The section that a passage is in, and its place there. `shapes` has the code of each passage of the document. */
-export function placeOf(shapes: string, passage: number): { section: number; piece: number } {
+/** A passage's section and its index within that section. `shapes` has the code of each passage of the document. */
+export function locatePassage(shapes: string, passage: number): { section: number; piece: number } {
   const place = { section: -1, piece: 0 };
   for (let at = 0; at <= passage; at++) {
     if (SHAPES[shapes.charCodeAt(at)]?.isFirst) [place.section, place.piece] = [place.section + 1, 0];

@@ -1,17 +1,17 @@
-/** Where a query's terms are, and what each is worth. @module */
-import { type Lookup, ROWS_A_DOCUMENT } from "./database.ts";
-import type { Field } from "./search_scope.ts";
-import type { Query } from "./query.ts";
+/** Looks up a query's terms in the index and weights them by rarity. @module */
+import { type Lookup, ROWS_PER_DOCUMENT } from "./database.ts";
+import type { RecallQuery } from "./query.ts";
+import type { Candidates } from "./search_scope.ts";
 
-/** A term as it stands in the index. */
+/** A query term with the rows that contain it. */
 export interface Posting {
   term: string;
-  /** What it is worth in a passage, by how few passages have it. */
-  inPassage: number;
-  /** What it is worth in a document, by how few documents have it. */
-  inDocument: number;
+  /** The term's weight in a passage, which is higher the fewer passages have it. */
+  passageWeight: number;
+  /** The term's weight in a document, which is higher the fewer documents have it. */
+  documentWeight: number;
   rows: number[];
-  /** For a common term, the number of the first document whose rows were all read. Else 0. */
+  /** For a common term, the number of the first document whose rows were all read. It is 0 if every row was read. */
   readFrom: number;
 }
 
@@ -21,66 +21,70 @@ export interface Match {
   passages: number[];
 }
 
-/** The rows that one search reads. A term with more than its share says little, and only its newest rows are read. */
+/** About how many rows one search reads. For a term that is too common for its share, only the newest rows are read. */
 const ROW_BUDGET = 16_000;
 const MIN_ROWS = 1000;
-const BUNCHING_WEIGHT = 0.5;
+const RESIDUAL_IDF_WEIGHT = 0.5;
 
-const documentOf = (row: number): number => Math.floor(row / ROWS_A_DOCUMENT);
+const documentOf = (row: number): number => Math.floor(row / ROWS_PER_DOCUMENT);
 
 /** BM25's inverse document frequency. */
-export function rarityOf(count: number, among: number): number {
-  return Math.log(1 + (Math.max(0, among - count) + 0.5) / (count + 0.5));
+export function idf(count: number, total: number): number {
+  return Math.log(1 + (Math.max(0, total - count) + 0.5) / (count + 0.5));
 }
 
 /**
- * From 0 to 1, how much a term keeps to fewer documents than chance would have it. One that does is a subject, where
- * one as rare but spread evenly is a manner of speaking. This is known as residual IDF.
+ * Residual IDF, from 0 to 1: how much more a term clusters in few documents than chance would predict. A term that
+ * clusters is usually a topic, while an equally rare one that is spread evenly is a habit of speech.
  */
-function bunching(passages: number, holders: number, documents: number): number {
+function residualIdf(passages: number, documentsWithTerm: number, documents: number): number {
   const byChance = documents * (1 - Math.exp(-passages / documents));
-  return Math.min(1, Math.max(0, Math.log(byChance / holders)));
+  return Math.min(1, Math.max(0, Math.log(byChance / documentsWithTerm)));
 }
 
-/** The postings of the query's terms that the field has. */
-export function postingsOf(lookup: Lookup, { terms }: Query, { first, last, sizeFrom }: Field): Posting[] {
+/** The postings of those query terms that occur in the candidates' range. */
+export function postingsOf(lookup: Lookup, { terms }: RecallQuery, { first, last, sizeFrom }: Candidates): Posting[] {
   const all = sizeFrom(first);
   const postings = new Map<string, Posting>();
   let [budget, left] = [ROW_BUDGET, terms.size];
-  for (const [term, { weight, insteadOf }] of terms) {
+  for (const [term, { weight, synonymOf }] of terms) {
     const limit = Math.max(MIN_ROWS, Math.floor(budget / Math.min(4, left--)));
     const rows = lookup(term, first, last, limit);
     if (rows.length === 0) continue;
     budget -= rows.length;
     const readFrom = rows.length < limit ? 0 : documentOf(rows[0]!) + 1;
     const { documents, passages } = readFrom ? sizeFrom(readFrom - 1) : all;
-    let holders = 1;
-    for (let at = 1; at < rows.length; at++) if (documentOf(rows[at]!) !== documentOf(rows[at - 1]!)) holders++;
-    const factor = weight * (1 + BUNCHING_WEIGHT * bunching(rows.length, holders, documents));
-    // A rare synonym says no more than the word that was asked for.
-    const asked = postings.get(insteadOf ?? "");
-    const inPassage = factor * Math.min(rarityOf(rows.length, passages), asked?.inPassage ?? Infinity);
-    const inDocument = factor * Math.min(rarityOf(holders, documents), asked?.inDocument ?? Infinity);
-    postings.set(term, { term, inPassage, inDocument, rows, readFrom });
+    let documentsWithTerm = 1;
+    for (let at = 1; at < rows.length; at++) {
+      if (documentOf(rows[at]!) !== documentOf(rows[at - 1]!)) documentsWithTerm++;
+    }
+    const factor = weight * (1 + RESIDUAL_IDF_WEIGHT * residualIdf(rows.length, documentsWithTerm, documents));
+    // A synonym never weighs more than the word that was asked for, however rare it is.
+    const asked = postings.get(synonymOf ?? "");
+    const passageWeight = factor * Math.min(idf(rows.length, passages), asked?.passageWeight ?? Infinity);
+    const documentWeight = factor * Math.min(idf(documentsWithTerm, documents), asked?.documentWeight ?? Infinity);
+    postings.set(term, { term, passageWeight, documentWeight, rows, readFrom });
   }
   return [...postings.values()];
 }
 
-/** For each document, a rough sum over the terms that it has, as far as their rows were read. */
+/** A cheap score for each document, from the rows that were read. It decides which documents are scored in full. */
 export function roughScores(postings: Posting[]): Map<number, number> {
   const scores = new Map<number, number>();
-  for (const { rows, readFrom, inPassage } of postings) {
+  for (const { rows, readFrom, passageWeight } of postings) {
     for (let start = 0, end = 0; start < rows.length; start = end) {
       const number = documentOf(rows[start]!);
       while (end < rows.length && documentOf(rows[end]!) === number) end++;
-      if (number >= readFrom) scores.set(number, (scores.get(number) ?? 0) + inPassage * (2 - (end - start) ** -0.5));
+      if (number >= readFrom) {
+        scores.set(number, (scores.get(number) ?? 0) + passageWeight * (2 - (end - start) ** -0.5));
+      }
     }
   }
   return scores;
 }
 
-/** The place of the first number in a sorted list that is at least this. */
-export function firstFrom(sorted: number[], least: number): number {
+/** The index of the first number in a sorted list that is at least `least`. */
+export function lowerBound(sorted: number[], least: number): number {
   let low = 0, high = sorted.length;
   while (low < high) {
     const middle = (low + high) >> 1;
@@ -90,14 +94,14 @@ export function firstFrom(sorted: number[], least: number): number {
   return low;
 }
 
-/** The matches in one document. A common term whose rows were not read that far back needs `lookup` to be found. */
+/** The matches in one document. Without `lookup`, a common term is missed in documents before its `readFrom`. */
 export function matchesIn(postings: Posting[], number: number, lookup?: Lookup): Match[] {
   const matches: Match[] = [];
-  const start = number * ROWS_A_DOCUMENT;
+  const start = number * ROWS_PER_DOCUMENT;
   for (const posting of postings) {
     const rows = number >= posting.readFrom ? posting.rows : lookup?.(posting.term, number, number) ?? [];
     const passages: number[] = [];
-    for (let at = firstFrom(rows, start); at < rows.length && rows[at]! < start + ROWS_A_DOCUMENT; at++) {
+    for (let at = lowerBound(rows, start); at < rows.length && rows[at]! < start + ROWS_PER_DOCUMENT; at++) {
       passages.push((rows[at]! - start) | 0);
     }
     if (passages.length > 0) matches.push({ posting, passages });

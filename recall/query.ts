@@ -1,66 +1,65 @@
-/** A plain question as terms to look up. No character in it is syntax. @module */
+/** Turns a plain question into weighted terms. There is no query syntax. @module */
 import { ALL_TIME, datesIn, type Period } from "./dates.ts";
-import { substanceOf, synonymsOf } from "./english.ts";
+import { synonymsOf, wordWeight } from "./english.ts";
 import { termOf, type Word, wordsOf } from "./terms.ts";
 
-/** A term to look up. */
-export interface Sought {
+export interface QueryTerm {
   weight: number;
-  /** The term of the question that this one is another word for. */
-  insteadOf?: string;
+  /** For a synonym, the term of the question that it stands for. */
+  synonymOf?: string;
 }
 
-/** What to look for. */
-export interface Query {
-  terms: Map<string, Sought>;
-  /** The terms of the question's own words, in order. */
-  wording: string[];
+/** A parsed question. */
+export interface RecallQuery {
+  terms: Map<string, QueryTerm>;
+  /** The terms of the question's plain words, in order, for matching phrases. */
+  phrase: string[];
   /** The days that the question names. */
   periods: Period[];
 }
 
-/** A text longer than this is not a question but something to find the like of, and its dates are just words. */
+/** A longer text is treated as a sample to find similar documents for, and dates in it are ordinary words. */
 const MAX_QUESTION_LENGTH = 500;
 const MAX_TERMS = 96;
 const FORM_WEIGHTS: Record<Word["form"], number> = { plain: 1, joined: 1, letter: 0.2 };
 const DATE_WORD_WEIGHT = 0.3;
 const SYNONYM_WEIGHT = 0.4;
 const NAME_WEIGHT = 0.5;
-/** Beside a date these ask for whatever happened then. */
-const GOINGS_ON =
+/** Next to a date, these words ask for whatever happened then, so they are not a subject. */
+const ACTIVITY_WORDS =
   /\b(?:work(?:ed|ing)? on|we work(?:ed)?|get done|got done|going on|sessions?|conversations?|chats?|things?|summar\w+|show)\b/gi;
-/** With no subject beside them, these ask for the newest documents. */
-const LATELY = /\b(?:(?:last|latest|previous) (?:time|session|conversation|chat)s?|lately|recently)\b/gi;
-/** A capital inside a sentence makes a name of a stop word: Will, May, the US. */
+/** In a question with no subject, these words ask for the newest documents. */
+const RECENCY_WORDS = /\b(?:(?:last|latest|previous) (?:time|session|conversation|chat)s?|lately|recently)\b/gi;
+/** Matches a capitalised word inside a sentence. It counts even if it is a stop word: Will, May, the US. */
 const NAME = /(?<=[^\s.!?:]\s+)\p{Lu}\p{L}+/gu;
 
-type Term = [term: string, sought: Sought];
+type Term = [term: string, sought: QueryTerm];
 
 function weighted(words: Word[], factor: number): Term[] {
-  return words.map(({ text, form }) => [termOf(text), { weight: factor * FORM_WEIGHTS[form] * substanceOf(text) }]);
+  return words.map(({ text, form }) => [termOf(text), { weight: factor * FORM_WEIGHTS[form] * wordWeight(text) }]);
 }
 
-/** "road trip" also finds "roadtrip", and "parse args" `parseArgs`. */
-function runTogether(words: Word[]): Term[] {
+/** Joins neighbouring words, so that "road trip" also finds "roadtrip", and "parse args" finds `parseArgs`. */
+function joinedPairs(words: Word[]): Term[] {
   const isWord = (word?: Word): boolean => word?.form === "plain" && /^[a-z]+$/.test(word.text);
   return words.flatMap((word, at): Term[] => {
-    const isPair = isWord(word) && isWord(words[at + 1]) && substanceOf(word.text) > 0;
+    const isPair = isWord(word) && isWord(words[at + 1]) && wordWeight(word.text) > 0;
     return isPair ? [[termOf(word.text + words[at + 1]!.text), { weight: 1 }]] : [];
   });
 }
 
-function otherWords([term, { weight }]: Term): Term[] {
-  return synonymsOf(term).map((other) => [other, { weight: weight * SYNONYM_WEIGHT, insteadOf: term }]);
+function synonymTerms([term, { weight }]: Term): Term[] {
+  return synonymsOf(term).map((other) => [other, { weight: weight * SYNONYM_WEIGHT, synonymOf: term }]);
 }
 
-/** Each term once, at its highest weight. */
-function strongest(terms: Term[]): Map<string, Sought> {
+/** The heaviest `MAX_TERMS` terms, heaviest first, each once at its highest weight. */
+function heaviestTerms(terms: Term[]): Map<string, QueryTerm> {
   const byWeight = (a: Term, b: Term): number => a[1].weight - b[1].weight;
-  const counting = terms.filter(([, { weight }]) => weight > 0);
-  return new Map([...new Map(counting.sort(byWeight))].sort(byWeight).slice(-MAX_TERMS).reverse());
+  const positive = terms.filter(([, { weight }]) => weight > 0);
+  return new Map([...new Map(positive.sort(byWeight))].sort(byWeight).slice(-MAX_TERMS).reverse());
 }
 
-/** The words that a long text uses most. Among those used as often, the longer are the rarer. */
+/** Weights a long text's terms by how often it uses them, and by length, since longer words tend to be rarer. */
 function keyTerms(text: string): Term[] {
   const counts = new Map<string, number>();
   for (const [term, { weight }] of weighted(wordsOf(text), 1)) counts.set(term, (counts.get(term) ?? 0) + weight);
@@ -70,23 +69,23 @@ function keyTerms(text: string): Term[] {
 }
 
 function asksForNewest(text: string): boolean {
-  const rest = text.replace(LATELY, " ");
-  return rest !== text && wordsOf(rest.replace(GOINGS_ON, " ")).every(({ text }) => substanceOf(text) < 1);
+  const rest = text.replace(RECENCY_WORDS, " ");
+  return rest !== text && wordsOf(rest.replace(ACTIVITY_WORDS, " ")).every(({ text }) => wordWeight(text) < 1);
 }
 
 /** The query for a question, or for a long text. `today` is the user's date. */
-export async function parseQuery(text: string, today: Temporal.PlainDate): Promise<Query> {
-  if (text.length > MAX_QUESTION_LENGTH) return { terms: strongest(keyTerms(text)), wording: [], periods: [] };
-  if (asksForNewest(text)) return { terms: new Map(), wording: [], periods: [ALL_TIME] };
+export async function parseQuery(text: string, today: Temporal.PlainDate): Promise<RecallQuery> {
+  if (text.length > MAX_QUESTION_LENGTH) return { terms: heaviestTerms(keyTerms(text)), phrase: [], periods: [] };
+  if (asksForNewest(text)) return { terms: new Map(), phrase: [], periods: [ALL_TIME] };
   const { periods, rest } = await datesIn(text, today);
-  const [all, words] = [wordsOf(text), wordsOf(periods.length > 0 ? rest.replace(GOINGS_ON, " ") : rest)];
-  const wording = all.filter(({ form }) => form === "plain").map(({ text }) => termOf(text));
-  const names = wordsOf(rest.match(NAME)?.join(" ") ?? "").filter(({ text }) => substanceOf(text) === 0)
+  const [all, words] = [wordsOf(text), wordsOf(periods.length > 0 ? rest.replace(ACTIVITY_WORDS, " ") : rest)];
+  const phrase = all.filter(({ form }) => form === "plain").map(({ text }) => termOf(text));
+  const names = wordsOf(rest.match(NAME)?.join(" ") ?? "").filter(({ text }) => wordWeight(text) === 0)
     .map(({ text }): Term => [termOf(text), { weight: NAME_WEIGHT }]);
   const own = [...names, ...weighted(words, 1), ...weighted(all, DATE_WORD_WEIGHT)];
   if (own.every(([, { weight }]) => weight === 0)) {
-    return { terms: strongest(own.map(([term]) => [term, { weight: 1 }])), wording, periods };
+    return { terms: heaviestTerms(own.map(([term]) => [term, { weight: 1 }])), phrase, periods };
   }
-  const others = [...runTogether(words), ...weighted(words, 1).flatMap(otherWords)];
-  return { terms: strongest([...own, ...others]), wording, periods };
+  const others = [...joinedPairs(words), ...weighted(words, 1).flatMap(synonymTerms)];
+  return { terms: heaviestTerms([...own, ...others]), phrase, periods };
 }

@@ -1,61 +1,61 @@
 /** Finds the documents that best answer a query, from the index alone. @module */
 import type { Lookup } from "./database.ts";
-import type { Entry } from "./entry.ts";
-import { type Field, fieldOf, isIn, type Scope } from "./search_scope.ts";
-import { type Match, matchesIn, postingsOf, rarityOf, roughScores } from "./postings.ts";
-import type { Query } from "./query.ts";
-import { nearness, wholeScore, windowScore } from "./score.ts";
+import type { IndexEntry } from "./entry.ts";
+import { idf, type Match, matchesIn, postingsOf, roughScores } from "./postings.ts";
+import type { RecallQuery } from "./query.ts";
+import { documentScore, nearness, windowScore } from "./score.ts";
+import { type Candidates, candidatesOf, isInPeriod, type SearchScope } from "./search_scope.ts";
 
 /** A document that answers a query. */
-export interface Ranked {
+export interface RankedDocument {
   number: number;
-  entry: Entry;
+  entry: IndexEntry;
   matches: Match[];
   score: number;
   /** The passage to show. */
   passage: number;
 }
 
-/** Documents, the best first, and what each term that was found is worth. */
+/** The documents, best first, and the weight of each query term that was found. */
 export interface Ranking {
-  ranked: Ranked[];
-  worth: Map<string, number>;
+  ranked: RankedDocument[];
+  weights: Map<string, number>;
 }
 
-/** How many documents are scored in full, how many have their common terms looked up, and how many are kept. */
+/** How many documents are scored in full, scored again with their common terms looked up, and returned. */
 const SHORTLIST = 300;
-const SECOND_LOOKS = 20;
-const KEPT = 100;
+const RESCORED = 20;
+const RETURNED = 100;
 /** Reports mostly retell other documents. */
 const REPORT_WEIGHT = 0.8;
 
-/** Orders documents, the best first. Of two that answer as well, the newer is first. */
-export function byScore(a: Ranked, b: Ranked): number {
+/** Sorts documents best first. In a tie, the newer comes first. */
+export function byScore(a: RankedDocument, b: RankedDocument): number {
   if (a.score !== b.score) return b.score - a.score;
   const [dayA, dayB] = [dayAt(a.entry, a.passage), dayAt(b.entry, b.passage)];
   return dayA === dayB ? b.number - a.number : dayA < dayB ? 1 : -1;
 }
 
-function dayAt({ days }: Entry, passage: number): string {
+function dayAt({ days }: IndexEntry, passage: number): string {
   return (days.length === 1 ? days[0] : days.findLast(([, first]) => first <= passage))?.[0] ?? "";
 }
 
-function best(ranked: Map<number, Ranked>, count: number): Ranked[] {
+function topDocuments(ranked: Map<number, RankedDocument>, count: number): RankedDocument[] {
   const scores = new Float64Array(ranked.size);
   let at = 0;
   ranked.forEach(({ score }) => scores[at++] = score);
   const least = scores.sort().at(-count) ?? 0;
-  const leaders: Ranked[] = [];
+  const leaders: RankedDocument[] = [];
   ranked.forEach((one) => one.score >= least && leaders.push(one));
   return leaders.sort(byScore).slice(0, count);
 }
 
 /** The documents worth scoring in full. */
-function shortlist(rough: Map<number, number>, { has }: Field, bonus: (number: number) => number): number[] {
+function shortlist(rough: Map<number, number>, { has }: Candidates, bonus: (number: number) => number): number[] {
   const numbers: number[] = [];
   const sums = new Float64Array(rough.size);
   rough.forEach((score, number) => {
-    // In a tie, the newer gets through, and any other document before a session.
+    // The document number breaks ties: later documents win, and any other kind wins over a session.
     if (has(number)) sums[numbers.push(number) - 1] = score + bonus(number) + number * 1e-11;
   });
   const least = sums.slice(0, numbers.length).sort().at(-SHORTLIST) ?? -Infinity;
@@ -63,37 +63,39 @@ function shortlist(rough: Map<number, number>, { has }: Field, bonus: (number: n
 }
 
 /** The best documents among those that have a term of the query or are from a day that it names. */
-export function rank(lookup: Lookup, query: Query, scope: Scope): Ranking {
+export function rank(lookup: Lookup, query: RecallQuery, scope: SearchScope): Ranking {
   const { entries, within } = scope;
-  const field = fieldOf(scope);
-  if (field.admitted.length === 0) return { ranked: [], worth: new Map() };
-  const { documents, passages } = field.sizeFrom(field.first);
-  const postings = postingsOf(lookup, query, field);
+  const candidates = candidatesOf(scope);
+  if (candidates.admitted.length === 0) return { ranked: [], weights: new Map() };
+  const { documents, passages } = candidates.sizeFrom(candidates.first);
+  const postings = postingsOf(lookup, query, candidates);
   const rough = roughScores(postings);
 
-  const isNamed = ({ 0: day }: [string, number]): boolean =>
-    query.periods.some((period) => isIn(day, period)) && (!within || isIn(day, within));
-  const dated = query.periods.length === 0 ? [] : field.admitted.filter((n) => entries.get(n)!.days.some(isNamed));
-  // A date counts as a rare term does, and the more so the fewer documents are from then.
-  const dateRarity = rarityOf(dated.length, documents);
-  const dateWorth = 3 * (2 + dateRarity);
-  // Being from the right day does not make up for lacking what was asked about.
+  const isAskedDay = ({ 0: day }: [string, number]): boolean =>
+    query.periods.some((period) => isInPeriod(day, period)) && (!within || isInPeriod(day, within));
+  const dated = query.periods.length === 0
+    ? []
+    : candidates.admitted.filter((n) => entries.get(n)!.days.some(isAskedDay));
+  // A date is weighted like a rare term: the fewer documents are from that period, the more it counts.
+  const dateRarity = idf(dated.length, documents);
+  const dateWeight = 3 * (2 + dateRarity);
+  // If the question has a subject, a document that only matches the date gets a low score.
   const hasSubject = postings.some(({ term }) => query.terms.get(term)!.weight >= 1);
   const hasDates = within !== undefined || query.periods.length > 0;
   const bonuses = new Map<string, number>();
   const bonusOn = (day: string): number => {
     if (!bonuses.has(day)) {
-      bonuses.set(day, within && !isIn(day, within) ? -Infinity : dateWorth * nearness(day, query.periods));
+      bonuses.set(day, within && !isInPeriod(day, within) ? -Infinity : dateWeight * nearness(day, query.periods));
     }
     return bonuses.get(day)!;
   };
 
-  const ranked = new Map<number, Ranked>();
-  const judge = (matches: Match[], number: number): void => {
+  const ranked = new Map<number, RankedDocument>();
+  const scoreDocument = (matches: Match[], number: number): void => {
     const entry = entries.get(number)!;
-    const named = dated.length > 0 ? entry.days.find(isNamed)?.[1] : undefined;
-    let score = named === undefined ? -Infinity : hasSubject ? dateRarity : dateWorth;
-    let passage = named ?? 0;
+    const datedPassage = dated.length > 0 ? entry.days.find(isAskedDay)?.[1] : undefined;
+    let score = datedPassage === undefined ? -Infinity : hasSubject ? dateRarity : dateWeight;
+    let passage = datedPassage ?? 0;
     for (const { passages } of matches) {
       for (const middle of passages) {
         const own = (hasDates ? bonusOn(dayAt(entry, middle)) : 0) + windowScore(entry.shapes, matches, middle);
@@ -102,19 +104,22 @@ export function rank(lookup: Lookup, query: Query, scope: Scope): Ranking {
         passage = middle;
       }
     }
-    score = (score + wholeScore(entry.shapes, matches, passages / documents)) *
+    score = (score + documentScore(entry.shapes, matches, passages / documents)) *
       (entry.kind === "report" ? REPORT_WEIGHT : 1);
     if (score > 0) ranked.set(number, { number, entry, matches, score, passage });
   };
-  for (const number of dated) if (!rough.has(number)) judge([], number);
+  for (const number of dated) if (!rough.has(number)) scoreDocument([], number);
   const bestBonus = (number: number): number =>
     hasDates ? entries.get(number)!.days.reduce((most, day) => Math.max(most, bonusOn(day[0])), -Infinity) : 0;
-  for (const number of shortlist(rough, field, bestBonus)) judge(matchesIn(postings, number), number);
+  for (const number of shortlist(rough, candidates, bestBonus)) scoreDocument(matchesIn(postings, number), number);
 
   if (postings.some(({ readFrom }) => readFrom > 0)) {
-    const leaders = best(ranked, SECOND_LOOKS).map(({ number }) => number);
-    const spare = leaders.length < SECOND_LOOKS ? field.admitted.slice(-SECOND_LOOKS) : [];
-    for (const number of new Set([...leaders, ...spare])) judge(matchesIn(postings, number, lookup), number);
+    const leaders = topDocuments(ranked, RESCORED).map(({ number }) => number);
+    const newest = leaders.length < RESCORED ? candidates.admitted.slice(-RESCORED) : [];
+    for (const number of new Set([...leaders, ...newest])) scoreDocument(matchesIn(postings, number, lookup), number);
   }
-  return { ranked: best(ranked, KEPT), worth: new Map(postings.map(({ term, inPassage }) => [term, inPassage])) };
+  return {
+    ranked: topDocuments(ranked, RETURNED),
+    weights: new Map(postings.map(({ term, passageWeight }) => [term, passageWeight])),
+  };
 }

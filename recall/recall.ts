@@ -2,12 +2,12 @@ import { largestFit } from "../home/byte_budget.ts";
 import { UsageError } from "../home/error.ts";
 import type { Home } from "../home/home.ts";
 import { now } from "../home/identity.ts";
-import { ALL_TIME, datesIn, type Found, type Period, search } from "./mod.ts";
 import type { Call } from "../policy/action.ts";
 import type { RecallInput } from "./actions.ts";
+import { ALL_TIME, datesIn, type Period, type RecallResult, search } from "./mod.ts";
 
-/** Codex gives up on a tool after a minute, so before that the agent gets what has been indexed. */
-const AGENT_PATIENCE_MS = 40_000;
+/** Codex times a tool out after a minute, so after this long the agent gets the results from a partial index. */
+const AGENT_TIMEOUT_MS = 40_000;
 const MAX_REPLY_BYTES = 36_000;
 
 async function periodOf(home: Home, field: string, text: string | undefined): Promise<Period | undefined> {
@@ -17,7 +17,7 @@ async function periodOf(home: Home, field: string, text: string | undefined): Pr
   throw new UsageError(`${field}: "${text}" is not a date. Write it as 2026-05-04, 2026-05, 2026 or "last week".`);
 }
 
-async function daysWanted(home: Home, { since, until }: RecallInput): Promise<Period | undefined> {
+async function requestedPeriod(home: Home, { since, until }: RecallInput): Promise<Period | undefined> {
   if (since === undefined && until === undefined) return undefined;
   const first = (await periodOf(home, "since", since))?.first ?? ALL_TIME.first;
   const last = (await periodOf(home, "until", until))?.last ?? ALL_TIME.last;
@@ -25,21 +25,21 @@ async function daysWanted(home: Home, { since, until }: RecallInput): Promise<Pe
   return { first, last };
 }
 
-/** Answers `recall` for either front door. */
-export async function recall(input: RecallInput, { home, caller, terminal }: Call): Promise<Found> {
+/** Runs `recall` for the command and for the tool. */
+export async function recall(input: RecallInput, { home, caller, terminal }: Call): Promise<RecallResult> {
   const { query, kind, host, project, limit } = input;
   const found = await search(home, {
     query,
     kinds: kind && [kind],
     host,
     project,
-    within: await daysWanted(home, input),
+    within: await requestedPeriod(home, input),
     limit,
-    patienceMs: caller === "agent" ? AGENT_PATIENCE_MS : undefined,
+    timeoutMs: caller === "agent" ? AGENT_TIMEOUT_MS : undefined,
     progress: (done, total) => terminal.progress("Indexing", done, total),
   });
   if (caller !== "agent") return found;
-  const best = (count: number): Found => ({ ...found, hits: found.hits.slice(0, count) });
+  const best = (count: number): RecallResult => ({ ...found, hits: found.hits.slice(0, count) });
   const count = largestFit(found.hits.length, MAX_REPLY_BYTES, best);
   if (count === found.hits.length) return found;
   return { ...best(count), warnings: [...found.warnings ?? [], `Only the best ${count} hits fit in one reply.`] };

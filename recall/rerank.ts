@@ -1,33 +1,33 @@
-/** Orders the best documents by how their passages are worded, which the index cannot tell. @module */
-import { saysWhen } from "./english.ts";
-import { placeOf } from "./passages.ts";
+/** Reorders the best documents by word order and time phrases, which the index does not store. @module */
+import { hasTimePhrase } from "./english.ts";
+import { locatePassage } from "./passages.ts";
 import { byScore } from "./rank.ts";
-import type { Reading } from "./ranked_document.ts";
+import type { LoadedDocument } from "./ranked_document.ts";
 import { bestPassages, roleWeight, windowScore } from "./score.ts";
 import { plainTermsOf } from "./terms.ts";
 
 const PASSAGES_READ = 4;
-const STOP_WORD_WORTH = 1.5;
+const STOP_WORD_WEIGHT = 1.5;
 const EVENT_WEIGHT = 0.5;
 
 /** A document with the text of its best passages. */
-interface Leader extends Reading {
+interface WithTexts extends LoadedDocument {
   texts: [passage: number, text: string][];
 }
 
-async function withTexts(reading: Reading): Promise<Leader> {
-  const { entry: { shapes }, matches, passagesIn } = reading;
-  const texts: Leader["texts"] = [];
+async function withTexts(loaded: LoadedDocument): Promise<WithTexts> {
+  const { entry: { shapes }, matches, passagesIn } = loaded;
+  const texts: WithTexts["texts"] = [];
   for (const passage of bestPassages(shapes, matches, PASSAGES_READ)) {
-    const { section, piece } = placeOf(shapes, passage);
+    const { section, piece } = locatePassage(shapes, passage);
     texts.push([passage, (await passagesIn(section))[piece] ?? ""]);
   }
-  return { ...reading, texts };
+  return { ...loaded, texts };
 }
 
-/** Each two words that are neighbours both in the question and in a passage add the worth of the commoner. */
-function pairScore({ entry, texts }: Leader, wording: string[], worth: Map<string, number>): number {
-  const pairs = wording.slice(1).map((term, at) => [wording[at]!, term]);
+/** Scores each pair of words that is adjacent in both the question and a passage, by the lower of their two weights. */
+function pairScore({ entry, texts }: WithTexts, phrase: string[], weights: Map<string, number>): number {
+  const pairs = phrase.slice(1).map((term, at) => [phrase[at]!, term]);
   const shares = pairs.map(() => 0);
   for (const [passage, text] of texts) {
     const terms = ` ${plainTermsOf(text)}`;
@@ -35,27 +35,30 @@ function pairScore({ entry, texts }: Leader, wording: string[], worth: Map<strin
       if (terms.includes(` ${pair.join(" ")} `)) shares[at] = Math.max(shares[at]!, roleWeight(entry.shapes, passage));
     }
   }
-  const worthOf = (term: string): number => worth.get(term) ?? STOP_WORD_WORTH;
-  return pairs.reduce((score, pair, at) => score + shares[at]! * Math.min(...pair.map(worthOf)), 0);
+  const weightOf = (term: string): number => weights.get(term) ?? STOP_WORD_WEIGHT;
+  return pairs.reduce((score, pair, at) => score + shares[at]! * Math.min(...pair.map(weightOf)), 0);
 }
 
-/** A turn that says when tells of something that happened, where others only touch on its subject. */
-function eventScore({ entry, matches, texts }: Leader): number {
-  const events = texts.filter(([, text]) => saysWhen(text));
+/** A bonus for passages with a time phrase, which tend to report an event where others only mention its subject. */
+function eventScore({ entry, matches, texts }: WithTexts): number {
+  const events = texts.filter(([, text]) => hasTimePhrase(text));
   return EVENT_WEIGHT * Math.max(0, ...events.map(([passage]) => windowScore(entry.shapes, matches, passage)));
 }
 
-/** The documents in their final order. `wording` has the terms of the question's own words, in order. */
-export async function byWording(
-  readings: Reading[],
-  wording: string[],
-  worth: Map<string, number>,
-): Promise<Reading[]> {
-  const rescored = (leaders: Leader[], gain: (leader: Leader) => number): Leader[] =>
-    leaders.map((leader) => ({ ...leader, score: leader.score + gain(leader) })).sort(byScore);
-  const leaders = rescored(await Promise.all(readings.map(withTexts)), (one) => pairScore(one, wording, worth));
-  // The closest match stays first. Pages have no need to say when, so sessions change places only with one another.
-  const mayMove = ({ entry }: Leader, place: number): boolean => place > 0 && entry.kind === "session";
-  const moved = rescored(leaders.filter(mayMove), eventScore);
-  return leaders.map((leader, place) => mayMove(leader, place) ? moved.shift()! : leader);
+/** The documents in their final order. `phrase` has the terms of the question's plain words, in order. */
+export async function rerank(
+  loaded: LoadedDocument[],
+  phrase: string[],
+  weights: Map<string, number>,
+): Promise<LoadedDocument[]> {
+  const rescored = (ranked: WithTexts[], gain: (document: WithTexts) => number): WithTexts[] =>
+    ranked.map((document) => ({ ...document, score: document.score + gain(document) })).sort(byScore);
+  const ranked = rescored(
+    await Promise.all(loaded.map(withTexts)),
+    (one) => pairScore(one, phrase, weights),
+  );
+  // The best match stays first. Pages seldom have time phrases, so sessions only swap places with other sessions.
+  const mayMove = ({ entry }: WithTexts, place: number): boolean => place > 0 && entry.kind === "session";
+  const moved = rescored(ranked.filter(mayMove), eventScore);
+  return ranked.map((document, place) => mayMove(document, place) ? moved.shift()! : document);
 }

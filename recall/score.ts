@@ -1,26 +1,31 @@
 /** How well one document answers a query, judged from the index alone. @module */
 import type { Period } from "./dates.ts";
 import { SHAPES } from "./passages.ts";
-import { firstFrom, type Match } from "./postings.ts";
+import { lowerBound, type Match } from "./postings.ts";
 
 const ROLE_WEIGHTS = { text: 1, title: 1.5, echo: 0.1 };
-const USUAL_LENGTH = 200;
-/** What a term counts for in a passage of each shape: less in a long one, and little in an echo. */
-const SHAPE_WEIGHTS = SHAPES.map(({ role, length }) => ROLE_WEIGHTS[role] * 2 / (1 + Math.sqrt(length / USUAL_LENGTH)));
-/** What a term counts for in a window's middle passage, and one and two passages from it. */
-const REACH = [1, 0.75, 0.5];
+const TYPICAL_LENGTH = 200;
+/** The weight of a term in a passage of each shape. It is lower in a long passage, and much lower in an echo. */
+const SHAPE_WEIGHTS = SHAPES.map(({ role, length }) =>
+  ROLE_WEIGHTS[role] * 2 / (1 + Math.sqrt(length / TYPICAL_LENGTH))
+);
+/** The weight of a term in a window's middle passage, and one and two passages away from it. */
+const DISTANCE_WEIGHTS = [1, 0.75, 0.5];
 const REPEAT_WEIGHT = 0.4;
 const [K1, B] = [1.2, 0.5];
 const [DAYS_BEFORE, DAYS_AFTER, NEAR_WEIGHT] = [2, 21, 0.7];
 
-/** How much a passage counts for its role alone. */
+/** The weight of a passage's role. */
 export function roleWeight(shapes: string, passage: number): number {
   return ROLE_WEIGHTS[SHAPES[shapes.charCodeAt(passage)]?.role ?? "text"];
 }
 
 const daysBetween = (from: string, to: string): number => (Date.parse(to) - Date.parse(from)) / 86_400_000;
 
-/** From 1 for a day in one of the periods to 0. People tell of a thing for weeks after it, and plan it shortly before. */
+/**
+ * How close a day is to the periods, from 1 inside one of them down to 0. The score falls slowly after a period and
+ * quickly before it, because people talk about an event for weeks and plan it only shortly before.
+ */
 export function nearness(day: string, periods: Period[]): number {
   const shares = periods.map(({ first, last }) => {
     if (day > last) return NEAR_WEIGHT * (1 - (daysBetween(last, day) - 1) / DAYS_AFTER) || 0;
@@ -29,9 +34,9 @@ export function nearness(day: string, periods: Period[]): number {
   return Math.max(0, ...shares);
 }
 
-/** BM25 over a whole document, with a passage that has a term as one occurrence. */
-export function wholeScore(shapes: string, matches: Match[], usualPassages: number): number {
-  const saturation = K1 * (1 - B + B * shapes.length / usualPassages);
+/** BM25 over a whole document. Each passage that has a term counts as one occurrence. */
+export function documentScore(shapes: string, matches: Match[], averagePassages: number): number {
+  const saturation = K1 * (1 - B + B * shapes.length / averagePassages);
   let score = 0;
   for (const { posting, passages } of matches) {
     let count = 0, best = 0;
@@ -39,7 +44,7 @@ export function wholeScore(shapes: string, matches: Match[], usualPassages: numb
       count += roleWeight(shapes, passage);
       best = Math.max(best, roleWeight(shapes, passage));
     }
-    score += Math.min(1, best) * posting.inDocument * count * (K1 + 1) / (count + saturation);
+    score += Math.min(1, best) * posting.documentWeight * count * (K1 + 1) / (count + saturation);
   }
   return score;
 }
@@ -49,23 +54,24 @@ export function windowScore(shapes: string, matches: Match[], middle: number): n
   let score = 0;
   for (const { posting, passages } of matches) {
     let best = 0, sum = 0;
-    for (let at = firstFrom(passages, middle - 2); at < passages.length && passages[at]! <= middle + 2; at++) {
-      const weight = REACH[Math.abs(passages[at]! - middle)]! * SHAPE_WEIGHTS[shapes.charCodeAt(passages[at]!)]!;
+    for (let at = lowerBound(passages, middle - 2); at < passages.length && passages[at]! <= middle + 2; at++) {
+      const weight = DISTANCE_WEIGHTS[Math.abs(passages[at]! - middle)]! *
+        SHAPE_WEIGHTS[shapes.charCodeAt(passages[at]!)]!;
       best = Math.max(best, weight);
       sum += weight;
     }
-    score += posting.inPassage * (best + REPEAT_WEIGHT * Math.min(best, sum - best));
+    score += posting.passageWeight * (best + REPEAT_WEIGHT * Math.min(best, sum - best));
   }
   return score;
 }
 
-/** The passages whose own terms are worth the most, the best first. */
+/** The `count` passages with the highest term weight, best first. */
 export function bestPassages(shapes: string, matches: Match[], count: number): number[] {
-  const worth = new Map<number, number>();
+  const weights = new Map<number, number>();
   for (const { posting, passages } of matches) {
     for (const at of passages) {
-      worth.set(at, (worth.get(at) ?? 0) + posting.inPassage * SHAPE_WEIGHTS[shapes.charCodeAt(at)]!);
+      weights.set(at, (weights.get(at) ?? 0) + posting.passageWeight * SHAPE_WEIGHTS[shapes.charCodeAt(at)]!);
     }
   }
-  return [...worth].sort((a, b) => b[1] - a[1]).slice(0, count).map(([passage]) => passage);
+  return [...weights].sort((a, b) => b[1] - a[1]).slice(0, count).map(([passage]) => passage);
 }

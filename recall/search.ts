@@ -5,52 +5,55 @@ import { counted } from "../home/text.ts";
 import { keepWatching } from "../home/watch.ts";
 import { lookupIn } from "./database.ts";
 import type { Period } from "./dates.ts";
-import { type Entry, label } from "./entry.ts";
+import { filterLabel, type IndexEntry } from "./entry.ts";
 import { type Hit, hitFor } from "./hit.ts";
-import type { Kind } from "./kinds.ts";
+import type { DocumentKind } from "./kinds.ts";
 import { parseQuery } from "./query.ts";
-import { rank, type Ranked } from "./rank.ts";
-import { type Reading, readRanked } from "./ranked_document.ts";
-import { type View, type Waiting, withCurrentIndex } from "./update.ts";
-import { byWording } from "./rerank.ts";
+import { rank, type RankedDocument } from "./rank.ts";
+import { loadDocument, type LoadedDocument } from "./ranked_document.ts";
+import { rerank } from "./rerank.ts";
+import { type IndexView, type WaitOptions, withCurrentIndex } from "./update.ts";
 
 /** What to search for, and where. */
-export interface Search extends Waiting {
-  /** A question, or a text of any length to find the like of. */
+export interface RecallRequest extends WaitOptions {
+  /** A question, or a text of any length to find similar documents for. */
   query: string;
-  kinds?: readonly Kind[];
+  kinds?: readonly DocumentKind[];
   host?: string;
   project?: string;
-  /** The only days that count. */
+  /** Limits the search to these days. */
   within?: Period;
   limit: number;
 }
 
 /** What a search found, the best first. */
-export interface Found {
+export interface RecallResult {
   hits: Hit[];
   /** What was not searched, and why. */
   warnings?: string[];
 }
 
-/** The characters that the snippets of one search share. */
+/** The total number of characters for all snippets of one search. */
 const SNIPPET_BUDGET = 8000;
 const MAX_SNIPPET_LENGTH = 400;
 const MAX_WARNINGS = 3;
-/** How many documents are read, to order them by their wording. */
-const LEADERS = 10;
+/** How many of the best documents are read from disk for reranking. */
+const RERANKED = 10;
 
 /** Clones in different time zones can file one session under two names. */
 function isSameSession(a: Hit, b: Hit): boolean {
   return a.kind === "session" && b.kind === "session" && a.id === b.id && a.host === b.host;
 }
 
-function filterOf({ kinds, host, project }: Search): (entry: Entry) => boolean {
-  const labels = [...host ? [label("host", host)] : [], ...project ? [label("project", basename(project))] : []];
+function filterOf({ kinds, host, project }: RecallRequest): (entry: IndexEntry) => boolean {
+  const labels = [
+    ...host ? [filterLabel("host", host)] : [],
+    ...project ? [filterLabel("project", basename(project))] : [],
+  ];
   return (entry) => (!kinds || kinds.includes(entry.kind)) && labels.every((one) => entry.labels.includes(one));
 }
 
-function warningsOf({ index, sources, pending }: View): string[] {
+function warningsOf({ index, sources, pending }: IndexView): string[] {
   const warnings = pending > 0
     ? [`The index is being built and lacks ${counted(pending, "file")}. Ask again soon.`]
     : [];
@@ -68,29 +71,29 @@ function warningsOf({ index, sources, pending }: View): string[] {
  * const { hits } = await search(home, { query: "when do I water the basil?", kinds: ["page"], limit: 5 });
  * ```
  */
-export async function search(home: Home, wanted: Search): Promise<Found> {
-  const query = await parseQuery(wanted.query, now(home).toPlainDate());
-  const { ranked, worth, sources, reader, warnings } = await withCurrentIndex(home, wanted, (view) => {
-    const scope = { entries: view.index.catalogue.entries, admits: filterOf(wanted), within: wanted.within };
+export async function search(home: Home, request: RecallRequest): Promise<RecallResult> {
+  const query = await parseQuery(request.query, now(home).toPlainDate());
+  const { ranked, weights, sources, context, warnings } = await withCurrentIndex(home, request, (view) => {
+    const scope = { entries: view.index.catalogue.entries, passesFilters: filterOf(request), within: request.within };
     return { ...view, ...rank(lookupIn(view.index), query, scope), warnings: warningsOf(view) };
   });
-  const read = async (one: Ranked): Promise<Reading | undefined> => {
+  const read = async (one: RankedDocument): Promise<LoadedDocument | undefined> => {
     const path = sources.get(one.entry.key)?.path;
-    return path === undefined ? undefined : await readRanked(reader, path, one);
+    return path === undefined ? undefined : await loadDocument(context, path, one);
   };
-  const readings = await Promise.all(ranked.slice(0, query.wording.length > 1 ? LEADERS : 0).map(read));
-  const leaders = await byWording(readings.filter((reading) => reading !== undefined), query.wording, worth);
-  const others = ranked.filter(({ number }) => !leaders.some((leader) => leader.number === number));
+  const documents = await Promise.all(ranked.slice(0, query.phrase.length > 1 ? RERANKED : 0).map(read));
+  const reranked = await rerank(documents.filter((loaded) => loaded !== undefined), query.phrase, weights);
+  const others = ranked.filter(({ number }) => !reranked.some((document) => document.number === number));
 
-  const focus = { worth, length: Math.min(MAX_SNIPPET_LENGTH, Math.floor(SNIPPET_BUDGET / wanted.limit)) };
+  const snippetOptions = { weights, length: Math.min(MAX_SNIPPET_LENGTH, Math.floor(SNIPPET_BUDGET / request.limit)) };
   const hits: Hit[] = [];
-  for (const [at, one] of [...leaders, ...others].entries()) {
-    if (hits.length === wanted.limit) break;
-    const reading = leaders[at] ?? await read(one);
-    const hit = reading && await hitFor(reading, reader.redact, focus);
+  for (const [at, one] of [...reranked, ...others].entries()) {
+    if (hits.length === request.limit) break;
+    const loaded = reranked[at] ?? await read(one);
+    const hit = loaded && await hitFor(loaded, context.redact, snippetOptions);
     if (hit && !hits.some((other) => isSameSession(hit, other))) hits.push(hit);
   }
-  return { hits, ...warnings.length > 0 && { warnings: await Promise.all(warnings.map(reader.redact)) } };
+  return { hits, ...warnings.length > 0 && { warnings: await Promise.all(warnings.map(context.redact)) } };
 }
 
 /** For a process that will search many times: watches the home's files, and brings the index up to date. */

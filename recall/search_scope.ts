@@ -1,36 +1,35 @@
-/** The part of the index that one search covers. @module */
+/** Applies a search's filters to the index's entries. @module */
 import type { Period } from "./dates.ts";
-import type { Entry } from "./entry.ts";
+import type { IndexEntry } from "./entry.ts";
 
-/** What to search. */
-export interface Scope {
-  entries: Map<number, Entry>;
+/** The index's entries and a search's filters. */
+export interface SearchScope {
+  entries: Map<number, IndexEntry>;
   /** Whether a document passes the filters. */
-  admits(entry: Entry): boolean;
-  /** The only days that count. */
+  passesFilters(entry: IndexEntry): boolean;
+  /** Limits the search to these days. */
   within?: Period;
 }
 
-/** The documents that pass the filters, and the stretch of numbers that they lie in. */
-export interface Field {
+/** The documents that pass the filters. Their numbers range from `first` to `last`. */
+export interface Candidates {
   admitted: number[];
   has(number: number): boolean;
   first: number;
   last: number;
-  /** How much there is in that stretch from one document on, admitted or not. */
+  /** Counts the documents and passages from `number` to `last`, including those that fail the filters. */
   sizeFrom(number: number): { documents: number; passages: number };
 }
 
-/** Whether a day is in a period. */
-export function isIn(day: string, { first, last }: Period): boolean {
+export function isInPeriod(day: string, { first, last }: Period): boolean {
   return day >= first && day <= last;
 }
 
-/** The field of a scope. */
-export function fieldOf({ entries, admits, within }: Scope): Field {
+/** Finds the documents that pass a scope's filters. */
+export function candidatesOf({ entries, passesFilters, within }: SearchScope): Candidates {
   const admitted: number[] = [];
-  const isAdmitted = (entry: Entry | undefined): boolean =>
-    entry !== undefined && admits(entry) && (!within || entry.days.some(([day]) => isIn(day, within)));
+  const isAdmitted = (entry: IndexEntry | undefined): boolean =>
+    entry !== undefined && passesFilters(entry) && (!within || entry.days.some(([day]) => isInPeriod(day, within)));
   const numbers = new Int32Array(entries.size);
   const lengths = new Int32Array(entries.size);
   let first = Infinity, last = 0, count = 0;

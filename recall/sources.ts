@@ -1,27 +1,29 @@
 /** The files that the index is made from. @module */
 import { ifAccessible } from "../home/disk.ts";
 import { fileStamp } from "../home/file_stamp.ts";
-import { ruleStamps } from "../home/rules_stamp.ts";
-import { changedPaths } from "../home/watch.ts";
 import { fileInfo, listFiles } from "../home/files.ts";
+import { fingerprint } from "../home/fingerprint.ts";
 import type { Home } from "../home/home.ts";
 import { CONTENT_FOLDERS, LAYOUT } from "../home/layout.ts";
+import { ruleStamps } from "../home/rules_stamp.ts";
+import { changedPaths } from "../home/watch.ts";
 import { REPORT_INDEX } from "../tasks/reports/paths.ts";
-import { fingerprint } from "../home/fingerprint.ts";
-import { knownDays } from "./day_listings.ts";
+import { cachedDayListings } from "./day_listings.ts";
 
 /** A markdown file as it was last seen. */
-export interface Source {
+export interface SourceFile {
   path: string;
   stamp: number;
-  /** A link changes with its target, of which a watcher says nothing. */
+  /** A link is checked at every search, because the watcher does not report changes to its target. */
   isLink: boolean;
 }
 
-/** Sources by their key, which is all that the index holds of a path: a file's name can have a secret in it too. */
-export type Sources = Map<string, Source>;
+/**
+ * Source files by a hash of their path. The index stores only this key, because a file's name can hold a secret too.
+ */
+export type Sources = Map<string, SourceFile>;
 
-/** They only repeat what other files say. */
+/** Generated files, which are not indexed because they only repeat other files. */
 const DERIVED: readonly string[] = [LAYOUT.catalogue, LAYOUT.taskSummary, REPORT_INDEX];
 
 function addSource(home: Home, sources: Sources, path: string): void {
@@ -36,30 +38,31 @@ function addFolder(home: Home, sources: Sources, folder: string): void {
   for (const path of ifAccessible(() => listFiles(home, folder, "")) ?? []) addSource(home, sources, path);
 }
 
-/** Every source of a home. */
+/** Lists every markdown file that the home lets recall read. */
 export function scanSources(home: Home): Sources {
   const sources: Sources = new Map();
-  const days = knownDays(home);
+  const days = cachedDayListings(home);
   for (const [folder, names] of days) {
-    const shown = folder.slice(home.root.length + 1);
+    const relativeFolder = folder.slice(home.root.length + 1);
     for (const name of names) {
       const file = `${folder}/${name}`;
       const info = home.denial(file, "read") ? undefined : ifAccessible(() => Deno.lstatSync(file));
-      const path = `${shown}/${name}`;
+      const path = `${relativeFolder}/${name}`;
       if (info?.isFile) sources.set(fingerprint(path), { path, stamp: fileStamp(info), isLink: false });
     }
   }
+  // Treating the cached day folders as denied keeps `listFiles` from listing them again.
   const rest: Home = { ...home, denial: (path, access) => days.has(path) ? "known" : home.denial(path, access) };
   for (const folder of CONTENT_FOLDERS) addFolder(rest, sources, folder);
   return sources;
 }
 
-/** The sources after a new look at these files and folders, each of which is new, changed or gone. */
-export function rescanPaths(home: Home, before: Sources, paths: Set<string>): Sources {
+/** Returns the sources after checking these paths again. Each is a file or folder that is new, changed or deleted. */
+function rescanPaths(home: Home, before: Sources, paths: Set<string>): Sources {
   const sources = new Map(before);
   const isAffected = (path: string): boolean =>
     paths.has(path) || (path.includes("/") && isAffected(path.slice(0, path.lastIndexOf("/"))));
-  // What is not a known file may have been a folder.
+  // A path that is not a known file may have been a folder.
   const unknown = [...paths].filter((path) => !sources.delete(fingerprint(path)));
   if (unknown.length > 0) { for (const [key, { path }] of sources) if (isAffected(path)) sources.delete(key); }
   for (const path of paths) {
@@ -70,19 +73,22 @@ export function rescanPaths(home: Home, before: Sources, paths: Set<string>): So
   return sources;
 }
 
-/** New rules change what may be read, so the policy is part of the key. */
-let kept: { key: string; sources: Sources; links: string[] } | undefined;
+/** The result of the last scan. Its key includes the deny rules, because they decide what may be read. */
+let lastScan: { key: string; sources: Sources; links: string[] } | undefined;
 
-/** A home's sources, with every write that finished before this call. Unchanged ones may be the same object. */
+/**
+ * A home's sources, including every write that finished before this call. With a watcher, only changed paths are
+ * checked, and the same object is returned if there are none.
+ */
 export async function currentSources(home: Home): Promise<Sources> {
   const changed = await changedPaths(home, "recall");
   const key = `${home.root}\n${ruleStamps(home).denies}`;
-  const before = changed && kept?.key === key ? kept : undefined;
+  const before = changed && lastScan?.key === key ? lastScan : undefined;
   const paths = new Set([...changed ?? [], ...before?.links ?? []]);
   if (before && paths.size === 0) return before.sources;
-  // The changes are told only once, so a look that fails must be followed by a whole scan.
-  kept = undefined;
+  // The watcher reports each change only once, so if this scan fails, the next must be a full one.
+  lastScan = undefined;
   const sources = before ? rescanPaths(home, before.sources, paths) : scanSources(home);
-  kept = { key, sources, links: [...sources.values()].filter(({ isLink }) => isLink).map(({ path }) => path) };
+  lastScan = { key, sources, links: [...sources.values()].filter(({ isLink }) => isLink).map(({ path }) => path) };
   return sources;
 }

@@ -1,28 +1,38 @@
 /**
- * Where the index is kept, and who may touch it. Each use opens the file anew under one lock, so no process holds on
- * to an index that another has replaced or erased.
+ * Opens, locks and erases the index's file. Each use opens the file again under one lock, so no process keeps using an
+ * index that another has replaced or erased.
  * @module
  */
-import { fileStamp } from "../home/file_stamp.ts";
-import { ruleStamps } from "../home/rules_stamp.ts";
-import { readIfText, writeDerived } from "../home/derived_files.ts";
+import { readIfText } from "../home/derived_files.ts";
 import { entries, ifAccessible, ifPresent, stat } from "../home/disk.ts";
-import { locate, openForUpdate } from "../home/files.ts";
+import { fileStamp } from "../home/file_stamp.ts";
+import { locate, openForUpdate, writeText } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
 import { lockFile, withLock } from "../home/lock.ts";
+import { ruleStamps } from "../home/rules_stamp.ts";
 import { isStoreVisible } from "../home/secrets.ts";
-import { createIndex, type Index, isDatabaseError, openIndex, recordStore, type State } from "./database.ts";
+import {
+  createIndex,
+  type IndexState,
+  isDatabaseError,
+  openIndex,
+  recordSecretsStamp,
+  type SearchIndex,
+} from "./database.ts";
 
-/** Raise it with any change to the schema, or to how a file becomes terms. */
+/** Increase this with any change to the schema, or to how a file becomes terms. */
 const SCHEMA_VERSION = 7;
 const FOLDER = `${LAYOUT.cache}/recall`;
 const FILE = `${FOLDER}/index.db`;
-/** The stamp that Kevin left the file with. SQLite does not notice damage inside a list of passages, which loses hits. */
+/**
+ * The seal holds the stamp of the index's file after Kevin's last write. It reveals outside damage that SQLite does not
+ * notice, such as lost rows for a term.
+ */
 const SEAL = `${FOLDER}/seal`;
 const LOCK = `${LAYOUT.local}/locks/recall`;
 
-/** Whether the home has a store that this process cannot see, so that it cannot keep its secrets out of a file. */
+/** Whether the home has a secret store that this process cannot read, in which case it must not write the index. */
 export function isStoreHidden(home: Home): boolean {
   if (isStoreVisible(home)) return false;
   return entries(`${home.root}/.state`).some(({ name }) => `.state/${name}` === LAYOUT.secrets);
@@ -32,7 +42,7 @@ export function isStoreHidden(home: Home): boolean {
  * The state that an index must have been built under. A forgotten string or a new secret may already be in the index,
  * so either change costs a rebuild. New deny rules only remove documents, which `update.ts` does in place.
  */
-function expectedState(home: Home): Omit<State, "revision"> {
+function expectedState(home: Home): Omit<IndexState, "revision"> {
   const { denies, forgotten, secrets } = ruleStamps(home);
   return { basis: `${SCHEMA_VERSION} ${forgotten}`, store: secrets, policy: denies };
 }
@@ -53,8 +63,8 @@ export function eraseIndex(home: Home): Promise<void> {
 }
 
 /**
- * Runs a change to the secret store that adds no value which any file ever held, such as a random one, and spares the
- * index the rebuild that any other change costs.
+ * Changes the secret store without the index rebuild that this normally causes. The change must not add a value that
+ * any file has ever held. A new random value is safe.
  */
 export function sparingIndex(home: Home, change: () => Promise<void>): Promise<void> {
   return withIndexLock(home, async () => {
@@ -62,7 +72,7 @@ export function sparingIndex(home: Home, change: () => Promise<void>): Promise<v
     await change();
     try {
       using index = existingIndex(home);
-      if (index?.state.store === before) recordStore(index, ruleStamps(home).secrets);
+      if (index?.state.store === before) recordSecretsStamp(index, ruleStamps(home).secrets);
     } catch (error) {
       // The next search replaces a damaged index.
       if (!isDatabaseError(error)) throw error;
@@ -79,24 +89,25 @@ function isSealed(home: Home): boolean {
   return ifAccessible(() => readIfText(home, SEAL)) === indexFileStamp(home);
 }
 
-/** An index whose file is sealed when it is closed. */
-function sealedOnClose(home: Home, index: Index): Index {
+/** Makes an index update the seal when it is closed. */
+function sealedOnClose(home: Home, index: SearchIndex): SearchIndex {
   const close = index[Symbol.dispose];
   index[Symbol.dispose] = (): void => {
     close();
-    if (!isSealed(home)) writeDerived(home, SEAL, indexFileStamp(home));
+    // `writeDerived` writes nothing in a home that has no secret store, and each batch would then start the index again.
+    if (!isSealed(home)) ifAccessible(() => writeText(home, SEAL, indexFileStamp(home)));
   };
   return index;
 }
 
-function existingIndex(home: Home): Index | undefined {
-  if (!ifAccessible(() => stat(locate(home, FILE, "write")))?.isFile || !isSealed(home)) return undefined;
+function existingIndex(home: Home): SearchIndex | undefined {
+  if (!isSealed(home)) return undefined;
   const index = openIndex(locate(home, FILE, "write"), expectedState(home).basis);
   return index && sealedOnClose(home, index);
 }
 
-/** The stored index, or a new one in its place when it is of no use. The caller holds the lock. */
-export function storedIndex(home: Home): Index {
+/** Opens the stored index, or replaces it with an empty one if it is missing or invalid. The caller holds the lock. */
+export function openStoredIndex(home: Home): SearchIndex {
   const expected = expectedState(home);
   const index = existingIndex(home);
   if (index?.state.store === expected.store) return index;
@@ -106,22 +117,17 @@ export function storedIndex(home: Home): Index {
   return sealedOnClose(home, createIndex(locate(home, FILE, "write"), expected));
 }
 
-/** An empty index that only this process has. */
-export function emptyIndex(home: Home): Index {
+/** An empty index in memory. */
+export function emptyIndex(home: Home): SearchIndex {
   return createIndex(":memory:", expectedState(home));
 }
 
-/** A copy in memory of the stored index, for a process that cannot write. It is empty when that one is of no use. */
-export async function copiedIndex(home: Home): Promise<Index> {
+/** An in-memory copy of the stored index, for a process that cannot write. It is empty if the stored one is invalid. */
+export async function copyStoredIndex(home: Home): Promise<SearchIndex> {
   using lock = ifAccessible(() => Deno.openSync(locate(home, LOCK, "read")));
   if (lock) await lockFile(lock, "recall");
-  // A journal is what a killed writer leaves, and only a writer can roll it back.
-  const isWhole = isSealed(home) && !ifAccessible(() => stat(locate(home, `${FILE}-journal`, "read")));
-  const bytes = isWhole ? ifAccessible(() => Deno.readFileSync(locate(home, FILE, "read"))) : undefined;
-  try {
-    return (bytes?.length ? openIndex(bytes, expectedState(home).basis) : undefined) ?? emptyIndex(home);
-  } catch (error) {
-    if (isDatabaseError(error)) return emptyIndex(home);
-    throw error;
-  }
+  // A killed writer leaves a journal, and only a writer can roll it back.
+  const isIntact = isSealed(home) && !ifAccessible(() => stat(locate(home, `${FILE}-journal`, "read")));
+  const bytes = isIntact ? ifAccessible(() => Deno.readFileSync(locate(home, FILE, "read"))) : undefined;
+  return (bytes?.length ? openIndex(bytes, expectedState(home).basis) : undefined) ?? emptyIndex(home);
 }

@@ -1,10 +1,10 @@
-/** Text as the terms that the index holds. Documents and questions pass through the same steps. @module */
-import { rootOf } from "./english.ts";
+/** Turns text into the terms that the index holds. Documents and questions pass through the same steps. @module */
+import { stemOf } from "./english.ts";
 
-/** A word in lower case and without accents, or something made of words. */
+/** A word in lower case and without accents. */
 export interface Word {
   text: string;
-  /** `joined` is neighbours in a name run together; `letter` is one letter of a longer run in a script with no spaces. */
+  /** `joined` is adjacent parts of an identifier run together. `letter` is one character of a script without spaces. */
   form: "plain" | "joined" | "letter";
 }
 
@@ -20,21 +20,31 @@ const RUN = new RegExp(
 /** `RUN` for ASCII, which takes far less time to compile. */
 const ASCII_RUN = /[A-Za-z\d]+(?:[._/\\:'@-]{1,2}[A-Za-z\d]+)*(?:\+\+|#(?!\w))?/g;
 const ACCENTS = /[\u0300-\u036F\u0591-\u05BD\u064B-\u065F\uFE0F\u00AD\u200B-\u200D]/g;
-/** Letters whose stroke or ligature Unicode does not take apart. */
-const PLAIN: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", ς: "σ", þ: "th" };
-const HUMP = /_+|(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
-/** How git shortens a commit's hash. */
+/** Replacements for letters that Unicode normalisation does not decompose. */
+const LETTER_REPLACEMENTS: Record<string, string> = {
+  ß: "ss",
+  æ: "ae",
+  œ: "oe",
+  ø: "o",
+  ł: "l",
+  đ: "d",
+  ı: "i",
+  ς: "σ",
+  þ: "th",
+};
+const IDENTIFIER_BREAK = /_+|(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+/** Matches the first seven digits of a commit hash, which is how git abbreviates it. */
 const SHORT_HASH = /^(?=\d*[a-f])[\da-f]{7}(?=[\da-f]+$)/;
 
 function lowered(text: string): string {
-  return text.toLowerCase().replace(/[ßæœøłđıςþ]/g, (letter) => PLAIN[letter]!);
+  return text.toLowerCase().replace(/[ßæœøłđıςþ]/g, (letter) => LETTER_REPLACEMENTS[letter]!);
 }
 
 function pairs(parts: string[]): string[] {
   return parts.slice(1).map((part, at) => parts[at] + part);
 }
 
-/** With no spaces to go by, each two neighbouring letters stand for a word. */
+/** In a script without spaces, each pair of adjacent characters is treated as a word. */
 function unspacedWords(run: string): Word[] {
   const letters = [...run];
   if (letters.length === 1) return [{ text: run, form: "plain" }];
@@ -49,7 +59,7 @@ function plain(text: string): Word {
 function spacedWords(run: string): Word[] {
   if (/^[A-Z]?[a-z]+$/.test(run)) return [plain(run.toLowerCase())];
   const names = run.replace(/'(?:s|re|ve|ll|d|m)$/i, "").replace(/n't$/i, "nt").split(/[./\\:'@-]+/)
-    .map((name) => name.split(HUMP).filter(Boolean).map(lowered));
+    .map((name) => name.split(IDENTIFIER_BREAK).filter(Boolean).map(lowered));
   const parts = names.flat();
   const wholes = [...names, parts].filter(({ length }) => length > 2 && length < 9).map((name) => name.join(""));
   const joined = [...new Set([...pairs(parts), ...wholes, ...SHORT_HASH.exec(run) ?? []])];
@@ -58,7 +68,7 @@ function spacedWords(run: string): Word[] {
 
 /** The words of a text, in order. */
 export function wordsOf(text: string): Word[] {
-  // Most pieces are one such word.
+  // This is a fast path, since most tokens are one ASCII word.
   if (/^[A-Z]?[a-z]+\.?$/.test(text)) return [plain(text.replace(".", "").toLowerCase())];
   const folded = text.normalize("NFKD").replace(ACCENTS, "").normalize("NFC").replaceAll("’", "'");
   const runs = /^[ -~]*$/.test(folded) ? ASCII_RUN : RUN;
@@ -68,7 +78,7 @@ export function wordsOf(text: string): Word[] {
 /** The term under which a word is indexed. */
 export function termOf(word: string): string {
   if (word.length > MAX_TERM_LENGTH) return word.slice(0, MAX_TERM_LENGTH).toWellFormed();
-  return /^[a-z]+$/.test(word) ? rootOf(word) : word;
+  return /^[a-z]+$/.test(word) ? stemOf(word) : word;
 }
 
 /** A run of characters that can be part of a word. Text is split into these tokens, and each is converted by itself. */

@@ -1,58 +1,58 @@
-/** Keeps the index in step with the files, a short batch at a time. @module */
+/** Updates the index from the files in short batches. @module */
 import { isFileError } from "../home/disk.ts";
-import { ruleStamps } from "../home/rules_stamp.ts";
 import { standAside } from "../home/foreground.ts";
 import type { Home } from "../home/home.ts";
 import { timeZone } from "../home/identity.ts";
 import { loadRedactor } from "../home/redaction/mod.ts";
-import { beginChange, type Change, type Index, isDatabaseError } from "./database.ts";
-import type { Reader } from "./document.ts";
+import { ruleStamps } from "../home/rules_stamp.ts";
+import { beginTransaction, type IndexTransaction, isDatabaseError, type SearchIndex } from "./database.ts";
+import type { ReadContext } from "./document.ts";
 import { indexFile } from "./entry.ts";
 import { currentSources, type Sources } from "./sources.ts";
-import { copiedIndex, emptyIndex, isStoreHidden, removeIndex, storedIndex, withIndexLock } from "./store.ts";
+import { copyStoredIndex, emptyIndex, isStoreHidden, openStoredIndex, removeIndex, withIndexLock } from "./store.ts";
 
-/** How long files are added before they are committed and the lock is let go. */
+/** How long a batch runs before it commits and releases the lock. */
 const BATCH_MS = 1000;
-/** How long the server's other calls may be kept waiting. */
+/** How long indexing runs before it yields to the server's other calls. */
 const SLICE_MS = 15;
-/** After this many files the index is in so many pieces that joining them pays. */
-const MANY_FILES = 500;
+/** After indexing this many files, it is worth merging FTS5's segments. */
+const MERGE_AFTER_FILES = 500;
 
-/** An index to search. */
-export interface View {
-  index: Index;
+/** An index that is ready to search, with what is needed to read its documents. */
+export interface IndexView {
+  index: SearchIndex;
   sources: Sources;
-  reader: Reader;
-  /** How many files it lacks because patience ran out. */
+  context: ReadContext;
+  /** How many files are not indexed yet because the timeout passed. */
   pending: number;
 }
 
-/** How long to wait for an index that is behind, and who to tell. */
-export interface Waiting {
-  patienceMs?: number;
-  /** Nobody is waiting, so the server's calls go first. */
+/** How long to wait for the index to be updated, and how to report progress. */
+export interface WaitOptions {
+  timeoutMs?: number;
+  /** Whether nobody is waiting for the update, so that the server's calls go first. */
   isBackground?: boolean;
   progress?(done: number, total: number): void;
 }
 
-/** One caller's way to a current index. */
-interface Update extends Waiting {
+/** The state of one caller's update, across its batches. */
+interface Update extends WaitOptions {
   home: Home;
   sources: Sources;
   policy: string;
   deadline: number;
-  /** The keys of the files that it has read, which it does not read again however often they change. */
+  /** The keys of the files read so far. One update reads a file only once, however often it changes. */
   read: Set<string>;
   hasPurged?: boolean;
 }
 
 const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** The revision of the index that was last found to have all of these sources. */
-const matched = new WeakMap<Sources, string>();
+/** For each scan, the index revision that was last found to be up to date with it. */
+const upToDateRevisions = new WeakMap<Sources, string>();
 
-function differences({ catalogue }: Index, { sources, read }: Update): { stale: string[]; gone: string[] } {
-  if (matched.get(sources) === catalogue.revision) return { stale: [], gone: [] };
+function differences({ catalogue }: SearchIndex, { sources, read }: Update): { stale: string[]; gone: string[] } {
+  if (upToDateRevisions.get(sources) === catalogue.revision) return { stale: [], gone: [] };
   const [stale, gone]: [string[], string[]] = [[], []];
   catalogue.entries.forEach(({ key, stamp }) => {
     const source = sources.get(key);
@@ -64,63 +64,68 @@ function differences({ catalogue }: Index, { sources, read }: Update): { stale: 
     catalogue.entries.forEach(({ key }) => known.add(key));
     sources.forEach((_, key) => known.has(key) || stale.push(key));
   }
-  if (stale.length + gone.length + read.size === 0) matched.set(sources, catalogue.revision);
+  if (stale.length + gone.length + read.size === 0) upToDateRevisions.set(sources, catalogue.revision);
   return { stale, gone };
 }
 
-/** Adds as many of the files as one batch has time for, and says how many. */
-async function addBatch(change: Change, keys: string[], reader: Reader, update: Update): Promise<number> {
+/** Indexes as many of the files as one batch has time for, and returns their number. */
+async function addBatch(
+  transaction: IndexTransaction,
+  keys: string[],
+  context: ReadContext,
+  update: Update,
+): Promise<number> {
   const { sources, read, isBackground } = update;
   const started = performance.now();
-  let [done, rested] = [0, started];
+  let [done, yieldedAt] = [0, started];
   for (const key of keys) {
     const path = sources.get(key)?.path;
-    if (path) change.put(await indexFile(reader, key, path));
+    if (path) transaction.put(await indexFile(context, key, path));
     read.add(key);
     done++;
     if (performance.now() - started > BATCH_MS) break;
-    if (performance.now() - rested > SLICE_MS) {
+    if (performance.now() - yieldedAt > SLICE_MS) {
       await (isBackground ? standAside() : pause(0));
-      rested = performance.now();
+      yieldedAt = performance.now();
     }
   }
   return done;
 }
 
-async function advance(index: Index, update: Update): Promise<View> {
+async function runBatch(index: SearchIndex, update: Update): Promise<IndexView> {
   const { home, sources, policy } = update;
-  const reader = { home, redact: await loadRedactor(home, "show"), timeZone: timeZone(home) };
+  const context = { home, redact: await loadRedactor(home, "show"), timeZone: timeZone(home) };
   const { stale, gone } = differences(index, update);
   const hasNewRules = index.state.policy !== policy;
-  if (stale.length + gone.length === 0 && !hasNewRules) return { index, sources, reader, pending: 0 };
-  // The agent can read the index's file, so what a new rule denies must be gone from it. That is a batch by itself.
+  if (stale.length + gone.length === 0 && !hasNewRules) return { index, sources, context, pending: 0 };
+  // The agent can read the index's file, so text that a new rule denies is erased from it, in a batch of its own.
   const purges = hasNewRules && gone.length > 0 && !update.hasPurged;
   update.hasPurged ||= purges;
-  const change = beginChange(index, purges);
-  const done = purges ? 0 : await addBatch(change, stale, reader, update);
+  const transaction = beginTransaction(index, purges);
+  const done = purges ? 0 : await addBatch(transaction, stale, context, update);
   const pending = stale.length - done;
-  // Other removals wait for the last batch: two processes that saw different files would undo each other's work.
-  if (purges || pending === 0) gone.forEach(change.remove);
-  change.commit(policy, pending === 0 && update.read.size >= MANY_FILES);
+  // Other removals wait for the last batch, or two processes that saw different files would undo each other's work.
+  if (purges || pending === 0) gone.forEach(transaction.remove);
+  transaction.commit(policy, pending === 0 && update.read.size >= MERGE_AFTER_FILES);
   if (done > 0) update.progress?.(sources.size - pending, sources.size);
-  return { index, sources, reader, pending };
+  return { index, sources, context, pending };
 }
 
-function isReady({ pending }: View, { deadline }: Update): boolean {
+function isReady({ pending }: IndexView, { deadline }: Update): boolean {
   return pending === 0 || performance.now() > deadline;
 }
 
-/** One batch on the stored index, and the result of `use` if that was the last. */
-async function step<T>(update: Update, use: (view: View) => T): Promise<{ result: T } | undefined> {
-  using index = storedIndex(update.home);
-  const view = await advance(index, update);
+/** Runs one batch on the stored index. After the last batch, it returns the result of `use`. */
+async function runStoredBatch<T>(update: Update, use: (view: IndexView) => T): Promise<{ result: T } | undefined> {
+  using index = openStoredIndex(update.home);
+  const view = await runBatch(index, update);
   return isReady(view, update) ? { result: use(view) } : undefined;
 }
 
-async function withStored<T>(update: Update, use: (view: View) => T): Promise<T> {
+async function withStoredIndex<T>(update: Update, use: (view: IndexView) => T): Promise<T> {
   for (let hasFailed = false;; await pause(25)) {
     const done = await withIndexLock(update.home, () =>
-      step(update, use).catch((error) => {
+      runStoredBatch(update, use).catch((error) => {
         if (hasFailed || !isDatabaseError(error)) throw error;
         hasFailed = true;
         removeIndex(update.home);
@@ -129,32 +134,32 @@ async function withStored<T>(update: Update, use: (view: View) => T): Promise<T>
   }
 }
 
-async function withPrivate<T>(opened: Index, update: Update, use: (view: View) => T): Promise<T> {
+async function withMemoryIndex<T>(opened: SearchIndex, update: Update, use: (view: IndexView) => T): Promise<T> {
   using index = opened;
   update.read.clear();
   while (true) {
-    const view = await advance(index, update);
+    const view = await runBatch(index, update);
     if (isReady(view, update)) return use(view);
   }
 }
 
 /**
- * Calls `use` with an index that has every write made before this call. A damaged index is built anew. Where the
- * stored one cannot be written, as in a host's sandbox, a copy in memory is brought up to date.
+ * Calls `use` with an index that has every write made before this call. A damaged index is rebuilt. Where the stored
+ * index cannot be written, as in a host's sandbox, an in-memory copy is updated instead.
  */
-export async function withCurrentIndex<T>(home: Home, waiting: Waiting, use: (view: View) => T): Promise<T> {
-  const deadline = performance.now() + (waiting.patienceMs ?? Infinity);
+export async function withCurrentIndex<T>(home: Home, options: WaitOptions, use: (view: IndexView) => T): Promise<T> {
+  const deadline = performance.now() + (options.timeoutMs ?? Infinity);
   const policy = ruleStamps(home).denies;
-  const update: Update = { ...waiting, home, deadline, policy, sources: await currentSources(home), read: new Set() };
+  const update: Update = { ...options, home, deadline, policy, sources: await currentSources(home), read: new Set() };
   try {
-    if (!isStoreHidden(home)) return await withStored(update, use);
+    if (!isStoreHidden(home)) return await withStoredIndex(update, use);
   } catch (error) {
     if (!isFileError(error) && !isDatabaseError(error)) throw error;
   }
   try {
-    return await withPrivate(await copiedIndex(home), update, use);
+    return await withMemoryIndex(await copyStoredIndex(home), update, use);
   } catch (error) {
     if (!isDatabaseError(error)) throw error;
-    return await withPrivate(emptyIndex(home), update, use);
+    return await withMemoryIndex(emptyIndex(home), update, use);
   }
 }

@@ -1,8 +1,9 @@
 import assert from "assert";
-import { writeSession } from "./sample.ts";
+import { jsonBytes } from "../../home/byte_budget.ts";
 import { KEVIN, scratchHome } from "../support/home.ts";
 import { HOSTS, toolJson } from "../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../support/needs.ts";
+import { writeSession } from "./sample.ts";
 
 for (const host of HOSTS) {
   testNeeding(
@@ -36,7 +37,7 @@ Deno.test("the core tool list is under 16 KB, and recall is loaded into every se
   await using home = await scratchHome();
   await using server = await home.server();
   const { tools } = await server.client.listTools();
-  const { length } = new TextEncoder().encode(JSON.stringify(tools));
+  const length = jsonBytes(tools);
   assert(length < 16_000, `The list has ${length} bytes.`);
   const recall = tools.find(({ name }) => name === "recall")!;
   assert.deepEqual([recall._meta, recall.annotations!.readOnlyHint], [{ "anthropic/alwaysLoad": true }, true]);
