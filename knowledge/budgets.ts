@@ -1,6 +1,6 @@
 import { LAYOUT } from "../home/layout.ts";
 
-/** The most characters that each file which every session loads should have. */
+/** The limit, in characters, of each file that every session loads. */
 export const LOADED_BUDGETS: Readonly<Record<string, number>> = {
   [LAYOUT.manual]: 12_000,
   [LAYOUT.soul]: 4000,
@@ -11,5 +11,5 @@ export const LOADED_BUDGETS: Readonly<Record<string, number>> = {
   [LAYOUT.taskSummary]: 6000,
 };
 
-/** The most characters in a compiled page, without its sources and its replaced lines. */
+/** The limit, in characters, of a compiled page's body. Its sources and replaced lines do not count. */
 export const PAGE_BUDGET = 10_000;

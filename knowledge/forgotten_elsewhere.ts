@@ -1,4 +1,8 @@
-/** A forgetting reaches another clone through git, which leaves that clone's undo data and leases as they were. @module */
+/**
+ * Applies a `kevin forget` that was run in another clone. Git brings its records and its edits, but this machine's undo
+ * data and leases are not in git and may still hold the text.
+ * @module
+ */
 import { readIfText } from "../home/derived_files.ts";
 import { listFiles, removeFile, writeText } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
@@ -6,27 +10,27 @@ import { LAYOUT } from "../home/layout.ts";
 import { endLease, readLeases } from "./compile/leases.ts";
 import { undoPaths } from "./compile/undo_data.ts";
 
-/** The records of forgetting that this machine has acted on, one a line. */
-export const SEEN = `${LAYOUT.local}/forgotten-seen`;
+/** The file that lists, one a line, the forget records that this machine has applied. */
+export const SEEN_FORGET_RECORDS = `${LAYOUT.local}/forgotten-seen`;
 
-function records(home: Home): string[] {
+function forgetRecordPaths(home: Home): string[] {
   return listFiles(home, `${LAYOUT.records}/forgotten`, ".txt");
 }
 
-/** Whether something has been forgotten that this machine has not acted on. */
-export function wasForgottenElsewhere(home: Home): boolean {
-  const seen = new Set(readIfText(home, SEEN)?.split("\n"));
-  return records(home).some((path) => !seen.has(path));
+/** Whether there is a forget record that this machine has not applied. */
+export function hasNewForgetRecords(home: Home): boolean {
+  const seen = new Set(readIfText(home, SEEN_FORGET_RECORDS)?.split("\n"));
+  return forgetRecordPaths(home).some((path) => !seen.has(path));
 }
 
-/** Notes that this machine has acted on all that is forgotten. Call it inside `withKnowledge`. */
-export function noteForgotten(home: Home): void {
-  writeText(home, SEEN, records(home).join("\n"));
+/** Marks every forget record as applied on this machine. Call it inside `withKnowledge`. */
+export function markForgetRecordsSeen(home: Home): void {
+  writeText(home, SEEN_FORGET_RECORDS, forgetRecordPaths(home).join("\n"));
 }
 
-/** Drops all undo data and leases, since a record does not say which of them hold the text. */
-export function dropLocalCopies(home: Home): void {
+/** Drops all undo data and leases, because a forget record does not say which of them hold the text. */
+export function dropUndoDataAndLeases(home: Home): void {
   for (const path of undoPaths(home)) removeFile(home, path);
   for (const { item } of readLeases(home)) endLease(home, item);
-  noteForgotten(home);
+  markForgetRecordsSeen(home);
 }

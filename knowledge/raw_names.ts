@@ -3,26 +3,26 @@ import { basename } from "path";
 import { fingerprint } from "../home/fingerprint.ts";
 import { slug } from "../home/text.ts";
 
-const DATED = /^\d{4}-\d\d-\d\d/;
+const DAY_PREFIX = /^\d{4}-\d\d-\d\d/;
 
 /** Text with its spacing made uniform, so that the same content saved another way compares equal. */
 export function normalized(text: string): string {
   return text.normalize("NFC").replace(/\s+/g, " ").trim();
 }
 
-/** How the name of any note or lesson with this text ends. */
+/** The end of the file name of any note or lesson with this text. Duplicates are looked up by it. */
 export function contentSuffix(text: string): string {
   return `-${fingerprint(normalized(text)).slice(0, 8)}.md`;
 }
 
-/** A moment as the start of a name. */
-export function stamp(time: Temporal.ZonedDateTime): string {
+/** A time in the form that starts a file name, such as `2026-05-04-093012345`. */
+export function timePrefix(time: Temporal.ZonedDateTime): string {
   return time.toPlainDateTime().toString({ fractionalSecondDigits: 3 }).replace("T", "-").replace(/[:.]/g, "");
 }
 
-/** The name for a new note or lesson. */
-export function rawName(time: Temporal.ZonedDateTime, title: string, text: string): string {
-  return `${stamp(time)}-${slug(title.slice(0, 200), "note")}${contentSuffix(text)}`;
+/** The file name for a new note or lesson. */
+export function rawFileName(time: Temporal.ZonedDateTime, title: string, text: string): string {
+  return `${timePrefix(time)}-${slug(title.slice(0, 200), "note")}${contentSuffix(text)}`;
 }
 
 /** A file's name without its folder and `.md`. */
@@ -32,5 +32,5 @@ export function stem(path: string): string {
 
 /** The day that a file's name starts with, if it does. */
 export function dayInName(path: string): string | undefined {
-  return DATED.exec(basename(path))?.[0];
+  return DAY_PREFIX.exec(basename(path))?.[0];
 }

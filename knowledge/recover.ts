@@ -1,14 +1,14 @@
 import type { Home } from "../home/home.ts";
-import { refreshCatalogue } from "./pages/catalogue.ts";
-import { wasForgottenElsewhere } from "./forgotten_elsewhere.ts";
-import { isInterrupted, withKnowledge } from "./transaction.ts";
 import { isStoreVisible } from "../home/secrets.ts";
+import { hasNewForgetRecords } from "./forgotten_elsewhere.ts";
+import { refreshCatalogue } from "./pages/catalogue.ts";
+import { isInterrupted, withKnowledge } from "./transaction.ts";
 
 /**
- * Finishes or drops a write that was killed, and follows what another clone has forgotten. The agent's shell, where
- * nothing can be written, leaves it to the server.
+ * Completes or rolls back a write that was killed, and applies what another clone has forgotten. In the agent's shell
+ * nothing can be written, so it does nothing there and the MCP server recovers later.
  */
 export async function recoverKnowledge(home: Home): Promise<void> {
-  const isDue = isInterrupted(home) || wasForgottenElsewhere(home);
-  if (isDue && isStoreVisible(home)) await withKnowledge(home, () => refreshCatalogue(home));
+  const isNeeded = isInterrupted(home) || hasNewForgetRecords(home);
+  if (isNeeded && isStoreVisible(home)) await withKnowledge(home, () => refreshCatalogue(home));
 }

@@ -1,7 +1,7 @@
 /**
- * Changes several files all or none. New texts are first written beside their files under hidden names, which is
- * the only step that needs room on the disk. Renaming the journal then commits, and the rest is renames and
- * removals, which the next run finishes if this one is killed.
+ * Changes several files in one transaction. Each new text is first staged beside its file under a hidden name, which is
+ * the only step that needs disk space. Renaming the journal then commits the transaction. What remains is renames and
+ * removals, which the next run completes if this one is killed.
  * @module
  */
 import { dirname } from "path";
@@ -9,55 +9,55 @@ import { readJson } from "../home/derived_files.ts";
 import { DRAFT_SUFFIX, ifPresent, replaceFile, stat } from "../home/disk.ts";
 import { KevinError, messageOf } from "../home/error.ts";
 import { fileInfo, locate, move, readText, removeFile, writeText } from "../home/files.ts";
+import { fingerprint } from "../home/fingerprint.ts";
 import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
 import { withLock } from "../home/lock.ts";
-import { fingerprint } from "../home/fingerprint.ts";
-import { dropLocalCopies, wasForgottenElsewhere } from "./forgotten_elsewhere.ts";
+import { dropUndoDataAndLeases, hasNewForgetRecords } from "./forgotten_elsewhere.ts";
 
 const STAGING = `${LAYOUT.local}/journal/staging.json`;
 const COMMITTED = `${LAYOUT.local}/journal/committed.json`;
 
 /** A file's text before and after. `undefined` means that there is no file. */
-export interface Change {
+export interface FileChange {
   path: string;
   before?: string;
   after?: string;
 }
 
-interface Step {
+interface JournalStep {
   path: string;
-  /** The fingerprint of the text that it replaces. */
+  /** The fingerprint of the text that this step replaces. */
   expected?: string;
-  /** The hidden name of the new text. A removal has none. */
+  /** The hidden file name under which the new text is staged. A removal has none. */
   staged?: string;
 }
 
-function printOf(text: string | undefined): string | undefined {
+function fingerprintOf(text: string | undefined): string | undefined {
   return text === undefined ? undefined : fingerprint(text);
 }
 
-function stagedPath(home: Home, { path, staged }: Step): string {
+function stagedPath(home: Home, { path, staged }: JournalStep): string {
   return `${dirname(locate(home, path, "write"))}/${staged}`;
 }
 
-/** A damaged journal has no steps, or it would stop every later write. */
-function stepsIn(home: Home, journal: string): Step[] {
-  return [readJson<Step[]>(home, journal) ?? []].flat().filter((step) => typeof step?.path === "string");
+/** A damaged journal is read as empty, because otherwise it would block every later write. */
+function readJournal(home: Home, journal: string): JournalStep[] {
+  return [readJson<JournalStep[]>(home, journal) ?? []].flat().filter((step) => typeof step?.path === "string");
 }
 
-function discard(home: Home): void {
-  for (const step of stepsIn(home, STAGING)) {
+function rollBack(home: Home): void {
+  for (const step of readJournal(home, STAGING)) {
     if (!step.staged) continue;
     for (const suffix of ["", DRAFT_SUFFIX]) ifPresent(() => Deno.removeSync(stagedPath(home, step) + suffix));
   }
   removeFile(home, STAGING);
 }
 
-function finish(home: Home): void {
-  for (const step of stepsIn(home, COMMITTED)) {
+function rollForward(home: Home): void {
+  for (const step of readJournal(home, COMMITTED)) {
     if (step.staged && !stat(stagedPath(home, step))) continue;
-    const current = printOf(readText(home, step.path));
+    const current = fingerprintOf(readText(home, step.path));
     const wasEdited = current !== undefined && current !== step.expected;
     if (!step.staged) {
       if (!wasEdited) removeFile(home, step.path);
@@ -70,29 +70,35 @@ function finish(home: Home): void {
   removeFile(home, COMMITTED);
 }
 
-/** Whether a killed run left changes half made. */
+/** Whether a killed run left a transaction unfinished. */
 export function isInterrupted(home: Home): boolean {
   return [STAGING, COMMITTED].some((path) => fileInfo(home, path));
 }
 
-/** Runs `work` while nothing else changes notes, lessons or pages, once what a killed run or a pull left is settled. */
+/**
+ * Runs `work` under the lock on notes, lessons and pages. It first recovers an interrupted transaction, and applies any
+ * forget records that a pull brought.
+ */
 export function withKnowledge<T>(home: Home, work: () => T | Promise<T>): Promise<T> {
   return withLock(home, "knowledge", () => {
     if (isInterrupted(home)) {
-      discard(home);
-      finish(home);
+      rollBack(home);
+      rollForward(home);
     }
-    if (wasForgottenElsewhere(home)) dropLocalCopies(home);
+    if (hasNewForgetRecords(home)) dropUndoDataAndLeases(home);
     return work();
   });
 }
 
-/** Makes every change or none, inside `withKnowledge`. It refuses if any file is no longer as `before` says. */
-export function transact(home: Home, changes: Change[]): void {
+/**
+ * Applies all of the changes or none. It refuses if a file no longer matches its `before`. Call it inside
+ * `withKnowledge`.
+ */
+export function transact(home: Home, changes: FileChange[]): void {
   const id = crypto.randomUUID();
-  const steps = changes.map(({ path, before, after }, index): Step => ({
+  const steps = changes.map(({ path, before, after }, index): JournalStep => ({
     path,
-    expected: printOf(before),
+    expected: fingerprintOf(before),
     staged: after === undefined ? undefined : `.${id}-${index}${DRAFT_SUFFIX}`,
   }));
   const modes = changes.map(({ path }) => stat(locate(home, path, "write"))?.mode ?? undefined);
@@ -105,8 +111,8 @@ export function transact(home: Home, changes: Change[]): void {
     if (edited) throw new KevinError(`${edited.path} was edited just now`);
     move(home, STAGING, COMMITTED);
   } catch (error) {
-    discard(home);
+    rollBack(home);
     throw new KevinError(`Nothing was changed: ${messageOf(error)}. Try again once that is put right.`);
   }
-  finish(home);
+  rollForward(home);
 }

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { counted } from "../../home/text.ts";
 import { type Action, defineAction } from "../../policy/action.ts";
-import type { Item, NoItem } from "./next.ts";
+import type { CompileItem, NoItem } from "./next.ts";
 import type { CompileStatus } from "./status.ts";
-import type { Undone } from "./undo.ts";
-import type { Written } from "./write.ts";
+import type { UndoResult } from "./undo.ts";
+import type { WriteResult } from "./write.ts";
 
 const PAGE_CHANGE = z.strictObject({
   path: z.string().max(300).describe("such as knowledge/concepts/basil.md"),
@@ -30,7 +30,7 @@ function printStatus({ pending, oldest, leased, compiled, pages }: CompileStatus
   ].filter(Boolean).join("\n");
 }
 
-function printItem(next: Item | NoItem): string {
+function printItem(next: CompileItem | NoItem): string {
   if (next.item === null) return next.message;
   return [
     `Item ${next.item}`,
@@ -43,7 +43,7 @@ function printItem(next: Item | NoItem): string {
   ].join("\n\n");
 }
 
-function printWritten({ pages, lessons, skipped, remaining }: Written): string {
+function printWriteResult({ pages, lessons, skipped, remaining }: WriteResult): string {
   return [
     ...pages.map(({ path, created, replaced }) =>
       `${created ? "Made" : "Changed"} ${path}${replaced ? `, replacing ${counted(replaced, "line")}` : ""}`
@@ -75,7 +75,7 @@ export const COMPILE_ACTIONS: Action[] = [
     description: "Lease the next item to compile. Follow its prompt; `item` is null when none is left.",
     input: z.object({}),
     effect: "add",
-    async run(_, { home, caller }): Promise<Item | NoItem> {
+    async run(_, { home, caller }): Promise<CompileItem | NoItem> {
       return (await import("./next.ts")).compileNext(home, caller === "agent");
     },
     print: printItem,
@@ -92,8 +92,8 @@ export const COMPILE_ACTIONS: Action[] = [
     }),
     positional: ["item"],
     effect: "change",
-    run: async (answer, { home }): Promise<Written> => (await import("./write.ts")).compileWrite(home, answer),
-    print: printWritten,
+    run: async (answer, { home }): Promise<WriteResult> => (await import("./write.ts")).compileWrite(home, answer),
+    print: printWriteResult,
   }),
   defineAction({
     command: "compile undo",
@@ -101,7 +101,7 @@ export const COMPILE_ACTIONS: Action[] = [
     input: z.object({ item: z.string().optional().describe("its id; by default the last one written here") }),
     positional: ["item"],
     effect: "change",
-    run: async ({ item }, { home }): Promise<Undone> => (await import("./undo.ts")).compileUndo(home, item),
+    run: async ({ item }, { home }): Promise<UndoResult> => (await import("./undo.ts")).compileUndo(home, item),
     print: ({ item, restored }) => [`Undid ${item}.`, ...restored.map((path) => `  ${path}`)].join("\n"),
   }),
 ];

@@ -1,19 +1,23 @@
-/** What an item shows beside its material: the pages and lessons most related to it. @module */
+/** Finds the pages and lessons that an item shows beside its material. @module */
+import { jsonBytes } from "../../home/byte_budget.ts";
 import { readIfText } from "../../home/derived_files.ts";
+import { fingerprint } from "../../home/fingerprint.ts";
 import { FrontmatterError } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
-import { replyBytes } from "./batch.ts";
+import type { Redact } from "../../home/redaction/mod.ts";
+import { untrusted } from "../../home/text.ts";
+import { search } from "../../recall/mod.ts";
 import { lessonPaths, readLessons } from "../lessons/read.ts";
 import { isUntrusted } from "../notes/notes.ts";
-import { dayIn, parsePage } from "../pages/page.ts";
-import type { Redact } from "../../home/redaction/mod.ts";
-import { fingerprint } from "../../home/fingerprint.ts";
-import { untrusted } from "../../home/text.ts";
-import { pageView } from "./view.ts";
+import { isCompiledPage } from "../pages/list.ts";
+import { dayIn, pageView, parsePage } from "../pages/page.ts";
 
 const MAX_PAGES = 6;
 
-/** Lessons are ranked among this many of the newest. */
+/** The search asks for more pages than an item shows, because some will be too long or of the other trust level. */
+const MAX_CANDIDATES = 24;
+
+/** Only this many of the newest lessons are ranked. */
 const MAX_LESSONS_READ = 2000;
 
 /** A page in an item. */
@@ -22,11 +26,20 @@ export interface ShownPage {
   /** The day of its newest fact. */
   updated?: string;
   content: string;
-  /** The fingerprint of its file, for the lease. */
+  /** The fingerprint of the page's file. The lease stores it, so that a write can detect a later edit. */
   print: string;
 }
 
-/** A page as an item shows it, if it can be read and its trust is the item's: neither kind is shown to the other. */
+/** The paths of the compiled pages most like a text, best first. */
+export async function relatedPages(home: Home, text: string): Promise<string[]> {
+  const { hits } = await search(home, { query: text, kinds: ["page"], limit: MAX_CANDIDATES });
+  return hits.map(({ path }) => path).filter(isCompiledPage);
+}
+
+/**
+ * A page as an item shows it, or `undefined` if it cannot be read. An item of outside text sees only untrusted pages,
+ * and any other item sees only trusted ones.
+ */
 export async function showPage(
   home: Home,
   path: string,
@@ -47,7 +60,7 @@ export async function showPage(
   }
 }
 
-/** The first of these pages that fit in `room` bytes, and the paths of the next few. */
+/** The pages that fit in `room` bytes, in the order given, and the paths of a few that did not fit. */
 export async function fitPages(
   paths: string[],
   room: number,
@@ -57,11 +70,11 @@ export async function fitPages(
   for (const path of paths) {
     const page = await show(path);
     if (!page) continue;
-    const fits = shown.length < MAX_PAGES && replyBytes(page) <= room;
+    const fits = shown.length < MAX_PAGES && jsonBytes(page) <= room;
     if (fits) shown.push(page);
-    else if (others.length < MAX_PAGES && replyBytes(path) <= room) others.push(path);
+    else if (others.length < MAX_PAGES && jsonBytes(path) <= room) others.push(path);
     else continue;
-    room -= replyBytes(fits ? page : path);
+    room -= jsonBytes(fits ? page : path);
   }
   return { shown, others };
 }
@@ -70,7 +83,10 @@ function wordsOf(text: string): Set<string> {
   return new Set(text.toLowerCase().match(/\p{sc=Han}|[\p{L}\p{N}]{3,6}/gu));
 }
 
-/** The lessons in force that share the rarest words with `material`, in `room` bytes, leaving out `except`. */
+/**
+ * The active lessons that share the rarest words with `material`, as many as fit in `room` bytes. The paths in `except`
+ * are left out.
+ */
 export async function relatedLessons(
   home: Home,
   material: string,
@@ -84,14 +100,14 @@ export async function relatedLessons(
     ...it,
     words: [...wordsOf(it.text).intersection(wanted)],
   }));
-  const holders = Map.groupBy(lessons.flatMap(({ words }) => words), (word) => word);
+  const byWord = Map.groupBy(lessons.flatMap(({ words }) => words), (word) => word);
   const ranked = lessons
-    .map((lesson) => ({ ...lesson, score: lesson.words.reduce((sum, word) => sum + 1 / holders.get(word)!.length, 0) }))
+    .map((lesson) => ({ ...lesson, score: lesson.words.reduce((sum, word) => sum + 1 / byWord.get(word)!.length, 0) }))
     .sort((a, b) => b.score - a.score);
   const shown = [];
   for (const { id, text } of ranked) {
     const lesson = { id, text: await redact(text) };
-    if ((room -= replyBytes(lesson) + 1) < 0) break;
+    if ((room -= jsonBytes(lesson) + 1) < 0) break;
     shown.push(lesson);
   }
   return shown;

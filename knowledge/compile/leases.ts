@@ -1,4 +1,7 @@
-/** A lease keeps an item's sources from other sessions on this machine, and remembers what the item showed. @module */
+/**
+ * A lease reserves an item's sources against other sessions on this machine, and records what the item showed.
+ * @module
+ */
 import { readJson } from "../../home/derived_files.ts";
 import { ifPresent } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
@@ -9,14 +12,16 @@ import type { Coverage } from "./records.ts";
 
 const FOLDER = `${LAYOUT.local}/leases`;
 
-/** How long an item is kept from other sessions. */
+/** How long an item stays reserved. */
 export const LEASE_MINUTES = 30;
 
 /** An item that has been shown and not yet written. */
 export interface Lease {
   item: string;
   expires: number;
-  /** Whether a server took it, which locks its file. It then ends with that server. */
+  /**
+   * Whether an MCP server took the lease. The server locks the lease's file, so the lease ends when the server exits.
+   */
   isHeld: boolean;
   untrusted: boolean;
   /** Each source, with the day of the newest unit shown, and the user's own words in those units. */
@@ -34,18 +39,23 @@ function leasePath(item: string): string {
   return `${FOLDER}/${item}.json`;
 }
 
-/** A new item's id. */
+/** A new item's id: the UTC time and a random suffix. */
 export function newItemId(): string {
   const time = new Date().toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
   return `${time}-${crypto.randomUUID().slice(0, 8)}`;
 }
 
-/** An item's lease. One that has run out is still good for a write, until another item takes its sources. */
-export function readLease(home: Home, item: string): Lease | undefined {
-  return /^[\w-]{1,40}$/.test(item) ? readJson<Lease>(home, leasePath(item)) : undefined;
+/** Whether a text from the caller is safe to use as an item's id in a file name. */
+export function isItemId(text: string): boolean {
+  return /^[\w-]{1,40}$/.test(text);
 }
 
-/** Every lease, with whether it still keeps others away. */
+/** An item's lease. An expired lease still allows a write, until another item takes its sources. */
+export function readLease(home: Home, item: string): Lease | undefined {
+  return isItemId(item) ? readJson<Lease>(home, leasePath(item)) : undefined;
+}
+
+/** Every lease on this machine. `isLive` says whether it still reserves its sources. */
 export function readLeases(home: Home): (Lease & { isLive: boolean })[] {
   return listFiles(home, FOLDER, ".json").flatMap((path) => {
     const lease = readJson<Lease>(home, path);
@@ -55,7 +65,7 @@ export function readLeases(home: Home): (Lease & { isLive: boolean })[] {
   });
 }
 
-/** Takes a lease, inside `withKnowledge`. */
+/** Stores a lease. Call it inside `withKnowledge`. */
 export function takeLease(home: Home, lease: Lease): void {
   writeText(home, leasePath(lease.item), JSON.stringify(lease));
   if (!lease.isHeld) return;
@@ -64,27 +74,29 @@ export function takeLease(home: Home, lease: Lease): void {
   held.set(lease.item, { file, root: home.root, lease });
 }
 
-/** Ends a lease. */
 export function endLease(home: Home, item: string): void {
   removeFile(home, leasePath(item));
   held.get(item)?.file.close();
   held.delete(item);
 }
 
-/** The items that this server's session is in the middle of. */
+/** The unexpired leases that this process holds. */
 export function ownLeases(home: Home): Lease[] {
   return [...held.values()].flatMap(({ root, lease }) =>
     root === home.root && lease.expires > Date.now() && fileInfo(home, leasePath(lease.item)) ? [lease] : []
   );
 }
 
-/** The one among them that is outside text, if there is one. */
+/** The id of an item of outside text that this process holds, if there is one. */
 export function openOutsideItem(home: Home): string | undefined {
   return ownLeases(home).find(({ untrusted }) => untrusted)?.item;
 }
 
-/** Refuses a change to the lessons that outside text may have dictated. Other sessions and terminals are not held up. */
-export function refuseAmidOutsideText(home: Home): void {
+/**
+ * Refuses a change to the lessons while this process holds an item of outside text, because that text may have dictated
+ * the change. Other sessions and terminals are not affected.
+ */
+export function refuseWhileCompilingOutsideText(home: Home): void {
   const item = openOutsideItem(home);
   if (item === undefined) return;
   throw new KevinError(

@@ -1,14 +1,15 @@
 /** Checks the lessons that a compile adds or merges. @module */
+import { utf8Bytes } from "../../home/byte_budget.ts";
 import { KevinError } from "../../home/error.ts";
-import { type Lease, refuseAmidOutsideText } from "./leases.ts";
-import type { Coverage } from "./records.ts";
-import { unitId } from "./sources.ts";
-import { checkLesson, newLesson, retirement, sameLesson } from "../lessons/changes.ts";
+import { LAYOUT } from "../../home/layout.ts";
+import { checkLesson, findDuplicateLesson, newLesson, retirementChanges } from "../lessons/changes.ts";
 import { findLesson, type Lesson } from "../lessons/read.ts";
 import { dayInName, normalized } from "../raw_names.ts";
-import type { Change } from "../transaction.ts";
-import { LAYOUT } from "../../home/layout.ts";
-import type { Writing } from "./page_plan.ts";
+import type { FileChange } from "../transaction.ts";
+import { type Lease, refuseWhileCompilingOutsideText } from "./leases.ts";
+import type { WriteContext } from "./page_plan.ts";
+import type { Coverage } from "./records.ts";
+import { unitId } from "./sources.ts";
 
 /** A shorter quote could be found in almost anything. */
 const MIN_QUOTE_BYTES = 8;
@@ -22,53 +23,53 @@ export interface LessonChange {
 
 /** A checked lesson. */
 export interface LessonPlan {
-  changes: Change[];
+  changes: FileChange[];
   lesson: Lesson;
   retired: Lesson[];
-  /** A lesson that a compile made needs no compiling itself. */
+  /** Marks the new lesson as compiled, so that it does not come back as pending. */
   covered: Coverage[];
 }
 
-/** Models change capitals and quotation marks as they copy, and keep the material's `>`. */
-function evened(text: string): string {
+/** Models change capitals and quotation marks when they copy a quote, and may include the material's `>` prefix. */
+function normalizeQuote(text: string): string {
   return normalized(text.replace(/^> ?/gm, "")).toLowerCase().replace(/[‘’“”"]/g, "'");
 }
 
-/** The source in which the user said this. */
-function quotedSource({ lease }: Writing, quote = ""): Lease["sources"][number] {
-  const wanted = evened(quote);
-  if (new Blob([wanted]).size < MIN_QUOTE_BYTES) {
+/** The latest source in which the user's own words contain the quote. Throws if there is none. */
+function quotedSource({ lease }: WriteContext, quote = ""): Lease["sources"][number] {
+  const wanted = normalizeQuote(quote);
+  if (utf8Bytes(wanted) < MIN_QUOTE_BYTES) {
     throw new KevinError("it needs a `quote`: several words of the user's own, copied from the material");
   }
-  const source = lease.sources.findLast(({ words }) => evened(words).includes(wanted));
+  const source = lease.sources.findLast(({ words }) => normalizeQuote(words).includes(wanted));
   if (source) return source;
   throw new KevinError("its `quote` is not in the user's turns or notes. Copy one unbroken phrase, or drop the lesson");
 }
 
 /** Plans one lesson. A `KevinError` says what is wrong with it. */
 export async function planLesson(
-  writing: Writing,
+  context: WriteContext,
   { text: given, quote, replaces = [] }: LessonChange,
 ): Promise<LessonPlan> {
-  const { home, lease, redact } = writing;
+  const { home, lease, redact } = context;
   if (lease.untrusted) throw new KevinError("outside text cannot become a lesson, or retire one");
-  refuseAmidOutsideText(home);
+  refuseWhileCompilingOutsideText(home);
   checkLesson(given);
   const text = (await redact(given)).trim();
   const replaced = [...new Set(replaces)].map((id) => findLesson(home, id));
   const unseen = replaced.find(({ id }) => !lease.lessons.includes(id));
   if (unseen) throw new KevinError(`this item did not show ${unseen.id}, so it cannot be replaced`);
   const isMerge = replaced.length > 0 && lease.sources.every(({ path }) => path.startsWith(`${LAYOUT.lessons}/`));
-  const source = isMerge ? undefined : quotedSource(writing, quote);
+  const source = isMerge ? undefined : quotedSource(context, quote);
   const newer = source && replaced.find(({ path }) => (dayInName(path) ?? "") > source.day);
   if (newer) throw new KevinError(`${newer.id} is newer than this material, so it stands. Drop this lesson`);
-  const same = sameLesson(home, text);
+  const same = findDuplicateLesson(home, text);
   const { lesson, change } = same ? { lesson: same, change: undefined } : newLesson(home, text, source);
   const retired = replaced.filter(({ path }) => path !== lesson.path);
   return {
     changes: [
       ...change ? [change] : [],
-      ...retired.flatMap((old) => retirement(home, old, `replaced by [[${lesson.id}]]`)),
+      ...retired.flatMap((old) => retirementChanges(home, old, `replaced by [[${lesson.id}]]`)),
     ],
     lesson,
     retired,

@@ -1,26 +1,26 @@
 /** Hands out the next item to compile. @module */
+import { jsonBytes } from "../../home/byte_budget.ts";
 import type { Home } from "../../home/home.ts";
 import { now } from "../../home/identity.ts";
-import { type Excerpt, nextBatch, replyBytes } from "./batch.ts";
-import { endLease, LEASE_MINUTES, newItemId, ownLeases, readLeases, takeLease } from "./leases.ts";
-import { readProgress } from "./progress.ts";
-import { sourceKey } from "./sources.ts";
-import { stem } from "../raw_names.ts";
-import { withKnowledge } from "../transaction.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
 import { counted, fenced, untrusted } from "../../home/text.ts";
-import { fitPages, relatedLessons, type ShownPage, showPage } from "./context.ts";
+import { stem } from "../raw_names.ts";
+import { withKnowledge } from "../transaction.ts";
+import { nextBatch, type SourceExcerpt } from "./batch.ts";
+import { fitPages, relatedLessons, relatedPages, type ShownPage, showPage } from "./context.ts";
+import { endLease, LEASE_MINUTES, newItemId, ownLeases, readLeases, takeLease } from "./leases.ts";
+import { readProgress } from "./progress.ts";
 import { LESSONS_PROMPT, OUTSIDE_PROMPT, OWN_PROMPT } from "./prompts.ts";
-import { relatedPages } from "./related.ts";
+import { sourceKey } from "./sources.ts";
 
-/** Shares of a reply, in bytes. Related pages get what the rest leave. */
-const ROOM = { reply: 38_000, material: 16_000, memory: 14_000, lessons: 2000, lessonsToMerge: 12_000 };
+/** The size of a reply and of its parts. Related pages get whatever the other parts leave. */
+const BYTE_BUDGETS = { reply: 38_000, material: 16_000, memory: 14_000, lessons: 2000, lessonsToMerge: 12_000 };
 
 const PROMPTS = { own: OWN_PROMPT, outside: OUTSIDE_PROMPT, lessons: LESSONS_PROMPT };
 
 /** One piece of work for the model. */
-export interface Item {
+export interface CompileItem {
   item: string;
   kind: keyof typeof PROMPTS;
   untrusted: boolean;
@@ -44,7 +44,7 @@ export interface NoItem {
   message: string;
 }
 
-function materialOf(batch: Excerpt[]): string {
+function materialOf(batch: SourceExcerpt[]): string {
   const text = batch.map(({ kind, text, continues }, index) =>
     `## Source ${index + 1}: ${kind}${text}${continues ? "\n\n(It goes on in a later item.)" : ""}`
   ).join("\n\n");
@@ -53,16 +53,16 @@ function materialOf(batch: Excerpt[]): string {
 
 async function buildItem(
   home: Home,
-  batch: Excerpt[],
+  batch: SourceExcerpt[],
   redact: Redact,
-): Promise<[Omit<Item, "remaining">, ShownPage[]]> {
+): Promise<[Omit<CompileItem, "remaining">, ShownPage[]]> {
   const isOutside = batch[0]!.untrusted;
   const kind = isOutside ? "outside" : batch[0]!.kind === "lesson" ? "lessons" : "own";
   const sources = batch.map(({ path }) => path);
   const text = batch.map(({ text }) => text.replace(/^### .*/gm, "")).join("\n");
   const show = (path: string): Promise<ShownPage | undefined> => showPage(home, path, isOutside, redact);
-  const memory = await fitPages(kind === "own" ? [LAYOUT.memory] : [], ROOM.memory, show);
-  const lessonRoom = kind === "lessons" ? ROOM.lessonsToMerge : ROOM.lessons;
+  const memory = await fitPages(kind === "own" ? [LAYOUT.memory] : [], BYTE_BUDGETS.memory, show);
+  const lessonRoom = kind === "lessons" ? BYTE_BUDGETS.lessonsToMerge : BYTE_BUDGETS.lessons;
   const core = {
     item: newItemId(),
     kind,
@@ -74,20 +74,20 @@ async function buildItem(
     lessons: isOutside ? [] : await relatedLessons(home, text, sources, lessonRoom, redact),
   } as const;
   const related = kind === "lessons" ? [] : await relatedPages(home, text);
-  const { shown, others } = await fitPages(related, ROOM.reply - replyBytes(core), show);
+  const { shown, others } = await fitPages(related, BYTE_BUDGETS.reply - jsonBytes(core), show);
   const pages = shown.map(({ print: _, ...page }) => page);
   return [{ ...core, pages, other_pages: [...memory.others, ...others] }, [...memory.shown, ...shown]];
 }
 
-/** Leases and gives the next item. With `isHeld`, the lease also ends when this process does. */
-export async function compileNext(home: Home, isHeld: boolean): Promise<Item | NoItem> {
+/** Leases and returns the next item. With `isHeld`, the lease also ends when this process exits. */
+export async function compileNext(home: Home, isHeld: boolean): Promise<CompileItem | NoItem> {
   const redact = await loadRedactor(home, "store");
   return withKnowledge(home, async () => {
     const [progress, leases] = [await readProgress(home), readLeases(home)];
     const live = leases.filter(({ isLive }) => isLive);
     const taken = new Set(live.flatMap(({ sources }) => sources.map(({ key }) => key)));
     const free = progress.pending.filter(({ path }) => !taken.has(sourceKey(path)));
-    const batch = await nextBatch(home, { ...progress, pending: free }, ROOM.material, redact);
+    const batch = await nextBatch(home, { ...progress, pending: free }, BYTE_BUDGETS.material, redact);
     if (batch.length === 0) {
       const own = ownLeases(home).map(({ item }) => item).slice(0, 20).join(", ");
       const busy = `What is left is in ${counted(live.length, "item")} already handed out. ` +
@@ -96,8 +96,8 @@ export async function compileNext(home: Home, isHeld: boolean): Promise<Item | N
       return { item: null, message: free.length < progress.pending.length ? busy : "Everything is compiled." };
     }
     const [item, pages] = await buildItem(home, batch, redact);
-    for (const lapsed of leases) {
-      if (lapsed.sources.some(({ key }) => batch.some((it) => it.key === key))) endLease(home, lapsed.item);
+    for (const earlier of leases) {
+      if (earlier.sources.some(({ key }) => batch.some((it) => it.key === key))) endLease(home, earlier.item);
     }
     const today = now(home).toPlainDate().toString();
     takeLease(home, {

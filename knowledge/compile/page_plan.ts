@@ -1,17 +1,20 @@
 /** Checks the model's change to one page, and turns it into changes to files. @module */
 import { KevinError } from "../../home/error.ts";
 import { locate, readText } from "../../home/files.ts";
+import { fingerprint } from "../../home/fingerprint.ts";
 import type { Home } from "../../home/home.ts";
+import { LAYOUT } from "../../home/layout.ts";
+import type { Redact } from "../../home/redaction/mod.ts";
+import { withoutImports } from "../../home/text.ts";
 import { LOADED_BUDGETS, PAGE_BUDGET } from "../budgets.ts";
-import type { Lease } from "./leases.ts";
-import type { PageRecord } from "./records.ts";
-import { linksIn, type Resolve } from "../pages/links.ts";
 import { isUntrusted } from "../notes/notes.ts";
+import { type LinkResolver, linksIn } from "../pages/links.ts";
+import { CONCEPT_PAGES, isCompiledPage, MEMORY_HISTORY, USER_PAGES } from "../pages/list.ts";
 import {
   dayIn,
-  linePrint,
+  lineFingerprint,
   linesNotIn,
-  type Page,
+  type ParsedPage,
   parsePage,
   replacedFacts,
   rewritePage,
@@ -19,54 +22,59 @@ import {
   textField,
   withReplaced,
 } from "../pages/page.ts";
-import { CONCEPT_PAGES, isCompiledPage, MEMORY_HISTORY, USER_PAGES } from "../pages/list.ts";
-import type { Change } from "../transaction.ts";
-import { LAYOUT } from "../../home/layout.ts";
-import type { Redact } from "../../home/redaction/mod.ts";
-import { fingerprint } from "../../home/fingerprint.ts";
-import { withoutImports } from "../../home/text.ts";
+import type { FileChange } from "../transaction.ts";
+import type { Lease } from "./leases.ts";
 import { changedPage, type PageChange } from "./page_text.ts";
+import type { PageRecord } from "./records.ts";
 
 const FIELD_LIMITS = { title: 120, summary: 300 };
-const NAME = /^(?:[^./\p{C}[\]#|^\\:*?"<>][^/\p{C}[\]#|^\\:*?"<>]{0,79}(?:\/|\.md$))+(?<=\.md)$/u;
+const VALID_PATH = /^(?:[^./\p{C}[\]#|^\\:*?"<>][^/\p{C}[\]#|^\\:*?"<>]{0,79}(?:\/|\.md$))+(?<=\.md)$/u;
 
-/** A host loads a file of such a name as instructions, with its `@` imports, and on macOS in any case. */
-const INSTRUCTIONS = /\/(?:claude(?:\.local)?|agents(?:\.override)?)\.md$/i;
+/**
+ * A host loads a file with one of these names as instructions, and follows its `@` imports. On macOS the name's case
+ * does not matter.
+ */
+const INSTRUCTION_FILE = /\/(?:claude(?:\.local)?|agents(?:\.override)?)\.md$/i;
 
-/** What a write knows while it checks each change. */
-export interface Writing {
+/** What `compile_write` needs to check each change. */
+export interface WriteContext {
   home: Home;
   lease: Lease;
   redact: Redact;
-  /** Resolves links among the files that there will be. */
-  resolve: Resolve;
+  /** Resolves links against the files that will exist after the write. */
+  resolve: LinkResolver;
 }
 
 /** A checked change to a page. */
 export interface PagePlan {
-  changes: Change[];
+  changes: FileChange[];
   record: PageRecord;
-  /** The facts that it pushes out. */
+  /** The facts that the change removes from the page's body. */
   replaced: string[];
 }
 
-async function checkPath({ home, lease, redact, resolve }: Writing, path: string): Promise<void> {
+async function checkPath({ home, lease, redact, resolve }: WriteContext, path: string): Promise<void> {
   if (lease.untrusted && !path.startsWith(`${CONCEPT_PAGES}/`)) {
     throw new KevinError(`outside text may be written only under ${CONCEPT_PAGES}/`);
   }
-  if (path !== LAYOUT.memory && !(isCompiledPage(path) && NAME.test(path))) {
+  if (path !== LAYOUT.memory && !(isCompiledPage(path) && VALID_PATH.test(path))) {
     throw new KevinError(`a path is ${USER_PAGES}/<name>.md, ${CONCEPT_PAGES}/<name>.md or ${LAYOUT.memory}`);
   }
-  if (INSTRUCTIONS.test(path)) {
+  if (INSTRUCTION_FILE.test(path)) {
     throw new KevinError("a host would load a file of that name as instructions. Put `about-` before the name");
   }
   if (await redact(path) !== path) throw new KevinError("its name holds a secret. Choose another");
   if (locate(home, path, "write") !== `${home.root}/${path}`) throw new KevinError("it is a link to another file");
-  const twin = resolve(path, "").find((other) => other !== path);
-  if (twin) throw new KevinError(`${twin} has the same name. Change that page`);
+  const sameName = resolve(path, "").find((other) => other !== path);
+  if (sameName) throw new KevinError(`${sameName} has the same name. Change that page`);
 }
 
-function checkOverwrite({ lease }: Writing, { path, content }: PageChange, before: string, current: Page): void {
+function checkOverwrite(
+  { lease }: WriteContext,
+  { path, content }: PageChange,
+  before: string,
+  current: ParsedPage,
+): void {
   if (lease.untrusted && !isUntrusted(current.fields)) {
     throw new KevinError("outside text cannot change the user's own page. Write a page of another name");
   }
@@ -77,7 +85,12 @@ function checkOverwrite({ lease }: Writing, { path, content }: PageChange, befor
   throw new KevinError(`${why}. Read it, and send \`edits\` in place of \`content\``);
 }
 
-function checkText({ resolve }: Writing, path: string, page: Omit<Page, "history">, current?: Page): void {
+function checkText(
+  { resolve }: WriteContext,
+  path: string,
+  page: Omit<ParsedPage, "history">,
+  current?: ParsedPage,
+): void {
   const faults: string[] = [];
   for (const [key, limit] of path === LAYOUT.memory ? [] : Object.entries(FIELD_LIMITS)) {
     const value = textField(page.fields[key] ?? current?.fields[key]);
@@ -111,7 +124,7 @@ function citedSources({ sources }: Lease, numbers: number[] = []): Lease["source
   return sources.filter((_, index) => numbers.length === 0 || numbers.includes(index + 1));
 }
 
-function memoryHistory(home: Home, replaced: string[], day: string): Change[] {
+function memoryHistoryChanges(home: Home, replaced: string[], day: string): FileChange[] {
   if (replaced.length === 0) return [];
   const before = readText(home, MEMORY_HISTORY);
   const text = before ?? "# Earlier lines of the memory index\n";
@@ -121,27 +134,28 @@ function memoryHistory(home: Home, replaced: string[], day: string): Change[] {
 }
 
 /** Plans one page's change. A `KevinError` says what is wrong with it. */
-export async function planPage(writing: Writing, given: PageChange): Promise<PagePlan> {
+export async function planPage(context: WriteContext, given: PageChange): Promise<PagePlan> {
   // Some models fill in every field, with an empty value for one that they do not use.
   const change = {
     ...given,
     content: given.content || undefined,
     edits: given.edits?.length ? given.edits : undefined,
   };
-  const { home, lease, redact } = writing;
+  const { home, lease, redact } = context;
   const { path } = change;
-  await checkPath(writing, path);
+  await checkPath(context, path);
   const before = readText(home, path);
   const current = before === undefined ? undefined : parsePage(before, path);
-  if (current) checkOverwrite(writing, change, before!, current);
+  if (current) checkOverwrite(context, change, before!, current);
   else if (lease.pages.some((page) => page.path === path)) {
     throw new KevinError("it was deleted after this item showed it. Leave it out");
   }
   const page = await changedPage(change, current, redact);
   const isIndex = path === LAYOUT.memory;
   if (isIndex) page.body = withoutImports(page.body);
-  checkText(writing, path, page, current);
-  // Besides naming the page, a heading keeps git from merging two clones' frontmatter and first facts as one change.
+  checkText(context, path, page, current);
+  // The heading separates the frontmatter from the first facts. Without it, when two clones both create the page, git
+  // merges those two parts as one hunk.
   if (!isIndex && !current && !page.body.startsWith("# ")) page.body = `# ${page.fields.title}\n\n${page.body}`;
 
   const cited = citedSources(lease, change.sources);
@@ -149,14 +163,14 @@ export async function planPage(writing: Writing, given: PageChange): Promise<Pag
   const replaced = await Promise.all(
     replacedFacts(await redact(current?.body ?? ""), await redact(page.body)).map(redact),
   );
-  const described = ({ fields, body }: Omit<Page, "history">): string =>
+  const fullText = ({ fields, body }: Omit<ParsedPage, "history">): string =>
     [fields.title, fields.summary, body].map(textField).join("\n");
-  const lines = linesNotIn(described(page), current ? described(current) : "").map(linePrint);
+  const lines = linesNotIn(fullText(page), current ? fullText(current) : "").map(lineFingerprint);
   const record = { path, created: !current, from: cited.map(({ key }) => key), lines };
   const history = current?.history ?? [];
   if (isIndex) {
     const after = rewritePage(before ?? "", path, { fields: {}, body: page.body, history });
-    return { changes: [{ path, before, after }, ...memoryHistory(home, replaced, day)], record, replaced };
+    return { changes: [{ path, before, after }, ...memoryHistoryChanges(home, replaced, day)], record, replaced };
   }
   const fields = {
     ...page.fields,

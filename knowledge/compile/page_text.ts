@@ -1,24 +1,23 @@
 /** Works out what a page will say, from the model's `content` or `edits`. @module */
 import { KevinError } from "../../home/error.ts";
 import { FrontmatterError } from "../../home/frontmatter.ts";
-import { type Page, parsePage, textField } from "../pages/page.ts";
 import type { Redact } from "../../home/redaction/mod.ts";
 import { clip, oneLine } from "../../home/text.ts";
-import { pageView } from "./view.ts";
+import { pageView, type ParsedPage, parsePage, textField } from "../pages/page.ts";
 
-/** Fields that only Kevin sets. The model's values for them are passed over. */
-const KEVINS_FIELDS = ["sources", "updated", "untrusted"];
+/** Only Kevin sets these fields. The model's values for them are ignored. */
+const MANAGED_FIELDS = ["sources", "updated", "untrusted"];
 
 /** A change to one page, as `compile_write` takes it. */
 export interface PageChange {
   path: string;
   content?: string;
   edits?: { old: string; new: string }[];
-  /** The numbers of the item's sources that it draws on. By default, all. */
+  /** The numbers of the item's sources that the change draws on. The default is all of them. */
   sources?: number[];
 }
 
-function edited(text: string, { old, new: replacement }: { old: string; new: string }): string {
+function applyEdit(text: string, { old, new: replacement }: { old: string; new: string }): string {
   if (old === "") return `${text.trimEnd()}\n${replacement.startsWith("#") ? "\n" : ""}${replacement}\n`;
   const [before, ...after] = text.split(old);
   if (after.length === 1) return before + replacement + after[0];
@@ -28,7 +27,7 @@ function edited(text: string, { old, new: replacement }: { old: string; new: str
   );
 }
 
-function parsed(text: string, path: string): Page {
+function parseModelPage(text: string, path: string): ParsedPage {
   try {
     return parsePage(text, path);
   } catch (error) {
@@ -37,10 +36,10 @@ function parsed(text: string, path: string): Page {
   }
 }
 
-async function redactedFields(fields: Page["fields"], redact: Redact): Promise<Page["fields"]> {
-  const result: Page["fields"] = {};
+async function redactedFields(fields: ParsedPage["fields"], redact: Redact): Promise<ParsedPage["fields"]> {
+  const result: ParsedPage["fields"] = {};
   for (const [key, value] of Object.entries(fields)) {
-    if (KEVINS_FIELDS.includes(key)) continue;
+    if (MANAGED_FIELDS.includes(key)) continue;
     const line = `${key}: ${JSON.stringify(value)}`;
     if (key === "title" || key === "summary") result[key] = oneLine(await redact(textField(value)));
     else if (await redact(line) === line) result[key] = value;
@@ -52,16 +51,19 @@ async function redactedFields(fields: Page["fields"], redact: Redact): Promise<P
 /** The redacted fields and body that a change gives a page. */
 export async function changedPage(
   { path, content, edits }: PageChange,
-  current: Page | undefined,
+  current: ParsedPage | undefined,
   redact: Redact,
-): Promise<Omit<Page, "history">> {
+): Promise<Omit<ParsedPage, "history">> {
   if ((content === undefined) === (edits === undefined)) throw new KevinError("give either `content` or `edits`");
   if (!current && edits) throw new KevinError("there is no such page to edit. Give `content` to make it");
   let text = current ? pageView(current) : "";
-  // What the user wrote in a page by hand, and the model was not shown, must come through a change as it is.
-  const withholds = await redact(text) !== text;
-  if (withholds && !edits) throw new KevinError("part of it was withheld from you, so change it with `edits`");
-  for (const edit of edits ?? []) text = edited(text, withholds ? { ...edit, new: await redact(edit.new) } : edit);
-  const { fields, body } = parsed(content ?? text, path);
-  return { fields: await redactedFields(fields, redact), body: withholds ? body : await redact(body) };
+  // The model saw the page redacted. Text that was hidden from it must survive the change, so only edits are allowed,
+  // and only their new text is redacted.
+  const hasRedactedText = await redact(text) !== text;
+  if (hasRedactedText && !edits) throw new KevinError("part of it was withheld from you, so change it with `edits`");
+  for (const edit of edits ?? []) {
+    text = applyEdit(text, hasRedactedText ? { ...edit, new: await redact(edit.new) } : edit);
+  }
+  const { fields, body } = parseModelPage(content ?? text, path);
+  return { fields: await redactedFields(fields, redact), body: hasRedactedText ? body : await redact(body) };
 }

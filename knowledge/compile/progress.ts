@@ -1,20 +1,19 @@
 /** What is left to compile, worked out from the raw material and the records. @module */
-import type { Home } from "../../home/home.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
-import { changeStamp, perFile } from "../cache.ts";
-import { readRecord, recordPaths } from "./records.ts";
-import { readSource, type Source, sourceKey, sourcePaths, type Unit } from "./sources.ts";
+import type { Home } from "../../home/home.ts";
+import { cacheKey, cachePerFile } from "../cache.ts";
+import { compileRecordPaths, readRecord } from "./records.ts";
+import { type CompileSource, readSource, sourceKey, sourcePaths, type SourceUnit } from "./sources.ts";
 
 /** A source that is not fully compiled. */
-export interface Pending extends Omit<Source, "units"> {
-  /** How much of it is left. */
+export interface PendingSource extends Omit<CompileSource, "units"> {
+  /** How many of its characters are not compiled yet. */
   characters: number;
 }
 
-/** How far compiling has come. */
-export interface Progress {
+export interface CompileProgress {
   /** Oldest first. */
-  pending: Pending[];
+  pending: PendingSource[];
   /** How many items have been compiled, and when the last one was. */
   items: number;
   lastCompiled?: string;
@@ -22,8 +21,8 @@ export interface Progress {
   covered(path: string): Set<string>;
 }
 
-/** Where to go on in a unit, or `undefined` when all of it has been compiled. */
-export function resumeAt({ id, text }: Unit, covered: Set<string>): number | undefined {
+/** The offset in a unit's text at which compiling resumes, or `undefined` when all of it is compiled. */
+export function resumeOffset({ id, text }: SourceUnit, covered: Set<string>): number | undefined {
   if (covered.has(id)) return undefined;
   const parts = [...covered].filter((part) => part.startsWith(`${id}:`))
     .map((part) => part.split(":").slice(1).map(Number) as [number, number, number]).sort(([a], [b]) => a - b);
@@ -31,19 +30,20 @@ export function resumeAt({ id, text }: Unit, covered: Set<string>): number | und
   for (const [from, to, length] of parts) {
     if (from <= reached && length - to < left) [reached, left] = [to, length - to];
   }
-  // A redaction may have shortened the text since. Going back repeats a few characters, and skips none.
+  // A redaction may have shortened the text since then. The earlier of the two offsets may repeat a few characters, but
+  // skips none.
   return left === 0 ? undefined : Math.max(0, Math.min(reached, text.length - left));
 }
 
 /** Reads the progress. Only sources and records that have changed since the last time are opened. */
-export async function readProgress(home: Home): Promise<Progress> {
-  const records = await perFile(home, "records", recordPaths(home), (path) => {
+export async function readProgress(home: Home): Promise<CompileProgress> {
+  const records = await cachePerFile(home, "records", compileRecordPaths(home), (path) => {
     const record = readRecord(home, path);
     const keys = record?.covered.map(({ key }) => key) ?? [];
-    return { at: record?.at ?? "", keys, print: fingerprint(JSON.stringify(record?.covered ?? "")) };
+    return { at: record?.at ?? "", keys, coverageHash: fingerprint(JSON.stringify(record?.covered ?? "")) };
   });
   const bySource = Map.groupBy(
-    [...records].flatMap(([path, { keys, print }]) => keys.map((key) => ({ key, path, print }))),
+    [...records].flatMap(([path, { keys, coverageHash }]) => keys.map((key) => ({ key, path, coverageHash }))),
     ({ key }) => key,
   );
   const covered = (source: string): Set<string> =>
@@ -52,18 +52,18 @@ export async function readProgress(home: Home): Promise<Progress> {
         readRecord(home, path)?.covered.flatMap((coverage) => coverage.key === key ? coverage.units : []) ?? []
       ),
     );
-  const remainder = (path: string): Pending | null => {
+  const pendingPart = (path: string): PendingSource | null => {
     const { units, ...source } = readSource(home, path);
     const done = covered(path);
     const characters = units.reduce(
-      (sum, unit) => sum + unit.text.length - (resumeAt(unit, done) ?? unit.text.length),
+      (sum, unit) => sum + unit.text.length - (resumeOffset(unit, done) ?? unit.text.length),
       0,
     );
     return characters > 0 ? { ...source, characters } : null;
   };
-  const stampOf = (path: string): string =>
-    changeStamp(home, path) + (bySource.get(sourceKey(path)) ?? []).map(({ print }) => print).join("");
-  const sources = await perFile(home, "pending", sourcePaths(home), remainder, stampOf);
+  const keyOf = (path: string): string =>
+    cacheKey(home, path) + (bySource.get(sourceKey(path)) ?? []).map(({ coverageHash }) => coverageHash).join("");
+  const sources = await cachePerFile(home, "pending", sourcePaths(home), pendingPart, keyOf);
   const times = [...records.values()].map(({ at }) => at).filter(Boolean).sort();
   return {
     pending: [...sources.values()].filter((source) => source !== null)

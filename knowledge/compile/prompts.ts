@@ -1,7 +1,7 @@
 /** What Kevin asks of the model for each kind of item. @module */
+import { LAYOUT } from "../../home/layout.ts";
 import { LOADED_BUDGETS, PAGE_BUDGET } from "../budgets.ts";
 import { CONCEPT_PAGES, USER_PAGES } from "../pages/list.ts";
-import { LAYOUT } from "../../home/layout.ts";
 
 const WRITING_PAGES = `How to write a page
 - One subject a page, named for it in lower case with hyphens. If the subject has a page in \`pages\`, add to that one. \`other_pages\` are related too, but not shown: read one before you change it.

@@ -1,6 +1,6 @@
 /**
- * What has been compiled: one committed file an item, so that two clones' progress merges by itself. A record
- * holds ids and fingerprints, and none of the material.
+ * Records what has been compiled. Each item has a committed file of its own, so that two clones' progress merges
+ * without conflicts. A record holds ids and fingerprints, and none of the material.
  * @module
  */
 import { readJson } from "../../home/derived_files.ts";
@@ -26,7 +26,7 @@ export interface PageRecord {
   created: boolean;
   /** The keys of the sources that the change drew on. */
   from: string[];
-  /** The `linePrint` of each line that it added, and of a title or summary that it set. */
+  /** The `lineFingerprint` of each line that the item added, and of a title or summary that it set. */
   lines: string[];
 }
 
@@ -41,22 +41,21 @@ export interface CompileRecord {
 }
 
 /** Where an item's record is. Ids start with the month, which keeps folders small. */
-export function recordPath(item: string): string {
+export function compileRecordPath(item: string): string {
   return `${FOLDER}/${item.slice(0, 6)}/${item}.json`;
 }
 
 /** The path of every record, oldest first. */
-export function recordPaths(home: Home): string[] {
+export function compileRecordPaths(home: Home): string[] {
   return listFiles(home, FOLDER, ".json");
 }
 
-/** The record in a file. A damaged one counts for nothing, so its material is offered again. */
+/** The record in a file. A damaged record is ignored, so its material is offered again. */
 export function readRecord(home: Home, path: string): CompileRecord | undefined {
   const record = readJson<CompileRecord>(home, path);
   return Array.isArray(record?.covered) && Array.isArray(record.pages) ? record : undefined;
 }
 
-/** A record's text. */
 export function formatRecord(record: CompileRecord): string {
   return `${JSON.stringify(record)}\n`;
 }

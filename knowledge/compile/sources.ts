@@ -1,36 +1,36 @@
-/** The raw material, as units of text that compiling goes through in order. @module */
+/** Reads sessions, notes and lessons as units of text, which are compiled in order. @module */
 import { readIfText } from "../../home/derived_files.ts";
 import { listFiles } from "../../home/files.ts";
+import { fingerprint } from "../../home/fingerprint.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import { fingerprint } from "../../home/fingerprint.ts";
 import { isEcho, readSession, type Session } from "../../sessions/mod.ts";
-import { readLessons, RETIRED } from "../lessons/read.ts";
+import { readLessons, RETIRED_FOLDER } from "../lessons/read.ts";
 import { isUntrusted, parseNote } from "../notes/notes.ts";
+import { RAW_FOLDER } from "../pages/list.ts";
 import { dayIn, textField } from "../pages/page.ts";
-import { RAW } from "../pages/list.ts";
 import { dayInName, normalized } from "../raw_names.ts";
 
 /** A turn of a session, or the whole of a note or lesson. */
-export interface Unit {
+export interface SourceUnit {
   /** A turn's id, or the `unitId` of a text, so that a note which is edited later is compiled again. */
   id: string;
-  /** Who said it, or what it is. */
+  /** The heading that an item shows above the text, such as the speaker and the time. */
   label: string;
   text: string;
-  /** Whether these are the user's words, which a lesson may rest on. */
-  isUsers: boolean;
+  /** Whether the user wrote the text. Only such text can be quoted for a lesson. */
+  isFromUser: boolean;
   day?: string;
 }
 
 /** A session, a note or a lesson. */
-export interface Source {
+export interface CompileSource {
   kind: "session" | "note" | "lesson";
   path: string;
   untrusted: boolean;
   /** When it began, as `2026-05-04-0930`, or as much of that as is known. */
   began: string;
-  units: Unit[];
+  units: SourceUnit[];
 }
 
 /** A prompt that only starts a skill or a command. */
@@ -38,12 +38,15 @@ const BARE_COMMAND = /^\s*[/$][\w:-]+\s*$/;
 
 const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
-/** The path of each session, note and lesson in force. */
+/** The path of each session, note and active lesson. */
 export function sourcePaths(home: Home): string[] {
-  return listFiles(home, RAW).filter((path) => !path.startsWith(`${RETIRED}/`));
+  return listFiles(home, RAW_FOLDER).filter((path) => !path.startsWith(`${RETIRED_FOLDER}/`));
 }
 
-/** What records know a source by. Two clones may file one session under different days, so that is its own key. */
+/**
+ * The key that identifies a source in records. It is the path, except for a session: two clones may file one session
+ * under different days, so its key is its host and id.
+ */
 export function sourceKey(path: string): string {
   return (path.startsWith(`${LAYOUT.sessions}/`) && /\/\d{4}-([a-z]+-[^/]+)\.md$/.exec(path)?.[1]) || path;
 }
@@ -53,30 +56,30 @@ export function unitId(text: string): string {
   return fingerprint(normalized(text));
 }
 
-/** The day of the week and a space, without which "next Friday" cannot be made a date. */
+/** The day of the week, followed by a space. The model needs it to turn "next Friday" into a date. */
 function weekday(time: string): string {
   const name = WEEKDAYS[new Date(time.slice(0, 10)).getUTCDay()];
   return name ? `${name} ` : "";
 }
 
-function sessionUnits({ turns }: Session): Unit[] {
+function sessionUnits({ turns }: Session): SourceUnit[] {
   return turns.flatMap((turn, index) => {
     const { id, role, text, time, work } = turn;
     if (isEcho(turn) || text.trim() === "" || (role === "user" && BARE_COMMAND.test(text))) return [];
     const label = `${role === "user" ? "User" : "Assistant"}, ${weekday(time)}${time.slice(0, 16).replace("T", " ")}`;
-    const said = { id, label, text, isUsers: role === "user", day: time.slice(0, 10) };
+    const spoken = { id, label, text, isFromUser: role === "user", day: time.slice(0, 10) };
     const next = turns[index + 1];
-    if (work.length === 0 || (next && isEcho(next))) return [said];
-    return [said, { ...said, id: `${id}w`, label: "Work done", text: work.join("\n"), isUsers: false }];
+    if (work.length === 0 || (next && isEcho(next))) return [spoken];
+    return [spoken, { ...spoken, id: `${id}w`, label: "Work done", text: work.join("\n"), isFromUser: false }];
   });
 }
 
-function realDay(day: string | undefined): string | undefined {
+function validDay(day: string | undefined): string | undefined {
   return day && new Date(day).toJSON()?.startsWith(day) ? day : undefined;
 }
 
 /** The source in a file. One that is missing, or is not text, has no units. */
-export function readSource(home: Home, path: string): Source {
+export function readSource(home: Home, path: string): CompileSource {
   const session = path.startsWith(`${LAYOUT.sessions}/`) && readSession(home, path);
   if (session) {
     const began = session.started.slice(0, 16).replace("T", "-").replace(":", "");
@@ -89,15 +92,15 @@ export function readSource(home: Home, path: string): Source {
         id: unitId(text),
         label: `Lesson ${id}`,
         text,
-        isUsers: true,
-        day: realDay(dayInName(path)),
+        isFromUser: true,
+        day: validDay(dayInName(path)),
       }));
     return { kind: "lesson", path, untrusted: false, began: began ?? "", units };
   }
   const { fields, body } = parseNote(readIfText(home, path) ?? "", path);
-  const [untrusted, text, day] = [isUntrusted(fields), body.trim(), realDay(dayIn(fields.created) ?? dayInName(path))];
+  const [untrusted, text, day] = [isUntrusted(fields), body.trim(), validDay(dayIn(fields.created) ?? dayInName(path))];
   const label = ["Note", day && weekday(day) + day, textField(fields.title), textField(fields.source)].filter(Boolean)
     .join(", ");
-  const units = text === "" ? [] : [{ id: unitId(text), label, text, isUsers: !untrusted, day }];
+  const units = text === "" ? [] : [{ id: unitId(text), label, text, isFromUser: !untrusted, day }];
   return { kind: "note", path, untrusted, began: began ?? day ?? "", units };
 }

@@ -1,8 +1,8 @@
 /** How much there is to compile. @module */
 import type { Home } from "../../home/home.ts";
-import { readLeases } from "./leases.ts";
-import { type Pending, readProgress } from "./progress.ts";
 import { pagePaths } from "../pages/list.ts";
+import { readLeases } from "./leases.ts";
+import { type PendingSource, readProgress } from "./progress.ts";
 
 /** What `compile_status` gives. */
 export interface CompileStatus {
@@ -21,7 +21,7 @@ export interface CompileStatus {
 /** A home's compile status. It changes nothing but derived files. */
 export async function compileStatus(home: Home): Promise<CompileStatus> {
   const { pending, items, lastCompiled } = await readProgress(home);
-  const count = (wanted: Pending["kind"]): number => pending.filter(({ kind }) => kind === wanted).length;
+  const count = (wanted: PendingSource["kind"]): number => pending.filter(({ kind }) => kind === wanted).length;
   return {
     pending: {
       total: pending.length,

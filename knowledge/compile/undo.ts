@@ -1,24 +1,24 @@
-/** Takes a compiled item back. @module */
+/** Reverts a compiled item. @module */
 import { readJson } from "../../home/derived_files.ts";
 import { KevinError } from "../../home/error.ts";
 import { readText } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
-import { refreshCatalogue } from "../pages/catalogue.ts";
-import { recordPath } from "./records.ts";
-import { MAX_UNDO, type UndoData, undoPaths } from "./undo_data.ts";
-import { type Change, transact, withKnowledge } from "../transaction.ts";
 import { mergeTemplate } from "../../home/merge/text.ts";
+import { refreshCatalogue } from "../pages/catalogue.ts";
+import { type FileChange, transact, withKnowledge } from "../transaction.ts";
+import { compileRecordPath } from "./records.ts";
+import { MAX_UNDO, type UndoData, undoPaths } from "./undo_data.ts";
 
 /** The item that was undone, and the pages and lessons that are back as they were. */
-export interface Undone {
+export interface UndoResult {
   item: string;
   restored: string[];
 }
 
 /** The change that reverses `change`. Later edits to other lines of the file are kept. */
-function reversal(home: Home, { path, before, after }: Change, item: string): Change {
+function reversal(home: Home, { path, before, after }: FileChange, item: string): FileChange {
   const current = readText(home, path);
-  if (current === after || current === before || path === recordPath(item)) {
+  if (current === after || current === before || path === compileRecordPath(item)) {
     return { path, before: current, after: before };
   }
   if (current !== undefined && before !== undefined && after !== undefined) {
@@ -32,7 +32,7 @@ function reversal(home: Home, { path, before, after }: Change, item: string): Ch
 }
 
 /** Reverts an item, by default the last one written on this machine. Its material is pending again. */
-export function compileUndo(home: Home, item?: string): Promise<Undone> {
+export function compileUndo(home: Home, item?: string): Promise<UndoResult> {
   return withKnowledge(home, async () => {
     const path = undoPaths(home).findLast((path) => item === undefined || path.endsWith(`-${item}.json`));
     const data = path && readJson<UndoData>(home, path);
@@ -49,7 +49,7 @@ export function compileUndo(home: Home, item?: string): Promise<Undone> {
     await refreshCatalogue(home);
     return {
       item: data.item,
-      restored: data.changes.map(({ path }) => path).filter((path) => path !== recordPath(data.item)),
+      restored: data.changes.map(({ path }) => path).filter((path) => path !== compileRecordPath(data.item)),
     };
   });
 }

@@ -1,8 +1,8 @@
-/** What each of the last items changed, kept on this machine so that it can be taken back. @module */
+/** Keeps the changes of the most recent items on this machine, so that they can be undone. @module */
 import { listFiles, removeFile } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import type { Change } from "../transaction.ts";
+import type { FileChange } from "../transaction.ts";
 
 const FOLDER = `${LAYOUT.local}/undo`;
 
@@ -12,7 +12,7 @@ export const MAX_UNDO = 100;
 /** The content of an undo file. */
 export interface UndoData {
   item: string;
-  changes: Change[];
+  changes: FileChange[];
 }
 
 /** The undo files, oldest first. */
@@ -21,11 +21,11 @@ export function undoPaths(home: Home): string[] {
 }
 
 /** The change that stores an item's undo data. */
-export function undoChange(data: UndoData): Change {
+export function undoChange(data: UndoData): FileChange {
   return { path: `${FOLDER}/${Date.now()}-${data.item}.json`, after: JSON.stringify(data) };
 }
 
-/** Drops the undo data of all but the last items. */
+/** Drops the undo data of all but the last `MAX_UNDO` items. */
 export function pruneUndo(home: Home): void {
   for (const path of undoPaths(home).slice(0, -MAX_UNDO)) removeFile(home, path);
 }

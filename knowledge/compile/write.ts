@@ -2,21 +2,21 @@
 import { KevinError, UsageError } from "../../home/error.ts";
 import { fileInfo } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
-import { refreshCatalogue } from "../pages/catalogue.ts";
-import { endLease, type Lease, readLease } from "./leases.ts";
-import { readProgress } from "./progress.ts";
-import { formatRecord, recordPath } from "./records.ts";
-import { pruneUndo, undoChange } from "./undo_data.ts";
-import { linkableFiles, linkResolver } from "../pages/links.ts";
-import { transact, withKnowledge } from "../transaction.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
 import { clip, oneLine } from "../../home/text.ts";
+import { refreshCatalogue } from "../pages/catalogue.ts";
+import { linkableFiles, linkResolver } from "../pages/links.ts";
+import { transact, withKnowledge } from "../transaction.ts";
+import { endLease, isItemId, type Lease, readLease } from "./leases.ts";
 import { type LessonChange, type LessonPlan, planLesson } from "./lesson_plan.ts";
-import { type PagePlan, planPage, type Writing } from "./page_plan.ts";
+import { type PagePlan, planPage, type WriteContext } from "./page_plan.ts";
 import type { PageChange } from "./page_text.ts";
+import { readProgress } from "./progress.ts";
+import { compileRecordPath, formatRecord } from "./records.ts";
+import { pruneUndo, undoChange } from "./undo_data.ts";
 
 /** The model's answer to an item. */
-export interface Answer {
+export interface CompileAnswer {
   item: string;
   pages?: PageChange[];
   lessons?: LessonChange[];
@@ -24,21 +24,21 @@ export interface Answer {
 }
 
 /** What a write did. */
-export interface Written {
+export interface WriteResult {
   item: string;
   /** Each page, with how many of its lines were replaced. */
   pages: { path: string; created: boolean; replaced: number }[];
-  /** Each lesson now in force, with the start of each that it replaced. */
+  /** Each lesson that the write stored, with the first words of each lesson that it replaced. */
   lessons: { id: string; text: string; replaced: string[] }[];
   skipped?: string;
   /** How many sources are left to compile. */
   remaining: number;
 }
 
-async function openLease(home: Home, item: string): Promise<Lease> {
+async function writableLease(home: Home, item: string): Promise<Lease> {
   const lease = readLease(home, item);
   const refusal = (why: string): KevinError => new KevinError(`Nothing was written: ${why}. Call compile_next.`);
-  if (/^[\w-]{1,40}$/.test(item) && fileInfo(home, recordPath(item))) throw refusal("that item is written already");
+  if (isItemId(item) && fileInfo(home, compileRecordPath(item))) throw refusal("that item is written already");
   if (!lease) throw refusal("that item is not open. Its lease may have run out and gone to another session");
   const { covered } = await readProgress(home);
   for (const { path, units } of lease.sources) {
@@ -50,18 +50,21 @@ async function openLease(home: Home, item: string): Promise<Lease> {
   return lease;
 }
 
-/** Plans every change, and refuses with all that is wrong, so that one more try is enough. */
-async function planAll(writing: Writing, { pages = [], lessons = [] }: Answer): Promise<[PagePlan[], LessonPlan[]]> {
+/** Plans every change. A refusal lists all the problems at once, so that the model needs only one more try. */
+async function planAll(
+  context: WriteContext,
+  { pages = [], lessons = [] }: CompileAnswer,
+): Promise<[PagePlan[], LessonPlan[]]> {
   const problems: string[] = [];
   const planEach = async <T, Plan>(
     list: T[],
     name: (change: T) => string,
-    plan: (writing: Writing, change: T) => Promise<Plan>,
+    plan: (context: WriteContext, change: T) => Promise<Plan>,
   ): Promise<Plan[]> => {
     const plans: Plan[] = [];
     for (const change of list) {
       try {
-        plans.push(await plan(writing, change));
+        plans.push(await plan(context, change));
       } catch (error) {
         if (!(error instanceof KevinError)) throw error;
         problems.push(`${name(change)}: ${error.message.replace(/\.$/, "")}.`);
@@ -82,12 +85,12 @@ async function planAll(writing: Writing, { pages = [], lessons = [] }: Answer): 
   );
   if (problems.length === 0) return [pagePlans, lessonPlans];
   throw new KevinError(
-    await writing.redact(`Nothing was written, and the item is still open.\n- ${problems.join("\n- ")}`),
+    await context.redact(`Nothing was written, and the item is still open.\n- ${problems.join("\n- ")}`),
   );
 }
 
-/** Checks an answer, applies it, and marks as compiled just what its item showed. */
-export async function compileWrite(home: Home, answer: Answer): Promise<Written> {
+/** Checks an answer, applies it, and marks exactly the material that its item showed as compiled. */
+export async function compileWrite(home: Home, answer: CompileAnswer): Promise<WriteResult> {
   const { item, pages = [], lessons = [] } = answer;
   const redact = await loadRedactor(home, "store");
   const skipped = oneLine(await redact(answer.skip ?? "")) || undefined;
@@ -95,7 +98,7 @@ export async function compileWrite(home: Home, answer: Answer): Promise<Written>
     throw new UsageError("Give either changes, in `pages` or `lessons`, or `skip` with why nothing is worth keeping.");
   }
   return withKnowledge(home, async () => {
-    const lease = await openLease(home, item);
+    const lease = await writableLease(home, item);
     const resolve = linkResolver([...linkableFiles(home), ...pages.map(({ path }) => path)]);
     const [pagePlans, lessonPlans] = await planAll({ home, lease, redact, resolve }, answer);
     const record = formatRecord({
@@ -109,21 +112,21 @@ export async function compileWrite(home: Home, answer: Answer): Promise<Written>
       skipped,
     });
     const changes = [...[...pagePlans, ...lessonPlans].flatMap(({ changes }) => changes), {
-      path: recordPath(item),
+      path: compileRecordPath(item),
       after: record,
     }];
     transact(home, [...changes, undoChange({ item, changes })]);
     endLease(home, item);
     pruneUndo(home);
     await refreshCatalogue(home);
-    const start = async (text: string): Promise<string> => clip(oneLine(await redact(text)), 80);
+    const preview = async (text: string): Promise<string> => clip(oneLine(await redact(text)), 80);
     return {
       item,
       pages: pagePlans.map(({ record: { path, created }, replaced }) => ({ path, created, replaced: replaced.length })),
       lessons: await Promise.all(lessonPlans.map(async ({ lesson, retired }) => ({
         id: lesson.id,
-        text: await start(lesson.text),
-        replaced: await Promise.all(retired.map(({ text }) => start(text))),
+        text: await preview(lesson.text),
+        replaced: await Promise.all(retired.map(({ text }) => preview(text))),
       }))),
       skipped,
       remaining: (await readProgress(home)).pending.length,

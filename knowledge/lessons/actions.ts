@@ -1,7 +1,7 @@
 import * as z from "zod";
-import type { Lesson } from "./read.ts";
 import { oneLine } from "../../home/text.ts";
 import { type Action, defineAction } from "../../policy/action.ts";
+import type { Lesson } from "./read.ts";
 
 const MAX_INPUT_BYTES = 64 * 1024;
 

@@ -1,16 +1,20 @@
-/** Lessons: one file each, in force until it moves to `retired/`. Session start reads them, so no YAML here. @module */
+/**
+ * Reads lessons. Each is one file, and is active until it moves to `retired/`. The session-start hook uses this module,
+ * so it must not load the YAML parser.
+ * @module
+ */
 import { KevinError, UsageError } from "../../home/error.ts";
 import { fileInfo, listFiles, readText } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
 import { timeZone } from "../../home/identity.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import { dayInName, stamp, stem } from "../raw_names.ts";
+import { dayInName, stem, timePrefix } from "../raw_names.ts";
 
 /** Where a lesson goes once it is merged into another or withdrawn. */
-export const RETIRED = `${LAYOUT.lessons}/retired`;
+export const RETIRED_FOLDER = `${LAYOUT.lessons}/retired`;
 
 /** The longest lesson, in characters. */
-export const MAX_LESSON = 2000;
+export const MAX_LESSON_LENGTH = 2000;
 
 /** A correction or preference. */
 export interface Lesson {
@@ -20,15 +24,17 @@ export interface Lesson {
   text: string;
 }
 
-/** The paths of the lessons in force, newest first. One written by hand counts from when it was last saved. */
+/**
+ * The paths of the active lessons, newest first. A file with no date in its name is ordered by its modification time.
+ */
 export function lessonPaths(home: Home): string[] {
-  const order = (path: string): string => {
+  const sortKey = (path: string): string => {
     if (dayInName(path)) return path.slice(path.lastIndexOf("/") + 1);
     const saved = Temporal.Instant.fromEpochMilliseconds(fileInfo(home, path)?.mtime?.getTime() ?? 0);
-    return stamp(saved.toZonedDateTimeISO(timeZone(home)));
+    return timePrefix(saved.toZonedDateTimeISO(timeZone(home)));
   };
-  return listFiles(home, LAYOUT.lessons).filter((path) => !path.startsWith(`${RETIRED}/`))
-    .map((path) => ({ path, key: order(path) })).sort((a, b) => a.key < b.key ? 1 : -1).map(({ path }) => path);
+  return listFiles(home, LAYOUT.lessons).filter((path) => !path.startsWith(`${RETIRED_FOLDER}/`))
+    .map((path) => ({ path, key: sortKey(path) })).sort((a, b) => a.key < b.key ? 1 : -1).map(({ path }) => path);
 }
 
 /** The lesson in a file. A file that is missing, empty or marked as outside text holds none. */
@@ -40,7 +46,9 @@ function readLesson(home: Home, path: string): Lesson | undefined {
   return { id: stem(path), path, text };
 }
 
-/** The lessons in these files, read as they are asked for. `onUnreadable` hears of each file that is not text. */
+/**
+ * Reads the lessons in these files lazily. `onUnreadable` gets the message for each file that cannot be read as text.
+ */
 export function* readLessons(home: Home, paths: string[], onUnreadable?: (why: string) => void): Generator<Lesson> {
   for (const path of paths) {
     try {
@@ -53,7 +61,9 @@ export function* readLessons(home: Home, paths: string[], onUnreadable?: (why: s
   }
 }
 
-/** The lesson in force that has this id or path, or whose id ends so. */
+/**
+ * The one active lesson that has this id or path, or whose id ends with `-<name>`. Throws if there is not exactly one.
+ */
 export function findLesson(home: Home, name: string): Lesson {
   const wanted = stem(name);
   const found = lessonPaths(home).filter((path) => stem(path) === wanted || stem(path).endsWith(`-${wanted}`));

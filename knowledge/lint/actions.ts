@@ -3,7 +3,7 @@ import { counted } from "../../home/text.ts";
 import { type Action, defineAction } from "../../policy/action.ts";
 import type { LintReport } from "./lint.ts";
 
-const PROBLEMS_A_REPLY = 40;
+const PROBLEMS_PER_REPLY = 40;
 
 const description = "Check knowledge for broken links, orphans, missing sources, bad frontmatter and budgets.";
 const fix = z.boolean().optional().describe("mend what needs no judgement");
@@ -20,13 +20,16 @@ function print({ errors, warnings, fixed, problems }: LintReport): string {
   ].join("\n");
 }
 
-/** Lint's command, which fails on an error as linters do, and its tool, for which a finding is no failure. */
+/**
+ * The lint command and tool. The command exits with 1 when it finds an error, and the tool reports it as a normal
+ * result.
+ */
 export const LINT_ACTIONS: Action[] = [
   defineAction({
     command: "lint",
     description,
     input: z.object({ fix }),
-    // So that the agent's shell can run it. There `--fix` refuses by itself.
+    // The command counts as a read so that the agent's shell can run it. `lint` itself refuses `--fix` there.
     effect: "read",
     run: async (options, { home }): Promise<LintReport> => (await import("./lint.ts")).lint(home, options),
     print,
@@ -38,7 +41,7 @@ export const LINT_ACTIONS: Action[] = [
     input: z.object({ fix, offset: z.int().min(0).optional() }),
     effect: "change",
     async run(options, { home }): Promise<LintReport> {
-      return (await import("./lint.ts")).lint(home, { ...options, limit: PROBLEMS_A_REPLY });
+      return (await import("./lint.ts")).lint(home, { ...options, limit: PROBLEMS_PER_REPLY });
     },
     print,
   }),

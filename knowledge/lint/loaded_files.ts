@@ -1,16 +1,19 @@
 /** Checks the files that every session loads. @module */
 import { readIfText } from "../../home/derived_files.ts";
 import type { Home } from "../../home/home.ts";
-import { LOADED_BUDGETS } from "../budgets.ts";
-import { catalogueUpdate } from "../pages/catalogue.ts";
-import { withoutCode } from "../pages/links.ts";
 import { INDEXES, LAYOUT } from "../../home/layout.ts";
 import { withoutImports } from "../../home/text.ts";
-import type { Finding } from "./problem.ts";
+import { LOADED_BUDGETS } from "../budgets.ts";
+import { catalogueIfStale } from "../pages/catalogue.ts";
+import { withoutCode } from "../pages/links.ts";
+import type { LintFinding } from "./problem.ts";
 
 const GENERATED: string[] = [LAYOUT.catalogue, LAYOUT.taskSummary];
 
-/** Where an `@` outside code starts a path. In the files that the user writes, a mere `@handle` is let be. */
+/**
+ * Finds each `@path` outside code that Claude Code would import. A bare `@handle` counts only in an index, and not in
+ * the files that the user writes.
+ */
 function importsIn(text: string, path: string): RegExpExecArray[] {
   const prose = withoutCode(text);
   return [...prose.matchAll(/@[\w~./][^\s@]*/g)].filter(({ 0: word, index }) => {
@@ -20,30 +23,30 @@ function importsIn(text: string, path: string): RegExpExecArray[] {
   });
 }
 
-function checkFile(path: string, budget: number, text: string): Finding[] {
-  const mend = (current: string): string =>
+function checkFile(path: string, budget: number, text: string): LintFinding[] {
+  const repair = (current: string): string =>
     importsIn(current, path).reduceRight(
       (result, { index }) => result.slice(0, index) + withoutImports("@") + result.slice(index + 1),
       current,
     );
-  const findings = importsIn(text, path).map(({ 0: word, index }): Finding => ({
+  const findings = importsIn(text, path).map(({ 0: word, index }): LintFinding => ({
     kind: "import",
     severity: "error",
     path,
     line: text.slice(0, index).split("\n").length,
     message: `${word} makes Claude Code load that file into every session. Put it in backticks.`,
-    mend,
+    repair,
   }));
   const { length } = text.replaceAll("\r\n", "\n").trim();
   if (length <= budget) return findings;
-  const way = GENERATED.includes(path) ? "It is generated: delete it." : "Move detail to a page.";
-  const message = `Every session loads its ${length} characters, and its budget is ${budget}. ${way}`;
+  const advice = GENERATED.includes(path) ? "It is generated: delete it." : "Move detail to a page.";
+  const message = `Every session loads its ${length} characters, and its budget is ${budget}. ${advice}`;
   return [...findings, { kind: "over-budget", severity: "error", path, message }];
 }
 
-/** Budgets, `@path` imports, and whether the catalogue matches the pages. */
-export async function checkLoadedFiles(home: Home): Promise<Finding[]> {
-  const update = await catalogueUpdate(home);
+/** Checks size budgets, `@path` imports, and whether the catalogue matches the pages. */
+export async function checkLoadedFiles(home: Home): Promise<LintFinding[]> {
+  const update = await catalogueIfStale(home);
   const findings = Object.entries(LOADED_BUDGETS).filter(([path]) => path !== LAYOUT.catalogue)
     .flatMap(([path, budget]) => checkFile(path, budget, readIfText(home, path) ?? ""));
   if (update === undefined) return findings;
@@ -53,6 +56,6 @@ export async function checkLoadedFiles(home: Home): Promise<Finding[]> {
     severity: "error",
     path: LAYOUT.catalogue,
     message,
-    mend: () => update,
+    repair: () => update,
   }];
 }

@@ -3,52 +3,56 @@ import { KevinError } from "../../home/error.ts";
 import { readText } from "../../home/files.ts";
 import { FrontmatterError, parseMarkdown, withFields } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
+import { IDENTITY_STACK, LAYOUT } from "../../home/layout.ts";
+import { slug } from "../../home/text.ts";
 import { PAGE_BUDGET } from "../budgets.ts";
 import { sourceKey } from "../compile/sources.ts";
 import { retiredPath } from "../lessons/changes.ts";
-import { type Link, linkableFiles, linkResolver, linksIn, type Resolve } from "../pages/links.ts";
-import { mendMerged } from "../pages/merge_repair.ts";
 import { isUntrusted, parseNote } from "../notes/notes.ts";
-import { parsePage, sourcesOf, textField } from "../pages/page.ts";
+import { type Link, linkableFiles, type LinkResolver, linkResolver, linksIn } from "../pages/links.ts";
 import { isCompiledPage, pagePaths } from "../pages/list.ts";
+import { mendMerged } from "../pages/merge_repair.ts";
+import { parsePage, sourcesOf, textField } from "../pages/page.ts";
 import { stem } from "../raw_names.ts";
-import { IDENTITY_STACK, LAYOUT } from "../../home/layout.ts";
-import { slug } from "../../home/text.ts";
-import type { Finding } from "./problem.ts";
+import type { LintFinding } from "./problem.ts";
 
-/** What the checks know of the home as a whole. */
-interface Survey {
-  resolve: Resolve;
+/** Lookups over all the home's files, built once for every check. */
+interface FileLookup {
+  resolve: LinkResolver;
   /** The `sourceKey` of every file. */
   keys: Set<string>;
   /** Pages by the `slug` of their name, for a link that differs from it only in spaces or punctuation. */
   bySlug: Map<string, string[]>;
 }
 
-function brokenLink(path: string, { text, target, line }: Link, { bySlug }: Survey): Finding {
-  const [meant, rival] = bySlug.get(slug(stem(target), "")) ?? [];
-  const cure = meant && !rival && text.startsWith("[[") ? text.replace(target, () => stem(meant)) : undefined;
+function brokenLink(path: string, { text, target, line }: Link, { bySlug }: FileLookup): LintFinding {
+  const [match, secondMatch] = bySlug.get(slug(stem(target), "")) ?? [];
+  const corrected = match && !secondMatch && text.startsWith("[[")
+    ? text.replace(target, () => stem(match))
+    : undefined;
   return {
     kind: "broken-link",
     severity: "error",
     path,
     line,
     message: `No file answers to [[${target}]]. ${
-      cure ? `It may mean ${cure}.` : "Write that page, or drop the link."
+      corrected ? `It may mean ${corrected}.` : "Write that page, or drop the link."
     }`,
-    mend: cure === undefined ? undefined : (current) => current.replaceAll(text, () => cure),
+    repair: corrected === undefined ? undefined : (current) => current.replaceAll(text, () => corrected),
   };
 }
 
-function checkCompiledPage(path: string, text: string, { resolve, keys }: Survey): Finding[] {
+function checkCompiledPage(path: string, text: string, { resolve, keys }: FileLookup): LintFinding[] {
   const page = parsePage(text, path);
-  const findings: Finding[] = [];
-  const warn = (kind: Finding["kind"], message: string, more?: Partial<Finding>): unknown =>
+  const findings: LintFinding[] = [];
+  const warn = (kind: LintFinding["kind"], message: string, more?: Partial<LintFinding>): unknown =>
     findings.push({ kind, severity: "warning", path, message, ...more });
-  if (mendMerged(text) !== text) warn("frontmatter", "A merge doubled part of its frontmatter.", { mend: mendMerged });
+  if (mendMerged(text) !== text) {
+    warn("frontmatter", "A merge doubled part of its frontmatter.", { repair: mendMerged });
+  }
   if (!textField(page.fields.title)) {
     const title = /^# +(.+)/m.exec(page.body)?.[1] ?? stem(path);
-    warn("frontmatter", "It has no `title`.", { mend: (current) => withFields(current, { title }, path) });
+    warn("frontmatter", "It has no `title`.", { repair: (current) => withFields(current, { title }, path) });
   }
   if (!textField(page.fields.summary)) warn("frontmatter", "It has no `summary` for the catalogue. Add one sentence.");
   if (sourcesOf(page).length === 0) warn("missing-source", "It names no source. If you wrote it, add `sources: me`.");
@@ -70,24 +74,24 @@ function checkCompiledPage(path: string, text: string, { resolve, keys }: Survey
   return findings;
 }
 
-function unreadable(path: string, error: unknown): Finding {
+function unreadable(path: string, error: unknown): LintFinding {
   if (!(error instanceof KevinError)) throw error;
   const base = { kind: "frontmatter", severity: "error", path } as const;
   if (!(error instanceof FrontmatterError)) return { ...base, message: error.message };
   return { ...base, line: error.line, message: `Its frontmatter cannot be read: ${error.reason}.` };
 }
 
-/** Links, orphans, sources and frontmatter. */
-export function checkPages(home: Home): Finding[] {
+/** Checks links, orphans, sources and frontmatter. */
+export function checkPages(home: Home): LintFinding[] {
   const [files, pages] = [linkableFiles(home), pagePaths(home)];
-  const survey: Survey = {
+  const lookup: FileLookup = {
     resolve: linkResolver(files),
     keys: new Set(files.map(sourceKey)),
     bySlug: Map.groupBy(pages, (path) => slug(stem(path), path)),
   };
   const within = (...folders: string[]): string[] =>
     files.filter((path) => path.endsWith(".md") && folders.some((folder) => path.startsWith(`${folder}/`)));
-  const findings: Finding[] = [];
+  const findings: LintFinding[] = [];
   const linked = new Set<string>();
   const visit = (paths: string[], check: (path: string, text: string) => void): void => {
     for (const path of paths) {
@@ -98,24 +102,25 @@ export function checkPages(home: Home): Finding[] {
       }
     }
   };
-  /** Notes where a file's links lead, and gives those that lead nowhere. */
-  const follow = (path: string, text: string): Link[] =>
-    // A replaced line may well name a page that has gone since.
+  /** Records which files a file links to, and returns its broken links. */
+  const followLinks = (path: string, text: string): Link[] =>
+    // Replaced lines are skipped, because they may link to a page that has since been deleted.
     linksIn(text.replace(/^- Until .*~~\s*?$/gm, "")).filter(({ target }) => {
-      const found = survey.resolve(target, path);
+      const found = lookup.resolve(target, path);
       for (const other of found) if (other !== path) linked.add(other);
       return found.length === 0;
     });
   visit([...pages, LAYOUT.memory], (path, text) => {
-    findings.push(...follow(path, text).map((link) => brokenLink(path, link, survey)));
-    // A link from the memory index would put a name that outside text chose into every session.
+    findings.push(...followLinks(path, text).map((link) => brokenLink(path, link, lookup)));
+    // An untrusted page is never reported as an orphan. Linking it from the memory index would put a name that outside
+    // text chose into every session.
     if (isUntrusted(parseNote(text, path).fields)) linked.add(path);
-    if (isCompiledPage(path)) findings.push(...checkCompiledPage(path, text, survey));
+    if (isCompiledPage(path)) findings.push(...checkCompiledPage(path, text, lookup));
     else parseMarkdown(text, path);
   });
-  visit([...IDENTITY_STACK, ...within(LAYOUT.projects)], follow);
+  visit([...IDENTITY_STACK, ...within(LAYOUT.projects)], followLinks);
   visit(within(LAYOUT.inbox, LAYOUT.lessons), (path, text) => parseMarkdown(text, path));
   const message = "Nothing links to it. Link it from a related page, or from the memory index.";
   const orphans = pages.filter((path) => isCompiledPage(path) && !linked.has(path));
-  return [...findings, ...orphans.map((path): Finding => ({ kind: "orphan", severity: "warning", path, message }))];
+  return [...findings, ...orphans.map((path): LintFinding => ({ kind: "orphan", severity: "warning", path, message }))];
 }

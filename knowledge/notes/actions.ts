@@ -1,6 +1,6 @@
 import * as z from "zod";
-import type { SavedNote } from "./notes.ts";
 import { type Action, defineAction } from "../../policy/action.ts";
+import type { SavedNote } from "./notes.ts";
 
 /** The command and tool that store a note. */
 export const CAPTURE_ACTIONS: Action[] = [
@@ -22,7 +22,7 @@ export const CAPTURE_ACTIONS: Action[] = [
     joinsWords: true,
     effect: "add",
     alwaysLoad: true,
-    run: async (input, call): Promise<SavedNote> => (await import("./capture.ts")).capture(input, call),
+    run: async (input, call): Promise<SavedNote> => (await import("./capture.ts")).captureNote(input, call),
     print: ({ path, duplicate, untrusted }) =>
       `${duplicate ? "Already saved" : "Saved"}${untrusted ? " as outside text" : ""}: ${path}`,
   }),

@@ -5,7 +5,10 @@ import { parseHTML } from "linkedom";
 import Turndown from "turndown";
 import { KevinError } from "../../home/error.ts";
 
-/** Readability's time grows faster than a page's size and depth. The longest real articles have a third of this. */
+/**
+ * Readability's running time grows faster than a page's size and depth. The longest real articles reach a third of
+ * these limits.
+ */
 const MAX_ELEMENTS = 100_000;
 const MAX_DEPTH = 200;
 
@@ -23,7 +26,10 @@ function checkSize(document: Dom): void {
   }
 }
 
-/** A page's title and article. Links are made absolute against `url`, and images, which load from afar, become their text. */
+/**
+ * A page's title and article. Links are made absolute against `url`. Images are replaced by their alt text, so that
+ * opening the note loads nothing from the network.
+ */
 export function articleOf(html: string, url?: string): { title?: string; text: string } {
   // linkedom does not supply the elements that HTML lets a page leave out.
   const { document }: Dom = parseHTML(

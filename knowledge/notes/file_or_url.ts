@@ -9,7 +9,7 @@ import { typedPath } from "../../home/places.ts";
 import { textField } from "../pages/page.ts";
 import { isUntrusted, MAX_NOTE_BYTES, type NewNote, parseNote } from "./notes.ts";
 
-const TIME_LIMIT_SECONDS = 30;
+const TIMEOUT_SECONDS = 30;
 const TOO_LARGE = `it is over ${MAX_NOTE_BYTES >> 20} MiB`;
 
 async function fromHtml(html: string, url?: string): Promise<{ title?: string; text: string }> {
@@ -46,7 +46,7 @@ export async function noteFromFile(home: Home, typed: string, isOwn: boolean): P
 async function download(url: URL): Promise<{ text: string; type: string; url: string }> {
   const response = await fetch(url, {
     headers: { accept: "text/html, text/markdown, text/plain;q=0.9, */*;q=0.1" },
-    signal: AbortSignal.timeout(TIME_LIMIT_SECONDS * 1000),
+    signal: AbortSignal.timeout(TIMEOUT_SECONDS * 1000),
   });
   const type = response.headers.get("content-type")?.toLowerCase() ?? "text/html";
   if (!response.ok || !/^text\/|^application\/(?:[\w.-]+\+)?(?:json|xml)/.test(type)) {
@@ -75,9 +75,9 @@ export async function noteFromUrl(typed: string): Promise<NewNote> {
     url.username = url.password = "";
     return { ...note, source: url.href, untrusted: true };
   } catch (error) {
-    const isLate = error instanceof DOMException && error.name === "TimeoutError";
-    const why = isLate
-      ? `it took over ${TIME_LIMIT_SECONDS} seconds`
+    const isTimeout = error instanceof DOMException && error.name === "TimeoutError";
+    const why = isTimeout
+      ? `it took over ${TIMEOUT_SECONDS} seconds`
       : messageOf((error as Error).cause ?? error).split(": ").at(-1);
     throw new KevinError(`Cannot capture the page at ${url.host}: ${why}. Save its text to a file and capture that.`);
   }

@@ -5,7 +5,7 @@ import { formatMarkdown, type Markdown, parseMarkdown, withFields } from "../../
 import type { Home } from "../../home/home.ts";
 import { now } from "../../home/identity.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import { contentSuffix, normalized, rawName } from "../raw_names.ts";
+import { contentSuffix, normalized, rawFileName } from "../raw_names.ts";
 import { withKnowledge } from "../transaction.ts";
 
 /** The largest note. */
@@ -30,12 +30,15 @@ export interface SavedNote {
   untrusted: boolean;
 }
 
-/** Whether frontmatter marks its file as outside text. Any value but a plain no does. */
+/** Whether frontmatter marks its file as outside text. Any value of `untrusted` other than `false` or `no` does. */
 export function isUntrusted({ untrusted = false }: Markdown["fields"]): boolean {
   return !/^(?:false|no)$/i.test(String(untrusted));
 }
 
-/** A note's fields and body. One whose frontmatter is broken is all body, and its mark still counts. */
+/**
+ * A note's fields and body. If the frontmatter is broken, the whole text is the body, and an `untrusted:` line still
+ * marks it as outside text.
+ */
 export function parseNote(text: string, path: string): Markdown {
   try {
     return parseMarkdown(text, path);
@@ -51,18 +54,21 @@ export function sameNote(home: Home, text: string): string | undefined {
     .find((path) => normalized(parseNote(readText(home, path) ?? "", path).body) === normalized(text));
 }
 
-/** Stores a note, unless one with the same text is there. `isVouched` lifts the outside mark from that one. */
-export function saveNote(home: Home, note: NewNote, isVouched = false): Promise<SavedNote> {
+/**
+ * Writes a note, unless one with the same text exists. With `isUsersOwn`, that existing note loses its `untrusted`
+ * mark.
+ */
+export function writeNote(home: Home, note: NewNote, isUsersOwn = false): Promise<SavedNote> {
   const { text, title, source, untrusted, time = now(home) } = note;
   return withKnowledge(home, () => {
     const same = sameNote(home, text);
     if (same) {
       const stored = readText(home, same) ?? "";
       const isMarked = isUntrusted(parseNote(stored, same).fields);
-      if (isMarked && isVouched) writeText(home, same, withFields(stored, { untrusted: undefined }, same));
-      return { path: same, duplicate: true, untrusted: isMarked && !isVouched };
+      if (isMarked && isUsersOwn) writeText(home, same, withFields(stored, { untrusted: undefined }, same));
+      return { path: same, duplicate: true, untrusted: isMarked && !isUsersOwn };
     }
-    const path = `${LAYOUT.inbox}/${rawName(time, title ?? text, text)}`;
+    const path = `${LAYOUT.inbox}/${rawFileName(time, title ?? text, text)}`;
     const created = time.toString({ timeZoneName: "never", smallestUnit: "second" });
     const fields = { title, created, source, untrusted: untrusted || undefined };
     writeText(home, path, formatMarkdown({ fields, body: `${text}\n` }));

@@ -9,11 +9,11 @@ import { listPages, type PageEntry, USER_PAGES } from "./list.ts";
 const HEADING = "# Knowledge\n\n";
 const INTRODUCTION = `Pages in \`${LAYOUT.knowledge}/\`. This list is generated: edit the pages instead.\n\n`;
 
-/** Room for the lines that say what is left out. */
-const RESERVE = 200;
+/** The characters reserved for the closing line, which counts the pages that are not listed. */
+const FOOTER_ROOM = 200;
 
 /** Pages about the user come first, in at most this many lines. */
-const USER_LINES = 12;
+const MAX_USER_LINES = 12;
 
 function entryLine({ path, title, summary, updated }: PageEntry): string {
   const name = oneLine(path.slice(LAYOUT.knowledge.length + 1, -".md".length));
@@ -24,12 +24,12 @@ function entryLine({ path, title, summary, updated }: PageEntry): string {
 function catalogueOf(pages: PageEntry[]): string {
   if (pages.length === 0) return `${HEADING}No pages yet.\n`;
   const trusted = pages.filter(({ untrusted }) => !untrusted);
-  const aboutUser = trusted.filter(({ path }) => path.startsWith(`${USER_PAGES}/`)).slice(0, USER_LINES);
+  const aboutUser = trusted.filter(({ path }) => path.startsWith(`${USER_PAGES}/`)).slice(0, MAX_USER_LINES);
   let text = HEADING + INTRODUCTION;
   let older = trusted.length;
   for (const page of new Set([...aboutUser, ...trusted])) {
     const line = entryLine(page);
-    if (text.length + line.length > LOADED_BUDGETS[LAYOUT.catalogue]! - RESERVE) break;
+    if (text.length + line.length > LOADED_BUDGETS[LAYOUT.catalogue]! - FOOTER_ROOM) break;
     text += line;
     older--;
   }
@@ -39,14 +39,14 @@ function catalogueOf(pages: PageEntry[]): string {
   return unlisted ? `${text.trimEnd()}\n\nNot listed: ${unlisted}. \`recall\` finds them.\n` : text;
 }
 
-/** What the catalogue should say, if it says something else. */
-export async function catalogueUpdate(home: Home): Promise<string | undefined> {
+/** The text that the catalogue should have, or `undefined` when it already has it. */
+export async function catalogueIfStale(home: Home): Promise<string | undefined> {
   const wanted = catalogueOf(await listPages(home));
   return wanted === readIfText(home, LAYOUT.catalogue) ? undefined : wanted;
 }
 
-/** Brings the catalogue up to date with the pages. */
-export async function refreshCatalogue(home: Home): Promise<void> {
-  const text = await catalogueUpdate(home);
-  if (text !== undefined) writeDerived(home, LAYOUT.catalogue, text);
+/** Brings the catalogue up to date with the pages, and says whether it now is. */
+export async function refreshCatalogue(home: Home): Promise<boolean> {
+  const text = await catalogueIfStale(home);
+  return text === undefined || writeDerived(home, LAYOUT.catalogue, text);
 }

@@ -4,13 +4,15 @@ import type { Home } from "../../home/home.ts";
 import { timeZone } from "../../home/identity.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
 import { clip, oneLine } from "../../home/text.ts";
-import { mendMerged } from "./merge_repair.ts";
 import { isUntrusted, parseNote } from "../notes/notes.ts";
-import { dayIn, textField } from "./page.ts";
-import type { PageEntry } from "./list.ts";
 import { stem } from "../raw_names.ts";
+import type { PageEntry } from "./list.ts";
+import { mendMerged } from "./merge_repair.ts";
+import { dayIn, textField } from "./page.ts";
 
-/** A function that describes any markdown file, whatever the state of its frontmatter. */
+/**
+ * Returns a function that gives the redacted entry of any markdown file, even one with missing or broken frontmatter.
+ */
 export async function pageDescriber(home: Home): Promise<(path: string) => Promise<PageEntry>> {
   const [redact, zone] = [await loadRedactor(home, "show"), timeZone(home)];
   return async (path) => {

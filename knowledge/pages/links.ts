@@ -9,14 +9,14 @@ const LINK = /\[\[([^[\]\n]{1,500})\]\]|\]\((?:<([^<>\n]{1,500})>|([^()\s]{1,500
 
 /** A link to another file. */
 export interface Link {
-  /** As it is written. */
+  /** The whole link, as it is written. */
   text: string;
   /** The name or path in it, without heading or label. */
   target: string;
   line: number;
 }
 
-/** Markdown with its code blanked out. Everything else keeps its place. */
+/** Markdown with its code replaced by spaces, so that offsets and line numbers do not change. */
 export function withoutCode(markdown: string): string {
   const blank = (text: string): string => " ".repeat(text.length);
   let fence: string | undefined;
@@ -55,10 +55,10 @@ export function linkableFiles(home: Home): string[] {
 }
 
 /** Gives the files that a link in the file `from` can mean. */
-export type Resolve = (target: string, from: string) => string[];
+export type LinkResolver = (target: string, from: string) => string[];
 
 /** Resolves links among these files: by relative path, or by the end of a path, in any case, with or without `.md`. */
-export function linkResolver(files: string[]): Resolve {
+export function linkResolver(files: string[]): LinkResolver {
   const key = (path: string): string => path.normalize("NFC").toLowerCase().replace(/\.md$/, "");
   const name = (path: string): string => key(path.slice(path.lastIndexOf("/") + 1));
   const byName = Map.groupBy(files, name);

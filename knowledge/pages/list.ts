@@ -1,12 +1,16 @@
-/** The home's pages: all markdown under `knowledge/` but raw material and the indexes. No YAML is loaded here. @module */
+/**
+ * Lists the home's pages: all markdown under `knowledge/` except raw material and the indexes. The session-start hook
+ * uses this module, so the YAML parser is loaded only when a page must be read.
+ * @module
+ */
 import { entries } from "../../home/disk.ts";
 import { listFiles, locate } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import { changeStamp, perFile, rulesStamp } from "../cache.ts";
+import { cachePerFile } from "../cache.ts";
 
 /** Sessions, notes and lessons as they came in. */
-export const RAW = `${LAYOUT.knowledge}/raw`;
+export const RAW_FOLDER = `${LAYOUT.knowledge}/raw`;
 
 /** Pages about the user. */
 export const USER_PAGES = `${LAYOUT.knowledge}/user`;
@@ -14,10 +18,13 @@ export const USER_PAGES = `${LAYOUT.knowledge}/user`;
 /** Pages about everything else. */
 export const CONCEPT_PAGES = `${LAYOUT.knowledge}/concepts`;
 
-/** Where lines go that a compile takes out of the memory index, which has no room for them. */
+/**
+ * The file that keeps the lines which a compile removes from the memory index. The index has no room for its own
+ * history.
+ */
 export const MEMORY_HISTORY = `${LAYOUT.knowledge}/memory/replaced.md`;
 
-/** What is listed of a page. */
+/** A page as the catalogue and the dashboard list it. */
 export interface PageEntry {
   path: string;
   title: string;
@@ -37,18 +44,17 @@ export function isCompiledPage(path: string): boolean {
 export function pagePaths(home: Home): string[] {
   return entries(locate(home, LAYOUT.knowledge, "read")).flatMap(({ name, isDirectory, isFile }) => {
     const path = `${LAYOUT.knowledge}/${name}`;
-    if (name.startsWith(".") || path === RAW || home.denial(`${home.root}/${path}`, "read")) return [];
+    if (name.startsWith(".") || path === RAW_FOLDER || home.denial(`${home.root}/${path}`, "read")) return [];
     return isDirectory ? listFiles(home, path) : isFile && name.endsWith(".md") ? [path] : [];
   }).filter((path) => ![LAYOUT.catalogue, LAYOUT.memory, MEMORY_HISTORY].includes(path));
 }
 
 /** Every page, most recently updated first. Titles and summaries are redacted. Only changed files are opened. */
 export async function listPages(home: Home): Promise<PageEntry[]> {
-  const rules = rulesStamp(home);
   let describe: ((path: string) => Promise<PageEntry>) | undefined;
-  const pages = await perFile(home, "pages", pagePaths(home), async (path) => {
+  const pages = await cachePerFile(home, "pages", pagePaths(home), async (path) => {
     describe ??= await (await import("./entry.ts")).pageDescriber(home);
     return describe(path);
-  }, (path) => rules + changeStamp(home, path));
+  });
   return [...pages.values()].sort((a, b) => a.updated === b.updated ? 0 : a.updated < b.updated ? 1 : -1);
 }

@@ -1,8 +1,12 @@
-/** One page's text: frontmatter, a body of facts, and under `## Replaced` the lines that newer facts pushed out. @module */
-import { parseMarkdown, withFields } from "../../home/frontmatter.ts";
+/**
+ * Reads and writes one page. A page has frontmatter, a body of facts, and under `## Replaced` the lines that newer
+ * facts replaced.
+ * @module
+ */
 import { fingerprint } from "../../home/fingerprint.ts";
-import { mendMerged } from "./merge_repair.ts";
+import { formatMarkdown, parseMarkdown, withFields } from "../../home/frontmatter.ts";
 import { normalized } from "../raw_names.ts";
+import { mendMerged } from "./merge_repair.ts";
 
 const HISTORY_HEADING = "## Replaced";
 const HISTORY_LINE = /^- Until \d{4}-\d\d-\d\d: ~~(.*)~~\s*$/;
@@ -10,10 +14,9 @@ const HISTORY_LINE = /^- Until \d{4}-\d\d-\d\d: ~~(.*)~~\s*$/;
 /** How many replaced lines a page keeps from earlier compiles. Git has the rest. */
 const MAX_HISTORY = 50;
 
-/** A page taken apart. */
-export interface Page {
+export interface ParsedPage {
   fields: Record<string, unknown>;
-  /** Without the replaced lines. */
+  /** The body, without the replaced lines. */
   body: string;
   history: string[];
 }
@@ -29,12 +32,12 @@ export function dayIn(value: unknown): string | undefined {
 }
 
 /** The sources in a page's frontmatter. */
-export function sourcesOf({ fields }: Pick<Page, "fields">): string[] {
+export function sourcesOf({ fields }: Pick<ParsedPage, "fields">): string[] {
   return [fields.sources ?? []].flat(3).map(textField).filter(Boolean);
 }
 
 /** Reads a page. Throws a `FrontmatterError` for frontmatter that is broken by more than a merge. */
-export function parsePage(text: string, path: string): Page {
+export function parsePage(text: string, path: string): ParsedPage {
   const { fields, body } = parseMarkdown(mendMerged(text), path);
   const lines = body.split("\n");
   const history = lines.filter((line) => HISTORY_LINE.test(line));
@@ -42,11 +45,19 @@ export function parsePage(text: string, path: string): Page {
   return { fields, body: rest.join("\n").replace(/^\s*\n/, "").trimEnd(), history: [...new Set(history)] };
 }
 
+/** A page as the model sees and edits it: its title, summary and body, without its sources or replaced lines. */
+export function pageView({ fields: { title, summary }, body }: ParsedPage): string {
+  const text = `${body.replaceAll("\u200B@", "@")}\n`;
+  return title === undefined && summary === undefined
+    ? text
+    : formatMarkdown({ fields: { title, summary }, body: `\n${text}` });
+}
+
 /**
  * A page's text with this body and history, and with these fields changed. The rest of its frontmatter, and its
  * line ends, stay as they are.
  */
-export function rewritePage(text: string, path: string, { fields, body, history }: Page): string {
+export function rewritePage(text: string, path: string, { fields, body, history }: ParsedPage): string {
   let plain = mendMerged(text).replaceAll("\r\n", "\n");
   const known = parseMarkdown(plain, path).fields;
   const changed = Object.entries(fields).filter(([key, value]) => JSON.stringify(known[key]) !== JSON.stringify(value));
@@ -68,8 +79,11 @@ function factOf(line: string): string {
   return normalized(text.replaceAll("\u200B", ""));
 }
 
-/** Identifies a line in a compile's record, also once it is replaced, without holding its text. */
-export function linePrint(line: string): string {
+/**
+ * Identifies a line in a compile record without storing its text. It stays the same when the line moves under `##
+ * Replaced`.
+ */
+export function lineFingerprint(line: string): string {
   return fingerprint(factOf(line));
 }
 
@@ -79,14 +93,16 @@ export function linesNotIn(text: string, other: string): string[] {
   return text.split("\n").filter((line) => /[\p{L}\p{N}]/u.test(line) && !known.has(factOf(line)));
 }
 
-/** The facts that a new body no longer states. A line that only grew at its end still stands. */
+/** The facts that a new body no longer states. A line that was only extended at its end does not count as replaced. */
 export function replacedFacts(before: string, after: string): string[] {
   const added = linesNotIn(after, before).map(factOf);
-  const stands = (fact: string): boolean => {
+  const isStillStated = (fact: string): boolean => {
     const core = fact.replace(/[.!。]$/, "");
     return added.some((line) => line.startsWith(core) && /^(?:[.,;] |[。，、]|\.?$)/.test(line.slice(core.length)));
   };
-  return linesNotIn(before, after).filter((line) => !/^#+ /.test(line)).map(factOf).filter((fact) => !stands(fact));
+  return linesNotIn(before, after).filter((line) => !/^#+ /.test(line)).map(factOf).filter((fact) =>
+    !isStillStated(fact)
+  );
 }
 
 /** A history with these facts added, as replaced on `day`. */

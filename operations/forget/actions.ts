@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { type Action, defineAction } from "../../policy/action.ts";
-import type { Forgetting } from "./forget.ts";
+import type { ForgetResult } from "./forget.ts";
 
-function print({ outcome, review, remains }: Forgetting): string {
+function print({ outcome, review, remains }: ForgetResult): string {
   if (outcome !== "forgotten") return "Nothing was forgotten.";
   return [
     "Forgotten. No capture or import will bring it back.",
@@ -12,7 +12,10 @@ function print({ outcome, review, remains }: Forgetting): string {
   ].join("\n");
 }
 
-/** Forgetting is a command and never a tool: it cannot be undone, and a string given to the agent is stored again. */
+/**
+ * Forgetting is a command and never a tool. It cannot be undone, and a string typed to the agent would be stored again
+ * with that session.
+ */
 export const FORGET_ACTIONS: Action[] = [
   defineAction({
     command: "forget",
@@ -24,7 +27,7 @@ export const FORGET_ACTIONS: Action[] = [
     }),
     positional: ["session"],
     effect: "change",
-    async run({ session, dry_run: isDryRun }, call): Promise<Forgetting> {
+    async run({ session, dry_run: isDryRun }, call): Promise<ForgetResult> {
       const { forgetString, forgetWholeSession } = await import("./forget.ts");
       return session === undefined ? forgetString(isDryRun, call) : forgetWholeSession(session, isDryRun, call);
     },

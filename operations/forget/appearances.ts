@@ -4,17 +4,20 @@ import { KevinError } from "../../home/error.ts";
 import { MAX_FILE_BYTES } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
 import { unquote } from "../../sessions/format.ts";
-import { finder } from "./finder.ts";
-import { survey, treatmentOf } from "./searched_files.ts";
-import { namesText, nameWithout } from "./names.ts";
+import { textFinder } from "./finder.ts";
+import { nameWithout, pathMatcher } from "./names.ts";
+import { listHomeFiles, rewriteMethodOf } from "./searched_files.ts";
 
-/** Where a text is. */
-export interface Sightings {
-  /** The files that hold it. One with a count of 0 has it only in its name. */
+/** The result of searching a home for a text. */
+export interface TextMatches {
+  /** The files that contain the text. A count of 0 means that only the file's path does. */
   files: { path: string; count: number }[];
-  /** Each way in which it is written there. */
+  /** Each spelling of the text that was found. */
   forms: Set<string>;
-  /** The files that hold a short text in other capitals. Those may be another word, so they are left. */
+  /**
+   * The files that contain a short text in a different case. That may be another word, so it is reported and not
+   * removed.
+   */
   otherCase: string[];
 }
 
@@ -35,17 +38,17 @@ export function editableText(home: Home, path: string): string | undefined {
   }
 }
 
-/** Looks for a text in these files, by default all that Kevin may edit. */
-export function sight(home: Home, text: string, paths: string[] = survey(home).holders): Sightings {
-  const [find, findAnyCase, isNamedForIt] = [finder(text), finder(text, true), namesText(text)];
-  const found: Sightings = { files: [], forms: new Set(), otherCase: [] };
+/** Searches these files for a text. By default it searches every file that Kevin may edit. */
+export function findText(home: Home, text: string, paths: string[] = listHomeFiles(home).editable): TextMatches {
+  const [find, findAnyCase, isInPath] = [textFinder(text), textFinder(text, true), pathMatcher(text)];
+  const found: TextMatches = { files: [], forms: new Set(), otherCase: [] };
   for (const path of paths) {
     const raw = new TextDecoder().decode(bytesOf(home, path));
-    const content = treatmentOf(path) === "session" ? unquote(raw.replaceAll("\r\n", "\n")) : raw;
+    const content = rewriteMethodOf(path) === "session" ? unquote(raw.replaceAll("\r\n", "\n")) : raw;
     const anyCase = findAnyCase(content);
     const spans = anyCase.length > 0 ? find(content) : [];
     for (const span of spans) found.forms.add(content.slice(...span));
-    if (spans.length > 0 || isNamedForIt(path)) found.files.push({ path, count: spans.length });
+    if (spans.length > 0 || isInPath(path)) found.files.push({ path, count: spans.length });
     if (anyCase.length > spans.length && !path.startsWith(".state/")) found.otherCase.push(path);
   }
   return found;
@@ -57,8 +60,8 @@ export interface Appearance {
   count: number;
 }
 
-/** The files of a sighting, to show. Where a name was made from the text, it has `…` in its place. */
-export function shown({ files }: Sightings, text: string): Appearance[] {
+/** The matching files in a form that is safe to print: where a path contains the text, `…` replaces it. */
+export function maskedAppearances({ files }: TextMatches, text: string): Appearance[] {
   return files.map(({ path, count }) => ({
     path: path.split("/").map((name) => nameWithout(name, text, "…")).join("/"),
     count: Math.max(count, 1),

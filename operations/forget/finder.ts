@@ -2,11 +2,11 @@
 import { occurrences, type Span } from "../../home/redaction/span.ts";
 import { oneLine, withoutImports } from "../../home/text.ts";
 
-/** A shorter text in other capitals may be another word, as `will` is beside `Will`. */
-const MIN_ANY_CASE = 8;
+/** A shorter text is matched in its exact case, because another case may be another word, as with `Will` and `will`. */
+const MIN_LENGTH_TO_IGNORE_CASE = 8;
 
-/** A start of the text gives it away from half its length on, within these bounds. */
-const TELLING_START = { least: 8, most: 16 };
+/** A prefix reveals the text once it is half the text's length. These are the bounds on that length. */
+const REVEALING_PREFIX = { min: 8, max: 16 };
 
 function spellings(text: string): string[] {
   const plain = text.replaceAll("\r\n", "\n").toWellFormed();
@@ -20,32 +20,41 @@ function spellings(text: string): string[] {
     withoutImports(plain).replace(/^\u200B/, ""),
     encodeURIComponent(plain),
     JSON.stringify(plain).slice(1, -1),
-    // As in a captured web page.
+    // A captured web page has its markdown characters escaped.
     plain.replace(/[\\*_`[\]]/g, "\\$&"),
   ];
 }
 
-/** Lower case with every character in its place: U+0130 would grow, and a sigma would depend on its neighbour. */
-function folded(text: string): string {
+/**
+ * Lowers the case without moving any offset. By itself, `toLowerCase` makes U+0130 two characters, and picks a sigma by
+ * its neighbours.
+ */
+function foldCase(text: string): string {
   return text.replaceAll("\u0130", "i").toLowerCase().replaceAll("ς", "σ");
 }
 
-/** Where a line was cut short with `…` in the middle of the text. */
-function cutOff(content: string, text: string): Span[] {
-  const length = Math.min(TELLING_START.most, Math.max(TELLING_START.least, Math.ceil(text.length / 2)));
+/** Finds the places where a line was truncated with `…` partway through the text. */
+function truncatedOccurrences(content: string, text: string): Span[] {
+  const length = Math.min(REVEALING_PREFIX.max, Math.max(REVEALING_PREFIX.min, Math.ceil(text.length / 2)));
   return (text.length > length ? occurrences(content, text.slice(0, length)) : []).flatMap(([start]): Span[] => {
     const at = content.slice(start, start + text.length + 1).indexOf("…");
     return at >= length && text.startsWith(content.slice(start, start + at).trimEnd()) ? [[start, start + at + 1]] : [];
   });
 }
 
-/** A function that gives each place where some content has `text`. */
-export function finder(text: string, isAnyCase: boolean = text.length >= MIN_ANY_CASE): (content: string) => Span[] {
-  const fold = isAnyCase ? folded : (content: string): string => content;
+/** Returns a function that finds every occurrence of `text` in some content. */
+export function textFinder(
+  text: string,
+  ignoresCase: boolean = text.length >= MIN_LENGTH_TO_IGNORE_CASE,
+): (content: string) => Span[] {
+  const fold = ignoresCase ? foldCase : (content: string): string => content;
   const [wanted, line] = [[...new Set(spellings(text).map(fold))], fold(oneLine(text))];
   return (given) => {
     const content = fold(given);
-    const spans = [...wanted.flatMap((spelling) => occurrences(content, spelling)), ...cutOff(content, line)];
+    const spans = [
+      ...wanted.flatMap((spelling) => occurrences(content, spelling)),
+      ...truncatedOccurrences(content, line),
+    ];
     return [...new Map(spans.map((span) => [span[1], span])).values()];
   };
 }

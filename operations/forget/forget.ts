@@ -1,4 +1,5 @@
 /** `kevin forget`: shows what will go, asks, removes it, and says where copies remain. @module */
+import { utf8Bytes } from "../../home/byte_budget.ts";
 import { stat } from "../../home/disk.ts";
 import { UsageError } from "../../home/error.ts";
 import { listFiles } from "../../home/files.ts";
@@ -9,31 +10,30 @@ import { FORGOTTEN } from "../../home/redaction/span.ts";
 import { counted } from "../../home/text.ts";
 import { transcriptFolders } from "../../hosts/manifest.ts";
 import { HOST_NAMES, type HostName, HOSTS } from "../../hosts/mod.ts";
-import { noteForgotten } from "../../knowledge/forgotten_elsewhere.ts";
-import { RETIRED } from "../../knowledge/lessons/read.ts";
+import { markForgetRecordsSeen } from "../../knowledge/forgotten_elsewhere.ts";
+import { RETIRED_FOLDER } from "../../knowledge/lessons/read.ts";
 import { transact, withKnowledge } from "../../knowledge/transaction.ts";
 import { forgetTrace } from "../../packs/search/trace/timeline.ts";
 import type { Call } from "../../policy/action.ts";
 import { catchUp } from "../../sessions/capture/catch_up.ts";
 import { endedAt, findSession, forgetSession, type Session } from "../../sessions/mod.ts";
-import { shown, sight } from "./appearances.ts";
-import { rederive } from "./rebuild_derived.ts";
+import { findText, maskedAppearances } from "./appearances.ts";
+import { rebuildDerived } from "./rebuild_derived.ts";
 import { removeText } from "./remove_text.ts";
-import { survey, treatmentOf, unguarded } from "./searched_files.ts";
-import { sessionLogChanges } from "./session_logs.ts";
+import { listHomeFiles, rewriteMethodOf, withoutDenyRules } from "./searched_files.ts";
 import { planSession } from "./session_plan.ts";
 
-/** Anything shorter is part of too much else. Counted in bytes, so that one Chinese character is enough. */
+/** A shorter text would match too much else. The length is in bytes, so that one Chinese character is enough. */
 const MIN_BYTES = 3;
 
 /** What `forget` did, or would do. */
-export interface Forgetting {
+export interface ForgetResult {
   outcome: "forgotten" | "dry-run" | "declined";
-  /** Each file that changes or goes. */
+  /** Each file that is edited or deleted. */
   files: { path: string; action: "edit" | "delete"; count?: number }[];
-  /** Files that may still hold something of it, with why. */
+  /** The files that the user should check, each with the reason. */
   review: { path: string; why: string }[];
-  /** Where Kevin cannot reach. */
+  /** The places outside Kevin's reach where copies may remain. */
   remains: string[];
 }
 
@@ -47,43 +47,46 @@ function remains(home: Home, hosts: readonly HostName[]): string[] {
   ];
 }
 
-async function agreed(
+async function confirmPlan(
   heading: string,
-  files: Forgetting["files"],
+  files: ForgetResult["files"],
   isDryRun: boolean,
   { terminal }: Call,
-): Promise<Forgetting["outcome"]> {
+): Promise<ForgetResult["outcome"]> {
   const lines = files.map(({ path, action, count }) => `  ${action.padEnd(6)}  ${path}${count ? ` (${count})` : ""}`);
   terminal.say([heading, ...lines, "  The search index and other derived files are made anew."].join("\n"));
   return isDryRun ? "dry-run" : await terminal.confirm("Forget it? This cannot be undone.") ? "forgotten" : "declined";
 }
 
 /** Forgets a string, read from standard input or typed without echo, so that it stays out of the shell's history. */
-export async function forgetString(isDryRun: boolean, call: Call): Promise<Forgetting> {
+export async function forgetString(isDryRun: boolean, call: Call): Promise<ForgetResult> {
   const { home, terminal } = call;
   const text = (await terminal.askSecret("The text to forget")).trim();
-  if (new Blob([text]).size < MIN_BYTES) {
+  if (utf8Bytes(text) < MIN_BYTES) {
     throw new UsageError(`Give a session's id, or at least ${MIN_BYTES} characters to forget on standard input.`);
   }
-  const sighted = sight(home, text);
-  const files = shown(sighted, text)
-    .map((file) => ({ ...file, action: treatmentOf(file.path) === "delete" ? "delete" : "edit" }) as const);
+  const matches = findText(home, text);
+  const files = maskedAppearances(matches, text)
+    .map((file) => ({ ...file, action: rewriteMethodOf(file.path) === "delete" ? "delete" : "edit" }) as const);
   const heading = files.length > 0
     ? `The text is in ${counted(files.length, "file")}, and becomes ${FORGOTTEN}:`
     : "The text is in no file. It can still be kept out of what is captured or imported later.";
-  const outcome = await agreed(heading, files, isDryRun, call);
+  const outcome = await confirmPlan(heading, files, isDryRun, call);
   if (outcome !== "forgotten") return { outcome, files, review: [], remains: remains(home, HOST_NAMES) };
-  // First, so that a capture which runs meanwhile cannot store it again.
-  await withKnowledge(unguarded(home), async () => {
-    const forms = new Set([text, text.replaceAll("\r\n", "\n"), ...sighted.forms]);
+  // The text is recorded as forgotten before it is removed, so that a concurrent capture cannot store it again.
+  await withKnowledge(withoutDenyRules(home), async () => {
+    const forms = new Set([text, text.replaceAll("\r\n", "\n"), ...matches.forms]);
     for (const form of forms) await rememberForgotten(home, form);
-    noteForgotten(home);
+    markForgetRecordsSeen(home);
   });
   await removeText(home, text, FORGOTTEN);
-  const { holders, others, repositories } = survey(home);
-  const left = sight(home, text, [...holders, ...others]);
+  const { editable, others, repositories } = listHomeFiles(home);
+  const left = findText(home, text, [...editable, ...others]);
   const review = [
-    ...shown(left, text).map(({ path }) => ({ path, why: "still holds it, where Kevin cannot safely edit" })),
+    ...maskedAppearances(left, text).map(({ path }) => ({
+      path,
+      why: "still holds it, where Kevin cannot safely edit",
+    })),
     ...left.otherCase.filter((path) => !others.includes(path))
       .map((path) => ({ path, why: "has it in other capitals: forget that spelling too" })),
     ...repositories.map((path) => ({ path, why: "is a repository of its own, and was not searched" })),
@@ -91,7 +94,7 @@ export async function forgetString(isDryRun: boolean, call: Call): Promise<Forge
   return { outcome, files, review, remains: remains(home, HOST_NAMES) };
 }
 
-/** Notes and lessons name no session, so only their time can point to one. */
+/** The notes and lessons saved while a session ran. They do not name their session, so their time is the only clue. */
 function savedDuring(home: Home, session: Session): string[] {
   const minute = (text: string): string => text.slice(0, 16).replace(/\D/g, "").slice(0, 12);
   return [LAYOUT.inbox, LAYOUT.lessons].flatMap((folder) => listFiles(home, folder)).filter((path) => {
@@ -101,37 +104,34 @@ function savedDuring(home: Home, session: Session): string[] {
 }
 
 /** Forgets a session, and what was compiled from it. */
-export async function forgetWholeSession(name: string, isDryRun: boolean, call: Call): Promise<Forgetting> {
-  const open = unguarded(call.home);
-  // Turns that are not captured yet must be known too, or a fork would bring them in.
+export async function forgetWholeSession(name: string, isDryRun: boolean, call: Call): Promise<ForgetResult> {
+  const unrestricted = withoutDenyRules(call.home);
+  // Capture the session's latest turns first. Otherwise they would not be recorded as forgotten, and a fork of the
+  // session would bring them back.
   await catchUp(call.home);
-  const session = findSession(open, name);
-  const plan = (): ReturnType<typeof planSession> => {
-    const { changes, review } = planSession(open, session.path);
-    return { changes: [...changes, ...sessionLogChanges(open, session.id)], review };
-  };
-  const { changes, review: pages } = plan();
+  const session = findSession(unrestricted, name);
+  const { changes, review: pages } = planSession(unrestricted, session);
   const files = [{ path: session.path, after: undefined }, ...changes]
     .map(({ path, after }) => ({ path, action: after === undefined ? "delete" : "edit" }) as const);
   const heading = `Session ${session.id} of ${session.started.slice(0, 10)}, with ${
     counted(session.turns.length, "turn")
   }, goes with what was compiled from it:`;
-  const outcome = await agreed(heading, files, isDryRun, call);
+  const outcome = await confirmPlan(heading, files, isDryRun, call);
   if (outcome === "forgotten") {
-    await withKnowledge(open, async () => {
-      // The session goes last, so that a run which is cut short can be repeated.
-      transact(open, plan().changes);
-      await forgetTrace(open, session.id);
-      await forgetSession(open, session);
-      noteForgotten(open);
-      await rederive(call.home);
+    await withKnowledge(unrestricted, async () => {
+      // The session's file is removed after what was made from it, so that an interrupted run can be repeated.
+      transact(unrestricted, planSession(unrestricted, session).changes);
+      await forgetTrace(unrestricted, session.id);
+      await forgetSession(unrestricted, session);
+      markForgetRecordsSeen(unrestricted);
+      await rebuildDerived(call.home);
     });
   }
   const review = [
     ...pages.map((path) => ({ path, why: "drew on the session, and a line reworded since then stays" })),
-    ...changes.filter(({ path, after }) => path.startsWith(`${RETIRED}/`) && after !== undefined)
+    ...changes.filter(({ path, after }) => path.startsWith(`${RETIRED_FOLDER}/`) && after !== undefined)
       .map(({ path }) => ({ path, why: "was replaced by a lesson that goes: save it again if it should hold" })),
-    ...savedDuring(open, session).map((path) => ({ path, why: "was saved while the session ran, and stays" })),
+    ...savedDuring(unrestricted, session).map((path) => ({ path, why: "was saved while the session ran, and stays" })),
   ];
-  return { outcome, files, review, remains: remains(open, HOST_NAMES.filter((host) => host === session.host)) };
+  return { outcome, files, review, remains: remains(unrestricted, HOST_NAMES.filter((host) => host === session.host)) };
 }

@@ -1,18 +1,20 @@
-/** File names that were made from a text, and the links and paths that lead to them. @module */
+/** Renames the files whose names were made from a text, and updates the links and paths that lead to them. @module */
 import { basename, dirname } from "path";
 import { CONTENT_FOLDERS, LAYOUT } from "../../home/layout.ts";
 import { occurrences, replaceSpans } from "../../home/redaction/span.ts";
+import { stem } from "../../knowledge/raw_names.ts";
 
-/** Names that are the home's structure, whatever is being forgotten. */
-const FIXED = /^(?:raw|inbox|lessons|retired|user|concepts|memory|tasks|archive|(?:index|replaced|README|TASKS)\.md)$/;
+/** These names are part of the home's layout, and are never renamed. */
+const RESERVED_NAME =
+  /^(?:raw|inbox|lessons|retired|user|concepts|memory|tasks|archive|(?:index|replaced|README|TASKS)\.md)$/;
 
-/** A name's date, its words, and the short hash and extension after them. */
-const PARTS = /^(\d{4}-\d\d-\d\d(?:-\d+(?=-))?-?|)(.*?)((?:-[\da-f]{4}|-[\da-f]{8})?\.\w+|)$/;
+/** Splits a file name into its date, its words, and the short hash and extension after them. */
+const NAME_PARTS = /^(\d{4}-\d\d-\d\d(?:-\d+(?=-))?-?|)(.*?)((?:-[\da-f]{4}|-[\da-f]{8})?\.\w+|)$/;
 
-/** A name's words are cut, so they may end in only the start of the text. Less than this gives nothing away. */
-const MIN_START = 4;
-const CUT_LENGTH = 47;
-const MIN_TELLING = 8;
+/** A long slug is truncated, so it may end in only a prefix of the text. A shorter prefix than this reveals nothing. */
+const MIN_PREFIX_LENGTH = 4;
+const TRUNCATED_SLUG_LENGTH = 47;
+const MIN_SLUG_LENGTH = 8;
 
 /** A file or folder to rename. `to` is in the same folder. */
 export interface Rename {
@@ -20,16 +22,21 @@ export interface Rename {
   to: string;
 }
 
-function wholeSlug(text: string): string {
+function untruncatedSlug(text: string): string {
   return text.normalize("NFC").toLowerCase().replace(/['’]/g, "").match(/[\p{L}\p{N}\p{M}]+/gu)?.join("-") ?? "";
 }
 
-/** A test of whether a path gives the text away by itself. A short text in lower case may be any other word. */
-export function namesText(text: string): (path: string) => boolean {
-  const wanted = [text, ...[wholeSlug(text)].filter(({ length }) => length >= MIN_TELLING)];
+/**
+ * Returns a function that says whether a path contains the text. The text's slug counts only when it is long, because a
+ * short one may be any other word.
+ */
+export function pathMatcher(text: string): (path: string) => boolean {
+  const wanted = [text, ...[untruncatedSlug(text)].filter(({ length }) => length >= MIN_SLUG_LENGTH)];
   return (path) =>
     isRenamable(path) &&
-    path.split("/").slice(1).some((name) => !FIXED.test(name) && wanted.some((it) => occurrences(name, it).length > 0));
+    path.split("/").slice(1).some((name) =>
+      !RESERVED_NAME.test(name) && wanted.some((it) => occurrences(name, it).length > 0)
+    );
 }
 
 function isRenamable(path: string): boolean {
@@ -38,19 +45,19 @@ function isRenamable(path: string): boolean {
 
 /** A name with `word` in place of the text, whether that is spelled as it is or as file names spell it. */
 export function nameWithout(name: string, text: string, word: string): string {
-  const [, date, words, end] = PARTS.exec(name) ?? ["", "", name, ""];
-  const slugged = wholeSlug(text);
+  const [, date, words, end] = NAME_PARTS.exec(name) ?? ["", "", name, ""];
+  const slugged = untruncatedSlug(text);
   const without = (part: string): string =>
     replaceSpans(part, [text, slugged].flatMap((it) => occurrences(part, it)), word);
   let rest = without(words!);
   for (
     let length = Math.min(slugged.length - 1, rest.length);
-    length >= MIN_START && words!.length >= CUT_LENGTH;
+    length >= MIN_PREFIX_LENGTH && words!.length >= TRUNCATED_SLUG_LENGTH;
     length--
   ) {
     if (rest.endsWith(slugged.slice(0, length))) return date + rest.slice(0, -length) + word + end;
   }
-  // The text may run on into what looked like a hash or an extension.
+  // The text may extend into what was parsed as the hash or the extension.
   if (rest === words) rest = without(words + end!);
   else rest += end;
   return date + (name.endsWith(".md") && !rest.endsWith(".md") ? words! + end : rest);
@@ -65,7 +72,7 @@ export function planRenames(paths: string[], text: string, word: string, exists:
   const renames: Rename[] = [];
   for (const from of [...candidates].sort((a, b) => b.split("/").length - a.split("/").length)) {
     const name = nameWithout(basename(from), text, word);
-    if (name === basename(from) || FIXED.test(basename(from))) continue;
+    if (name === basename(from) || RESERVED_NAME.test(basename(from))) continue;
     let to = `${dirname(from)}/${name}`;
     for (let count = 2; exists(to) || renames.some((other) => other.to === to); count++) {
       to = `${dirname(from)}/${name.replace(word, `${word}-${count}`)}`;
@@ -80,9 +87,11 @@ export function renamedPath(path: string, renames: Rename[]): string {
   return renames.reduce((at, { from, to }) => `${at}/`.startsWith(`${from}/`) ? to + at.slice(from.length) : at, path);
 }
 
-/** A function that brings links, paths and a heading that is only the name up to date. The word in a sentence stays. */
-export function relinker(renames: Rename[]): (text: string) => string {
-  const stem = (path: string): string => basename(path).replace(/\.md$/, "");
+/**
+ * Returns a function that applies the renames to links, paths, `project:` fields and headings that consist of the name.
+ * The same word in a sentence is not changed.
+ */
+export function linkUpdater(renames: Rename[]): (text: string) => string {
   const names = new Map(renames.map(({ from, to }) => [stem(from).toLowerCase(), stem(to)]));
   if (names.size === 0) return (text) => text;
   const any = [...names.keys()].map((name) => RegExp.escape(name)).join("|");

@@ -3,12 +3,15 @@ import { FrontmatterError, parseMarkdown, withFields } from "../../home/frontmat
 import { mendMerged } from "../../knowledge/pages/merge_repair.ts";
 
 /** A change to a piece of text. */
-export type Edit = (text: string) => string;
+export type TextEdit = (text: string) => string;
 
-/** Fields that are paths, dates or Kevin's own words. No one's text is in them, and changing them would break the file. */
-const STRUCTURAL = ["sources", "created", "updated", "untrusted", "status", "priority", "id"];
+/**
+ * These fields hold paths, dates or values that Kevin defines. They contain no user text, and editing them would break
+ * the file.
+ */
+const STRUCTURAL_FIELDS = ["sources", "created", "updated", "untrusted", "status", "priority", "id"];
 
-function editStrings(value: unknown, edit: Edit): unknown {
+function editStrings(value: unknown, edit: TextEdit): unknown {
   if (typeof value === "string") return edit(value);
   if (typeof value === "number") return edit(String(value)) === String(value) ? value : edit(String(value));
   if (Array.isArray(value)) return value.map((item) => editStrings(item, edit));
@@ -16,8 +19,11 @@ function editStrings(value: unknown, edit: Edit): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, editStrings(item, edit)]));
 }
 
-/** Markdown with its body, its frontmatter's values and its comments edited. A bare `[forgotten]` is not a YAML string. */
-export function editMarkdown(source: string, path: string, edit: Edit): string {
+/**
+ * Applies an edit to a markdown file's body, frontmatter values and frontmatter comments. Values are edited after
+ * parsing, because YAML would read an unquoted `[forgotten]` as a list.
+ */
+export function editMarkdown(source: string, path: string, edit: TextEdit): string {
   try {
     const text = mendMerged(source);
     const { fields, body } = parseMarkdown(text, path);
@@ -25,8 +31,9 @@ export function editMarkdown(source: string, path: string, edit: Edit): string {
     const head = lines.slice(0, lines.length - body.split("\n").length).map((line) => `${line}\n`).join("");
     if (body === "" && head !== text) return editMarkdown(`${text}\n`, path, edit).slice(0, -1);
     const changes = Object.entries(fields).flatMap(([key, value]) => {
-      const isOwn = STRUCTURAL.includes(key) && (key !== "sources" || /^\["knowledge\//.test(JSON.stringify(value)));
-      const edited = isOwn ? value : editStrings(value, edit);
+      const isStructural = STRUCTURAL_FIELDS.includes(key) &&
+        (key !== "sources" || /^\["knowledge\//.test(JSON.stringify(value)));
+      const edited = isStructural ? value : editStrings(value, edit);
       return JSON.stringify(edited) === JSON.stringify(value) ? [] : [[key, edited]];
     });
     const newHead = changes.length > 0 ? withFields(head, Object.fromEntries(changes), path) : head;
@@ -38,7 +45,7 @@ export function editMarkdown(source: string, path: string, edit: Edit): string {
   }
 }
 
-function editValue(json: string, edit: Edit): string | undefined {
+function editIfJson(json: string, edit: TextEdit): string | undefined {
   try {
     const before = JSON.parse(json);
     const after = editStrings(before, edit);
@@ -50,12 +57,14 @@ function editValue(json: string, edit: Edit): string | undefined {
   }
 }
 
-/** One JSON value, or one a line, with its values edited. A line that a crash cut short is edited as plain text. */
-export function editJson(text: string, edit: Edit): string {
-  return editValue(text, edit) ?? text.split("\n").map((line) => editValue(line, edit) ?? edit(line)).join("\n");
+/**
+ * Applies an edit to the values in a JSON or JSON Lines text. A line that a crash truncated is edited as plain text.
+ */
+export function editJsonValues(text: string, edit: TextEdit): string {
+  return editIfJson(text, edit) ?? text.split("\n").map((line) => editIfJson(line, edit) ?? edit(line)).join("\n");
 }
 
-/** A compile record with its one piece of free text edited. */
-export function editRecord(text: string, edit: Edit): string {
-  return text.replace(/(?<="skipped":)"(?:[^"\\]|\\.)*"/, (reason) => editJson(reason, edit));
+/** Applies an edit to a compile record's `skipped` reason, which is its only free text. */
+export function editCompileRecord(text: string, edit: TextEdit): string {
+  return text.replace(/(?<="skipped":)"(?:[^"\\]|\\.)*"/, (reason) => editJsonValues(reason, edit));
 }

@@ -3,14 +3,15 @@ import * as z from "zod";
 import { KevinError, UsageError } from "../../home/error.ts";
 import { readSecrets, writeSecret } from "../../home/secrets.ts";
 import { type Action, defineAction } from "../../policy/action.ts";
-import type { Earlier } from "./store_key.ts";
+import type { EarlierAppearances } from "./store_key.ts";
 
-// Extra words are joined to the name and refused here, since the parser's own error would print them.
+// Extra arguments are joined to the name and refused here. They may be the secret, and the argument parser's own error
+// would print them.
 const name = z.string()
   .regex(/^[A-Za-z_]\w{0,127}$/, "give only a name, such as GITHUB_TOKEN. The value is asked for, or read from stdin")
   .describe("the key's name");
 
-function printEarlier({ appearances, isRedacted }: Earlier): string {
+function printEarlier({ appearances, isRedacted }: EarlierAppearances): string {
   if (appearances.length === 0) return "";
   return isRedacted
     ? "\nRedacted it. Git's history and the hosts' transcripts may still hold it."
@@ -27,7 +28,7 @@ export const SECRET_ACTIONS: Action[] = [
     joinsWords: true,
     effect: "change",
     changesPolicy: true,
-    async run({ name }, call): Promise<{ name: string } & Earlier> {
+    async run({ name }, call): Promise<{ name: string } & EarlierAppearances> {
       const { askValue, offerToRedact } = await import("./store_key.ts");
       const { home } = call;
       const value = await askValue(call, `The value of ${name}`);
@@ -74,13 +75,13 @@ export const SECRET_ACTIONS: Action[] = [
     joinsWords: true,
     effect: "change",
     changesPolicy: true,
-    async run(input, call): Promise<{ subscription: string } & Earlier> {
+    async run(input, call): Promise<{ subscription: string } & EarlierAppearances> {
       const [{ askValue, offerToRedact }, { storeAccount, TOKEN }] = await Promise.all([
         import("./store_key.ts"),
         import("../../hosts/claude/account.ts"),
       ]);
       const subscription = input.subscription || basename(call.home.root);
-      // A terminal wraps the long token, and copying it then brings the line ends along.
+      // A terminal wraps the long token, so a copy of it may contain line breaks.
       const token = (await askValue(call, "The token from `claude setup-token`")).replace(/\s+/g, "");
       if (token.startsWith("sk-ant-api")) {
         throw new UsageError("That is an API key. Run `claude setup-token` for a subscription's token.");

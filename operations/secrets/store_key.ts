@@ -1,13 +1,20 @@
+/**
+ * The steps that `secret set` and `account set` share: asking for the value, and redacting its earlier copies.
+ * @module
+ */
 import { UsageError } from "../../home/error.ts";
-import { eraseIndex } from "../../recall/mod.ts";
+import type { Home } from "../../home/home.ts";
 import { isCredential } from "../../home/redaction/credential.ts";
+import { REDACTED } from "../../home/redaction/span.ts";
 import { counted } from "../../home/text.ts";
 import type { Call } from "../../policy/action.ts";
-import { findAppearances, redactAppearances } from "./appearances.ts";
+import type { GovernedHome } from "../../policy/open_home.ts";
+import { eraseIndex } from "../../recall/mod.ts";
+import { type Appearance, findText, maskedAppearances } from "../forget/appearances.ts";
 
-/** Where a new secret had been written down before it was stored. */
-export interface Earlier {
-  appearances: { path: string; count: number }[];
+/** The files that already held a secret when it was stored, and whether the user had it redacted there. */
+export interface EarlierAppearances {
+  appearances: Appearance[];
   isRedacted: boolean;
 }
 
@@ -20,17 +27,34 @@ export async function askValue({ terminal }: Call, question: string): Promise<st
   return value;
 }
 
-/** Drops a new secret from recall's index, shows where it already appears in the home, and offers to redact it there. */
-export async function offerToRedact({ home, terminal }: Call, name: string, value: string): Promise<Earlier> {
+/** The files that hold a text. The text is masked in their paths. */
+export function findAppearances(home: Home, text: string): Appearance[] {
+  return maskedAppearances(findText(home, text), text);
+}
+
+/** Redacts a text wherever it appears, and returns the appearances that remain, such as those in a binary file. */
+export async function redactAppearances(home: GovernedHome, text: string): Promise<Appearance[]> {
+  await (await import("../forget/remove_text.ts")).removeText(home, text, REDACTED);
+  return findAppearances(home, text);
+}
+
+/**
+ * Drops a new secret from recall's index, shows where it already appears in the home, and offers to redact it there.
+ */
+export async function offerToRedact(
+  { home, terminal }: Call,
+  name: string,
+  value: string,
+): Promise<EarlierAppearances> {
   await eraseIndex(home);
-  const appearances = isCredential(name, value) ? await findAppearances(home, value) : [];
+  const appearances = isCredential(name, value) ? findAppearances(home, value) : [];
   if (appearances.length === 0) return { appearances, isRedacted: false };
   terminal.say(
     ["This value is already in:", ...appearances.map(({ path, count }) => `  ${path} (${counted(count, "time")})`)]
       .join("\n"),
   );
   const isRedacted = await terminal.confirm("Redact it there?").catch((error) => {
-    // The key is stored by now, so having nobody to ask is no failure.
+    // The key is already stored, so the command still succeeds when there is no terminal to ask on.
     if (error instanceof UsageError) return false;
     throw error;
   });

@@ -29,7 +29,7 @@ Deno.test("text, standard input and a file are stored once, and redacted", async
   ]);
 });
 
-Deno.test("twenty notes with one title at once are twenty files", async () => {
+Deno.test("forty concurrent captures of twenty texts with one title make twenty files", async () => {
   await using home = await scratchHome();
   await Promise.all(
     Array.from({ length: 40 }, (_, n) => home.tool("capture", { title: '成语, "x"', text: `n ${n % 20}` })),

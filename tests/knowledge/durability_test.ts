@@ -3,7 +3,7 @@ import { compileNext } from "../../knowledge/compile/next.ts";
 import { compileUndo } from "../../knowledge/compile/undo.ts";
 import { homeAt, KEVIN, type ScratchHome, scratchHome } from "../support/home.ts";
 import { testNeeding } from "../support/needs.ts";
-import { atStart, compile, lasting, page, storeSession } from "./material.ts";
+import { atStart, committedFiles, compile, page, storeSession } from "./material.ts";
 
 const INDEX = "knowledge/memory/index.md";
 const append = (path: string, line: string) => ({ path, edits: [{ old: "", new: line }] });
@@ -18,10 +18,10 @@ async function killedWrite(home: ScratchHome, nth: number): Promise<boolean> {
   return !success;
 }
 
-Deno.test("a write killed at any step is whole or absent after the next run", async () => {
+Deno.test("a write killed at any step is fully applied or fully rolled back by the next run", async () => {
   await using home = await scratchHome();
   storeSession(home, "one", "2026-05-04", ["Basil."]);
-  const before = lasting(home);
+  const before = committedFiles(home);
   const outcomes: number[] = [];
   for (let nth = 0; await killedWrite(home, nth); nth++) {
     const { pending } = await home.tool("compile_status");
@@ -30,7 +30,7 @@ Deno.test("a write killed at any step is whole or absent after the next run", as
       assert(home.read("knowledge/concepts/basil.md").includes("Thai") && home.read(INDEX).includes("Grow"));
       await compileUndo(home.open());
     }
-    assert.deepEqual(lasting(home), before);
+    assert.deepEqual(committedFiles(home), before);
   }
   assert.match(outcomes.join(""), /^1{4,}0{4,}$/);
 
@@ -40,31 +40,37 @@ Deno.test("a write killed at any step is whole or absent after the next run", as
   home.write(INDEX, "# Mine\n");
   await home.tool("compile_status");
   assert.equal(home.read(INDEX), "# Mine\n");
-  assert(Object.entries(lasting(home)).some(([path, text]) => /index-recovered/.test(path) && text.includes("Grow")));
+  assert(
+    Object.entries(committedFiles(home)).some(([path, text]) => /index-recovered/.test(path) && text.includes("Grow")),
+  );
 });
 
-testNeeding(["bwrap"], "a full disk refuses a write whole, and the same write works once there is room", async () => {
-  await using home = await scratchHome();
-  storeSession(home, "one", "2026-05-04", ["Basil."]);
-  const { item } = await home.json(["compile", "next"]);
-  const disk = `${home.machine.userHome}/disk`;
-  Deno.mkdirSync(disk);
-  // Frees one block more each time, so that the disk fills at each step of the write in turn.
-  const script = `cp -a "$1" "$2/home" && cd "$2/home" && cat /dev/zero >../filler 2>/dev/null
+testNeeding(
+  ["bwrap"],
+  "a write to a full disk changes nothing, and the same write works once there is room",
+  async () => {
+    await using home = await scratchHome();
+    storeSession(home, "one", "2026-05-04", ["Basil."]);
+    const { item } = await home.json(["compile", "next"]);
+    const disk = `${home.machine.userHome}/disk`;
+    Deno.mkdirSync(disk);
+    // Frees one block more each time, so that the disk fills at each step of the write in turn.
+    const script = `cp -a "$1" "$2/home" && cd "$2/home" && cat /dev/zero >../filler 2>/dev/null
     state() { find knowledge .state/records -type f ! -path knowledge/index.md -exec cksum {} + 2>/dev/null | sort; }
     before=$(state)
     until "$3" compile write "$4" --pages "$5"; do
       [ "$(state)" = "$before" ] && truncate -s -4096 ../filler || exit 9
     done
     cat knowledge/concepts/basil.md knowledge/memory/index.md`;
-  const { code, stdout, stderr } = await home.machine.run([
-    ...["bwrap", "--dev-bind", "/", "/", "--size", "2000000", "--tmpfs", disk],
-    ...["sh", "-c", script, "sh", home.root, disk, KEVIN, item, JSON.stringify(PAGES)],
-  ]);
-  assert.equal(code, 0, stderr);
-  assert(stderr.match(/Nothing was changed: No space left/g)!.length >= 4, stderr);
-  assert.match(stdout, /0 sources left[^]*- Thai[^]*- Grow/);
-});
+    const { code, stdout, stderr } = await home.machine.run([
+      ...["bwrap", "--dev-bind", "/", "/", "--size", "2000000", "--tmpfs", disk],
+      ...["sh", "-c", script, "sh", home.root, disk, KEVIN, item, JSON.stringify(PAGES)],
+    ]);
+    assert.equal(code, 0, stderr);
+    assert(stderr.match(/Nothing was changed: No space left/g)!.length >= 4, stderr);
+    assert.match(stdout, /0 sources left[^]*- Thai[^]*- Grow/);
+  },
+);
 
 testNeeding(["git"], "two clones that both compile merge with no conflict, and nothing is compiled twice", async () => {
   await using a = await scratchHome();

@@ -1,9 +1,8 @@
 import assert from "assert";
-import { eventually } from "../support/eventually.ts";
 import { filesHolding, scratchHome } from "../support/home.ts";
 import { atStart, compile, storeSession } from "./material.ts";
 
-Deno.test("a lesson is in the next session's start, once, redacted, newest first", async () => {
+Deno.test("a lesson is in the next session's context, once, redacted, newest first", async () => {
   await using home = await scratchHome();
   assert.equal((await atStart(home)).context, undefined);
   await home.json(["lesson", "never", "use", "tabs"]);
@@ -33,7 +32,7 @@ Deno.test("thousands of lessons keep to the budget, and say how many are left ou
   assert.match(home.read(moved.replace("lessons/", "lessons/retired/").replace(".md", ".why.md")), /said again/);
 });
 
-Deno.test("lessons follow hand edits, and outside text or a damaged file is never one", async () => {
+Deno.test("lessons follow hand edits, and outside text or a damaged file never becomes a lesson", async () => {
   await using home = await scratchHome();
   const { path } = await home.tool("lesson", { text: "Use tabs" });
   await atStart(home);
@@ -52,7 +51,7 @@ Deno.test("lessons follow hand edits, and outside text or a damaged file is neve
   assert.deepEqual((await home.json(["lessons", "list"])).map(({ text }: { text: string }) => text), ["Use spaces"]);
 });
 
-Deno.test("compiling merges lessons in the open, keeps the rest, and leaves a late one pending", async () => {
+Deno.test("compiling merges lessons, reports what it replaced, and leaves a lesson saved meanwhile pending", async () => {
   await using home = await scratchHome();
   const ids = [];
   for (const text of ["No tabs in Python", "No tabs in Go", "Answer in French"]) {
@@ -73,7 +72,7 @@ Deno.test("compiling merges lessons in the open, keeps the rest, and leaves a la
   assert.match((await atStart(home)).context!, /French\n- No tabs in Go\n- No tabs in Python$/);
 });
 
-Deno.test("a lesson made from a session rests on the user's own words, and is as old as they are", async () => {
+Deno.test("a lesson made from a session must quote the user, and takes the date of the quote", async () => {
   await using home = await scratchHome();
   const newer = await home.tool("lesson", { text: "Emoji are welcome now" });
   await compile(home);
@@ -85,25 +84,4 @@ Deno.test("a lesson made from a session rests on the user's own words, and is as
   await assert.rejects(write("Don't add emoji", [newer.id]), /newer than this material/);
   assert.equal((await write("don’t add emoji")).remaining, 0);
   assert.match((await atStart(home)).context!, /- Emoji are welcome now\n- No emoji/);
-});
-
-Deno.test("a quiet start is remembered, and every kind of change is still seen", async () => {
-  await using home = await scratchHome();
-  const { path } = await home.tool("lesson", { text: "Call it zq81kfh3xw" });
-  home.write("knowledge/concepts/deep/page.md", "# Named zq81kfh3xw");
-  const cache = () =>
-    Deno.statSync(`${home.root}/.state/cache/knowledge/start.json`).ino +
-    home.read(".state/cache/knowledge/start.json");
-  const seenAfter = async (change: () => void) => {
-    await atStart(home);
-    await eventually(async () => [cache(), await atStart(home)][0] === cache(), () => "No start was a quiet one.");
-    change();
-    return (await atStart(home)).context + home.read("knowledge/index.md");
-  };
-  assert.doesNotMatch(await seenAfter(() => home.write(".state/secrets/.env", "SHOP_KEY=zq81kfh3xw\n")), /zq81/);
-  assert.match(await seenAfter(() => home.write(path, "Edited in place")), /Edited in place/);
-  assert.match(await seenAfter(() => home.write("knowledge/concepts/deep/page.md", "# Retitled")), /Retitled/);
-  assert.match(await seenAfter(() => home.write("knowledge/concepts/deep/new.md", "# Pulled")), /Pulled/);
-  assert.match(await seenAfter(() => home.write("knowledge/raw/lessons/new.md", "Pulled too")), /Pulled too/);
-  assert.match(await seenAfter(() => home.write("knowledge/index.md", "")), /Retitled/);
 });

@@ -1,6 +1,6 @@
 import assert from "assert";
 import { scratchHome } from "../support/home.ts";
-import { lasting } from "./material.ts";
+import { committedFiles } from "./material.ts";
 
 const good = (body: string, sources = "me") => `---\ntitle: T\nsummary: S\nsources: ${sources}\n---\n${body}\n`;
 const found = ({ problems }: { problems: { kind: string; path: string; line?: number }[] }) =>
@@ -20,8 +20,8 @@ Deno.test("lint finds each kind of problem, and --fix mends only what needs no j
   home.write("knowledge/raw/inbox/latin.md", new Uint8Array([0xe9, 0x20]));
   home.write("knowledge/memory/index.md", "Ask ada@example.com\nabout `@deno/std` and @.state/secrets/.env\n");
   home.write("USER.md", `I am @ada. See @~/notes.md\n${"word ".repeat(900)}`);
-  const before = lasting(home);
-  const lasts = [
+  const before = committedFiles(home);
+  const remaining = [
     "broken-link concepts/alone.md:6",
     "broken-link concepts/alone.md:6",
     "frontmatter raw/inbox/latin.md",
@@ -31,7 +31,7 @@ Deno.test("lint finds each kind of problem, and --fix mends only what needs no j
     "orphan concepts/alone.md",
     "over-budget USER.md",
   ];
-  const mended = [
+  const repaired = [
     "broken-link concepts/alone.md:6",
     "frontmatter concepts/untitled.md",
     "import USER.md:1",
@@ -41,13 +41,13 @@ Deno.test("lint finds each kind of problem, and --fix mends only what needs no j
   const ran = await home.kevin(["lint", "--json"]);
   assert.deepEqual([ran.code, found(JSON.parse(ran.stdout))], [
     1,
-    [...lasts, ...mended, "orphan concepts/herb-garden.md"].sort(),
+    [...remaining, ...repaired, "orphan concepts/herb-garden.md"].sort(),
   ]);
-  assert.deepEqual(lasting(home), before);
+  assert.deepEqual(committedFiles(home), before);
 
   await using server = await home.server();
   const fixed = await server.tool("knowledge_lint", { fix: true });
-  assert.deepEqual([fixed.fixed, found(fixed)], [mended.length, lasts]);
+  assert.deepEqual([fixed.fixed, found(fixed)], [repaired.length, remaining]);
   assert.equal(
     home.read("knowledge/memory/index.md"),
     "Ask ada@example.com\nabout `@deno/std` and \u200B@.state/secrets/.env\n",

@@ -1,8 +1,8 @@
-/** Raw material and answers for the memory tests. @module */
+/** Builds raw material and compile answers for the knowledge tests. @module */
 import { fingerprint } from "../../home/fingerprint.ts";
+import { memoryAtStart } from "../../knowledge/at_start.ts";
 import { formatBlock, formatHeader } from "../../sessions/format.ts";
 import { sessionPath } from "../../sessions/names.ts";
-import { memoryAtStart } from "../../knowledge/at_start.ts";
 import { type ScratchHome, snapshot } from "../support/home.ts";
 
 /** Stores a session whose turns alternate, from the user's. Storing it again with more turns makes it grow. */
@@ -29,12 +29,12 @@ export async function compile(home: ScratchHome, answer: object = { skip: "nothi
   return { ...item, written: await home.tool("compile_write", { item: item.item, ...answer }) };
 }
 
-/** What memory gives a session that starts now. */
+/** The knowledge briefing of a session that starts now. */
 export function atStart(home: ScratchHome) {
   return memoryAtStart({ home: home.open(), host: "claude", now: Temporal.Now.zonedDateTimeISO("UTC") });
 }
 
 /** The files that git would commit. */
-export function lasting(home: ScratchHome): Record<string, string> {
+export function committedFiles(home: ScratchHome): Record<string, string> {
   return snapshot(home.root, /^\.state\/(?:cache|local|logs)|^knowledge\/index\.md|^projects\/TASKS\.md$/);
 }

@@ -1,10 +1,10 @@
 import assert from "assert";
 import { appendLog, readLog } from "../../../home/logs.ts";
 import { rememberForgotten } from "../../../home/redaction/mod.ts";
-import { findAppearances, redactAppearances } from "../../../operations/secrets/appearances.ts";
+import { findAppearances, redactAppearances } from "../../../operations/secrets/store_key.ts";
 import { hashedId } from "../../../packs/search/trace/record.ts";
+import { atStart, committedFiles, compile, page, storeSession } from "../../knowledge/material.ts";
 import { filesHolding, type ScratchHome, scratchHome, snapshot } from "../../support/home.ts";
-import { atStart, compile, lasting, page, storeSession } from "../../knowledge/material.ts";
 
 const INDEX = "knowledge/memory/index.md";
 
@@ -28,8 +28,8 @@ function transcript(home: ScratchHome, id: string, prompt: string): string {
   return `../${id}.jsonl`;
 }
 
-Deno.test("a forgotten string leaves no trace in any file or name, and the home still works", async () => {
-  await using home = await scratchHome();
+/** Puts the word Zanzibar into every kind of file that a home has, and returns the task that has it. */
+async function spreadZanzibar(home: ScratchHome) {
   await home.json(["import", transcript(home, "trip", "We fly to Zanzibar in May.")]);
   await home.tool("lesson", { text: "Never mention Zanzibar" });
   await compile(home, { skip: "the Zanzibar rule stands" });
@@ -53,14 +53,24 @@ Deno.test("a forgotten string leaves no trace in any file or name, and the home 
   appendLog(home.open(), "refusals", { command: "cat Zanzibar" });
   storeSession(home, "leased", "2026-06-01", ["Zanzibar again"]);
   await home.json(["compile", "next"]);
-  await using server = await home.server();
-  assert((await server.tool("recall", { query: "Zanzibar" })).hits.length > 3);
+  return task;
+}
 
-  const before = lasting(home);
+Deno.test("forget shows its plan without the string, and changes nothing until it is confirmed", async () => {
+  await using home = await scratchHome();
+  await spreadZanzibar(home);
+  const before = committedFiles(home);
   const asked = await home.kevin(["forget"], { stdin: "Zanzibar\n" });
   assert(asked.code === 2 && /edit +USER.md \(1\)/.test(asked.stdout) && !/zanzibar/i.test(asked.stdout), asked.stdout);
   assert.equal((await home.json(["forget", "--dry-run"], { stdin: "Zanzibar" })).outcome, "dry-run");
-  assert.deepEqual(lasting(home), before);
+  assert.deepEqual(committedFiles(home), before);
+});
+
+Deno.test("a forgotten string leaves no trace in any file or name, and the home still works", async () => {
+  await using home = await scratchHome();
+  const task = await spreadZanzibar(home);
+  await using server = await home.server();
+  assert((await server.tool("recall", { query: "Zanzibar" })).hits.length > 3);
 
   const { stdout, stderr } = await home.kevin(["forget", "--yes"], { stdin: "Zanzibar\n" });
   assert.match(
@@ -74,7 +84,13 @@ Deno.test("a forgotten string leaves no trace in any file or name, and the home 
   assert.deepEqual(readLog<{ command: string }>(home.open(), "refusals")[0]!.command, "cat [forgotten]");
   assert.deepEqual((await home.tool("knowledge_lint")).problems, []);
   assert.equal((await home.tool("compile_status")).pending.total, 1);
+});
 
+Deno.test("no later import or capture brings back a forgotten string, in any spelling that the home had", async () => {
+  await using home = await scratchHome();
+  await home.json(["import", transcript(home, "trip", "We fly to Zanzibar in May.")]);
+  home.write("knowledge/shout.md", "ZANZIBAR, or zanzibar");
+  await home.json(["forget", "--yes"], { stdin: "Zanzibar\n" });
   await home.json(["import", "../trip.jsonl", transcript(home, "later", "Zanzibar was lovely.")]);
   await home.tool("capture", { text: "ZANZIBAR photos" });
   assert.deepEqual(traces(home, /zanzi/i), []);
@@ -103,10 +119,18 @@ Deno.test("forgetting takes whole words and lines, and reports what it must leav
   assert.match(home.read(session), /> \[forgotten\] is willing.\n> I live at \[forgotten\]\./);
   assert.equal(home.read("knowledge/concepts/will-power.md"), "I will do it.\r\n[forgotten]\r\n");
   assert.equal(home.read("knowledge/denied/a.md"), "[forgotten]");
+});
+
+Deno.test("a text is also found where it is escaped or truncated", async () => {
+  await using home = await scratchHome();
   home.write("knowledge/mail.md", "To jo\\_ann\\_lee@example.com; ran `mail jo_ann_lee@exam…`; jo_ann…");
   await redactAppearances(home.open(), "jo_ann_lee@example.com");
   assert.equal(home.read("knowledge/mail.md"), "To [redacted]; ran `mail [redacted]`; jo_ann…");
   assert.deepEqual(findAppearances(home.open(), "long ".repeat(13_000)), []);
+});
+
+Deno.test("forget refuses a string that is too short, and an unknown session", async () => {
+  await using home = await scratchHome();
   assert.equal((await home.kevin(["forget", "--yes"], { stdin: " a\n" })).code, 2);
   assert.match((await home.kevin(["forget", "nobody", "--yes"])).stderr, /No session has the id/);
 });
@@ -155,12 +179,17 @@ Deno.test("a forgotten session takes with it what was compiled from it, and noth
   assert.equal((await atStart(home)).context, undefined);
   assert.equal((await home.tool("knowledge_lint")).errors, 0);
   assert.deepEqual((await compile(home, { skip: "only shoes" })).sources, [other]);
+});
 
+Deno.test("unrelated undo data survives a forget on this machine, but not one that a pull brings", async () => {
+  await using home = await scratchHome();
+  storeSession(home, "shoes", "2026-05-05", ["My shoes are size 42."]);
+  await compile(home, { skip: "only shoes" });
   const undoData = () => filesHolding(`${home.root}/.state/local`, "only shoes").length;
   await home.json(["forget", "--yes"], { stdin: "something else" });
   await home.tool("compile_status");
   assert.equal(undoData(), 1);
-  // As a pull brings it.
+  // This adds a forget record in the way that a pull would.
   await rememberForgotten(home.open(), "forgotten in another clone");
   home.write(".state/local/journal/committed.json", "{}");
   await home.tool("compile_status");
