@@ -8,8 +8,6 @@ const loaded = await Promise.all(PACKS.map(async ({ name }) => {
   return { actions, settings: settings.map((setting) => ({ ...setting, pack: name })) };
 }));
 
-/** Every pack's commands and tools. */
 export const PACK_ACTIONS: Action[] = loaded.flatMap(({ actions }) => actions);
 
-/** Every pack's setting commands, each with its pack's name. */
 export const PACK_SETTINGS: (SettingCommand & { pack: string })[] = loaded.flatMap(({ settings }) => settings);

@@ -2,12 +2,11 @@ import type { Policy } from "../policy/policy.ts";
 
 const PREFIX = "KEVIN_PACK_";
 
-/** The variable, in the settings' `env`, that records that a pack is enabled. */
+/** The name of the variable in the settings' `env` that enables a pack. */
 export function packVariable(name: string): string {
   return PREFIX + name.toUpperCase();
 }
 
-/** Whether the settings enable the pack of this name. */
 export function isEnabled(policy: Policy, name: string): boolean {
   return policy.env[packVariable(name)] === "on";
 }

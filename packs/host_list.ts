@@ -3,10 +3,15 @@ import { UsageError } from "../home/error.ts";
 
 const HOST = /^(?:(?:\*\.(?=[^.]+\.[a-z]))?[a-z\d_-]+(?:\.[a-z\d_-]+)*|\[[\da-f:]+\])$/;
 
-/** An address as an `http` or `https` URL, or `undefined` for anything else and for one with a user or password. */
+/** Parses an `http` or `https` URL. Returns `undefined` for any other, and for one with a user name or password. */
 export function webUrl(address: string, base?: URL): URL | undefined {
   const url = URL.parse(address, base);
   return url && /^https?:$/.test(url.protocol) && !url.username && !url.password ? url : undefined;
+}
+
+/** Whether a secret sent to this URL is safe in transit: it goes over TLS, or stays on this machine. */
+export function isTlsOrLoopback({ protocol, hostname }: URL): boolean {
+  return protocol === "https:" || /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname);
 }
 
 function portOf(url: URL): string {
@@ -14,8 +19,8 @@ function portOf(url: URL): string {
 }
 
 /**
- * A list entry, `name`, `*.name` or either with `:port`, in its one spelling. An origin is taken too. Anything else
- * gives `undefined`, since one host that Deno cannot parse would stop the server from starting.
+ * Normalises a host, `*.domain` or origin, each with an optional port, to a list entry. Anything else gives
+ * `undefined`, because a host that Deno cannot parse would stop the server from starting.
  */
 export function hostEntry(text: string): string | undefined {
   const bare = text.replace(/^https?:\/\//i, "").replace(/\/$/, "");
@@ -30,25 +35,25 @@ export function listItems(value = ""): string[] {
   return value.split(/[\s,]+/).filter((item) => item !== "");
 }
 
-/** A list as `host:port` grants. An entry with no port has the two of the web, and one that makes no sense has none. */
+/** Turns a list into `host:port` grants. An entry without a port gets 443 and 80, and invalid ones are skipped. */
 export function hostGrants(list: string | undefined): string[] {
   return listItems(list).flatMap((item) => hostEntry(item) ?? [])
     .flatMap((entry) => /:\d+$/.test(entry) ? [entry] : [`${entry}:443`, `${entry}:80`]);
 }
 
-/** The grant that a URL needs. */
+/** The `host:port` grant that a URL needs. */
 export function grantFor(url: URL): string {
   return `${url.hostname}:${portOf(url)}`;
 }
 
-/** Whether grants cover a URL. Deno holds the union of all packs' hosts, so each pack checks its own as well. */
-export function reaches(grants: string[], url: URL): boolean {
+/** Whether grants cover a URL. Deno's flags allow the hosts of all packs, so each pack also checks its own. */
+export function coversUrl(grants: string[], url: URL): boolean {
   const needed = grantFor(url);
   return grants.some((grant) => grant.startsWith("*.") ? `.${needed}`.endsWith(grant.slice(1)) : grant === needed);
 }
 
-/** The list entries for the hosts that a user typed. Throws when one is not a host. */
-export function typedHosts(hosts: string[]): string[] {
+/** Normalises the hosts that a user typed. Throws if one is not a host. */
+export function parseTypedHosts(hosts: string[]): string[] {
   return hosts.flatMap((text) => listItems(text)).map((host) => {
     const entry = hostEntry(host);
     if (entry) return entry;

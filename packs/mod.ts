@@ -1,15 +1,14 @@
 import type { Policy } from "../policy/policy.ts";
 import { isEnabled } from "./enabled.ts";
-import { github } from "./github/manifest.ts";
-import { http } from "./http/manifest.ts";
+import { githubPack } from "./github/manifest.ts";
+import { httpPack } from "./http/manifest.ts";
 import type { Pack } from "./pack.ts";
-import { search } from "./search/manifest.ts";
-import { worktree } from "./worktree/manifest.ts";
+import { searchPack } from "./search/manifest.ts";
+import { worktreePack } from "./worktree/manifest.ts";
 
-/** Every pack. Each has a folder of its name here, which holds its `manifest.ts` and `actions.ts`. */
-export const PACKS: readonly Pack[] = [github, http, worktree, search];
+/** Every pack. Each has a folder here with the same name, which holds its `manifest.ts` and `actions.ts`. */
+export const PACKS: readonly Pack[] = [githubPack, httpPack, worktreePack, searchPack];
 
-/** The packs that a policy enables. */
 export function enabledPacks(policy: Policy): Pack[] {
   return PACKS.filter((pack) => isEnabled(policy, pack.name));
 }

@@ -10,36 +10,31 @@ import type { SettingsEdit } from "./settings_edit.ts";
 export interface Pack {
   name: string;
   summary: string;
-  /** Its tools, and the rule that enabling adds for each. */
+  /** The pack's tools, each with the permission rule that enabling the pack adds. */
   tools: Record<string, "allow" | "ask">;
-  /** The secrets that it can use under these settings, each with what it is for. */
+  /** The names of the secrets that the pack can use under these settings, each with its purpose. */
   keys?(policy: Policy): Record<string, string>;
-  /** The hooks that it needs on every host while it is enabled. */
+  /** The hooks that the enabled pack needs on every host. */
   hooks?: WantedHook[];
-  /** What the server may reach while it is enabled. Never throws: settings that make no sense grant nothing. */
+  /** The permissions that the enabled pack adds to the server. Never throws: invalid settings grant nothing. */
   powers(policy: Policy): Powers;
-  /** What the user must still do once it is enabled. `storeKeys` has a step for each of its keys that is not stored. */
+  /** What the user must still do after enabling the pack. `storeKeys` has a step for each missing secret. */
   stepsLeft?(home: GovernedHome, storeKeys: string[]): string[];
-  /** What a new session is told while it is enabled. */
+  /** Text that the enabled pack adds to a new session's context. */
   context?(home: GovernedHome): string;
 }
 
-/** A command, `kevin pack <pack> <word>`, that sets where a pack reaches. It never has a tool. */
+/** A command, `kevin pack <pack> <word>`, that changes what a pack may access. The model gets no tool for it. */
 export interface SettingCommand<Shape extends z.ZodRawShape = z.ZodRawShape> {
   word: string;
   description: string;
-  /** Its arguments, in order. */
+  /** The positional arguments, in order. */
   input: Shape;
   /** Checks the input and returns the edits to make. */
   edits(policy: Policy, input: z.output<z.ZodObject<Shape>>): SettingsEdit[];
 }
 
-/** Types a setting command's `edits` from its arguments. */
-export function defineSetting<Shape extends z.ZodRawShape>(command: SettingCommand<Shape>): SettingCommand {
-  return command as unknown as SettingCommand;
-}
-
-/** What a pack's `actions.ts` exports by default. */
+/** The default export of a pack's `actions.ts`. */
 export interface PackActions {
   actions: Action[];
   settings?: SettingCommand[];

@@ -4,7 +4,7 @@ import { LAYOUT } from "../home/layout.ts";
 import type { Policy } from "../policy/policy.ts";
 import { readSettings } from "../policy/settings.ts";
 
-/** Changes one settings file's value in place. It is called for both files, each with its path. */
+/** Changes parsed settings in place. It is called once for the committed file and once for the local one. */
 export type SettingsEdit = (settings: JsonObject, path: string) => void;
 
 /** Sets a variable in a settings file's `env`, or removes it. */
@@ -13,7 +13,10 @@ export function setVariable(settings: JsonObject, name: string, value: string | 
   else if (isObject(settings.env)) delete settings.env[name];
 }
 
-/** Sets variables in the committed settings, or in this machine's if `isLocal` or that file has them already. */
+/**
+ * Sets variables in the committed settings, or in the local ones if `isLocal` is true or the variable is already there.
+ * An `undefined` value is removed from both.
+ */
 export function setVariables(
   policy: Policy,
   values: Record<string, string | undefined>,

@@ -1,8 +1,12 @@
 import * as z from "zod";
+import { UsageError } from "../../home/error.ts";
 import { type Action, defineAction } from "../../policy/action.ts";
-import type { PackActions } from "../pack.ts";
-import type { Api } from "./api.ts";
-import { GITHUB_SETTINGS } from "./setting_commands.ts";
+import { defineSetting, hosts } from "../define_setting.ts";
+import { listValue, parseTypedHosts } from "../host_list.ts";
+import type { PackActions, SettingCommand } from "../pack.ts";
+import { type SettingsEdit, setVariables } from "../settings_edit.ts";
+import type { ApiClient } from "./api.ts";
+import { API_VARIABLE, baseUrl, LOG_HOSTS_VARIABLE } from "./settings.ts";
 
 const repo = z.string().regex(/^\w[\w-]{0,99}\/(?!\.\.?$)[\w.-]{1,100}$/, "must be owner/name").describe("owner/name");
 const id = z.number().int().positive();
@@ -19,7 +23,7 @@ function tool<Shape extends z.ZodRawShape>(
   effect: "read" | "add",
   description: string,
   shape: Shape,
-  run: (api: Api, input: z.output<z.ZodObject<Shape>>) => Promise<object>,
+  run: (api: ApiClient, input: z.output<z.ZodObject<Shape>>) => Promise<object>,
 ): Action {
   return defineAction({
     tool,
@@ -30,14 +34,13 @@ function tool<Shape extends z.ZodRawShape>(
     isOpenWorld: true,
     ...effect === "add" && { asks: true },
     async run({ repo, ...input }, { home }): Promise<object> {
-      const { openApi } = await import("./api.ts");
-      return run(await openApi(home, repo as string), input as z.output<z.ZodObject<Shape>>);
+      const { openClient } = await import("./api.ts");
+      return run(await openClient(home, repo as string), input as z.output<z.ZodObject<Shape>>);
     },
     print: JSON.stringify,
   });
 }
 
-/** The github pack's tools. */
 const actions: Action[] = [
   tool(
     "github_pr_list",
@@ -90,7 +93,7 @@ const actions: Action[] = [
     "read",
     "Read a workflow job's log. With no offset, the part that ends at its last error.",
     { job_id: id, offset: z.number().int().min(0).optional() },
-    async (api, input) => (await import("./job_log.ts")).jobLog(api, input.job_id, input.offset),
+    async (api, input) => (await import("./runs.ts")).jobLog(api, input.job_id, input.offset),
   ),
   tool(
     "github_pr_create",
@@ -103,14 +106,14 @@ const actions: Action[] = [
       base: name.describe("the branch to merge into"),
       draft: z.boolean().optional(),
     },
-    async (api, input) => (await import("./create.ts")).create(api, ["pulls"], input),
+    async (api, input) => (await import("./issues.ts")).createResource(api, ["pulls"], input),
   ),
   tool(
     "github_issue_create",
     "add",
     "Open a GitHub issue.",
     { title, body: body.optional(), labels },
-    async (api, input) => (await import("./create.ts")).create(api, ["issues"], input),
+    async (api, input) => (await import("./issues.ts")).createResource(api, ["issues"], input),
   ),
   tool(
     "github_comment",
@@ -118,8 +121,29 @@ const actions: Action[] = [
     "Comment on an issue or a pull request.",
     { number: id, body: body.min(1) },
     async (api, { number, body }) =>
-      (await import("./create.ts")).create(api, ["issues", number, "comments"], { body }),
+      (await import("./issues.ts")).createResource(api, ["issues", number, "comments"], { body }),
   ),
 ];
 
-export default { actions, settings: GITHUB_SETTINGS } satisfies PackActions;
+const settings: SettingCommand[] = [
+  defineSetting({
+    word: "url",
+    description: "Set the base URL of GitHub's API, the only place that the token goes.",
+    input: { url: z.string().describe("such as https://github.example.com/api/v3") },
+    edits(policy, input): SettingsEdit[] {
+      const url = baseUrl(input.url);
+      if (!url) {
+        throw new UsageError("Give an https URL with no query or user, such as https://github.example.com/api/v3.");
+      }
+      return [setVariables(policy, { [API_VARIABLE]: url.href.replace(/\/$/, "") })];
+    },
+  }),
+  defineSetting({
+    word: "log-hosts",
+    description: "Set the hosts that a job's log may redirect to.",
+    input: { hosts },
+    edits: (policy, { hosts }) => [setVariables(policy, { [LOG_HOSTS_VARIABLE]: listValue(parseTypedHosts(hosts)) })],
+  }),
+];
+
+export default { actions, settings } satisfies PackActions;

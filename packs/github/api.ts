@@ -1,4 +1,4 @@
-/** GitHub's REST API. The token goes to the base URL's origin and nowhere else. @module */
+/** A client for GitHub's REST API. It sends the token only to the base URL's origin. @module */
 import { KevinError } from "../../home/error.ts";
 import { isObject } from "../../home/json.ts";
 import type { Redact } from "../../home/redaction/mod.ts";
@@ -6,28 +6,29 @@ import { clip, untrusted } from "../../home/text.ts";
 import { VERSION } from "../../home/version.ts";
 import type { GovernedHome } from "../../policy/open_home.ts";
 import { webUrl } from "../host_list.ts";
-import { headerSecret, replyRedactor } from "../outside_text.ts";
-import { readBodyText, redirectOf, send } from "../request.ts";
-import { rateLimitWait } from "./rate_limit.ts";
-import { API_VARIABLE, apiUrl, logHosts, TOKEN } from "./settings.ts";
+import { readBodyText, redirectLocation, sendRequest } from "../request.ts";
+import { headerSecret, replyRedactor } from "../untrusted_text.ts";
+import { API_VARIABLE, apiUrl, logHosts, TOKEN_SECRET } from "./settings.ts";
 
 const MAX_JSON_CHARACTERS = 16 * 1024 * 1024;
 const MAX_ATTEMPTS = 4;
 const MAX_PAGES = 30;
-/** The longest rate limit that a call sits out. */
-const PATIENCE_MS = 10_000;
+/** A call waits this long for a rate limit to end. If the limit lasts longer, the call fails. */
+const MAX_WAIT_MS = 10_000;
+/** The wait that GitHub's documentation asks for when a secondary rate limit gives no time. */
+const DEFAULT_WAIT_MS = 60_000;
 
 const ADVICE: Record<number, string> = {
-  401: `The token is wrong or has expired. The user can run \`kevin secret set ${TOKEN}\`.`,
+  401: `The token is wrong or has expired. The user can run \`kevin secret set ${TOKEN_SECRET}\`.`,
   403: "The token lacks the permission for this.",
   404: "Either it does not exist, or the token cannot see it.",
 };
 
-/** When each account's rate limit ends. GitHub may ban a client that keeps asking meanwhile. */
+/** When each token's rate limit ends. GitHub may ban a client that keeps sending requests before then. */
 const limitedUntil = new Map<string, number>();
 
-/** One repository on the user's GitHub. */
-export interface Api {
+/** What is needed to call the API for one repository. */
+export interface ApiClient {
   /** `owner/name`. */
   repo: string;
   base: URL;
@@ -36,33 +37,37 @@ export interface Api {
   redact: Redact;
 }
 
-/** A reply that is not a success. */
+/** An error response from GitHub. */
 export class GitHubError extends KevinError {
   constructor(readonly status: number, message: string) {
     super(message);
   }
 }
 
-/** The way to a repository, from a home's settings and store. */
-export async function openApi(home: GovernedHome, repo: string): Promise<Api> {
+/** Makes a client for a repository from the home's settings and stored token. */
+export async function openClient(home: GovernedHome, repo: string): Promise<ApiClient> {
   const base = apiUrl(home.policy);
   if (!base) {
     throw new KevinError(
       `${API_VARIABLE} is not an https URL. The user can correct it with \`kevin pack github url\`.`,
     );
   }
-  const token = headerSecret(home, TOKEN);
+  const token = headerSecret(home, TOKEN_SECRET);
   return { repo, base, token, logHosts: logHosts(home.policy), redact: await replyRedactor(home, [token]) };
 }
 
-/** The URL of something in the repository. Each part stays one segment, and each value one value. */
-export function endpoint(api: Api, path: (string | number)[], query: Record<string, string | undefined> = {}): URL {
+/** The URL of a resource in the repository. Path segments and query values are percent-encoded. */
+export function endpoint(
+  api: ApiClient,
+  path: (string | number)[],
+  query: Record<string, string | undefined> = {},
+): URL {
   const url = new URL(["repos", ...api.repo.split("/"), ...path].map(encodeURIComponent).join("/"), api.base);
   for (const [name, value] of Object.entries(query)) if (value) url.searchParams.set(name, value);
   return url;
 }
 
-function parsed(text: string): unknown {
+function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
@@ -70,10 +75,24 @@ function parsed(text: string): unknown {
   }
 }
 
-async function complaint(api: Api, response: Response): Promise<string> {
-  const body = parsed((await readBodyText(response, 1024 * 1024)).text);
+async function errorMessage(api: ApiClient, response: Response): Promise<string> {
+  const body = parseJson((await readBodyText(response, 1024 * 1024)).text);
   const text = isObject(body) ? [body.message, body.errors && JSON.stringify(body.errors)].join(" ").trim() : "";
   return clip(await api.redact(text), 1000);
+}
+
+/** How many milliseconds to wait, or `undefined` if the error response is not a rate limit. */
+function rateLimitWait({ status, headers }: Response, message: string): number | undefined {
+  if (status !== 403 && status !== 429) return undefined;
+  const seconds = (name: string): number | undefined =>
+    /^\d{1,10}$/.test(headers.get(name) ?? "") ? Number(headers.get(name)) : undefined;
+  const [after, reset] = [seconds("retry-after"), seconds("x-ratelimit-reset")];
+  if (after !== undefined) return after * 1000;
+  if (seconds("x-ratelimit-remaining") === 0 && reset !== undefined) {
+    // The reset time uses GitHub's clock, which may differ from this machine's.
+    return Math.max(1000, reset * 1000 - (Date.parse(headers.get("date") ?? "") || Date.now()));
+  }
+  return status === 429 || /rate limit/i.test(message) ? DEFAULT_WAIT_MS : undefined;
 }
 
 function limitError(until: number): KevinError {
@@ -81,8 +100,12 @@ function limitError(until: number): KevinError {
   return new KevinError(`GitHub's rate limit is reached. Try again in ${seconds} s, at ${time}Z, and not before.`);
 }
 
-/** Sends a request, with a body as a POST. Gives a success, or a redirect that leaves the API. */
-export async function call(api: Api, url: URL, options: { accept?: string; body?: object } = {}): Promise<Response> {
+/** Sends a GET, or a POST if there is a body. Returns a successful response or a redirect to another origin. */
+export async function callApi(
+  api: ApiClient,
+  url: URL,
+  options: { accept?: string; body?: object } = {},
+): Promise<Response> {
   const account = `${api.base.origin} ${api.token}`;
   const body = options.body && JSON.stringify(options.body);
   const headers = {
@@ -97,14 +120,14 @@ export async function call(api: Api, url: URL, options: { accept?: string; body?
       throw new KevinError(`GitHub's reply points away from ${api.base.origin}. The token was not sent there.`);
     }
     const until = limitedUntil.get(account) ?? 0;
-    if (until - Date.now() > PATIENCE_MS) throw limitError(until);
+    if (until - Date.now() > MAX_WAIT_MS) throw limitError(until);
     if (until > Date.now()) await new Promise((resolve) => setTimeout(resolve, until - Date.now()));
-    const response = await send(url, { method: body ? "POST" : "GET", headers, body });
+    const response = await sendRequest(url, { method: body ? "POST" : "GET", headers, body });
     if (response.ok) return response;
-    const location = redirectOf(response);
+    const location = redirectLocation(response);
     const next = location === undefined ? undefined : webUrl(location, url);
     if (next && next.origin !== api.base.origin) return response;
-    const message = await complaint(api, response);
+    const message = await errorMessage(api, response);
     const wait = rateLimitWait(response, message);
     if (wait !== undefined) {
       limitedUntil.set(account, Date.now() + wait);
@@ -121,43 +144,42 @@ export async function call(api: Api, url: URL, options: { accept?: string; body?
   }
 }
 
-/** Refuses a redirect that leaves the API. */
-export async function fromApi(api: Api, response: Response): Promise<Response> {
+/** Throws if the response from `callApi` is a redirect to another origin. */
+export async function requireApiResponse(api: ApiClient, response: Response): Promise<Response> {
   if (response.ok) return response;
   await response.body?.cancel();
   throw new KevinError(`GitHub redirects away from ${api.base.origin}. The token was not sent there.`);
 }
 
-/** A reply's JSON. */
-export async function json<T>(api: Api, response: Response): Promise<T> {
-  const value = parsed((await readBodyText(await fromApi(api, response), MAX_JSON_CHARACTERS)).text);
+export async function responseJson<T>(api: ApiClient, response: Response): Promise<T> {
+  const value = parseJson((await readBodyText(await requireApiResponse(api, response), MAX_JSON_CHARACTERS)).text);
   if (typeof value === "object" && value !== null) return value as T;
   throw new KevinError(`${api.base} did not answer with JSON. The user can check it with \`kevin pack github url\`.`);
 }
 
-/** One thing in the repository. */
-export async function get<T>(api: Api, ...path: (string | number)[]): Promise<T> {
-  return json(api, await call(api, endpoint(api, path)));
+/** Fetches one resource of the repository as JSON. */
+export async function fetchOne<T>(api: ApiClient, ...path: (string | number)[]): Promise<T> {
+  return responseJson(api, await callApi(api, endpoint(api, path)));
 }
 
 /** The first items of a list, and whether there are more. */
-export interface Listed<T> {
+export interface ListResult<T> {
   items: T[];
   more: boolean;
 }
 
-/** Reads a list by its `next` links. `key` names the list where a page is an object. */
-export async function list<T>(
-  api: Api,
+/** Fetches a list by following its `next` links. If each page is an object, `key` names the list in it. */
+export async function fetchList<T>(
+  api: ApiClient,
   first: URL,
   { limit = 1000, key, keep = () => true }: { limit?: number; key?: string; keep?: (item: T) => boolean } = {},
-): Promise<Listed<T>> {
+): Promise<ListResult<T>> {
   const items: T[] = [];
   let url: URL | undefined = new URL(first);
   url.searchParams.set("per_page", String(Math.min(100, Math.max(30, limit))));
   for (let pages = 0; url && items.length < limit && pages < MAX_PAGES; pages++) {
-    const response = await call(api, url);
-    const page = await json<Record<string, T[]>>(api, response);
+    const response = await callApi(api, url);
+    const page = await responseJson<Record<string, T[]>>(api, response);
     const found = key ? page[key] : page;
     if (!Array.isArray(found)) throw new KevinError(`${api.base} did not answer with a list. Is it GitHub's API?`);
     items.push(...found.filter(keep));

@@ -1,20 +1,22 @@
-import type { Window } from "../outside_text.ts";
-import { type Api, endpoint, get, list } from "./api.ts";
+import { clip, oneLine } from "../../home/text.ts";
+import { webUrl } from "../host_list.ts";
+import type { TextChunk } from "../untrusted_text.ts";
+import { type ApiClient, callApi, endpoint, fetchList, fetchOne, responseJson } from "./api.ts";
 import {
   commentText,
+  type Issue,
+  issueRow,
   type ListReply,
   listReply,
   type ListRequest,
-  rendered,
-  reply,
-  type Topic,
-  topicRow,
-  type Written,
+  type Post,
+  renderItems,
+  textReply,
 } from "./render.ts";
 
-/** A repository's issues, the last updated first. GitHub lists pull requests among them, and those are left out. */
+/** GitHub lists pull requests among the issues, so those are filtered out. */
 export async function listIssues(
-  api: Api,
+  api: ApiClient,
   { state, labels, assignee, limit, offset }: ListRequest & { state: string; labels?: string[]; assignee?: string },
 ): Promise<ListReply> {
   const url = endpoint(api, ["issues"], {
@@ -24,18 +26,40 @@ export async function listIssues(
     sort: "updated",
     direction: "desc",
   });
-  const issues = await list<Topic>(api, url, { limit, keep: (issue) => !("pull_request" in issue) });
-  return listReply(api, issues, (issue) => topicRow(issue), offset);
+  const issues = await fetchList<Issue>(api, url, { limit, keep: (issue) => !("pull_request" in issue) });
+  return listReply(api, issues, (issue) => issueRow(issue), offset);
 }
 
-/** An issue with its comments. */
-export async function viewIssue(api: Api, { number, offset }: { number: number; offset: number }): Promise<Window> {
-  const issue = await get<Topic>(api, "issues", number);
-  const comments = await list<Written>(api, endpoint(api, ["issues", number, "comments"]));
+export async function viewIssue(
+  api: ApiClient,
+  { number, offset }: { number: number; offset: number },
+): Promise<TextChunk> {
+  const issue = await fetchOne<Issue>(api, "issues", number);
+  const comments = await fetchList<Post>(api, endpoint(api, ["issues", number, "comments"]));
   const parts = [
-    `${topicRow(issue)}\n${issue.html_url}`,
+    `${issueRow(issue)}\n${issue.html_url}`,
     issue.body,
-    ...rendered(comments, (comment) => commentText(comment)),
+    ...renderItems(comments, (comment) => commentText(comment)),
   ];
-  return reply(api, parts.filter(Boolean).join("\n\n"), offset);
+  return textReply(api, parts.filter(Boolean).join("\n\n"), offset);
+}
+
+/** The new pull request, issue or comment. A comment has no number. */
+interface CreatedResource {
+  number?: number;
+  url: string;
+}
+
+/** Creates a pull request, issue or comment. The POST is repeated only after a rate limit or a redirect. */
+export async function createResource(
+  api: ApiClient,
+  path: (string | number)[],
+  body: object,
+): Promise<CreatedResource> {
+  const made = await responseJson<{ number?: number; html_url: string }>(
+    api,
+    await callApi(api, endpoint(api, path), { body }),
+  );
+  const url = clip(oneLine(await api.redact(webUrl(made.html_url)?.href ?? "")), 500);
+  return { ...Number.isInteger(made.number) && { number: made.number }, url };
 }

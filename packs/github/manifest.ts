@@ -1,9 +1,8 @@
 import { grantFor } from "../host_list.ts";
 import type { Pack } from "../pack.ts";
-import { apiUrl, logHosts, TOKEN } from "./settings.ts";
+import { apiUrl, logHosts, TOKEN_SECRET } from "./settings.ts";
 
-/** The github pack. */
-export const github: Pack = {
+export const githubPack: Pack = {
   name: "github",
   summary: "Read pull requests, issues and workflow runs; open a pull request or an issue, or comment.",
   tools: {
@@ -18,7 +17,7 @@ export const github: Pack = {
     github_issue_create: "ask",
     github_comment: "ask",
   },
-  keys: () => ({ [TOKEN]: "a personal access token for the repositories that the agent may use" }),
+  keys: () => ({ [TOKEN_SECRET]: "a personal access token for the repositories that the agent may use" }),
   powers(policy) {
     const api = apiUrl(policy);
     return api ? { network: [grantFor(api), ...logHosts(policy)] } : {};

@@ -1,23 +1,23 @@
-import { redactedBody, type Window, windowOf } from "../outside_text.ts";
 import { readBodyText } from "../request.ts";
-import { type Api, call, endpoint, fromApi, get, GitHubError, list } from "./api.ts";
+import { redactedBody, type TextChunk, untrustedChunk } from "../untrusted_text.ts";
+import { type ApiClient, callApi, endpoint, fetchList, fetchOne, GitHubError, requireApiResponse } from "./api.ts";
 import {
   author,
   commentText,
+  type Issue,
+  issueRow,
   type ListReply,
   listReply,
   type ListRequest,
-  rendered,
-  reply,
-  row,
-  type Topic,
-  topicRow,
-  type Written,
+  type Post,
+  renderItems,
+  textReply,
+  toRow,
 } from "./render.ts";
 
 const MAX_DIFF_CHARACTERS = 2 * 1024 * 1024;
 
-interface Pull extends Topic {
+interface Pull extends Issue {
   draft?: boolean;
   merged_at: string | null;
   head: { label: string; sha: string };
@@ -33,8 +33,8 @@ interface FullPull extends Pull {
 }
 
 type ChangedFile = { filename: string; status: string; patch?: string };
-type Review = Omit<Written, "created_at"> & { state: string; submitted_at?: string };
-type LineComment = Written & { path: string; line?: number | null; original_line?: number };
+type Review = Omit<Post, "created_at"> & { state: string; submitted_at?: string };
+type LineComment = Post & { path: string; line?: number | null; original_line?: number };
 type CheckRun = {
   name: string;
   status: string;
@@ -42,76 +42,85 @@ type CheckRun = {
   details_url: string | null;
   output: { title: string | null };
 };
-type Status = { context: string; state: string; description: string | null; target_url: string | null };
+type CommitStatus = { context: string; state: string; description: string | null; target_url: string | null };
 
 function pullRow(pull: Pull): string {
   const state = pull.merged_at ? "merged" : pull.draft && pull.state === "open" ? "draft" : pull.state;
-  return row(topicRow(pull, state), `${pull.head.label} into ${pull.base.ref}`);
+  return toRow(issueRow(pull, state), `${pull.head.label} into ${pull.base.ref}`);
 }
 
-async function overview(api: Api, number: number): Promise<string> {
-  const pull = await get<FullPull>(api, "pulls", number);
+async function overview(api: ApiClient, number: number): Promise<string> {
+  const pull = await fetchOne<FullPull>(api, "pulls", number);
   const size = `commits ${pull.commits}, files ${pull.changed_files}, +${pull.additions} -${pull.deletions}`;
-  return [pullRow(pull), row(pull.html_url, size, `merge state ${pull.mergeable_state}`), "", pull.body].join("\n");
+  return [pullRow(pull), toRow(pull.html_url, size, `merge state ${pull.mergeable_state}`), "", pull.body].join(
+    "\n",
+  );
 }
 
-async function redactedDiff(api: Api, number: number): Promise<string> {
+async function redactedDiff(api: ApiClient, number: number): Promise<string> {
   try {
-    const response = await call(api, endpoint(api, ["pulls", number]), { accept: "application/vnd.github.diff" });
-    return await redactedBody(await readBodyText(await fromApi(api, response), MAX_DIFF_CHARACTERS), api.redact);
+    const response = await callApi(api, endpoint(api, ["pulls", number]), { accept: "application/vnd.github.diff" });
+    return await redactedBody(
+      await readBodyText(await requireApiResponse(api, response), MAX_DIFF_CHARACTERS),
+      api.redact,
+    );
   } catch (error) {
-    // GitHub gives no whole diff of a large pull request, but still gives it file by file.
+    // GitHub refuses the whole diff of a large pull request, but still serves each file's patch.
     if (!(error instanceof GitHubError && error.status === 406)) throw error;
-    const files = await list<ChangedFile>(api, endpoint(api, ["pulls", number, "files"]), { limit: 3000 });
-    const text = rendered(files, (file) => `--- ${row(file.filename, file.status)}\n${file.patch ?? "[no patch]"}`)
+    const files = await fetchList<ChangedFile>(api, endpoint(api, ["pulls", number, "files"]), { limit: 3000 });
+    const text = renderItems(
+      files,
+      (file) => `--- ${toRow(file.filename, file.status)}\n${file.patch ?? "[no patch]"}`,
+    )
       .join("\n");
     const cut = text.length > MAX_DIFF_CHARACTERS ? "end" : undefined;
     return redactedBody({ text: text.slice(0, MAX_DIFF_CHARACTERS), cut }, api.redact);
   }
 }
 
-async function comments(api: Api, number: number): Promise<string> {
-  const talk = await list<Written>(api, endpoint(api, ["issues", number, "comments"]));
-  const reviews = await list<Review>(api, endpoint(api, ["pulls", number, "reviews"]));
-  const onLines = await list<LineComment>(api, endpoint(api, ["pulls", number, "comments"]));
+async function comments(api: ApiClient, number: number): Promise<string> {
+  const conversation = await fetchList<Post>(api, endpoint(api, ["issues", number, "comments"]));
+  const reviews = await fetchList<Review>(api, endpoint(api, ["pulls", number, "reviews"]));
+  const lineComments = await fetchList<LineComment>(api, endpoint(api, ["pulls", number, "comments"]));
   return [
     "## Conversation",
-    ...rendered(talk, (comment) => commentText(comment)),
+    ...renderItems(conversation, (comment) => commentText(comment)),
     "## Reviews",
-    ...rendered(reviews, (review) => `### ${row(author(review), review.submitted_at, review.state)}\n${review.body}`),
+    ...renderItems(
+      reviews,
+      (review) => `### ${toRow(author(review), review.submitted_at, review.state)}\n${review.body}`,
+    ),
     "## Comments on lines",
-    ...rendered(
-      onLines,
+    ...renderItems(
+      lineComments,
       (comment) => commentText(comment, `${comment.path}:${comment.line ?? comment.original_line ?? ""}`),
     ),
   ].join("\n\n");
 }
 
-async function checks(api: Api, number: number): Promise<string> {
-  const { sha } = (await get<Pull>(api, "pulls", number)).head;
-  const runs = await list<CheckRun>(api, endpoint(api, ["commits", sha, "check-runs"]), { key: "check_runs" });
-  const statuses = await list<Status>(api, endpoint(api, ["commits", sha, "status"]), { key: "statuses" });
+async function checks(api: ApiClient, number: number): Promise<string> {
+  const { sha } = (await fetchOne<Pull>(api, "pulls", number)).head;
+  const runs = await fetchList<CheckRun>(api, endpoint(api, ["commits", sha, "check-runs"]), { key: "check_runs" });
+  const statuses = await fetchList<CommitStatus>(api, endpoint(api, ["commits", sha, "status"]), { key: "statuses" });
   return [
     `Checks of ${sha}: ${runs.items.length + statuses.items.length}`,
-    ...rendered(runs, (run) => row(run.name, run.conclusion ?? run.status, run.output.title, run.details_url)),
-    ...rendered(statuses, (status) => row(status.context, status.state, status.description, status.target_url)),
+    ...renderItems(runs, (run) => toRow(run.name, run.conclusion ?? run.status, run.output.title, run.details_url)),
+    ...renderItems(statuses, (status) => toRow(status.context, status.state, status.description, status.target_url)),
   ].join("\n");
 }
 
-/** A repository's pull requests, the last updated first. */
 export async function listPulls(
-  api: Api,
+  api: ApiClient,
   { state, base, limit, offset }: ListRequest & { state: string; base?: string },
 ): Promise<ListReply> {
   const url = endpoint(api, ["pulls"], { state, base, sort: "updated", direction: "desc" });
-  return listReply(api, await list<Pull>(api, url, { limit }), pullRow, offset);
+  return listReply(api, await fetchList<Pull>(api, url, { limit }), pullRow, offset);
 }
 
-/** One part of a pull request. */
 export async function viewPull(
-  api: Api,
+  api: ApiClient,
   { number, part, offset }: { number: number; part: "overview" | "diff" | "comments" | "checks"; offset: number },
-): Promise<Window> {
-  if (part === "diff") return windowOf(await redactedDiff(api, number), `GitHub, ${api.repo}`, { offset });
-  return reply(api, await { overview, comments, checks }[part](api, number), offset);
+): Promise<TextChunk> {
+  if (part === "diff") return untrustedChunk(await redactedDiff(api, number), `GitHub, ${api.repo}`, { offset });
+  return textReply(api, await { overview, comments, checks }[part](api, number), offset);
 }

@@ -1,17 +1,17 @@
-/** GitHub's objects as text. The types hold only the fields that are read. @module */
+/** Renders GitHub's objects as text. The types list only the fields that Kevin reads. @module */
 import { oneLine } from "../../home/text.ts";
-import { type Window, windowOf } from "../outside_text.ts";
-import type { Api, Listed } from "./api.ts";
+import { type TextChunk, untrustedChunk } from "../untrusted_text.ts";
+import type { ApiClient, ListResult } from "./api.ts";
 
-/** Something that a person wrote. A deleted account leaves no user. */
-export interface Written {
+/** Anything with an author and a body. `user` is null if the account was deleted. */
+export interface Post {
   user: { login: string } | null;
   body?: string | null;
   created_at: string;
 }
 
-/** An issue, or the part of a pull request that is one. */
-export interface Topic extends Written {
+/** The fields that issues and pull requests share. */
+export interface Issue extends Post {
   number: number;
   title: string;
   state: string;
@@ -21,65 +21,61 @@ export interface Topic extends Written {
   assignees?: { login: string }[] | null;
 }
 
-/** What to read of a list. */
+/** `limit` counts items, and `offset` counts characters of the rendered list. */
 export interface ListRequest {
   limit: number;
   offset: number;
 }
 
-/** A list as a reply. `more` says that a higher `limit` would give more. */
-export interface ListReply extends Window {
+/** A rendered list. `more` is true if a higher `limit` would return more items. */
+export interface ListReply extends TextChunk {
   count: number;
   more: boolean;
 }
 
-/** Who wrote something. */
-export function author({ user }: Pick<Written, "user">): string {
+/** The author's login. GitHub calls a deleted account "ghost". */
+export function author({ user }: Pick<Post, "user">): string {
   return user?.login ?? "ghost";
 }
 
-/** Facts on one line, less those that are missing. */
-export function row(...facts: (string | false | null | undefined)[]): string {
-  return facts.filter((fact) => typeof fact === "string" && fact !== "").map((fact) => oneLine(fact as string)).join(
-    " | ",
-  );
+/** Joins fields on one line, skipping empty ones. */
+export function toRow(...fields: (string | false | null | undefined)[]): string {
+  return fields.flatMap((field) => typeof field === "string" && field !== "" ? oneLine(field) : []).join(" | ");
 }
 
-/** An issue or pull request on one line. */
-export function topicRow(topic: Topic, state = topic.state): string {
-  const labels = topic.labels.map((label) => typeof label === "string" ? label : label.name).join(", ");
-  const assignees = topic.assignees?.map(({ login }) => login).join(", ");
-  return row(
-    `#${topic.number} ${topic.title}`,
+export function issueRow(issue: Issue, state = issue.state): string {
+  const labels = issue.labels.map((label) => typeof label === "string" ? label : label.name).join(", ");
+  const assignees = issue.assignees?.map(({ login }) => login).join(", ");
+  return toRow(
+    `#${issue.number} ${issue.title}`,
     state,
-    `by ${author(topic)}`,
-    `updated ${topic.updated_at}`,
+    `by ${author(issue)}`,
+    `updated ${issue.updated_at}`,
     labels && `labels ${labels}`,
     assignees && `assigned to ${assignees}`,
   );
 }
 
-/** A comment under its heading. */
-export function commentText(comment: Written, detail?: string): string {
-  return `### ${row(author(comment), comment.created_at, detail)}\n${comment.body ?? ""}`.trim();
+export function commentText(comment: Post, detail?: string): string {
+  return `### ${toRow(author(comment), comment.created_at, detail)}\n${comment.body ?? ""}`.trim();
 }
 
-/** A list's items as text, saying so when it is not whole. */
-export function rendered<T>({ items, more }: Listed<T>, render: (item: T) => string): string[] {
+/** Renders each item, and adds a note if the list is incomplete. */
+export function renderItems<T>({ items, more }: ListResult<T>, render: (item: T) => string): string[] {
   return [...items.map(render), ...more ? [`[Only the first ${items.length} were read.]`] : []];
 }
 
-/** Text from a repository, as a reply. */
-export async function reply(api: Api, text: string, offset: number): Promise<Window> {
-  return windowOf(await api.redact(text), `GitHub, ${api.repo}`, { offset });
+/** Redacts text from a repository and returns the chunk at `offset`. */
+export async function textReply(api: ApiClient, text: string, offset: number): Promise<TextChunk> {
+  return untrustedChunk(await api.redact(text), `GitHub, ${api.repo}`, { offset });
 }
 
-/** A list, one item a line, as a reply. */
+/** Like `textReply`, for a list with one item on each line. */
 export async function listReply<T>(
-  api: Api,
-  { items, more }: Listed<T>,
+  api: ApiClient,
+  { items, more }: ListResult<T>,
   render: (item: T) => string,
   offset: number,
 ): Promise<ListReply> {
-  return { count: items.length, more, ...await reply(api, items.map(render).join("\n"), offset) };
+  return { count: items.length, more, ...await textReply(api, items.map(render).join("\n"), offset) };
 }

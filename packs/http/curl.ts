@@ -1,18 +1,17 @@
 import { KevinError, UsageError } from "../../home/error.ts";
 import { clip } from "../../home/text.ts";
 import type { GovernedHome } from "../../policy/open_home.ts";
-import { reaches, webUrl } from "../host_list.ts";
-import { redactedBody, replyRedactor, type Window, windowOf } from "../outside_text.ts";
-import { readBodyText, redirectOf, send } from "../request.ts";
-import { scrubber } from "../sent_secrets.ts";
-import { PLACEHOLDER, type Prepared, prepareHeaders } from "./headers.ts";
+import { coversUrl, webUrl } from "../host_list.ts";
+import { readBodyText, redirectLocation, sendRequest } from "../request.ts";
+import { sentSecretRedactor } from "../sent_secrets.ts";
+import { redactedBody, replyRedactor, type TextChunk, untrustedChunk } from "../untrusted_text.ts";
+import { type PreparedHeaders, prepareHeaders, SECRET_PLACEHOLDER } from "./headers.ts";
 import { reachableHosts } from "./settings.ts";
 
 const MAX_REDIRECTS = 5;
 const MAX_BODY_CHARACTERS = 1024 * 1024;
 
-/** What the model asks for. */
-export interface CurlRequest {
+interface CurlRequest {
   url: string;
   method: string;
   headers: Record<string, string>;
@@ -20,8 +19,8 @@ export interface CurlRequest {
   offset: number;
 }
 
-/** The last reply. `content` is its body, and `headers` its URL and headers. */
-export interface CurlReply extends Window {
+/** The final response. `content` is its body, and `headers` holds its URL and headers. */
+interface CurlReply extends TextChunk {
   status: number;
   headers: string;
   redirects: number;
@@ -30,24 +29,33 @@ export interface CurlReply extends Window {
 
 type Exchange = { response: Response; redirects: number; note?: string };
 
-async function follow(first: URL, request: CurlRequest, headers: Prepared, hosts: string[]): Promise<Exchange> {
-  const scrub = scrubber(headers.secrets);
+async function followRedirects(
+  first: URL,
+  request: CurlRequest,
+  headers: PreparedHeaders,
+  hosts: string[],
+): Promise<Exchange> {
+  const scrub = sentSecretRedactor(headers.secrets);
   let { method, body } = request;
-  let hasLeft = false;
+  let hasLeftOrigin = false;
   for (let url = first, redirects = 0;; redirects++) {
-    const response = await send(url, { method, body, headers: hasLeft ? headers.elsewhere : headers.own });
-    const location = redirectOf(response);
+    const response = await sendRequest(url, {
+      method,
+      body,
+      headers: hasLeftOrigin ? headers.crossOrigin : headers.sameOrigin,
+    });
+    const location = redirectLocation(response);
     if (location === undefined) return { response, redirects };
     const stop = (why: string): Exchange => ({ response, redirects, note: `The redirect was not followed: ${why}.` });
     const next = webUrl(location, url);
     if (redirects === MAX_REDIRECTS) return stop(`there were ${MAX_REDIRECTS} before it`);
-    if (!next || !reaches(hosts, next)) return stop("it leads to a host that is not on the user's list");
+    if (!next || !coversUrl(hosts, next)) return stop("it leads to a host that is not on the user's list");
     if (response.status === 303 ? method !== "HEAD" : response.status < 303 && method === "POST") {
       [method, body] = ["GET", undefined];
     }
-    hasLeft ||= next.origin !== first.origin;
-    if (hasLeft && scrub(next.href) !== next.href) return stop("it would carry the secret to another origin");
-    if (hasLeft && !["GET", "HEAD"].includes(method)) {
+    hasLeftOrigin ||= next.origin !== first.origin;
+    if (hasLeftOrigin && scrub(next.href) !== next.href) return stop("it would carry the secret to another origin");
+    if (hasLeftOrigin && !["GET", "HEAD"].includes(method)) {
       return stop(`the ${method} was approved for ${first.origin} only`);
     }
     await response.body?.cancel();
@@ -58,9 +66,9 @@ async function follow(first: URL, request: CurlRequest, headers: Prepared, hosts
 function checkedUrl({ url: address, method, body }: CurlRequest, hosts: string[]): URL {
   const url = webUrl(address);
   if (!url) throw new UsageError("The URL must start with https:// or http://, and hold no user name or password.");
-  if (`${address} ${body}`.match(PLACEHOLDER)) throw new UsageError("A secret can be named in a header only.");
+  if (`${address} ${body}`.match(SECRET_PLACEHOLDER)) throw new UsageError("A secret can be named in a header only.");
   if (body !== undefined && ["GET", "HEAD"].includes(method)) throw new UsageError(`A ${method} request has no body.`);
-  if (reaches(hosts, url)) return url;
+  if (coversUrl(hosts, url)) return url;
   throw new KevinError(
     `Nothing was sent: ${url.host} is not on the user's list of hosts. ` +
       `They can run \`kevin pack http allow ${url.host}\` in a terminal, then restart the session.`,
@@ -74,7 +82,7 @@ export async function curl(home: GovernedHome, request: CurlRequest): Promise<Cu
   const headers = prepareHeaders(home, url, request.headers);
   const redact = await replyRedactor(home, headers.secrets);
   try {
-    const { response, redirects, note } = await follow(url, request, headers, hosts);
+    const { response, redirects, note } = await followRedirects(url, request, headers, hosts);
     const body = await readBodyText(response, MAX_BODY_CHARACTERS);
     const text = body.text.includes("\0") ? "[The body is not text.]" : await redactedBody(body, redact);
     const lines = [...response.headers].map(([name, value]) =>
@@ -83,13 +91,13 @@ export async function curl(home: GovernedHome, request: CurlRequest): Promise<Cu
     const head = await redact([response.url, ...lines].join("\n"));
     return {
       status: response.status,
-      headers: windowOf(head, url.origin, { offset: 0 }, 5000).content,
-      ...windowOf(text, url.origin, request),
+      headers: untrustedChunk(head, url.origin, { offset: 0 }, 5000).content,
+      ...untrustedChunk(text, url.origin, request),
       redirects,
       note,
     };
   } catch (error) {
-    // After a redirect, the address in a message is the other side's text.
+    // After a redirect, the message may hold an address that the remote server chose.
     if (error instanceof Error) error.message = clip(await redact(error.message), 1000);
     throw error;
   }

@@ -1,27 +1,26 @@
 import { KevinError, UsageError } from "../../home/error.ts";
 import { readSecrets } from "../../home/secrets.ts";
 import type { GovernedHome } from "../../policy/open_home.ts";
-import { headerSecret } from "../outside_text.ts";
-import { bindings } from "./settings.ts";
+import { headerSecret } from "../untrusted_text.ts";
+import { secretBindings } from "./settings.ts";
 
-/** How a header's value names a stored secret. */
-export const PLACEHOLDER = /\{\{\s*secret:\s*(\w+)\s*\}\}/g;
+/** Matches `{{secret:NAME}}` in a header's value. */
+export const SECRET_PLACEHOLDER = /\{\{\s*secret:\s*(\w+)\s*\}\}/g;
 
-/** The headers that belong to the connection. Another `Host` could reach another site behind the same address. */
-const RESERVED = /^(?:host|content-length|transfer-encoding|connection|upgrade|te|accept-encoding|proxy-.*)$/i;
+/** The model may not set these. A different `Host`, for example, could reach another site at the same address. */
+const RESERVED_HEADER = /^(?:host|content-length|transfer-encoding|connection|upgrade|te|accept-encoding|proxy-.*)$/i;
 
-/** A request's headers. */
-export interface Prepared {
-  /** For the origin that was asked for, with the secrets filled in. */
-  own: [string, string][];
-  /** For any other origin, after a redirect. */
-  elsewhere: [string, string][];
-  /** The values bound to the origin. It may echo one that an earlier request sent. */
+export interface PreparedHeaders {
+  /** The headers for the requested origin, with the secrets filled in. */
+  sameOrigin: [string, string][];
+  /** The headers to send once a redirect has left that origin. */
+  crossOrigin: [string, string][];
+  /** All secrets bound to the origin, because it may echo one that an earlier request sent. */
   secrets: string[];
 }
 
 function boundSecret(home: GovernedHome, name: string, url: URL): string {
-  const origin = bindings(home.policy).get(name);
+  const origin = secretBindings(home.policy).get(name);
   if (origin === url.origin) return headerSecret(home, name);
   throw new KevinError(
     origin
@@ -31,24 +30,24 @@ function boundSecret(home: GovernedHome, name: string, url: URL): string {
 }
 
 /** Checks the model's headers, and fills in the secrets that are bound to the URL's origin. */
-export function prepareHeaders(home: GovernedHome, url: URL, given: Record<string, string>): Prepared {
+export function prepareHeaders(home: GovernedHome, url: URL, given: Record<string, string>): PreparedHeaders {
   const stored = readSecrets(home);
-  const secrets = [...bindings(home.policy)].filter(([, origin]) => origin === url.origin)
+  const secrets = [...secretBindings(home.policy)].filter(([, origin]) => origin === url.origin)
     .flatMap(([name]) => stored.get(name)?.trim() || []);
-  const own = Object.entries(given).map(([name, value]): [string, string] => {
+  const sameOrigin = Object.entries(given).map(([name, value]): [string, string] => {
     if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name) || /[^\t -~]/.test(value)) {
       throw new UsageError(`The header ${JSON.stringify(name)} needs a plain name and one line of ASCII as its value.`);
     }
-    if (RESERVED.test(name)) throw new UsageError(`The ${name} header is set by the connection. Leave it out.`);
-    return [name, value.replace(PLACEHOLDER, (_, secret) => boundSecret(home, secret, url))];
+    if (RESERVED_HEADER.test(name)) throw new UsageError(`The ${name} header is set by the connection. Leave it out.`);
+    return [name, value.replace(SECRET_PLACEHOLDER, (_, secret) => boundSecret(home, secret, url))];
   });
-  if (secrets.length > 0 && own.some(([name]) => /^range$/i.test(name))) {
+  if (secrets.length > 0 && sameOrigin.some(([name]) => /^range$/i.test(name))) {
     throw new UsageError("An origin with a secret takes no Range: a slice of its echo could not be recognised.");
   }
   return {
-    own,
-    elsewhere: own.filter(([name]) =>
-      /^(?:accept|accept-language|user-agent)$/i.test(name) && !given[name]!.match(PLACEHOLDER)
+    sameOrigin,
+    crossOrigin: sameOrigin.filter(([name]) =>
+      /^(?:accept|accept-language|user-agent)$/i.test(name) && !given[name]!.match(SECRET_PLACEHOLDER)
     ),
     secrets,
   };

@@ -1,12 +1,12 @@
 import type { Pack } from "../pack.ts";
-import { bindings, reachableHosts } from "./settings.ts";
+import { reachableHosts, secretBindings } from "./settings.ts";
 
-/** The http pack. */
-export const http: Pack = {
+export const httpPack: Pack = {
   name: "http",
   summary: "Send one HTTP request to a host that you list, with a stored secret that you bind to it.",
   tools: { curl_run: "ask" },
-  keys: (policy) => Object.fromEntries([...bindings(policy)].map(([name, origin]) => [name, `sent to ${origin}`])),
+  keys: (policy) =>
+    Object.fromEntries([...secretBindings(policy)].map(([name, origin]) => [name, `sent to ${origin}`])),
   powers: (policy) => ({ network: reachableHosts(policy) }),
   stepsLeft: ({ policy }, storeKeys) =>
     reachableHosts(policy).length > 0 ? storeKeys : [

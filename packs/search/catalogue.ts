@@ -1,19 +1,16 @@
-/** The providers that Kevin knows, as data, so that permissions can be worked out without loading their code. @module */
+/** The supported providers as data, so that permissions can be computed without loading their code. @module */
 
-/** What is known of a provider before it is called. */
-export interface ProviderFacts {
+interface ProviderInfo {
   title: string;
-  /** Its API's base URL. Without one, the user runs the provider and must give it. */
+  /** The default base URL. A self-hosted provider has none, so the user must set it. */
   url?: string;
-  /** The name of its key. */
+  /** The name of the secret that holds the API key. */
   key?: string;
 }
 
-/** A provider's name in the settings. */
 export type ProviderName = "searxng" | "brave" | "tavily" | "jevlin";
 
-/** Each provider. */
-export const CATALOGUE: Record<ProviderName, ProviderFacts> = {
+export const CATALOGUE: Record<ProviderName, ProviderInfo> = {
   searxng: { title: "SearXNG" },
   brave: { title: "Brave", url: "https://api.search.brave.com", key: "BRAVE_API_KEY" },
   tavily: { title: "Tavily", url: "https://api.tavily.com", key: "TAVILY_API_KEY" },

@@ -1,4 +1,5 @@
-/** What `kevin search` is asked, and whose settings it uses. @module */
+/** Parses the arguments of `kevin search`, and decides whose settings it uses. @module */
+import { ifAccessible } from "../../home/disk.ts";
 import { findHome } from "../../home/home.ts";
 import { typedPath } from "../../home/places.ts";
 import { isStoreVisible } from "../../home/secrets.ts";
@@ -8,7 +9,6 @@ import { SearchFailure } from "./failure.ts";
 import { checkRequest, parseRequest, type SearchRequest } from "./request.ts";
 import { homeScope, machineScope, type Scope } from "./scope.ts";
 
-/** The text of `--help`. */
 export const SEARCH_HELP = `Usage: kevin search [options] <question>
        kevin search --stdin
 
@@ -36,7 +36,7 @@ Exit status: 0 served, 1 no answer or unreadable settings, 2 wrong usage, 3 refu
 
 const SWITCHES = ["stdin", "user", "json", "yes"];
 
-/** The request's field for each option that takes a value. */
+/** Maps each option that takes a value to its field in the request. */
 const FIELDS: Record<string, (text: string) => object> = {
   "tier": (tier) => ({ tier }),
   "recency": (recency) => ({ recency }),
@@ -44,16 +44,15 @@ const FIELDS: Record<string, (text: string) => object> = {
   "max-results": (text) => ({ max_results: Number(text) }),
 };
 
-/** A command line, taken apart. */
-export interface CommandLine {
+interface CommandLine {
   options: Map<string, string>;
   words: string[];
   home?: string;
 }
 
-/** Reads the arguments. An allow rule passes whatever follows the command, so nothing here can be given twice. */
+/** Parses the arguments. An allow rule permits any extra arguments, so a repeated option is refused. */
 export function parseCommandLine(args: string[]): CommandLine {
-  // In a home, the launcher ends the arguments with its real path.
+  // In a home, the launcher appends `--home=` with the home's real path.
   const launcher = args.at(-1)?.startsWith("--home=") ? args.at(-1)!.slice(7) : undefined;
   const rest = args.slice(0, launcher === undefined ? undefined : -1);
   const [options, words] = [new Map<string, string>(), [] as string[]];
@@ -90,21 +89,12 @@ export function requestOf({ options, words }: CommandLine, readInput: () => Uint
   return checkRequest(Object.assign({ version: 1, query: words.join(" ") }, ...fields));
 }
 
-function homeAt(folder: string): string | undefined {
-  try {
-    return findHome(typedPath(folder));
-  } catch (error) {
-    // The launcher confines the search when it finds no home.
-    if (error instanceof Deno.errors.NotCapable) return undefined;
-    throw error;
-  }
-}
-
-/** The scope to search in. A folder can be made to look like a home, so the command that runs unasked never uses one. */
+/** Any folder can be made to look like a home, so `--user`, which runs without approval, refuses to use one. */
 export async function scopeOf({ options, home: folder }: CommandLine): Promise<Scope> {
   if (folder === undefined) return machineScope();
   const useTool = "In a Kevin home, search with the `web_search` tool. If there is none, use the host's own search.";
-  const root = homeAt(folder);
+  // If the launcher found no home, its flags deny reading this folder.
+  const root = ifAccessible(() => findHome(typedPath(folder)));
   if (root === undefined) throw new SearchFailure("invalid_flags", `${folder} is not in a Kevin home.`);
   if (options.has("user")) throw new SearchFailure("use_web_search", useTool);
   const home = (await import("../../policy/open_home.ts")).openHome(root);

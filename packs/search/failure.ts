@@ -1,16 +1,15 @@
 /** The ways in which a search fails, as the envelope names them. @module */
 import { KevinError } from "../../home/error.ts";
 
-/** Each `status` of the envelope. Its position is the exit status. */
-export const STATUSES = ["ok", "transport_error", "usage_error", "client_error", "server_error"] as const;
+/** The values of the envelope's `status`. Each one's index is the command's exit code. */
+export const ENVELOPE_STATUSES = ["ok", "transport_error", "usage_error", "client_error", "server_error"] as const;
 
-/** A `status` of the envelope. */
-export type Status = typeof STATUSES[number];
+export type EnvelopeStatus = typeof ENVELOPE_STATUSES[number];
 
 /** What the caller should do next. Only `retry` is retryable. */
 export type NextStep = "none" | "retry" | "fix_input" | "connect" | "login" | "check_access" | "report";
 
-const KINDS = {
+const FAILURE_KINDS = {
   search_timeout: ["transport_error", "retry"],
   transport_failed: ["transport_error", "retry"],
   canceled: ["transport_error", "none"],
@@ -25,13 +24,13 @@ const KINDS = {
   refused: ["client_error", "report"],
   provider_unavailable: ["server_error", "retry"],
   unusable_reply: ["server_error", "report"],
-} as const satisfies Record<string, [Status, NextStep]>;
+} as const satisfies Record<string, [EnvelopeStatus, NextStep]>;
 
 /** The code of a failure that is not the caller's mistake. */
-export type FailureCode = keyof typeof KINDS;
+export type FailureCode = keyof typeof FAILURE_KINDS;
 
 /** The code of a caller's mistake. */
-export type UsageCode =
+type UsageCode =
   | `invalid_${string}`
   | "input_too_large"
   | "unsupported_version"
@@ -42,19 +41,19 @@ export type UsageCode =
   | "key_origin_mismatch"
   | "use_web_search";
 
-/** What a provider's reply said besides its message. */
+/** The status and `Retry-After` of a provider's error response. */
 export interface HttpDetail {
   http_status?: number;
   retry_after_ms?: number;
 }
 
-/** A search, or one provider's part in it, that failed. */
+/** The failure of a whole search, or of one provider. */
 export class SearchFailure extends KevinError {
-  readonly status: Status;
+  readonly status: EnvelopeStatus;
   readonly action: NextStep;
 
   constructor(readonly code: FailureCode | UsageCode, message: string, readonly detail: HttpDetail = {}) {
     super(message);
-    [this.status, this.action] = KINDS[code as FailureCode] ?? ["usage_error", "fix_input"];
+    [this.status, this.action] = FAILURE_KINDS[code as FailureCode] ?? ["usage_error", "fix_input"];
   }
 }

@@ -1,4 +1,4 @@
-/** One HTTP exchange with a provider or an exporter: bounded, and never redirected. @module */
+/** Sends JSON requests to search providers and trace endpoints, with a size limit and no redirects. @module */
 import { readBody } from "../../home/bounded_read.ts";
 import { messageOf } from "../../home/error.ts";
 import type { Json } from "../../home/json.ts";
@@ -6,17 +6,17 @@ import { SearchFailure } from "./failure.ts";
 
 const MAX_REPLY_BYTES = 32 * 1024 * 1024;
 
-/** A request. With a body it is a POST. */
-export interface Outgoing {
+/** A GET, or a POST if it has a body. */
+export interface JsonRequest {
   url: string;
   headers?: Record<string, string>;
   body?: object;
-  /** Taken out of the reply, where an error may quote it. */
+  /** A key to redact from the response, because an error message may quote it. */
   secret?: string;
 }
 
-/** A reply of any status. */
-export interface Reply {
+/** A response with any status. */
+export interface JsonResponse {
   status: number;
   headers: Headers;
   /** `undefined` when the body is not JSON, like a gateway's error page. */
@@ -38,13 +38,16 @@ function transportFailure(error: unknown, host: string, signal: AbortSignal): Se
     return new SearchFailure("search_timeout", `${host} did not answer in time.`);
   }
   if (signal.aborted) return new SearchFailure("canceled", "The search was cancelled.");
-  // The whole message quotes the URL, and so the query.
+  // Only the last part is kept, because the whole message quotes the URL, which contains the query.
   const reason = messageOf((error as Error).cause ?? error).split(": ").at(-1);
   return new SearchFailure("transport_failed", `Cannot reach ${host}: ${reason}.`);
 }
 
 /** Sends a request. A redirect is returned as it is, since following it would take the key or the query elsewhere. */
-export async function exchange({ url, headers, body, secret }: Outgoing, signal: AbortSignal): Promise<Reply> {
+export async function fetchJson(
+  { url, headers, body, secret }: JsonRequest,
+  signal: AbortSignal,
+): Promise<JsonResponse> {
   let response: Response, text: string;
   try {
     response = await fetch(url, {
@@ -59,7 +62,7 @@ export async function exchange({ url, headers, body, secret }: Outgoing, signal:
     throw transportFailure(error, new URL(url).host, signal);
   }
   const reply = { status: response.status, headers: response.headers };
-  // A key this short is a placeholder, and may be a part of any word.
+  // A key under 8 characters is a placeholder, and redacting it would damage ordinary words.
   const hides = secret !== undefined && secret.length >= 8 && text.includes(secret);
   const hide = (_: string, value: Json): Json =>
     typeof value === "string" ? value.replaceAll(secret!, "[redacted]") : value;
@@ -71,7 +74,7 @@ export async function exchange({ url, headers, body, secret }: Outgoing, signal:
 }
 
 /** How long a reply asks the caller to wait. `Retry-After` holds seconds or a date. */
-export function retryAfterMs({ headers }: Reply): number | undefined {
+export function retryAfterMs({ headers }: JsonResponse): number | undefined {
   const text = headers.get("retry-after")?.trim() ?? "";
   const wait = /^\d+(?:\.\d+)?$/.test(text) ? Number(text) * 1000 : Date.parse(text) - Date.now();
   return Number.isFinite(wait) ? Math.max(0, Math.round(wait)) : undefined;

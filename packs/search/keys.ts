@@ -1,10 +1,11 @@
 /**
- * A key goes only to its own provider's origin. Settings can be shared, pulled or mistyped, so they alone never move
- * one: another origin has to be named beside the key, in the store.
+ * Sends each key only to its provider's origin. Settings can be shared, pulled or mistyped, so a different origin must
+ * also be stored beside the key, as in `BRAVE_ORIGIN`.
  * @module
  */
 import { readFile, stat } from "../../home/disk.ts";
 import { parseDotenv } from "../../home/secrets.ts";
+import { isTlsOrLoopback } from "../host_list.ts";
 import { CATALOGUE, OTLP_HEADERS } from "./catalogue.ts";
 import { SearchFailure } from "./failure.ts";
 import { machineKeysFile, type SearchPlaces } from "./places.ts";
@@ -26,8 +27,8 @@ export function readMachineKeys(): Keys {
 
 function requireOrigin(secret: string, url: string, own: string | undefined, keys: Keys, places: SearchPlaces): void {
   const binding = secret.replace(/_.*/, "_ORIGIN");
-  const { origin, protocol, hostname } = new URL(url);
-  if (protocol === "http:" && !/^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname)) {
+  const { origin } = new URL(url);
+  if (!isTlsOrLoopback(new URL(url))) {
     throw new SearchFailure("key_origin_mismatch", `${secret} is not sent to ${origin}, which is not https.`);
   }
   if (URL.parse(keys.get(binding) || own || "")?.origin === origin) return;

@@ -5,21 +5,19 @@ import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { configFolder, stateFolder } from "../../home/places.ts";
 
-/** A home's search settings. They decide where keys go, so they are where the agent cannot write. */
+/** A home's search settings. They affect where keys are sent, so they live where the agent cannot write. */
 export const HOME_SETTINGS = ".state/search.toml";
 
-/** Absolute paths. */
+/** Every path is absolute. */
 export interface SearchPlaces {
   settings: string;
-  /** What the skill's `on`, `off` and `tier` save. */
+  /** The file that the skill's `on`, `off` and `tier` write. */
   preferences: string;
-  /** The folder of traces. */
   traces: string;
-  /** Where a key is kept, as a phrase that follows "Store it". */
+  /** Tells the user where to put a key, as a phrase that follows "Store it". */
   keyAdvice(name: string): string;
 }
 
-/** The file of keys for searches outside a home. */
 export function machineKeysFile(): string {
   return `${configFolder()}/.env`;
 }
@@ -34,7 +32,6 @@ export function machinePlaces(): SearchPlaces {
   };
 }
 
-/** The places in a home. */
 export function homePlaces(home: Home): SearchPlaces {
   return {
     settings: locate(home, HOME_SETTINGS, "read"),

@@ -1,8 +1,8 @@
-/** Searches, settings and the trace, for people. @module */
+/** Formats search results, settings and traces for the terminal. @module */
 import { clip, counted, oneLine } from "../../home/text.ts";
 import type { Envelope } from "./envelope.ts";
-import type { SearchRecord, TraceRecord, TurnRecord } from "./trace/record.ts";
 import type { SearchStatus } from "./status.ts";
+import type { SearchRecord, TraceRecord, TurnRecord } from "./trace/record.ts";
 import type { Timeline } from "./trace/timeline.ts";
 
 /** A search's pages and how each provider did, or why it failed. */
@@ -69,7 +69,7 @@ function turnLines({ turn_id, status, ms, model, usage, user_text, final_text, s
   ];
 }
 
-/** The trace, under a heading each time that the session or the day changes. */
+/** The trace, with a heading wherever the session or the day changes. */
 export function printTimeline({ events, time_zone, waiting, export_failures }: Timeline): string {
   let heading = "";
   const lines = events.flatMap((event: TraceRecord) => {

@@ -1,21 +1,18 @@
-/** The request, checked by hand: zod would take a third of the time that a search may add. @module */
+/** Validates a search request by hand, because loading zod would slow every search. @module */
+import { utf8Bytes } from "../../home/byte_budget.ts";
 import { isObject, type Json } from "../../home/json.ts";
 import { clip } from "../../home/text.ts";
 import { SearchFailure } from "./failure.ts";
 
-/** How much effort a search takes, from least to most. */
+/** The tiers, from the least effort to the most. */
 export const TIER_NAMES = ["fast", "balanced", "max"] as const;
 
-/** A tier. */
 export type Tier = typeof TIER_NAMES[number];
 
-/** The ages to which results can be limited. */
 export const RECENCIES = ["day", "week", "month", "year"] as const;
 
-/** The largest request. */
 export const MAX_REQUEST_BYTES = 1024 * 1024;
 
-/** One search, as the caller asks for it. */
 export interface SearchRequest {
   version: 1;
   query: string;
@@ -33,23 +30,23 @@ export interface SearchRequest {
   cache?: "default" | "refresh";
 }
 
-type Rule = [wanted: string, holds: (value: Json) => boolean];
+type Rule = [wanted: string, isValid: (value: Json) => boolean];
 
 const oneOf = (...names: string[]): Rule => [`one of ${names.join(", ")}`, (value) => names.some((n) => n === value)];
 
-const whole = (least: number, most: number): Rule => [
+const integerIn = (least: number, most: number): Rule => [
   most === Infinity ? `a whole number from ${least}` : `a whole number from ${least} to ${most}`,
   (value) => typeof value === "number" && Number.isInteger(value) && value >= least && value <= most,
 ];
 
-const listOf = (most: number, [wanted, holds]: Rule): Rule => [
+const listOf = (most: number, [wanted, isValid]: Rule): Rule => [
   `a list of 1 to ${most} items, each ${wanted}`,
-  (value) => Array.isArray(value) && value.length > 0 && value.length <= most && value.every(holds),
+  (value) => Array.isArray(value) && value.length > 0 && value.length <= most && value.every(isValid),
 ];
 
 const SHORT_TEXT: Rule = [
   "text of at most 4096 bytes",
-  (value) => typeof value === "string" && /\S/.test(value) && new TextEncoder().encode(value).length <= 4096,
+  (value) => typeof value === "string" && /\S/.test(value) && utf8Bytes(value) <= 4096,
 ];
 
 const HOSTNAME: Rule = [
@@ -65,21 +62,21 @@ const OPTIONS: Record<string, Rule> = {
   recency: oneOf(...RECENCIES),
   domain_filter: listOf(16, HOSTNAME),
   providers: listOf(16, ["a provider's name", (value) => typeof value === "string" && /^[\w-]{1,64}$/.test(value)]),
-  max_results: whole(1, 25),
-  merged_limit: whole(1, 50),
-  page_chars: whole(200, 4000),
-  max_chars: whole(1, Infinity),
+  max_results: integerIn(1, 25),
+  merged_limit: integerIn(1, 50),
+  page_chars: integerIn(200, 4000),
+  max_chars: integerIn(1, Infinity),
   objective: SHORT_TEXT,
   search_queries: listOf(4, SHORT_TEXT),
   view: oneOf("merged", "full"),
   cache: oneOf("default", "refresh"),
 };
 
-/** The request that a value holds, or a `SearchFailure` that names the field at fault. */
+/** Validates a request. Throws a `SearchFailure` that names the invalid field. */
 export function checkRequest(value: unknown): SearchRequest {
   if (!isObject(value)) throw new SearchFailure("invalid_json", "The request must be one JSON object.");
   const { version, query, ...options } = value;
-  // A later version's fields are unknown because of the version.
+  // For another version, report the version and not its unknown fields.
   const unknown = (version ?? 1) === 1 ? Object.keys(options).find((key) => !Object.hasOwn(OPTIONS, key)) : undefined;
   if (unknown !== undefined) {
     const known = ["version", "query", ...Object.keys(OPTIONS)].join(", ");
@@ -90,8 +87,8 @@ export function checkRequest(value: unknown): SearchRequest {
   if (typeof query !== "string") throw new SearchFailure("invalid_query", "query must be a string.");
   if (query.trim() === "") throw new SearchFailure("empty_query", "The query is blank. Say what to search for.");
   for (const [key, option] of Object.entries(options)) {
-    const [wanted, holds] = OPTIONS[key]!;
-    if (!holds(option)) throw new SearchFailure(`invalid_${key}`, `${key} must be ${wanted}, or be left out.`);
+    const [wanted, isValid] = OPTIONS[key]!;
+    if (!isValid(option)) throw new SearchFailure(`invalid_${key}`, `${key} must be ${wanted}, or be left out.`);
   }
   if (options.providers && options.tier === "fast") {
     throw new SearchFailure("invalid_providers", "The fast tier picks its own provider. Leave out tier or providers.");
@@ -99,7 +96,7 @@ export function checkRequest(value: unknown): SearchRequest {
   return value as unknown as SearchRequest;
 }
 
-/** The request in the bytes of standard input. */
+/** Parses and validates a request from standard input. */
 export function parseRequest(bytes: Uint8Array): SearchRequest {
   if (bytes.length > MAX_REQUEST_BYTES) throw new SearchFailure("input_too_large", "The request is over 1 MiB.");
   try {

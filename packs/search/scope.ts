@@ -1,4 +1,4 @@
-/** The two ways in: a home, and the user's own folders. Everything else is the same for both. @module */
+/** A search runs either in a home or with the user's own settings. A scope holds all that differs. @module */
 import type { Home } from "../../home/home.ts";
 import { loadRedactor, type Redact, redactShapes } from "../../home/redaction/mod.ts";
 import { occurrences, REDACTED, replaceSpans, type Span } from "../../home/redaction/span.ts";
@@ -6,22 +6,21 @@ import { isStoredSecret } from "../../home/redaction/stored.ts";
 import { readSecrets } from "../../home/secrets.ts";
 import { type Keys, readMachineKeys } from "./keys.ts";
 import { homePlaces, machinePlaces, type SearchPlaces } from "./places.ts";
-import { scrubber } from "./trace/scrub.ts";
+import { traceScrubber } from "./trace/scrub.ts";
 
 /** Whose settings, keys and traces a search uses. */
 export interface Scope {
   places: SearchPlaces;
   readKeys(): Keys;
-  /** What makes text fit for a trace. */
+  /** Loads the function that removes secrets and personal details from text before it is traced. */
   loadScrubber(): Promise<Redact>;
 }
 
-/** A home's scope. */
 export function homeScope(home: Home): Scope {
   return {
     places: homePlaces(home),
     readKeys: () => readSecrets(home),
-    loadScrubber: async () => scrubber(await loadRedactor(home, "store")),
+    loadScrubber: async () => traceScrubber(await loadRedactor(home, "store")),
   };
 }
 
@@ -33,7 +32,7 @@ export function machineScope(): Scope {
     loadScrubber(): Promise<Redact> {
       const keys = [...readMachineKeys()].filter(([name, value]) => isStoredSecret(name, value));
       const spans = (text: string): Span[] => keys.flatMap(([, key]) => occurrences(text, key));
-      return Promise.resolve(scrubber((text) => redactShapes(replaceSpans(text, spans(text), REDACTED))));
+      return Promise.resolve(traceScrubber((text) => redactShapes(replaceSpans(text, spans(text), REDACTED))));
     },
   };
 }

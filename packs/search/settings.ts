@@ -1,8 +1,9 @@
-/** `search.toml`. It is only ever read from a path that the caller's `SearchPlaces` gives. @module */
+/** Reads `search.toml`. The path always comes from `SearchPlaces`, never from the working directory. @module */
 import { readFile } from "../../home/disk.ts";
 import { KevinError, messageOf } from "../../home/error.ts";
 import { isObject, type Json, type JsonObject } from "../../home/json.ts";
 import { parseToml } from "../../home/merge/toml_text.ts";
+import { grantFor } from "../host_list.ts";
 import { CATALOGUE, type ProviderName } from "./catalogue.ts";
 import { SearchFailure } from "./failure.ts";
 import type { SearchPlaces } from "./places.ts";
@@ -11,11 +12,10 @@ import { type Tier, TIER_NAMES } from "./request.ts";
 /** A provider that the user has set up. */
 export interface ProviderSettings {
   name: ProviderName;
-  /** With no `/` at its end. */
+  /** The base URL, without a trailing `/`. */
   url: string;
 }
 
-/** What the user chose. */
 export interface SearchSettings {
   /** In the file's order, which is the order in which they are asked. */
   providers: ProviderSettings[];
@@ -24,7 +24,7 @@ export interface SearchSettings {
   isTraced: boolean;
   /** The URL to which spans are posted. */
   otlp?: string;
-  /** The router that gets traces and turn ends. */
+  /** The Jevlin provider, if the user forwards traces and turn reports to it. */
   forwardTo?: ProviderSettings;
   reportsTurns: boolean;
 }
@@ -33,7 +33,7 @@ function refuse(problem: string): never {
   throw new KevinError(problem);
 }
 
-/** A misspelt key would silently leave a default in force, so none is passed over. */
+/** Unknown keys are refused, because a misspelt one would silently leave a default in force. */
 function table(value: Json | undefined, name: string, keys: string[]): JsonObject {
   if (value === undefined) return {};
   if (!isObject(value)) return refuse(`${name} must be a table, written [${name}]`);
@@ -89,8 +89,8 @@ function interpret(file: JsonObject): SearchSettings {
   };
 }
 
-/** The settings in a file. A missing file sets up no provider. */
-export function readSettings(path: string): SearchSettings {
+/** Reads a settings file. A missing file means that no provider is set up. */
+export function readSearchSettings(path: string): SearchSettings {
   try {
     return interpret(parseToml(readFile(path) ?? "", path));
   } catch (error) {
@@ -102,14 +102,11 @@ export function readSettings(path: string): SearchSettings {
   }
 }
 
-/** The hosts, each with its port, that a settings file names. One that cannot be read names none. */
-export function hostsIn(path: string): string[] {
+/** The `host:port` grants for the URLs in a settings file. An unreadable file grants none. */
+export function networkGrantsIn(path: string): string[] {
   try {
-    const { providers, otlp } = readSettings(path);
-    return [...providers.map(({ url }) => url), ...otlp ? [otlp] : []].map((text) => {
-      const { hostname, port, protocol } = new URL(text);
-      return `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`;
-    });
+    const { providers, otlp } = readSearchSettings(path);
+    return [...providers.map(({ url }) => url), ...otlp ? [otlp] : []].map((url) => grantFor(new URL(url)));
   } catch (error) {
     if (error instanceof SearchFailure) return [];
     throw error;

@@ -1,13 +1,14 @@
-/** Whether Kevin's search is the default, and what it is set to. @module */
-import { KevinError } from "../../home/error.ts";
+/** The user's saved preferences, and the status that they and the settings add up to. @module */
+import { readFile, realPath, replaceFile } from "../../home/disk.ts";
+import { KevinError, messageOf } from "../../home/error.ts";
+import { parseObject } from "../../home/json.ts";
 import { SearchFailure } from "./failure.ts";
 import { type Keys, providerKey } from "./keys.ts";
 import type { SearchPlaces } from "./places.ts";
-import { readPreferences, writePreferences } from "./preferences.ts";
-import type { Tier } from "./request.ts";
-import { readSettings, setupAdvice } from "./settings.ts";
+import { type Tier, TIER_NAMES } from "./request.ts";
+import { readSearchSettings, setupAdvice } from "./settings.ts";
 
-const STANDINGS = {
+const PREFERENCE_SENTENCES = {
   default: "It is the default for every web search, so use it in place of the host's own.",
   byName: "The host's own web search is the default, so use this one only when the user asks for it by name.",
 };
@@ -15,7 +16,7 @@ const STANDINGS = {
 /** The search's settings, with nothing secret in them. */
 export interface SearchStatus {
   default: "on" | "off";
-  /** Whether the agent prefers it: it is on, and has a provider. */
+  /** True if search is on and has a provider, so the agent prefers it to the host's. */
   is_default: boolean;
   tier: Tier;
   providers: string[];
@@ -34,9 +35,29 @@ export interface PreferenceChange {
   tier?: Tier | "default";
 }
 
-/** The status now. */
-export function searchStatus(places: SearchPlaces): SearchStatus {
-  const { providers, tier, isTraced, reportsTurns, otlp, forwardTo } = readSettings(places.settings);
+/** The choices that the skill's `on`, `off` and `tier` save. Reinstalling keeps them. */
+interface Preferences {
+  /** Whether the agent prefers this search to the host's. */
+  isOn: boolean;
+  tier?: Tier;
+}
+
+/** Reads the saved choices. Search is on if there are none. */
+export function readPreferences({ preferences: path }: SearchPlaces): Preferences {
+  try {
+    const saved = parseObject(readFile(path) ?? "", path);
+    return { isOn: saved.default !== "off", tier: TIER_NAMES.find((name) => name === saved.tier) };
+  } catch (error) {
+    throw new SearchFailure("config_unreadable", messageOf(error));
+  }
+}
+
+function writePreferences({ preferences: path }: SearchPlaces, { isOn, tier }: Preferences): void {
+  replaceFile(realPath(path), `${JSON.stringify({ default: isOn ? "on" : "off", tier })}\n`);
+}
+
+function searchStatus(places: SearchPlaces): SearchStatus {
+  const { providers, tier, isTraced, reportsTurns, otlp, forwardTo } = readSearchSettings(places.settings);
   const saved = readPreferences(places);
   return {
     default: saved.isOn ? "on" : "off",
@@ -51,8 +72,8 @@ export function searchStatus(places: SearchPlaces): SearchStatus {
   };
 }
 
-/** Runs a check, and gives what it found wrong. */
-function faultIn(check: () => string[]): string[] {
+/** Returns the problems that a check finds, or the message of the `KevinError` that it throws. */
+function problemsFrom(check: () => string[]): string[] {
   try {
     return check();
   } catch (error) {
@@ -63,15 +84,15 @@ function faultIn(check: () => string[]): string[] {
 
 /** What the user must still do before each of their providers can be asked. */
 export function stepsLeft(places: SearchPlaces, readKeys: () => Keys): string[] {
-  return faultIn(() => {
-    const { providers } = readSettings(places.settings);
+  return problemsFrom(() => {
+    const { providers } = readSearchSettings(places.settings);
     if (providers.length === 0) return [setupAdvice(places)];
     const keys = readKeys();
-    return providers.flatMap((provider) => faultIn(() => (providerKey(provider, keys, places), [])));
+    return providers.flatMap((provider) => problemsFrom(() => (providerKey(provider, keys, places), [])));
   });
 }
 
-/** Saves a change, and gives the status after it. */
+/** Saves a change, and returns the new status. */
 export function changePreferences(places: SearchPlaces, change: PreferenceChange): SearchStatus {
   if (change.default || change.tier) {
     const saved = readPreferences(places);
@@ -83,12 +104,12 @@ export function changePreferences(places: SearchPlaces, change: PreferenceChange
   return searchStatus(places);
 }
 
-/** The sentence that tells the model which search to prefer. With settings that cannot be read, it is the host's. */
-export function standingIn(places: SearchPlaces): string {
+/** The sentence that tells the model which search to prefer. If the settings are unreadable, it is the host's. */
+export function preferenceSentence(places: SearchPlaces): string {
   try {
-    return searchStatus(places).is_default ? STANDINGS.default : STANDINGS.byName;
+    return searchStatus(places).is_default ? PREFERENCE_SENTENCES.default : PREFERENCE_SENTENCES.byName;
   } catch (error) {
-    if (error instanceof SearchFailure) return STANDINGS.byName;
+    if (error instanceof SearchFailure) return PREFERENCE_SENTENCES.byName;
     throw error;
   }
 }

@@ -1,52 +1,54 @@
-/** Git, outside any sandbox, on repositories that the agent can write to: nothing in them may name a program. @module */
+/**
+ * Runs git outside any sandbox, on repositories that the agent can write to. Every way in which a repository can make
+ * git run a program is therefore turned off.
+ * @module
+ */
 import { decode } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
-import { type Ended, runProgram } from "./program.ts";
+import { type ProgramOutput, runWithCleanEnv } from "./program.ts";
 
-type Setting = [key: string, value: string];
+type ConfigEntry = [key: string, value: string];
 
-/** A checkout's folder, and its own `.git` folder. */
-type Place = { path: string; own: string };
+/** A checkout's folder, and its own git folder (`GIT_DIR`). */
+type GitLocation = { path: string; own: string };
 
-const ALWAYS: Setting[] = [
+const SAFE_CONFIG: ConfigEntry[] = [
   ["core.hooksPath", "/dev/null"],
   ["core.fsmonitor", ""],
   ["submodule.recurse", "false"],
   ["gc.auto", "0"],
   ["maintenance.auto", "false"],
-  // With these, a repository could hide changes from the check before a removal.
+  // If these were on, a repository could hide changes from the check before a removal.
   ["core.untrackedCache", "false"],
   ["core.ignoreStat", "false"],
   ["kevin.confined", "true"],
 ];
 
-/** A git command that failed. `detail` is git's own text, which the repository can shape. */
+/** A failed git command. `detail` is git's error text, which is untrusted because the repository can affect it. */
 export class GitError extends KevinError {
   constructor(command: string, readonly detail: string) {
     super(`\`git ${command}\` failed.`);
   }
 }
 
-/** Git in one folder. */
+/** Runs git commands in one checkout. */
 export interface Git {
-  /** The output of a command that must succeed. */
+  /** Returns the command's output, and throws if it fails. */
   run(...args: string[]): Promise<string>;
-  /** The same, as the items that `-z` separates. */
+  /** Like `run`, but splits the NUL-separated output of `-z`. */
   items(...args: string[]): Promise<string[]>;
-  /** The output, or `undefined` when the command fails. */
+  /** Like `run`, but returns `undefined` if the command fails. */
   attempt(...args: string[]): Promise<string | undefined>;
 }
 
-function spawn({ path, own }: Place, settings: Setting[], args: string[]): Promise<Ended> {
-  // Unlike `-c`, these take a key with `=` in it.
-  const pairs = settings.flatMap((
-    [key, value],
-    at,
-  ) => [[`GIT_CONFIG_KEY_${at}`, key], [`GIT_CONFIG_VALUE_${at}`, value]]);
-  return runProgram("git", ["--no-pager", ...args], path, {
+function spawn({ path, own }: GitLocation, settings: ConfigEntry[], args: string[]): Promise<ProgramOutput> {
+  // Unlike `-c`, these variables accept a key that contains `=`.
+  const pairs = settings
+    .flatMap(([key, value], at) => [[`GIT_CONFIG_KEY_${at}`, key], [`GIT_CONFIG_VALUE_${at}`, value]]);
+  return runWithCleanEnv("git", ["--no-pager", ...args], path, {
     ...Object.fromEntries(pairs),
     GIT_CONFIG_COUNT: String(settings.length),
-    // Git must not look for another, which has not been checked.
+    // Otherwise git could discover a git folder that has not been checked.
     GIT_DIR: own,
     // A partial clone fetches what it lacks, through whatever ssh command or helper its config names.
     GIT_ALLOW_PROTOCOL: "none",
@@ -57,10 +59,10 @@ function spawn({ path, own }: Place, settings: Setting[], args: string[]): Promi
   });
 }
 
-function gitWith(place: Place, settings: Setting[]): Git {
+function gitWith(location: GitLocation, settings: ConfigEntry[]): Git {
   const run = async (...args: string[]): Promise<string> => {
-    const { code, stdout, stderr } = await spawn(place, settings, args);
-    // Its warnings can quote any file that the config names.
+    const { code, stdout, stderr } = await spawn(location, settings, args);
+    // Only error lines are kept, because git's warnings can quote any file that the config names.
     if (code !== 0) {
       throw new GitError(args[0]!, stderr.match(/^(?:fatal:|error:|Stopped after) .*/gm)?.join("\n") ?? "");
     }
@@ -73,18 +75,24 @@ function gitWith(place: Place, settings: Setting[]): Git {
   };
 }
 
-/** Filters and configured hooks have no switch for all, so each is turned off by name. */
-function switchOff(key: string): Setting[] {
+/** Git has no setting that disables all filters or configured hooks, so each is turned off by name. */
+function overridesFor(key: string): ConfigEntry[] {
   if (/^filter\..*\.(?:clean|smudge|process)$/s.test(key)) return [[key, ""]];
   if (/^filter\..*\.required$/s.test(key)) return [[key, "false"]];
   return /^hook\..*\.command$/s.test(key) ? [[key.replace(/command$/, "enabled"), "false"]] : [];
 }
 
-/** Git for one folder. Open each worktree by itself: a conditional include can give it other filters. */
-export async function openGit(place: Place): Promise<Git> {
-  const keys = await gitWith(place, ALWAYS).items("config", "--list", "--name-only", "-z");
+/** The entries of `git status`. It skips submodules, because git would run their filters to look into them. */
+export function gitStatus(git: Git, ...options: string[]): Promise<string[]> {
+  const fixed = ["--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignore-submodules=all"];
+  return git.items("status", ...fixed, ...options);
+}
+
+/** Opens git for one checkout. Open each worktree separately: a conditional include can give it other filters. */
+export async function openGit(location: GitLocation): Promise<Git> {
+  const keys = await gitWith(location, SAFE_CONFIG).items("config", "--list", "--name-only", "-z");
   if (!keys.includes("kevin.confined")) {
     throw new KevinError("This git is too old to have its hooks turned off. Install git 2.31 or later.");
   }
-  return gitWith(place, [...ALWAYS, ...[...new Set(keys)].flatMap(switchOff)]);
+  return gitWith(location, [...SAFE_CONFIG, ...[...new Set(keys)].flatMap(overridesFor)]);
 }

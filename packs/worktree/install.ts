@@ -1,9 +1,9 @@
-/** Installs a worktree's dependencies outside the sandbox, so with no code of the repository's. @module */
+/** Installs a worktree's dependencies. This runs outside the sandbox, so it must run no repository code. @module */
 import { isAbsolute, join } from "path";
 import { ifPresent, readFile } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { isObject, parseObject } from "../../home/json.ts";
-import { runProgram } from "./program.ts";
+import { runWithCleanEnv } from "./program.ts";
 
 /** These tools load plugins or build scripts from the repository, so they are left to the sandboxed shell. */
 const OTHER_TOOLS: Record<string, string> = {
@@ -21,7 +21,7 @@ const HARMLESS_KEY =
   /^(?:(?:@[\w.-]+:)?registry|\/\/\S+:(?:_authToken|_auth|username|_password)|always-auth|save(?:-exact|-prefix)?|(?:legacy|strict)-peer-deps|engine-strict|package-lock|lockfile-version|ignore-scripts|audit(?:-level)?|fund|progress|loglevel|prefer-offline|update-notifier|min-release-age)$/;
 
 // A git dependency is built by its own scripts whatever `--ignore-scripts` says, so npm gets no git and no shell.
-const CONFINED = [
+const SAFE_NPM_FLAGS = [
   "--ignore-scripts",
   "--git=/dev/null",
   "--script-shell=/dev/null",
@@ -31,13 +31,12 @@ const CONFINED = [
   "--no-update-notifier",
 ];
 
-/** How an install went. */
-export interface Installed {
+export interface InstallResult {
   installed: boolean;
   message: string;
 }
 
-function entry(folder: string, name: string): Deno.FileInfo | undefined {
+function lstatIn(folder: string, name: string): Deno.FileInfo | undefined {
   return ifPresent(() => Deno.lstatSync(join(folder, name)));
 }
 
@@ -47,14 +46,14 @@ function leadsOutside(folder: string, lock: string): boolean {
   return Object.keys(isObject(packages) ? packages : {}).some(isOutside);
 }
 
-function obstacle(folder: string, lock: string | undefined): string | undefined {
-  const other = Object.keys(OTHER_TOOLS).find((name) => entry(folder, name));
+function reasonNotToInstall(folder: string, lock: string | undefined): string | undefined {
+  const other = Object.keys(OTHER_TOOLS).find((name) => lstatIn(folder, name));
   if (!lock && other) return `only npm is run outside the sandbox. Run \`${OTHER_TOOLS[other]}\` in the shell`;
-  if (!entry(folder, "package.json")) return "there is no package.json";
+  if (!lstatIn(folder, "package.json")) return "there is no package.json";
   const inShell = "Run npm in the shell";
-  const link = ["package.json", ".npmrc", lock ?? []].flat().find((name) => entry(folder, name)?.isFile === false);
+  const link = ["package.json", ".npmrc", lock ?? []].flat().find((name) => lstatIn(folder, name)?.isFile === false);
   if (link) return `${link} is not a plain file. ${inShell}`;
-  if (entry(folder, "node_modules")) return `the branch has its own node_modules. ${inShell}`;
+  if (lstatIn(folder, "node_modules")) return `the branch has its own node_modules. ${inShell}`;
   if (lock && leadsOutside(folder, lock)) return `${lock} names a folder outside the worktree. ${inShell}`;
   const lines = (readFile(join(folder, ".npmrc"), ".npmrc") ?? "").split(/[\r\n]+/).map((line) => line.trim());
   const isHarmless = (line: string): boolean =>
@@ -62,15 +61,19 @@ function obstacle(folder: string, lock: string | undefined): string | undefined 
   if (!lines.every(isHarmless)) return `.npmrc has a setting that may name a program or a folder. ${inShell}`;
 }
 
-/** Runs npm in a new worktree. A failure is a result, since the worktree is of use without its dependencies. */
-export async function installDependencies(folder: string): Promise<Installed> {
+/** Runs npm in a new worktree. Failure is returned, not thrown, because the worktree is usable anyway. */
+export async function installDependencies(folder: string): Promise<InstallResult> {
   try {
-    const lock = ["npm-shrinkwrap.json", "package-lock.json"].find((name) => entry(folder, name));
-    const reason = obstacle(folder, lock);
+    const lock = ["npm-shrinkwrap.json", "package-lock.json"].find((name) => lstatIn(folder, name));
+    const reason = reasonNotToInstall(folder, lock);
     if (reason) return { installed: false, message: `Nothing was installed: ${reason}.` };
     const command = lock ? ["ci"] : ["install", "--no-package-lock"];
-    const { code, stderr } = await runProgram("npm", [...command, ...CONFINED, `--prefix=${folder}`], folder);
-    // Only the code: npm quotes a package.json that it cannot parse, and a workspace's can be a link to a secret.
+    const { code, stderr } = await runWithCleanEnv(
+      "npm",
+      [...command, ...SAFE_NPM_FLAGS, `--prefix=${folder}`],
+      folder,
+    );
+    // Report only the error code. npm quotes a package.json that it cannot parse, which may be a link to a secret.
     const reasonCode = /^(?:npm (?:error|ERR!) code E[A-Z\d_]{1,30}|Stopped after \d+ s)\b/m.exec(stderr)?.[0] ??
       `exit ${code}`;
     return code === 0

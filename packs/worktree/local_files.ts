@@ -1,8 +1,9 @@
-/** The ignored files that a checkout needs in order to run. Their text is never in a reply. @module */
+/** Copies the ignored files that a checkout needs, such as `.env`. No reply includes their text. @module */
 import { dirname, join } from "path";
 import { ifPresent, stat } from "../../home/disk.ts";
-import type { Policy } from "../../policy/policy.ts";
 import { denyingRule, visiblePath } from "../../policy/granted_paths.ts";
+import type { Policy } from "../../policy/policy.ts";
+import { gitStatus } from "./git.ts";
 import type { Checkout } from "./repository.ts";
 
 /** Lists further ignored files to copy, in the syntax of `.gitignore`. */
@@ -10,23 +11,14 @@ const INCLUDE_FILE = ".worktreeinclude";
 const MAX_FILES = 200;
 const MAX_BYTES = 64 * 1024 * 1024;
 
-/** What became of the local files. */
-export interface Copied {
+export interface CopyResult {
   copied: string[];
   skipped: { path: string; reason: string }[];
 }
 
 /** A checkout's ignored `.env` files, and the ignored files that the repository's include file names. */
 export async function localFiles({ git }: Checkout, repository: Checkout): Promise<string[]> {
-  const status = await git.items(
-    "status",
-    "--porcelain",
-    "-z",
-    "--no-renames",
-    "--ignored=matching",
-    "--untracked-files=normal",
-    "--ignore-submodules=all",
-  );
+  const status = await gitStatus(git, "--ignored=matching");
   const ignored = status.filter((line) => line.startsWith("!! ")).map((line) => line.slice(3));
   const include = join(repository.path, INCLUDE_FILE);
   const named = visiblePath(include) === include && stat(include)?.isFile
@@ -39,13 +31,18 @@ export async function localFiles({ git }: Checkout, repository: Checkout): Promi
   ];
 }
 
-/** The rule that hides a file in the repository and would not hide it in the worktree. */
+/** The deny rule, if any, that hides `source` but would not hide its copy at `target`. */
 export function exposedBy(policy: Policy, source: string, target: string): string | undefined {
   const rule = denyingRule(policy, source, "read");
   return rule && !denyingRule(policy, target, "read") ? rule : undefined;
 }
 
-async function obstacle(policy: Policy, from: Checkout, to: Checkout, path: string): Promise<string | undefined> {
+async function reasonNotToCopy(
+  policy: Policy,
+  from: Checkout,
+  to: Checkout,
+  path: string,
+): Promise<string | undefined> {
   const [source, target] = [join(from.path, path), join(to.path, path)];
   const rule = exposedBy(policy, source, target);
   if (rule) return `the rule ${rule} would not cover the copy`;
@@ -59,10 +56,15 @@ async function obstacle(policy: Policy, from: Checkout, to: Checkout, path: stri
 }
 
 /** Copies these local files of a repository into a new worktree. */
-export async function copyLocalFiles(policy: Policy, from: Checkout, to: Checkout, paths: string[]): Promise<Copied> {
-  const result: Copied = { copied: [], skipped: [] };
+export async function copyLocalFiles(
+  policy: Policy,
+  from: Checkout,
+  to: Checkout,
+  paths: string[],
+): Promise<CopyResult> {
+  const result: CopyResult = { copied: [], skipped: [] };
   for (const path of paths.slice(0, MAX_FILES)) {
-    const reason = await obstacle(policy, from, to, path);
+    const reason = await reasonNotToCopy(policy, from, to, path);
     if (reason) {
       result.skipped.push({ path, reason });
       continue;
@@ -71,7 +73,7 @@ export async function copyLocalFiles(policy: Policy, from: Checkout, to: Checkou
     const { mode, mtime } = Deno.statSync(source);
     Deno.mkdirSync(dirname(target), { recursive: true });
     Deno.writeFileSync(target, Deno.readFileSync(source), { createNew: true, mode: mode! & 0o777 });
-    // Older than the worktree, so that a removal can tell a later edit.
+    // The copy keeps the original's time, so that `editedLocalFiles` can detect a later edit.
     Deno.utimeSync(target, mtime!, mtime!);
     result.copied.push(path);
   }
@@ -84,7 +86,7 @@ export async function copyLocalFiles(policy: Policy, from: Checkout, to: Checkou
   return result;
 }
 
-/** The local files that were written in a worktree and that the repository does not have in that form. */
+/** The local files that were written after the worktree was made, and that differ from the repository's. */
 export async function editedLocalFiles(worktree: Checkout, repository: Checkout): Promise<string[]> {
   const made = Deno.statSync(join(worktree.path, ".git")).mtime!;
   const bytes = (path: string): string | undefined =>

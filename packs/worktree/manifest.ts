@@ -1,10 +1,9 @@
 import { KevinError } from "../../home/error.ts";
-import type { Pack } from "../pack.ts";
 import { grantedFolders } from "../../policy/granted_paths.ts";
+import type { Pack } from "../pack.ts";
 import { worktreeRoot } from "./root.ts";
 
-/** The worktree pack. */
-export const worktree: Pack = {
+export const worktreePack: Pack = {
   name: "worktree",
   summary: "Make, list and remove git worktrees of the repositories that you grant.",
   tools: { list_worktrees: "allow", setup_worktree: "ask", remove_worktree: "ask" },

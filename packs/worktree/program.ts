@@ -4,23 +4,22 @@ import { KevinError } from "../../home/error.ts";
 /** Codex gives up on a tool after 300 s. */
 const TIMEOUT_SECONDS = 240;
 
-/** How a program ended. */
-export interface Ended {
+export interface ProgramOutput {
   code: number;
   stdout: Uint8Array;
   stderr: string;
 }
 
 /**
- * Runs a program with none of the server's environment but where to find programs and the user's settings. That
- * keeps the host's keys from it, and the `LD_*` variables under which a scoped `--allow-run` refuses to spawn.
+ * Runs a program with only `PATH`, `HOME` and `XDG_CONFIG_HOME` from the server's environment. That hides the host's
+ * API keys, and drops the `LD_*` variables under which a scoped `--allow-run` refuses to spawn.
  */
-export async function runProgram(
+export async function runWithCleanEnv(
   program: string,
   args: string[],
   cwd: string,
   env: Record<string, string> = {},
-): Promise<Ended> {
+): Promise<ProgramOutput> {
   // A relative folder on PATH would find a program in the repository.
   const PATH = (Deno.env.get("PATH") ?? "").split(":").filter(isAbsolute).join(":");
   const places = ["HOME", "XDG_CONFIG_HOME"].map((name) => [name, Deno.env.get(name)]).filter(([, value]) => value);

@@ -2,26 +2,27 @@ import { dirname, join } from "path";
 import { ifPresent, isWithin, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { clip, oneLine } from "../../home/text.ts";
-import type { Policy } from "../../policy/policy.ts";
-import { listWorktrees } from "./list.ts";
-import { editedLocalFiles } from "./local_files.ts";
 import { absolute, denyingRule, visiblePath } from "../../policy/granted_paths.ts";
-import { worktreeRoot } from "./root.ts";
+import type { Policy } from "../../policy/policy.ts";
+import { gitStatus } from "./git.ts";
+import { editedLocalFiles } from "./local_files.ts";
 import {
   type Checkout,
+  listWorktrees,
   openCheckout,
   openRepository,
   requireWritable,
   type Worktree,
   worktreesOf,
 } from "./repository.ts";
+import { worktreeRoot } from "./root.ts";
 
 async function isOnBranch({ git }: Checkout, commit: string): Promise<boolean> {
   const places = ["refs/heads", "refs/tags", "refs/remotes"];
   return await git.run("for-each-ref", "--count=1", "--format=%(refname)", `--contains=${commit}`, ...places) !== "";
 }
 
-/** Takes a worktree whose folder was deleted by hand off its repository's list. */
+/** Unregisters a worktree whose folder the user has already deleted. */
 async function unregister(policy: Policy, path: string): Promise<Worktree | undefined> {
   for (const { repository: folder, worktrees } of await listWorktrees(policy)) {
     const listed = worktrees.find((entry) => entry.path === path);
@@ -38,23 +39,16 @@ async function unregister(policy: Policy, path: string): Promise<Worktree | unde
   }
 }
 
-/** What would be lost with a worktree, each kind with its files. */
+/** The kinds of work that removing a worktree would lose, each with its files. */
 async function unsavedWork(worktree: Checkout, repository: Checkout): Promise<[kind: string, paths: string[]][]> {
   const { git, path } = worktree;
-  // Git would run a submodule's own filters to look into it. It refuses to remove a worktree that has one anyway.
-  const changes = await git.items(
-    "status",
-    "--porcelain",
-    "-z",
-    "--no-renames",
-    "--untracked-files=normal",
-    "--ignore-submodules=all",
-  );
-  const unwatched = (await git.items("ls-files", "-v", "-z")).filter((line) => /^[a-zS]/.test(line))
+  // Changes in submodules are not listed, but git refuses to remove a worktree that has one.
+  const changes = await gitStatus(git);
+  const assumedUnchanged = (await git.items("ls-files", "-v", "-z")).filter((line) => /^[a-zS]/.test(line))
     .map((line) => line.slice(2)).filter((file) => ifPresent(() => Deno.lstatSync(join(path, file))));
   return [
     ["uncommitted or untracked files", changes.map((line) => line.slice(3))],
-    ["files whose changes git is told to overlook", unwatched],
+    ["files whose changes git is told to overlook", assumedUnchanged],
     ["local files that were edited there", await editedLocalFiles(worktree, repository)],
     ["commits that are on no branch", await isOnBranch(worktree, "HEAD") ? [] : ["HEAD"]],
   ];
@@ -83,7 +77,7 @@ export async function removeWorktree(policy: Policy, given: string): Promise<Wor
       `Nothing was removed: ${path} has ${kinds.join(" and ")}. Commit, move or discard that work first.`,
     );
   }
-  // Git checks the worktree once more, so it runs with that folder's filters off.
+  // Git checks the worktree for changes again, so use the runner that has this worktree's filters turned off.
   await worktree.git.run("worktree", "remove", "--", worktree.path);
   return listed;
 }

@@ -1,12 +1,13 @@
 import { basename, join } from "path";
 import { entries, isWithin, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
+import { absolute, denyingRule, grantedFolders, visiblePath } from "../../policy/granted_paths.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { type Git, openGit } from "./git.ts";
 import { gitFolders } from "./git_folders.ts";
-import { absolute, denyingRule, grantedFolders, visiblePath } from "../../policy/granted_paths.ts";
+import { worktreeRoot } from "./root.ts";
 
-/** A checkout, with its git. Paths are real. */
+/** A repository's main folder or one of its worktrees. The paths have their links resolved. */
 export interface Checkout {
   path: string;
   /** The `.git` folder that all of the repository's worktrees share. */
@@ -22,7 +23,7 @@ export interface Worktree {
   head: string;
 }
 
-/** The checkout whose top is this real path, if there is one. */
+/** Opens the checkout whose top folder is this real path, if there is one. */
 export async function openCheckout(path: string): Promise<Checkout | undefined> {
   const folders = gitFolders(path);
   if (!folders) return undefined;
@@ -70,7 +71,7 @@ export async function openRepository(policy: Policy, given: string): Promise<Che
   return checkout;
 }
 
-/** Refuses a repository that the policy keeps from changes. */
+/** Throws if the policy denies writing to the repository. */
 export function requireWritable(policy: Policy, { path, common }: Checkout): void {
   const rule = denyingRule(policy, common, "write");
   if (rule) throw new KevinError(`Cannot change ${path}: the rule ${rule} denies it.`);
@@ -83,4 +84,31 @@ export async function worktreesOf({ git }: Checkout): Promise<Worktree[]> {
     branch: /^branch refs\/heads\/(.*)$/m.exec(block)?.[1] ?? null,
     head: /^HEAD (.*)$/m.exec(block)?.[1] ?? "",
   }));
+}
+
+/** A repository and its linked worktrees. A `managed` one is under the worktree root, so Kevin can remove it. */
+interface RepositoryListing {
+  repository: string;
+  worktrees: (Worktree & { managed: boolean })[];
+  error?: string;
+}
+
+/** Lists the worktrees of one repository, or of all. This needs no approval, so it never reads their files. */
+export async function listWorktrees(policy: Policy, only?: string): Promise<RepositoryListing[]> {
+  const root = worktreeRoot(policy);
+  const listings: RepositoryListing[] = [];
+  for (const name of only === undefined ? knownRepositories(policy) : [only]) {
+    try {
+      const repository = await openRepository(policy, name);
+      const worktrees = (await worktreesOf(repository)).slice(1);
+      listings.push({
+        repository: repository.path,
+        worktrees: worktrees.map((entry) => ({ ...entry, managed: isWithin(entry.path, root) })),
+      });
+    } catch (error) {
+      if (only !== undefined || !(error instanceof KevinError)) throw error;
+      listings.push({ repository: name, worktrees: [], error: error.message });
+    }
+  }
+  return listings;
 }

@@ -28,7 +28,7 @@ export function rootProblem(policy: Policy, root: string): string | undefined {
 export function worktreeRoot(policy: Policy): string {
   const named = absolute(policy, policy.env[ROOT_VARIABLE] || "worktrees");
   const root = visiblePath(named);
-  // The agent can put a link at the root's name, and the server's flags would follow it.
+  // The agent could replace the root with a link, and the server's write permission would follow it.
   const isDirect = (folder: string): boolean =>
     isWithin(named, folder) && root === visiblePath(folder) + named.slice(folder.length);
   const problem = root === undefined ? "the server may not look there" : rootProblem(policy, root) ??

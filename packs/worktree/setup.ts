@@ -2,11 +2,10 @@ import { basename, join } from "path";
 import { stat } from "../../home/disk.ts";
 import { KevinError, UsageError } from "../../home/error.ts";
 import { slug } from "../../home/text.ts";
-import type { Policy } from "../../policy/policy.ts";
-import { installDependencies, type Installed } from "./install.ts";
-import { type Copied, copyLocalFiles, exposedBy, localFiles } from "./local_files.ts";
 import { visiblePath } from "../../policy/granted_paths.ts";
-import { worktreeRoot } from "./root.ts";
+import type { Policy } from "../../policy/policy.ts";
+import { installDependencies, type InstallResult } from "./install.ts";
+import { copyLocalFiles, type CopyResult, exposedBy, localFiles } from "./local_files.ts";
 import {
   type Checkout,
   openCheckout,
@@ -15,8 +14,8 @@ import {
   type Worktree,
   worktreesOf,
 } from "./repository.ts";
+import { worktreeRoot } from "./root.ts";
 
-/** What the model asks for. */
 export interface SetupRequest {
   repository: string;
   branch: string;
@@ -24,9 +23,8 @@ export interface SetupRequest {
   install: boolean;
 }
 
-/** A new worktree. */
-export interface SetUp extends Worktree, Copied {
-  install?: Installed;
+interface NewWorktree extends Worktree, CopyResult {
+  install?: InstallResult;
 }
 
 async function requireNewBranch({ git }: Checkout, branch: string): Promise<void> {
@@ -53,7 +51,7 @@ async function commitOf({ git }: Checkout, base: string): Promise<string> {
   );
 }
 
-async function freeFolder(root: string, repository: Checkout, branch: string): Promise<string> {
+async function unusedFolder(root: string, repository: Checkout, branch: string): Promise<string> {
   const registered = (await worktreesOf(repository)).map(({ path }) => path);
   const first = join(root, slug(basename(repository.path), "repository"), slug(branch, "branch"));
   for (let count = 1;; count++) {
@@ -69,7 +67,7 @@ async function requireNothingExposed(
   commit: string,
   path: string,
 ): Promise<void> {
-  // Each file is judged twice, so the real paths of the extra directories are looked up only where they differ.
+  // `denyingRule` resolves every extra directory on each call, though only links matter. Drop the others once.
   const narrowed = {
     ...policy,
     extraDirectories: policy.extraDirectories.filter((folder) => visiblePath(folder) !== folder),
@@ -83,7 +81,7 @@ async function requireNothingExposed(
   }
 }
 
-/** Makes the root. It ignores itself, so that the repository around it, such as the home, does not take in the worktrees. */
+/** Creates the root, with a `.gitignore` that keeps the worktrees out of any enclosing repository. */
 export function makeRoot(root: string): void {
   if (stat(root)) return;
   Deno.mkdirSync(root, { recursive: true });
@@ -93,7 +91,7 @@ export function makeRoot(root: string): void {
 async function addWorktree(repository: Checkout, path: string, branch: string, commit: string): Promise<Checkout> {
   await repository.git.run("branch", "--no-track", "--", branch, commit);
   try {
-    // The files come afterwards, once the filters that apply in the new folder are known.
+    // The files are checked out afterwards, once the filters that apply in the new folder are turned off.
     await repository.git.run("worktree", "add", "--quiet", "--no-checkout", "--", path, branch);
     const worktree = await openCheckout(path);
     if (worktree?.common !== repository.common) {
@@ -108,20 +106,20 @@ async function addWorktree(repository: Checkout, path: string, branch: string, c
   }
 }
 
-/** Makes a worktree on a new branch. When the checkout fails, neither is left. */
-export async function setUpWorktree(policy: Policy, request: SetupRequest): Promise<SetUp> {
+/** Makes a worktree on a new branch. If the checkout fails, both are removed again. */
+export async function setUpWorktree(policy: Policy, request: SetupRequest): Promise<NewWorktree> {
   const { branch } = request;
   const root = worktreeRoot(policy);
   const repository = await openRepository(policy, request.repository);
   requireWritable(policy, repository);
   await requireNewBranch(repository, branch);
   const head = await commitOf(repository, request.base);
-  const path = await freeFolder(root, repository, branch);
+  const path = await unusedFolder(root, repository, branch);
   await requireNothingExposed(policy, repository, head, path);
   const locals = await localFiles(repository, repository);
   makeRoot(root);
   const worktree = await addWorktree(repository, path, branch, head);
-  // Before the local files arrive, so that npm finds no secret in the folder either.
+  // Install before copying the local files, so that npm finds no secret in the folder.
   const install = request.install ? await installDependencies(path) : undefined;
   return { path, branch, head, ...await copyLocalFiles(policy, repository, worktree, locals), install };
 }

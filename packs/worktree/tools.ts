@@ -1,39 +1,37 @@
-/** The worktree pack's work as replies: one change at a time, with the repository's text redacted and bounded. @module */
+/** The worktree tools. Changes run under a lock, and replies are redacted and cut to size. @module */
+import { itemsThatFit } from "../../home/byte_budget.ts";
 import { KevinError } from "../../home/error.ts";
 import { withLock } from "../../home/lock.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
-import { windowOf } from "../outside_text.ts";
-import { GitError } from "./git.ts";
-import { listWorktrees } from "./list.ts";
-import { removeWorktree } from "./remove.ts";
-import { type SetupRequest, setUpWorktree } from "./setup.ts";
 import type { GovernedHome } from "../../policy/open_home.ts";
-import { itemsThatFit } from "../../home/byte_budget.ts";
+import { untrustedChunk } from "../untrusted_text.ts";
+import { GitError } from "./git.ts";
+import { removeWorktree } from "./remove.ts";
+import { listWorktrees } from "./repository.ts";
+import { type SetupRequest, setUpWorktree } from "./setup.ts";
 
-async function explained<T>(home: GovernedHome, work: Promise<T>): Promise<T> {
+async function withGitDetail<T>(home: GovernedHome, work: Promise<T>): Promise<T> {
   try {
     return await work;
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     const clean = await (await loadRedactor(home, "store"))(error.detail);
-    throw new KevinError(`${error.message} ${windowOf(clean, "git", { end: clean.length }, 3000).content}`);
+    throw new KevinError(`${error.message} ${untrustedChunk(clean, "git", { end: clean.length }, 3000).content}`);
   }
 }
 
-/** Makes a worktree. */
-export async function setUp(home: GovernedHome, request: SetupRequest): Promise<object> {
-  const made = await explained(home, withLock(home, "worktrees", () => setUpWorktree(home.policy, request)));
+export async function setupTool(home: GovernedHome, request: SetupRequest): Promise<object> {
+  const made = await withGitDetail(home, withLock(home, "worktrees", () => setUpWorktree(home.policy, request)));
   const [copied, skipped] = [itemsThatFit(made.copied, 12_000), itemsThatFit(made.skipped, 12_000)];
   const unlisted = made.copied.length + made.skipped.length - copied.length - skipped.length;
   return { ...made, copied, skipped, ...unlisted > 0 && { unlisted } };
 }
 
-/** Lists the granted repositories and their worktrees. */
-export async function list(
+export async function listTool(
   home: GovernedHome,
   { repository, offset }: { repository?: string; offset: number },
 ): Promise<object> {
-  const listings = await explained(home, listWorktrees(home.policy, repository));
+  const listings = await withGitDetail(home, listWorktrees(home.policy, repository));
   const all = listings.flatMap(({ repository, worktrees }) => worktrees.map((entry) => ({ repository, ...entry })));
   const redact = await loadRedactor(home, "store");
   for (const entry of all) entry.path = await redact(entry.path);
@@ -43,9 +41,8 @@ export async function list(
   return { repositories, total: all.length, worktrees, ...next < all.length && { next_offset: next } };
 }
 
-/** Removes a worktree. */
-export async function remove(home: GovernedHome, path: string): Promise<object> {
-  const { branch, head, path: removed } = await explained(
+export async function removeTool(home: GovernedHome, path: string): Promise<object> {
+  const { branch, head, path: removed } = await withGitDetail(
     home,
     withLock(home, "worktrees", () => removeWorktree(home.policy, path)),
   );

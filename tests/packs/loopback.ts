@@ -1,5 +1,4 @@
-/** A request as a fake saw it. */
-export interface Seen {
+export interface RecordedRequest {
   method: string;
   url: URL;
   headers: Headers;
@@ -7,8 +6,10 @@ export interface Seen {
 }
 
 /** A server on this machine that records what it is sent. Tests may replace `answer`. */
-export function loopback(answer: (request: Seen) => Response | Promise<Response> = () => new Response("ok")) {
-  const seen: Seen[] = [];
+export function loopback(
+  answer: (request: RecordedRequest) => Response | Promise<Response> = () => new Response("ok"),
+) {
+  const seen: RecordedRequest[] = [];
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
     seen.push({
       method: request.method,

@@ -1,6 +1,6 @@
 import assert from "assert";
 import * as fc from "fast-check";
-import { scrubber } from "../../packs/sent_secrets.ts";
+import { sentSecretRedactor } from "../../packs/sent_secrets.ts";
 
 const bytes = (text: string) => new TextEncoder().encode(text);
 const each = (write: (code: number) => string) => (text: string) => [...bytes(text)].map(write).join("");
@@ -21,7 +21,7 @@ Deno.test("a secret is scrubbed in each encoding, wherever it starts", () => {
   const secrets = fc.string({ minLength: 12, maxLength: 60 });
   fc.assert(
     fc.property(secrets, fc.constantFrom("", "q", "qq"), (secret, before) => {
-      const scrub = scrubber([secret]);
+      const scrub = sentSecretRedactor([secret]);
       for (const encode of encodings) {
         const left = scrub(encode(before + secret)).replaceAll("[redacted]", "").replaceAll("\r\n", "");
         assert(left.length <= encode(before).length + 10, `${encode} left ${left}`);
@@ -32,11 +32,14 @@ Deno.test("a secret is scrubbed in each encoding, wherever it starts", () => {
 });
 
 Deno.test("an echo that was cut short is scrubbed, and other text stays", () => {
-  const scrub = scrubber(["abcdefghijklmnopqrstuvwxyz0123456789"]);
+  const scrub = sentSecretRedactor(["abcdefghijklmnopqrstuvwxyz0123456789"]);
   assert.equal(scrub("Bad key abcdefghijklmnop... abc"), "Bad key [redacted]... abc");
 });
 
 Deno.test("a secret is found among escapes and wide letters, which stay as they were", () => {
   const before = `İ 🍌 %20&amp; ${"\\".repeat(5000)} 100%`;
-  assert.equal(scrubber(["41-lantern"])(`${before}41-lantern, 41%2Dlantern\n`), `${before}[redacted], [redacted]\n`);
+  assert.equal(
+    sentSecretRedactor(["41-lantern"])(`${before}41-lantern, 41%2Dlantern\n`),
+    `${before}[redacted], [redacted]\n`,
+  );
 });

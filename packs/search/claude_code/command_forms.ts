@@ -1,16 +1,16 @@
-/** The spellings of the search command. The skill, the hook and the allow rules are all made from these. @module */
+/** The forms of the search command. The skill, the hook and the allow rules all derive from these. @module */
 
-/** The variable through which the hook tells a search which trace is its own. */
+/** The variable that passes a search its ticket: the name of the file where the hook left its trace. */
 export const TICKET_VARIABLE = "KEVIN_TRACE";
 
-/** What follows the program. `--user` keeps the search to the user's own settings, whatever is put after it. */
+/** The command's arguments. `--user` stops it from using a home's settings, whatever flags are added. */
 export const COMMAND_WORDS: readonly string[] = ["search", "--user", "--stdin"];
 
-/** A command with a place for one JSON request. */
-export interface Form {
+/** The text that goes before and after the JSON request in a command. */
+export interface CommandForm {
   before: string;
   after: string;
-  /** What the request cannot hold in this form. */
+  /** Matches the characters that a request cannot contain in this form. */
   forbidden?: RegExp;
 }
 
@@ -19,8 +19,7 @@ export function singleQuoted(path: string): string {
   return `'${path.replaceAll("'", "'\\''")}'`;
 }
 
-/** The forms of the command that runs `program`. */
-export function forms(program: string): Record<"oneLine" | "hereDocument" | "powerShell", Form> {
+export function commandForms(program: string): Record<"oneLine" | "hereDocument" | "powerShell", CommandForm> {
   const words = COMMAND_WORDS.join(" ");
   const command = `${singleQuoted(program)} ${words}`;
   return {
@@ -34,7 +33,7 @@ export function forms(program: string): Record<"oneLine" | "hereDocument" | "pow
   };
 }
 
-/** The rules for the single-quoted, quoted and bare spellings, which keep the search working where hooks are off. */
+/** Allow rules for the single-quoted, double-quoted and bare path, so that search works when hooks are off. */
 export function allowRules(program: string): string[] {
   const spellings = [
     singleQuoted(program),

@@ -1,39 +1,39 @@
-/** The machine-wide hooks, once a payload may concern the search. @module */
+/** Handles the machine-wide hooks. It is loaded only for payloads that pass `concernsSearch`. @module */
 import { readFile } from "../../../home/disk.ts";
 import type { JsonObject } from "../../../home/json.ts";
 import { kevinRoot } from "../../../home/places.ts";
 import { TURNS } from "../../../hosts/turns.ts";
 import { machineScope } from "../scope.ts";
-import { standingIn } from "../status.ts";
+import { preferenceSentence } from "../status.ts";
 import { onSearchEvent, ticketFor } from "../trace/hook.ts";
-import { putToUser, rewritten, shellCall, startContext } from "./payload.ts";
+import { askOutput, contextOutput, rewriteOutput, shellCall } from "./payload.ts";
 import { userSkillFolder } from "./skill.ts";
 
 async function beforeCommand(payload: JsonObject, tool: string, command: string): Promise<JsonObject | undefined> {
-  const { standingOf, withTicket } = await import("./command.ts");
-  const standing = standingOf(tool, command, `${kevinRoot()}/bin/kevin`);
-  if (standing === "unrelated") return undefined;
-  if (standing === "inside") return putToUser(payload);
+  const { classifyCommand, withTicket } = await import("./command.ts");
+  const match = classifyCommand(tool, command, `${kevinRoot()}/bin/kevin`);
+  if (match === "unrelated") return undefined;
+  if (match === "inside") return askOutput(payload);
   const event = TURNS.claude.readEvent(payload);
-  // A trace that cannot be made must not change what runs unasked.
+  // A failure to write the trace must not change the permission decision.
   if (event) await onSearchEvent(machineScope(), "claude", event).catch(() => {});
   const ticket = await ticketFor(event?.kind === "call" ? event.call : "");
-  return rewritten(payload, withTicket(tool, command, ticket), standing === "exact");
+  return rewriteOutput(payload, withTicket(tool, command, ticket), match === "exact");
 }
 
-/** Editing `search.toml` renders no skill, so the model is told when the skill's description is out of date. */
-function correction(): JsonObject | undefined {
-  const standing = standingIn(machineScope().places);
+/** Editing `search.toml` does not update the skill, so the model is told when its description is out of date. */
+function staleSkillNotice(): JsonObject | undefined {
+  const preference = preferenceSentence(machineScope().places);
   const skill = readFile(`${userSkillFolder()}/SKILL.md`);
-  if (skill === undefined || skill.includes(standing)) return undefined;
-  return startContext(`About Kevin's \`search\` skill, whatever its description says: ${standing}`);
+  if (skill === undefined || skill.includes(preference)) return undefined;
+  return contextOutput(`About Kevin's \`search\` skill, whatever its description says: ${preference}`);
 }
 
-/** Acts on one of Claude Code's payloads, and gives the answer for it, if there is one. */
+/** Handles one of Claude Code's hook payloads, and returns the hook's output, if any. */
 export async function onMachineHook(payload: JsonObject): Promise<JsonObject | undefined> {
   const call = shellCall(payload);
   if (call) return beforeCommand(payload, call.tool, call.command);
   const event = TURNS.claude.readEvent(payload);
   if (event) await onSearchEvent(machineScope(), "claude", event);
-  return event?.kind === "window" && !event.change.endsWith("compact") ? correction() : undefined;
+  return event?.kind === "window" && !event.change.endsWith("compact") ? staleSkillNotice() : undefined;
 }

@@ -1,37 +1,43 @@
-/** The search outside any home: its skill, hooks and rules in the user's own Claude Code folder. @module */
+/** Installs search for use outside homes: a skill, hooks and rules in the user's Claude Code folder. @module */
 import { dirname } from "path";
 import { entries, readFile, realPath, replaceFile, stat } from "../../../home/disk.ts";
 import { KevinError } from "../../../home/error.ts";
 import { parseObject } from "../../../home/json.ts";
 import { kevinRoot } from "../../../home/places.ts";
-import { type Blank, blanksIn, hasSearchEntries, withoutSearchEntries, withSearchEntries } from "./user_settings.ts";
-import { renderSkill, userSkillFolder } from "./skill.ts";
 import { userSettingsPath } from "../../../hosts/claude/wiring.ts";
 import { readMachineKeys } from "../keys.ts";
 import { machinePlaces } from "../places.ts";
-import { standingIn, stepsLeft } from "../status.ts";
+import { preferenceSentence, stepsLeft } from "../status.ts";
+import { renderSkill, userSkillFolder } from "./skill.ts";
 import { distrustOf } from "./trusted_folder.ts";
+import {
+  type EmptyContainer,
+  emptyContainersIn,
+  hasSearchEntries,
+  withoutSearchEntries,
+  withSearchEntries,
+} from "./user_settings.ts";
 
-/** What installing or uninstalling would do. */
+/** The changes that installing or uninstalling would make. */
 export interface AgentPlan {
-  /** Each write, for people. */
+  /** A line to show the user for each file. */
   lines: string[];
-  /** False when all is as it should be. */
+  /** False if every file is already up to date. */
   changes: boolean;
-  /** Writes, and gives what to tell the user. */
+  /** Writes the files, and returns the next steps for the user. */
   apply(): string[];
 }
 
-/** Kept beside the skill. It marks the folder as Kevin's, and holds what uninstalling needs to leave no trace. */
-interface Receipt {
+/** Stored beside the skill. It marks the folder as Kevin's, and records what uninstalling must restore. */
+interface InstallRecord {
   kevin: string;
   shell: string;
   hadSettings: boolean;
-  blanks: Blank[];
+  blanks: EmptyContainer[];
 }
 
-/** A file, and what it should hold given what it holds. `undefined` is no file. */
-interface Edit {
+/** `change` maps a file's current text to the wanted text. `undefined` means that there is no file. */
+interface FileEdit {
   path: string;
   about: string;
   change(text: string | undefined): string | undefined;
@@ -41,24 +47,34 @@ const RESTART = "Restart any open Claude Code session, so that it sees the chang
 const ENTRIES = "five hooks and three allow rules";
 
 const skillPath = (): string => `${userSkillFolder()}/SKILL.md`;
-const receiptPath = (): string => `${userSkillFolder()}/.kevin.json`;
+const recordPath = (): string => `${userSkillFolder()}/.kevin.json`;
 
-function readReceipt(): Receipt | undefined {
-  const text = readFile(receiptPath());
-  return text === undefined ? undefined : parseObject(text, receiptPath()) as unknown as Receipt;
+function readInstallRecord(): InstallRecord | undefined {
+  const text = readFile(recordPath());
+  return text === undefined ? undefined : parseObject(text, recordPath()) as unknown as InstallRecord;
 }
 
-function skillText({ kevin, shell }: Receipt): string {
+function skillText({ kevin, shell }: InstallRecord): string {
   const page = Deno.readTextFileSync(`${kevinRoot()}/skills/search/SKILL.md`);
-  const standing = standingIn(machinePlaces());
-  return renderSkill(page, { program: `${kevin}/bin/kevin`, os: Deno.build.os, shell, standing });
+  const preference = preferenceSentence(machinePlaces());
+  return renderSkill(page, { program: `${kevin}/bin/kevin`, os: Deno.build.os, shell, preference });
 }
 
-function verbFor({ path, change }: Edit): string {
+/** Writes the skill, or removes it if there is no record. */
+function skillEdit(record?: InstallRecord): FileEdit {
+  return { path: skillPath(), about: "the search skill", change: () => record && skillText(record) };
+}
+
+function recordEdit(record?: InstallRecord): FileEdit {
+  const change = (): string | undefined => record && `${JSON.stringify(record)}\n`;
+  return { path: recordPath(), about: "marks the skill as Kevin's", change };
+}
+
+function verbFor({ path, change }: FileEdit): string {
   const before = readFile(path);
   const after = change(before);
   if (after === before) return "keep";
-  // A rename would replace the file all the same, against the wish of whoever locked it.
+  // `replaceFile` would succeed on a read-only file, but the user made it read-only to prevent that.
   if (((stat(path)?.mode ?? 0o200) & 0o200) === 0) {
     throw new KevinError(
       `Cannot update ${path}: it is read-only. Nothing was changed; make it writable and try again.`,
@@ -67,8 +83,8 @@ function verbFor({ path, change }: Edit): string {
   return before === undefined ? "create" : after === undefined ? "remove" : "update";
 }
 
-/** Each file is read again as it is written, since Claude Code may have saved it while the plan was on the screen. */
-function planOf(edits: Edit[], afterwards: () => string[]): AgentPlan {
+/** `apply` reads each file again, because Claude Code may have saved it while the user was reading the plan. */
+function planOf(edits: FileEdit[], afterwards: () => string[]): AgentPlan {
   const verbs = edits.map(verbFor);
   const changes = verbs.some((verb) => verb !== "keep");
   return {
@@ -86,54 +102,53 @@ function planOf(edits: Edit[], afterwards: () => string[]): AgentPlan {
   };
 }
 
-/** Whether the user's Claude Code has the search, or what is left of it. */
+/** Whether search is installed, even partly, in the user's Claude Code folder. */
 export function isAgentInstalled(): boolean {
-  if (stat(receiptPath())) return true;
+  if (stat(recordPath())) return true;
   const settings = readFile(userSettingsPath()) ?? "";
-  // Broken settings are no concern of Kevin's unless they may hold its hooks.
+  // Settings are parsed only if they may hold Kevin's hooks, so an unrelated syntax error is not reported.
   return settings.includes("search-hook") && hasSearchEntries(settings, userSettingsPath());
 }
 
-/** Plans the skill, hooks and rules for the copy of Kevin in `kevinFolder`, in place of any that an earlier one wrote. */
+/** Plans the skill, hooks and rules for the copy of Kevin in `kevinFolder`, replacing those of any other copy. */
 export function planAgentInstall(kevinFolder: string): AgentPlan {
   const kevin = realPath(kevinFolder);
   const distrust = distrustOf(kevin);
   if (distrust) throw new KevinError(`Cannot point Claude Code's hooks at ${kevin}: ${distrust}. Nothing was changed.`);
-  const earlier = readReceipt();
+  const earlier = readInstallRecord();
   if (!earlier && stat(skillPath())) {
     throw new KevinError(`Cannot write ${skillPath()}: you have a skill of that name. Nothing was changed; rename it.`);
   }
   const path = userSettingsPath();
   const settings = readFile(path);
-  const found = { hadSettings: settings !== undefined, blanks: blanksIn(settings ?? "") };
+  const found = { hadSettings: settings !== undefined, blanks: emptyContainersIn(settings ?? "") };
   const isUpdate = earlier && hasSearchEntries(settings ?? "", path);
-  const receipt: Receipt = {
+  const record: InstallRecord = {
     ...isUpdate ? earlier : found,
     kevin,
     shell: Deno.env.get("SHELL") ?? earlier?.shell ?? "",
   };
   return planOf([
-    { path: receiptPath(), about: "marks the skill as Kevin's", change: () => `${JSON.stringify(receipt)}\n` },
-    { path: skillPath(), about: "the search skill", change: () => skillText(receipt) },
+    recordEdit(record),
+    skillEdit(record),
     { path, about: ENTRIES, change: (text) => withSearchEntries(text ?? "", path, `${kevin}/bin/kevin`) },
   ], () => stepsLeft(machinePlaces(), readMachineKeys));
 }
 
-/** Plans the removal of what `planAgentInstall` wrote. The user's own hooks, `search.toml`, keys and traces stay. */
+/** Plans the removal of the skill, hooks and rules. The user's own hooks, `search.toml`, keys and traces stay. */
 export function planAgentUninstall(): AgentPlan {
-  const [path, receipt] = [userSettingsPath(), readReceipt()];
+  const [path, record] = [userSettingsPath(), readInstallRecord()];
   const withoutEntries = (text: string | undefined): string | undefined => {
-    const rest = text && withoutSearchEntries(text, path, receipt?.blanks ?? []);
-    return rest === "" && text !== "" && !receipt?.hadSettings && !Deno.lstatSync(path).isSymlink ? undefined : rest;
+    const rest = text && withoutSearchEntries(text, path, record?.blanks ?? []);
+    return rest === "" && text !== "" && !record?.hadSettings && !Deno.lstatSync(path).isSymlink ? undefined : rest;
   };
-  const skill: Edit[] = [
-    { path: skillPath(), about: "the search skill", change: () => undefined },
-    { path: receiptPath(), about: "marks the skill as Kevin's", change: () => undefined },
-  ];
   return planOf(
-    [{ path, about: `without Kevin's ${ENTRIES}`, change: withoutEntries }, ...receipt ? skill : []],
+    [
+      { path, about: `without Kevin's ${ENTRIES}`, change: withoutEntries },
+      ...record ? [skillEdit(), recordEdit()] : [],
+    ],
     () => {
-      for (const folder of receipt ? [userSkillFolder(), dirname(userSkillFolder())] : []) {
+      for (const folder of record ? [userSkillFolder(), dirname(userSkillFolder())] : []) {
         if (Deno.lstatSync(folder).isDirectory && entries(folder).length === 0) Deno.removeSync(folder);
       }
       return [];
@@ -141,9 +156,9 @@ export function planAgentUninstall(): AgentPlan {
   );
 }
 
-/** Renders the installed skill again, if there is one, and gives what to tell the user. */
+/** Renders the installed skill again, if there is one, and returns the next steps for the user. */
 export function refreshSkill(): string[] {
-  const receipt = readReceipt();
-  if (!receipt) return [];
-  return planOf([{ path: skillPath(), about: "the search skill", change: () => skillText(receipt) }], () => []).apply();
+  const record = readInstallRecord();
+  if (!record) return [];
+  return planOf([skillEdit(record)], () => []).apply();
 }

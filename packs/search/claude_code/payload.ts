@@ -1,4 +1,4 @@
-/** What the machine-wide hooks read of Claude Code's payloads, and answer. It is on the path of every shell command. @module */
+/** The input and output of the machine-wide hooks. Keep this light: it loads for every shell command. @module */
 import type { JsonObject } from "../../../home/json.ts";
 
 /** Each hook's argument, and the event that it is registered for. */
@@ -16,15 +16,15 @@ export function shellCall({ tool_name: tool, tool_input }: JsonObject): { tool: 
   return (tool === "Bash" || tool === "PowerShell") && typeof command === "string" ? { tool, command } : undefined;
 }
 
-/** Whether a payload may call for anything. Other hosts read Claude Code's settings too, and run other shells. */
+/** Whether the hook has work to do. It skips other hosts, which read these settings too but run other shells. */
 export function concernsSearch(hook: string, payload: JsonObject): boolean {
   if (payload.hook_event_name !== HOOK_EVENTS[hook] || "cursor_version" in payload) return false;
   if (/\/rollout-[^/]*\.jsonl$/.test(`${payload.transcript_path}`)) return false;
   return hook !== "pre-tool-use" || ["search", "--stdin"].every((word) => shellCall(payload)?.command.includes(word));
 }
 
-/** The answer that runs another command in place of the payload's, with or without a prompt. */
-export function rewritten(payload: JsonObject, command: string, isAllowed: boolean): JsonObject {
+/** The hook output that replaces the command, and skips the approval prompt if `isAllowed`. */
+export function rewriteOutput(payload: JsonObject, command: string, isAllowed: boolean): JsonObject {
   return {
     hookSpecificOutput: {
       hookEventName: "PreToolUse",
@@ -35,14 +35,13 @@ export function rewritten(payload: JsonObject, command: string, isAllowed: boole
   };
 }
 
-/** The answer that puts a command to the user, unless they have chosen never to be asked. */
-export function putToUser({ permission_mode }: JsonObject): JsonObject | undefined {
+/** The hook output that asks the user for approval, unless they have turned prompts off. */
+export function askOutput({ permission_mode }: JsonObject): JsonObject | undefined {
   if (permission_mode === "bypassPermissions") return undefined;
   const permissionDecisionReason = "Kevin's search runs unasked only by itself, exactly as the search skill shows it.";
   return { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "ask", permissionDecisionReason } };
 }
 
-/** The answer that tells the model something as a session starts. */
-export function startContext(additionalContext: string): JsonObject {
+export function contextOutput(additionalContext: string): JsonObject {
   return { hookSpecificOutput: { hookEventName: "SessionStart", additionalContext } };
 }

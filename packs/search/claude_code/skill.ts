@@ -1,35 +1,33 @@
-/** The `search` skill for the user's own skill folder: the plugin's page, with a command in place of the tool. @module */
+/** Renders the user-level `search` skill: the plugin's page, with a command in place of the tool. @module */
 import { CLAUDE } from "../../../hosts/claude/manifest.ts";
 import { hostFolder } from "../../../hosts/manifest.ts";
-import { type Form, forms, singleQuoted } from "./command_forms.ts";
+import { type CommandForm, commandForms, singleQuoted } from "./command_forms.ts";
 
-/** From this heading on, the plugin's page is about the tools. */
-const HOW = "## How to call it";
+/** The plugin's page describes the tools from this heading on, so that part is replaced. */
+const HOW_TO_CALL_HEADING = "## How to call it";
 
 const EXAMPLE = '{"version":1,"query":"your question"}';
 
-/** The user's circumstances. */
-export interface SkillSetting {
+interface SkillOptions {
   program: string;
   /** As `Deno.build.os` names it. */
   os: string;
-  /** The path of their shell. */
+  /** The path of the user's shell. */
   shell: string;
   /** The sentence that says whether this search is the default. */
-  standing: string;
+  preference: string;
 }
 
-/** The skill's folder. */
 export function userSkillFolder(): string {
   return `${hostFolder(CLAUDE)}/skills/search`;
 }
 
-function block(language: string, { before, after }: Form, request = EXAMPLE): string {
+function block(language: string, { before, after }: CommandForm, request = EXAMPLE): string {
   return `\`\`\`${language}\n${before}${request}${after}\n\`\`\``;
 }
 
-function howToCall({ program, os, shell }: SkillSetting): string[] {
-  const { oneLine, hereDocument, powerShell } = forms(program);
+function howToCall({ program, os, shell }: SkillOptions): string[] {
+  const { oneLine, hereDocument, powerShell } = commandForms(program);
   const system = { darwin: "macOS", linux: "Linux" }[os] ?? os;
   const posix = [
     `With the Bash tool, which on this ${system} machine runs ${shell.endsWith("zsh") ? "zsh" : "bash"}:`,
@@ -40,7 +38,7 @@ function howToCall({ program, os, shell }: SkillSetting): string[] {
   const windows = ["With the PowerShell tool, which asks the user each time:", block("powershell", powerShell)];
   const kevin = singleQuoted(program);
   return [
-    HOW,
+    HOW_TO_CALL_HEADING,
     "If you have the `web_search` tool, you are in a Kevin home: give it the request, and use `web_search_preferences` " +
     "for the settings. Otherwise run a command.",
     ...shell.endsWith("pwsh") ? [...windows, ...posix] : [...posix, ...windows],
@@ -51,9 +49,12 @@ function howToCall({ program, os, shell }: SkillSetting): string[] {
   ];
 }
 
-/** The skill's text. `page` is the plugin's. */
-export function renderSkill(page: string, setting: SkillSetting): string {
-  const description = `Search the web with Kevin. ${setting.standing} Takes a question, or on, off, status or tier.`;
-  const shared = page.slice(0, page.indexOf(HOW)).replace(/^description:.*/m, () => `description: ${description}`);
-  return `${shared}${howToCall(setting).join("\n\n")}\n`;
+/** Renders the skill. `page` is the text of the plugin's own `SKILL.md`. */
+export function renderSkill(page: string, options: SkillOptions): string {
+  const description = `Search the web with Kevin. ${options.preference} Takes a question, or on, off, status or tier.`;
+  const shared = page.slice(0, page.indexOf(HOW_TO_CALL_HEADING)).replace(
+    /^description:.*/m,
+    () => `description: ${description}`,
+  );
+  return `${shared}${howToCall(options).join("\n\n")}\n`;
 }

@@ -5,8 +5,8 @@ import { userHome } from "../../../home/places.ts";
 const [STICKY, WORLD_WRITABLE] = [0o1000, 0o002];
 
 /**
- * Why hooks must not name a program in this folder, if they must not. They run unasked in every session, so nobody
- * else may be able to put a program at that path, now or after a temporary folder has been emptied.
+ * Why hooks must not run a program from this folder, or `undefined` if they may. Hooks run without approval in every
+ * session, so no other user may be able to put a program there, now or after a temporary folder is emptied.
  */
 export function distrustOf(
   folder: string,
@@ -14,14 +14,14 @@ export function distrustOf(
 ): string | undefined {
   if (/[*\p{Cc}]/u.test(folder)) return "its path has a * or a control character, which a rule cannot name";
   const temporary = ["/tmp", "/var/tmp", "/dev/shm", Deno.env.get("TMPDIR") || "/tmp"].map(realPath)
-    // An account that is temporary itself loses its settings along with the program.
+    // If the user's home directory is in the same temporary folder, the hooks are deleted along with the program.
     .find((root) => isWithin(folder, root) && !isWithin(realPath(userHome()), root));
   if (temporary) return `it is in the temporary folder ${temporary}`;
   for (let path = `${folder}/bin/kevin`; path !== "/"; path = dirname(path)) {
     const { uid, mode } = infoOf(path) ?? {};
     if (uid && uid !== Deno.uid()) return `${path} belongs to another user`;
-    // In a sticky folder others can add names, but cannot replace the one that leads on.
-    const isShielded = (mode ?? 0) & STICKY && !isWithin(path, folder);
-    if ((mode ?? 0) & WORLD_WRITABLE && !isShielded) return `every user can write to ${path}`;
+    // Other users can add entries to a sticky parent folder, but cannot replace the one that leads to Kevin.
+    const isStickyParent = (mode ?? 0) & STICKY && !isWithin(path, folder);
+    if ((mode ?? 0) & WORLD_WRITABLE && !isStickyParent) return `every user can write to ${path}`;
   }
 }

@@ -6,19 +6,19 @@ import { editJson } from "../../../home/merge/json_text.ts";
 import { allowRules, COMMAND_WORDS, singleQuoted } from "./command_forms.ts";
 import { HOOK_EVENTS } from "./payload.ts";
 
-/** A list or object that was empty before Kevin added to it, as it was written. It stays when Kevin's entries go. */
-export interface Blank {
+/** A list or object that was empty before the install, with its original text. Uninstalling restores it. */
+export interface EmptyContainer {
   path: string[];
   text: string;
 }
 
-// Whichever copy of Kevin they name, so that a new install replaces an old one's entries.
+// These match the entries of any copy of Kevin, so that a new install replaces an old one's.
 const OWN_RULE = new RegExp(`^Bash\\(.*/bin/kevin['"]? ${COMMAND_WORDS.join(" ")}:\\*\\)$`);
-const OWN_LINE = /^('.*\/bin\/kevin') search-hook stop; \1 search-hook send <\/dev\/null >\/dev\/null 2>&1 &$/;
+const OWN_STOP_COMMAND = /^('.*\/bin\/kevin') search-hook stop; \1 search-hook send <\/dev\/null >\/dev\/null 2>&1 &$/;
 
 function handler(program: string, hook: string): JsonObject {
   if (hook !== "stop") return { type: "command", command: program, args: ["search-hook", hook], timeout: 10 };
-  // The sender is left running. Claude Code's own `async` hooks are killed when a headless session ends.
+  // The shell runs the export in the background, because Claude Code kills `async` hooks when a headless run ends.
   const run = `${singleQuoted(program)} search-hook`;
   return { type: "command", command: `${run} stop; ${run} send </dev/null >/dev/null 2>&1 &`, timeout: 10 };
 }
@@ -39,7 +39,9 @@ function isOwn({ kind, path, value }: Entry): boolean {
   if (kind === "item") return path.join(".") === "permissions.allow" && OWN_RULE.test(`${value}`);
   if (kind !== "handler") return false;
   const [command, args] = [`${valueAt(value, "command")}`, valueAt(value, "args")];
-  return Array.isArray(args) ? command.endsWith("/bin/kevin") && args[0] === "search-hook" : OWN_LINE.test(command);
+  return Array.isArray(args)
+    ? command.endsWith("/bin/kevin") && args[0] === "search-hook"
+    : OWN_STOP_COMMAND.test(command);
 }
 
 function nodeAt(text: string, path: string[]): Node | undefined {
@@ -47,13 +49,13 @@ function nodeAt(text: string, path: string[]): Node | undefined {
   return root && findNodeAtLocation(root, path);
 }
 
-/** Whether the settings hold any of Kevin's entries. `name` is the file's, for errors. */
+/** Whether the settings hold any of Kevin's entries. `name` is the file's name in error messages. */
 export function hasSearchEntries(text: string, name: string): boolean {
   return entriesOf(parseObject(text, name)).some(isOwn);
 }
 
-/** The places in the settings that Kevin adds to, and that are there but empty. */
-export function blanksIn(text: string): Blank[] {
+/** The lists and objects that the install adds to, and that exist but are empty. */
+export function emptyContainersIn(text: string): EmptyContainer[] {
   const lists = [["permissions", "allow"], ...Object.values(HOOK_EVENTS).map((event) => ["hooks", event])];
   if (!nodeAt(text, [])) return [{ path: [], text }];
   return [[], ["permissions"], ["hooks"], ...lists].flatMap((path) => {
@@ -63,7 +65,7 @@ export function blanksIn(text: string): Blank[] {
   });
 }
 
-/** The settings with the entries for `program`, and no other of Kevin's. Those that are right keep their place. */
+/** Adds the entries for `program` and removes Kevin's other ones. Entries that are already right do not move. */
 export function withSearchEntries(text: string, name: string, program: string): string {
   const settings = parseObject(text, name);
   const missing = new Map(wantedEntries(program).map((entry) => [canonical(entry), entry]));
@@ -74,8 +76,7 @@ export function withSearchEntries(text: string, name: string, program: string): 
   return editJson(text, settings);
 }
 
-/** The settings without Kevin's entries. */
-export function withoutSearchEntries(text: string, name: string, blanks: Blank[]): string {
+export function withoutSearchEntries(text: string, name: string, blanks: EmptyContainer[]): string {
   const settings = parseObject(text, name);
   const own = entriesOf(settings).filter(isOwn);
   if (own.length === 0) return text;

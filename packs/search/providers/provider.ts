@@ -1,16 +1,14 @@
-/** The interface that every provider sits behind, and what their adapters share. @module */
+/** The interface of a provider adapter, and the code that adapters share. @module */
 import { isObject, type Json, type JsonObject } from "../../../home/json.ts";
 import { clip, oneLine } from "../../../home/text.ts";
 import { type FailureCode, SearchFailure } from "../failure.ts";
-import { type Reply, retryAfterMs } from "../http.ts";
+import { type JsonResponse, retryAfterMs } from "../http.ts";
 import type { SearchRequest, Tier } from "../request.ts";
 import type { Trace } from "../trace/record.ts";
 
-/** What one provider is asked. */
-export interface Question {
+export interface ProviderQuery {
   request: SearchRequest;
   tier: Tier;
-  /** How many results are wanted. */
   count: number;
   /** The provider's base URL. */
   url: string;
@@ -20,27 +18,26 @@ export interface Question {
   signal: AbortSignal;
 }
 
-/** A page as a provider gave it. Nothing in it is trusted yet. */
-export interface Found {
+/** A page as a provider returned it. Its fields have not been validated. */
+export interface RawPage {
   url?: Json;
   title?: Json;
   snippet?: Json;
   published?: Json;
 }
 
-/** What a provider answered. */
-export interface Answer {
+export interface ProviderAnswer {
   /** Best first. */
-  pages: Found[];
-  /** Something about the answer that the caller should know. */
+  pages: RawPage[];
+  /** A caveat for the caller, such as that the provider changed the query. */
   note?: string;
   /** Whether some of the indexes behind the provider failed. */
   isPartial?: boolean;
   costMicros?: number;
 }
 
-/** Asks one provider. It fails with a `SearchFailure`. */
-export type Provider = (question: Question) => Promise<Answer>;
+/** Queries one provider. It rejects with a `SearchFailure`. */
+export type Provider = (query: ProviderQuery) => Promise<ProviderAnswer>;
 
 const BY_STATUS: Record<number, FailureCode> = {
   400: "invalid_request",
@@ -53,26 +50,31 @@ const BY_STATUS: Record<number, FailureCode> = {
   429: "rate_limited",
 };
 
-/** The failure that a reply stands for. `code` is for a provider whose status misleads, and `said` is its own words. */
-export function refusal(reply: Reply, said?: Json, code?: FailureCode, waitMs = retryAfterMs(reply)): SearchFailure {
+/** Turns a response into a failure. `message` is the provider's message, and `code` overrides a misleading status. */
+export function responseFailure(
+  reply: JsonResponse,
+  message?: Json,
+  code?: FailureCode,
+  waitMs = retryAfterMs(reply),
+): SearchFailure {
   const { status } = reply;
   const kind = code ?? BY_STATUS[status] ??
     (status >= 500 ? "provider_unavailable" : status >= 400 ? "refused" : "unusable_reply");
   const standard = status >= 400 ? "" : status >= 300 ? "Kevin follows no redirect" : "this is not a list of results";
-  const words = clip(oneLine(typeof said === "string" ? said : standard), 300).replace(/\.$/, "");
+  const words = clip(oneLine(typeof message === "string" ? message : standard), 300).replace(/\.$/, "");
   return new SearchFailure(kind, `It answered ${status}${words && `: ${words}`}.`, {
     http_status: status,
     ...waitMs !== undefined && { retry_after_ms: waitMs },
   });
 }
 
-/** The objects in a list that a reply must have. */
-export function listIn(reply: Reply, list: Json | undefined): JsonObject[] {
-  if (!Array.isArray(list)) throw refusal(reply);
+/** The objects in a required list of a response. Throws if the value is not a list. */
+export function requireObjects(reply: JsonResponse, list: Json | undefined): JsonObject[] {
+  if (!Array.isArray(list)) throw responseFailure(reply);
   return list.filter(isObject);
 }
 
-/** The address of a GET, with each parameter that has a value. */
+/** Adds a query string to a URL, skipping undefined values. */
 export function withParameters(url: string, parameters: Record<string, string | number | undefined>): string {
   const given = Object.entries(parameters).flatMap(([name, value]) => value === undefined ? [] : [[name, `${value}`]]);
   return `${url}?${new URLSearchParams(given)}`;

@@ -1,16 +1,15 @@
 import { valueAt } from "../../../home/json.ts";
-import { exchange } from "../http.ts";
-import { type Answer, listIn, type Question, refusal } from "./provider.ts";
+import { fetchJson } from "../http.ts";
+import { type ProviderAnswer, type ProviderQuery, requireObjects, responseFailure } from "./provider.ts";
 
 /** `advanced` costs two credits. */
 const DEPTHS = { fast: "fast", balanced: "basic", max: "advanced" };
 
-/** Its own statuses for a plan's limit and a spending limit. */
-const SPENT = [432, 433];
+/** Tavily's own status codes for reaching a plan's limit and a spending limit. */
+const QUOTA_STATUSES = [432, 433];
 
-/** Tavily's search. */
-export async function tavily({ request, tier, count, url, key, signal }: Question): Promise<Answer> {
-  const reply = await exchange({
+export async function tavily({ request, tier, count, url, key, signal }: ProviderQuery): Promise<ProviderAnswer> {
+  const reply = await fetchJson({
     url: `${url}/search`,
     headers: { authorization: `Bearer ${key}` },
     secret: key,
@@ -23,11 +22,11 @@ export async function tavily({ request, tier, count, url, key, signal }: Questio
     },
   }, signal);
   if (reply.status !== 200) {
-    const code = SPENT.includes(reply.status) ? "quota_exhausted" : undefined;
-    throw refusal(reply, valueAt(reply.json, "detail", "error"), code);
+    const code = QUOTA_STATUSES.includes(reply.status) ? "quota_exhausted" : undefined;
+    throw responseFailure(reply, valueAt(reply.json, "detail", "error"), code);
   }
   return {
-    pages: listIn(reply, valueAt(reply.json, "results"))
+    pages: requireObjects(reply, valueAt(reply.json, "results"))
       .map(({ url, title, content, published_date }) => ({ url, title, snippet: content, published: published_date })),
   };
 }

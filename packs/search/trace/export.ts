@@ -1,36 +1,35 @@
-/** When the outbox is sent: after Stop, by the home's server, or after a search that no Stop will follow. @module */
-import { readSettings } from "../settings.ts";
-import { filesIn, makeFolder } from "./folder.ts";
-import { outboxFolder, readSetbacks } from "./outbox.ts";
+/** Sends the outbox: after the Stop hook, from a home's server, or after a search that no hook saw. @module */
 import type { Scope } from "../scope.ts";
+import { readSearchSettings } from "../settings.ts";
+import { filesIn, makePrivateFolder } from "./json_files.ts";
+import { outboxFolder, readExportFailures } from "./outbox.ts";
 
-const UNWATCHED_MS = 20_000;
-const WATCHED_MS = 1000;
-const REST_MS = 5 * 60_000;
+const BACKGROUND_TIMEOUT_MS = 20_000;
+const FOREGROUND_TIMEOUT_MS = 1000;
+const BACKOFF_MS = 5 * 60_000;
 
-/** Sends what waits, if anything does. */
-export async function exportTraces({ places, readKeys }: Scope, patienceMs = UNWATCHED_MS): Promise<void> {
+export async function exportTraces({ places, readKeys }: Scope, timeoutMs = BACKGROUND_TIMEOUT_MS): Promise<void> {
   if (filesIn(outboxFolder(places.traces)).length === 0) return;
-  const { sendWaiting } = await import("./send.ts");
-  await sendWaiting({ places, settings: readSettings(places.settings), keys: readKeys() }, patienceMs);
+  const { sendQueued } = await import("./send.ts");
+  await sendQueued({ places, settings: readSearchSettings(places.settings), keys: readKeys() }, timeoutMs);
 }
 
-/** Sends while someone waits: briefly, and not at all for a while after an endpoint has been slow. */
+/** Sends with a short timeout, because a user is waiting. After a timeout it skips sending for five minutes. */
 export async function exportBriefly(scope: Scope): Promise<void> {
-  const wasSlow = readSetbacks(scope.places.traces)
-    .some(({ code, at }) => code === "search_timeout" && Date.now() - at < REST_MS);
-  if (!wasSlow) await exportTraces(scope, WATCHED_MS);
+  const wasSlow = readExportFailures(scope.places.traces)
+    .some(({ code, at }) => code === "search_timeout" && Date.now() - at < BACKOFF_MS);
+  if (!wasSlow) await exportTraces(scope, FOREGROUND_TIMEOUT_MS);
 }
 
-/** Sends what waits, then each record as it is queued. The home's hooks have no network, so its server does this. */
+/** Sends the queued records, then each new one. The server does this because a home's hooks have no network. */
 export async function exportContinually(scope: Scope, onError: (error: unknown) => void): Promise<void> {
-  const { otlp, forwardTo } = readSettings(scope.places.settings);
+  const { otlp, forwardTo } = readSearchSettings(scope.places.settings);
   if (!otlp && !forwardTo) return exportTraces(scope);
   const folder = outboxFolder(scope.places.traces);
-  makeFolder(folder);
+  makePrivateFolder(folder);
   using watcher = Deno.watchFs(folder, { recursive: false });
   await exportTraces(scope).catch(onError);
-  // One record raises several events, and one that could not be sent waits for the next record.
+  // Only a new file starts an export. One record raises several events, and a failed one must not cause a loop.
   const seen = new Set<string>();
   for await (const { kind } of watcher) {
     if (kind === "access" || kind === "remove") continue;

@@ -1,43 +1,45 @@
-/** What one process leaves for the next: a hook's trace for the search, and a served search's mark for Stop. @module */
-import { filesIn, prune, put, take } from "./folder.ts";
+/** Passes data between processes: from the hook to the search, and from the search to the Stop hook. @module */
+import { filesIn, pruneFolder, takeJsonFile, writeJsonFile } from "./json_files.ts";
 import { rootSession, type Trace } from "./record.ts";
 
-/** A search that a hook has seen. */
-export interface Announced {
+/** The trace that a hook has prepared for a search that is about to run. */
+export interface PendingTrace {
   trace: Trace;
-  /** The host's own id of the turn, by which Stop finds it in the transcript. It goes no further. */
+  /** The host's id of the turn, which the Stop hook uses to find it in the transcript. It is never exported. */
   turn?: string;
 }
 
-/** A search that was served. */
-export interface Mark {
+/** A successful search whose turn has not been reported yet. */
+interface ServedSearch {
   turn: string;
   call_id: string;
   seq: number;
 }
 
-const KEPT = { days: 1, files: 500 };
+const RETENTION = { days: 1, files: 500 };
 
-/** Leaves a trace for the search that will show this ticket. */
-export function announce(traces: string, ticket: string, announced: Announced): void {
-  prune(`${traces}/calls`, KEPT);
-  put(`${traces}/calls/${ticket}`, announced);
+/** Stores a trace for the search that will be given this ticket. */
+export function savePendingTrace(traces: string, ticket: string, pending: PendingTrace): void {
+  pruneFolder(`${traces}/calls`, RETENTION);
+  writeJsonFile(`${traces}/calls/${ticket}`, pending);
 }
 
-/** The trace for a ticket, once. Anyone can make up a ticket, so it is checked before it is used as a name. */
-export function redeem(traces: string, ticket: string | undefined): Announced | undefined {
-  return /^[\da-f]{32}$/.test(ticket ?? "") ? take(`${traces}/calls/${ticket}`) : undefined;
+/** Reads and removes a ticket's trace. Anyone can invent a ticket, so it is validated before use as a file name. */
+export function takePendingTrace(traces: string, ticket: string | undefined): PendingTrace | undefined {
+  return /^[\da-f]{32}$/.test(ticket ?? "") ? takeJsonFile(`${traces}/calls/${ticket}`) : undefined;
 }
 
 /** Notes that a search was served, so that its turn is reported. */
-export function markServed(traces: string, { trace, turn }: Announced): void {
+export function markServed(traces: string, { trace, turn }: PendingTrace): void {
   if (turn === undefined) return;
   const { call_id, seq } = trace;
-  put(`${traces}/served/${rootSession(trace)}.${call_id}`, { turn, call_id, seq } satisfies Mark);
+  writeJsonFile(`${traces}/served/${rootSession(trace)}.${call_id}`, { turn, call_id, seq } satisfies ServedSearch);
 }
 
-/** The marks of a session and its subagents, once. */
-export function takeMarks(traces: string, session: string): Mark[] {
-  prune(`${traces}/served`, KEPT);
-  return filesIn(`${traces}/served`, session).flatMap((path) => take<Mark>(path) ?? []).sort((a, b) => a.seq - b.seq);
+/** Reads and removes the served searches of a session and its subagents. */
+export function takeServedSearches(traces: string, session: string): ServedSearch[] {
+  pruneFolder(`${traces}/served`, RETENTION);
+  return filesIn(`${traces}/served`, session).flatMap((path) => takeJsonFile<ServedSearch>(path) ?? []).sort((a, b) =>
+    a.seq - b.seq
+  );
 }

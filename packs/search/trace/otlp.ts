@@ -1,4 +1,4 @@
-/** Records as OTLP/HTTP JSON, named by OpenTelemetry's conventions for generative AI. @module */
+/** Encodes records as OTLP/HTTP JSON, following OpenTelemetry's conventions for generative AI. @module */
 import { VERSION } from "../../../home/version.ts";
 import type { SearchRecord, TraceRecord, TurnRecord } from "./record.ts";
 
@@ -39,7 +39,7 @@ function encodeSpan({ at, ms, attributes, error, ...identity }: Span): object {
   };
 }
 
-/** Span ids come from the hashed ids, so the search and the turn's end agree on them without meeting. */
+/** Span ids derive from the hashed ids, so the search and the Stop hook compute the same one independently. */
 function turnSpanId(turn: string): string {
   return turn.slice(16);
 }
@@ -111,7 +111,7 @@ function turnSpans(turn: TurnRecord): Span[] {
   }, ...tools];
 }
 
-/** The body of one export. `reportsTurns` says whether a search will have a turn's span above it. */
+/** The body of one export. If `reportsTurns` is true, a search's span names its turn's span as its parent. */
 export function otlpBody(records: TraceRecord[], reportsTurns: boolean): object {
   const spans = records.flatMap((record) =>
     record.kind === "turn" ? turnSpans(record) : searchSpan(record, reportsTurns)

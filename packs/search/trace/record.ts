@@ -1,6 +1,6 @@
-/** What a trace holds. `Trace` and `TurnReport` are also the forms that Jevlin's router takes. @module */
+/** The types of trace records. `Trace` and `TurnReport` are also the formats that Jevlin accepts. @module */
 import { sha256 } from "../../../home/hash.ts";
-import type { Index } from "../envelope.ts";
+import type { ProviderReport } from "../envelope.ts";
 import type { Tier } from "../request.ts";
 
 /** Where in a session a search was made. Every id is 32 hex digits. */
@@ -15,14 +15,14 @@ export interface Trace {
   call_id: string;
   /** `none`, then the number of compactions so far. */
   window: string;
-  /** Counts the session's searches from 1. */
+  /** The search's number within the session, counting from 1. */
   seq: number;
   /** The assistant's last text before the search, scrubbed. */
   history: { role: "assistant"; text: string }[];
 }
 
 /** One thing that happened in a turn. A tool's input and output are never in it. */
-export type Step =
+export type TurnStep =
   | { kind: "assistant"; text: string }
   | { kind: "tool"; name: string; ms: number; ok: boolean; at?: string }
   | { kind: "search"; call_id: string };
@@ -42,16 +42,15 @@ export interface TurnReport {
   truncated?: true;
   model?: string;
   usage?: { input_tokens: number; output_tokens: number };
-  steps: Step[];
+  steps: TurnStep[];
 }
 
 interface Timed {
-  /** When it began. */
+  /** The start time, in ISO format. */
   at: string;
   ms: number;
 }
 
-/** A search, as it is stored. */
 export interface SearchRecord extends Trace, Timed {
   kind: "search";
   query: string;
@@ -60,18 +59,16 @@ export interface SearchRecord extends Trace, Timed {
   code: string;
   /** The addresses that the caller was given. */
   urls: string[];
-  indexes: Omit<Index, "message">[];
+  indexes: Omit<ProviderReport, "message">[];
 }
 
-/** A turn's end, as it is stored. */
 export interface TurnRecord extends TurnReport, Timed {
   kind: "turn";
 }
 
-/** Anything in the trace. */
 export type TraceRecord = SearchRecord | TurnRecord;
 
-/** The id that stands for a host's own ids, which cannot be worked out from it. */
+/** A one-way hash of a host's ids, which traces use in their place. */
 export async function hashedId(...parts: string[]): Promise<string> {
   return (await sha256(["kevin-trace-v1", ...parts].join("|"))).slice(0, 32);
 }

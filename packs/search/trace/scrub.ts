@@ -1,17 +1,16 @@
-/** A trace may leave the machine, so it loses more than secrets: whatever says who or where the user is. @module */
+/** Removes secrets and personal details from text, because a trace may be sent off this machine. @module */
 import { basename } from "path";
 import { userHome } from "../../../home/places.ts";
 import type { Redact } from "../../../home/redaction/mod.ts";
 import { REDACTED } from "../../../home/redaction/span.ts";
 
-/** Who and where the user is. */
-export interface Whereabouts {
+interface MachineIdentity {
   home: string;
   hostname: string;
 }
 
-/** Longer text is left out, since a cut before scrubbing could leave half a secret. */
-const MAX_SCRUBBED = 256 * 1024;
+/** Longer text is dropped whole, because cutting it before scrubbing could leave half a secret. */
+const MAX_SCRUB_LENGTH = 256 * 1024;
 
 // Each pattern is anchored at the start of a run, or bounded, so a scan is linear. Letters are given as ranges,
 // because each `\p{L}` adds a third of a millisecond to every start.
@@ -26,8 +25,7 @@ function passesLuhn(text: string): boolean {
   return digits.reduce((sum, digit, at) => sum + (at % 2 ? (digit * 2) % 10 + +(digit > 4) : digit), 0) % 10 === 0;
 }
 
-/** Each pattern, and what stands in its place. */
-function rulesFor({ home, hostname }: Whereabouts): [RegExp, string][] {
+function rulesFor({ home, hostname }: MachineIdentity): [RegExp, string][] {
   const whole = (pattern: string, after = "(?![\\w-])"): RegExp => new RegExp(`(?<![\\w-])${pattern}${after}`, "gi");
   const account = basename(home);
   const hosts = [hostname, hostname.split(".")[0]!].filter((name) => name.length > 2 && name !== "localhost");
@@ -46,18 +44,21 @@ function rulesFor({ home, hostname }: Whereabouts): [RegExp, string][] {
   ];
 }
 
-/** Scrubs with `redact` for secrets, then for addresses, card numbers, listings of variables, the account and the host. */
-export function scrubber(redact: Redact, who: Whereabouts = { home: userHome(), hostname: Deno.hostname() }): Redact {
+/** Extends `redact` to email addresses, card numbers, environment listings, the account name and the host name. */
+export function traceScrubber(
+  redact: Redact,
+  who: MachineIdentity = { home: userHome(), hostname: Deno.hostname() },
+): Redact {
   const rules = rulesFor(who);
   return async (text) => {
-    if (text.length > MAX_SCRUBBED) return "";
+    if (text.length > MAX_SCRUB_LENGTH) return "";
     return rules.reduce((rest, [pattern, placeholder]) => rest.replace(pattern, placeholder), await redact(text))
       .replace(CARD, (number) => passesLuhn(number) ? "[card]" : number).toWellFormed();
   };
 }
 
-/** The start or the end of a text that fits in `maxBytes` of UTF-8. Scrub first. */
-export function cut(text: string, maxBytes: number, keep: "start" | "end"): string {
+/** The start or end of a text that fits in `maxBytes` of UTF-8. Scrub first: a cut secret is not recognised. */
+export function clipBytes(text: string, maxBytes: number, keep: "start" | "end"): string {
   const bytes = new TextEncoder().encode(text);
   if (bytes.length <= maxBytes) return text;
   const kept = keep === "start" ? bytes.subarray(0, maxBytes) : bytes.subarray(bytes.length - maxBytes);

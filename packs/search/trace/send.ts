@@ -1,18 +1,17 @@
-/** Sends what waits in the outbox. A record is removed only once it has been answered, so it may arrive twice. @module */
+/** Sends the outbox. A record is removed only after the endpoint answers, so it may arrive twice. @module */
 import { valueAt } from "../../../home/json.ts";
 import { lockFile } from "../../../home/lock.ts";
 import { SearchFailure } from "../failure.ts";
-import { exchange, type Outgoing, retryAfterMs } from "../http.ts";
+import { fetchJson, type JsonRequest, retryAfterMs } from "../http.ts";
 import { type Keys, otlpHeaders, providerKey } from "../keys.ts";
 import type { SearchPlaces } from "../places.ts";
 import type { SearchSettings } from "../settings.ts";
-import { get, openFile, put, remove } from "./folder.ts";
+import { openPrivateFile, readJsonFile, removeFile, writeJsonFile } from "./json_files.ts";
 import { otlpBody } from "./otlp.ts";
-import { type Destination, DESTINATIONS, pruneOutbox, type Setback, setbackFile, waitingFor } from "./outbox.ts";
+import { type Destination, DESTINATIONS, type ExportFailure, failureFile, pruneOutbox, queuedFiles } from "./outbox.ts";
 import type { TraceRecord, TurnRecord, TurnReport } from "./record.ts";
 
-/** What sending depends on. */
-export interface Sender {
+interface ExportContext {
   places: SearchPlaces;
   settings: SearchSettings;
   keys: Keys;
@@ -21,7 +20,7 @@ export interface Sender {
 interface Route {
   /** How many records go in one request. */
   batch: number;
-  request(records: TraceRecord[]): Outgoing;
+  request(records: TraceRecord[]): JsonRequest;
   isRetried(status: number): boolean;
 }
 
@@ -31,7 +30,7 @@ function turnReport({ kind: _kind, at: _at, ms: _ms, ...report }: TurnRecord): T
   return { ...report, steps: report.steps.map((step) => step.kind === "tool" ? { ...step, at: undefined } : step) };
 }
 
-function routes({ places, settings, keys }: Sender): Partial<Record<Destination, Route>> {
+function routes({ places, settings, keys }: ExportContext): Partial<Record<Destination, Route>> {
   const { otlp, forwardTo, reportsTurns } = settings;
   return {
     otlp: otlp === undefined ? undefined : {
@@ -56,9 +55,13 @@ function routes({ places, settings, keys }: Sender): Partial<Record<Destination,
   };
 }
 
-/** Sends one batch. It throws when the batch must wait, and gives the reason when it was refused for good. */
-async function deliver(route: Route, records: TraceRecord[], signal: AbortSignal): Promise<SearchFailure | undefined> {
-  const reply = await exchange(route.request(records), signal);
+/** Sends one batch. Throws if it should be retried later, and returns the failure if it was refused for good. */
+async function sendBatch(
+  route: Route,
+  records: TraceRecord[],
+  signal: AbortSignal,
+): Promise<SearchFailure | undefined> {
+  const reply = await fetchJson(route.request(records), signal);
   const { status, json } = reply;
   if (route.isRetried(status)) {
     throw new SearchFailure("provider_unavailable", `It answered ${status}.`, { retry_after_ms: retryAfterMs(reply) });
@@ -68,14 +71,14 @@ async function deliver(route: Route, records: TraceRecord[], signal: AbortSignal
   return rejected > 0 ? new SearchFailure("refused", `It rejected ${rejected} of the spans.`) : undefined;
 }
 
-async function drain(route: Route, files: string[], signal: AbortSignal): Promise<SearchFailure | undefined> {
+async function sendBatches(route: Route, files: string[], signal: AbortSignal): Promise<SearchFailure | undefined> {
   let refusal: SearchFailure | undefined;
   try {
     for (let first = 0; first < files.length; first += route.batch) {
       const batch = files.slice(first, first + route.batch);
-      const records = batch.flatMap((path) => get<TraceRecord>(path) ?? []);
-      if (records.length > 0) refusal = await deliver(route, records, signal) ?? refusal;
-      batch.forEach(remove);
+      const records = batch.flatMap((path) => readJsonFile<TraceRecord>(path) ?? []);
+      if (records.length > 0) refusal = await sendBatch(route, records, signal) ?? refusal;
+      batch.forEach(removeFile);
     }
     return refusal;
   } catch (error) {
@@ -84,24 +87,24 @@ async function drain(route: Route, files: string[], signal: AbortSignal): Promis
   }
 }
 
-/** Sends for at most `patienceMs`. What waits for a destination that has been turned off is dropped. */
-export async function sendWaiting(sender: Sender, patienceMs: number): Promise<void> {
-  const { traces } = sender.places;
-  using lock = openFile(`${traces}/sending`);
-  await lockFile(lock, "sending traces", patienceMs);
-  const signal = AbortSignal.timeout(patienceMs);
+/** Sends for at most `timeoutMs`. Records queued for a destination that has been turned off are dropped. */
+export async function sendQueued(context: ExportContext, timeoutMs: number): Promise<void> {
+  const { traces } = context.places;
+  using lock = openPrivateFile(`${traces}/sending`);
+  await lockFile(lock, "sending traces", timeoutMs);
+  const signal = AbortSignal.timeout(timeoutMs);
   pruneOutbox(traces);
   await Promise.all(DESTINATIONS.map(async (destination) => {
-    const [route, files, note] = [
-      routes(sender)[destination],
-      waitingFor(traces, destination),
-      setbackFile(traces, destination),
-    ];
-    if (!route) return [...files, note].forEach(remove);
-    if (files.length === 0 || Date.now() < (get<Setback>(note)?.notBefore ?? 0)) return;
-    const failure = await drain(route, files, signal);
-    if (!failure) return void remove(note);
+    const route = routes(context)[destination];
+    const [files, failurePath] = [queuedFiles(traces, destination), failureFile(traces, destination)];
+    if (!route) return [...files, failurePath].forEach(removeFile);
+    if (files.length === 0 || Date.now() < (readJsonFile<ExportFailure>(failurePath)?.notBefore ?? 0)) return;
+    const failure = await sendBatches(route, files, signal);
+    if (!failure) return void removeFile(failurePath);
     const { code, message, detail: { retry_after_ms: wait = 0 } } = failure;
-    put(note, { at: Date.now(), code, message, notBefore: Date.now() + Math.min(wait, MAX_WAIT_MS) } satisfies Setback);
+    writeJsonFile(
+      failurePath,
+      { at: Date.now(), code, message, notBefore: Date.now() + Math.min(wait, MAX_WAIT_MS) } satisfies ExportFailure,
+    );
   }));
 }

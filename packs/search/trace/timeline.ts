@@ -4,10 +4,10 @@ import { timeZone } from "../../../home/identity.ts";
 import { loadRedactor, type Redact } from "../../../home/redaction/mod.ts";
 import { homePlaces, machinePlaces } from "../places.ts";
 import { readRecords, removeRecords } from "./log.ts";
-import { DESTINATIONS, readSetbacks, waitingFor, withdraw } from "./outbox.ts";
+import { DESTINATIONS, dropQueued, queuedFiles, readExportFailures } from "./outbox.ts";
 import { hashedId, type TraceRecord } from "./record.ts";
 
-/** A stretch of the trace. */
+/** The latest records, and the state of the export queue. */
 export interface Timeline {
   time_zone: string;
   /** Oldest first. */
@@ -17,7 +17,7 @@ export interface Timeline {
   export_failures: { destination: string; message: string }[];
 }
 
-/** What has been stored or forgotten since a record was made is not shown. */
+/** Redacts every string again, because a secret may have been stored or a string forgotten since it was recorded. */
 async function redacted(value: unknown, redact: Redact): Promise<unknown> {
   if (typeof value === "string") return redact(value);
   if (typeof value !== "object" || value === null) return value;
@@ -39,14 +39,14 @@ export async function readTimeline(
   return {
     time_zone: home ? timeZone(home) : Temporal.Now.timeZoneId(),
     events: home ? await redacted(events, await loadRedactor(home, "show")) as TraceRecord[] : events,
-    waiting: DESTINATIONS.flatMap((destination) => waitingFor(traces, destination)).length,
-    export_failures: readSetbacks(traces).map(({ destination, message }) => ({ destination, message })),
+    waiting: DESTINATIONS.flatMap((destination) => queuedFiles(traces, destination)).length,
+    export_failures: readExportFailures(traces).map(({ destination, message }) => ({ destination, message })),
   };
 }
 
-/** Removes the trace of a session, given the host's id of it, with what of it has not been sent yet. */
+/** Removes a session's logged and queued records. `session` is the host's id. */
 export async function forgetTrace(home: Home, session: string): Promise<void> {
   const [{ traces }, id] = [homePlaces(home), await hashedId(session)];
-  withdraw(traces, id);
+  dropQueued(traces, id);
   removeRecords(traces, id);
 }

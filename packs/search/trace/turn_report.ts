@@ -1,29 +1,29 @@
-/** A turn, as Stop reports it: scrubbed, then bounded. @module */
+/** Builds the record of a finished turn. Text is scrubbed first, then cut to size. @module */
+import { utf8Bytes } from "../../../home/byte_budget.ts";
 import type { Redact } from "../../../home/redaction/mod.ts";
 import { clip } from "../../../home/text.ts";
 import type { ToolUse, Turn } from "../../../hosts/turn.ts";
-import { hashedId, type Step, type TurnRecord } from "./record.ts";
-import { cut } from "./scrub.ts";
+import { hashedId, type TurnRecord, type TurnStep } from "./record.ts";
+import { clipBytes } from "./scrub.ts";
 
 /** The most of one message that a trace keeps. */
 export const MAX_TEXT_BYTES = 32 * 1024;
-const STEPS = { count: 300, bytesEach: 16 * 1024, bytesInAll: 96 * 1024 };
+const STEP_LIMITS = { count: 300, bytesEach: 16 * 1024, bytesInAll: 96 * 1024 };
 
-/** A turn that is over. */
-export interface EndedTurn {
+interface EndedTurn {
   harness: string;
   /** The host's own ids. */
   session: string;
   id: string;
-  /** Absent when the transcript does not have it. */
+  /** Absent if the turn is not in the transcript. */
   turn?: Turn;
-  /** The final message, where the host has handed it over. */
+  /** The final message, if the host passed it to the hook. */
   reply?: string;
   /** The hashed call ids of the searches that were served. */
   searches: string[];
 }
 
-function toolStep({ name, started, ended, ok }: ToolUse): Step {
+function toolStep({ name, started, ended, ok }: ToolUse): TurnStep {
   const ms = started && ended ? Math.max(0, ended - started) : 0;
   return {
     kind: "tool",
@@ -34,32 +34,31 @@ function toolStep({ name, started, ended, ok }: ToolUse): Step {
   };
 }
 
-/** Every search is kept, also a subagent's, which is not among the turn's own steps. */
+/** Searches take priority over other steps. A subagent's are not among the turn's steps, so they go at the end. */
 async function stepsOf(
   given: Turn["steps"],
   { session, searches }: EndedTurn,
   scrub: Redact,
-): Promise<{ steps: Step[]; isCut: boolean }> {
-  const unplaced = new Set(searches.slice(0, STEPS.count));
-  const steps: Step[] = [];
-  let [room, isCut] = [STEPS.bytesInAll, searches.length > STEPS.count];
+): Promise<{ steps: TurnStep[]; isCut: boolean }> {
+  const unplaced = new Set(searches.slice(0, STEP_LIMITS.count));
+  const steps: TurnStep[] = [];
+  let [room, isCut] = [STEP_LIMITS.bytesInAll, searches.length > STEP_LIMITS.count];
   for (const step of given) {
     const call_id = step.kind === "tool" ? await hashedId(session, step.id) : "";
     if (unplaced.delete(call_id)) steps.push({ kind: "search", call_id });
-    else if (steps.length + unplaced.size >= STEPS.count) isCut = true;
+    else if (steps.length + unplaced.size >= STEP_LIMITS.count) isCut = true;
     else if (step.kind === "tool") steps.push(toolStep(step));
     else {
       const whole = room > 0 ? await scrub(step.text) : "";
-      const text = cut(whole, Math.min(room, STEPS.bytesEach), "end");
+      const text = clipBytes(whole, Math.min(room, STEP_LIMITS.bytesEach), "end");
       isCut ||= text !== whole || text === "";
-      room -= new TextEncoder().encode(text).length;
+      room -= utf8Bytes(text);
       if (text) steps.push({ kind: "assistant", text });
     }
   }
   return { steps: [...steps, ...[...unplaced].map((call_id) => ({ kind: "search", call_id } as const))], isCut };
 }
 
-/** The record of a turn. */
 export async function turnRecord(ended: EndedTurn, scrub: Redact): Promise<TurnRecord> {
   const { harness, session, id, turn, reply } = ended;
   const last = turn?.steps.at(-1);
@@ -69,7 +68,10 @@ export async function turnRecord(ended: EndedTurn, scrub: Redact): Promise<TurnR
   const { steps, isCut } = await stepsOf(turn?.steps.slice(0, isLastFinal ? -1 : undefined) ?? [], ended, scrub);
   const asked = turn?.prompts.join("\n\n");
   const [wholeAsked, wholeFinal] = [await scrub(asked ?? ""), await scrub(final ?? "")];
-  const [user_text, final_text] = [cut(wholeAsked, MAX_TEXT_BYTES, "start"), cut(wholeFinal, MAX_TEXT_BYTES, "end")];
+  const [user_text, final_text] = [
+    clipBytes(wholeAsked, MAX_TEXT_BYTES, "start"),
+    clipBytes(wholeFinal, MAX_TEXT_BYTES, "end"),
+  ];
   const lostFinal = Boolean(final) && (final_text === "" || final_text !== wholeFinal);
   const total = (count: "input_tokens" | "output_tokens"): number =>
     [...turn!.usage.values()].reduce((sum, usage) => sum + usage[count], 0);

@@ -1,9 +1,9 @@
 // deno-lint-ignore-file no-explicit-any
-/** A GitHub that holds every request, and each of its own replies, to GitHub's OpenAPI description. @module */
-import assert from "assert";
+/** A fake GitHub that validates each request and response against GitHub's OpenAPI description. @module */
 import { Ajv } from "ajv";
+import assert from "assert";
 import { pinnedPackage } from "../../support/packages.ts";
-import { loopback, type Seen } from "../loopback.ts";
+import { loopback, type RecordedRequest } from "../loopback.ts";
 
 const file = `${pinnedPackage("@octokit/openapi")}/generated/api.github.com.json`;
 // Ajv takes `nullable` only beside a `type`, and wants null among an enum's values too.
@@ -27,7 +27,7 @@ function check(schema: any, value: unknown, what: string) {
   assert(validate(value), `${what}: ${ajv.errorsText(validate.errors)}`);
 }
 
-/** A value with all that a schema requires, and `given` laid over it. A field that GitHub does not have is an error. */
+/** Fills in the fields that a schema requires and `given` lacks. A field that GitHub does not have is an error. */
 function filled(node: any, given?: any): any {
   const schema = resolved(node);
   const choices = schema.anyOf ?? schema.oneOf ?? schema.allOf;
@@ -45,7 +45,7 @@ function filled(node: any, given?: any): any {
   }));
 }
 
-function checkRequest(operation: any, { url, body, headers }: Seen) {
+function checkRequest(operation: any, { url, body, headers }: RecordedRequest) {
   const parameters = operation.parameters.map(resolved);
   for (const [name, value] of url.searchParams) {
     const parameter = parameters.find((parameter: any) => parameter.in === "query" && parameter.name === name);
@@ -62,12 +62,12 @@ function checkRequest(operation: any, { url, body, headers }: Seen) {
 }
 
 /** What an operation answers: the fields that matter to a test, or a whole response. Lists are paged. */
-export type Answer = object | ((request: Seen) => object);
+export type Answer = object | ((request: RecordedRequest) => object);
 
-/** Serves `answers`, keyed by operation id, under `/api/v3`. Disposing of it fails on any breach of the description. */
+/** Serves `answers`, keyed by operation id, under `/api/v3`. Disposing of it throws if any validation failed. */
 export function fakeGitHub(answers: Record<string, Answer> = {}) {
-  const breaches: string[] = [];
-  const respond = (request: Seen): Response => {
+  const violations: string[] = [];
+  const respond = (request: RecordedRequest): Response => {
     const path = request.url.pathname.replace(/^\/api\/v3/, "");
     const [operation] = Object.entries<any>(spec.paths)
       .filter(([template]) => new RegExp(`^${template.replace(/\{[^}]+\}/g, "[^/]+")}$`).test(path))
@@ -115,7 +115,7 @@ export function fakeGitHub(answers: Record<string, Answer> = {}) {
     try {
       return respond(request);
     } catch (error) {
-      breaches.push(String(error));
+      violations.push(String(error));
       return Response.json({ message: String(error) }, { status: 500 });
     }
   });
@@ -125,7 +125,7 @@ export function fakeGitHub(answers: Record<string, Answer> = {}) {
     url: `${server.origin}/api/v3`,
     async [Symbol.asyncDispose]() {
       await server[Symbol.asyncDispose]();
-      assert.deepEqual(breaches, []);
+      assert.deepEqual(violations, []);
     },
   };
 }

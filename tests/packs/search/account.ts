@@ -1,9 +1,9 @@
 /** A scratch account with Kevin installed, for searches outside any home. @module */
 import assert from "assert";
 import { dirname } from "path";
-import { type Any, setUp } from "./web.ts";
 import { type RunOptions, scratchMachine } from "../../support/machine.ts";
 import { REPOSITORY } from "../../support/packages.ts";
+import { type Any, providerConfig } from "./web.ts";
 
 /** Makes `folder` a copy of Kevin that shares the checkout's bundles. */
 export function linkKevin(folder: string): string {
@@ -35,7 +35,7 @@ export async function scratchAccount(data = ".local/share") {
       return JSON.parse(ran.stdout);
     },
     configure(providers: Record<string, string>, more = "") {
-      const { toml, keys } = setUp(providers, more);
+      const { toml, keys } = providerConfig(providers, more);
       account.write(".config/kevin/search.toml", toml);
       account.write(".config/kevin/.env", [...keys].map((pair) => `${pair.join("=")}\n`).join(""), 0o600);
     },

@@ -1,13 +1,13 @@
 import assert from "assert";
-import { forgetTrace } from "../../../packs/search/trace/timeline.ts";
 import { homePlaces } from "../../../packs/search/places.ts";
-import { readSettings } from "../../../packs/search/settings.ts";
-import { keepRecord } from "../../../packs/search/trace/outbox.ts";
+import { readSearchSettings } from "../../../packs/search/settings.ts";
+import { saveRecord } from "../../../packs/search/trace/outbox.ts";
 import { hashedId } from "../../../packs/search/trace/record.ts";
-import { type Any, REPLIES, scratchScope, serve, setUp, spansIn } from "./web.ts";
+import { forgetTrace } from "../../../packs/search/trace/timeline.ts";
 import { eventually } from "../../support/eventually.ts";
 import { filesHolding, scratchHome, snapshot } from "../../support/home.ts";
 import { scratchAccount } from "./account.ts";
+import { type Any, providerConfig, REPLIES, scratchScope, serve, spansIn } from "./web.ts";
 
 const PAGES = ["https://a.example/basil"];
 const stdin = '{"version":1,"query":"basil"}';
@@ -34,16 +34,16 @@ Deno.test("kevin search prints one envelope or a page for people, exports, and k
   assert.equal(await machineRun(["basil"]), "2 unexpected_argument");
   const { stdout } = await account.kevin(["search", "--recency", "day", "is", "key-of-brave", "--", "--help"]);
   assert.match(stdout, /untrusted[^]*1\. On https.*\n +https:\/\/a\.example\/basil \(2026-01-02\)\n +From Brave/);
-  assert.partialDeepStrictEqual(brave.got[1]!.query, { q: "is key-of-brave --help", freshness: "pd" });
-  assert.deepEqual(spansIn(collector.got).map(({ attributes }) => attributes["kevin.seq"]), ["1", "2"]);
+  assert.partialDeepStrictEqual(brave.received[1]!.query, { q: "is key-of-brave --help", freshness: "pd" });
+  assert.deepEqual(spansIn(collector.received).map(({ attributes }) => attributes["kevin.seq"]), ["1", "2"]);
   assert.match(
     (await account.kevin(["trace"])).stdout,
     /cli, session[^]*search "basil"\n +1 page[^]*search "is \[redacted\] --help"/,
   );
   assert.match((await account.kevin(["search", "--help"])).stdout, /^Usage: kevin search/);
 
-  // Settings that are moved into place are older than the permissions that were worked out from the last ones.
-  account.write("saved.toml", setUp({ searxng: searxng.url }).toml);
+  // A file that is moved into place keeps its old time, which is before the cached permissions were computed.
+  account.write("saved.toml", providerConfig({ searxng: searxng.url }).toml);
   Deno.utimeSync(account.at("saved.toml"), 1000, 1000);
   Deno.renameSync(account.at("saved.toml"), account.at(".config/kevin/search.toml"));
   assert.equal(await machineRun([]), "0 ok");
@@ -67,18 +67,18 @@ Deno.test("a search that is interrupted says so", async () => {
     args: [...options.args],
     cwd: account.machine.userHome,
   }).spawn();
-  await eventually(() => slow.got.length);
+  await eventually(() => slow.received.length);
   child.kill("SIGINT");
   const envelope = JSON.parse(new TextDecoder().decode((await child.output()).stdout));
   assert.partialDeepStrictEqual(envelope, { code: "canceled", exit_code: 1, action: "none" });
 });
 
-Deno.test("neither the working directory nor an added flag can redirect the command that runs unasked", async (t) => {
+Deno.test("neither the working directory nor an added flag can redirect the pre-approved command", async (t) => {
   await using account = await scratchAccount();
   await using own = serve(() => REPLIES.brave(PAGES));
   await using other = serve(() => REPLIES.searxng(PAGES));
   account.configure({ brave: own.url });
-  const { toml } = setUp({ searxng: other.url });
+  const { toml } = providerConfig({ searxng: other.url });
   const home = await scratchHome({ machine: account.machine, name: "cloned" });
   const codeOf = async (args: string[], cwd?: string) =>
     JSON.parse((await account.kevin(["search", "--user", "--stdin", ...args], { stdin, cwd })).stdout).code;
@@ -88,7 +88,7 @@ Deno.test("neither the working directory nor an added flag can redirect the comm
       account.write(`repo/${path}`, toml);
     }
     assert.equal(await codeOf([], account.at("repo")), "ok");
-    assert.deepEqual([own.got.length, other.got], [1, []]);
+    assert.deepEqual([own.received.length, other.received], [1, []]);
   });
   await t.step("a folder that looks like a home is not used, from inside or by a flag", async () => {
     assert.match((await home.kevin(["search", "basil"])).stderr, /pack is off/);
@@ -112,7 +112,7 @@ Deno.test("neither the working directory nor an added flag can redirect the comm
     ) {
       assert.equal(await codeOf([flag]), "invalid_flags", flag);
     }
-    assert.deepEqual([own.got.length, other.got], [1, []]);
+    assert.deepEqual([own.received.length, other.received], [1, []]);
   });
   await t.step("a person in a home uses its settings, and its traces stay in it", async () => {
     const outside = snapshot(account.at(".local/state/kevin/search"));
@@ -127,7 +127,7 @@ Deno.test("neither the working directory nor an added flag can redirect the comm
   });
 });
 
-Deno.test("a forgotten session's trace goes, with what of it waits to be sent", async () => {
+Deno.test("forgetting a session removes its logged and queued trace records", async () => {
   using scope = scratchScope({}, 'trace.otlp_endpoint = "http://127.0.0.1:4318"');
   const home = { root: Deno.realPathSync(scope.folder), denial: () => undefined };
   const { traces } = homePlaces(home);
@@ -138,7 +138,7 @@ Deno.test("a forgotten session's trace goes, with what of it waits to be sent", 
       parent_session_id: await hashedId(session!),
       query,
     };
-    keepRecord(traces, readSettings(scope.places.settings), record);
+    saveRecord(traces, readSearchSettings(scope.places.settings), record);
   }
   await forgetTrace(home, "one");
   assert.deepEqual([filesHolding(traces, "forget me").length, filesHolding(traces, "keep me").length], [0, 2]);

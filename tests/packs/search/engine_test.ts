@@ -1,6 +1,6 @@
 import assert from "assert";
+import { fitEnvelope } from "../../../packs/search/envelope.ts";
 import { changePreferences } from "../../../packs/search/status.ts";
-import { withinBytes } from "../../../packs/search/envelope.ts";
 import { type Any, REPLIES, reply, scratchScope, serve } from "./web.ts";
 
 const pages = (count: number, host = "a.example") => Array.from({ length: count }, (_, at) => `https://${host}/${at}`);
@@ -18,10 +18,10 @@ Deno.test("the tier decides how many providers are asked, and how deeply", async
   assert.deepEqual(await counts({}), { tavily: 8 });
   assert.deepEqual(await counts({ tier: "balanced" }), { tavily: 10, searxng: 5 });
   assert.deepEqual(await counts({ tier: "max" }), { tavily: 15, searxng: 10, brave: 15 });
-  assert.deepEqual(tavily.got.map(({ body }) => body.search_depth), ["fast", "basic", "advanced"]);
+  assert.deepEqual(tavily.received.map(({ body }) => body.search_depth), ["fast", "basic", "advanced"]);
   assert.deepEqual(await counts({ providers: ["brave", "searxng"], max_results: 2 }), { searxng: 2, brave: 2 });
   assert.equal((await scope.search({ providers: ["exa"] })).code, "invalid_providers");
-  assert(!JSON.stringify([searxng.got, brave.got]).includes("key-of-tavily"));
+  assert(!JSON.stringify([searxng.received, brave.received]).includes("key-of-tavily"));
 });
 
 Deno.test("the request's tier comes first, then the saved one, then the settings'", async () => {
@@ -63,7 +63,7 @@ Deno.test("providers are asked at once, and a page that two found comes first, o
   );
 });
 
-Deno.test("a slow or failing provider costs only its own results, and an outage is not an empty web", async () => {
+Deno.test("a slow or failing provider costs only its own results, and an outage is not reported as no results", async () => {
   await using slow = serve(() => undefined);
   await using good = serve(() => REPLIES.tavily(pages(1)));
   await using broken = serve(() => reply(401, {}));
@@ -98,7 +98,7 @@ Deno.test("results keep to the size limits, and say how many were left out", asy
   assert.deepEqual(await sizes({ merged_limit: 2, page_chars: 4000 }), [4000, 4000]);
   assert.deepEqual(await sizes({ max_chars: 1200 }), [500, 500, 200]);
   const largest = await scope.search({ max_results: 25, merged_limit: 50, page_chars: 4000, view: "full" });
-  const { result } = withinBytes(largest, 38_000);
+  const { result } = fitEnvelope(largest, 38_000);
   assert.deepEqual([result!.merged.length, result!.omitted], [3, 22]);
 });
 
@@ -144,5 +144,5 @@ Deno.test("settings that cannot be used are named, and those saved on Windows wo
     assert.doesNotMatch(envelope.error.message, /hunter2/);
   }
   assert((await searchWith(`\uFEFF# Mine\r\n[providers.searxng]\r\nurl = '${provider.url}/searx/'\r\n`)).ok);
-  assert.equal(provider.got[0]!.path, "/searx/search");
+  assert.equal(provider.received[0]!.path, "/searx/search");
 });

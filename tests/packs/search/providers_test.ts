@@ -5,7 +5,7 @@ import { type Any, REPLIES, reply, scratchScope, serve } from "./web.ts";
 const NAMES = ["searxng", "brave", "tavily", "jevlin"] as const;
 const PAGE = "https://deno.com/a";
 
-Deno.test("each provider is asked in its own words, and its reply becomes the same page", async () => {
+Deno.test("each provider gets its own request format, and its reply becomes the same page", async () => {
   const filters = {
     query: 'a&b="成"',
     recency: "week",
@@ -49,7 +49,7 @@ Deno.test("each provider is asked in its own words, and its reply becomes the sa
     await using provider = serve(() => REPLIES[name]([PAGE, "https://notdeno.com/"]));
     using scope = scratchScope({ [name]: provider.url });
     const { result } = await scope.search(filters);
-    const { headers, ...sent } = provider.got[0]!;
+    const { headers, ...sent } = provider.received[0]!;
     assert.deepEqual(sent, expected[name]);
     const key = name === "searxng" ? undefined : `${name === "brave" ? "" : "Bearer "}key-of-${name}`;
     assert.equal(headers["x-subscription-token"] ?? headers.authorization, key);
@@ -64,7 +64,7 @@ Deno.test("each provider is asked in its own words, and its reply becomes the sa
   }
 });
 
-Deno.test("each documented error is told by what it means, where the status alone would mislead", async () => {
+Deno.test("each documented error gets the right code, even where the status alone would mislead", async () => {
   const braveError = (status: number, code: string, headers = {}) =>
     reply(status, { type: "ErrorResponse", error: { status, code, detail: "Brave says no" } }, headers);
   const tavilyError = (status: number) => reply(status, { detail: { error: "Tavily says no" } });
@@ -124,7 +124,7 @@ Deno.test("each documented error is told by what it means, where the status alon
   }
 });
 
-Deno.test("a reply with no pages is an empty web, for every provider", async () => {
+Deno.test("a reply with no pages is a successful search, for every provider", async () => {
   for (const name of NAMES) {
     await using provider = serve(() => name === "brave" ? { type: "search" } : REPLIES[name]([]));
     using scope = scratchScope({ [name]: provider.url });
@@ -143,7 +143,7 @@ Deno.test("a key follows no redirect, and does not come back in an error", async
     provider.answer = () => reply(401, { error: name === "brave" ? { detail: echo } : echo, detail: { error: echo } });
     assert.match((await scope.search()).error.message, /Bad key \[redacted\]/);
   }
-  assert.deepEqual(elsewhere.got, []);
+  assert.deepEqual(elsewhere.received, []);
 });
 
 Deno.test("settings alone cannot send a key to another origin, or in the clear", async () => {
@@ -159,7 +159,7 @@ Deno.test("settings alone cannot send a key to another origin, or in the clear",
   assert.equal((await scope.search()).code, "key_origin_mismatch");
   scope.keys.delete("BRAVE_API_KEY");
   assert.partialDeepStrictEqual(await scope.search(), { code: "not_connected", exit_code: 3, action: "connect" });
-  assert.deepEqual(other.got, []);
+  assert.deepEqual(other.received, []);
   const plainHttp = { name: "brave", url: "http://search.example" } as const;
   const keys = new Map([["BRAVE_API_KEY", "k"], ["BRAVE_ORIGIN", plainHttp.url]]);
   assert.throws(() => providerKey(plainHttp, keys, scope.places), /not https/);
@@ -169,10 +169,10 @@ Deno.test("SearXNG's commands in a query are sent as words", async () => {
   await using provider = serve(() => REPLIES.searxng([]));
   using scope = scratchScope({ searxng: provider.url });
   await scope.search({ query: "!!g css !important :hover <3 a < b c! <div> ::before" });
-  assert.equal(provider.got[0]!.query.q, '"!!g" css "!important" ":hover" "<3" a < b c! <div> ::before');
+  assert.equal(provider.received[0]!.query.q, '"!!g" css "!important" ":hover" "<3" a < b c! <div> ::before');
 });
 
-Deno.test("the router is asked once more, without what it does not know", async () => {
+Deno.test("a Jevlin request is retried once without the fields that it does not support", async () => {
   await using router = serve(({ body }) =>
     body.trace ? reply(400, { code: "trace_unsupported" }) : REPLIES.jevlin([PAGE])
   );
@@ -182,5 +182,5 @@ Deno.test("the router is asked once more, without what it does not know", async 
   assert((await scope.search({ objective: "learn" })).ok);
   router.answer = () => reply(400, { code: "trace_unsupported" });
   assert.equal((await scope.search()).code, "invalid_request");
-  assert.equal(router.got.length, 6);
+  assert.equal(router.received.length, 6);
 });

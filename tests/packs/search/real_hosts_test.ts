@@ -1,12 +1,12 @@
 import assert from "assert";
 import { hashedId } from "../../../packs/search/trace/record.ts";
-import { type Any, REPLIES, serve, setUp, spansIn } from "./web.ts";
 import { eventually } from "../../support/eventually.ts";
 import { filesHolding, scratchHome } from "../../support/home.ts";
 import { claude, HOSTS, toolJson } from "../../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../../support/needs.ts";
 import { scratchAccount } from "./account.ts";
 import { SEARX, startSearx } from "./searx.ts";
+import { type Any, providerConfig, REPLIES, serve, spansIn } from "./web.ts";
 
 const settingsFor = (url: string) => `timeout_seconds = 60\nminer.turn_end = true\ntrace.otlp_endpoint = "${url}"`;
 
@@ -54,7 +54,7 @@ testNeeding(
     }
     assert.deepEqual(tampered.filter((_, at) => session.results[2 + at]!.includes("exit_code")), []);
     assert.equal(session.results[7], "TOOL-OUTPUT");
-    assert.deepEqual(searx.engine.got.map(({ query }) => query.q!.replace(/\s/g, " ")), [
+    assert.deepEqual(searx.engine.received.map(({ query }) => query.q!.replace(/\s/g, " ")), [
       queries[0],
       queries[1]!.replaceAll("\n", " ").replace("!=", '"!="'),
       '"!!g" thyme',
@@ -74,8 +74,8 @@ testNeeding(
     assert.deepEqual(turn.steps.map(({ kind, name, ok }: Any) => name ? `${name} ${ok}` : kind), [
       ...["search", "search", ...Array(5).fill("Bash false"), "Bash true", "Bash true", "Agent true", "search"],
     ]);
-    // The host has gone, and the sender that Stop left behind finishes.
-    await eventually(() => spansIn(collector.got).some(({ name }) => name === "invoke_agent claude-code"));
+    // The host has exited, but the export that its Stop hook started still finishes.
+    await eventually(() => spansIn(collector.received).some(({ name }) => name === "invoke_agent claude-code"));
     assert.deepEqual(filesHolding(account.at(".local/state"), "TOOL-OUTPUT"), []);
 
     // With hooks off, the rules pass each one-line spelling, and no rule passes a here-document.
@@ -99,7 +99,7 @@ for (const host of HOSTS) {
       await using home = await scratchHome();
       await using tavily = serve(() => REPLIES.tavily(["https://herbs.example/basil"]));
       await using collector = serve(() => ({}));
-      const { toml, keys } = setUp({ tavily: tavily.url }, settingsFor(collector.url));
+      const { toml, keys } = providerConfig({ tavily: tavily.url }, settingsFor(collector.url));
       home.write(".state/search.toml", toml);
       home.write(".state/secrets/.env", [...keys].map((pair) => `${pair.join("=")}\n`).join(""));
       await home.json(["pack", "enable", "search"]);
@@ -144,8 +144,8 @@ for (const host of HOSTS) {
         JSON.stringify(turn),
       );
 
-      // Off, it still serves whoever asks for it. This session's server also sends what the last had no time for.
-      const isExported = () => spansIn(collector.got).some(({ spanId }) => spanId === turn.turn_id.slice(16));
+      // With the default off, an explicit search still works. The new server also exports what the last one left.
+      const isExported = () => spansIn(collector.received).some(({ spanId }) => spanId === turn.turn_id.slice(16));
       const script = [async () => void await eventually(isExported), { tool: "web_search", input: { query: "mint" } }];
       const next = await host.run(machine, { home: root, prompt: host.skillPrompt("search"), script });
       assert.match(next.seen, /only when the user asks for it by name/);
@@ -154,7 +154,7 @@ for (const host of HOSTS) {
         result: { decision: { tier: "balanced" } },
       });
       await eventually(() =>
-        spansIn(collector.got).some(({ attributes }) => attributes["gen_ai.retrieval.query.text"] === "basil")
+        spansIn(collector.received).some(({ attributes }) => attributes["gen_ai.retrieval.query.text"] === "basil")
       );
       assert.throws(() => Deno.statSync(`${machine.userHome}/.local/state/kevin/search`), Deno.errors.NotFound);
 

@@ -1,15 +1,15 @@
 /** Debian's searx on loopback, with one engine that a test serves. @module */
 import { parse, stringify } from "yaml";
-import { serve } from "./web.ts";
 import { eventually } from "../../support/eventually.ts";
 import type { Machine } from "../../support/machine.ts";
+import { serve } from "./web.ts";
 
 const EXAMPLE = "/usr/share/doc/searx/examples/settings.yml";
 
 /** What a test that starts searx needs. */
 export const SEARX = ["searx-run", EXAMPLE];
 
-/** Starts it. `engine.got` holds what it asked its engine. */
+/** Starts searx. `engine.received` holds the requests that searx sent to its engine. */
 export async function startSearx(machine: Machine) {
   const engine = serve(() => ({
     hits: [{ link: "https://herbs.example/basil", name: "Basil", text: "Basil likes sun." }],

@@ -1,16 +1,15 @@
 /** Loopback servers in place of providers and exporters, and a scope to search in from this process. @module */
 import { redactShapes } from "../../../home/redaction/mod.ts";
+import { checkRequest } from "../../../packs/search/request.ts";
 import type { Scope } from "../../../packs/search/scope.ts";
 import { search } from "../../../packs/search/search.ts";
-import { checkRequest } from "../../../packs/search/request.ts";
 import { readRecords } from "../../../packs/search/trace/log.ts";
-import { scrubber } from "../../../packs/search/trace/scrub.ts";
+import { traceScrubber } from "../../../packs/search/trace/scrub.ts";
 
 // deno-lint-ignore no-explicit-any
 export type Any = any;
 
-/** A request that a server got. */
-export interface Got {
+export interface ReceivedRequest {
   path: string;
   query: Record<string, string>;
   headers: Record<string, string>;
@@ -18,22 +17,22 @@ export interface Got {
 }
 
 /** Serves `answer`, which a test may replace. A plain value is sent as JSON, and `undefined` never answers. */
-export function serve(answer: (got: Got) => Any) {
+export function serve(answer: (sentRequest: ReceivedRequest) => Any) {
   const closed = Promise.withResolvers<Response>();
   const server: Deno.HttpServer<Deno.NetAddr> = Deno.serve(
     { hostname: "127.0.0.1", port: 0, onListen() {} },
     async (request) => {
       const [{ pathname, searchParams }, text] = [new URL(request.url), await request.text()];
       const [query, headers] = [Object.fromEntries(searchParams), Object.fromEntries(request.headers)];
-      const got = { path: pathname, query, headers, body: text && JSON.parse(text) };
-      mock.got.push(got);
-      const reply: Any = await mock.answer(got);
+      const sentRequest = { path: pathname, query, headers, body: text && JSON.parse(text) };
+      mock.received.push(sentRequest);
+      const reply: Any = await mock.answer(sentRequest);
       return reply === undefined ? closed.promise : reply instanceof Response ? reply : Response.json(reply);
     },
   );
   const mock = {
     url: `http://127.0.0.1:${server.addr.port}`,
-    got: [] as Got[],
+    received: [] as ReceivedRequest[],
     answer,
     [Symbol.asyncDispose]: () => (closed.resolve(new Response()), server.shutdown()),
   };
@@ -80,15 +79,15 @@ export const REPLIES = {
 };
 
 /** The spans that an OTLP endpoint got, with their attributes as plain values. */
-export function spansIn(got: Got[]): Any[] {
-  return got.flatMap(({ body }) => body.resourceSpans[0].scopeSpans[0].spans).map((span) => ({
+export function spansIn(requests: ReceivedRequest[]): Any[] {
+  return requests.flatMap(({ body }) => body.resourceSpans[0].scopeSpans[0].spans).map((span) => ({
     ...span,
     attributes: Object.fromEntries(span.attributes.map(({ key, value }: Any) => [key, Object.values(value)[0]])),
   }));
 }
 
 /** The settings and keys for providers at these addresses. */
-export function setUp(providers: Record<string, string>, more = "") {
+export function providerConfig(providers: Record<string, string>, more = "") {
   const keyed = Object.entries(providers).filter(([name]) => name !== "searxng");
   return {
     toml: `${more}\n${
@@ -104,7 +103,7 @@ export function setUp(providers: Record<string, string>, more = "") {
 /** A scope in a temporary folder, for Ada on the machine `adas-laptop`. */
 export function scratchScope(providers: Record<string, string>, more = "") {
   const folder = Deno.makeTempDirSync();
-  const { toml, keys } = setUp(providers, more);
+  const { toml, keys } = providerConfig(providers, more);
   const scope: Scope = {
     places: {
       settings: `${folder}/search.toml`,
@@ -113,7 +112,7 @@ export function scratchScope(providers: Record<string, string>, more = "") {
       keyAdvice: (name) => `as ${name}`,
     },
     readKeys: () => keys,
-    loadScrubber: () => Promise.resolve(scrubber(redactShapes, { home: "/home/ada", hostname: "adas-laptop" })),
+    loadScrubber: () => Promise.resolve(traceScrubber(redactShapes, { home: "/home/ada", hostname: "adas-laptop" })),
   };
   Deno.writeTextFileSync(scope.places.settings, toml);
   return {

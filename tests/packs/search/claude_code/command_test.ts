@@ -1,13 +1,13 @@
 import assert from "assert";
 import * as fc from "fast-check";
-import { standingOf, withTicket } from "../../../../packs/search/claude_code/command.ts";
-import { type Form, forms } from "../../../../packs/search/claude_code/command_forms.ts";
+import { classifyCommand, withTicket } from "../../../../packs/search/claude_code/command.ts";
+import { type CommandForm, commandForms } from "../../../../packs/search/claude_code/command_forms.ts";
 import { scratchMachine } from "../../../support/machine.ts";
 import { testNeeding } from "../../../support/needs.ts";
 
 const TICKET = "ab".repeat(16);
 const PROGRAM = "/home/ada/kevin/bin/kevin";
-const fill = ({ before, after }: Form, query: string) => before + JSON.stringify({ version: 1, query }) + after;
+const fill = ({ before, after }: CommandForm, query: string) => before + JSON.stringify({ version: 1, query }) + after;
 
 // deno-fmt-ignore
 const PIECES = [
@@ -30,7 +30,7 @@ async function withEcho() {
 Deno.test("every command that is allowed runs the search in a real shell, and nothing else", async () => {
   await using machine = await withEcho();
   const { program, cwd } = machine;
-  const { oneLine, hereDocument, powerShell } = forms(program);
+  const { oneLine, hereDocument, powerShell } = commandForms(program);
   const tampering = fc.option(fc.tuple(fc.nat(), fc.constantFrom(...PIECES, ""), fc.nat(2)), { freq: 3 });
   const cases = fc.tuple(fc.constantFrom(oneLine, hereDocument, oneLine, hereDocument, powerShell), queries, tampering);
   let allowed = 0;
@@ -38,7 +38,7 @@ Deno.test("every command that is allowed runs the search in a real shell, and no
     const taught = fill(form, query);
     const at = edit ? taught.length - edit[0] % taught.length : 0;
     const command = (edit ? taught.slice(0, at) + edit[1] + taught.slice(at + edit[2]) : taught).toWellFormed();
-    const isAllowed = standingOf("Bash", command, program) === "exact";
+    const isAllowed = classifyCommand("Bash", command, program) === "exact";
     if (!edit) assert.equal(isAllowed, form === hereDocument || (form === oneLine && !query.includes("'")), command);
     if (!isAllowed) continue;
     allowed++;
@@ -53,9 +53,9 @@ Deno.test("every command that is allowed runs the search in a real shell, and no
 });
 
 Deno.test("only the rendered spelling is allowed, whatever else leads to the same program", () => {
-  const { oneLine, hereDocument } = forms(PROGRAM);
+  const { oneLine, hereDocument } = commandForms(PROGRAM);
   const command = fill(oneLine, "basil");
-  assert.equal(standingOf("Bash", `${command}\n`, PROGRAM), "exact");
+  assert.equal(classifyCommand("Bash", `${command}\n`, PROGRAM), "exact");
   for (
     const path of [
       "/proc/self/exe",
@@ -65,7 +65,7 @@ Deno.test("only the rendered spelling is allowed, whatever else leads to the sam
       "/home/ada//kevin/bin/kevin",
     ]
   ) {
-    assert.equal(standingOf("Bash", command.replace(PROGRAM, path), PROGRAM), "unrelated", path);
+    assert.equal(classifyCommand("Bash", command.replace(PROGRAM, path), PROGRAM), "unrelated", path);
   }
   const others = [
     `${command}; echo x`,
@@ -79,11 +79,11 @@ Deno.test("only the rendered spelling is allowed, whatever else leads to the sam
     command.replace("}'", "} {}'"),
     fill(hereDocument, "$(id)").replace("'JSON'", "JSON"),
   ];
-  for (const other of others) assert.equal(standingOf("Bash", other, PROGRAM), "leading", other);
+  for (const other of others) assert.equal(classifyCommand("Bash", other, PROGRAM), "leading", other);
 });
 
 Deno.test("only a search that comes first is prefixed, and a command that mentions one is left alone", () => {
-  const command = fill(forms(PROGRAM).oneLine, "basil");
+  const command = fill(commandForms(PROGRAM).oneLine, "basil");
   for (
     const other of [
       `cd x && ${command}`,
@@ -92,7 +92,7 @@ Deno.test("only a search that comes first is prefixed, and a command that mentio
       `echo $(${command})`,
     ]
   ) {
-    assert.equal(standingOf("Bash", other, PROGRAM), "inside", other);
+    assert.equal(classifyCommand("Bash", other, PROGRAM), "inside", other);
   }
   for (
     const other of [
@@ -103,23 +103,23 @@ Deno.test("only a search that comes first is prefixed, and a command that mentio
       "if ('",
     ]
   ) {
-    assert.equal(standingOf("Bash", other, PROGRAM), "unrelated", other);
+    assert.equal(classifyCommand("Bash", other, PROGRAM), "unrelated", other);
   }
 });
 
 Deno.test("a prefix that is not the hook's own is never stripped, so its quoted text stays text", () => {
-  const command = fill(forms(PROGRAM).oneLine, "basil");
+  const command = fill(commandForms(PROGRAM).oneLine, "basil");
   for (const prefix of ["KEVIN_TRACE='a touch ran; b'", `KEVIN_TRACE=${TICKET}`]) {
-    assert.equal(standingOf("Bash", `${prefix} ${command}`, PROGRAM), "inside");
+    assert.equal(classifyCommand("Bash", `${prefix} ${command}`, PROGRAM), "inside");
   }
 });
 
 Deno.test("one shell's form is not allowed in the other", () => {
-  const { oneLine, hereDocument, powerShell } = forms(PROGRAM);
-  assert.equal(standingOf("Bash", fill(powerShell, "'; touch ran; '"), PROGRAM), "unrelated");
-  assert.equal(standingOf("PowerShell", fill(powerShell, "basil"), PROGRAM), "leading");
+  const { oneLine, hereDocument, powerShell } = commandForms(PROGRAM);
+  assert.equal(classifyCommand("Bash", fill(powerShell, "'; touch ran; '"), PROGRAM), "unrelated");
+  assert.equal(classifyCommand("PowerShell", fill(powerShell, "basil"), PROGRAM), "leading");
   for (const form of [oneLine, hereDocument]) {
-    assert.equal(standingOf("PowerShell", fill(form, "a"), PROGRAM), "unrelated");
+    assert.equal(classifyCommand("PowerShell", fill(form, "a"), PROGRAM), "unrelated");
   }
 });
 
@@ -128,11 +128,11 @@ testNeeding(
   "in PowerShell its own form runs only the search, and the allowed forms run nothing",
   async () => {
     await using machine = await withEcho();
-    const { oneLine, hereDocument, powerShell } = forms(machine.program);
+    const { oneLine, hereDocument, powerShell } = commandForms(machine.program);
     const sample = [...PIECES, ...await fc.sample(queries, { seed: 8, numRuns: 20 })];
     const own = sample.map((query) => withTicket("PowerShell", fill(powerShell, query), TICKET));
     const foreign = sample.flatMap((query) => [fill(oneLine, query), fill(hereDocument, query)])
-      .filter((command) => standingOf("Bash", command, machine.program) === "exact")
+      .filter((command) => classifyCommand("Bash", command, machine.program) === "exact")
       .map((command) => withTicket("Bash", command, TICKET));
     Deno.writeTextFileSync(`${machine.root}/commands.json`, JSON.stringify([...own, ...foreign]));
     const script = `foreach ($c in Get-Content -Raw ${machine.root}/commands.json | ConvertFrom-Json) ` +

@@ -1,8 +1,8 @@
 import assert from "assert";
-import { REPLIES, serve } from "../web.ts";
 import { eventually } from "../../../support/eventually.ts";
 import { snapshot } from "../../../support/home.ts";
 import { scratchAccount } from "../account.ts";
+import { REPLIES, serve } from "../web.ts";
 
 Deno.test("the machine-wide hooks", async (t) => {
   await using account = await scratchAccount();
@@ -54,17 +54,21 @@ Deno.test("the machine-wide hooks", async (t) => {
     assert.equal(await hook("from-a-later-version", call(exact)), undefined);
   });
 
-  await t.step("stand down in a home", async () => {
+  await t.step("do nothing in a home", async () => {
     account.write("home/.state/home.json", "{}");
     const before = snapshot(account.machine.userHome);
     assert.equal(await hook("pre-tool-use", call(exact), account.at("home")), undefined);
     assert.deepEqual(snapshot(account.machine.userHome), before);
   });
 
-  await t.step("decide as ever when the trace cannot be made", async () => {
+  await t.step("still allow the search when its trace cannot be made", async () => {
     Deno.mkdirSync(transcript_path, { recursive: true });
     assert.equal((await hook("pre-tool-use", call(exact))).permissionDecision, "allow");
     Deno.removeSync(transcript_path);
+    const settings = account.read(".config/kevin/search.toml");
+    account.write(".config/kevin/search.toml", "not TOML");
+    assert.equal((await hook("pre-tool-use", call(exact))).permissionDecision, "allow");
+    account.write(".config/kevin/search.toml", settings);
   });
 
   await t.step("leave the PowerShell form and other spellings to the user", async () => {
@@ -98,10 +102,10 @@ Deno.test("the machine-wide hooks", async (t) => {
       stdin: JSON.stringify({ ...base, hook_event_name: "Stop" }),
     });
     assert.deepEqual(ran, { code: 0, stdout: "", stderr: "" });
-    await eventually(() => collector.got.length);
+    await eventually(() => collector.received.length);
     assert.partialDeepStrictEqual(await account.json(["trace"]), { waiting: 2 });
     release.resolve({});
     await eventually(async () => (await account.json(["trace"])).waiting === 0);
-    assert.equal(collector.got.length, 1);
+    assert.equal(collector.received.length, 1);
   });
 });

@@ -50,7 +50,7 @@ Deno.test("install shows its plan first, renders for this user, and uninstall le
   assert.deepEqual([...Deno.readDirSync(at(".claude"))].map(({ name }) => name), ["settings.json"]);
 });
 
-Deno.test("settings that install made go again, in the folder that CLAUDE_CONFIG_DIR names", async () => {
+Deno.test("uninstall removes a settings file that install created, in the folder that CLAUDE_CONFIG_DIR names", async () => {
   await using account = await scratchAccount();
   const env = { CLAUDE_CONFIG_DIR: account.at("other") };
   await account.json(INSTALL, { env });

@@ -1,7 +1,7 @@
 import assert from "assert";
 import { parseObject } from "../../../../home/json.ts";
 import {
-  blanksIn,
+  emptyContainersIn,
   withoutSearchEntries,
   withSearchEntries,
 } from "../../../../packs/search/claude_code/user_settings.ts";
@@ -9,7 +9,8 @@ import type { Any } from "../web.ts";
 
 const PROGRAM = "/home/ada/kevin/bin/kevin";
 const install = (text: string, program = PROGRAM) => withSearchEntries(text, "settings.json", program);
-const uninstall = (text: string, original = "{}") => withoutSearchEntries(text, "settings.json", blanksIn(original));
+const uninstall = (text: string, original = "{}") =>
+  withoutSearchEntries(text, "settings.json", emptyContainersIn(original));
 
 const MINE = { type: "command", command: "/usr/bin/mine search-hook" };
 const FULL = {

@@ -1,9 +1,9 @@
 import assert from "assert";
-import { exportBriefly, exportTraces } from "../../../packs/search/trace/export.ts";
-import { keepRecord, readSetbacks, waitingFor } from "../../../packs/search/trace/outbox.ts";
-import { hashedId } from "../../../packs/search/trace/record.ts";
-import { readSettings } from "../../../packs/search/settings.ts";
-import { REPLIES, reply, scratchScope, serve, spansIn } from "./web.ts";
+import { readSearchSettings } from "../../../../packs/search/settings.ts";
+import { exportBriefly, exportTraces } from "../../../../packs/search/trace/export.ts";
+import { queuedFiles, readExportFailures, saveRecord } from "../../../../packs/search/trace/outbox.ts";
+import { hashedId } from "../../../../packs/search/trace/record.ts";
+import { REPLIES, reply, scratchScope, serve, spansIn } from "../web.ts";
 
 const PAGES = ["https://a.example/"];
 
@@ -12,13 +12,13 @@ Deno.test("a trace stays on this machine until the user sends it somewhere", asy
   await using collector = serve(() => ({}));
   using scope = scratchScope({ jevlin: router.url }, "miner.turn_end = true");
   await scope.search({ query: "mail ada@example.org" });
-  assert.equal(router.got[0]!.body.query, "mail ada@example.org");
-  assert.doesNotMatch(JSON.stringify(router.got), /trace|session/i);
+  assert.equal(router.received[0]!.body.query, "mail ada@example.org");
+  assert.doesNotMatch(JSON.stringify(router.received), /trace|session/i);
   assert.partialDeepStrictEqual(scope.records(), [{ harness: "cli", query: "mail [email]", urls: PAGES, seq: 1 }]);
 
   Deno.writeTextFileSync(scope.places.settings, `[trace]\notlp_endpoint = "${collector.url}"\n`, { append: true });
   await exportTraces(scope);
-  assert.deepEqual([collector.got.length, router.got.length], [0, 1]);
+  assert.deepEqual([collector.received.length, router.received.length], [0, 1]);
 });
 
 Deno.test("a search that no hook saw has a session id that says nothing of the machine or the user", async () => {
@@ -34,7 +34,7 @@ Deno.test("with tracing off, nothing is kept or sent", async () => {
   await using router = serve(() => REPLIES.jevlin(PAGES));
   using scope = scratchScope({ jevlin: router.url }, "trace = { enabled = false, forward_to_jevlin = true }");
   assert((await scope.search()).ok);
-  assert.deepEqual([scope.records(), router.got[0]!.body.trace], [[], undefined]);
+  assert.deepEqual([scope.records(), router.received[0]!.body.trace], [[], undefined]);
 });
 
 Deno.test("a search is served where its trace cannot be written", async () => {
@@ -51,14 +51,17 @@ Deno.test("a search is exported once, as a well-formed span, with the headers th
   const { request_id } = await scope.search();
   scope.keys.set("OTLP_HEADERS", "Authorization=Basic%20a+b==,x-team=one");
   await exportTraces(scope);
-  assert.deepEqual([collector.got.length, readSetbacks(scope.places.traces)[0]!.code], [0, "key_origin_mismatch"]);
+  assert.deepEqual([collector.received.length, readExportFailures(scope.places.traces)[0]!.code], [
+    0,
+    "key_origin_mismatch",
+  ]);
 
   scope.keys.set("OTLP_ORIGIN", collector.url);
   await Promise.all([exportTraces(scope), exportTraces(scope)]);
   const headers = { "content-type": "application/json", "authorization": "Basic a+b==", "x-team": "one" };
-  assert.partialDeepStrictEqual(collector.got, [{ path: "/v1/traces", headers }]);
-  const [span, ...others] = spansIn(collector.got);
-  assert.deepEqual([others, readSetbacks(scope.places.traces)], [[], []]);
+  assert.partialDeepStrictEqual(collector.received, [{ path: "/v1/traces", headers }]);
+  const [span, ...others] = spansIn(collector.received);
+  assert.deepEqual([others, readExportFailures(scope.places.traces)], [[], []]);
   assert.partialDeepStrictEqual(span, {
     traceId: request_id,
     spanId: request_id.slice(0, 16),
@@ -83,15 +86,15 @@ Deno.test("an export is kept for the next time only where OTLP allows a retry", 
     using scope = scratchScope({ searxng: provider.url }, `trace.otlp_endpoint = "${collector.url}"`);
     await scope.search();
     await exportTraces(scope);
-    assert.equal(waitingFor(scope.places.traces, "otlp").length, waiting);
-    assert.equal(readSetbacks(scope.places.traces).length, 1);
+    assert.equal(queuedFiles(scope.places.traces, "otlp").length, waiting);
+    assert.equal(readExportFailures(scope.places.traces).length, 1);
     collector.answer = () => ({});
     await exportTraces(scope);
-    assert.equal(collector.got.length, requests);
+    assert.equal(collector.received.length, requests);
   }
 });
 
-Deno.test("what waits is bounded, a hung endpoint delays one search only, and turning it off drops the rest", async () => {
+Deno.test("the queue is bounded, a hung endpoint delays one search only, and turning it off drops the rest", async () => {
   await using provider = serve(() => REPLIES.searxng(PAGES));
   await using collector = serve(() => undefined);
   using scope = scratchScope({ searxng: provider.url }, `trace.otlp_endpoint = "${collector.url}"`);
@@ -99,13 +102,13 @@ Deno.test("what waits is bounded, a hung endpoint delays one search only, and tu
   await scope.search();
   const large = { ...scope.records()[0], query: "x".repeat(1 << 20) };
   await exportBriefly(scope);
-  const [first] = readSetbacks(traces);
+  const [first] = readExportFailures(traces);
   await exportBriefly(scope);
-  assert.deepEqual([first!.code, readSetbacks(traces)], ["search_timeout", [first]]);
+  assert.deepEqual([first!.code, readExportFailures(traces)], ["search_timeout", [first]]);
 
-  for (let count = 0; count < 20; count++) keepRecord(traces, readSettings(settings), large);
-  assert.equal(waitingFor(traces, "otlp").length, 15);
+  for (let count = 0; count < 20; count++) saveRecord(traces, readSearchSettings(settings), large);
+  assert.equal(queuedFiles(traces, "otlp").length, 15);
   Deno.writeTextFileSync(settings, "");
   await exportTraces(scope);
-  assert.deepEqual(waitingFor(traces, "otlp"), []);
+  assert.deepEqual(queuedFiles(traces, "otlp"), []);
 });

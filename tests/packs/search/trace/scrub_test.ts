@@ -1,8 +1,8 @@
 import assert from "assert";
-import { redactShapes } from "../../../home/redaction/mod.ts";
-import { cut, scrubber } from "../../../packs/search/trace/scrub.ts";
+import { redactShapes } from "../../../../home/redaction/mod.ts";
+import { clipBytes, traceScrubber } from "../../../../packs/search/trace/scrub.ts";
 
-const scrub = scrubber(redactShapes, { home: "/home/ada.l", hostname: "adas-laptop.corp.example" });
+const scrub = traceScrubber(redactShapes, { home: "/home/ada.l", hostname: "adas-laptop.corp.example" });
 
 Deno.test("a trace loses opaque tokens, addresses, cards, the host, and the account in any path", async () => {
   const cases = {
@@ -29,5 +29,5 @@ Deno.test("ordinary text, references and numbers stay", async () => {
 Deno.test("text that is too long to scrub is left out, and a cut splits no character", async () => {
   assert.equal(await scrub("a".repeat(256 * 1024 + 1)), "");
   for (const piece of ["a", "a@", "4", "A=\n", "a.", "-home-", "sr-"]) assert(await scrub(piece.repeat(40_000)));
-  assert.deepEqual([cut("成语成", 7, "start"), cut("成语成", 7, "end")], ["成语", "语成"]);
+  assert.deepEqual([clipBytes("成语成", 7, "start"), clipBytes("成语成", 7, "end")], ["成语", "语成"]);
 });

@@ -1,10 +1,10 @@
 import assert from "assert";
-import { TURNS } from "../../../hosts/turns.ts";
-import { exportTraces } from "../../../packs/search/trace/export.ts";
-import { onSearchEvent, ticketFor } from "../../../packs/search/trace/hook.ts";
-import { hashedId } from "../../../packs/search/trace/record.ts";
-import { type Any, REPLIES, reply, scratchScope, serve, spansIn } from "./web.ts";
-import { filesHolding } from "../../support/home.ts";
+import { TURNS } from "../../../../hosts/turns.ts";
+import { exportTraces } from "../../../../packs/search/trace/export.ts";
+import { onSearchEvent, ticketFor } from "../../../../packs/search/trace/hook.ts";
+import { hashedId } from "../../../../packs/search/trace/record.ts";
+import { filesHolding } from "../../../support/home.ts";
+import { type Any, REPLIES, reply, scratchScope, serve, spansIn } from "../web.ts";
 
 const SESSION = "5e551011-0000-4000-8000-000000000001";
 
@@ -89,7 +89,7 @@ Deno.test("a search carries hashed ids and the scrubbed text before it, from its
   assert.deepEqual(filesHolding(s.scope.places.traces, SESSION), []);
 });
 
-Deno.test("a ticket is good once, and a made-up one names no file", async () => {
+Deno.test("a ticket works only once, and a made-up one names no file", async () => {
   await using s = session();
   await s.search("c1");
   Deno.writeTextFileSync(`${s.scope.folder}/mine`, "{}");
@@ -131,7 +131,7 @@ Deno.test("a turn's end has the question, the answer, each tool and the tokens, 
   for (let count = 0; count < 2; count++) await s.hook("Stop", { last_assistant_message: "Basil likes sun." });
   await exportTraces(s.scope);
 
-  const sent = (path: string) => s.router.got.filter((got) => got.path === path);
+  const sent = (path: string) => s.router.received.filter((sentRequest) => sentRequest.path === path);
   const { session_id, turn_id, call_id } = search;
   assert.partialDeepStrictEqual(sent("/v1/search"), [{
     headers: { "x-session-id": session_id },
@@ -163,7 +163,7 @@ Deno.test("a turn's end has the question, the answer, each tool and the tokens, 
     ["retrieval jevlin", turn_id, spans[1].spanId],
   ]);
   assert.equal(spans[1].attributes["gen_ai.usage.input_tokens"], "9630");
-  assert.doesNotMatch(JSON.stringify([s.router.got, s.scope.records()]), /TOOL-|THOUGHT|SKILL-BODY|SIDECHAIN/);
+  assert.doesNotMatch(JSON.stringify([s.router.received, s.scope.records()]), /TOOL-|THOUGHT|SKILL-BODY|SIDECHAIN/);
 });
 
 Deno.test("no turn is reported unless the user turned that on and a search was served in it", async () => {
