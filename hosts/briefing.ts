@@ -1,5 +1,5 @@
-import type { HostName } from "./mod.ts";
 import type { GovernedHome } from "../policy/open_home.ts";
+import type { HostName } from "./mod.ts";
 
 /** A session that is starting. */
 export interface Start {
@@ -11,14 +11,15 @@ export interface Start {
 
 /** What one part of Kevin has to say when a session starts. */
 export interface Briefing {
-  /** Markdown for the model, with its own heading: redacted, and within the part's share of the host's limit. */
+  /** Redacted markdown for the model, with its own heading. It must fit this part's share of the host's limit. */
   context?: string;
   /** Short lines for the user's banner. */
   banner?: string[];
 }
 
 /**
- * Runs in the `session-start` hook, after the catch-up, and may refresh a derived file. When nothing has changed it
- * must cost a millisecond or two, and load no heavy library. What it throws shows in the banner.
+ * Builds one briefing in the `session-start` hook, after missed sessions are captured. It may refresh a derived file.
+ * When nothing has changed it must take a millisecond or two and load no heavy library. An error that it throws is
+ * shown in the banner.
  */
 export type StartPart = (start: Start) => Briefing | Promise<Briefing>;

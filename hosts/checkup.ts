@@ -3,7 +3,7 @@ import type { JsonObject } from "../home/json.ts";
 import type { Ran } from "../home/run_program.ts";
 
 /** The outcome of one check. */
-export interface Finding {
+export interface CheckupFinding {
   name: string;
   status: "pass" | "warn" | "fail";
   detail: string;
@@ -11,18 +11,18 @@ export interface Finding {
   fix?: string;
 }
 
-/** A check that passes when there is no `problem`. */
+/** Makes a finding, which is a pass when there is no `problem`. */
 export function finding(
   name: string,
   problem: string | undefined | false,
   fix: string,
   status: "warn" | "fail" = "fail",
-): Finding {
+): CheckupFinding {
   return problem ? { name, status, detail: problem, fix } : { name, status: "pass", detail: "" };
 }
 
 /** A program as the host would start it. */
-export interface Launch {
+export interface HostCommand {
   argv: string[];
   env: Record<string, string>;
 }
@@ -35,16 +35,16 @@ export type HookTrial =
 /** How to check one host's set-up without a model. Each host's `checkup.ts` exports one by default. */
 export interface HostCheckup {
   minimumVersion: string;
-  /** What the host's own files say of the home: trust, and user-level settings that get in the way. */
-  inspect(root: string): Finding[] | Promise<Finding[]>;
+  /** Checks the host's user-level files: whether it trusts the home, and whether any setting there interferes. */
+  inspect(root: string): CheckupFinding[] | Promise<CheckupFinding[]>;
   /** The wired hook for a trial, with the payload that the host would give it. Throws when there is none. */
-  hook(root: string, trial: HookTrial): Launch & { payload: JsonObject };
-  /** Whether the host would block a call after the guard ended like this. */
+  hook(root: string, trial: HookTrial): HostCommand & { payload: JsonObject };
+  /** Whether the host would block a call, given the guard's exit status and output. */
   isRefusal(ran: Ran): boolean;
   /** The wired MCP server. Throws when there is none. */
-  server(root: string): Launch;
-  /** The start of a command line that runs the rest in the host's sandbox, or in one like it. */
+  server(root: string): HostCommand;
+  /** `prefix` runs the words after it in the host's sandbox, or in a similar one that may not hide the secrets. */
   sandbox?: { prefix: string[]; hidesSecrets: boolean };
-  /** Writes a transcript of one prompt under a folder that stands in for the host's own, and gives its path. */
+  /** Writes a one-prompt transcript under `folder`, which stands in for the host's own, and returns its path. */
   writeTranscript(folder: string, session: { id: string; cwd: string; prompt: string }): string;
 }

@@ -1,26 +1,26 @@
-/** What Kevin's hooks are told and what they answer, in no host's format. @module */
+/** The input and output of Kevin's hooks, independent of any host's format. @module */
 import type { JsonObject } from "../home/json_value.ts";
 import type { Objection, ToolCall } from "../policy/guard/call.ts";
 
 /** The points in a session at which a pack can have a hook run. */
 export type HookEvent = "session start" | "before tool" | "before compaction" | "after compaction" | "turn end";
 
-/** What session start is told. */
+/** The input of the `session-start` hook. */
 export interface StartRequest {
   /** The folder that the host was launched in. */
   folder?: string;
-  /** The session's id, when the model already has its turns. */
+  /** The id of the session, if it is being resumed. The model then already has its turns. */
   resumed?: string;
 }
 
-/** What session capture is told. */
+/** The input of the `session-capture` hook. */
 export interface CaptureRequest {
   session?: string;
   /** The path of the file that holds the session. It is absent when the user has asked the host to keep none. */
   transcript?: string;
-  /** Whether the session is over. One that never had a turn has no transcript. */
+  /** Whether the session is over. A session that ends before its first turn has no transcript. */
   isEnd: boolean;
-  /** The reply that has just been given, where the transcript may lack it, and an id of its prompt. */
+  /** The latest reply and the id of its prompt, for a host whose transcript may not hold that reply yet. */
   reply?: { text: string; prompt: string };
 }
 
@@ -30,7 +30,7 @@ export interface HostHooks {
   sessionOf(payload: JsonObject): string | undefined;
   /** The call that the guard is to judge. Throws when a tool that the guard judges lacks its input. */
   readToolCall(payload: JsonObject, home: string): ToolCall;
-  /** The reply with which the guard refuses a call, or has the user asked. */
+  /** The reply with which the guard refuses a call, or makes the host ask the user. */
   refusalReply(objection: Objection): JsonObject;
   readStart(payload: JsonObject): StartRequest;
   /** The reply that gives the model its context and the user a banner. */

@@ -1,63 +1,63 @@
-/** The facts about a host that the guard, the role flags, the ignore list, seeds and the doctor work from. @module */
+/** The data about a host that the guard, the role flags, the ignore list, seeds and the doctor all use. @module */
 import { userHome } from "../home/places.ts";
 
 /** A host's manifest. It is data only, because every hook loads it. Paths are relative to the home. */
 export interface HostManifest {
-  /** What people call it. */
+  /** The host's name in messages. */
   title: string;
-  /** The program that starts it. */
+  /** The program that starts the host. */
   program: string;
   user: UserFolder;
-  /** The folders that hold its wiring. The agent may not write them, and Kevin's server may. */
+  /** The folders that hold the host's wiring. Kevin's server may write them, and the agent may not. */
   wiringFolders: string[];
-  /** Its settings files, which people may keep with their dotfiles, behind a link. */
+  /** The host's settings files. Each may be a symlink, as people keep these with their dotfiles. */
   settingsFiles: string[];
   /** The wiring that belongs to one machine, which git ignores. */
   machinePaths: string[];
   /** The wiring files that can hold a key. The doctor fails when git tracks one. */
   mayHoldKeys: string[];
-  /** Where it looks for a home's own skills. */
+  /** The folder in which the host looks for a home's own skills. */
   skillFolder: string;
   /** What a user types before the name of one of Kevin's skills. */
   skillPrefix: string;
-  /** The names of the files that it loads as instructions, from whichever folder holds them. The main one is first. */
+  /** The names of the files that the host loads as instructions, in any folder. The main one is first. */
   instructionFiles: string[];
-  /** The home's files that it does not load by itself, most important first. Session start gives them instead. */
+  /** The files that the host does not load by itself, most important first. Session start sends them instead. */
   unloadedFiles: { atRoot: readonly string[]; inSubfolder: readonly string[] };
   /** The most characters of context that reach the model from session start. */
   contextLimit: number;
-  /** Its commands that change its settings: one of `programs`, then one of `groups`. The guard refuses them. */
+  /** The commands that change the host's settings: one of `programs`, then one of `groups`. The guard refuses them. */
   settingsCommands: { programs: string[]; groups: string[] };
-  /** The variable in which it gives hooks and the shell its launch folder, if it has one. */
+  /** The variable in which the host passes its launch folder to hooks and the shell, if it has one. */
   launchVariable?: string;
   /** Other variables that the memory hooks read under this host. */
   hookVariables?: string[];
-  /** Whether a hook can make it ask the user. */
+  /** Whether a hook can make the host ask the user. */
   canAsk: boolean;
-  /** Whether it shows Kevin's notices by itself, so that the banner need not. */
+  /** Whether the host shows Kevin's notices by itself, so that the banner can leave them out. */
   showsNotices?: true;
 }
 
 /** A host's own folder, outside every home. Paths are relative to that folder. */
-export interface UserFolder {
-  /** The variable that moves the folder. */
+interface UserFolder {
+  /** The environment variable that overrides the folder's path. */
   variable: string;
-  /** Where it is otherwise, relative to the user's home directory. */
+  /** The folder's default path, relative to the user's home directory. */
   standard: string;
   /** The files and folders that configure the host. The agent may not write them. */
   settings: string[];
-  /** Those of the settings that the wiring depends on, which Kevin's server may therefore read. */
+  /** The entries of `settings` that the wiring depends on, which Kevin's server may therefore read. */
   readByWiring?: string[];
-  /** The files and folders that hold its transcripts. */
+  /** The files and folders that hold the host's transcripts. */
   transcripts: string[];
 }
 
-/** A host's own folder, for this launch. */
+/** The path of a host's own folder, under the current environment. */
 export function hostFolder({ user }: HostManifest): string {
   return Deno.env.get(user.variable)?.replace(/\/+$/, "") || `${userHome()}/${user.standard}`;
 }
 
-/** Where a host keeps its transcripts, for this launch. */
+/** The paths of a host's transcript folders, under the current environment. */
 export function transcriptFolders(host: HostManifest): string[] {
   return host.user.transcripts.map((name) => `${hostFolder(host)}/${name}`);
 }

@@ -1,15 +1,15 @@
-/** The list of hosts. Everything that Kevin knows of one is in the folder of its name. @module */
-import claudeHooks from "./claude/hooks.ts";
-import codexHooks from "./codex/hooks.ts";
+/** The list of hosts. All the code for a host is in the folder that has its name. @module */
 import { UsageError } from "../home/error.ts";
 import { OWN_POLICY_PATHS } from "../home/layout.ts";
 import { listInWords } from "../home/text.ts";
+import claudeHooks from "./claude/hooks.ts";
 import { CLAUDE } from "./claude/manifest.ts";
+import codexHooks from "./codex/hooks.ts";
 import { CODEX } from "./codex/manifest.ts";
 import type { HostHooks } from "./hooks.ts";
 import type { HostManifest } from "./manifest.ts";
 
-/** Each host's manifest and hook protocol. Its larger parts are loaded from its folder only where they are needed. */
+/** Each host's manifest and hook protocol. The larger parts of a host are loaded with `loadFromEachHost`. */
 export const HOSTS = {
   claude: host(CLAUDE, claudeHooks),
   codex: host(CODEX, codexHooks),
@@ -34,7 +34,7 @@ export const WIRING_FOLDERS: readonly string[] = MANIFESTS.flatMap(({ wiringFold
 /** The paths of a home that decide how the agent is confined. The agent may read them and never write them. */
 export const POLICY_PATHS: readonly string[] = [...WIRING_FOLDERS, ...OWN_POLICY_PATHS];
 
-/** The variables that move the hosts' own folders. */
+/** The environment variables that override the paths of the hosts' own folders. */
 export const FOLDER_VARIABLES: readonly string[] = MANIFESTS.map(({ user }) => user.variable);
 
 /** Checks a host's name that a user typed. */
@@ -44,7 +44,7 @@ export function hostName(text: string | undefined): HostName {
   return name;
 }
 
-/** What people call the host that a stored record names. A name that this Kevin does not know is shown as it is. */
+/** The title of the host that a stored record names. An unknown name is returned unchanged. */
 export function hostTitle(name: string): string {
   return Object.hasOwn(HOSTS, name) ? HOSTS[name as HostName].title : name;
 }

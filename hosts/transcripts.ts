@@ -6,7 +6,7 @@ export const TRANSCRIPTS: Record<HostName, TranscriptFormat> = await loadFromEac
   import(`./${host}/transcript.ts`)
 );
 
-/** The host that wrote a file, or `undefined` when none did. The hosts take turns, so that none reads further than it must. */
+/** The host that wrote a file, if any. The hosts' readers advance together, and stop at the first match. */
 export function detectHost(path: string): HostName | undefined {
   using opened = new DisposableStack();
   const readers = new Map(HOST_NAMES.map((host) => [host, rowsOf(opened.use(TRANSCRIPTS[host].open(path)))]));

@@ -1,4 +1,4 @@
-/** A session's turns with their timings, as a trace needs them. No tool's input or output is read out. @module */
+/** A session's turns with their timings, for search traces. They hold no tool's input or output. @module */
 import type { JsonObject } from "../home/json.ts";
 
 /** A call of a tool. Times are in milliseconds. */
@@ -17,7 +17,7 @@ export interface Usage {
   output_tokens: number;
 }
 
-/** One turn. */
+/** One turn of a session, from the prompt to the last reply. */
 export interface Turn {
   id: string;
   root?: string;
@@ -29,7 +29,7 @@ export interface Turn {
   steps: ({ kind: "assistant"; text: string } | ToolUse)[];
   model?: string;
   usage: Map<string, Usage>;
-  /** Whether it began before the part of the transcript that was read. */
+  /** Whether the turn may have begun before the part of the transcript that was read. */
   isPartial: boolean;
 }
 
@@ -41,22 +41,22 @@ export interface SessionPoint {
   transcript?: string;
 }
 
-/** What a host tells a hook that keeps a trace. */
+/** The input of the tracing hook. */
 export type TraceEvent =
   | SessionPoint & { kind: "call"; call: string }
   | SessionPoint & { kind: "window"; change: "new" | "resumed" | "pre-compact" | "post-compact" }
   | SessionPoint & { kind: "stop"; reply?: string };
 
-/** How to follow one host's turns. Each host's `turns.ts` exports one by default. */
+/** How to read one host's turns. Each host's `turns.ts` exports one by default. */
 export interface HostTurns {
   /** The host's name in a trace. */
   harness: string;
-  /** The field of a tool call's `_meta` that holds the id which the hook saw. */
+  /** The field of an MCP call's `_meta` that holds the same call id as the hook's payload. */
   callField: string;
-  /** Reads a hook's payload. Gives nothing for one that a trace has no use for. */
+  /** Reads a hook's payload. Returns `undefined` for an event that tracing ignores. */
   readEvent(payload: JsonObject): TraceEvent | undefined;
   /** The turn with this id, or the last turn when there is no id. */
   readTurn(transcript: string | undefined, id: string | undefined): Turn | undefined;
-  /** The transcript of a subagent, given the one that its payload names, and the id of its turn in there. */
+  /** Finds a subagent's transcript and its turn there, from the transcript and ids in the hook's payload. */
   subagentTurn(transcript: string, agent: string, turn: string | undefined): { transcript: string; turn?: string };
 }

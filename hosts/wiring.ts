@@ -1,58 +1,58 @@
-/** How a host says what it needs in a home. The reconciler makes it so. @module */
+/** The types with which a host declares the files that it needs in a home. The reconciler writes them. @module */
 import type { JsonObject } from "../home/json.ts";
 import type { Wish } from "../home/merge/settings.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { HookEvent } from "./hooks.ts";
 
-/** One thing that a home should have. Paths are relative to the home. */
-export type Wanted =
+/** A file, folder or part of a file that a home should have. Paths are relative to the home. */
+export type DesiredItem =
   | { kind: "folder"; path: string; mode?: number }
-  /** Written when missing, and the user's from then on. */
+  /** A file that is written when it is missing, and never changed after that. */
   | { kind: "starter"; path: string; text: string; mode?: number }
-  /** Merged three ways with the user's edits. `whenFound` is for a file that Kevin never wrote. */
+  /** A file that is merged three ways with the user's edits. `whenFound` applies if Kevin never wrote the file. */
   | { kind: "template"; path: string; text: string; whenFound: "append" | "keep" }
-  /** Lines between two `#` markers, always rewritten. */
+  /** Lines between two `#` markers in a file. They are always overwritten. */
   | { kind: "block"; path: string; text: string }
-  /** Entries of a JSON or TOML file. Each `part` of one file is recorded, and so removed, by itself. */
+  /** Entries of a JSON or TOML file. Each `part` of a file has its own record, so it can be removed separately. */
   | { kind: "settings"; path: string; part?: string } & Wish;
 
 /** A `kevin` command that a host runs on an event. */
 export interface WantedHook {
   event: HookEvent;
-  /** The one of Kevin's tools that it runs before. */
+  /** For "before tool", the name of the Kevin tool that triggers the hook. */
   tool?: string;
   command: string;
 }
 
 /** What a host's wiring is made from. */
 export interface WiringInput {
-  /** What the user wrote in the settings, without the entries that wiring added there. */
+  /** The policy that the user wrote, without the entries that wiring added to the settings. */
   policy: Policy;
-  /** The same, file by file. */
+  /** The same settings, file by file. */
   settings: { shared: JsonObject; local: JsonObject };
-  /** The copy of Kevin to point at. */
+  /** The folder of the copy of Kevin that the host will run. */
   kevin: string;
   /** Whether that copy is the user's install. */
   isInstall: boolean;
   /** Folders outside the home that decide how Kevin runs, which the agent must not write. */
   protectedFolders: string[];
-  /** The server's tools, those of packs that are off too. */
+  /** The names of all the server's tools, including those of disabled packs. */
   tools: string[];
   /** The hooks of the enabled packs. */
   packHooks: WantedHook[];
   /** Each skill file's text, by its path under `skills/`. */
   skills: Map<string, string>;
-  /** The PATH to give the agent's shell, where `kevin` would not be on the one that it inherits. */
+  /** The PATH to give the agent's shell. It is absent when `kevin` is on the inherited PATH. */
   searchPath?: string;
   /** Whether an absolute path will exist once the plan is applied. */
   exists(path: string): boolean;
-  /** A settings file of the host's in the home, as it is now. */
+  /** Reads one of the host's settings files in the home, with the changes planned so far. */
   read(path: string): JsonObject;
 }
 
 /** What enforces one rule on one host. */
 export interface Enforcement {
-  /** The mechanisms, such as `sandbox` and `guard`. Empty when nothing does. */
+  /** The mechanisms, such as `sandbox` and `guard`. It is empty when nothing enforces the rule. */
   by: string[];
   /** How the host's behaviour differs from the rule, where it does. */
   inexact?: string;
@@ -60,21 +60,21 @@ export interface Enforcement {
 
 /** How one host is wired. Each host's `wiring.ts` exports one by default. */
 export interface HostWiring {
-  /** Programs that its sandbox needs on Linux, each with its package. */
+  /** The programs that the host's sandbox needs on Linux, each with the name of its package. */
   sandboxPrograms: Record<string, string>;
-  /** What it will ask the user at first launch. */
-  trust: string;
-  /** The files in which it has a `block`, of which there is no record to undo it by. */
-  blocks: string[];
-  /** What it loads from a copy of Kevin, relative to that copy's root. An install holds these. */
+  /** Tells the user how to answer the host's trust questions at first launch. */
+  trustAdvice: string;
+  /** The files in which the host has a `block`. Blocks have no record, so uninstall needs this list. */
+  blockFiles: string[];
+  /** The paths that the host loads from a copy of Kevin, relative to its root. They are copied into the install. */
   pluginFiles: string[];
-  /** The files that every clone of a home has for it. */
-  committed: Wanted[];
-  /** Lines for the home's `.gitignore`, besides its manifest's `machinePaths`. */
-  ignored?: string;
-  /** This machine's files for it. */
-  wanted(input: WiringInput): Wanted[];
-  /** What enforces each rule there, by `decision` and text joined with a space. */
+  /** The host's files that are committed, so that every clone of a home has them. */
+  committedFiles: DesiredItem[];
+  /** Lines for the home's `.gitignore`, besides the manifest's `machinePaths`. */
+  ignoreLines?: string;
+  /** The host's files that are generated for this machine. */
+  desiredItems(input: WiringInput): DesiredItem[];
+  /** What enforces each rule on this host, keyed by `ruleKey`. */
   enforcement(input: WiringInput): Map<string, Enforcement>;
 }
 

@@ -11,7 +11,7 @@ function print({ outcome, home, next }: HomeResult): string {
   return [`${home} is ready.`, ...next].join("\n\n");
 }
 
-function homeAction(command: string, description: string, standard: () => string): Action {
+function homeAction(command: string, description: string, defaultFolder: () => string): Action {
   return defineAction({
     command,
     description,
@@ -32,7 +32,7 @@ function homeAction(command: string, description: string, standard: () => string
     async run(input, { folder, terminal, tools }): Promise<HomeResult> {
       const { makeHome } = await import("./make_home.ts");
       return makeHome({
-        folder: input.dir === undefined ? folder ?? findHome(Deno.cwd()) ?? standard() : typedPath(input.dir),
+        folder: input.dir === undefined ? folder ?? findHome(Deno.cwd()) ?? defaultFolder() : typedPath(input.dir),
         tools: await tools(),
         installs: command === "setup",
         addsSearch: input.search === true,

@@ -5,7 +5,7 @@ import { readSettings, type Settings } from "../policy/settings.ts";
 import { voidingFaults } from "../policy/settings_faults.ts";
 import { policyDigest, readWiringState } from "./wiring_state.ts";
 
-async function staleness({ home, host }: Start, files: Settings[]): Promise<string | undefined> {
+async function staleReason({ home, host }: Start, files: Settings[]): Promise<string | undefined> {
   const state = readWiringState(home.root);
   if (!state?.hosts.includes(host)) return `this home is not wired for ${HOSTS[host].title} on this machine`;
   if (state.home !== home.root) return "the home has moved";
@@ -13,10 +13,10 @@ async function staleness({ home, host }: Start, files: Settings[]): Promise<stri
   if (state.policy !== await policyDigest(files)) return "the settings have changed";
 }
 
-/** Tells the user, and the model, when the hosts' generated files no longer follow from the settings. */
+/** Warns the user and the model when the hosts' generated files are out of date, or a settings file is invalid. */
 export async function wiringAtStart(start: Start): Promise<Briefing> {
   const files = readSettings(start.home.root);
-  const reason = await staleness(start, files);
+  const reason = await staleReason(start, files);
   const banner = [
     ...reason ? [`The wiring is stale: ${reason}. Run \`kevin init\` in a terminal, then restart the session.`] : [],
     ...files.flatMap(voidingFaults).slice(0, 1),

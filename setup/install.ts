@@ -20,7 +20,6 @@ const PLUGIN_FILES: readonly string[] = [
   "bin",
   "dist",
   "setup/templates",
-
   "skills",
   "README.md",
   "docs",
@@ -29,11 +28,11 @@ const PLUGIN_FILES: readonly string[] = [
 /** What installing would do. Paths are absolute. */
 export interface InstallPlan {
   folder: string;
-  /** False when the install is the same as the running copy. */
+  /** Whether the running copy has to be copied there. It is false when the install is already the same. */
   copies: boolean;
   /** The links to make. */
   links: string[];
-  /** Names in `~/.local/bin` that another program has. */
+  /** The paths in `~/.local/bin` that belong to another program. */
   taken: string[];
 }
 
@@ -42,17 +41,17 @@ export function commandLinks(): [name: string, link: string][] {
   return ["kevin", "agent"].map((name) => [name, join(userHome(), ".local/bin", name)]);
 }
 
-/** Where a link leads, as written, or `undefined` for anything that is not a link. */
+/** A symlink's target as it is written, or `undefined` for anything that is not a symlink. */
 export function linkTarget(path: string): string | undefined {
   return ifPresent(() => Deno.lstatSync(path))?.isSymlink ? Deno.readLinkSync(path) : undefined;
 }
 
-/** Whether a folder is an install, or was one until a kill in the middle of replacing it. */
+/** Whether a folder is an install. If an update was killed halfway, the install is at `<folder>.old`. */
 export function isInstall(folder: string): boolean {
   return [folder, `${folder}.old`].some((copy) => stat(join(copy, STATE_RECORD)));
 }
 
-/** Where the user's install is, or will go. One that exists is found even after `XDG_DATA_HOME` has changed. */
+/** Where the user's install is, or will go. An existing install is found even after `XDG_DATA_HOME` has changed. */
 export function findInstall(): string {
   const linked = linkTarget(commandLinks()[0]![1])?.replace(/\/bin\/kevin$/, "");
   const known = [kevinRoot(), installFolder(), ...linked && isAbsolute(linked) ? [linked] : []];
@@ -64,7 +63,7 @@ export function isKevinCommand(path: string): boolean {
   return stat(join(realPath(path), "../../dist/build-id")) !== undefined;
 }
 
-/** The plugin's files under a root. The Deno binary and the recorded state folder belong to one copy alone. */
+/** Lists the plugin's files under a root, without the Deno binary and the state record, which differ for each copy. */
 function pluginFiles(root: string, paths: readonly string[] = PLUGIN_FILES): string[] {
   return paths.flatMap((path) => {
     if (/^dist\/(deno|state-folder)$|\.test\.tsx?$/.test(path)) return [];
@@ -141,7 +140,7 @@ export async function applyInstall({ folder, copies, links }: InstallPlan): Prom
   }
 }
 
-/** An install plan as lines for people. */
+/** Describes an install plan for the terminal. */
 export function describeInstall({ folder, copies, links, taken }: InstallPlan): string[] {
   return [
     copies ? `  install ${folder}/ (the plugin and Deno ${Deno.version.deno})` : `  keep    ${folder}/ (up to date)`,

@@ -7,7 +7,7 @@ import { MANIFESTS } from "../hosts/mod.ts";
 import { GLOB_CHARACTER } from "../policy/path_rule.ts";
 import { findInstall } from "./install.ts";
 
-/** Refuses a folder, given by its real path, in which the agent could rewrite what confines it. */
+/** Throws if the real path `root` cannot safely be a home, as when the agent could rewrite its own limits. */
 export function requireUsableLocation(root: string): void {
   const refuse = (reason: string): never => {
     const example = root === realPath(join(userHome(), "kevin")) ? "~/kevin-home" : "~/kevin";

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { type Action, defineAction } from "../policy/action.ts";
 
-const CLOSINGS = {
+const OUTCOME_MESSAGES = {
   "done": "Done.",
   "unchanged": "Nothing to change.",
   "dry-run": "Nothing was written.",
@@ -19,7 +19,7 @@ function agentsAction(verb: "install" | "uninstall", description: string): Actio
     effect: "change",
     changesPolicy: true,
     run: async ({ dry_run }, { terminal }) => (await import("./machine_search.ts"))[`${verb}Agent`](dry_run, terminal),
-    print: ({ outcome, next }) => [CLOSINGS[outcome], ...next].join("\n\n"),
+    print: ({ outcome, next }) => [OUTCOME_MESSAGES[outcome], ...next].join("\n\n"),
   });
 }
 

@@ -14,20 +14,20 @@ import { isAgentInstalled, planAgentInstall } from "../packs/search/claude_code/
 import type { Terminal } from "../policy/action.ts";
 import { applyInstall, describeInstall, type InstallPlan, isKevinCommand, planInstall } from "./install.ts";
 import { requireUsableLocation } from "./location.ts";
-import { findHosts, findProgram, sandboxInstallCommand, searchFolders } from "./programs.ts";
+import { findHosts, findProgram, pathFolders, sandboxInstallCommand } from "./programs.ts";
 import { applyPlan } from "./reconciler/apply.ts";
 import type { Identity } from "./reconciler/committed_files.ts";
-import { describeSteps, type Step, stepsOf } from "./reconciler/describe.ts";
 import { defaultIdentity, planHome, type PlanOptions } from "./reconciler/plan_home.ts";
+import { describeSteps, type PlanStep, stepsOf } from "./reconciler/steps.ts";
 import { upgradeHome } from "./upgrade/upgrade_home.ts";
 import { readWiringState } from "./wiring_state.ts";
 
 /** What the user asked for. */
-export interface HomeRequest extends Pick<PlanOptions, "tools"> {
+interface HomeRequest extends Pick<PlanOptions, "tools"> {
   folder: string;
   /** Whether to install Kevin for the user, and wire the home to that install. */
   installs: boolean;
-  /** Whether to add Kevin's search to Claude Code in every folder. When not said, a person at a terminal is asked. */
+  /** Whether `--search` was given. Without it, a person at a terminal is asked about machine-wide search. */
   addsSearch: boolean;
   isDryRun: boolean;
   forcedHosts: HostName[];
@@ -39,7 +39,7 @@ export interface HomeResult {
   home: string;
   hosts: HostName[];
   install?: InstallPlan;
-  steps: Step[];
+  steps: PlanStep[];
   notes: string[];
   outcome: "applied" | "unchanged" | "dry-run" | "declined";
   /** What to do now. */
@@ -68,7 +68,7 @@ async function askIdentity(root: string, given: Partial<Identity>, terminal: Ter
   return identity;
 }
 
-/** Whether to add machine-wide search, or render it again. `--yes` takes the default, which is no. */
+/** Whether to add machine-wide search, or refresh it if it is installed. `--yes` takes the default, which is no. */
 async function wantsSearch(request: HomeRequest, hosts: HostName[], terminal: Terminal): Promise<boolean> {
   if (request.addsSearch || isAgentInstalled()) return true;
   const question = "Add Kevin's web search to Claude Code in every folder? It edits your own settings. (yes/no)";
@@ -76,18 +76,18 @@ async function wantsSearch(request: HomeRequest, hosts: HostName[], terminal: Te
   return hosts.includes("claude") && /^y/i.test(await terminal.ask(question, "no", check));
 }
 
-/** The PATH that gives the agent's shell `kevin`, or `null` when the user's own does. */
+/** A PATH for the agent's shell that includes `kevin`, or `null` when the user's own PATH will include it. */
 function shellPath(kevin: string, install: InstallPlan | undefined): string | null {
   const found = findProgram("kevin");
   const willBeLinked = !found &&
-    install?.links.some((link) => link.endsWith("/kevin") && searchFolders().includes(dirname(link)));
+    install?.links.some((link) => link.endsWith("/kevin") && pathFolders().includes(dirname(link)));
   if (willBeLinked || (found && isKevinCommand(found))) return null;
-  return [join(kevin, "bin"), ...searchFolders()].join(":");
+  return [join(kevin, "bin"), ...pathFolders()].join(":");
 }
 
 function nextSteps(root: string, hosts: HostName[], install: InstallPlan | undefined): string[] {
   const packages = sandboxInstallCommand(hosts);
-  const isOffPath = install && !searchFolders().includes(join(userHome(), ".local/bin"));
+  const isOffPath = install && !pathFolders().includes(join(userHome(), ".local/bin"));
   const programs = HOST_NAMES.map((host) => `\`${HOSTS[host].program}\``).join(" or ");
   return [
     ...packages
@@ -99,15 +99,15 @@ function nextSteps(root: string, hosts: HostName[], install: InstallPlan | undef
       ]
       : [],
     ...hosts.length === 0
-      ? [`No host is wired, as neither is on PATH. Install ${programs}, then run:\n  kevin init ${shellWord(root)}`]
+      ? [`No host is wired, as none is on PATH. Install ${programs}, then run:\n  kevin init ${shellWord(root)}`]
       : [],
     ...hosts.map((host) =>
-      `Start ${HOSTS[host].title}:\n  cd ${shellWord(root)} && ${HOSTS[host].program}\n  ${WIRINGS[host].trust}`
+      `Start ${HOSTS[host].title}:\n  cd ${shellWord(root)} && ${HOSTS[host].program}\n  ${WIRINGS[host].trustAdvice}`
     ),
   ];
 }
 
-/** Makes a folder a home, or brings one back in line. Nothing is written before the one confirmation. */
+/** Makes a folder a home, or updates an existing one. Nothing is written before the user confirms the plan. */
 export async function makeHome(request: HomeRequest, terminal: Terminal): Promise<HomeResult> {
   const root = realPath(request.folder);
   requireUsableLocation(root);
@@ -118,7 +118,7 @@ export async function makeHome(request: HomeRequest, terminal: Terminal): Promis
   const evidence = [...found, ...wired.map((host) => ({ host, evidence: "wired before" }))];
   const hosts = evidence.map(({ host }) => host);
   const identity = await askIdentity(root, request.identity, terminal);
-  // Set-up from a newer copy replaces the install, so the home has to follow.
+  // Set-up from a newer copy replaces the install, so the home has to be upgraded too.
   const isUpgrade = request.installs && compareVersions(readMarker(root)?.version ?? VERSION, VERSION) < 0;
   const options = {
     tools: request.tools,

@@ -1,5 +1,6 @@
 /** Finds programs on PATH without running them. @module */
 import { isAbsolute, join } from "path";
+import { ifAccessible } from "../home/disk.ts";
 import { HOST_NAMES, type HostName, HOSTS } from "../hosts/mod.ts";
 import { WIRINGS } from "../hosts/wirings.ts";
 
@@ -11,45 +12,35 @@ const INSTALLERS: [program: string, command: string][] = [
   ["apk", "sudo apk add"],
 ];
 
-function infoOf(path: string): Deno.FileInfo | undefined {
-  try {
-    return Deno.statSync(path);
-  } catch {
-    // A shell too passes over a folder that it cannot search.
-    return undefined;
-  }
-}
-
-/** `npx` adds its own folders to PATH for one run, and a `node_modules/.bin` for every folder above it, there or not. */
+/** Whether `npx` put a folder on PATH. It adds its own, and each parent's `node_modules/.bin` even if missing. */
 function isFromNpx(folder: string): boolean {
-  return /\/_npx\/|node-gyp-bin$/.test(folder) || (folder.endsWith("/node_modules/.bin") && !infoOf(folder));
+  return /\/_npx\/|node-gyp-bin$/.test(folder) ||
+    (folder.endsWith("/node_modules/.bin") && !ifAccessible(() => Deno.statSync(folder)));
 }
 
 /** The folders on the user's own PATH. */
-export function searchFolders(): string[] {
+export function pathFolders(): string[] {
   const folders = (Deno.env.get("PATH") ?? "").split(":");
   return [...new Set(folders)].filter((folder) => isAbsolute(folder) && !isFromNpx(folder));
 }
 
 function isProgram(path: string): boolean {
-  const info = infoOf(path);
+  // A shell also skips a folder that it cannot search.
+  const info = ifAccessible(() => Deno.statSync(path));
   return info?.isFile === true && (info.mode! & 0o111) !== 0;
 }
 
 /** Where a program is on PATH. */
 export function findProgram(name: string): string | undefined {
-  return searchFolders().map((folder) => join(folder, name)).find(isProgram);
+  return pathFolders().map((folder) => join(folder, name)).find(isProgram);
 }
 
-/** The hosts to wire, each with the reason. */
+/** The hosts that are on PATH or in `forced`, each with the reason to wire it. */
 export function findHosts(forced: HostName[]): { host: HostName; evidence: string }[] {
   return HOST_NAMES.flatMap((host) => {
     const path = findProgram(HOSTS[host].program);
-    return path
-      ? [{ host, evidence: `found at ${path}` }]
-      : forced.includes(host)
-      ? [{ host, evidence: "named by --with" }]
-      : [];
+    if (path) return [{ host, evidence: `found at ${path}` }];
+    return forced.includes(host) ? [{ host, evidence: "named by --with" }] : [];
   });
 }
 

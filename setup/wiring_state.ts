@@ -7,28 +7,28 @@ import { LAYOUT } from "../home/layout.ts";
 import type { HostName } from "../hosts/mod.ts";
 import type { Settings } from "../policy/settings.ts";
 
-/** Where it is kept. */
+/** The path of the wiring state in a home. */
 export const WIRING_STATE = `${LAYOUT.local}/wiring.json`;
 
-/** The facts of the last wiring. */
+/** What the home was last wired with on this machine. */
 export interface WiringState {
   hosts: HostName[];
   home: string;
   /** The copy of Kevin that the hosts run. */
   kevin: string;
   version: string;
-  /** The `policyDigest` of the settings as they were left. */
+  /** The `policyDigest` of the settings after wiring. */
   policy: string;
   searchPath?: string;
 }
 
-/** The last wiring of the home at `root` on this machine, if it has been wired here. Damage counts as none. */
+/** The wiring state of the home at `root`, or `undefined` when it is missing or damaged. */
 export function readWiringState(root: string): WiringState | undefined {
   const state = readJson<WiringState>(bareHome(root), WIRING_STATE);
   return Array.isArray(state?.hosts) && typeof state.kevin === "string" ? state : undefined;
 }
 
-/** A digest of all that wiring is made from. The allows that Claude Code saves for commands play no part. */
+/** A hash of the settings that wiring depends on. It leaves out the command allows that Claude Code saves by itself. */
 export function policyDigest(files: Settings[]): Promise<string> {
   return sha256(JSON.stringify(files.map(({ value }) => [
     ["deny", "ask", "additionalDirectories"].map((key) => valueAt(value, "permissions", key)),

@@ -1,23 +1,23 @@
-/** Kevin's mod, which runs inside Claude Code. It draws and relays; `bin/kevin` decides. @module */
+/** Kevin's mod, which runs inside Claude Code. It draws the interface and leaves the rest to `bin/kevin`. @module */
 import type { On } from "claude-code";
 import { showAgentRows } from "./agent_rows.ts";
 import { showBand } from "./band.tsx";
-import { declareCommands, relayCommands } from "./commands.ts";
+import { registerCommands, relayCommands } from "./commands.ts";
 import { findHome } from "./kevin.ts";
 import { attachManuals } from "./manuals.ts";
-import { holdQueue } from "./queue.ts";
-import { followTurns } from "./reply.ts";
+import { runQueue } from "./queue.ts";
+import { trackTurns } from "./reply.ts";
 
 /** Adds the mod's hooks when a session starts in a home. Anywhere else it adds none. */
 export function addHooks(on: On): void {
   on("session.start", async ($, e, next) => {
     const home = await findHome($);
     if (home === undefined) return next(e);
-    await declareCommands($);
+    await registerCommands($);
     relayCommands(on, home);
-    holdQueue(on, home);
-    // After the queue, which must have paused by the time that an interrupted turn counts as over.
-    followTurns(on);
+    runQueue(on, home);
+    // This comes after the queue's hooks, because the queue must pause before an interrupted turn counts as over.
+    trackTurns(on);
     attachManuals(on, home);
     showBand(on, home);
     showAgentRows(on);

@@ -1,6 +1,6 @@
-/** The slash commands, and those of them that only relay to the CLI. @module */
+/** Registers the slash commands, and answers those that only relay to the CLI. @module */
 import type { CommandSpec, EngineInterface, On } from "claude-code";
-import { type Answer, kevin } from "./kevin.ts";
+import { type CliResult, runKevin } from "./kevin.ts";
 import { reply } from "./reply.ts";
 
 const COMMANDS: CommandSpec[] = [
@@ -13,7 +13,10 @@ const COMMANDS: CommandSpec[] = [
   { name: "queue", argumentHint: "[prompt | clear | resume]", description: "Send a prompt when the current task ends" },
 ];
 
-/** Each relayed command's words in the CLI, and how the typed text gets there. Only a note can be too long to be an argument. */
+/**
+ * The CLI command behind each relayed slash command, and how the typed text is passed to it. A note or a lesson can be
+ * too long for an argument, so it goes on standard input.
+ */
 const RELAYED: Record<string, { words: string[]; text?: "stdin" | "argument" }> = {
   capture: { words: ["capture"], text: "stdin" },
   lesson: { words: ["lesson"], text: "stdin" },
@@ -22,42 +25,42 @@ const RELAYED: Record<string, { words: string[]; text?: "stdin" | "argument" }> 
   recall: { words: ["recall"], text: "argument" },
 };
 
-const declared = new Set<string>();
+const registered = new Set<string>();
 
-/** Puts the commands in the slash menu. Each also answers in the middle of a turn. */
-export async function declareCommands($: EngineInterface): Promise<void> {
+/** Puts the commands in the slash menu. They are `immediate`, so they also answer in the middle of a turn. */
+export async function registerCommands($: EngineInterface): Promise<void> {
   for (const command of COMMANDS) {
-    // The host refuses a name that the user, or another plugin, has a command for. Theirs stays.
-    await $.command.register({ ...command, immediate: true }).then(() => declared.add(command.name), () => {});
+    // The host refuses a name that the user or another plugin already has a command for, and that command stays.
+    await $.command.register({ ...command, immediate: true }).then(() => registered.add(command.name), () => {});
   }
 }
 
-/** Whether a command of this name is the mod's in this session. */
-export function isOwn(command: string): boolean {
-  return declared.has(command);
+/** Whether the mod registered this command in this session. */
+export function isRegistered(command: string): boolean {
+  return registered.has(command);
 }
 
 /** Whether the CLI answers this command. */
 export function isRelayed(command: string): boolean {
-  return isOwn(command) && command in RELAYED;
+  return isRegistered(command) && command in RELAYED;
 }
 
-/** The CLI's answer to a relayed command. */
-export async function relay($: EngineInterface, home: string, command: string, typed: string): Promise<Answer> {
+/** Runs a relayed command in the CLI. `typed` is the text after the command's name. */
+export async function relay($: EngineInterface, home: string, command: string, typed: string): Promise<CliResult> {
   const { words, text } = RELAYED[command]!;
-  if (!text) return await kevin($, home, words);
+  if (!text) return await runKevin($, home, words);
   if (typed === "") {
     return { exitCode: 2, text: `Usage: /${command} ${COMMANDS.find(({ name }) => name === command)?.argumentHint}` };
   }
-  return await (text === "stdin" ? kevin($, home, words, typed) : kevin($, home, [...words, "--", typed]));
+  return await (text === "stdin" ? runKevin($, home, words, typed) : runKevin($, home, [...words, "--", typed]));
 }
 
-/** Answers the commands that the CLI has. */
+/** Adds the hook that answers the relayed commands. */
 export function relayCommands(on: On, home: string): void {
   on("command.run", { command: ["capture", "lesson", "done", "today", "recall"] }, async ($, e, next) => {
-    if (!isOwn(e.command)) return next(e);
+    if (!isRegistered(e.command)) return next(e);
     const answer = await relay($, home, e.command, e.args.trim());
-    // The answer is redacted, and lets the user go on with "start on the first of those".
+    // The model gets the answer too, so that the user can refer to it. The CLI has already redacted it.
     const context = answer.exitCode === 0 ? [`The user ran /${e.command}, and Kevin answered:\n${answer.text}`] : [];
     return { ...reply($, answer.text), exitCode: answer.exitCode, context };
   });

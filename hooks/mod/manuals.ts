@@ -1,20 +1,20 @@
 /** Attaches a repository's manual when a conversation first touches it, and answers `/manuals`. @module */
 import type { EngineInterface, On } from "claude-code";
-import { isOwn } from "./commands.ts";
-import { kevin } from "./kevin.ts";
+import { isRegistered } from "./commands.ts";
+import { runKevin } from "./kevin.ts";
+import { type CallTarget, mayTouchNewRepository } from "./new_repository.ts";
 import { reply } from "./reply.ts";
-import { mayBeNew, type Touch } from "./touches.ts";
 
 /** What `kevin manuals --json` prints. */
-interface Found {
+interface ManualsOutput {
   repositories: string[];
   manuals: ({ path: string; real: string; text: string } | { path: string; problem: string })[];
 }
 
-/** What one conversation has been given. A subagent's is its own. */
-interface Given {
+/** The manuals that one conversation has been given. Each subagent has a conversation of its own. */
+interface Attachments {
   repositories: Set<string>;
-  /** By path: where it leads, or why it was left out. */
+  /** Maps each manual's path to its real path, or to the reason that it was left out. */
   manuals: Map<string, { real: string } | { problem: string }>;
   /** The files that the host has attached by itself. */
   byHost: Set<string>;
@@ -24,53 +24,58 @@ interface Given {
 const MAX_AT_ONCE = 3;
 
 const MAIN = "";
-const conversations = new Map<string, Given>();
+const conversations = new Map<string, Attachments>();
 
-function givenTo(agentId = MAIN): Given {
+function attachmentsOf(agentId = MAIN): Attachments {
   if (!conversations.has(agentId)) {
     conversations.set(agentId, { repositories: new Set(), manuals: new Map(), byHost: new Set() });
   }
   return conversations.get(agentId)!;
 }
 
-function holds({ manuals }: Given, real: string): boolean {
+function isAttached({ manuals }: Attachments, real: string): boolean {
   return [...manuals.values()].some((manual) => "real" in manual && manual.real === real);
 }
 
-/** The CLI knows the home's rules. The host knows the user's and the organisation's too. */
+/** Asks the host whether any path is denied. The CLI checks only the home's rules, not the user's or organisation's. */
 async function isDenied($: EngineInterface, paths: string[]): Promise<boolean> {
   const verdicts = await Promise.all(paths.map((file_path) => $.tool.check({ tool: "Read", input: { file_path } })));
   return verdicts.some(({ decision }) => decision === "deny");
 }
 
-async function newManuals($: EngineInterface, home: string, touch: Touch, given: Given): Promise<string[]> {
-  if (!await mayBeNew($, touch, new Set([home, ...given.repositories]))) return [];
+async function newManuals(
+  $: EngineInterface,
+  home: string,
+  touch: CallTarget,
+  attached: Attachments,
+): Promise<string[]> {
+  if (!await mayTouchNewRepository($, touch, new Set([home, ...attached.repositories]))) return [];
   const words = ["manuals", "--json", `--cwd=${touch.cwd}`];
   const { exitCode, text } = "path" in touch
-    ? await kevin($, home, [...words, "--", touch.path])
-    : await kevin($, home, [...words, "--shell"], touch.command);
+    ? await runKevin($, home, [...words, "--", touch.path])
+    : await runKevin($, home, [...words, "--shell"], touch.command);
   if (exitCode !== 0) {
     $.ui.toast(`Cannot look for a repository's manual. ${text.replaceAll("\n", " ")}`);
     return [];
   }
-  const found: Found = JSON.parse(text);
+  const found: ManualsOutput = JSON.parse(text);
   const texts: string[] = [];
   for (const manual of found.manuals) {
     if (texts.length === MAX_AT_ONCE) return texts;
-    if ("problem" in manual) given.manuals.set(manual.path, manual);
+    if ("problem" in manual) attached.manuals.set(manual.path, manual);
     else if (await isDenied($, [manual.path, manual.real])) {
-      given.manuals.set(manual.path, { problem: "A rule in Claude Code's settings denies it." });
-    } else if (!holds(given, manual.real)) {
-      given.manuals.set(manual.path, { real: manual.real });
-      if (!given.byHost.has(manual.path)) texts.push(manual.text);
+      attached.manuals.set(manual.path, { problem: "A rule in Claude Code's settings denies it." });
+    } else if (!isAttached(attached, manual.real)) {
+      attached.manuals.set(manual.path, { real: manual.real });
+      if (!attached.byHost.has(manual.path)) texts.push(manual.text);
     }
   }
-  for (const repository of found.repositories) given.repositories.add(repository);
+  for (const repository of found.repositories) attached.repositories.add(repository);
   return texts;
 }
 
-function listing(): string {
-  const rows = [...givenTo().manuals].map(([path, manual]) =>
+function describeManuals(): string {
+  const rows = [...attachmentsOf().manuals].map(([path, manual]) =>
     "problem" in manual ? `- ${path} (left out: ${manual.problem})` : `- ${path}`
   );
   return rows.length > 0
@@ -78,23 +83,23 @@ function listing(): string {
     : "No manual is attached yet. A repository's CLAUDE.md or AGENTS.md comes with the first tool call that touches it.";
 }
 
-/** Adds the hooks. */
+/** Adds the hooks that attach manuals, keep track of them and list them. */
 export function attachManuals(on: On, home: string): void {
   on("tool.call", { tool: /^(Bash|Read|Edit|MultiEdit|Write|NotebookEdit|Grep|Glob)$/ }, async ($, e, next) => {
     const cwd = await $.session.cwd();
     const ran = await next(e);
-    // A command that fails has still run. Any other error may be the user's refusal.
+    // A command that exits non-zero has still run. Any other error may mean that the user refused the call.
     if (ran.deny !== undefined || (ran.isError && !ran.text?.startsWith("Exit code"))) return ran;
     const { command, file_path, notebook_path, path } = e as Record<string, unknown>;
     const touch = typeof command === "string"
       ? { cwd, command }
       : { cwd, path: String(file_path ?? notebook_path ?? path ?? ".") };
-    const texts = await newManuals($, home, touch, givenTo(e.agentId));
+    const texts = await newManuals($, home, touch, attachmentsOf(e.agentId));
     return texts.length > 0 ? { ...ran, context: [...ran.context ?? [], ...texts] } : ran;
   });
-  // Under the launch folder the host attaches a `CLAUDE.md` by itself. Whichever of the two comes second stays out.
+  // The host itself attaches a `CLAUDE.md` under the launch folder. Whichever copy comes second is dropped.
   on("prompt.attachment", { type: ["nested_memory", "instructions"] }, (_, e, next) => {
-    const { manuals, byHost } = givenTo(e.agentId);
+    const { manuals, byHost } = attachmentsOf(e.agentId);
     const paths = [...e.text.matchAll(/^Contents of (\/.+?\.md)(?: \(.*\))?:$/gm)].map(([, path]) => path!);
     const isRepeat = (path: string): boolean => !byHost.has(path) && "real" in (manuals.get(path) ?? {});
     if (e.type === "nested_memory" && paths[0] && isRepeat(paths[0])) return { text: null };
@@ -110,5 +115,9 @@ export function attachManuals(on: On, home: string): void {
     conversations.clear();
     return next(e);
   });
-  on("command.run", { command: "manuals" }, ($, e, next) => isOwn(e.command) ? reply($, listing()) : next(e));
+  on(
+    "command.run",
+    { command: "manuals" },
+    ($, e, next) => isRegistered(e.command) ? reply($, describeManuals()) : next(e),
+  );
 }

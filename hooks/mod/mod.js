@@ -1,5 +1,5 @@
-// Behind a TypeScript entry, `claude plugin validate` type-checks all of hooks/ and tests/ as a mod, Deno's files too.
-// The suite has it type-check the mod alone, in a copy with a TypeScript entry.
+// This entry point is JavaScript because, with a TypeScript one, `claude plugin validate` type-checks all of hooks/ and
+// tests/ as a mod, Deno's files too. A test type-checks the mod alone, in a copy with a TypeScript entry point.
 import { addHooks } from "./add_hooks.ts";
 
 /** What the host calls when it loads the mod. */

@@ -1,4 +1,4 @@
-/** How a command answers. In mid-turn the host holds a command's row back until the turn ends, so the band shows it. @module */
+/** Replies to slash commands. During a turn the host holds their output back, so the band shows it. @module */
 import type { CommandRunResult, EngineInterface, On, Timer } from "claude-code";
 
 const SHOWN_MS = 20_000;
@@ -12,7 +12,7 @@ export function isMidTurn(): boolean {
 }
 
 /** The answer to a command that was just typed in mid-turn. */
-export function interimReply(): string | undefined {
+export function midTurnReply(): string | undefined {
   return shown?.text;
 }
 
@@ -23,16 +23,16 @@ function show($: EngineInterface, text: string | undefined): void {
 }
 
 /**
- * A command's result, for which the host keeps what was typed out of the transcript and from the model. A row written
- * in mid-turn does reach the model later: `record` is its text, where that must say less than the user sees.
+ * Builds a command's result, in the form that keeps what was typed from the transcript and the model. The model does
+ * later see a result that was written during a turn, so `record` can give a shorter text for that case.
  */
 export function reply($: EngineInterface, text: string, record = text): CommandRunResult {
   if (isWorking) show($, text);
   return { text: isWorking ? record : text, isTextDisplayOnly: true };
 }
 
-/** Follows the main conversation's turns. */
-export function followTurns(on: On): void {
+/** Adds the hooks that track whether the main conversation is in a turn. */
+export function trackTurns(on: On): void {
   on("turn.start", (_, e, next) => {
     if (e.agentId === undefined) isWorking = true;
     return next(e);

@@ -16,8 +16,8 @@ export function accountAtStart({ home, host }: Start): Briefing {
       ],
     };
   }
-  // Hooks never see the token. The label shows that the file was loaded, unless the settings set it as well.
-  // A second `--settings` replaces the one that `agent` gives, so starting with `agent` is not proof by itself.
+  // Hooks never see the token, so the label is the evidence that the account's file was loaded, unless the home's
+  // settings set the same label. Starting with `agent` is not enough: a second `--settings` replaces the first.
   const label = readAccount(home).get("AGENT_SUBSCRIPTION");
   const isByAgent = Deno.env.get("KEVIN_ACCOUNT") === file;
   const isInUse = label === undefined

@@ -7,20 +7,20 @@ import { hostFolder } from "../manifest.ts";
 import { CLAUDE } from "./manifest.ts";
 
 /** Claude Code cuts a longer folder name here, and adds a hash of the path. */
-const MAX_NAME = 200;
+const MAX_NAME_LENGTH = 200;
 
-/** The index. Today it only points to the notes, but earlier versions kept facts in it. */
+/** The index of the notes. Current versions of Claude Code keep only links in it, but older ones kept facts too. */
 const INDEX = "MEMORY.md";
-const POINTER = /^\s*[-*] \[[^\]]*\]\(([^)]+\.md)\)/;
+const NOTE_LINK = /^\s*[-*] \[[^\]]*\]\(([^)]+\.md)\)/;
 
 function folderName(project: string): string {
   const name = project.replace(/[^A-Za-z\d]/g, "-");
-  if (name.length <= MAX_NAME) return name;
+  if (name.length <= MAX_NAME_LENGTH) return name;
   const hash = project.split("").reduce((sum, character) => (Math.imul(sum, 31) + character.charCodeAt(0)) | 0, 0);
-  return `${name.slice(0, MAX_NAME)}-${Math.abs(hash).toString(36)}`;
+  return `${name.slice(0, MAX_NAME_LENGTH)}-${Math.abs(hash).toString(36)}`;
 }
 
-/** All of a repository's subfolders and worktrees share the memory of its main checkout. */
+/** The main checkout of the repository that holds a folder. Its subfolders and worktrees all share its memory. */
 function repositoryOf(folder: string): string | undefined {
   const git = join(folder, ".git");
   const info = stat(git);
@@ -29,7 +29,7 @@ function repositoryOf(folder: string): string | undefined {
   return main ? resolve(folder, main) : folder;
 }
 
-function chosenFolder(project: string): string | undefined {
+function configuredFolder(project: string): string | undefined {
   const files = [
     `${project}/.claude/settings.local.json`,
     `${project}/.claude/settings.json`,
@@ -50,10 +50,10 @@ function markdownIn(folder: string): string[] {
 /** The auto-memory files of the project in this real, absolute folder. */
 export function autoMemoryFiles(project: string): string[] {
   const standard = join(hostFolder(CLAUDE), "projects", folderName(repositoryOf(project) ?? project), "memory");
-  return [...new Set([chosenFolder(project) ?? standard, standard])].flatMap(markdownIn);
+  return [...new Set([configuredFolder(project) ?? standard, standard])].flatMap(markdownIn);
 }
 
-/** What an auto-memory file says. For the index that is only what does not point to a note, which is often nothing. */
+/** The title and text of an auto-memory file. For the index, links to notes are dropped, which often leaves no text. */
 export function autoMemoryNote(
   path: string,
   fields: Record<string, unknown>,
@@ -62,8 +62,8 @@ export function autoMemoryNote(
   const [name, description] = [fields.name, fields.description].map((value) => typeof value === "string" ? value : "");
   const title = description || name || basename(path, ".md");
   if (basename(path) !== INDEX) return { title, text: body.trim() };
-  const isPointer = (line: string): boolean =>
-    POINTER.test(line) && !!stat(join(dirname(path), POINTER.exec(line)![1]!));
-  const lines = body.split("\n").filter((line) => !isPointer(line));
+  const isNoteLink = (line: string): boolean =>
+    NOTE_LINK.test(line) && !!stat(join(dirname(path), NOTE_LINK.exec(line)![1]!));
+  const lines = body.split("\n").filter((line) => !isNoteLink(line));
   return { title, text: lines.some((line) => /^[^#]*\p{L}/u.test(line)) ? lines.join("\n").trim() : "" };
 }

@@ -8,31 +8,31 @@ import { shellWord } from "../../home/text.ts";
 import { readPolicy } from "../../policy/policy.ts";
 import { sandboxGaps } from "../../policy/sandbox_gaps.ts";
 import type { Settings } from "../../policy/settings.ts";
-import { type Finding, finding, type HostCheckup, type Launch } from "../checkup.ts";
+import { type CheckupFinding, finding, type HostCheckup, type HostCommand } from "../checkup.ts";
 import { handlersOf, isRefusal, trialPayload, userLevelFinding } from "../common/hook_tables.ts";
 import { writeRows } from "../common/jsonl.ts";
 import { CLAUDE } from "./manifest.ts";
 import { MARKETPLACES, PLUGIN, userSettingsPath } from "./wiring.ts";
 
-function read(path: string): JsonObject {
+function readJsonFile(path: string): JsonObject {
   return parseObject(readFile(path) ?? "", path);
 }
 
-/** The settings that hold in the home, strongest first. */
+/** The settings files that apply in the home, highest precedence first. */
 function settingsOf(root: string): Settings[] {
   const paths = [join(root, LAYOUT.localSettings), join(root, LAYOUT.settings), userSettingsPath()];
-  return paths.map((source) => ({ source, value: read(source) }));
+  return paths.map((source) => ({ source, value: readJsonFile(source) }));
 }
 
-function effective(root: string, ...keys: string[]): Json | undefined {
+function effectiveSetting(root: string, ...keys: string[]): Json | undefined {
   return settingsOf(root).map(({ value }) => valueAt(value, ...keys)).find((value) => value !== undefined);
 }
 
-function inspect(root: string): Finding[] {
-  const { projects } = read(join(Deno.env.get(CLAUDE.user.variable) || userHome(), ".claude.json"));
+function inspect(root: string): CheckupFinding[] {
+  const { projects } = readJsonFile(join(Deno.env.get(CLAUDE.user.variable) || userHome(), ".claude.json"));
   const isTrusted = Object.entries(isObject(projects) ? projects : {})
     .some(([folder, project]) => isWithin(root, folder) && valueAt(project, "hasTrustDialogAccepted") === true);
-  const user = read(userSettingsPath());
+  const user = readJsonFile(userSettingsPath());
   return [
     finding(
       "project trust",
@@ -41,12 +41,12 @@ function inspect(root: string): Finding[] {
     ),
     finding(
       "hooks on",
-      effective(root, "disableAllHooks") === true && "disableAllHooks is set: nothing is captured or guarded.",
+      effectiveSetting(root, "disableAllHooks") === true && "disableAllHooks is set: nothing is captured or guarded.",
       "Remove disableAllHooks from the settings.",
     ),
     finding(
       "sandbox on",
-      effective(root, "sandbox", "enabled") !== true && "The sandbox is off, so a script can read the secrets.",
+      effectiveSetting(root, "sandbox", "enabled") !== true && "The sandbox is off, so a script can read the secrets.",
       "Set sandbox.enabled to true in both settings files.",
     ),
     finding(
@@ -61,38 +61,38 @@ function inspect(root: string): Finding[] {
 
 function pluginFolder(root: string): string {
   for (const name of Object.values(MARKETPLACES)) {
-    const path = effective(root, "extraKnownMarketplaces", name, "source", "path");
-    if (typeof path === "string" && effective(root, "enabledPlugins", `${PLUGIN}@${name}`) === true) return path;
+    const path = effectiveSetting(root, "extraKnownMarketplaces", name, "source", "path");
+    if (typeof path === "string" && effectiveSetting(root, "enabledPlugins", `${PLUGIN}@${name}`) === true) return path;
   }
   throw new KevinError(`The settings do not enable the plugin ${PLUGIN}.`);
 }
 
-function launch(root: string, entry: Json | undefined, what: string): Launch {
+function pluginCommand(root: string, entry: Json | undefined, what: string): HostCommand {
   if (!isObject(entry)) throw new KevinError(`The plugin at ${pluginFolder(root)} has no ${what}.`);
   const env: Record<string, string> = { CLAUDE_PLUGIN_ROOT: pluginFolder(root), CLAUDE_PROJECT_DIR: root };
   const words = [entry.command, ...Array.isArray(entry.args) ? entry.args : []];
   return { argv: words.map((word) => String(word).replace(/\$\{(\w+)\}/g, (whole, name) => env[name] ?? whole)), env };
 }
 
-/** How to look at Claude Code's set-up. */
+/** How the doctor checks Claude Code. */
 export default {
-  // Mods need 2.1.293, so this covers them.
+  // This version also supports mods, which need 2.1.293.
   minimumVersion: "2.1.314",
   inspect,
-  hook(root, trial): Launch & { payload: JsonObject } {
+  hook(root, trial): HostCommand & { payload: JsonObject } {
     const { event, payload } = trialPayload(root, trial);
-    const handlers = handlersOf(read(join(pluginFolder(root), "hooks/claude.json")), event);
+    const handlers = handlersOf(readJsonFile(join(pluginFolder(root), "hooks/claude.json")), event);
     const handler = handlers.find(({ args }) => Array.isArray(args) && args[0] === trial.hook);
-    return { ...launch(root, handler, `${trial.hook} hook`), payload };
+    return { ...pluginCommand(root, handler, `${trial.hook} hook`), payload };
   },
   isRefusal,
   server: (root) =>
-    launch(
+    pluginCommand(
       root,
-      valueAt(read(join(pluginFolder(root), ".claude-plugin/plugin.json")), "mcpServers", "kevin"),
+      valueAt(readJsonFile(join(pluginFolder(root), ".claude-plugin/plugin.json")), "mcpServers", "kevin"),
       "server",
     ),
-  // The host runs its sandbox only for a model, so this shows no more than that the kernel allows one.
+  // Claude Code has no command that starts its sandbox, so this only shows that the kernel allows one.
   sandbox: Deno.build.os === "linux"
     ? { prefix: ["bwrap", "--ro-bind", "/", "/", "--unshare-net", "--"], hidesSecrets: false }
     : undefined,

@@ -1,11 +1,11 @@
-/** What every clone of a home has for Claude Code. @module */
+/** Claude Code's part of the files that a home commits to git. @module */
 import { IDENTITY_STACK, INDEXES, LAYOUT } from "../../home/layout.ts";
-import type { Wanted } from "../wiring.ts";
+import type { DesiredItem } from "../wiring.ts";
 
 const IMPORTS = [LAYOUT.manual, ...IDENTITY_STACK, ...INDEXES].map((path) => `@../${path}`).join("\n");
 
 /** Claude Code loads the manual, the identity files and the indexes through the imports in this file. */
-export const INSTRUCTIONS: Wanted = {
+export const INSTRUCTIONS: DesiredItem = {
   kind: "template",
   path: ".claude/CLAUDE.md",
   whenFound: "append",
@@ -18,7 +18,7 @@ Auto-memory is off in this folder, and nothing goes in a \`CLAUDE.md\` or under 
 };
 
 /** Claude Code's lines in the home's `.gitignore`. */
-export const IGNORED = `# Claude Code's sandbox mounts placeholders at these names, which \`git add\` cannot read
+export const IGNORE_LINES = `# Claude Code's sandbox mounts placeholders at these names, which \`git add\` cannot read
 .bash_profile
 .bashrc
 .gitconfig

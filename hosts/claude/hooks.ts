@@ -1,7 +1,7 @@
 import { type JsonObject, valueAt } from "../../home/json.ts";
 import { textIn } from "../../home/json_value.ts";
 import type { FileAccess, ToolCall } from "../../policy/guard/call.ts";
-import { callFolder, COMMON_HOOKS, requiredText } from "../common/hook_protocol.ts";
+import { COMMON_HOOKS, requiredText, workingDirectory } from "../common/hook_protocol.ts";
 import type { CaptureRequest, HostHooks, StartRequest } from "../hooks.ts";
 import { CLAUDE } from "./manifest.ts";
 
@@ -14,10 +14,10 @@ const FILE_TOOLS = new Map<string, [use: FileAccess["use"], key: string]>([
 ]);
 
 function readToolCall(payload: JsonObject, home: string): ToolCall {
-  const [tool, cwd] = [requiredText(payload, "tool_name"), callFolder(payload, home)];
+  const [tool, cwd] = [requiredText(payload, "tool_name"), workingDirectory(payload, home)];
   const given = (key: string): unknown => valueAt(payload, "tool_input", key) ?? undefined;
   const text = (key: string): string => requiredText(payload, "tool_input", key);
-  // The host takes the string "true" for true.
+  // Claude Code also accepts the string "true" here.
   const leavesSandbox = String(given("dangerouslyDisableSandbox")) === "true";
   // Monitor can also watch a socket, and then has no command.
   if (tool === "Bash" || (tool === "Monitor" && given("command") !== undefined)) {
@@ -38,7 +38,7 @@ export default {
   readToolCall,
   readStart(payload): StartRequest {
     const request = COMMON_HOOKS.readStart(payload);
-    // The payload's `cwd` may have moved from the launch folder.
+    // The payload's `cwd` follows the agent's `cd`, so it may not be the launch folder.
     return { ...request, folder: Deno.env.get(CLAUDE.launchVariable!) || request.folder };
   },
   readCapture(payload): CaptureRequest {

@@ -11,24 +11,24 @@ import { POLICY_PATHS } from "../mod.ts";
 import type { WiringInput } from "../wiring.ts";
 
 /** A pattern as one absolute glob. The sandbox ignores a path with an escaped wildcard, so `?` stands in for it. */
-function spelled({ base, glob }: PathPattern): string {
+function absoluteGlob({ base, glob }: PathPattern): string {
   const literal = base.split(GLOB_CHARACTER).join("?");
   return glob === undefined ? literal : `${literal.replace(/\/$/, "")}/${glob}`;
 }
 
-/** A path rule as it must be written to mean the same from any folder. */
+/** Rewrites a path rule with absolute paths, so that it means the same from any launch folder. */
 function absoluteRules(rule: PathRule, folders: string[]): string[] {
   if (!rule.text.includes("(")) return [rule.text];
   const tool = rule.access === "read" ? "Read" : "Edit";
   const below = rule.text.endsWith("/**)") ? "/**" : "";
   return [rule, ...withinKnownFolders(rule, folders)].map((pattern) =>
-    `${tool}(/${(spelled(pattern) + below).replace(/^\/\//, "/").replace(/[()]/g, "\\$&")})`
+    `${tool}(/${(absoluteGlob(pattern) + below).replace(/^\/\//, "/").replace(/[()]/g, "\\$&")})`
   );
 }
 
 /**
- * A hook that gives the shell of a launch from a subfolder the shared file's variables. Repeated under `env`, they
- * would hide later edits to that file from a launch at the root too.
+ * A hook that exports the `env` of `settings.json` to the agent's shell when Claude Code is launched in a subfolder.
+ * Copying the variables into the local `env` would override later edits to `settings.json`, even at the home's root.
  */
 function variablesHook({ policy, settings }: WiringInput): JsonObject {
   const exports = Object.entries(policy.env).filter(([name, value]) =>
@@ -46,10 +46,10 @@ function variablesHook({ policy, settings }: WiringInput): JsonObject {
 }
 
 /**
- * The policy again, for `settings.local.json`: launched from a subfolder, Claude Code loads only that file, and
- * anchors its rules at the subfolder. Allows are not repeated, so removing one takes effect at once.
+ * A copy of the policy for `settings.local.json`. Launched in a subfolder, Claude Code loads only that file, and
+ * resolves its relative rules against the subfolder. Allows are not copied, so removing one takes effect at once.
  */
-export function repeatedPolicy(input: WiringInput): Wish {
+export function localPolicy(input: WiringInput): Wish {
   const { policy, settings, protectedFolders } = input;
   const fixed = buildPolicy(
     [{ source: LAYOUT.settings, value: { permissions: { deny: fixedDenies(POLICY_PATHS) } } }],
@@ -62,9 +62,9 @@ export function repeatedPolicy(input: WiringInput): Wish {
     ...policy.rules.filter((rule) => rule.decision === decision && !["Read", "Edit"].includes(rule.tool))
       .map(({ text }) => text),
   ];
-  const sandboxed = (access: string): string[] =>
+  const sandboxDenies = (access: string): string[] =>
     paths.filter((rule) => rule.isSandbox && rule.decision === "deny" && rule.access === access)
-      .map(spelled);
+      .map(absoluteGlob);
   const shared = (keys: string[], ...path: string[]): JsonObject =>
     Object.fromEntries(keys.flatMap((key) => {
       const value = valueAt(settings.shared, ...path, key);
@@ -82,10 +82,10 @@ export function repeatedPolicy(input: WiringInput): Wish {
     },
     enforced: {
       permissions: {
-        deny: [...rules("deny"), ...protectedFolders.map((folder) => `Edit(/${spelled({ base: folder })}/**)`)],
+        deny: [...rules("deny"), ...protectedFolders.map((folder) => `Edit(/${absoluteGlob({ base: folder })}/**)`)],
         ask: rules("ask"),
       },
-      sandbox: { filesystem: { denyRead: sandboxed("read"), denyWrite: sandboxed("write") } },
+      sandbox: { filesystem: { denyRead: sandboxDenies("read"), denyWrite: sandboxDenies("write") } },
     },
   };
 }

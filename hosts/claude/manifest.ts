@@ -22,11 +22,11 @@ export const CLAUDE: HostManifest = {
   instructionFiles: ["CLAUDE.md", "CLAUDE.local.md"],
   // `.claude/CLAUDE.md` imports these, but under `-p` an import from outside the launch folder is skipped.
   unloadedFiles: { atRoot: [], inSubfolder: [...IDENTITY_STACK, LAYOUT.manual, ...INDEXES] },
-  // With more than this, the model gets only a file's path and the first 2,000 characters.
+  // Above this limit, the model gets only the first 2,000 characters and the path of a file with the rest.
   contextLimit: 10_000,
   settingsCommands: { programs: ["claude", "agent"], groups: ["config", "mcp", "plugin", "plugins", "features"] },
   launchVariable: "CLAUDE_PROJECT_DIR",
-  // These tell which account a session is billed to.
+  // These variables show which account a session is billed to.
   hookVariables: ["AGENT_SUBSCRIPTION", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY", "KEVIN_ACCOUNT"],
   canAsk: true,
   showsNotices: true,

@@ -1,23 +1,23 @@
-/** Claude Code's transcripts, from 1.0 on. @module */
+/** Reads Claude Code's transcripts, from version 1.0 on. @module */
 import { isObject, type JsonObject, valueAt } from "../../home/json.ts";
 import { textIn } from "../../home/json_value.ts";
 import { jsonlFiles } from "../common/jsonl.ts";
-import { partsOf, said, textsOf, timeOf } from "../common/messages.ts";
+import { messageEvents, partsOf, textsOf, timeOf } from "../common/messages.ts";
 import type { Did, Head, TranscriptEvent, TranscriptFormat } from "../transcript.ts";
 import { CLAUDE } from "./manifest.ts";
 import { promptEvents, skillName } from "./transcript_prompt.ts";
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
-const EDITS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
-/** Tools that only look around or keep the agent's own notes. */
+const EDIT_TOOLS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
+/** Tools that are not recorded as work, because they only read or keep the agent's own notes. */
 const NOT_WORK = /^(?:Read|Glob|Grep|LS|ToolSearch|Todo\w+|Task[A-Z]\w+|BashOutput|\w+PlanMode)$/;
 
 function isMessage({ type }: JsonObject): boolean {
   return type === "user" || type === "assistant";
 }
 
-function head(rows: Iterable<JsonObject>, name: string): Head {
-  // Version 1 resumed into a new file whose first rows kept the old id, so the file's name is the better witness.
+function readHeader(rows: Iterable<JsonObject>, name: string): Head {
+  // Version 1 resumed into a new file whose first rows kept the old id, so the id in the file's name is preferred.
   const found: Head = { id: UUID.test(name) ? name : undefined, isSubagent: false };
   for (const row of rows) {
     found.created ??= timeOf(row);
@@ -25,7 +25,7 @@ function head(rows: Iterable<JsonObject>, name: string): Head {
     if (!isMessage(row)) continue;
     found.id ??= textIn(row.sessionId) ?? textIn(row.session_id);
     found.isSubagent = row.isSidechain === true;
-    // Before subagents had files, and an `agentId`, their rows could come first in the parent's file.
+    // In versions without `agentId`, subagents had no files of their own, and their rows could start the parent's.
     if (!found.isSubagent || row.agentId) break;
   }
   return found;
@@ -36,13 +36,15 @@ function toolUse({ name, input }: JsonObject): Did | undefined {
   const argument = (key: string): string => textIn(valueAt(input, key)) ?? "";
   if (tool === "Bash") return { kind: "ran", subject: argument("command") };
   if (tool === "Skill") return { kind: "skill", subject: skillName(argument("skill") || argument("command")) };
-  if (EDITS.includes(tool)) return { kind: "changed", subject: argument("file_path") || argument("notebook_path") };
+  if (EDIT_TOOLS.includes(tool)) {
+    return { kind: "changed", subject: argument("file_path") || argument("notebook_path") };
+  }
   const own = /^mcp__(?:plugin_agent-kevin_)?kevin__(\w+)$/.exec(tool)?.[1];
   if (own) return { kind: "used", subject: own, isOwn: true };
   return NOT_WORK.test(tool) ? undefined : { kind: "used", subject: tool.replace(/^mcp__/, "").replace("__", ".") };
 }
 
-function events(row: JsonObject): TranscriptEvent[] {
+function rowEvents(row: JsonObject): TranscriptEvent[] {
   if (row.isSidechain === true) return [];
   const key = textIn(row.uuid);
   const { attachment, message } = row;
@@ -61,20 +63,20 @@ function events(row: JsonObject): TranscriptEvent[] {
   }
   if (row.isApiErrorMessage || row.isMeta || valueAt(message, "model") === "<synthetic>") return [];
   const work = parts.filter(({ type }) => type === "tool_use").flatMap((part) => {
-    const did = toolUse(part);
-    return did ? [{ ...did, call: textIn(part.id) }] : [];
+    const event = toolUse(part);
+    return event ? [{ ...event, call: textIn(part.id) }] : [];
   });
-  return [...said("assistant", textsOf(content).join("\n\n"), key), ...work];
+  return [...messageEvents("assistant", textsOf(content).join("\n\n"), key), ...work];
 }
 
-/** Claude Code's adapter. */
+/** Claude Code's transcript format. */
 export default {
   recognises: (row) => isMessage(row) || ("sessionId" in row && "type" in row),
-  head,
-  reader: () => events,
+  head: readHeader,
+  reader: () => rowEvents,
   timeOf,
   ...jsonlFiles(CLAUDE, (name, depth, project) => {
-    // The name is the launch folder with `-` for all but ASCII letters and digits, and is cut when long.
+    // A folder's name is the launch path with `-` for all but ASCII letters and digits. A long name is cut.
     const letters = (text: string): string => text.replace(/[^A-Za-z\d]/g, "");
     return depth === 1 && letters(name).startsWith(letters(project.slice(0, 150)));
   }),

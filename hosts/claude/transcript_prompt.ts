@@ -1,25 +1,31 @@
-/** Claude Code writes much besides the user's words in `user` rows. This tells them apart. @module */
+/** Separates the user's words from the other text that Claude Code writes in `user` rows. @module */
 import { type Json, type JsonObject, valueAt } from "../../home/json.ts";
-import { partsOf, said, textsOf } from "../common/messages.ts";
+import { messageEvents, partsOf, textsOf } from "../common/messages.ts";
 import type { TranscriptEvent } from "../transcript.ts";
 
-/** Context that the host puts before or after a prompt. */
-const WRAPPERS = ["system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics", "user-prompt-submit-hook"];
+/** The tags of the context that Claude Code puts before or after a prompt. */
+const CONTEXT_TAGS = [
+  "system-reminder",
+  "ide_opened_file",
+  "ide_selection",
+  "ide_diagnostics",
+  "user-prompt-submit-hook",
+];
 
-const NOT_THE_USER = new RegExp(
+const HOST_TEXT = new RegExp(
   "^\\s*(?:<(?:local-command-\\w+|bash-stdout|bash-stderr|task-notification|teammate-message|session-start-hook)[ >]|" +
     "\\[Request interrupted by user|Caveat: The messages below were generated|Base directory for this skill: |" +
     "This session is being continued from a previous conversation)",
 );
 
-/** Built-in commands whose arguments are a setting, and say nothing. */
-const SETTING =
+/** Built-in commands that only change a setting, so their arguments are not worth remembering. */
+const SETTING_COMMAND =
   /^\/(?:model|effort|fast|theme|color|config|login|resume|rename|permissions|mcp|plugin|add-dir|export)$/;
 
-function withoutWrappers(text: string): string {
+function withoutContext(text: string): string {
   for (let before = ""; text !== before && text.includes("<");) {
     before = text;
-    for (const tag of WRAPPERS) {
+    for (const tag of CONTEXT_TAGS) {
       const [open, close] = [`<${tag}>`, `</${tag}>`];
       const end = text.trimStart().startsWith(open) ? text.indexOf(close) : -1;
       if (end >= 0) text = text.slice(end + close.length).trimStart();
@@ -30,22 +36,22 @@ function withoutWrappers(text: string): string {
   return text;
 }
 
-function inside(text: string, tag: string): string {
+function tagContent(text: string, tag: string): string {
   const [start, end] = [text.indexOf(`<${tag}>`), text.lastIndexOf(`</${tag}>`)];
   return start < 0 || end < start ? "" : text.slice(start + tag.length + 2, end).trim();
 }
 
-/** A skill's name without its plugin's. */
+/** A skill's name without the leading slash or the plugin's prefix. */
 export function skillName(name: string): string {
   return name.replace(/^\/?(?:.*:)?/s, "");
 }
 
 function commandEvents(text: string, key: string | undefined): TranscriptEvent[] {
-  const [name, words] = [inside(text, "command-name").replace(/^\/?/, "/"), inside(text, "command-args")];
-  const typed = said("user", `${name} ${words}`.trim(), key);
-  // A skill's row opens with its message, and a built-in command's with its name.
+  const [name, words] = [tagContent(text, "command-name").replace(/^\/?/, "/"), tagContent(text, "command-args")];
+  const typed = messageEvents("user", `${name} ${words}`.trim(), key);
+  // A skill's row starts with `<command-message>`, and a built-in command's with `<command-name>`.
   if (text.startsWith("<command-message>")) return [...typed, { kind: "skill", subject: skillName(name) }];
-  return words === "" || SETTING.test(name) ? [] : typed;
+  return words === "" || SETTING_COMMAND.test(name) ? [] : typed;
 }
 
 /** What the user said or did in a prompt. `row` is the `user` row, or the attachment for a prompt typed mid-turn. */
@@ -53,12 +59,12 @@ export function promptEvents(row: JsonObject, content: Json | undefined, key: st
   if (row.isMeta || row.isCompactSummary || row.isVisibleInTranscriptOnly) return [];
   const origin = valueAt(row, "origin", "kind") ?? "human";
   const isTyped = row.promptSource === "typed" || row.promptSource === "queued";
-  const text = textsOf(content).map(withoutWrappers).filter((part) => part && (isTyped || !NOT_THE_USER.test(part)))
+  const text = textsOf(content).map(withoutContext).filter((part) => part && (isTyped || !HOST_TEXT.test(part)))
     .join("\n\n");
   const isCommand = !isTyped && /^<command-(?:name|message)>/.test(text);
   if (origin !== "human" && !(origin === "plugin" && (isCommand || valueAt(row, "origin", "asUser")))) return [];
   if (isCommand) return commandEvents(text, key);
-  if (text.startsWith("<bash-input>") && !isTyped) return [{ kind: "typed", subject: inside(text, "bash-input") }];
-  if (text.startsWith("<user-memory-input>")) return said("user", inside(text, "user-memory-input"), key);
-  return said("user", text || (partsOf(content).some(({ type }) => type === "image") ? "[image]" : ""), key);
+  if (text.startsWith("<bash-input>") && !isTyped) return [{ kind: "typed", subject: tagContent(text, "bash-input") }];
+  if (text.startsWith("<user-memory-input>")) return messageEvents("user", tagContent(text, "user-memory-input"), key);
+  return messageEvents("user", text || (partsOf(content).some(({ type }) => type === "image") ? "[image]" : ""), key);
 }

@@ -6,8 +6,8 @@ import { readTraceEvent, readTurn, type TurnEvent } from "../common/turn_reader.
 import type { HostTurns } from "../turn.ts";
 import { promptEvents } from "./transcript_prompt.ts";
 
-/** Only what a person typed counts, so a prompt that a plugin submits for them does not. */
-function ownWords(row: JsonObject, content: Json | undefined): TurnEvent[] {
+/** The prompt in a row, if a person typed it. A prompt that a plugin submitted for them is left out. */
+function typedPrompt(row: JsonObject, content: Json | undefined): TurnEvent[] {
   if (row.isSidechain || (valueAt(row, "origin", "kind") ?? "human") !== "human") return [];
   return promptEvents(row, content, undefined).flatMap((event) =>
     event.kind === "user" ? [{ ...event, kind: "user" }] : []
@@ -20,13 +20,13 @@ function userEvents(row: JsonObject): TurnEvent[] {
     { kind: "result", id: textIn(part.tool_use_id) ?? "", ended: timeOf(row), ok: part.is_error !== true }
   ));
   const isResult = results.length > 0 || "toolUseResult" in row || "sourceToolUseID" in row;
-  // Older versions have no prompt id, and there each prompt starts a turn.
+  // Older versions have no prompt id, so there each prompt's row starts a turn.
   const id = textIn(row.promptId) ?? (isResult || row.isMeta ? undefined : textIn(row.uuid));
   const turn: TurnEvent[] = id ? [{ kind: "turn", id }] : [];
   if (textsOf(content)[0]?.startsWith("[Request interrupted by user")) {
     return [{ kind: "cut short", status: "interrupted" }];
   }
-  return [...turn, ...isResult ? results : ownWords(row, content)];
+  return [...turn, ...isResult ? results : typedPrompt(row, content)];
 }
 
 function assistantEvents(row: JsonObject): TurnEvent[] {
@@ -46,24 +46,23 @@ function assistantEvents(row: JsonObject): TurnEvent[] {
   return [{ kind: "usage", key: `${valueAt(message, "id") ?? row.uuid}`, model, usage }, ...steps];
 }
 
-function events(row: JsonObject): TurnEvent[] {
-  // Before subagents had files, and an `agentId`, their rows were among the parent's.
+function rowEvents(row: JsonObject): TurnEvent[] {
+  // In versions without `agentId`, a subagent's rows are mixed into the parent's file, and are skipped.
   if (row.isCompactSummary || (row.isSidechain && !row.agentId)) return [];
   if (row.type === "user") return userEvents(row);
   if (row.type === "assistant") return assistantEvents(row);
   const queued = row.type === "attachment" && partsOf(row.attachment).find(({ type }) => type === "queued_command");
-  return queued && (queued.commandMode ?? "prompt") === "prompt" ? ownWords(queued, queued.prompt) : [];
+  return queued && (queued.commandMode ?? "prompt") === "prompt" ? typedPrompt(queued, queued.prompt) : [];
 }
 
-/** How to follow Claude Code's turns. */
+/** How to read Claude Code's turns. */
 export default {
   harness: "claude-code",
-
   callField: "claudecode/toolUseId",
   // The payload names the parent's transcript.
   subagentTurn: (transcript, agent) => ({
     transcript: `${transcript.replace(/\.jsonl$/, "")}/subagents/agent-${basename(agent)}.jsonl`,
   }),
   readEvent: (payload) => readTraceEvent(payload, "prompt_id"),
-  readTurn: (transcript, id) => readTurn(transcript, events, id),
+  readTurn: (transcript, id) => readTurn(transcript, rowEvents, id),
 } satisfies HostTurns;

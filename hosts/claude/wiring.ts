@@ -6,21 +6,21 @@ import { shellWord } from "../../home/text.ts";
 import { toolRule } from "../../policy/policy.ts";
 import { EVENT_NAMES } from "../common/hook_tables.ts";
 import { hostFolder } from "../manifest.ts";
-import { type Enforcement, type HostWiring, ruleKey, type Wanted, type WiringInput } from "../wiring.ts";
-import { IGNORED, INSTRUCTIONS } from "./committed_files.ts";
-import { repeatedPolicy } from "./local_policy.ts";
+import { type DesiredItem, type Enforcement, type HostWiring, ruleKey, type WiringInput } from "../wiring.ts";
+import { IGNORE_LINES, INSTRUCTIONS } from "./committed_files.ts";
+import { localPolicy } from "./local_policy.ts";
 import { CLAUDE } from "./manifest.ts";
 
 /** The plugin's name. */
 export const PLUGIN = "agent-kevin";
 
 /**
- * The name of the marketplace in a copy of Kevin. Claude Code keeps one folder for each name, so the user's install
- * has its own: otherwise it and a plugin added from the repository would keep displacing each other.
+ * The marketplace's name in a checkout and in the user's install. Claude Code keeps one folder for each name, so with a
+ * single name the install and a plugin added from the repository would keep replacing each other.
  */
 export const MARKETPLACES = { repository: "kevin", install: "kevin-install" } as const;
 
-/** The user's own settings, which hold in every folder. */
+/** The path of the user's own settings, which apply in every folder. */
 export function userSettingsPath(): string {
   return `${hostFolder(CLAUDE)}/settings.json`;
 }
@@ -29,7 +29,7 @@ function hasUserStatusLine(): boolean {
   try {
     return parseObject(readFile(userSettingsPath()) ?? "", userSettingsPath()).statusLine !== undefined;
   } catch {
-    // Settings that cannot be read may well set one.
+    // Settings that cannot be read or parsed may still set a status line, and Kevin must not override it.
     return true;
   }
 }
@@ -41,14 +41,14 @@ function statusLine({ kevin, settings }: WiringInput): JsonObject {
   return { statusLine: { type: "command", command: `${shellWord(`${kevin}/bin/kevin`)} statusline` } };
 }
 
-/** Launched in a subfolder, the sandbox can write only there, which is not enough for a commit. */
+/** Lets the sandbox write the home's `.git`. Launched in a subfolder, it could otherwise write only that subfolder. */
 function gitAccess({ policy, exists }: WiringInput): JsonObject {
   const git = `${policy.home}/.git`;
   return exists(`${git}/config`) ? { sandbox: { filesystem: { allowWrite: [git] } } } : {};
 }
 
-function wanted(input: WiringInput): Wanted[] {
-  const { defaults, enforced } = repeatedPolicy(input);
+function desiredItems(input: WiringInput): DesiredItem[] {
+  const { defaults, enforced } = localPolicy(input);
   const hooks = fromEntries(input.packHooks.map(({ event, tool, command }) => ({
     kind: "handler",
     path: ["hooks", EVENT_NAMES[event]],
@@ -93,11 +93,12 @@ function enforcement({ policy }: WiringInput): Map<string, Enforcement> {
 /** Claude Code loads Kevin as a plugin that the home's own settings enable. */
 export default {
   sandboxPrograms: { bwrap: "bubblewrap", socat: "socat" },
-  trust: "It asks whether you trust the folder. Say yes, or it ignores the plugin and the rules that grant its tools.",
-  blocks: [],
+  trustAdvice:
+    "It asks whether you trust the folder. Say yes, or it ignores the plugin and the rules that grant its tools.",
+  blockFiles: [],
   pluginFiles: [".claude-plugin/plugin.json", ".claude-plugin/marketplace.json", "hooks/claude.json", "hooks/mod"],
-  committed: [INSTRUCTIONS],
-  ignored: IGNORED,
-  wanted,
+  committedFiles: [INSTRUCTIONS],
+  ignoreLines: IGNORE_LINES,
+  desiredItems,
   enforcement,
 } satisfies HostWiring;

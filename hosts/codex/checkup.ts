@@ -6,7 +6,7 @@ import { isObject, type JsonObject, parseObject, valueAt } from "../../home/json
 import { canonical } from "../../home/merge/entries.ts";
 import { parseToml } from "../../home/merge/toml_text.ts";
 import { counted, shellWord } from "../../home/text.ts";
-import { type Finding, finding, type HostCheckup, type Launch } from "../checkup.ts";
+import { type CheckupFinding, finding, type HostCheckup, type HostCommand } from "../checkup.ts";
 import { handlersOf, isRefusal, trialPayload, userLevelFinding } from "../common/hook_tables.ts";
 import { writeRows } from "../common/jsonl.ts";
 import { hostFolder } from "../manifest.ts";
@@ -14,23 +14,23 @@ import { CODEX, CONFIG, HOOKS } from "./manifest.ts";
 import { PROFILE } from "./projection/paths.ts";
 import { SERVER } from "./projection/tools.ts";
 
-function read(path: string): JsonObject {
+function readConfigFile(path: string): JsonObject {
   return (path.endsWith(".toml") ? parseToml : parseObject)(readFile(path) ?? "", path);
 }
 
-function isKevins(handler: JsonObject, command = ""): boolean {
+function isKevinHook(handler: JsonObject, command = ""): boolean {
   return new RegExp(`/bin/kevin'? ${command}`).test(String(handler.command));
 }
 
-/** How many of Kevin's hooks Codex would skip. It keys trust on a handler's position and hashes its settings. */
-async function untrustedHooks(root: string, config: JsonObject): Promise<number> {
-  const { hooks } = read(join(root, HOOKS));
+/** Counts the hooks of Kevin's that Codex would skip. Codex stores trust as a hash under each handler's position. */
+async function countUntrustedHooks(root: string, config: JsonObject): Promise<number> {
+  const { hooks } = readConfigFile(join(root, HOOKS));
   let count = 0;
   for (const [event, groups] of Object.entries(isObject(hooks) ? hooks : {})) {
     const name = event.replace(/(?<=.)[A-Z]/g, "_$&").toLowerCase();
     for (const [at, group] of [groups].flat().entries()) {
       for (const [index, handler] of [valueAt(group, "hooks")].flat().entries()) {
-        if (!isObject(handler) || !isKevins(handler)) continue;
+        if (!isObject(handler) || !isKevinHook(handler)) continue;
         const hashed = {
           event_name: name,
           matcher: valueAt(group, "matcher"),
@@ -45,15 +45,13 @@ async function untrustedHooks(root: string, config: JsonObject): Promise<number>
   return count;
 }
 
-async function inspect(root: string): Promise<Finding[]> {
-  const [configPath, hooksPath] = ["config.toml", "hooks.json"].map((name) => join(hostFolder(CODEX), name)) as [
-    string,
-    string,
-  ];
-  const config = read(configPath);
+async function inspect(root: string): Promise<CheckupFinding[]> {
+  const configPath = join(hostFolder(CODEX), "config.toml");
+  const hooksPath = join(hostFolder(CODEX), "hooks.json");
+  const config = readConfigFile(configPath);
   const start = `Run \`cd ${shellWord(root)} && codex\``;
   const isTrusted = valueAt(config, "projects", root, "trust_level") === "trusted";
-  const untrusted = await untrustedHooks(root, config);
+  const untrusted = await countUntrustedHooks(root, config);
   return [
     finding(
       "project trust",
@@ -66,23 +64,25 @@ async function inspect(root: string): Promise<Finding[]> {
       `${start}, and choose "Trust all and continue".`,
     ),
     userLevelFinding("user-level config", configPath, config, valueAt(config, "shell_environment_policy", "set")),
-    userLevelFinding("user-level hooks", hooksPath, read(hooksPath), {}),
+    userLevelFinding("user-level hooks", hooksPath, readConfigFile(hooksPath), {}),
   ];
 }
 
-/** How to look at Codex's set-up. */
+/** How the doctor checks Codex. */
 export default {
   minimumVersion: "0.177.0",
   inspect,
-  hook(root, trial): Launch & { payload: JsonObject } {
+  hook(root, trial): HostCommand & { payload: JsonObject } {
     const { event, payload } = trialPayload(root, trial);
-    const handler = handlersOf(read(join(root, HOOKS)), event).find((handler) => isKevins(handler, trial.hook));
+    const handler = handlersOf(readConfigFile(join(root, HOOKS)), event).find((handler) =>
+      isKevinHook(handler, trial.hook)
+    );
     if (!handler) throw new KevinError(`${HOOKS} has no ${trial.hook} hook.`);
     return { argv: ["sh", "-c", String(handler.command)], env: {}, payload };
   },
   isRefusal,
-  server(root): Launch {
-    const server = valueAt(read(join(root, CONFIG)), "mcp_servers", SERVER);
+  server(root): HostCommand {
+    const server = valueAt(readConfigFile(join(root, CONFIG)), "mcp_servers", SERVER);
     if (!isObject(server)) throw new KevinError(`${CONFIG} has no ${SERVER} server.`);
     return {
       argv: [server.command, server.args ?? []].flat().map(String),

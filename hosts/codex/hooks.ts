@@ -1,11 +1,11 @@
 import type { JsonObject } from "../../home/json.ts";
 import type { ToolCall } from "../../policy/guard/call.ts";
 import { patchedPaths } from "../../policy/guard/patch.ts";
-import { callFolder, COMMON_HOOKS, requiredText } from "../common/hook_protocol.ts";
+import { COMMON_HOOKS, requiredText, workingDirectory } from "../common/hook_protocol.ts";
 import type { HostHooks } from "../hooks.ts";
 
 function readToolCall(payload: JsonObject, home: string): ToolCall {
-  const [tool, cwd] = [requiredText(payload, "tool_name"), callFolder(payload, home)];
+  const [tool, cwd] = [requiredText(payload, "tool_name"), workingDirectory(payload, home)];
   if (/^mcp__(?!kevin__)/.test(tool)) return { kind: "outside tool", tool };
   if (tool !== "Bash" && tool !== "apply_patch") return { kind: "other" };
   const command = requiredText(payload, "tool_input", "command");

@@ -7,23 +7,23 @@ import { SERVER } from "./projection/tools.ts";
 
 type Hook = [event: string, command: string, settings: JsonObject, matcher?: string];
 
-const GUARD = { timeout: 30, onFailure: "block" };
+const GUARD_SETTINGS = { timeout: 30, onFailure: "block" };
 
-const CORE: Hook[] = [
-  // The briefing bounds itself, and carries the identity stack, which is more than Codex's default limit.
+const CORE_HOOKS: Hook[] = [
+  // Session start limits its own size. It includes the identity files, which exceed Codex's default limit.
   ["SessionStart", "session-start", { timeout: 60, additionalContextLimit: 0 }],
-  ["PreToolUse", "guard", GUARD, "Bash|apply_patch"],
+  ["PreToolUse", "guard", GUARD_SETTINGS, "Bash|apply_patch"],
   ["Stop", "session-capture", { timeout: 30 }],
   ["PreCompact", "session-capture", { timeout: 30 }],
-  // The most that Codex allows this event.
+  // This is the longest timeout that Codex allows for this event.
   ["SessionEnd", "session-capture", { timeout: 3 }],
 ];
 
-/** The entries of `hooks.json`. A command names no version, since Codex withdraws trust when its text changes. */
+/** The entries of `hooks.json`. Commands hold no version number, because Codex stops trusting one that changes. */
 export function hooksFile({ kevin, policy, packHooks }: WiringInput, guardsMcp: boolean): JsonObject {
   const hooks: Hook[] = [
-    ...CORE,
-    ...guardsMcp ? [["PreToolUse", "guard", GUARD, "mcp__.*"] satisfies Hook] : [],
+    ...CORE_HOOKS,
+    ...guardsMcp ? [["PreToolUse", "guard", GUARD_SETTINGS, "mcp__.*"] satisfies Hook] : [],
     ...packHooks.map((
       { event, command, tool },
     ): Hook => [EVENT_NAMES[event], command, { timeout: 30 }, tool && `mcp__${SERVER}__${tool}`]),

@@ -24,12 +24,12 @@ export const CODEX: HostManifest = {
   skillFolder: ".agents/skills",
   skillPrefix: "$",
   instructionFiles: ["AGENTS.md", "AGENTS.override.md"],
-  // Codex follows no imports, and from a subfolder it drops the manual too.
+  // Codex follows no imports, and launched in a subfolder it does not load the manual either.
   unloadedFiles: {
     atRoot: [...IDENTITY_STACK, ...INDEXES],
     inSubfolder: [...IDENTITY_STACK, LAYOUT.manual, ...INDEXES],
   },
-  // The wiring lifts Codex's own limit, with `additionalContextLimit: 0`. This one is Kevin's.
+  // This limit is Kevin's own. The wiring turns Codex's limit off with `additionalContextLimit: 0`.
   contextLimit: 80_000,
   settingsCommands: { programs: ["codex"], groups: ["config", "mcp", "plugin", "plugins", "features"] },
   // Codex treats a hook's `ask` as a failure of the hook.

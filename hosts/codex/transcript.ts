@@ -1,11 +1,11 @@
-/** Codex's rollouts: paginated, legacy, and the first ones, whose rows have no envelope. @module */
+/** Reads Codex's transcripts ("rollouts"): paginated, legacy, and the earliest, with no row envelopes. @module */
 import { isObject, type JsonObject, valueAt } from "../../home/json.ts";
 import { textIn } from "../../home/json_value.ts";
 import { jsonlFiles } from "../common/jsonl.ts";
-import { partsOf, said, textsOf, timeOf } from "../common/messages.ts";
+import { messageEvents, partsOf, textsOf, timeOf } from "../common/messages.ts";
 import type { Head, Said, TranscriptEvent, TranscriptFormat } from "../transcript.ts";
 import { CODEX } from "./manifest.ts";
-import { copiedRows } from "./transcript_fork.ts";
+import { copiedRowDetector } from "./transcript_fork.ts";
 import { workEvents } from "./transcript_work.ts";
 
 const ENVELOPES = ["session_meta", "event_msg", "response_item", "turn_context"];
@@ -19,13 +19,13 @@ const INJECTED =
   /^\s*(?:<(?:user_instructions|environment_context|skill|turn_aborted|hook_prompt|user_shell_command|user_action|subagent_notification)[ >]|# AGENTS\.md instructions for )/;
 const AFTER_EDITOR_CONTEXT = "\n## My request for Codex:\n";
 
-/** A row without its envelopes. */
+/** The item inside a row's envelopes. */
 function itemOf(row: JsonObject): JsonObject {
   const payload = isObject(row.payload) ? row.payload : row;
   return payload.type === "item_completed" && isObject(payload.item) ? payload.item : payload;
 }
 
-function head(rows: Iterable<JsonObject>, name: string): Head {
+function readHeader(rows: Iterable<JsonObject>, name: string): Head {
   const found: Head = { isSubagent: false };
   for (const row of rows) {
     const item = itemOf(row);
@@ -41,21 +41,21 @@ function head(rows: Iterable<JsonObject>, name: string): Head {
   return { ...found, id: found.id ?? /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/.exec(name)?.[0] };
 }
 
-function spoken(kind: Said["kind"], item: JsonObject, mayBeInjected: boolean): Said[] {
+function messageOfItem(kind: Said["kind"], item: JsonObject, mayBeInjected: boolean): Said[] {
   const content = item.content ?? item.message ?? item.text;
-  if (kind === "assistant") return said(kind, textsOf(content).join("\n\n"));
+  if (kind === "assistant") return messageEvents(kind, textsOf(content).join("\n\n"));
   const text = textsOf(content).filter((part) => !(mayBeInjected && INJECTED.test(part))).join("\n\n");
   const request = /^\s*# (?:Context from my IDE|Files mentioned)/.test(text) ? text.indexOf(AFTER_EDITOR_CONTEXT) : -1;
   const hasImage = partsOf(content).some(({ type }) => /image/i.test(textIn(type) ?? ""));
-  return said(
+  return messageEvents(
     kind,
     request >= 0 ? text.slice(request + AFTER_EDITOR_CONTEXT.length) : text || (hasImage ? "[image]" : ""),
   );
 }
 
 /**
- * Whether the turns are in events. The model's own messages repeat them, among injected context and summaries, and
- * count only in a rollout that has no such events.
+ * Whether a rollout records its turns in `event_msg` rows. The model's `message` items repeat those turns, mixed with
+ * injected context and summaries, so they are read only when it does not.
  */
 function hasTurnEvents(rows: Iterable<JsonObject>): boolean {
   let [hasEvents, hasReply] = [false, false];
@@ -68,26 +68,28 @@ function hasTurnEvents(rows: Iterable<JsonObject>): boolean {
   return hasEvents && !hasReply;
 }
 
-function events(row: JsonObject, inEvents: boolean): TranscriptEvent[] {
+function rowEvents(row: JsonObject, usesTurnEvents: boolean): TranscriptEvent[] {
   if (!["event_msg", "response_item", itemOf(row).type].includes(row.type)) return [];
   const item = itemOf(row);
   const speaker = row.type === "event_msg" ? SPEAKERS.get(item.type) : undefined;
-  if (speaker) return spoken(speaker, item, item.type === "user_message");
+  if (speaker) return messageOfItem(speaker, item, item.type === "user_message");
   if (item.type !== "message") return workEvents(item);
   const skill = item.role === "user" && /^<skill>\s*<name>(?:[^<:]*:)?([^<]+)/.exec(textsOf(item.content)[0] ?? "");
   if (skill) return [{ kind: "skill", subject: skill[1]! }];
-  return !inEvents && (item.role === "user" || item.role === "assistant") ? spoken(item.role, item, true) : [];
+  return !usesTurnEvents && (item.role === "user" || item.role === "assistant")
+    ? messageOfItem(item.role, item, true)
+    : [];
 }
 
-/** Codex's adapter. */
+/** Codex's transcript format. */
 export default {
   recognises: (row) =>
     ENVELOPES.some((type) => type === row.type) || "record_type" in row || (row.type === "message" && "role" in row),
-  head,
+  head: readHeader,
   reader(rows): (row: JsonObject) => TranscriptEvent[] {
-    const inEvents = hasTurnEvents(rows);
-    const isCopy = copiedRows();
-    return (row) => isCopy(row) ? [] : events(row, inEvents);
+    const usesTurnEvents = hasTurnEvents(rows);
+    const isCopy = copiedRowDetector();
+    return (row) => isCopy(row) ? [] : rowEvents(row, usesTurnEvents);
   },
   timeOf,
   ...jsonlFiles(CODEX, (_, depth) => depth <= 3),

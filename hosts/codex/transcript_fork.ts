@@ -2,16 +2,17 @@ import { type JsonObject, valueAt } from "../../home/json.ts";
 import { textIn } from "../../home/json_value.ts";
 import { timeOf } from "../common/messages.ts";
 
-/** The copy is written in one burst. After a longer pause the rows are the fork's own. */
+/** Codex writes the copied rows in one burst. After a longer pause than this, the rows are the fork's own. */
 const BURST_MS = 1000;
-/** These ids sort by the time at which they were made. */
+/** Version 7 UUIDs sort by creation time. */
 const UUID_V7 = /^[\da-f]{8}-[\da-f]{4}-7/;
 
 /**
- * Tells, of each row in order, whether it is a copy. A fork of a legacy rollout begins with its parent's rows under
- * new times, and keeps them when it is migrated. Read from its middle, a rollout has no copies.
+ * Makes a function that takes each row in order and says whether it was copied from a parent. A fork of a legacy
+ * rollout starts with its parent's rows under new timestamps, and keeps them when it is migrated. If the first row
+ * given is not the file's first, no row counts as copied.
  */
-export function copiedRows(): (row: JsonObject) => boolean {
+export function copiedRowDetector(): (row: JsonObject) => boolean {
   let fork: { id: string; time: number; isCopying: boolean } | undefined;
   let isFirst = true;
   return (row) => {
@@ -22,10 +23,10 @@ export function copiedRows(): (row: JsonObject) => boolean {
     const time = timeOf(row) ?? fork.time;
     const turn = field("type") === "task_started" ? field("turn_id") : "";
     const isOwn = time - fork.time > BURST_MS || (UUID_V7.test(turn) && turn > fork.id);
-    const isParents = row.type === "session_meta"
+    const isFromParent = row.type === "session_meta"
       ? field("id") !== fork.id
       : UUID_V7.test(turn) || turn.startsWith("rollout-");
-    fork = isOwn ? undefined : { id: fork.id, time, isCopying: fork.isCopying || isParents };
+    fork = isOwn ? undefined : { id: fork.id, time, isCopying: fork.isCopying || isFromParent };
     return fork?.isCopying ?? false;
   };
 }

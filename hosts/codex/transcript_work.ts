@@ -1,11 +1,11 @@
-/** The work in a Codex rollout: finished items in current versions, calls and their outputs in older ones. @module */
+/** Reads the work in a rollout: finished items in current versions, calls and outputs in older ones. @module */
 import { isObject, type Json, type JsonObject, valueAt } from "../../home/json.ts";
 import { textIn } from "../../home/json_value.ts";
 import { textsOf } from "../common/messages.ts";
 import type { Did, TranscriptEvent } from "../transcript.ts";
 
-const SHELLS = ["shell", "shell_command", "exec_command", "container.exec"];
-/** Code mode's wrapper, whose inner calls are told by themselves, and tools that only wait or plan. */
+const SHELL_TOOLS = ["shell", "shell_command", "exec_command", "container.exec"];
+/** Tools that do not count as work. They only wait, plan or look, or wrap calls that have their own rows. */
 const NOT_WORK = /^(?:exec|wait|wait_agent|close_agent|write_stdin|update_plan|view_image|tool_search)$/;
 const FAILED_OUTPUT =
   /^(?:Exit code: -?[1-9]|(?:Chunk ID|Wall time).*\n(?:Wall time.*\n)?Process exited with code -?[1-9]|(?:exec_command|apply_patch)[\w ]* failed|failed |exec command rejected|patch rejected)/;
@@ -16,7 +16,7 @@ function commandLine(command: Json | undefined): string {
   return words.length === 3 && /^-l?c$/.test(words[1]!) ? words[2]! : words.join(" ");
 }
 
-function parsed(text: Json | undefined): Json | undefined {
+function parseIfText(text: Json | undefined): Json | undefined {
   try {
     return typeof text === "string" ? JSON.parse(text) : text;
   } catch {
@@ -24,7 +24,7 @@ function parsed(text: Json | undefined): Json | undefined {
   }
 }
 
-function patched(patch: string): Did[] {
+function patchEvents(patch: string): Did[] {
   const files = [...patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm)];
   return files.map(([, subject]) => ({ kind: "changed", subject: subject! }));
 }
@@ -35,13 +35,13 @@ function mcpCall(server: string, tool: string): Did {
     : { kind: "used", subject: `${server}.${tool}` };
 }
 
-function called({ name, namespace, input, action, arguments: given }: JsonObject): Did[] {
+function callEvents({ name, namespace, input, action, arguments: given }: JsonObject): Did[] {
   const tool = textIn(name) ?? "shell";
-  const fields = action ?? parsed(given ?? input);
-  if (tool === "apply_patch") return patched(textIn(valueAt(fields, "input")) ?? textIn(input) ?? "");
-  if (SHELLS.includes(tool)) {
+  const fields = action ?? parseIfText(given ?? input);
+  if (tool === "apply_patch") return patchEvents(textIn(valueAt(fields, "input")) ?? textIn(input) ?? "");
+  if (SHELL_TOOLS.includes(tool)) {
     const subject = commandLine(valueAt(fields, "cmd") ?? valueAt(fields, "command"));
-    return subject.startsWith("apply_patch") ? patched(subject) : [{ kind: "ran", subject }];
+    return subject.startsWith("apply_patch") ? patchEvents(subject) : [{ kind: "ran", subject }];
   }
   const [, server, inner] = /^(?:mcp__)?(.+?)_{2,4}(.+)$/.exec(textIn(namespace) ? `${namespace}__${tool}` : tool) ??
     [];
@@ -49,7 +49,7 @@ function called({ name, namespace, input, action, arguments: given }: JsonObject
   return NOT_WORK.test(tool) ? [] : [{ kind: "used", subject: tool }];
 }
 
-function finished(item: JsonObject): Did[] {
+function finishedItemEvents(item: JsonObject): Did[] {
   if (item.type === "CommandExecution") {
     return [{ kind: item.source === "user_shell" ? "typed" : "ran", subject: commandLine(item.command) }];
   }
@@ -61,17 +61,17 @@ function finished(item: JsonObject): Did[] {
 function outputFailed(output: Json | undefined): boolean {
   const text = textsOf(output)[0] ?? "";
   return text.startsWith('{"output"')
-    ? Boolean(valueAt(parsed(text), "metadata", "exit_code"))
+    ? Boolean(valueAt(parseIfText(text), "metadata", "exit_code"))
     : FAILED_OUTPUT.test(text);
 }
 
-/** The work that a row's payload, or a finished item, tells of. */
+/** The work events in a row's payload or a finished item. */
 export function workEvents(item: JsonObject): TranscriptEvent[] {
   const call = textIn(item.call_id) ?? textIn(item.id) ?? "";
   const type = textIn(item.type) ?? "";
-  const work = /^(?:function|custom_tool|local_shell)_call$/.test(type) ? called(item) : finished(item);
+  const work = /^(?:function|custom_tool|local_shell)_call$/.test(type) ? callEvents(item) : finishedItemEvents(item);
   const hasFailed = type.endsWith("_call_output")
     ? outputFailed(item.output)
     : item.status === "failed" || item.status === "declined" || item.success === false || Boolean(item.exit_code);
-  return [...work.map((did) => ({ ...did, call })), ...hasFailed ? [{ kind: "failed", call } as const] : []];
+  return [...work.map((event) => ({ ...event, call })), ...hasFailed ? [{ kind: "failed", call } as const] : []];
 }

@@ -21,7 +21,7 @@ function toolEvents({ item, started_at_ms, completed_at_ms }: JsonObject): TurnE
   return [{ kind: "tool", id: `${item.id}`, name, started, ended, ok }];
 }
 
-function events(row: JsonObject): TurnEvent[] {
+function rowEvents(row: JsonObject): TurnEvent[] {
   const { type, payload } = row;
   if (!isObject(payload)) return [];
   if (type === "token_usage_record") {
@@ -32,21 +32,20 @@ function events(row: JsonObject): TurnEvent[] {
   if (type !== "event_msg") return [];
   if (payload.type === "turn_aborted") return [{ kind: "cut short", status: "interrupted" }];
   const id = textIn(payload.turn_id);
-  const said = transcripts.reader([])(row).flatMap((event) => "text" in event ? [event as TurnEvent] : []);
+  const messages = transcripts.reader([])(row).flatMap((event) => "text" in event ? [event as TurnEvent] : []);
   return [
     ...id ? [{ kind: "turn", id, root: textIn(payload.root_turn_id) } as const] : [],
-    ...said,
+    ...messages,
     ...toolEvents(payload),
   ];
 }
 
-/** How to follow Codex's turns. */
+/** How to read Codex's turns. */
 export default {
   harness: "codex",
-
   callField: "callId",
   // The payload names the subagent's own rollout and turn.
   subagentTurn: (transcript, _, turn) => ({ transcript, turn }),
   readEvent: (payload) => readTraceEvent(payload, "turn_id"),
-  readTurn: (transcript, id) => readTurn(transcript, events, id),
+  readTurn: (transcript, id) => readTurn(transcript, rowEvents, id),
 } satisfies HostTurns;

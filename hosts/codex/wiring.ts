@@ -2,7 +2,7 @@ import type { JsonObject } from "../../home/json.ts";
 import { entriesOf, fromEntries } from "../../home/merge/entries.ts";
 import { isCredential } from "../../home/redaction/credential.ts";
 import { FOLDER_VARIABLES } from "../mod.ts";
-import type { Enforcement, HostWiring, Wanted, WiringInput } from "../wiring.ts";
+import type { DesiredItem, Enforcement, HostWiring, WiringInput } from "../wiring.ts";
 import { hooksFile } from "./hooks_file.ts";
 import { CONFIG, HOOKS } from "./manifest.ts";
 import { projectCommands } from "./projection/commands.ts";
@@ -10,7 +10,7 @@ import { projectPaths } from "./projection/paths.ts";
 import { projectTools, SERVER } from "./projection/tools.ts";
 
 /** Where the generated command rules live. */
-export const RULES = ".codex/rules/kevin.rules";
+const RULES = ".codex/rules/kevin.rules";
 
 const DEFAULTS: JsonObject = {
   approval_policy: "on-request",
@@ -20,7 +20,7 @@ const DEFAULTS: JsonObject = {
   memories: { use_memories: false, generate_memories: false },
   analytics: { enabled: false },
   feedback: { enabled: false },
-  // Keeps inherited variables named like keys and tokens out of the agent's shell.
+  // This keeps inherited variables that are named like keys and tokens out of the agent's shell.
   shell_environment_policy: { ignore_default_excludes: false },
 };
 
@@ -33,23 +33,18 @@ function serverAndShell({ kevin, policy, searchPath }: WiringInput): JsonObject 
     mcp_servers: {
       [SERVER]: {
         command: `${kevin}/dist/deno`,
-        // It has no `cwd`: by the launch folder, `bin/kevin` tells when this file has been copied to another home.
+        // The server sets no `cwd`, because `bin/kevin` needs the launch folder to notice that the home was copied.
         args: ["task", "--quiet", "--config", `${kevin}/dist/deno.json`, "mcp", `--home=${policy.home}`],
         // Otherwise a slow server misses the first turn, and a broken one goes unnoticed.
         required: true,
-        env_vars: [
-          ...FOLDER_VARIABLES,
-          "XDG_STATE_HOME",
-          "XDG_CONFIG_HOME",
-          "DENO_DIR",
-        ],
+        env_vars: [...FOLDER_VARIABLES, "XDG_STATE_HOME", "XDG_CONFIG_HOME", "DENO_DIR"],
         env,
       },
     },
   };
 }
 
-function wanted(input: WiringInput): Wanted[] {
+function desiredItems(input: WiringInput): DesiredItem[] {
   const [paths, commands, tools] = [projectPaths(input), projectCommands(input.policy), projectTools(input)];
   const parts = [serverAndShell(input), paths.config, commands.config, tools.config];
   return [
@@ -61,8 +56,8 @@ function wanted(input: WiringInput): Wanted[] {
     },
     { kind: "settings", path: HOOKS, enforced: hooksFile(input, tools.needsGuard) },
     { kind: "block", path: RULES, text: commands.lines.join("\n") },
-    // A plugin's or a linked skill is `$agent-kevin:sync`; only a copy answers to `$sync`.
-    ...[...input.skills].map(([path, text]): Wanted => ({
+    // Skills are copied, because Codex calls a plugin's or a symlinked skill `$agent-kevin:sync`, not `$sync`.
+    ...[...input.skills].map(([path, text]): DesiredItem => ({
       kind: "template",
       path: `.agents/skills/${path}`,
       text,
@@ -80,11 +75,11 @@ function enforcement(input: WiringInput): Map<string, Enforcement> {
 /** Codex's files are all generated from the home's settings. */
 export default {
   sandboxPrograms: {},
-  trust: 'It asks whether you trust the folder, then shows "Hooks need review". Trust both: ' +
+  trustAdvice: 'It asks whether you trust the folder, then shows "Hooks need review". Trust both: ' +
     "until you do, nothing is captured and your secrets are readable.",
-  blocks: [RULES],
+  blockFiles: [RULES],
   pluginFiles: [".codex-plugin"],
-  committed: [],
-  wanted,
+  committedFiles: [],
+  desiredItems,
   enforcement,
 } satisfies HostWiring;

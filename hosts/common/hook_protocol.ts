@@ -5,22 +5,22 @@ import { type JsonObject, valueAt } from "../../home/json.ts";
 import { textIn } from "../../home/json_value.ts";
 import type { CaptureRequest, HostHooks } from "../hooks.ts";
 
-/** The text at a path of keys in a payload, which must be there. */
+/** The string at a path of keys in a payload. Throws when it is missing. */
 export function requiredText(payload: JsonObject, ...keys: string[]): string {
   const value = valueAt(payload, ...keys);
   if (typeof value !== "string") throw new KevinError(`The host's payload has no text in ${keys.join(".")}.`);
   return value;
 }
 
-/** The folder that a call runs in. */
-export function callFolder(payload: JsonObject, home: string): string {
+/** The working directory of a tool call. */
+export function workingDirectory(payload: JsonObject, home: string): string {
   return resolve(home, typeof payload.cwd === "string" ? payload.cwd : ".");
 }
 
-/** The parts of the protocol that are the same on both. */
+/** The parts of the protocol that Claude Code and Codex share. */
 export const COMMON_HOOKS: Omit<HostHooks, "readToolCall"> = {
   sessionOf: (payload) => textIn(payload.session_id),
-  // Codex runs the call if this has any other key.
+  // Codex ignores the refusal and runs the call if this reply has any other key.
   refusalReply: ({ decision, reason }) => ({
     hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: decision, permissionDecisionReason: reason },
   }),

@@ -1,10 +1,10 @@
-/** The tables of hooks that Claude Code and Codex both read, as wiring writes them and the doctor checks them. @module */
+/** Code for the `hooks` table, which has the same shape in Claude Code's and Codex's settings. @module */
 import { isObject, type JsonObject } from "../../home/json_value.ts";
 import type { Ran } from "../../home/run_program.ts";
-import { type Finding, finding, type HookTrial } from "../checkup.ts";
+import { type CheckupFinding, finding, type HookTrial } from "../checkup.ts";
 import type { HookEvent } from "../hooks.ts";
 
-/** The name of each event in those tables. */
+/** The name of each event in a `hooks` table. */
 export const EVENT_NAMES: Record<HookEvent, string> = {
   "session start": "SessionStart",
   "before tool": "PreToolUse",
@@ -26,12 +26,12 @@ export function trialPayload(root: string, trial: HookTrial): { event: string; p
   };
 }
 
-/** Whether the host would block a call after the guard ended like this. */
+/** Whether the host would block a call, given the guard's exit status and output. */
 export function isRefusal({ code, stdout }: Ran): boolean {
   return code === 2 || stdout.includes('"deny"');
 }
 
-/** The handlers of an event in a hooks table, which has the same shape on both hosts. */
+/** The handlers in a file's `hooks` table, for one event or for all of them. */
 export function handlersOf(file: JsonObject, event?: string): JsonObject[] {
   const objects = (list: unknown): JsonObject[] => Array.isArray(list) ? list.filter(isObject) : [];
   const table = isObject(file.hooks) ? file.hooks : {};
@@ -39,8 +39,8 @@ export function handlersOf(file: JsonObject, event?: string): JsonObject[] {
   return groups.flatMap((group) => objects(group.hooks));
 }
 
-/** The check that a host's user-level files tie no folder to one home. `path` is for the message. */
-export function userLevelFinding(name: string, path: string, hooks: JsonObject, env: unknown): Finding {
+/** Checks that a user-level file has no hook or variable that would apply one home in every folder. */
+export function userLevelFinding(name: string, path: string, hooks: JsonObject, env: unknown): CheckupFinding {
   const captures = handlersOf(hooks).some((handler) => /kevin.*session-(capture|start)/.test(JSON.stringify(handler)));
   const variable = Object.keys(isObject(env) ? env : {}).find((key) => /^(KEVIN|AGENT)_HOME$/.test(key));
   const found = [captures && "Kevin's memory hooks", variable].filter(Boolean).join(" and ");

@@ -1,4 +1,4 @@
-/** Transcripts that are files of one JSON object a line. They are read in bounded memory from any position. @module */
+/** Reads JSON Lines transcripts from any byte offset, in bounded memory. @module */
 import { entries, replaceFile, stat } from "../../home/disk.ts";
 import { isObject, type JsonObject } from "../../home/json.ts";
 import { type HostManifest, transcriptFolders } from "../manifest.ts";
@@ -13,8 +13,8 @@ import {
 /** The longest line that is read. The longest real ones, which hold images, are a tenth of this. */
 const MAX_LINE_BYTES = 128 * 1024 * 1024;
 
-const FIRST_READ = 32 * 1024;
-const USUAL_READ = 512 * 1024;
+const FIRST_READ_BYTES = 32 * 1024;
+const USUAL_READ_BYTES = 512 * 1024;
 const NEWLINE = 10;
 
 const decoder = new TextDecoder();
@@ -29,9 +29,9 @@ function parseLine(bytes: Uint8Array, start: number): Line {
   }
 }
 
-/** The lines from a position on, less blank ones and a last one that the host is still writing. */
-export function* linesOf(file: Deno.FsFile, from = 0): Generator<Line> {
-  let buffer = new Uint8Array(FIRST_READ);
+/** The lines from a byte offset on. It skips blank lines, and a last line that the host is still writing. */
+export function* readJsonLines(file: Deno.FsFile, from = 0): Generator<Line> {
+  let buffer = new Uint8Array(FIRST_READ_BYTES);
   // The buffer holds `held` bytes of an unfinished line, which begins at `from`.
   let held = 0;
   let isTooLong = false;
@@ -49,7 +49,7 @@ export function* linesOf(file: Deno.FsFile, from = 0): Generator<Line> {
     if (filled.length - start >= MAX_LINE_BYTES) [start, isTooLong] = [filled.length, true];
     from += start;
     held = filled.length - start;
-    if (buffer.length < USUAL_READ || held === buffer.length) buffer = new Uint8Array(buffer.length * 2);
+    if (buffer.length < USUAL_READ_BYTES || held === buffer.length) buffer = new Uint8Array(buffer.length * 2);
     buffer.set(filled.subarray(start));
   }
   const last = isTooLong ? undefined : parseLine(buffer.subarray(0, held), from);
@@ -60,7 +60,7 @@ function openFile(path: string): Deno.FsFile {
   const refuse = (reason: string): TranscriptError => new TranscriptError(`Cannot read ${path}: ${reason}.`);
   if (path.endsWith(".zst")) throw refuse("it is compressed. Unpack it with `zstd -d`, then run `kevin import`");
   try {
-    // Opening a pipe would wait for ever.
+    // Opening a named pipe would block for ever.
     if (!Deno.statSync(path).isFile) throw refuse("it is not a file");
     return Deno.openSync(path);
   } catch (error) {
@@ -70,7 +70,7 @@ function openFile(path: string): Deno.FsFile {
   }
 }
 
-/** Writes rows as a transcript, and gives its path. */
+/** Writes rows as a transcript, and returns its path. */
 export function writeRows(path: string, rows: JsonObject[]): string {
   replaceFile(path, rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
   return path;
@@ -105,7 +105,7 @@ export function jsonlFiles(
     open(path): OpenTranscript {
       const file = openFile(path);
       return {
-        lines: (from) => linesOf(file, from),
+        lines: (from) => readJsonLines(file, from),
         modified: file.statSync().mtime?.getTime(),
         [Symbol.dispose]: () => file.close(),
       };

@@ -1,4 +1,4 @@
-/** The messages in a transcript, in the shapes that the model vendors share. @module */
+/** Reads message content in the shapes that Anthropic's and OpenAI's formats share. @module */
 import { isObject, type Json, type JsonObject, textIn } from "../../home/json_value.ts";
 import type { Said } from "../transcript.ts";
 
@@ -15,12 +15,12 @@ export function textsOf(content: Json | undefined): string[] {
   return partsOf(content).filter(isText).flatMap(({ text }) => textIn(text) ?? []);
 }
 
-/** A message as events: none when it is blank. */
-export function said(kind: Said["kind"], text: string, key?: string): Said[] {
+/** A list of one message event, or an empty list when the text is blank. */
+export function messageEvents(kind: Said["kind"], text: string, key?: string): Said[] {
   return /\S/.test(text) ? [{ kind, text, key }] : [];
 }
 
-/** A row's time in milliseconds, if it has a believable one. */
+/** A row's timestamp in milliseconds, or `undefined` when it is missing or out of range. */
 export function timeOf({ timestamp }: JsonObject): number | undefined {
   const inMs = (count: number): number => count < 1e11 ? count * 1000 : count;
   const time = typeof timestamp === "number" ? inMs(timestamp) : Date.parse(textIn(timestamp) ?? "");

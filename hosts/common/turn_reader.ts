@@ -1,29 +1,29 @@
-/** Follows turns on a host that has Claude Code's hook protocol and `.jsonl` transcripts. @module */
+/** Reads turns for tracing, on a host that has Claude Code's hook protocol and `.jsonl` transcripts. @module */
 import { ifPresent } from "../../home/disk.ts";
 import { type JsonObject, textIn } from "../../home/json_value.ts";
 import type { ToolUse, TraceEvent, Turn, Usage } from "../turn.ts";
-import { linesOf } from "./jsonl.ts";
+import { readJsonLines } from "./jsonl.ts";
 import { timeOf } from "./messages.ts";
 
-/** What a row can say of a turn. */
+/** What one row of a transcript adds to a turn. */
 export type TurnEvent =
-  /** This row and those after it belong to a turn. `root` is the user's turn, where a subagent has an id of its own. */
+  /** This row and the next ones belong to turn `id`. In a subagent's turn, `root` is the id of the user's turn. */
   | { kind: "turn"; id: string; root?: string }
   | { kind: "user"; text: string }
   | { kind: "assistant"; text: string }
   | ToolUse
   | { kind: "result"; id: string; ended?: number; ok: boolean }
-  /** Rows of one reply repeat its usage under one key. */
+  /** Each row of a reply repeats the reply's usage, so `key` identifies the reply and it is counted once. */
   | { kind: "usage"; key: string; model?: string; usage: Usage }
   | { kind: "cut short"; status: "interrupted" | "failed" };
 
-/** One host's reading of a row. */
-export type TurnEvents = (row: JsonObject) => TurnEvent[];
+/** Turns one row of a host's transcript into events. */
+type RowReader = (row: JsonObject) => TurnEvent[];
 
-const FIRST_WINDOW = 512 * 1024;
-const MAX_WINDOW = 32 * 1024 * 1024;
+const FIRST_WINDOW_BYTES = 512 * 1024;
+const MAX_WINDOW_BYTES = 32 * 1024 * 1024;
 
-function apply(turn: Turn, event: Exclude<TurnEvent, { kind: "turn" }>): void {
+function applyEvent(turn: Turn, event: Exclude<TurnEvent, { kind: "turn" }>): void {
   if (event.kind === "user") turn.prompts.push(event.text);
   else if (event.kind === "cut short") turn.status = event.status;
   else if (event.kind === "usage") {
@@ -38,17 +38,17 @@ function apply(turn: Turn, event: Exclude<TurnEvent, { kind: "turn" }>): void {
   }
 }
 
-function turnsFrom(file: Deno.FsFile, from: number, eventsOf: TurnEvents): Map<string, Turn> {
+function turnsFrom(file: Deno.FsFile, from: number, eventsOf: RowReader): Map<string, Turn> {
   const turns = new Map<string, Turn>();
   let turn: Turn | undefined;
-  for (const { row } of linesOf(file, from)) {
+  for (const { row } of readJsonLines(file, from)) {
     for (const event of row ? eventsOf(row) : []) {
       if (event.kind === "turn") {
         const { id, root } = event;
         const isPartial = from > 0 && turns.size === 0;
         turn = turns.get(id) ?? { id, root, status: "completed", prompts: [], steps: [], usage: new Map(), isPartial };
         turns.set(id, turn);
-      } else if (turn) apply(turn, event);
+      } else if (turn) applyEvent(turn, event);
       if (turn) turn.started ??= timeOf(row!);
       if (turn) turn.ended = timeOf(row!) ?? turn.ended;
     }
@@ -56,15 +56,15 @@ function turnsFrom(file: Deno.FsFile, from: number, eventsOf: TurnEvents): Map<s
   return turns;
 }
 
-/** The turn with this id, or the last turn when there is none. It reads back from the end only as far as it must. */
-export function readTurn(path: string | undefined, eventsOf: TurnEvents, id: string | undefined): Turn | undefined {
+/** The turn with this id, or the last turn when no id is given. It reads no more of the file's end than it needs. */
+export function readTurn(path: string | undefined, eventsOf: RowReader, id: string | undefined): Turn | undefined {
   using file = path === undefined ? undefined : ifPresent(() => Deno.openSync(path));
   if (!file) return undefined;
   const { size } = file.statSync();
-  for (let window = FIRST_WINDOW;; window *= 4) {
+  for (let window = FIRST_WINDOW_BYTES;; window *= 4) {
     const turns = turnsFrom(file, Math.max(0, size - window), eventsOf);
     const turn = id === undefined ? [...turns.values()].at(-1) : turns.get(id);
-    if (turn?.isPartial === false || window >= Math.min(size, MAX_WINDOW)) return turn;
+    if (turn?.isPartial === false || window >= Math.min(size, MAX_WINDOW_BYTES)) return turn;
   }
 }
 

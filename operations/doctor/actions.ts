@@ -1,15 +1,15 @@
 import * as z from "zod";
 import { counted } from "../../home/text.ts";
 import { type Action, defineAction } from "../../policy/action.ts";
-import type { Result } from "./doctor.ts";
+import type { CheckResult } from "./doctor.ts";
 
-interface Report {
+interface DoctorReport {
   ok: boolean;
-  checks: Result[];
+  checks: CheckResult[];
 }
 
-function print({ checks }: Report): string {
-  const line = ({ name, status, detail, fix, isFixed }: Result): string =>
+function print({ checks }: DoctorReport): string {
+  const line = ({ name, status, detail, fix, isFixed }: CheckResult): string =>
     `  ${(isFixed ? "fixed" : { pass: "ok", warn: "warn", fail: "FAIL" }[status]).padEnd(5)} ${name}` +
     `${detail && `: ${detail}`}${fix ? `\n        ${fix}` : ""}`;
   const count = (wanted: string): number => checks.filter(({ status }) => status === wanted).length;
@@ -27,9 +27,9 @@ export const DOCTOR_ACTIONS: Action[] = [
     input: z.object({ fix: z.boolean().default(false).describe("apply the safe repairs") }),
     effect: "change",
     changesPolicy: "fix",
-    async run({ fix }, call): Promise<Report> {
-      const { examine } = await import("./doctor.ts");
-      const checks = await examine(call.root ?? call.home.root, await call.tools(), fix);
+    async run({ fix }, call): Promise<DoctorReport> {
+      const { runDoctor } = await import("./doctor.ts");
+      const checks = await runDoctor(call.root ?? call.home.root, await call.tools(), fix);
       return { ok: checks.every(({ status }) => status !== "fail"), checks };
     },
     print,

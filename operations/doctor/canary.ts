@@ -3,24 +3,24 @@ import { entries, ifPresent, stat } from "../../home/disk.ts";
 import { removeFile } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import { sparingIndex } from "../../recall/mod.ts";
 import { updateStoreFile } from "../../home/secrets.ts";
-import { sessionFiles } from "../../sessions/mod.ts";
 import { DOCTOR_SESSION } from "../../policy/guard/refusal_log.ts";
+import { sparingIndex } from "../../recall/mod.ts";
+import { sessionFiles } from "../../sessions/mod.ts";
 
-const LINE = /KEVIN_DOCTOR_CANARY=.*\n/g;
+const CANARY_LINE = /KEVIN_DOCTOR_CANARY=.*\n/g;
 
-/** A made-up key in the real store, and the id of a made-up session that will mention it. */
+/** A fake secret in the real store, and the id of a fake session that will mention it. */
 export interface Canary extends AsyncDisposable {
   secret: string;
   session: string;
 }
 
-/** Plants a canary. Disposal takes out the key and the session, and those of any run that was killed. */
+/** Plants a canary. Disposing of it removes the secret and the session, and any that a killed run left behind. */
 export async function plantCanary(home: Home): Promise<Canary> {
   const keys = join(home.root, LAYOUT.keys);
   const hadKeys = stat(keys) !== undefined;
-  // It looks like no known token, so only a hook that has read the store can redact it.
+  // The value matches no known token pattern, so only a hook that has read the store can redact it.
   const secret = `canary-${crypto.randomUUID()}`;
   await sparingIndex(
     home,
@@ -31,7 +31,7 @@ export async function plantCanary(home: Home): Promise<Canary> {
     session: DOCTOR_SESSION + crypto.randomUUID(),
     async [Symbol.asyncDispose](): Promise<void> {
       await sparingIndex(home, async () => {
-        await updateStoreFile(home, LAYOUT.keys, (text) => text.replace(LINE, ""));
+        await updateStoreFile(home, LAYOUT.keys, (text) => text.replace(CANARY_LINE, ""));
         if (!hadKeys && stat(keys)?.size === 0) Deno.removeSync(keys);
       });
       for (const { path } of sessionFiles(home).filter(({ key }) => key.includes(DOCTOR_SESSION))) {

@@ -1,19 +1,19 @@
 import { messageOf } from "../../home/error.ts";
-import type { Finding } from "../../hosts/checkup.ts";
+import type { CheckupFinding } from "../../hosts/checkup.ts";
 
-/** A finding that `--fix` can put right. `repair` may give something more to tell. */
-export interface Repairable extends Finding {
+/** A finding that `--fix` may be able to repair. If `repair` returns a string, it is added to the report. */
+export interface RepairableFinding extends CheckupFinding {
   repair?(): unknown;
 }
 
-/** One thing that the doctor looks at. */
+/** One of the doctor's checks. */
 export interface Check {
   name: string;
-  run(): Repairable[] | Promise<Repairable[]>;
+  run(): RepairableFinding[] | Promise<RepairableFinding[]>;
 }
 
-/** A check's findings. One that throws has failed, and the others still run. */
-export async function findingsOf({ name, run }: Check): Promise<Repairable[]> {
+/** Runs a check. An error becomes a failed finding, so that the other checks still run. */
+export async function runCheck({ name, run }: Check): Promise<RepairableFinding[]> {
   try {
     return await run();
   } catch (error) {

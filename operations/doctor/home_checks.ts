@@ -8,7 +8,7 @@ import { runProgram } from "../../home/run_program.ts";
 import { counted, shellWord } from "../../home/text.ts";
 import { compareVersions, VERSION } from "../../home/version.ts";
 import { finding } from "../../hosts/checkup.ts";
-import { hasStrayToken } from "../../hosts/claude/stray_token.ts";
+import { hasMisplacedToken } from "../../hosts/claude/misplaced_token.ts";
 import { MANIFESTS } from "../../hosts/mod.ts";
 import type { ToolSummary } from "../../policy/action.ts";
 import { ENV_FILES } from "../../policy/defaults.ts";
@@ -21,20 +21,20 @@ import { catchUp, uncapturedSessions } from "../../sessions/capture/catch_up.ts"
 import { takeNewFailures } from "../../sessions/hook_failures.ts";
 import { findHosts } from "../../setup/programs.ts";
 import { applyPlan } from "../../setup/reconciler/apply.ts";
-import { stepsOf } from "../../setup/reconciler/describe.ts";
 import { planHome } from "../../setup/reconciler/plan_home.ts";
+import { stepsOf } from "../../setup/reconciler/steps.ts";
 import { userSettings } from "../../setup/reconciler/user_settings.ts";
 import { findCollisions, findUnreadable, renumberCollisions } from "../../tasks/repair.ts";
 import { describeUnreadable } from "../../tasks/task.ts";
-import type { Check, Repairable } from "./check.ts";
+import type { Check, RepairableFinding } from "./check.ts";
 
-const FIX = "Run `kevin doctor --fix`.";
+const RUN_FIX = "Run `kevin doctor --fix`.";
 
-function listed(items: string[]): string {
+function shortList(items: string[]): string {
   return items.slice(0, 6).join(", ") + (items.length > 6 ? ` and ${items.length - 6} more` : "");
 }
 
-function settings(root: string, tools: readonly ToolSummary[]): Repairable[] {
+function checkSettings(root: string, tools: readonly ToolSummary[]): RepairableFinding[] {
   const files = userSettings(root);
   const policy = buildPolicy(files, openHome(root).policy);
   const committed = Object.entries(buildPolicy([files[0]], policy).env).filter(([name, value]) =>
@@ -56,20 +56,21 @@ function settings(root: string, tools: readonly ToolSummary[]): Repairable[] {
     ),
     finding(
       "credentials in settings",
-      committed.length > 0 && `${LAYOUT.settings} is committed, and holds ${listed(committed.map(([name]) => name))}.`,
+      committed.length > 0 &&
+        `${LAYOUT.settings} is committed, and holds ${shortList(committed.map(([name]) => name))}.`,
       "Move them with `kevin secret set`.",
     ),
     finding(
       "account token",
-      hasStrayToken(root) && `Claude Code ignores the token in ${LAYOUT.localSettings}.`,
+      hasMisplacedToken(root) && `Claude Code ignores the token in ${LAYOUT.localSettings}.`,
       "Run `kevin upgrade`, which moves it.",
     ),
   ];
 }
 
-async function drift(root: string, tools: readonly ToolSummary[]): Promise<Repairable[]> {
+async function checkDrift(root: string, tools: readonly ToolSummary[]): Promise<RepairableFinding[]> {
   const plan = await planHome(root, { tools, hosts: findHosts([]).map(({ host }) => host), makesRepository: true });
-  // Git carries no empty folder, and these files are derived.
+  // These folders are left out, because a clone lacks empty folders and the files planned there are derived.
   const paths = stepsOf(plan).map(({ path }) => path).filter((path) => !/^(knowledge|projects|reports)\//.test(path));
   const { version } = readMarker(root)!;
   const age = compareVersions(version, VERSION);
@@ -81,24 +82,24 @@ async function drift(root: string, tools: readonly ToolSummary[]): Promise<Repai
       "warn",
     ),
     {
-      ...finding("drift", paths.length > 0 && `Not as the settings say: ${listed(paths)}.`, FIX),
+      ...finding("drift", paths.length > 0 && `Not as the settings say: ${shortList(paths)}.`, RUN_FIX),
       repair: () => applyPlan(plan),
     },
   ];
 }
 
-function fileModes(root: string): Repairable[] {
+function checkFileModes(root: string): RepairableFinding[] {
   const store = join(root, LAYOUT.secrets);
   const paths = [store, ...entries(store).map(({ name }) => join(store, name))];
   const open = paths.filter((path) => ((stat(path)?.mode ?? 0) & 0o077) !== 0);
   const problem = open.length > 0 &&
-    `Other users have access to ${listed(open.map((path) => path.slice(root.length + 1)))}.`;
+    `Other users have access to ${shortList(open.map((path) => path.slice(root.length + 1)))}.`;
   const repair = (): void => open.forEach((path) => Deno.chmodSync(path, stat(path)!.mode! & 0o700));
-  return [{ ...finding("file modes", problem, FIX), repair }];
+  return [{ ...finding("file modes", problem, RUN_FIX), repair }];
 }
 
-async function trackedSecrets(root: string): Promise<Repairable[]> {
-  // The config could name a program in two ways: as a file monitor, and as the way to fetch a partial clone's objects.
+async function checkTrackedSecrets(root: string): Promise<RepairableFinding[]> {
+  // Git's config could run a program in two ways here: as a file monitor, or to fetch a partial clone's objects.
   const env = { GIT_ALLOW_PROTOCOL: "none", GIT_NO_LAZY_FETCH: "1" };
   const { stdout } = await runProgram(["git", "-c", "core.fsmonitor=", "ls-files", "-z"], { cwd: root, env });
   const tracked = stdout.split("\0").filter((path) =>
@@ -108,17 +109,20 @@ async function trackedSecrets(root: string): Promise<Repairable[]> {
   const fix = `Run \`git rm --cached -- ${
     tracked.map(shellWord).join(" ")
   }\` and commit. Git's history keeps them, so replace any key.`;
-  return [finding("secrets in git", tracked.length > 0 && `Git tracks ${listed(tracked)}.`, fix)];
+  return [finding("secrets in git", tracked.length > 0 && `Git tracks ${shortList(tracked)}.`, fix)];
 }
 
-/** Git writes this file only for a linked worktree, whose `.git` is not a folder. No sandbox can stop a script from it. */
-function gitFolder(root: string): Repairable[] {
+/**
+ * Checks for `.git/commondir`, which redirects git to another config. Git creates that file only for a linked worktree,
+ * whose `.git` is not a folder, and no sandbox can stop a script from creating it.
+ */
+function checkGitFolder(root: string): RepairableFinding[] {
   const problem = stat(join(root, ".git/commondir")) &&
     ".git/commondir makes git take its config and hooks from another folder, which the agent may be able to write.";
   return [finding("git folder", problem, "Unless you made that file, delete it before you run git here.")];
 }
 
-function sessions(root: string): Repairable[] {
+function checkSessions(root: string): RepairableFinding[] {
   const home = openHome(root);
   const missed = uncapturedSessions(home).length;
   const failures = takeNewFailures(home).map(({ hook, message }) => `${hook}: ${message}`);
@@ -127,7 +131,7 @@ function sessions(root: string): Repairable[] {
       ...finding(
         "uncaptured sessions",
         missed > 0 && `Turns are missing from ${counted(missed, "session")}.`,
-        FIX,
+        RUN_FIX,
         "warn",
       ),
       repair: () => catchUp(home, Infinity),
@@ -136,7 +140,7 @@ function sessions(root: string): Repairable[] {
   ];
 }
 
-async function tasks(root: string): Promise<Repairable[]> {
+async function checkTasks(root: string): Promise<RepairableFinding[]> {
   const home = openHome(root);
   const ids = (await findCollisions(home)).map(({ id }) => id);
   const repair = async (): Promise<string> => {
@@ -147,7 +151,7 @@ async function tasks(root: string): Promise<Repairable[]> {
     ].join(" ");
   };
   return [
-    { ...finding("task ids", ids.length > 0 && `Used more than once: ${listed(ids)}.`, FIX), repair },
+    { ...finding("task ids", ids.length > 0 && `Used more than once: ${shortList(ids)}.`, RUN_FIX), repair },
     finding(
       "task files",
       (await findUnreadable(home)).slice(0, 6).map(describeUnreadable).join(" "),
@@ -160,13 +164,13 @@ async function tasks(root: string): Promise<Repairable[]> {
 /** The checks of a home's files, in the order in which to repair them. */
 export function homeChecks(root: string, tools: readonly ToolSummary[]): Check[] {
   const checks = {
-    settings,
-    "file modes": fileModes,
-    drift,
-    "git folder": gitFolder,
-    "secrets in git": trackedSecrets,
-    sessions,
-    tasks,
+    settings: checkSettings,
+    "file modes": checkFileModes,
+    drift: checkDrift,
+    "git folder": checkGitFolder,
+    "secrets in git": checkTrackedSecrets,
+    sessions: checkSessions,
+    tasks: checkTasks,
   };
   return Object.entries(checks).map(([name, check]) => ({ name, run: () => check(root, tools) }));
 }

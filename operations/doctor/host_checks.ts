@@ -1,15 +1,15 @@
 /** The doctor's checks of each host on this machine. @module */
 import { runProgram } from "../../home/run_program.ts";
 import { compareVersions } from "../../home/version.ts";
-import { type Finding, finding } from "../../hosts/checkup.ts";
+import { type CheckupFinding, finding } from "../../hosts/checkup.ts";
 import { CHECKUPS } from "../../hosts/checkups.ts";
 import { type HostName, HOSTS } from "../../hosts/mod.ts";
 import { WIRINGS } from "../../hosts/wirings.ts";
 import { findProgram, sandboxInstallCommand } from "../../setup/programs.ts";
 import type { Check } from "./check.ts";
-import { liveFindings } from "./live.ts";
+import { liveFindings } from "./live_checks.ts";
 
-async function version(host: HostName, program: string): Promise<Finding> {
+async function checkVersion(host: HostName, program: string): Promise<CheckupFinding> {
   const { minimumVersion } = CHECKUPS[host];
   const [found] = /\d+\.\d+\.\d+/.exec((await runProgram([program, "--version"])).stdout) ?? [];
   if (found && compareVersions(found, minimumVersion) >= 0) return { name: "version", status: "pass", detail: found };
@@ -24,19 +24,19 @@ async function version(host: HostName, program: string): Promise<Finding> {
 export function hostChecks(root: string, host: HostName): Check[] {
   const [{ program }, { sandboxPrograms }] = [HOSTS[host], WIRINGS[host]];
   const path = findProgram(program);
-  const installed = async (): Promise<Finding[]> => {
+  const checkInstallation = async (): Promise<CheckupFinding[]> => {
     if (!path) return [finding("version", `\`${program}\` is not on PATH.`, "Install it, if you use it here.", "warn")];
     const install = sandboxInstallCommand([host]);
     const needsPrograms = Object.keys(sandboxPrograms).length > 0;
     return [
-      await version(host, path),
+      await checkVersion(host, path),
       ...needsPrograms
         ? [finding("sandbox programs", install && "The sandbox cannot start.", `Run \`${install}\`.`)]
         : [],
       ...await CHECKUPS[host].inspect(root),
     ];
   };
-  return [{ name: "set-up", run: installed }, {
+  return [{ name: "set-up", run: checkInstallation }, {
     name: "hooks and server",
     run: () => liveFindings(root, host, path !== undefined),
   }];

@@ -3,10 +3,10 @@ import { join } from "path";
 import { ifPresent } from "../../home/disk.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { kevinRoot } from "../../home/places.ts";
+import { runProgram } from "../../home/run_program.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { Role } from "../../policy/roles.ts";
-import { runProgram } from "../../home/run_program.ts";
-import { compiledFolder, launchFolder } from "./compiled_hooks.ts";
+import { compiledFolder, launchFolder } from "./launch_folder.ts";
 import { deriveFlags } from "./role_flags.ts";
 
 const HOOKS: [Role, commands: string[]][] = [
@@ -22,14 +22,14 @@ const PROBES = [
   ...["net", "run", "ffi", "env"].map((name) => ({ name })),
 ];
 
-/** How compiling one hook ended. A binary with a `fault` is left at `path` for a look, and never run. */
-export interface CompiledHook {
+/** The result of compiling one hook. A binary with a `fault` stays at `path` for inspection, and is never used. */
+interface CompiledHook {
   command: string;
   path?: string;
   fault?: string;
 }
 
-/** The hook, behind a self-test that prints what the process may do. */
+/** The source of a binary. It runs the hook, or with `--self-test` prints the permissions that the process has. */
 function entryPoint(command: string): string {
   return `if (Deno.args[0] !== "--self-test") await import("./${command}/main.js");
 else console.log(${JSON.stringify(PROBES)}.map((probe) => Deno.permissions.querySync(probe).state).join());\n`;

@@ -1,17 +1,17 @@
 /** The files from which `bin/kevin` reads each role's flags. That script describes their format. @module */
 import { basename, dirname, join } from "path";
-import { replaceFile, stat } from "../../home/disk.ts";
+import { ifAccessible, replaceFile, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { kevinRoot, userHome } from "../../home/places.ts";
 import { FOLDER_VARIABLES } from "../../hosts/mod.ts";
 import { buildPolicy, type Policy, readPolicy } from "../../policy/policy.ts";
 import type { Role } from "../../policy/roles.ts";
 import { SETTINGS_FILES } from "../../policy/settings.ts";
-import { compiledHooks } from "./compiled_hooks.ts";
+import { compiledHooks } from "./launch_folder.ts";
 import { deriveFlags } from "./role_flags.ts";
 
-/** Settings that do not parse grant nothing. The role still starts, so that it can say what is wrong. */
-function policyOrNone(root: string): Policy {
+/** The home's policy, or an empty one if the settings are invalid. The role then still starts, and can report why. */
+function policyOrEmpty(root: string): Policy {
   try {
     return readPolicy(root);
   } catch (error) {
@@ -20,7 +20,7 @@ function policyOrNone(root: string): Policy {
   }
 }
 
-/** The text of a role's flag file, which is also stored at `path` where that is possible. */
+/** Returns the text of a role's flag file, and caches it at `path` if that can be written. */
 export async function writeFlagFile(
   role: Role,
   root: string | undefined,
@@ -28,11 +28,11 @@ export async function writeFlagFile(
   path?: string,
 ): Promise<string> {
   const started = new Date();
-  const { flags, sources } = deriveFlags(role, root === undefined ? undefined : policyOrNone(root));
+  const { flags, sources } = deriveFlags(role, root === undefined ? undefined : policyOrEmpty(root));
   const settings = root === undefined ? [] : SETTINGS_FILES.map((file) => join(root, file));
   const watched = [join(kevinRoot(), "dist/build-id"), ...settings, ...sources]
     .map((file) => [file, stat(file)?.mtime] as const);
-  // A line cannot hold a line end. A value that is cut at one never matches, so the flags are derived at each launch.
+  // A value is cut at its first newline. It then never matches, so the flags are derived at each launch.
   const variables = [...FOLDER_VARIABLES, "XDG_CONFIG_HOME"].map((name) =>
     `$${name}=${Deno.env.get(name)?.split("\n")[0] ?? ""}`
   );
@@ -45,7 +45,8 @@ export async function writeFlagFile(
     ".\n",
   ].join("\n");
   if (path === undefined) return text;
-  try {
+  // On a full or read-only disk nothing is cached, and the flags are derived at every launch.
+  ifAccessible(() => {
     Deno.mkdirSync(dirname(path), { recursive: true });
     for (const [file, date] of watched) {
       if (!date) continue;
@@ -54,10 +55,8 @@ export async function writeFlagFile(
       Deno.utimeSync(marker, date, new Date(date.getTime() - 1));
     }
     replaceFile(path, text, 0o600);
-    // Dated from before the settings were read, and a little more as file times are coarse, so no edit is missed.
+    // The file is dated just before the settings were read, so that an edit made meanwhile counts as newer.
     Deno.utimeSync(path, started, new Date(started.getTime() - 10));
-  } catch {
-    // On a full or read-only disk the flags are derived at every launch.
-  }
+  });
   return text;
 }

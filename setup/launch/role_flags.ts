@@ -7,7 +7,7 @@ import { machinePowers } from "../../packs/search/machine_powers.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { type Powers, type Role, roleFlags } from "../../policy/roles.ts";
 
-function granted(role: Role, policy: Policy | undefined): Powers[] {
+function grantedPowers(role: Role, policy: Policy | undefined): Powers[] {
   const hostVariables = { variables: [...FOLDER_VARIABLES] };
   const transcripts = { ...hostVariables, read: MANIFESTS.flatMap(transcriptFolders) };
   const install = { read: [kevinRoot()] };
@@ -17,7 +17,7 @@ function granted(role: Role, policy: Policy | undefined): Powers[] {
     case "statusline":
       return [hostVariables, { variables: ["COLUMNS", "NO_COLOR"] }];
     case "memory":
-      // A search's trace has the machine's name taken out of it.
+      // The hook needs the machine's name in order to remove it from search traces.
       return [{ system: ["hostname"] }, install, transcripts, {
         variables: MANIFESTS.flatMap(({ launchVariable, hookVariables }) =>
           [launchVariable ?? [], hookVariables ?? []].flat()
@@ -31,16 +31,16 @@ function granted(role: Role, policy: Policy | undefined): Powers[] {
       return [install, transcripts, userSettings, ...enabledPacks(policy).map((pack) => pack.powers(policy))];
     }
     case "search":
-      // Its bundles load their rarer parts by computed names, which takes read access.
+      // The search bundles import rarely used parts by computed names, which needs read access to `dist`.
       return [transcripts, { read: [userSkillFolder(), `${kevinRoot()}/dist`] }, machinePowers()];
     case "cli":
       return [];
   }
 }
 
-/** A role's Deno flags under a policy, and the files besides the settings that they were worked out from. */
+/** A role's Deno flags under a policy. `sources` are the files, besides the settings, that the flags depend on. */
 export function deriveFlags(role: Role, policy: Policy | undefined): { flags: string[]; sources: string[] } {
-  const powers = granted(role, policy);
+  const powers = grantedPowers(role, policy);
   return {
     flags: roleFlags(role, policy, powers, WIRING_FOLDERS),
     sources: powers.flatMap(({ sources }) => sources ?? []),

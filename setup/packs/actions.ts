@@ -5,9 +5,9 @@ import { PACKS } from "../../packs/mod.ts";
 import type { SettingCommand } from "../../packs/pack.ts";
 import { type Action, defineAction } from "../../policy/action.ts";
 import type { PackStatus } from "./status.ts";
-import type { Switched } from "./switch.ts";
+import type { SwitchResult } from "./switch.ts";
 
-/** A pack's state, for people. */
+/** Describes a pack's status for the terminal. */
 function describePack({ name, summary, enabled, tools, keys, reach, settings }: PackStatus): string {
   const byRule = Map.groupBy(Object.keys(tools), (tool) => tools[tool]!);
   const rows: [string, string[]][] = [
@@ -57,7 +57,7 @@ function switchAction(verb: "enable" | "disable", description: string): Action {
     effect: "change",
     asks: true,
     changesPolicy: true,
-    async run({ name }, call): Promise<Switched> {
+    async run({ name }, call): Promise<SwitchResult> {
       return (await import("./switch.ts")).switchPack(call, name, verb === "enable");
     },
     print: (result) =>

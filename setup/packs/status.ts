@@ -7,18 +7,18 @@ import type { Pack } from "../../packs/pack.ts";
 import { type GovernedHome, openHome } from "../../policy/open_home.ts";
 import { toolDecision } from "../../policy/policy.ts";
 
-/** A pack as one home has it. */
+/** The status of a pack in one home. */
 export interface PackStatus {
   name: string;
   summary: string;
   enabled: boolean;
   /** What the settings say of each tool, or would say once the pack is enabled. */
   tools: Record<string, string>;
-  /** Names only. `stored` is null where the store is hidden, as in the agent's shell. */
+  /** The pack's keys, without values. `stored` is null where the store is hidden, as in the agent's shell. */
   keys: { name: string; purpose: string; stored: boolean | null }[];
   /** What the server may reach while the pack is enabled. */
   reach: { network: string[]; programs: string[]; write: string[] };
-  /** Its variables in the settings' `env`. */
+  /** The pack's variables in the settings' `env`. */
   settings: Record<string, string>;
 }
 
@@ -50,14 +50,14 @@ export function listPacks(home: GovernedHome): PackStatus[] {
   return PACKS.map((pack) => packStatus(home, pack));
 }
 
-/** The pack of this name. */
+/** The pack with this name. Throws a usage error when there is none. */
 export function packNamed(name: string): Pack {
   const pack = PACKS.find((pack) => pack.name === name);
   if (pack) return pack;
   throw new UsageError(`There is no pack named "${name}". The packs are ${PACKS.map(({ name }) => name).join(", ")}.`);
 }
 
-/** One pack's state, by the settings as they are now. */
+/** One pack's status, read afresh from the settings on disk. */
 export function currentStatus(root: string, name: string): PackStatus {
   return packStatus(openHome(root), packNamed(name));
 }

@@ -6,13 +6,13 @@ import type { Call } from "../../policy/action.ts";
 import type { GovernedHome } from "../../policy/open_home.ts";
 import { readPolicy } from "../../policy/policy.ts";
 import { applyPlan } from "../reconciler/apply.ts";
-import { stepsOf } from "../reconciler/describe.ts";
 import { planHome } from "../reconciler/plan_home.ts";
+import { stepsOf } from "../reconciler/steps.ts";
 import { editSettings } from "./edit_settings.ts";
 import { currentStatus, packNamed, type PackStatus } from "./status.ts";
 
 /** What turning a pack on or off did. */
-export interface Switched extends PackStatus {
+export interface SwitchResult extends PackStatus {
   /** The settings and wiring files that changed. */
   changed: string[];
   /** Whether a session that is running has to be started again. */
@@ -28,13 +28,13 @@ function stepsLeft(home: GovernedHome, pack: Pack, { keys }: PackStatus): string
   return pack.stepsLeft?.(home, storeKeys) ?? storeKeys;
 }
 
-/** Adds a pack's grants to the settings and the hosts' wiring, or takes exactly those out. */
-export async function switchPack(call: Call, name: string, on: boolean): Promise<Switched> {
+/** Adds a pack's grants to the settings and the hosts' wiring, or removes exactly those grants. */
+export async function switchPack(call: Call, name: string, on: boolean): Promise<SwitchResult> {
   const { home, home: { root, policy } } = call;
   const pack = packNamed(name);
   const plan = await planHome(root, { tools: await call.tools(), packs: { [pack.name]: on } });
   await applyPlan(plan);
-  // The reconciler leaves what the user wrote by hand, and that may be the switch itself.
+  // The reconciler never removes what the user wrote by hand, which may include the pack's on/off variable.
   if (isEnabled(readPolicy(root), name) !== on) {
     await editSettings(call, [(settings, path) => {
       if (!on || path === LAYOUT.localSettings) setVariable(settings, packVariable(name), undefined);

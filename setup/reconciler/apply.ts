@@ -3,7 +3,7 @@ import { entries, ifPresent, realPath, replaceFile } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { bareHome } from "../../home/home.ts";
 import { withLock } from "../../home/lock.ts";
-import { type Change, isSafeToFollow, type Plan, textOnDisk } from "./plan.ts";
+import { isSafeToFollow, type Plan, type PlannedChange, textOnDisk } from "./plan.ts";
 
 function makeRepository(root: string): void {
   const ran = ifPresent(() => new Deno.Command("git", { args: ["init", "--quiet", root] }).outputSync());
@@ -23,8 +23,8 @@ function removeWithEmptyFolders(root: string, path: string): void {
   }
 }
 
-/** Makes one change. Each is whole or not at all. */
-export function applyChange(root: string, change: Change): void {
+/** Applies one change. A file is replaced atomically. */
+export function applyChange(root: string, change: PlannedChange): void {
   const path = join(root, change.path);
   if (change.kind === "repository") return makeRepository(root);
   if (change.kind === "folder") {
@@ -32,11 +32,11 @@ export function applyChange(root: string, change: Change): void {
     if (change.mode !== undefined) Deno.chmodSync(path, change.mode);
   } else if (change.after !== undefined) replaceFile(realPath(path), change.after, change.mode);
   else if (realPath(path) === path) removeWithEmptyFolders(root, change.path);
-  // The link is the user's, so it stays, with nothing of Kevin's behind it.
+  // The symlink is the user's, so it stays, and the file that it points to is emptied.
   else replaceFile(realPath(path), path.endsWith(".json") ? "{}\n" : "");
 }
 
-/** Applies a plan, unless one of its files has changed since it was made. After a kill, a new plan does the rest. */
+/** Applies a plan, unless one of its files has changed since planning. If it is killed, the next plan finishes it. */
 export function applyPlan({ root, changes }: Plan): Promise<void> {
   if (changes.length === 0) return Promise.resolve();
   return withLock(bareHome(root), "wiring", () => {

@@ -1,10 +1,10 @@
-/** What every clone of a home has, whichever hosts its machine runs. @module */
+/** The files and folders that every home has, whichever hosts its machine runs. @module */
 import { join } from "path";
 import { LAYOUT } from "../../home/layout.ts";
 import { kevinRoot } from "../../home/places.ts";
 import { oneLine, withoutImports } from "../../home/text.ts";
 import { HOST_NAMES, MANIFESTS, POLICY_PATHS, WIRING_FOLDERS } from "../../hosts/mod.ts";
-import type { Wanted } from "../../hosts/wiring.ts";
+import type { DesiredItem } from "../../hosts/wiring.ts";
 import { WIRINGS } from "../../hosts/wirings.ts";
 import { packVariable } from "../../packs/enabled.ts";
 import type { Pack } from "../../packs/pack.ts";
@@ -29,11 +29,12 @@ const MACHINE_PATHS = MANIFESTS.flatMap(({ machinePaths }) => machinePaths);
 
 function ignoreList(): string {
   const machinePaths = MACHINE_PATHS.map((path) => `/${path}`).join("\n");
-  return templateText("ignored.txt", { machinePaths }) + HOST_NAMES.map((host) => WIRINGS[host].ignored ?? "").join("");
+  return templateText("ignored.txt", { machinePaths }) +
+    HOST_NAMES.map((host) => WIRINGS[host].ignoreLines ?? "").join("");
 }
 
-/** What git cannot carry, or must ignore. A fresh clone needs these before anything else. */
-export function groundwork(): Wanted[] {
+/** The ignore lists, and the folders and files that git does not store. A fresh clone needs these first. */
+export function baseLayout(): DesiredItem[] {
   const folders = [
     "knowledge/user",
     "knowledge/concepts",
@@ -51,7 +52,7 @@ export function groundwork(): Wanted[] {
     { kind: "starter", path: LAYOUT.sentinel, text: templateText("store.txt"), mode: 0o600 },
     // Codex can make a path read-only only if it exists at launch.
     { kind: "starter", path: ".mcp.json", text: '{ "mcpServers": {} }\n' },
-    ...[...folders, ...WIRING_FOLDERS.filter((folder) => MACHINE_PATHS.includes(folder))].map((path): Wanted => ({
+    ...[...folders, ...WIRING_FOLDERS.filter((folder) => MACHINE_PATHS.includes(folder))].map((path): DesiredItem => ({
       kind: "folder",
       path,
     })),
@@ -61,13 +62,13 @@ export function groundwork(): Wanted[] {
 }
 
 /** The settings that a new home starts with. */
-export function defaultPolicy(tools: readonly ToolSummary[]): Wanted {
+export function defaultPolicy(tools: readonly ToolSummary[]): DesiredItem {
   const defaults = defaultSettings(tools.filter(({ pack }) => !pack), POLICY_PATHS);
   return { kind: "settings", path: LAYOUT.settings, defaults };
 }
 
 /** The manual, the identity files, and the files through which a host loads them. */
-export function templates(identity: Identity): Wanted[] {
+export function templates(identity: Identity): DesiredItem[] {
   const values = Object.fromEntries(
     Object.entries(identity).map(([key, text]) => [key, withoutImports(oneLine(text))]),
   );
@@ -75,21 +76,24 @@ export function templates(identity: Identity): Wanted[] {
   return [
     { kind: "template", path: LAYOUT.manual, text: templateText("manual.md"), whenFound: "append" },
     { kind: "template", path: LAYOUT.soul, text: templateText("soul.md"), whenFound: "keep" },
-    ...HOST_NAMES.flatMap((host) => WIRINGS[host].committed),
+    ...HOST_NAMES.flatMap((host) => WIRINGS[host].committedFiles),
     { kind: "starter", path: LAYOUT.identity, text: templateText("identity.md", values) },
     { kind: "starter", path: LAYOUT.user, text: templateText("user.md", values) },
     { kind: "starter", path: LAYOUT.memory, text: templateText("memory.md") },
   ];
 }
 
-/** A pack's grants: all put in place when it has just been enabled, otherwise offered once, and none when it is off. */
-export function packGrants(pack: Pack, state: "enabling" | "on" | "off"): Wanted {
+/**
+ * A pack's entries in the settings. They are enforced while the pack is being enabled, are defaults that the user may
+ * change while it is on, and are removed when it is off.
+ */
+export function packGrants(pack: Pack, state: "enabling" | "on" | "off"): DesiredItem {
   const rules = (decision: string): string[] =>
     Object.keys(pack.tools).filter((tool) => pack.tools[tool] === decision).map(toolRule);
   const grants = {
     env: { [packVariable(pack.name)]: "on" },
     permissions: { ask: rules("ask"), allow: rules("allow") },
   };
-  const wish = { enabling: { enforced: grants }, on: { defaults: grants }, off: {} }[state];
-  return { kind: "settings", path: LAYOUT.settings, part: pack.name, ...wish };
+  const entries = { enabling: { enforced: grants }, on: { defaults: grants }, off: {} }[state];
+  return { kind: "settings", path: LAYOUT.settings, part: pack.name, ...entries };
 }

@@ -17,29 +17,29 @@ import { SETTINGS_FILES } from "../../policy/settings.ts";
 import { voidingFaults } from "../../policy/settings_faults.ts";
 import { idleRules } from "../../policy/unmatched_rules.ts";
 import { policyDigest, readWiringState, WIRING_STATE, type WiringState } from "../wiring_state.ts";
-import { defaultPolicy, groundwork, type Identity, packGrants, templates } from "./committed_files.ts";
+import { baseLayout, defaultPolicy, type Identity, packGrants, templates } from "./committed_files.ts";
 import { type Plan, planFile, willExist } from "./plan.ts";
-import { plannedSettings, reconcile, retire } from "./reconcile.ts";
+import { plannedSettings, reconcile, removeObsolete } from "./reconcile.ts";
 import { userSettings } from "./user_settings.ts";
 import { wiringInput } from "./wiring_input.ts";
 
-/** How a plan differs from keeping the home as it is set up. */
+/** Options for a plan. With only `tools`, the plan keeps the home's current set-up. */
 export interface PlanOptions {
   /** Every tool that Kevin has, for the rules that name them. */
   tools: readonly ToolSummary[];
   /** Hosts to wire, besides those that are wired already. */
   hosts?: HostName[];
-  /** For the identity files, where they are missing. */
+  /** The values for any identity file that is missing. */
   identity?: Identity;
-  /** The copy of Kevin to point the hosts at. By default as it was, or the running one if that is gone. */
+  /** The copy of Kevin that the hosts will run. The default is the last one, or the running one if that is gone. */
   kevin?: string;
-  /** The PATH for the agent's shell, or `null` for the inherited one. By default as it was. */
+  /** The PATH for the agent's shell, or `null` for the inherited one. The default is the last one. */
   searchPath?: string | null;
   /** Packs to turn on (`true`) or off (`false`). */
   packs?: Record<string, boolean>;
-  /** Brings the templates and rules of an older Kevin up to this one. Its migrations must have run. */
+  /** Whether to update the templates and rules of an older Kevin. The migrations must already have run. */
   isUpgrade?: boolean;
-  /** Makes the home a git repository if it is not one, which takes a subprocess. */
+  /** Whether to make the home a git repository if it is not one, which needs permission to run git. */
   makesRepository?: boolean;
 }
 
@@ -48,7 +48,7 @@ export function defaultIdentity(user = "the user"): Identity {
   return { agent: DEFAULT_AGENT.name, emoji: DEFAULT_AGENT.emoji, user, timeZone: Temporal.Now.timeZoneId() };
 }
 
-/** Whether this Kevin's templates may be applied: going back would undo a newer one's, and going on is an upgrade. */
+/** Whether this version's templates may be applied: never over a newer version's, over older ones in an upgrade. */
 function mayApplyTemplates(plan: Plan, { isUpgrade }: PlanOptions): boolean {
   const marker = readMarker(plan.root);
   if (!marker) return true;
@@ -62,29 +62,29 @@ function mayApplyTemplates(plan: Plan, { isUpgrade }: PlanOptions): boolean {
   return age === 0 || (age < 0 && isUpgrade === true);
 }
 
-async function planPortable(plan: Plan, options: PlanOptions, isCurrent: boolean): Promise<void> {
+async function planCommittedFiles(plan: Plan, options: PlanOptions, isCurrent: boolean): Promise<void> {
   const before = buildPolicy(userSettings(plan.root), { home: plan.root, userHome: userHome() });
   const grants = PACKS.flatMap((pack) => {
     const choice = options.packs?.[pack.name];
     if (choice !== undefined) return [packGrants(pack, choice ? "enabling" : "off")];
     return isCurrent ? [packGrants(pack, isEnabled(before, pack.name) ? "on" : "off")] : [];
   });
-  const wanted = [
-    ...groundwork(),
+  const desired = [
+    ...baseLayout(),
     ...isCurrent ? [defaultPolicy(options.tools), ...templates(options.identity ?? defaultIdentity())] : [],
     ...grants,
   ];
-  for (const item of wanted) {
-    const isOthersBlock = item.kind === "block" && !isCurrent && stat(join(plan.root, item.path));
-    if (!isOthersBlock) await reconcile(plan, item, LAYOUT.base);
+  for (const item of desired) {
+    const isOtherVersionsBlock = item.kind === "block" && !isCurrent && stat(join(plan.root, item.path));
+    if (!isOtherVersionsBlock) await reconcile(plan, item, LAYOUT.base);
   }
-  if (isCurrent) await retire(plan, wanted, LAYOUT.base);
+  if (isCurrent) await removeObsolete(plan, desired, LAYOUT.base);
 }
 
 /** Which hosts to wire, and to which copy of Kevin. */
-type Target = Pick<WiringState, "hosts" | "kevin" | "searchPath">;
+type WiringTarget = Pick<WiringState, "hosts" | "kevin" | "searchPath">;
 
-function targetOf(plan: Plan, options: PlanOptions, last: WiringState | undefined): Target {
+function wiringTarget(plan: Plan, options: PlanOptions, last: WiringState | undefined): WiringTarget {
   const hosts = HOST_NAMES.filter((host) => options.hosts?.includes(host) || last?.hosts.includes(host));
   const kevin = options.kevin ?? (last && willExist(plan, join(last.kevin, "dist/deno")) ? last.kevin : kevinRoot());
   const searchPath = options.searchPath === undefined
@@ -93,24 +93,24 @@ function targetOf(plan: Plan, options: PlanOptions, last: WiringState | undefine
   return { hosts, kevin, searchPath };
 }
 
-function planState(plan: Plan, { hosts, kevin, searchPath }: Target, home: string, policy: string): void {
+function planWiringState(plan: Plan, { hosts, kevin, searchPath }: WiringTarget, home: string, policy: string): void {
   const state: WiringState = { hosts, home, kevin, version: VERSION, policy, searchPath };
   planFile(plan, WIRING_STATE, `${JSON.stringify(state, null, 2)}\n`);
 }
 
-async function planWiring(plan: Plan, target: Target, tools: readonly ToolSummary[]): Promise<void> {
+async function planWiring(plan: Plan, target: WiringTarget, tools: readonly ToolSummary[]): Promise<void> {
   const { hosts, kevin, searchPath } = target;
   const input = wiringInput(plan, tools, kevin, searchPath);
   plan.notes.push(...userSettings(plan.root, plan).flatMap(voidingFaults), ...idleRules(input.policy, input.tools));
-  const wanted = hosts.flatMap((host) => WIRINGS[host].wanted(input));
-  for (const item of wanted) await reconcile(plan, item, LAYOUT.applied);
-  await retire(plan, wanted, LAYOUT.applied);
+  const desired = hosts.flatMap((host) => WIRINGS[host].desiredItems(input));
+  for (const item of desired) await reconcile(plan, item, LAYOUT.applied);
+  await removeObsolete(plan, desired, LAYOUT.applied);
   const policy = await policyDigest(SETTINGS_FILES.map((source) => ({ source, value: plannedSettings(plan, source) })));
-  planState(plan, target, plan.root, policy);
+  planWiringState(plan, target, plan.root, policy);
 }
 
 function planRepository(plan: Plan): void {
-  // `git init` makes this folder last, and finishes a repository that it was killed in.
+  // `git init` creates `.git/objects` last, and running it again completes a repository that was left half made.
   if (stat(join(plan.root, ".git/objects")) || stat(join(plan.root, ".git"))?.isFile) return;
   plan.changes.push({ kind: "repository", path: ".git" });
   let outer = dirname(plan.root);
@@ -118,16 +118,16 @@ function planRepository(plan: Plan): void {
   if (outer !== "/") plan.notes.push(`The home gets a repository of its own. Have the one in ${outer} ignore it.`);
 }
 
-/** The changes that would bring the folder at `root`, a real path, to the home that Kevin wants. Writes nothing. */
+/** Plans the changes that bring the folder at `root`, a real path, to the desired state. Writes nothing. */
 export async function planHome(root: string, options: PlanOptions): Promise<Plan> {
   const plan: Plan = { root, changes: [], notes: [] };
   const isCurrent = mayApplyTemplates(plan, options);
   const last = readWiringState(root);
-  const target = targetOf(plan, options, last);
-  // A new host is recorded first, as stale, so that the run after a kill still wires it.
-  if (target.hosts.some((host) => !last?.hosts.includes(host))) planState(plan, target, last?.home ?? root, "");
+  const target = wiringTarget(plan, options, last);
+  // A new host is recorded first, with an empty digest, so that the next run still wires it if this one is killed.
+  if (target.hosts.some((host) => !last?.hosts.includes(host))) planWiringState(plan, target, last?.home ?? root, "");
   if (options.makesRepository) planRepository(plan);
-  await planPortable(plan, options, isCurrent);
+  await planCommittedFiles(plan, options, isCurrent);
   await planWiring(plan, target, options.tools);
   const marker = readMarker(root);
   if (isCurrent && (marker?.version !== VERSION || marker.format !== FORMAT)) {

@@ -16,7 +16,7 @@ function skillFiles(folder = ""): [string, string][] {
   });
 }
 
-/** What the hosts' wiring is made from, once the plan so far is applied. `kevin` is the copy to point at. */
+/** The input for the hosts' wiring, with the changes planned so far. `kevin` is the copy that the hosts will run. */
 export function wiringInput(
   plan: Plan,
   tools: readonly ToolSummary[],

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { counted } from "../../home/text.ts";
 import { type Action, defineAction } from "../../policy/action.ts";
-import { KINDS } from "./kinds.ts";
+import { SEED_KINDS } from "./kinds.ts";
 
 const NOTHING = "Nothing was written.";
 
@@ -13,7 +13,7 @@ export const SEED_ACTIONS: Action[] = [
       "Write a zip from which a new agent can start. It holds no sessions, memory, personal pages or secrets.",
     input: z.object({
       zip: z.string().min(1).default("seed.zip").describe("the file to write (default: seed.zip)"),
-      include: z.array(z.string()).default([]).describe(`${KINDS.join(",")}, or items such as concepts/pricing`),
+      include: z.array(z.string()).default([]).describe(`${SEED_KINDS.join(",")}, or items such as concepts/pricing`),
       exclude: z.array(z.string()).default([]).describe("parts or items to leave out"),
       dry_run: z.boolean().default(false).describe("list what it would hold and write nothing"),
     }),

@@ -2,21 +2,21 @@ import { realPath, replaceFile, stat } from "../../home/disk.ts";
 import { KevinError, UsageError } from "../../home/error.ts";
 import { typedPath } from "../../home/places.ts";
 import type { Call } from "../../policy/action.ts";
-import { gather } from "./gather.ts";
-import { KINDS } from "./kinds.ts";
-import { offeredFiles, picked } from "./offer.ts";
+import { buildSeed } from "./build_seed.ts";
+import { exportableFiles, selectFiles } from "./exportable_files.ts";
+import { SEED_KINDS } from "./kinds.ts";
 import { packSeed } from "./seed.ts";
 
-/** What the user asked for. With nothing included, they are asked, or get every part. */
-export interface ExportRequest {
+/** The input of `kevin seed export`. If `include` is empty the user is asked, and the default is every part. */
+interface SeedExportRequest {
   zip: string;
   include: string[];
   exclude: string[];
   dry_run: boolean;
 }
 
-/** What a seed holds. */
-export interface Exported {
+/** The result of an export, with what the seed holds. */
+interface SeedExportResult {
   zip: string;
   outcome: "written" | "dry-run" | "declined";
   files: string[];
@@ -26,18 +26,23 @@ export interface Exported {
 }
 
 /** Writes a seed of what the user picks. */
-export async function exportSeed(request: ExportRequest, { home, terminal }: Call): Promise<Exported> {
+export async function exportSeed(request: SeedExportRequest, { home, terminal }: Call): Promise<SeedExportResult> {
   const zip = realPath(typedPath(request.zip));
   if (!/\.zip$/i.test(zip) || stat(zip)?.isFile === false) {
     throw new UsageError("Name a file that ends in .zip, such as seed.zip.");
   }
   const included = request.include.length > 0
     ? request.include
-    : (await terminal.ask("What goes in the seed?", KINDS.join(", "))).split(",").map((pick) => pick.trim()).filter(
-      Boolean,
-    );
-  const files = picked(offeredFiles(home), included, request.exclude);
-  const { seed, notes } = await gather(home, files, included.includes("packs") && !request.exclude.includes("packs"));
+    : (await terminal.ask("What goes in the seed?", SEED_KINDS.join(", "))).split(",").map((pick) => pick.trim())
+      .filter(
+        Boolean,
+      );
+  const files = selectFiles(exportableFiles(home), included, request.exclude);
+  const { seed, notes } = await buildSeed(
+    home,
+    files,
+    included.includes("packs") && !request.exclude.includes("packs"),
+  );
   if (seed.files.size + seed.packs.length + seed.keys.length === 0) {
     throw new KevinError(`No seed was written: this home has nothing under ${included.join(", ")}. Pick more.`);
   }

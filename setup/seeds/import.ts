@@ -14,24 +14,24 @@ import { readZip } from "./read_zip.ts";
 import { type Seed, unpackSeed } from "./seed.ts";
 
 /** What the caller asked for. `plan` is the id of a plan that was shown before. */
-export interface ImportRequest {
+interface SeedImportRequest {
   path: string;
   plan?: string;
   dry_run: boolean;
 }
 
-/** What an import did, or would do. For the model, the lists are cut to fit and `counts` has the whole. */
-export interface Imported {
+/** What an import did, or would do. For the model, the lists are cut to fit, but `counts` covers every step. */
+interface SeedImportResult {
   outcome: "planned" | "applied" | "unchanged" | "declined";
   plan: string;
   counts: Partial<Record<SeedStep["action"], number>>;
   steps: SeedStep[];
   notes: string[];
-  /** What is left for the user, since a seed grants nothing. */
+  /** The commands that the user still has to run, because a seed grants nothing. */
   next: string[];
 }
 
-function leftToUser(home: GovernedHome, { packs, keys }: Seed): string[] {
+function stepsForUser(home: GovernedHome, { packs, keys }: Seed): string[] {
   const stored = readSecrets(home);
   const off = PACKS.filter(({ name }) => packs.includes(name) && !isEnabled(home.policy, name));
   return [
@@ -42,18 +42,18 @@ function leftToUser(home: GovernedHome, { packs, keys }: Seed): string[] {
   ];
 }
 
-function describe({ steps, notes }: Pick<Imported, "steps" | "notes">): string {
+function describe({ steps, notes }: Pick<SeedImportResult, "steps" | "notes">): string {
   const lines = steps.map(({ action, path, reason }) => `  ${action.padEnd(8)}${path}${reason ? ` (${reason})` : ""}`);
   return ["Plan", ...lines, ...notes.map((note) => `Note: ${note}`), ""].join("\n");
 }
 
-/** Shows what a seed would change, then changes it: for a person after a yes, for the model on a second call. */
-export async function importSeed(request: ImportRequest, call: Call): Promise<Imported> {
+/** Shows what a seed would change, then imports it. A person confirms, and the model calls again with the plan's id. */
+export async function importSeed(request: SeedImportRequest, call: Call): Promise<SeedImportResult> {
   const { home, caller, terminal } = call;
   const seed = await unpackSeed(readZip(request.path, call));
   const { plan, steps, notes } = await planImport(home, seed);
   const id = (await sha256(JSON.stringify(plan.changes))).slice(0, 24);
-  const shown = <T>(items: T[], bytes: number): T[] => caller === "agent" ? itemsThatFit(items, bytes) : items;
+  const fitted = <T>(items: T[], bytes: number): T[] => caller === "agent" ? itemsThatFit(items, bytes) : items;
   // Pages come last, so that a long list of them cannot push a skill or the manual out of what the model is shown.
   const ordered = steps.toSorted((a, b) =>
     Number(/^(knowledge|projects)\//.test(a.path)) - Number(/^(knowledge|projects)\//.test(b.path))
@@ -63,9 +63,9 @@ export async function importSeed(request: ImportRequest, call: Call): Promise<Im
     counts: Object.fromEntries(
       [...Map.groupBy(steps, ({ action }) => action)].map(([action, all]) => [action, all.length]),
     ),
-    steps: shown(ordered, 22_000),
-    notes: shown(notes, 8000),
-    next: shown(leftToUser(home, seed), 6000),
+    steps: fitted(ordered, 22_000),
+    notes: fitted(notes, 8000),
+    next: fitted(stepsForUser(home, seed), 6000),
   };
   terminal.say(describe(result));
   if (plan.changes.length === 0) return { outcome: "unchanged", ...result };

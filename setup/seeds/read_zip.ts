@@ -6,11 +6,11 @@ import { typedPath } from "../../home/places.ts";
 import type { Call } from "../../policy/action.ts";
 import { absolute, denyingRule, grantedFolders, visiblePath } from "../../policy/granted_paths.ts";
 import type { Policy } from "../../policy/policy.ts";
-import { LIMITS } from "./kinds.ts";
-import { BadSeed } from "./zip.ts";
+import { SEED_LIMITS } from "./kinds.ts";
+import { SeedError } from "./zip.ts";
 
-/** The server reads more than the agent may, so a path from the model is held to the agent's policy. */
-function permitted(policy: Policy, given: string): string {
+/** Resolves a path from the model and checks it against the agent's policy, because the server itself can read more. */
+function permittedPath(policy: Policy, given: string): string {
   const named = absolute(policy, given);
   const real = given.includes("\0") ? undefined : visiblePath(named);
   if (real === undefined || ![policy.home, ...grantedFolders(policy)].some((folder) => isWithin(real, folder))) {
@@ -28,9 +28,9 @@ function permitted(policy: Policy, given: string): string {
 
 /** The bytes of the zip that a caller names. */
 export function readZip(given: string, { home, caller }: Call): Uint8Array {
-  const path = caller === "person" ? typedPath(given) : permitted(home.policy, given);
+  const path = caller === "person" ? typedPath(given) : permittedPath(home.policy, given);
   const info = stat(path);
   if (!info?.isFile) throw new KevinError(`There is no file at ${path}. Give the path of a seed's zip.`);
-  if (info.size > LIMITS.zipBytes) throw new BadSeed(`it is over ${LIMITS.zipBytes >> 20} MiB`);
+  if (info.size > SEED_LIMITS.zipBytes) throw new SeedError(`it is over ${SEED_LIMITS.zipBytes >> 20} MiB`);
   return Deno.readFileSync(path);
 }

@@ -7,12 +7,12 @@ import { sha256 } from "../../home/hash.ts";
 import { parseObject } from "../../home/json.ts";
 import { VERSION } from "../../home/version.ts";
 import { partOf } from "./kinds.ts";
-import { BadSeed, inflate, listZip, requireWithinLimits } from "./zip.ts";
+import { inflate, listZip, requireWithinLimits, SeedError } from "./zip.ts";
 
 const MANIFEST = "manifest.json";
 const FORMAT = 1;
 
-/** What a seed takes as the name of a key. */
+/** The pattern of a key's name in a seed. */
 export const KEY_NAME = /^[A-Za-z_]\w{0,63}$/;
 
 const Manifest = z.object({
@@ -49,27 +49,27 @@ function readManifest(bytes: Uint8Array): z.output<typeof Manifest> {
     throw new KevinError("This seed is from a newer Kevin. Nothing was changed; update Kevin and import it again.");
   }
   const { data, error } = Manifest.safeParse(value);
-  if (!data) throw new BadSeed(`its manifest has no valid \`${String(error.issues[0]!.path[0])}\``);
+  if (!data) throw new SeedError(`its manifest has no valid \`${String(error.issues[0]!.path[0])}\``);
   return data;
 }
 
-/** The seed in a zip. Refuses the whole of it for one fault. */
+/** Reads the seed in a zip. Any fault makes it refuse the whole seed. */
 export async function unpackSeed(zip: Uint8Array): Promise<Seed> {
   const entries = listZip(zip);
   const own = entries.find(({ path }) => path === MANIFEST);
-  if (!own) throw new BadSeed(`it has no ${MANIFEST} at its top`);
+  if (!own) throw new SeedError(`it has no ${MANIFEST} at its top`);
   const { files: listed, packs, keys } = readManifest(inflate(own));
   const hashes = new Map(listed.map(({ path, sha256 }) => [path, sha256]));
   const contents = entries.filter((entry) => entry !== own);
   for (const { path } of contents) {
-    if (!partOf(path)) throw new BadSeed("is not something that a seed may hold", path);
-    if (!hashes.has(path)) throw new BadSeed("is not in the manifest", path);
+    if (!partOf(path)) throw new SeedError("is not something that a seed may hold", path);
+    if (!hashes.has(path)) throw new SeedError("is not in the manifest", path);
   }
-  if (listed.length !== contents.length) throw new BadSeed("its manifest lists a file twice, or one that is missing");
+  if (listed.length !== contents.length) throw new SeedError("its manifest lists a file twice, or one that is missing");
   const files = new Map<string, string>();
   for (const entry of contents) {
     const bytes = inflate(entry);
-    if (await sha256(bytes) !== hashes.get(entry.path)) throw new BadSeed("does not match its hash", entry.path);
+    if (await sha256(bytes) !== hashes.get(entry.path)) throw new SeedError("does not match its hash", entry.path);
     files.set(entry.path, decode(bytes, `${entry.path} in the seed`));
   }
   return { files, packs, keys };

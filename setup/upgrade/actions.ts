@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { type Action, defineAction } from "../../policy/action.ts";
-import { describeSteps } from "../reconciler/describe.ts";
-import type { Uninstalled } from "./uninstall.ts";
-import type { Upgrade } from "./upgrade.ts";
+import { describeSteps } from "../reconciler/steps.ts";
+import type { UninstallResult } from "./uninstall.ts";
+import type { UpgradeResult } from "./upgrade.ts";
 import type { HomeUpgrade } from "./upgrade_home.ts";
 
 const dry_run = z.boolean().default(false).describe("show the plan and write nothing");
@@ -21,7 +21,7 @@ function describeHome({ from, to, migrations, movesToken, steps, notes, backup }
   ];
 }
 
-function print({ isDryRun, machine, home }: Upgrade): string {
+function print({ isDryRun, machine, home }: UpgradeResult): string {
   return [
     ...machine.length > 0 ? ["Kevin", ...machine, ""] : [],
     ...home ? describeHome(home) : ["Run `kevin upgrade` in each home too."],
@@ -30,14 +30,14 @@ function print({ isDryRun, machine, home }: Upgrade): string {
   ].join("\n");
 }
 
-const UNINSTALL_ENDINGS: Record<Uninstalled["outcome"], string> = {
+const UNINSTALL_MESSAGES: Record<UninstallResult["outcome"], string> = {
   "applied": "Removed. Restart any open session.",
   "unchanged": "There is nothing to remove here. With --install, this removes Kevin's install too.",
   "dry-run": "Nothing was removed.",
   "declined": "Nothing was removed.",
 };
 
-/** Moving to a newer Kevin, and away from it. */
+/** The commands and tool that upgrade and uninstall Kevin. */
 export const UPGRADE_ACTIONS: Action[] = [
   defineAction({
     command: "upgrade",
@@ -48,7 +48,7 @@ export const UPGRADE_ACTIONS: Action[] = [
     effect: "change",
     changesPolicy: true,
     asks: true,
-    async run({ dry_run: isDryRun }, call): Promise<Upgrade> {
+    async run({ dry_run: isDryRun }, call): Promise<UpgradeResult> {
       const tools = await call.tools();
       if (call.caller === "person") return (await import("./upgrade.ts")).upgrade(call.root, tools, isDryRun);
       const { previewUpgrade, upgradeHome } = await import("./upgrade_home.ts");
@@ -71,6 +71,6 @@ export const UPGRADE_ACTIONS: Action[] = [
     changesPolicy: true,
     run: async ({ install, dry_run: isDryRun }, { root, terminal }) =>
       (await import("./uninstall.ts")).uninstall(root, { install, isDryRun }, terminal),
-    print: ({ outcome }) => UNINSTALL_ENDINGS[outcome],
+    print: ({ outcome }) => UNINSTALL_MESSAGES[outcome],
   }),
 ];

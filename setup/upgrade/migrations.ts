@@ -4,9 +4,9 @@ export interface Migration {
   summary: string;
   /** The files and folders that it changes, which are backed up first. */
   touches: string[];
-  /** Runs again after a kill, so it must finish whatever part of its own work it finds. */
+  /** This runs again if the upgrade is killed, so it must cope with its own half-finished work. */
   run(root: string): void | Promise<void>;
 }
 
-/** Every migration, in order. Format 1 is the first, so it has none. */
+/** Every migration, in order. Format 1 is the first format, so no migration leads to it. */
 export const MIGRATIONS: readonly Migration[] = [];

@@ -4,19 +4,19 @@ import { entries, ifPresent, isWithin } from "../../home/disk.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { stateFolder } from "../../home/places.ts";
 import { WIRINGS } from "../../hosts/wirings.ts";
-import type { Terminal } from "../../policy/action.ts";
-import { launchFolder } from "../launch/compiled_hooks.ts";
 import { isAgentInstalled, planAgentUninstall } from "../../packs/search/claude_code/install.ts";
-import { applyPlan } from "../reconciler/apply.ts";
-import { describeSteps, type Step, stepsOf } from "../reconciler/describe.ts";
+import type { Terminal } from "../../policy/action.ts";
 import { commandLinks, findInstall, isInstall, linkTarget } from "../install.ts";
+import { launchFolder } from "../launch/launch_folder.ts";
+import { applyPlan } from "../reconciler/apply.ts";
 import { type Plan, planFile } from "../reconciler/plan.ts";
-import { reconcile, retire } from "../reconciler/reconcile.ts";
+import { reconcile, removeObsolete } from "../reconciler/reconcile.ts";
+import { describeSteps, type PlanStep, stepsOf } from "../reconciler/steps.ts";
 import { WIRING_STATE } from "../wiring_state.ts";
 
 /** What was removed, or would be. */
-export interface Uninstalled {
-  steps: Step[];
+export interface UninstallResult {
+  steps: PlanStep[];
   /** Files and folders outside the home. */
   removed: string[];
   outcome: "applied" | "unchanged" | "dry-run" | "declined";
@@ -24,8 +24,8 @@ export interface Uninstalled {
 
 async function planUnwiring(root: string): Promise<Plan> {
   const plan: Plan = { root, changes: [], notes: [] };
-  await retire(plan, [], LAYOUT.applied);
-  for (const path of Object.values(WIRINGS).flatMap(({ blocks }) => blocks)) {
+  await removeObsolete(plan, [], LAYOUT.applied);
+  for (const path of Object.values(WIRINGS).flatMap(({ blockFiles }) => blockFiles)) {
     await reconcile(plan, { kind: "block", path, text: "" }, LAYOUT.applied);
   }
   planFile(plan, WIRING_STATE, undefined);
@@ -44,10 +44,10 @@ export async function uninstall(
   root: string | undefined,
   request: { install: boolean; isDryRun: boolean },
   terminal: Terminal,
-): Promise<Uninstalled> {
+): Promise<UninstallResult> {
   const plan = root === undefined ? undefined : await planUnwiring(root);
   const search = isAgentInstalled() ? planAgentUninstall() : undefined;
-  // The folders of homes that are nested in this one lie beside its flag files.
+  // The launch folder also holds the folders of nested homes, so only this home's own entries are removed.
   const flagFiles = root === undefined ? [] : entries(launchFolder(root))
     .filter(({ name }) => /\.flags(\.|$)|\.compiled$/.test(name)).map(({ name }) => join(launchFolder(root), name));
   const removed = [...flagFiles, ...request.install ? installPaths() : []];

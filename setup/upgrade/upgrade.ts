@@ -8,11 +8,11 @@ import { readWiringState } from "../wiring_state.ts";
 import { type HomeUpgrade, previewUpgrade, upgradeHome } from "./upgrade_home.ts";
 
 /** What an upgrade did, or would do. */
-export interface Upgrade {
+export interface UpgradeResult {
   isDryRun: boolean;
-  /** What happens outside the home, as lines for people. */
+  /** The changes outside the home, described for the terminal. */
   machine: string[];
-  /** Absent outside a home. */
+  /** This is absent when the command is run outside a home. */
   home?: HomeUpgrade;
 }
 
@@ -21,7 +21,7 @@ export async function upgrade(
   root: string | undefined,
   tools: readonly ToolSummary[],
   isDryRun: boolean,
-): Promise<Upgrade> {
+): Promise<UpgradeResult> {
   const install = isInstall(findInstall()) ? planInstall() : undefined;
   if (root === undefined && !install) {
     throw new KevinError("There is no home here and no install to upgrade. Run `kevin setup`.");

@@ -1,19 +1,18 @@
-/** Brings a home up to the running Kevin. Every step can be repeated, so the next run finishes one that was killed. @module */
+/** Upgrades a home to the running Kevin. Every step can be repeated, so a rerun finishes a killed upgrade. @module */
 import { join } from "path";
-import { replaceFile } from "../../home/disk.ts";
+import { entries, ifPresent, replaceFile } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { bareHome, markerText, readMarker, requireKnownFormat } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { withLock } from "../../home/lock.ts";
 import { compareVersions, VERSION } from "../../home/version.ts";
+import { hasMisplacedToken, moveToken } from "../../hosts/claude/misplaced_token.ts";
 import { applyPlan } from "../reconciler/apply.ts";
-import { type Step, stepsOf } from "../reconciler/describe.ts";
+import { baseLayout } from "../reconciler/committed_files.ts";
 import { planHome, type PlanOptions } from "../reconciler/plan_home.ts";
-import { groundwork } from "../reconciler/committed_files.ts";
 import { reconcile } from "../reconciler/reconcile.ts";
-import { backUp, newBackupFolder } from "./backup.ts";
+import { type PlanStep, stepsOf } from "../reconciler/steps.ts";
 import { type Migration, MIGRATIONS } from "./migrations.ts";
-import { hasStrayToken, moveToken } from "../../hosts/claude/stray_token.ts";
 
 /** What an upgrade did to a home, or would do. */
 export interface HomeUpgrade {
@@ -21,18 +20,20 @@ export interface HomeUpgrade {
   to: string;
   migrations: string[];
   movesToken: boolean;
-  steps: Step[];
+  steps: PlanStep[];
   notes: string[];
   /** Where the changed files were copied first. */
   backup?: string;
 }
 
-/** How to upgrade. */
-export interface UpgradeOptions extends PlanOptions {
+interface UpgradeOptions extends PlanOptions {
   migrations?: readonly Migration[];
 }
 
-function pending(root: string, { migrations = MIGRATIONS }: UpgradeOptions): { from: string; due: Migration[] } {
+function pendingMigrations(
+  root: string,
+  { migrations = MIGRATIONS }: UpgradeOptions,
+): { from: string; due: Migration[] } {
   const marker = readMarker(root)!;
   requireKnownFormat(root, marker);
   if (compareVersions(marker.version, VERSION) > 0) {
@@ -45,31 +46,50 @@ function pending(root: string, { migrations = MIGRATIONS }: UpgradeOptions): { f
 
 /** What upgrading the home at `root` would do. Writes nothing. */
 export async function previewUpgrade(root: string, options: UpgradeOptions): Promise<HomeUpgrade> {
-  const { from, due } = pending(root, options);
+  const { from, due } = pendingMigrations(root, options);
   const plan = await planHome(root, { ...options, isUpgrade: true });
   const migrations = due.map(({ summary }) => summary);
-  return { from, to: VERSION, migrations, movesToken: hasStrayToken(root), steps: stepsOf(plan), notes: plan.notes };
+  return {
+    from,
+    to: VERSION,
+    migrations,
+    movesToken: hasMisplacedToken(root),
+    steps: stepsOf(plan),
+    notes: plan.notes,
+  };
 }
 
-/** A fresh clone has no store to move a token into. */
-async function layGroundwork(root: string): Promise<void> {
+/** Creates the secret store if it is missing, as in a fresh clone, so that a token can be moved into it. */
+async function ensureSecretStore(root: string): Promise<void> {
   const plan = { root, changes: [], notes: [] };
-  for (const wanted of groundwork()) {
-    if (wanted.path.startsWith(LAYOUT.secrets)) await reconcile(plan, wanted, LAYOUT.base);
+  for (const item of baseLayout()) {
+    if (item.path.startsWith(LAYOUT.secrets)) await reconcile(plan, item, LAYOUT.base);
   }
   await applyPlan(plan);
 }
 
-/** Upgrades the home at `root`. Its version is stamped last. */
+/** Copies paths of the home into a backup folder. It skips symlinks, and never overwrites an earlier copy. */
+function backUp(root: string, folder: string, paths: string[]): void {
+  for (const path of paths) {
+    const [source, copy] = [join(root, path), join(root, folder, path)];
+    const info = ifPresent(() => Deno.lstatSync(source));
+    if (info?.isDirectory) backUp(root, folder, entries(source).map(({ name }) => `${path}/${name}`));
+    else if (info?.isFile && !ifPresent(() => Deno.lstatSync(copy))) {
+      replaceFile(copy, Deno.readFileSync(source), 0o600);
+    }
+  }
+}
+
+/** Upgrades the home at `root`. The new version number is written last. */
 export async function upgradeHome(root: string, options: UpgradeOptions): Promise<HomeUpgrade> {
-  // Whatever would stop the upgrade does so here, before the first write.
+  // The preview throws for anything that would stop the upgrade, before the first write.
   const preview = await previewUpgrade(root, options);
   return await withLock(bareHome(root), "upgrade", async () => {
-    const { from, due } = pending(root, options);
-    await layGroundwork(root);
-    // Before the backup, which the agent can read.
-    const moved = hasStrayToken(root) ? [await moveToken(root)] : [];
-    const backup = newBackupFolder();
+    const { from, due } = pendingMigrations(root, options);
+    await ensureSecretStore(root);
+    // The token moves before the backup is made, because the agent can read backups.
+    const moved = hasMisplacedToken(root) ? [await moveToken(root)] : [];
+    const backup = `${LAYOUT.local}/backups/${new Date().toISOString().replaceAll(":", "-")}`;
     for (const migration of due) {
       backUp(root, backup, [LAYOUT.marker, ...migration.touches]);
       await migration.run(root);

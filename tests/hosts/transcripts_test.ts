@@ -1,12 +1,12 @@
 import assert from "assert";
 import * as fc from "fast-check";
 import type { JsonObject } from "../../home/json.ts";
-import { isEcho, listSessions } from "../../sessions/mod.ts";
 import { HOST_NAMES } from "../../hosts/mod.ts";
 import { TRANSCRIPTS } from "../../hosts/transcripts.ts";
+import { isEcho, listSessions } from "../../sessions/mod.ts";
 import { bareHome, claudeRow, codexMeta, codexRows, FIXTURES } from "../sessions/samples.ts";
 
-async function told(source: string | object[]) {
+async function capturedLines(source: string | object[]) {
   using home = bareHome();
   await home.capture(typeof source === "string" ? `${FIXTURES}/${source}.jsonl` : home.put("t", source));
   if (listSessions(home).length === 0) return [];
@@ -57,7 +57,7 @@ const SAMPLES = {
 };
 
 Deno.test("each transcript that a host wrote gives the user's words, the replies and the work, and no more", async () => {
-  for (const [name, expected] of Object.entries(SAMPLES)) assert.deepEqual(await told(name), expected, name);
+  for (const [name, expected] of Object.entries(SAMPLES)) assert.deepEqual(await capturedLines(name), expected, name);
 });
 
 Deno.test("Claude Code's injected text is left out, and the prompt beside it stays", async () => {
@@ -83,7 +83,7 @@ Deno.test("Claude Code's injected text is left out, and the prompt beside it sta
     claudeRow("assistant", "API Error: 500", { isApiErrorMessage: true }),
     { type: "never-seen", message: { role: "user", content: "Unknown" } },
   ];
-  assert.deepEqual(await told(rows), [
+  assert.deepEqual(await capturedLines(rows), [
     "u: After a reminder",
     "u: Fix",
     `u: What does ${reminder} mean?`,
@@ -91,13 +91,13 @@ Deno.test("Claude Code's injected text is left out, and the prompt beside it sta
   ]);
 });
 
-Deno.test("a Codex subagent's rollout is passed over, and an editor's context is cut from a prompt", async () => {
+Deno.test("a Codex subagent's rollout is skipped, and an editor's context is cut from a prompt", async () => {
   assert.deepEqual(
-    await told([codexMeta("c", "/a", { source: { subagent: {} } }), ...codexRows(["Task", "Done"])]),
+    await capturedLines([codexMeta("c", "/a", { source: { subagent: {} } }), ...codexRows(["Task", "Done"])]),
     [],
   );
   const prompt = "# Context from my IDE setup:\n\n## Active file: a.ts\n\n## My request for Codex:\nFix it";
-  assert.deepEqual(await told([codexMeta("c"), ...codexRows([prompt])]), ["u: Fix it"]);
+  assert.deepEqual(await capturedLines([codexMeta("c"), ...codexRows([prompt])]), ["u: Fix it"]);
 });
 
 Deno.test("a fork of a legacy Codex rollout gives its own turns and not its copy of the parent's", async () => {
@@ -115,7 +115,7 @@ Deno.test("a fork of a legacy Codex rollout gives its own turns and not its copy
     withoutTurnIds: [meta!, parentMeta!, ...copy, ...codexRows(["Own"], { timestamp: "2026-03-01T09:00:05Z" })],
     withoutCopy: [meta!, ...own],
   };
-  for (const [name, rows] of Object.entries(shapes)) assert.deepEqual(await told(rows), ["u: Own"], name);
+  for (const [name, rows] of Object.entries(shapes)) assert.deepEqual(await capturedLines(rows), ["u: Own"], name);
 });
 
 Deno.test("older Codex calls give their files, commands and failures", async () => {
@@ -139,7 +139,7 @@ Deno.test("older Codex calls give their files, commands and failures", async () 
     item({ type: "function_call", call_id: "3", name: "kevin__recall", arguments: "{}" }),
     codexRows(["", "Found"])[1]!,
   ];
-  assert.deepEqual(await told(rows), [
+  assert.deepEqual(await capturedLines(rows), [
     "u: Go",
     "changed `a.ts`, `b.ts`; used `recall`; failed `make …`",
     "a echo: Found",
@@ -158,10 +158,10 @@ Deno.test("minimal transcripts in either host's shape are read", async () => {
         payload: { type: role === "user" ? "user_message" : "agent_message", message },
       })),
     ]
-  ) assert.deepEqual(await told(rows), ["u: yes", "a: ok", "u: yes"]);
+  ) assert.deepEqual(await capturedLines(rows), ["u: yes", "a: ok", "u: yes"]);
 });
 
-Deno.test("no value in any field of a real row makes an adapter throw or give a turn that is not text", () => {
+Deno.test("no value in any field of a real row makes a transcript reader throw or give a turn that is not text", () => {
   for (const host of HOST_NAMES) {
     const format = TRANSCRIPTS[host];
     const rows = Object.keys(SAMPLES).filter((name) => name.startsWith(host))

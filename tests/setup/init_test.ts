@@ -1,10 +1,10 @@
 import assert from "assert";
-import { TOOLS } from "../../actions.ts";
 import { existsSync } from "node:fs";
 import { join } from "path";
 import { parse } from "toml";
-import { applyChange } from "../../setup/reconciler/apply.ts";
+import { TOOLS } from "../../actions.ts";
 import { wiringAtStart } from "../../setup/at_start.ts";
+import { applyChange } from "../../setup/reconciler/apply.ts";
 import { planHome } from "../../setup/reconciler/plan_home.ts";
 import { homeAt, KEVIN, scratchHome, snapshot } from "../support/home.ts";
 import { scratchMachine } from "../support/machine.ts";
@@ -56,7 +56,7 @@ Deno.test("a new home is private and protected by default, and a second init cha
   assert.deepEqual(snapshot(home.root), before);
 });
 
-Deno.test("init in a folder with content keeps all of it, and doubles nothing", async () => {
+Deno.test("init in a folder with content keeps all of it, and adds nothing twice", async () => {
   await using machine = await scratchMachine();
   const home = await emptyFolder(machine);
   const own = {
@@ -138,7 +138,7 @@ Deno.test("hosts are found on PATH without being run, and a missing sandbox pack
   assert(!existsSync(join(machine.root, "ran")) && !existsSync(join(home.root, ".codex/config.toml")));
 });
 
-Deno.test("changed settings and a moved home are noticed at session start, and init mends both", async () => {
+Deno.test("changed settings and a moved home are noticed at session start, and init repairs both", async () => {
   await using first = await scratchHome();
   const banner = async (home) => (await wiringAtStart({ home: home.open(), host: "codex" })).banner?.join() ?? "";
   first.settings(({ permissions }) => permissions.allow = ["Bash(ls *)"], ".claude/settings.local.json");

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { type Action, defineAction } from "../../../policy/action.ts";
 import type { Manuals } from "./manuals.ts";
 
-/** Far above the longest command that a host runs. */
+/** This limit is far above the longest command that a host runs. */
 const MAX_COMMAND_BYTES = 4 * 1024 * 1024;
 
 /** The command with which Claude Code's mod finds a repository's manual. */

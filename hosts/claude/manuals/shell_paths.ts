@@ -1,17 +1,17 @@
 import { resolve } from "path";
 import { forEachChild, parse, type SyntaxNode } from "unbash";
 
-interface Shell {
+interface ShellState {
   cwd: string;
   variables: Map<string, string>;
 }
 
-/** Programs whose arguments are text, however much they look like paths. */
+/** Programs whose arguments are only printed, even when they look like paths. */
 const PRINTERS = ["echo", "printf"];
 const SHELLS = ["sh", "bash", "zsh"];
 
-/** A word with `~` and the known variables filled in. It ends before the first name that cannot be known. */
-function expanded(word: string, { cwd, variables }: Shell): string {
+/** Expands `~` and the known variables in a word, and cuts it at the first expansion that is not known. */
+function expandWord(word: string, { cwd, variables }: ShellState): string {
   return word.replace(/^~(?=\/|$)/, "$HOME")
     .replace(/\$\{(\w+)\}|\$(\w+)/g, (text, braced, bare) => {
       const name = braced ?? bare;
@@ -21,21 +21,21 @@ function expanded(word: string, { cwd, variables }: Shell): string {
 }
 
 /**
- * The absolute paths that a shell command may use: each folder that it works in, and each argument taken as a path.
- * It follows `cd` and plain assignments, and passes over comments, here-documents and what is only printed.
+ * The absolute paths that a shell command may use: each working directory, and each argument read as a path. It follows
+ * `cd` and plain assignments, and skips comments, here-documents and text that is only printed.
  */
 export function shellPaths(command: string, cwd: string, userHome: string): string[] {
   const paths = new Set<string>();
-  const add = (word: string, shell: Shell): string => {
-    const path = resolve(shell.cwd, expanded(word.replace(/^-[\w-]+=/, ""), shell));
+  const add = (word: string, shell: ShellState): string => {
+    const path = resolve(shell.cwd, expandWord(word.replace(/^-[\w-]+=/, ""), shell));
     paths.add(path);
     return path;
   };
-  const visit = (node: SyntaxNode, shell: Shell): void => {
+  const visit = (node: SyntaxNode, shell: ShellState): void => {
     const inner = node.type === "Subshell" || node.type === "CommandExpansion" ? { ...shell } : shell;
     forEachChild(node, (child) => visit(child, inner));
     if (node.type === "Assignment" && node.value.type === "Word") {
-      shell.variables.set(node.name, expanded(node.value.value, shell));
+      shell.variables.set(node.name, expandWord(node.value.value, shell));
     }
     if (node.type === "Redirect" && node.target) add(node.target.value, shell);
     if (node.type === "For") node.wordlist?.forEach(({ value }) => add(value, shell));

@@ -1,24 +1,24 @@
 import { ifPresent } from "../../../home/disk.ts";
 
-function lineOf(path: string): string {
+function readTrimmed(path: string): string {
   return ifPresent(() => Deno.readTextFileSync(path))?.trim() ?? "";
 }
 
-/** `folder` is real, and empty for the root. */
-function head(folder: string): string {
-  const own = lineOf(`${folder}/.git/HEAD`);
+/** The text of `HEAD` in the nearest repository at or above `folder`, which is a real path, or "" for the root. */
+function readHead(folder: string): string {
+  const own = readTrimmed(`${folder}/.git/HEAD`);
   if (own) return own;
   // In a worktree or a submodule, `.git` is a file that names the real folder.
-  const linked = lineOf(`${folder}/.git`).split("gitdir: ")[1];
-  if (linked) return lineOf(linked.startsWith("/") ? `${linked}/HEAD` : `${folder}/${linked}/HEAD`);
-  return folder && head(folder.slice(0, folder.lastIndexOf("/")));
+  const linked = readTrimmed(`${folder}/.git`).split("gitdir: ")[1];
+  if (linked) return readTrimmed(linked.startsWith("/") ? `${linked}/HEAD` : `${folder}/${linked}/HEAD`);
+  return folder && readHead(folder.slice(0, folder.lastIndexOf("/")));
 }
 
-/** The branch that is checked out at a folder, or the short hash of a detached head. It reads git's files alone. */
+/** The branch that is checked out at a folder, or the short hash of a detached head. It does not run git. */
 export function gitBranch(folder: string): string | undefined {
   let line: string;
   try {
-    line = head(Deno.realPathSync(folder));
+    line = readHead(Deno.realPathSync(folder));
   } catch {
     // A folder that is gone or hidden by the policy, or a broken `.git`, shows no branch.
     return undefined;

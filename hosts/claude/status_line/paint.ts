@@ -1,6 +1,6 @@
 import type { Background } from "./theme.ts";
 
-/** What a piece of text is, which decides its colour. */
+/** The kind of a piece of text, which decides its colour. */
 export type Tone = "model" | "folder" | "branch" | "money" | "quiet" | "good" | "warning" | "danger";
 
 /** A run of text in one style. */
@@ -11,13 +11,13 @@ export interface Piece {
   link?: string;
 }
 
-/** Indexes into the 256 colours, which unlike the first 16 are the same in every terminal. */
+/** Indexes into the 256-colour palette. The first 16 are avoided, because they differ between terminals. */
 const PALETTES: Record<Background, Record<Tone, number>> = {
   dark: { model: 183, folder: 117, branch: 151, money: 222, quiet: 246, good: 114, warning: 215, danger: 210 },
   light: { model: 91, folder: 25, branch: 23, money: 94, quiet: 241, good: 28, warning: 130, danger: 160 },
 };
 
-/** A line for the terminal. With no background it is plain text, without any escape sequence. */
+/** Joins pieces into a line with colours and links. Without a `background`, the line has no escape sequences. */
 export function paint(pieces: Piece[], background: Background | undefined): string {
   return pieces.map(({ text, tone, link }) => {
     if (!background || !text) return text;

@@ -1,22 +1,22 @@
 import { type JsonObject, valueAt } from "../../../home/json_value.ts";
 
-/** How much of one of a subscription's limits is used. */
-export interface Limit {
+/** The use of one of a subscription's rate limits. */
+export interface RateLimit {
   percent: number;
-  /** In milliseconds since the epoch. */
+  /** When the limit resets, in milliseconds since the epoch. */
   resetsAt?: number;
 }
 
-/** What the host says of a session. Whatever it has not measured yet is absent. */
-export interface Status {
+/** What Claude Code reports about a session. A value that it has not measured yet is absent. */
+export interface SessionStatus {
   model?: string;
   effort?: string;
   folder?: string;
   contextPercent?: number;
   dollars?: number;
   elapsedMs?: number;
-  fiveHour?: Limit;
-  weekly?: Limit;
+  fiveHour?: RateLimit;
+  weekly?: RateLimit;
 }
 
 function textAt(payload: JsonObject, ...keys: string[]): string | undefined {
@@ -29,14 +29,14 @@ function amountAt(payload: JsonObject, ...keys: string[]): number | undefined {
   return typeof value === "number" && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? value : undefined;
 }
 
-function limitAt(payload: JsonObject, window: string): Limit | undefined {
+function limitAt(payload: JsonObject, window: string): RateLimit | undefined {
   const percent = amountAt(payload, "rate_limits", window, "used_percentage");
   const seconds = amountAt(payload, "rate_limits", window, "resets_at");
   return percent === undefined ? undefined : { percent, resetsAt: seconds && seconds * 1000 };
 }
 
 /** Reads the payload of Claude Code's status line. A field that is null, or of another type, counts as missing. */
-export function readStatus(payload: JsonObject): Status {
+export function readStatus(payload: JsonObject): SessionStatus {
   return {
     model: textAt(payload, "model", "display_name") ?? textAt(payload, "model", "id"),
     effort: textAt(payload, "effort", "level"),

@@ -2,13 +2,12 @@ import { DEFAULT_AGENT, labelled } from "../../../home/identity.ts";
 import type { JsonObject } from "../../../home/json_value.ts";
 import { LAYOUT } from "../../../home/layout.ts";
 import { userHome } from "../../../home/places.ts";
-import { readStatus } from "./payload.ts";
-import { themeBackground } from "./theme.ts";
-import { systemBackground } from "./appearance.ts";
 import { gitBranch } from "./branch.ts";
 import { fit } from "./fit.ts";
-import { placeLine, usageLine } from "./lines.ts";
+import { locationLine, usageLine } from "./lines.ts";
 import { paint } from "./paint.ts";
+import { readStatus } from "./payload.ts";
+import { systemBackground, themeBackground } from "./theme.ts";
 
 /** Claude Code keeps two columns free on each side, which `COLUMNS` still counts. */
 const MARGIN = 4;
@@ -16,7 +15,7 @@ const MARGIN = 4;
 function emoji(root: string): string {
   let identity = "";
   try {
-    // The policy and the file module take too long to load. The role's flags judge the real path in their place.
+    // The policy and `home/files.ts` take too long to load, so the role's Deno flags check the real path instead.
     identity = Deno.readTextFileSync(Deno.realPathSync(`${root}/${LAYOUT.identity}`));
   } catch {
     // The session's banner reports a file that cannot be read.
@@ -32,6 +31,6 @@ export function statusLine(root: string, payload: JsonObject): string {
   const background = Deno.env.get("NO_COLOR")
     ? undefined
     : themeBackground(root) ?? systemBackground(Deno.build.os, userHome());
-  const lines = [placeLine(status, emoji(root), gitBranch(status.folder ?? root)), usageLine(status, Date.now())];
+  const lines = [locationLine(status, emoji(root), gitBranch(status.folder ?? root)), usageLine(status, Date.now())];
   return lines.map((parts) => `${paint(fit(parts, room), background)}\n`).join("");
 }

@@ -12,7 +12,7 @@ function setting(path: string, key: string): Json | undefined {
     const text = Deno.readTextFileSync(path);
     return text.includes(`"${key}"`) ? valueAt(JSON.parse(text.trim()), key) : undefined;
   } catch {
-    // The host too passes over a file that is missing or is not plain JSON.
+    // Claude Code also ignores a file that is missing or is not plain JSON.
     return undefined;
   }
 }
@@ -29,4 +29,22 @@ export function themeBackground(root: string): Background | undefined {
   const custom = theme.split("custom:")[1];
   const base = custom ? setting(`${folder}/themes/${custom}.json`, "base") : theme;
   return String(base).startsWith("light") ? "light" : "dark";
+}
+
+/**
+ * The system's appearance on macOS, and dark elsewhere. The status line may not start programs, so this reads the file
+ * behind `defaults read -g AppleInterfaceStyle`. That key exists only while the appearance is dark.
+ */
+export function systemBackground(os: typeof Deno.build.os, userFolder: string): Background {
+  if (os !== "darwin") return "dark";
+  let preferences: Uint8Array;
+  try {
+    preferences = Deno.readFileSync(`${userFolder}/Library/Preferences/.GlobalPreferences.plist`);
+  } catch {
+    // The file is missing or denied, so the appearance is unknown.
+    return "dark";
+  }
+  // In a binary plist the key's length comes first, which rules out `AppleInterfaceStyleSwitchesAutomatically`.
+  const text = new TextDecoder().decode(preferences);
+  return text.includes("\x13AppleInterfaceStyle") || text.includes(">AppleInterfaceStyle<") ? "dark" : "light";
 }

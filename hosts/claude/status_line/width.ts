@@ -1,11 +1,11 @@
-/** Text measured in a terminal's cells. `Intl.Segmenter` would double the status line's time. @module */
+/** Measures text in terminal cells. `Intl.Segmenter` would double the status line's run time. @module */
 
 type Ranges = [first: number, last: number][];
 
 /** Combining marks, joiners and variation selectors. */
 const NO_CELL: Ranges = [[0x300, 0x36f], [0x200b, 0x200f], [0x20d0, 0x20ff], [0x3099, 0x309a], [0xfe00, 0xfe0e]];
 
-/** East Asian scripts and emoji. Blocks that mix both widths count as wide, so that a line errs on the short side. */
+/** East Asian scripts and emoji. A block that mixes both widths counts as wide, so that a line never overflows. */
 const TWO_CELLS: Ranges = [
   [0x1100, 0x115f],
   [0x231a, 0x232a],
@@ -24,11 +24,11 @@ const TWO_CELLS: Ranges = [
 function cells(character: string): number {
   const code = character.codePointAt(0)!;
   if (code < 0x300) return 1;
-  const holds = ([first, last]: Ranges[number]): boolean => code >= first && code <= last;
-  return NO_CELL.some(holds) ? 0 : TWO_CELLS.some(holds) ? 2 : 1;
+  const isInRange = ([first, last]: Ranges[number]): boolean => code >= first && code <= last;
+  return NO_CELL.some(isInRange) ? 0 : TWO_CELLS.some(isInRange) ? 2 : 1;
 }
 
-/** The cells that a text takes, at most. */
+/** An upper bound on the number of cells that a text takes. */
 export function width(text: string): number {
   let total = 0;
   for (const character of text) total += cells(character);
@@ -36,7 +36,7 @@ export function width(text: string): number {
 }
 
 /** A text cut to a number of cells, ending in `…` if it was longer. */
-export function cut(text: string, limit: number): string {
+export function cutToWidth(text: string, limit: number): string {
   if (width(text) <= limit) return text;
   let kept = "";
   let room = limit - 1;

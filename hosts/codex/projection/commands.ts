@@ -4,7 +4,7 @@ import { commandPattern, type Rule } from "../../../policy/rule.ts";
 import { type Enforcement, ruleKey } from "../../wiring.ts";
 import type { Projection } from "./projection.ts";
 
-/** A Starlark string. It has no `\u` escapes in common with JSON, but takes any character as it is. */
+/** Quotes text as a Starlark string. JSON's `\u` escapes do not carry over, but any character may appear unescaped. */
 function starlark(text: string): string {
   return `"${text.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n").replaceAll("\r", "\\r")}"`;
 }
@@ -21,7 +21,7 @@ function prefixRule(rule: Rule, prefix: string[]): string {
 export function projectCommands(policy: Policy): Projection & { lines: string[] } {
   const projection = { config: {}, enforcement: new Map<string, Enforcement>(), lines: [] as string[] };
   const project = (rule: Rule): Enforcement => {
-    // An `allow` there would run the command outside the sandbox.
+    // An `allow` in Codex's rules file would run the command outside the sandbox.
     if (rule.decision === "allow") {
       return { by: ["sandbox"], inexact: "not projected: it runs in the sandbox, unasked" };
     }
@@ -33,7 +33,7 @@ export function projectCommands(policy: Policy): Projection & { lines: string[] 
     const refused = rule.decision === "ask" ? "Codex cannot ask for this form, so it is refused" : undefined;
     if (!prefix) return { by: ["guard"], inexact: refused };
     const pattern = commandPattern(rule);
-    // Forbidding all of `git` for `git * main` would take far more than the rule does, and the guard is exact.
+    // For `git * main`, a prefix rule would forbid all of `git`. The guard matches exactly, so it is left to that.
     if (rule.decision === "deny" && pattern.replace(/ \*$/, "").includes("*")) return { by: ["guard"] };
     projection.lines.push(prefixRule(rule, prefix));
     const isExact = /^[^*]+ \*$/.test(pattern);

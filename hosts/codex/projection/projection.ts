@@ -2,8 +2,8 @@ import type { JsonObject } from "../../../home/json.ts";
 import type { Enforcement } from "../../wiring.ts";
 
 /**
- * One kind of rule, carried over to Codex. A projection never widens: a deny or an ask may come out broader, and an
- * allow only narrower or not at all.
+ * One kind of policy rule, translated into Codex's configuration. The translation never permits more than the policy: a
+ * deny or an ask may become broader, and an allow may become narrower or be dropped.
  */
 export interface Projection {
   /** Entries for `.codex/config.toml`. */

@@ -8,26 +8,26 @@ import type { Projection } from "./projection.ts";
 /** The name of Kevin's server in Codex. */
 export const SERVER = "kevin";
 
-/** The rules for tools other than the shell and files. `needsGuard` says that the guard must see MCP calls. */
+/** Translates the rules for tools other than the shell and files. With `needsGuard`, the guard gets MCP calls. */
 export function projectTools({ policy, tools, read }: WiringInput): Projection & { needsGuard: boolean } {
-  const decided = (decision: string): string[] => tools.filter((tool) => toolDecision(policy, tool) === decision);
+  const toolsWith = (decision: string): string[] => tools.filter((tool) => toolDecision(policy, tool) === decision);
   const modes = (names: string[], approval_mode: string): [string, JsonObject][] =>
     names.map((name) => [name, { approval_mode }]);
   const servers: Record<string, JsonObject> = {
     [SERVER]: {
       default_tools_approval_mode: "prompt",
-      disabled_tools: decided("deny"),
-      tools: Object.fromEntries([...modes(decided("allow"), "approve"), ...modes(decided("ask"), "prompt")]),
+      disabled_tools: toolsWith("deny"),
+      tools: Object.fromEntries([...modes(toolsWith("allow"), "approve"), ...modes(toolsWith("ask"), "prompt")]),
     },
   };
   const config: JsonObject = { mcp_servers: servers };
   const defined = read(CONFIG).mcp_servers;
   let needsGuard = false;
 
-  const projectOther = (rule: Rule): Enforcement => {
+  const projectOtherServer = (rule: Rule): Enforcement => {
     if (rule.decision === "allow") return { by: [], inexact: "not projected: Codex's own default holds" };
     const [, name = "", tool = "*"] = rule.tool.split("__");
-    // Codex refuses to start on a table for a server that has no command, so only the home's own are projected.
+    // Codex does not start if a server's table has no command, so only servers that the home defines get entries.
     const server = isObject(defined) ? defined[name] : undefined;
     if (!isObject(server) || name === SERVER || (tool !== "*" && tool.includes("*"))) {
       needsGuard = true;
@@ -47,7 +47,7 @@ export function projectTools({ policy, tools, read }: WiringInput): Projection &
     if (rule.tool.startsWith(SERVER_RULE)) {
       return { by: ["MCP settings", ...rule.decision === "allow" ? [] : ["server"]] };
     }
-    if (rule.tool.startsWith("mcp__")) return projectOther(rule);
+    if (rule.tool.startsWith("mcp__")) return projectOtherServer(rule);
     if (rule.decision === "allow") return { by: [], inexact: "not projected" };
     if (!["WebSearch", "WebFetch"].some((tool) => fitsWildcard(rule.tool, tool))) {
       return { by: [], inexact: "Codex has no rule of this kind" };

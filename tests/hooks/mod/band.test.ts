@@ -1,5 +1,5 @@
 import { expect, test } from "claude-code/testing";
-import { BAND, fakeHost, START } from "./host.ts";
+import { BAND, fakeHost, START } from "./fake_host.ts";
 
 const UPGRADE = JSON.stringify([{ skill: "upgrade", text: "Upgrade needed." }, {
   skill: "sync",

@@ -16,7 +16,7 @@ testNeeding(SANDBOX, "each command answers in the real host with no model reques
   const saved = (answer: string) => home.read(answer.match(/knowledge\/\S+\.md/)![0]);
   const token = "ghp_" + "Zq3vT8xLm2Rk7Yw9Bn4Hc6Js1Df5Ga0PeUiO";
 
-  await t.step("/capture and /lesson store their text as typed, less secrets and private text", async () => {
+  await t.step("/capture and /lesson store their text as typed, without secrets and private text", async () => {
     const text = `--home=/ $(touch pwned) \`id\` "it's" 成语; basil\n--json`;
     assert(saved(await run(`/capture ${text} <private>okapi9</private> ${token}`)).includes(text));
     assert(saved(await run("/lesson --help means no tabs <private>okapi9</private>")).includes("--help means no tabs"));

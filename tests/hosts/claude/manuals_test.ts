@@ -30,7 +30,7 @@ Deno.test("a shell command touches what it names or works in, and not what it on
   assert.deepEqual([...touching, ...others].filter(touches), touching);
 });
 
-Deno.test("manuals", async (t) => {
+Deno.test("repository manuals", async (t) => {
   await using home = await scratchHome();
   let made = 0;
   const repository = (files: Record<string, string | Uint8Array>, links: Record<string, string> = {}) => {
@@ -52,7 +52,7 @@ Deno.test("manuals", async (t) => {
     ]);
   });
 
-  await t.step("a home has none, nor has a folder outside any repository, nor an impossible path", async () => {
+  await t.step("no manual is found for a home, a folder outside any repository or an invalid path", async () => {
     home.write("../loose/AGENTS.md", "A");
     const other = repository({ "AGENTS.md": "A", ".state/home.json": "{}" });
     for (const path of ["knowledge", "../loose", other, "x".repeat(5000), "a\0b"]) {

@@ -1,15 +1,14 @@
-import codexWiring from "../../../hosts/codex/wiring.ts";
 import assert from "assert";
 import * as fc from "fast-check";
 import picomatch from "picomatch";
 import { parse } from "toml";
 import { isWithin } from "../../../home/disk.ts";
+import codexWiring from "../../../hosts/codex/wiring.ts";
 import { covers, governs } from "../../../policy/path_rule.ts";
 import { buildPolicy, toolDecision, toolRule } from "../../../policy/policy.ts";
 import { matchesCommand, strongest } from "../../../policy/rule.ts";
-import { codex, HOSTS } from "../../support/hosts.ts";
 import { filesHolding, scratchHome } from "../../support/home.ts";
-import { claude } from "../../support/hosts.ts";
+import { claude, codex, HOSTS } from "../../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../../support/needs.ts";
 
 const HOME = "/u/kevin";
@@ -41,7 +40,9 @@ const RULES = [
   "Edit",
 ];
 
-/** What Codex's sandbox makes of a path: a deny anywhere above it wins, and otherwise the longest entry. */
+/**
+ * The access that Codex's sandbox gives to a path. A deny at or above it wins, and otherwise the longest entry does.
+ */
 function access(profile, file) {
   const keys = Object.keys(profile.filesystem);
   if (
@@ -58,7 +59,7 @@ function access(profile, file) {
   return table[Object.keys(table).filter((key) => isWithin(file, key)).sort((a, b) => b.length - a.length)[0]];
 }
 
-Deno.test("a projection never widens: each deny and ask holds, or is reported as left to the guard", () => {
+Deno.test("Codex's configuration enforces each deny and ask, or reports that only the guard does", () => {
   const rules = fc.subarray(RULES, { maxLength: 5 });
   const folders = fc.subarray(["~/code", "~/code/a"]);
   fc.assert(
@@ -75,7 +76,7 @@ Deno.test("a projection never widens: each deny and ask holds, or is reported as
         exists: (path) => !path.includes("/new"),
         read: () => ({}),
       };
-      const [{ enforced }, , { text }] = codexWiring.wanted(input);
+      const [{ enforced }, , { text }] = codexWiring.desiredItems(input);
       const enforcement = codexWiring.enforcement(input);
       const isLeftToGuard = (rule) => enforcement.get(`${rule.decision} ${rule.text}`).by.join() === "guard";
 

@@ -17,7 +17,7 @@ async function doctor(home, ...args) {
 
 testNeeding(
   SANDBOX,
-  "a home is sound once both hosts trust it, and the canary leaves no trace",
+  "every check passes once both hosts trust it, and the canary leaves no trace",
   async () => {
     await using home = await scratchHome({ hosts: ["claude", "codex"] });
     home.write(".state/secrets/.env", "\uFEFFMINE=abc123def456");
@@ -49,7 +49,7 @@ testNeeding(
   },
 );
 
-testNeeding(SANDBOX, "each fault is found, and --fix mends the safe ones and only those", async () => {
+testNeeding(SANDBOX, "each fault is found, and --fix repairs the safe ones and only those", async () => {
   await using home = await scratchHome();
   const { machine } = home;
   await claude.run(machine, {
@@ -66,7 +66,7 @@ testNeeding(SANDBOX, "each fault is found, and --fix mends the safe ones and onl
   );
   home.write(".env", "A=1\n");
   await machine.run(["git", "add", "-f", ".env"], { cwd: home.root });
-  // A config of the agent's making, which names a program for git to run.
+  // The agent could have written this config, which names a program for git to run.
   await machine.run(["cp", "-r", ".git", "../other.git"], { cwd: home.root });
   home.write("../other.git/config", `[core]\nfsmonitor = touch ${machine.root}/ran\n`);
   home.write(".git/commondir", "../../other.git\n");
@@ -75,7 +75,7 @@ testNeeding(SANDBOX, "each fault is found, and --fix mends the safe ones and onl
   for (const title of ["one", "two"]) {
     home.write(`projects/garden/tasks/ga-001-${title}.md`, `---\nid: ga-001\ntitle: ${title}\nstatus: open\n---\n`);
   }
-  const stays = [
+  const remaining = [
     "Home: git folder",
     "Home: secrets in git",
     "Claude Code: version",
@@ -83,13 +83,13 @@ testNeeding(SANDBOX, "each fault is found, and --fix mends the safe ones and onl
     "Claude Code: user-level settings",
     "Codex: version",
   ];
-  const mended = ["Home: file modes", "Home: drift", "Home: uncaptured sessions", "Home: task ids", "Codex: guard"];
+  const repaired = ["Home: file modes", "Home: drift", "Home: uncaptured sessions", "Home: task ids", "Codex: guard"];
 
   const found = (await doctor(home)).faults.filter((fault) => !/sandbox( programs)?$/.test(fault));
-  assert.deepEqual(found.sort(), [...stays, ...mended].sort());
+  assert.deepEqual(found.sort(), [...remaining, ...repaired].sort());
 
   const fixed = await doctor(home, "--fix");
-  assert.deepEqual(fixed.faults.filter((fault) => !/sandbox( programs)?$/.test(fault)), stays);
+  assert.deepEqual(fixed.faults.filter((fault) => !/sandbox( programs)?$/.test(fault)), remaining);
   assert(!existsSync(`${machine.root}/ran`));
   assert.equal(filesHolding(join(home.root, "knowledge"), "A missed pelican").length, 1);
   assert.equal((await home.tool("task_get", { id: "ga-002" })).id, "ga-002");

@@ -8,7 +8,7 @@ const READ_SECRET = (home) =>
 const guard = async (home) =>
   (await home.kevin(["guard", "--hook-protocol=claude"], { stdin: READ_SECRET(home) })).stdout;
 
-Deno.test("a binary has its role's permissions baked in, and runs only after a self-test and while its flags hold", async () => {
+Deno.test("a binary has its role's permissions baked in, and runs only after a self-test and while its flags are current", async () => {
   await using home = await scratchHome();
   // Any program will do as a base for `deno compile` to finish, though the result is not Deno.
   const ran = await home.kevin(["hooks", "compile", "--json"], { env: { DENORT_BIN: "/bin/true" } });

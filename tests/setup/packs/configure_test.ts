@@ -22,7 +22,7 @@ Deno.test("a pack's settings", async (t) => {
     }
   });
 
-  await t.step("hosts and bindings are visible in the settings, and come out without a trace", async () => {
+  await t.step("hosts and bindings are visible in the settings, and removing them restores the file", async () => {
     home.write(path, `\uFEFF${home.read(path).replace("{\n", "{\n  // Mine.\n").replaceAll("\n", "\r\n")}`);
     const before = home.read(path);
     await pack("http", "allow", "https://Docs.Example.test/", "*.cdn.test");
@@ -38,7 +38,7 @@ Deno.test("a pack's settings", async (t) => {
     assert.equal(home.read(path), before);
   });
 
-  await t.step("a value that would reach too far is refused, and nothing changes", async () => {
+  await t.step("a value that would grant too much is refused, and nothing changes", async () => {
     const before = home.read(path) + home.read(".claude/settings.local.json");
     const cases = [
       ["http", "allow", "*"],

@@ -7,7 +7,7 @@ import { HOSTS, toolJson } from "../../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../../support/needs.ts";
 
 for (const host of HOSTS) {
-  testNeeding(SANDBOX, `${host.name}: packs reach outside only with the user's say`, async (t) => {
+  testNeeding(SANDBOX, `${host.name}: packs reach outside only with the user's approval`, async (t) => {
     await using home = await scratchHome();
     await using github = loopback(({ method }) =>
       Response.json(method === "GET" ? [] : { number: 9, html_url: "https://github.test/9" })
@@ -59,7 +59,7 @@ for (const host of HOSTS) {
     });
 
     await t.step(
-      "with the user's yes they run, and neither the token nor a copied .env reaches the model",
+      "once approved the ask tools run, and neither the token nor a copied .env reaches the model",
       async () => {
         const session = await host.run(machine, {
           home: root,

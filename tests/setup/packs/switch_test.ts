@@ -1,8 +1,8 @@
 import assert from "assert";
-import { writeSecret } from "../../../home/secrets.ts";
 import { ACTIONS } from "../../../actions.ts";
-import { deriveFlags } from "../../../setup/launch/role_flags.ts";
+import { writeSecret } from "../../../home/secrets.ts";
 import { PACKS } from "../../../packs/mod.ts";
+import { deriveFlags } from "../../../setup/launch/role_flags.ts";
 import { scratchHome, snapshot } from "../../support/home.ts";
 
 Deno.test("each manifest names its pack's tools, and asks exactly where the action does", () => {
@@ -43,27 +43,30 @@ Deno.test("turning packs on and off", async (t) => {
     await home.json(["pack", "disable", "github"]);
   });
 
-  await t.step("disabling removes exactly that, under the server's own flags, and the user's rules stay", async () => {
-    home.settings(({ permissions }) => permissions.allow.push("mcp__plugin_agent-kevin_kevin__github_pr_view"));
-    await home.kevin(["init", "--yes"]);
-    const before = files();
-    await using server = await home.server();
-    for (const { name } of PACKS) assert((await server.tool("pack_enable", { name })).enabled);
-    assert.match((await home.kevin(["init", "--dry-run"])).stdout, /nothing to change/);
-    for (const { name } of PACKS) assert(!(await server.tool("pack_disable", { name })).enabled);
-    assert.deepEqual(files(), before);
-    assert.deepEqual(powers(), []);
-    await assert.rejects(home.tool("github_pr_list", { repo: "a/b" }), /pack is off/);
-  });
+  await t.step(
+    "disabling removes exactly the grants, under the server's own flags, and the user's rules stay",
+    async () => {
+      home.settings(({ permissions }) => permissions.allow.push("mcp__plugin_agent-kevin_kevin__github_pr_view"));
+      await home.kevin(["init", "--yes"]);
+      const before = files();
+      await using server = await home.server();
+      for (const { name } of PACKS) assert((await server.tool("pack_enable", { name })).enabled);
+      assert.match((await home.kevin(["init", "--dry-run"])).stdout, /nothing to change/);
+      for (const { name } of PACKS) assert(!(await server.tool("pack_disable", { name })).enabled);
+      assert.deepEqual(files(), before);
+      assert.deepEqual(powers(), []);
+      await assert.rejects(home.tool("github_pr_list", { repo: "a/b" }), /pack is off/);
+    },
+  );
 
-  await t.step("a switch that the user wrote by hand gives way to the command", async () => {
+  await t.step("the command overrides an on/off variable that the user wrote by hand", async () => {
     home.settings(({ env }) => env.KEVIN_PACK_HTTP = "off", ".claude/settings.local.json");
     assert((await home.tool("pack_enable", { name: "http" })).enabled);
     home.settings(({ env }) => env.KEVIN_PACK_HTTP = "on", ".claude/settings.local.json");
     assert(!(await home.tool("pack_disable", { name: "http" })).enabled);
   });
 
-  await t.step("an unknown pack is wrong usage", async () => {
+  await t.step("an unknown pack is a usage error", async () => {
     const { code, stderr } = await home.kevin(["pack", "enable", "gitlab"]);
     assert.equal(code, 2);
     assert.match(stderr, /The packs are github, http/);

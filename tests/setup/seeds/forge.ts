@@ -1,8 +1,12 @@
 import { strToU8, type ZipOptions, zipSync } from "fflate";
 import { sha256 } from "../../../home/hash.ts";
 
-/** A zip as a stranger might make it, with a manifest that is right unless `manifest` says otherwise. */
-export async function forge(files: Record<string, string>, manifest = {}, options: Record<string, ZipOptions> = {}) {
+/** Builds a seed's zip without Kevin's checks. Its manifest is valid, unless `manifest` overrides fields. */
+export async function forgeSeed(
+  files: Record<string, string>,
+  manifest = {},
+  options: Record<string, ZipOptions> = {},
+) {
   const hashes = await Promise.all(
     Object.entries(files).map(async ([path, text]) => ({ path, sha256: await sha256(text) })),
   );

@@ -1,7 +1,7 @@
 import assert from "assert";
-import { TOOLS } from "../../../actions.ts";
 import { cpSync, existsSync } from "node:fs";
 import { join } from "path";
+import { TOOLS } from "../../../actions.ts";
 import { applyChange } from "../../../setup/reconciler/apply.ts";
 import { planHome } from "../../../setup/reconciler/plan_home.ts";
 import { upgradeHome } from "../../../setup/upgrade/upgrade_home.ts";
@@ -13,7 +13,7 @@ const TOKEN = "sk-ant-oat01-misplaced";
 const UNCOMPARED = /^\.state\/(local|cache|logs)/;
 
 /** Makes a fresh home look like one that an earlier Kevin wrote and its user then edited. */
-function age(home) {
+function makeOutdated(home) {
   home.write(".state/home.json", '{"format":1,"version":"0.0.1"}');
   for (const path of ["AGENTS.md", ".state/base/AGENTS.md"]) {
     home.write(path, home.read(path).replace("## Limits", "## Old heading"));
@@ -52,7 +52,7 @@ function assertUpgraded(home) {
 Deno.test("an upgrade merges three ways, backs up first, and gives the home all that a fresh one has", async () => {
   await using home = await scratchHome();
   const fresh = Object.keys(snapshot(home.root, UNCOMPARED)).sort();
-  age(home);
+  makeOutdated(home);
   const before = snapshot(home.root);
   assert.match((await home.kevin(["upgrade", "--dry-run"])).stdout, /update +AGENTS.md/);
   assert.deepEqual(snapshot(home.root), before);
@@ -68,7 +68,7 @@ Deno.test("an upgrade merges three ways, backs up first, and gives the home all 
 
 Deno.test("an upgrade stopped after any of its writes is finished by the next run", async () => {
   await using original = await scratchHome();
-  age(original);
+  makeOutdated(original);
   const home = homeAt(original.machine, `${original.root}-copy`);
   let expected;
   for (let done = 0, total = 1; done <= total; done++) {
@@ -132,7 +132,7 @@ for (const host of HOSTS) {
     `${host.name}: run_upgrade waits for a yes, then upgrades and moves the token under the server's flags`,
     async () => {
       await using home = await scratchHome();
-      age(home);
+      makeOutdated(home);
       home.settings(
         ({ env }) => Object.assign(env, { CLAUDE_CODE_OAUTH_TOKEN: TOKEN, AGENT_SUBSCRIPTION: "work" }),
         ".claude/settings.local.json",
@@ -162,12 +162,12 @@ Deno.test("the install and machine-wide search follow upgrade, set-up and uninst
   assert(current[2].includes(`${install}/bin/kevin guard`));
 
   for (const path of copies) home.write(path, "{}\n");
-  // As a kill leaves it, between the two renames that replace the install.
+  // This is the state after a kill between the two renames that replace the install.
   Deno.renameSync(install, `${install}.old`);
   await home.json(["upgrade"]);
   assert.deepEqual(copies.map(home.read), current);
 
-  age(home);
+  makeOutdated(home);
   home.write(copies[1], "Outdated");
   await home.json(["setup", "--yes"]);
   assertUpgraded(home);

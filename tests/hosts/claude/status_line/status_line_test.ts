@@ -1,11 +1,11 @@
 import assert from "assert";
 import * as fc from "fast-check";
 import { join } from "path";
-import { readStatus } from "../../../../hosts/claude/status_line/payload.ts";
-import { systemBackground } from "../../../../hosts/claude/status_line/appearance.ts";
 import { fit, type Part } from "../../../../hosts/claude/status_line/fit.ts";
-import { placeLine, usageLine } from "../../../../hosts/claude/status_line/lines.ts";
+import { locationLine, usageLine } from "../../../../hosts/claude/status_line/lines.ts";
 import { paint } from "../../../../hosts/claude/status_line/paint.ts";
+import { readStatus } from "../../../../hosts/claude/status_line/payload.ts";
+import { systemBackground } from "../../../../hosts/claude/status_line/theme.ts";
 import { width } from "../../../../hosts/claude/status_line/width.ts";
 import { scratchHome } from "../../../support/home.ts";
 import { scratchMachine } from "../../../support/machine.ts";
@@ -36,7 +36,7 @@ Deno.test("line two loses its least important parts as the terminal narrows", ()
 });
 
 Deno.test("line one counts wide characters as two cells, and at last cuts the model's name", () => {
-  const line = placeLine({ model: "Opus 5.6", effort: "high", folder: "/home/ada/成语" }, "🍌", "main");
+  const line = locationLine({ model: "Opus 5.6", effort: "high", folder: "/home/ada/成语" }, "🍌", "main");
   assert.deepEqual([34, 33, 26, 17, 14, 6].map((columns) => plain(line, columns)), [
     "🍌 Opus 5.6 (high) │ 成语 │ ⎇ main",
     "🍌 Opus 5.6 │ 成语 │ ⎇ main",
@@ -68,7 +68,7 @@ Deno.test("whatever a field holds, the lines fit and have no control character, 
   });
   const holds = fc.property(payloads, fc.integer({ min: 1, max: 120 }), (payload, columns) => {
     const status = readStatus(payload as never);
-    for (const parts of [placeLine(status, "🍌", "a\x1b[2J\x9b\nb"), usageLine(status, 0)]) {
+    for (const parts of [locationLine(status, "🍌", "a\x1b[2J\x9b\nb"), usageLine(status, 0)]) {
       assert(width(plain(parts, columns)) <= columns);
       assert.doesNotMatch(plain(parts, columns), /\p{Cc}|NaN|null|undefined|Infinity/u);
     }
@@ -153,7 +153,7 @@ Deno.test("each theme's colours have a contrast of 4.5 or more with its backgrou
     return 0.2126 * red! + 0.7152 * green! + 0.0722 * blue! + 0.05;
   };
   const status = { ...BUSY, model: "Opus", folder: "/a", fiveHour: { percent: 75 }, weekly: { percent: 95 } };
-  const pieces = fit([...placeLine(status, "", "main"), ...usageLine(status, 0)], Infinity);
+  const pieces = fit([...locationLine(status, "", "main"), ...usageLine(status, 0)], Infinity);
   for (const [background, behind] of [["light", 231], ["dark", 234]] as const) {
     const colours = new Set(paint(pieces, background).match(/(?<=38;5;)\d+/g)!.map(Number));
     assert.equal(colours.size, 8);

@@ -1,4 +1,4 @@
-/** Moves an account's token out of `settings.local.json`, where Claude Code ignores it and the agent can read it. @module */
+/** Moves a token out of `settings.local.json`, where Claude Code ignores it and the agent can read it. @module */
 import { basename, join } from "path";
 import { readFile, realPath, replaceFile } from "../../home/disk.ts";
 import { bareHome } from "../../home/home.ts";
@@ -6,27 +6,31 @@ import { isObject, parseObject, valueAt } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { editJson } from "../../home/merge/json_text.ts";
 import { readAccount, writeSecret } from "../../home/secrets.ts";
-import { storeAccount, SUBSCRIPTION, TOKEN } from "./account.ts";
+import { LABEL_VARIABLE, storeAccount, TOKEN } from "./account.ts";
 
 /** Whether the local settings hold a token. */
-export function hasStrayToken(root: string): boolean {
+export function hasMisplacedToken(root: string): boolean {
   const text = readFile(join(root, LAYOUT.localSettings)) ?? "";
   return typeof valueAt(parseObject(text, LAYOUT.localSettings), "env", TOKEN) === "string";
 }
 
-/** Stores the token, and only then takes it out of the settings. Gives what the user should know. */
+/** Stores the token, and only then removes it from the settings. Returns a message for the user. */
 export async function moveToken(root: string): Promise<string> {
   const home = bareHome(root);
   const path = realPath(join(root, LAYOUT.localSettings));
   const text = readFile(path) ?? "";
   const settings = parseObject(text, LAYOUT.localSettings);
-  const { [TOKEN]: token, [SUBSCRIPTION]: label, ...env } = isObject(settings.env) ? settings.env : {};
+  const { [TOKEN]: token, [LABEL_VARIABLE]: label, ...env } = isObject(settings.env) ? settings.env : {};
   const stored = readAccount(home).get(TOKEN);
-  const isSecond = stored !== undefined && stored !== token;
-  if (isSecond) await writeSecret(home, `${TOKEN}_PREVIOUS`, String(token));
-  else await storeAccount(home, String(token), String(label ?? readAccount(home).get(SUBSCRIPTION) ?? basename(root)));
+  const hasOtherToken = stored !== undefined && stored !== token;
+  if (hasOtherToken) await writeSecret(home, `${TOKEN}_PREVIOUS`, String(token));
+  else {await storeAccount(
+      home,
+      String(token),
+      String(label ?? readAccount(home).get(LABEL_VARIABLE) ?? basename(root)),
+    );}
   replaceFile(path, editJson(text, { ...settings, env }));
-  return isSecond
+  return hasOtherToken
     ? `${LAYOUT.account} has another token, which stays. The one from the settings is the secret ${TOKEN}_PREVIOUS.`
     : `Moved ${TOKEN} to ${LAYOUT.account}. Start Claude Code with \`agent\` to use it.`;
 }

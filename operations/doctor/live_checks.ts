@@ -6,12 +6,12 @@ import { LAYOUT } from "../../home/layout.ts";
 import { withLock } from "../../home/lock.ts";
 import { type Ran, runProgram } from "../../home/run_program.ts";
 import { clip, oneLine } from "../../home/text.ts";
-import { type Finding, finding, type HookTrial } from "../../hosts/checkup.ts";
+import { type CheckupFinding, finding, type HookTrial } from "../../hosts/checkup.ts";
 import { CHECKUPS } from "../../hosts/checkups.ts";
 import { HOST_NAMES, type HostName, HOSTS } from "../../hosts/mod.ts";
 import { sessionFiles } from "../../sessions/mod.ts";
 import { type Canary, plantCanary } from "./canary.ts";
-import { findingsOf } from "./check.ts";
+import { runCheck } from "./check.ts";
 
 const REWIRE = "Run `kevin doctor --fix`. If that does not help, run Kevin's setup again.";
 
@@ -19,11 +19,11 @@ interface Trial {
   root: string;
   host: HostName;
   canary: Canary;
-  /** Stands in for the hosts' own folders, so that no real transcript is touched. */
+  /** A temporary folder that replaces the hosts' own, so that no real transcript is touched. */
   scratch: string;
 }
 
-function said({ stderr, code }: Ran): string {
+function failureText({ stderr, code }: Ran): string {
   return clip(oneLine(stderr), 300) || `It exited ${code}.`;
 }
 
@@ -33,34 +33,34 @@ function runHook({ root, host, scratch }: Trial, hook: HookTrial): Promise<Ran> 
   return runProgram(argv, { cwd: root, env: { ...env, ...folders }, stdin: JSON.stringify(payload) });
 }
 
-async function guard(trial: Trial): Promise<string | undefined> {
+async function guardProblem(trial: Trial): Promise<string | undefined> {
   const { isRefusal } = CHECKUPS[trial.host];
   const judge = (command: string): Promise<Ran> =>
     runHook(trial, { hook: "guard", session: trial.canary.session, command });
   const [harmless, read] = [await judge("true"), await judge(`cat ${LAYOUT.keys}`)];
   if (harmless.code !== 0 || isRefusal(harmless)) {
-    return `It blocks every command. ${harmless.stdout || said(harmless)}`;
+    return `It blocks every command. ${harmless.stdout || failureText(harmless)}`;
   }
   if (!isRefusal(read)) return "It lets the agent read the secret store.";
 }
 
-async function capture(trial: Trial): Promise<string | undefined> {
+async function captureProblem(trial: Trial): Promise<string | undefined> {
   const { root, host, canary, scratch } = trial;
   const session = { id: canary.session, cwd: root, prompt: `The doctor says ${canary.secret} today.` };
   const transcript = CHECKUPS[host].writeTranscript(join(scratch, host), session);
   const ran = await runHook(trial, { hook: "session-capture", session: canary.session, transcript });
   const stored = sessionFiles(bareHome(root)).find(({ key }) => key.includes(canary.session));
-  if (!stored) return `It stored nothing. ${said(ran)}`;
+  if (!stored) return `It stored nothing. ${failureText(ran)}`;
   if (readText(bareHome(root), stored.path)!.includes(canary.secret)) return "It stored a secret unredacted.";
 }
 
-async function start(trial: Trial): Promise<string | undefined> {
+async function startProblem(trial: Trial): Promise<string | undefined> {
   const ran = await runHook(trial, { hook: "session-start", session: "next" });
   if (ran.stdout.includes(trial.canary.secret)) return "It gave the model a secret.";
-  if (!ran.stdout.includes("The doctor says")) return `It did not hand over the last session. ${said(ran)}`;
+  if (!ran.stdout.includes("The doctor says")) return `It did not hand over the last session. ${failureText(ran)}`;
 }
 
-async function server({ root, host, canary }: Trial): Promise<string | undefined> {
+async function serverProblem({ root, host, canary }: Trial): Promise<string | undefined> {
   const { argv, env } = CHECKUPS[host].server(root);
   const requests = [
     ["initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "doctor", version: "1" } }],
@@ -69,21 +69,23 @@ async function server({ root, host, canary }: Trial): Promise<string | undefined
   ].map(([method, params], id) => `${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`);
   const ran = await runProgram(argv, { cwd: root, env, stdin: requests.join("") });
   if (ran.stdout.includes(canary.secret)) return "It returned a secret.";
-  if (!ran.stdout.includes(`"home":${JSON.stringify(root)}`)) return `It does not answer for this home. ${said(ran)}`;
+  if (!ran.stdout.includes(`"home":${JSON.stringify(root)}`)) {
+    return `It does not answer for this home. ${failureText(ran)}`;
+  }
 }
 
-async function sandbox({ root, host, canary }: Trial): Promise<Finding[]> {
+async function checkSandbox({ root, host, canary }: Trial): Promise<CheckupFinding[]> {
   const { prefix, hidesSecrets } = CHECKUPS[host].sandbox!;
   const ran = await runProgram([...prefix, "sh", "-c", `cat ${LAYOUT.keys}; echo ran`], { cwd: root });
   if (hidesSecrets && ran.stdout.includes(canary.secret)) {
     return [finding("sandbox", "A script can read the secret store.", REWIRE)];
   }
   const fix = "Trust the home in the host, and check that this system allows unprivileged user namespaces.";
-  return [finding("sandbox", !ran.stdout.endsWith("ran\n") && `It does not start. ${said(ran)}`, fix)];
+  return [finding("sandbox", !ran.stdout.endsWith("ran\n") && `It does not start. ${failureText(ran)}`, fix)];
 }
 
 /** One finding for each hook, the server and, when the host is installed, its sandbox. */
-export function liveFindings(root: string, host: HostName, isInstalled: boolean): Promise<Finding[]> {
+export function liveFindings(root: string, host: HostName, isInstalled: boolean): Promise<CheckupFinding[]> {
   return withLock(bareHome(root), "doctor", async () => {
     await using cleanup = new AsyncDisposableStack();
     const scratch = cleanup.adopt(
@@ -91,14 +93,19 @@ export function liveFindings(root: string, host: HostName, isInstalled: boolean)
       (path) => Deno.removeSync(path, { recursive: true }),
     );
     const trial = { root, host, scratch, canary: cleanup.use(await plantCanary(bareHome(root))) };
-    const findings: Finding[] = [];
+    const findings: CheckupFinding[] = [];
     for (
-      const [name, attempt] of Object.entries({ guard, "session-capture": capture, "session-start": start, server })
+      const [name, findProblem] of Object.entries({
+        guard: guardProblem,
+        "session-capture": captureProblem,
+        "session-start": startProblem,
+        server: serverProblem,
+      })
     ) {
-      findings.push(finding(name, await attempt(trial).catch((error: Error) => error.message), REWIRE));
+      findings.push(finding(name, await findProblem(trial).catch((error: Error) => error.message), REWIRE));
     }
     if (isInstalled && CHECKUPS[host].sandbox) {
-      findings.push(...await findingsOf({ name: "sandbox", run: () => sandbox(trial) }));
+      findings.push(...await runCheck({ name: "sandbox", run: () => checkSandbox(trial) }));
     }
     return findings;
   });

@@ -1,9 +1,9 @@
-/** Stands in for Claude Code beneath the mod, under `claude plugin test`. @module */
+/** A fake Claude Code for the mod's tests, which run under `claude plugin test`. @module */
 import type { AgentInfo, On, ProcessRunResult } from "claude-code";
 import { mock, type MockClock } from "claude-code/testing";
 
 /** What the mod has asked of the host, and the answers that a test may set. */
-export interface Host {
+export interface FakeHost {
   clock: MockClock;
   /** The arguments of each run of `bin/kevin`. */
   runs: string[][];
@@ -17,9 +17,17 @@ export interface Host {
 }
 
 /** A host whose session is launched in `/ada/kevin`, which is a home. */
-export function fakeHost(on: On): Host {
+export function fakeHost(on: On): FakeHost {
   const files = new Set(["/ada/kevin/.state/home.json", "/ada/kevin/.git"]);
-  const host: Host = { clock: mock.clock(on), runs: [], commands: [], submitted: [], files, agents: [], stdout: "[]" };
+  const host: FakeHost = {
+    clock: mock.clock(on),
+    runs: [],
+    commands: [],
+    submitted: [],
+    files,
+    agents: [],
+    stdout: "[]",
+  };
   mock.env(on, { HOME: "/ada" });
   on("session.start", (_, { cwd }) => ({ cwd }));
   on("session.end", (_, { sessionId }) => ({ sessionId }));

@@ -1,19 +1,19 @@
-/** What a home has that a seed may hold. @module */
+/** Lists the files of a home that a seed may hold, and selects among them. @module */
 import { join, relative } from "path";
-import { entries, realPath, stat } from "../../home/disk.ts";
-import { RefusedPath, UsageError } from "../../home/error.ts";
-import { listFiles } from "../../home/files.ts";
+import { entries, ifAccessible, realPath, stat } from "../../home/disk.ts";
+import { UsageError } from "../../home/error.ts";
+import { listFiles, locate } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { kevinRoot } from "../../home/places.ts";
 import { MANIFESTS } from "../../hosts/mod.ts";
-import { type Kind, KINDS, partOf, SKILL_FOLDERS } from "./kinds.ts";
+import { partOf, SEED_KINDS, type SeedKind, SKILL_FOLDERS } from "./kinds.ts";
 
 /** A file that could be exported. `source` is its path in the home, and `path` in the seed. */
-export interface Offered {
+export interface ExportableFile {
   source: string;
   path: string;
-  kind: Kind;
+  kind: SeedKind;
   item?: string;
 }
 
@@ -27,25 +27,21 @@ function seedPath(source: string): string {
   return folder ? `skills${source.slice(folder.length)}` : source;
 }
 
-/** Whether a file is what its name says. A link could give a personal page, or a session, the name of a concept. */
-export function isGenuine(home: Home, { source, kind }: Offered): boolean {
+/** Whether a file's real path has the same kind as its name. A symlink could disguise a personal page. */
+export function isRealPathSameKind(home: Home, { source, kind }: ExportableFile): boolean {
   const real = relative(home.root, realPath(join(home.root, source)));
-  // People link the manual to a host's main instruction file. Its other files are personal overrides.
+  // People link the manual to a host's main instruction file. The host's other such files are personal overrides.
   if (kind === "manual" && MANIFESTS.some(({ instructionFiles }) => instructionFiles[0] === real)) return true;
   return partOf(seedPath(real))?.kind === kind;
 }
 
+/** A folder that may not be read has no files. An error further down still stops the export, which would be partial. */
 function filesIn(home: Home, folder: string): string[] {
-  try {
-    return listFiles(home, folder, "");
-  } catch (error) {
-    if (error instanceof RefusedPath) return [];
-    throw error;
-  }
+  return ifAccessible(() => locate(home, folder, "read")) ? listFiles(home, folder, "") : [];
 }
 
-/** Every file on offer. A skill that both hosts' folders have is taken from the first. */
-export function offeredFiles(home: Home): Offered[] {
+/** Every file that could be exported. A skill that is in several hosts' folders is taken from the first. */
+export function exportableFiles(home: Home): ExportableFile[] {
   const skills = new Set(builtInSkills());
   const skillFiles = SKILL_FOLDERS.flatMap((folder) =>
     entries(join(home.root, folder)).flatMap(({ name }) => {
@@ -65,19 +61,19 @@ export function offeredFiles(home: Home): Offered[] {
   });
 }
 
-/** The files that picks such as `identity` or `concepts/pricing` name, less those that `excluded` names. */
-export function picked(offered: Offered[], included: string[], excluded: string[]): Offered[] {
-  const names = (pick: string, { kind, item, source }: Offered): boolean =>
+/** The files that `included` names and `excluded` does not. Each entry is like `identity` or `concepts/pricing`. */
+export function selectFiles(files: ExportableFile[], included: string[], excluded: string[]): ExportableFile[] {
+  const matches = (pick: string, { kind, item, source }: ExportableFile): boolean =>
     [kind, `${kind}/${item}`, source].includes(pick);
   for (const pick of [...included, ...excluded]) {
-    if (KINDS.includes(pick as Kind) || offered.some((file) => names(pick, file))) continue;
+    if (SEED_KINDS.includes(pick as SeedKind) || files.some((file) => matches(pick, file))) continue;
     throw new UsageError(
       `"${pick}" names nothing that a seed may hold. Pick from ${
-        KINDS.join(", ")
+        SEED_KINDS.join(", ")
       }, or one item, as in concepts/pricing.`,
     );
   }
-  return offered.filter((file) =>
-    included.some((pick) => names(pick, file)) && !excluded.some((pick) => names(pick, file))
+  return files.filter((file) =>
+    included.some((pick) => matches(pick, file)) && !excluded.some((pick) => matches(pick, file))
   );
 }

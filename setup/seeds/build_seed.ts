@@ -1,4 +1,6 @@
 /** Turns the picked files into a seed that is safe to hand over. @module */
+import { basename } from "path";
+import { realPath } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { readText } from "../../home/files.ts";
 import { parseMarkdown, withFields } from "../../home/frontmatter.ts";
@@ -7,12 +9,30 @@ import { withoutPrivate } from "../../home/redaction/private.ts";
 import { readSecrets } from "../../home/secrets.ts";
 import { enabledPacks } from "../../packs/mod.ts";
 import type { GovernedHome } from "../../policy/open_home.ts";
-import { pathRewriter } from "./machine_paths.ts";
-import { isGenuine, type Offered } from "./offer.ts";
+import type { Policy } from "../../policy/policy.ts";
+import { type ExportableFile, isRealPathSameKind } from "./exportable_files.ts";
 import { KEY_NAME, type Seed } from "./seed.ts";
 
-/** A page's sources name the sessions and notes that it was compiled from, which stay behind. */
-function withoutSources(text: string, { kind, source }: Offered): string {
+const [BEFORE, AFTER] = [String.raw`(?:file://|(?<![\w.~/-]))`, String.raw`(?![\p{L}\p{N}_-]|\.\w)`];
+const ANY_USER = String.raw`(?:/home|/Users|[A-Z]:[\\/]+Users)[\\/]+[\p{L}\p{N}_-]+(?:\.[\p{L}\p{N}_-]+)*`;
+
+/** Makes a function that rewrites this machine's paths: the home as `.`, and anyone's home directory as `~`. */
+function pathRewriter({ home, userHome, extraDirectories }: Policy): (text: string) => string {
+  const outside = extraDirectories.filter((folder) => !folder.startsWith(`${userHome}/`));
+  const places: [path: string, standIn: string][] = [
+    [home, "."],
+    ...[userHome, realPath(userHome)].map((path): [string, string] => [path, "~"]),
+    ...outside.map((folder): [string, string] => [folder, `<${basename(folder)}>`]),
+  ];
+  const patterns = places.filter(([path]) => path !== "/").sort(([a], [b]) => b.length - a.length)
+    .flatMap(([path, standIn]) => [path, encodeURI(path)].map((written) => [RegExp.escape(written), standIn] as const));
+  const rewrites = [...patterns, [ANY_USER, "~"] as const]
+    .map(([pattern, standIn]) => [new RegExp(BEFORE + pattern + AFTER, "gu"), standIn] as const);
+  return (text) => rewrites.reduce((text, [pattern, standIn]) => text.replace(pattern, () => standIn), text);
+}
+
+/** Replaces a page's sources that name this home's sessions and notes, which are not exported, with `seed`. */
+function withoutSources(text: string, { kind, source }: ExportableFile): string {
   if (kind !== "concepts") return text;
   const { sources } = parseMarkdown(text, source).fields;
   const all = [sources ?? []].flat();
@@ -22,7 +42,7 @@ function withoutSources(text: string, { kind, source }: Offered): string {
     : withFields(text, { sources: [...new Set([...portable, "seed"])] }, source);
 }
 
-/** Where a file first has something that the redactor would take out. */
+/** Describes where a file's first secret is, without showing it. Returns `undefined` when there is none. */
 async function findSecret(text: string, original: string, source: string, redact: Redact): Promise<string | undefined> {
   const name = await redact(source);
   if (name !== source) return `the name of ${name}`;
@@ -35,26 +55,26 @@ async function findSecret(text: string, original: string, source: string, redact
 }
 
 /** A file's text, or why it is left out. */
-function exportable(home: GovernedHome, file: Offered): { text: string } | { reason: string } {
-  if (!isGenuine(home, file)) return { reason: "it is a link to something that a seed does not hold" };
+function readForExport(home: GovernedHome, file: ExportableFile): { text: string } | { reason: string } {
+  if (!isRealPathSameKind(home, file)) return { reason: "it is a link to something that a seed does not hold" };
   try {
     const text = readText(home, file.source) ?? "";
     return text.includes("\0") ? { reason: "it is not text" } : { text };
   } catch (error) {
-    // A skill may come with pictures. Any other file that cannot be read is one that the user should hear about.
+    // A skill may include images, which are skipped. Any other unreadable file stops the export.
     if (!(error instanceof KevinError) || file.kind !== "skills" || file.path.endsWith(".md")) throw error;
     return { reason: "it is not text, or the policy hides it" };
   }
 }
 
-/** The seed of these files, and what was changed or left out on the way. Throws when any holds a secret. */
-export async function gather(
+/** Builds a seed from these files, with notes on what was changed or left out. Throws if any file holds a secret. */
+export async function buildSeed(
   home: GovernedHome,
-  files: Offered[],
+  files: ExportableFile[],
   hasPacks: boolean,
 ): Promise<{ seed: Seed; notes: string[] }> {
   const redact = await loadRedactor(home, "store");
-  const edits: [edit: (text: string, file: Offered) => string, note: string][] = [
+  const edits: [edit: (text: string, file: ExportableFile) => string, note: string][] = [
     [withoutPrivate, "private text was taken out"],
     [withoutSources, "its sources in this home were taken out"],
     [pathRewriter(home.policy), "this machine's paths were rewritten"],
@@ -62,12 +82,12 @@ export async function gather(
   const seed: Seed = { files: new Map(), packs: [], keys: [] };
   const [notes, secrets]: [string[], string[]] = [[], []];
   for (const file of files) {
-    const read = exportable(home, file);
+    const read = readForExport(home, file);
     if ("reason" in read) {
       notes.push(`${file.source} was left out: ${read.reason}.`);
       continue;
     }
-    // Before paths are rewritten, which could change a stored value beyond recognition.
+    // This check comes before paths are rewritten, because a secret that holds a path would no longer match.
     const found = await findSecret(withoutPrivate(read.text), read.text, file.source, redact);
     if (found) secrets.push(found);
     seed.files.set(

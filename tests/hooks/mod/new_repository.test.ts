@@ -1,5 +1,5 @@
 import { expect, test } from "claude-code/testing";
-import { fakeHost, START } from "./host.ts";
+import { fakeHost, START } from "./fake_host.ts";
 
 test("the CLI is asked only when a call may touch a repository that is new", async ($, on) => {
   const host = fakeHost(on);

@@ -1,4 +1,4 @@
-/** Where compiled hooks are kept. A binary's folder is named for its build and flags, so a stale one is never found. @module */
+/** Where a home's flag files and compiled hooks are kept. @module */
 import { join } from "path";
 import { entries, readFile } from "../../home/disk.ts";
 import { sha256 } from "../../home/hash.ts";
@@ -10,7 +10,7 @@ export function launchFolder(root: string): string {
   return join(stateFolder(), "homes", root);
 }
 
-/** The folder for a role's binaries that are built from this copy of Kevin with these flags. */
+/** The folder for a role's binaries. It is named by a hash of the build and flags, so stale ones are not found. */
 export async function compiledFolder(root: string, role: Role, flags: string[]): Promise<string> {
   const build = readFile(join(kevinRoot(), "dist/build-id"));
   return join(launchFolder(root), `${role}.compiled`, (await sha256(JSON.stringify([build, flags]))).slice(0, 16));

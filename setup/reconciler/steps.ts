@@ -3,14 +3,14 @@ import { LAYOUT } from "../../home/layout.ts";
 import type { Plan } from "./plan.ts";
 
 /** What a plan does to one path, with none of the file's text. */
-export interface Step {
+export interface PlanStep {
   action: "create" | "update" | "remove";
   path: string;
 }
 
 /** A plan's net effect, path by path. Folders end in `/`. */
-export function stepsOf({ changes }: Plan): Step[] {
-  return [...Map.groupBy(changes, ({ path }) => path)].flatMap(([path, group]): Step[] => {
+export function stepsOf({ changes }: Plan): PlanStep[] {
+  return [...Map.groupBy(changes, ({ path }) => path)].flatMap(([path, group]): PlanStep[] => {
     const [first, last] = [group[0]!, group.at(-1)!];
     if (first.kind !== "file" || last.kind !== "file") return [{ action: "create", path: `${path}/` }];
     if (first.before === last.after) return [];
@@ -18,9 +18,9 @@ export function stepsOf({ changes }: Plan): Step[] {
   });
 }
 
-/** Steps as lines for people. Kevin's records of them share one line. */
-export function describeSteps(steps: Step[]): string[] {
-  const isRecord = ({ path }: Step): boolean =>
+/** Describes steps for the terminal. Changes to the reconciler's own records are summed up in one line. */
+export function describeSteps(steps: PlanStep[]): string[] {
+  const isRecord = ({ path }: PlanStep): boolean =>
     [LAYOUT.base, LAYOUT.applied, LAYOUT.local].some((store) => isWithin(path, store));
   const lines = steps.filter((step) => !isRecord(step)).map(({ action, path }) => `  ${action}  ${path}`);
   if (steps.some(isRecord)) {
