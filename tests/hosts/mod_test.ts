@@ -8,7 +8,7 @@ import { HOST_NAMES, HOSTS } from "../../hosts/mod.ts";
 import { TRANSCRIPTS } from "../../hosts/transcripts.ts";
 import { TURNS } from "../../hosts/turns.ts";
 import { WIRINGS } from "../../hosts/wirings.ts";
-import { guardSetting } from "../../operations/guard/environment.ts";
+import { guardConfig } from "../../operations/guard/config.ts";
 import { judge } from "../../policy/guard/judge.ts";
 import { buildPolicy } from "../../policy/policy.ts";
 import { deriveFlags } from "../../setup/launch/role_flags.ts";
@@ -24,7 +24,7 @@ Deno.test("every host has all of its parts, and the ignore list, denies, flags a
     flags.find((flag) => flag.startsWith(`--allow-${access}=`))!.split("=")[1]!.split(",")
       .some((granted) => isWithin(path, granted));
   // With no rules, a refusal can only come from the guard's own list of paths.
-  const noRules = guardSetting(buildPolicy([], policy), HOST_NAMES[0]);
+  const noRules = guardConfig(buildPolicy([], policy), HOST_NAMES[0]);
   const guardOnWrite = (path: string) =>
     judge({ kind: "files", cwd: home.root, tool: "Write", accesses: [{ use: "write", path }] }, noRules).decision;
   assert.equal(guardOnWrite("knowledge/note.md"), "pass");
