@@ -17,5 +17,6 @@ export const DASHBOARD_ACTIONS: Action[] = [
       return { path };
     },
     print: ({ path }) => path,
+    onServe: async (home) => await (await import("./write.ts")).applyRulesToDashboard(home),
   }),
 ];

@@ -2,21 +2,21 @@
 import { counted } from "../home/text.ts";
 import { HOST_NAMES, HOSTS } from "../hosts/mod.ts";
 import { addDays } from "../tasks/days.ts";
-import type { Facts } from "./facts.ts";
+import { emptyMessage, panel, shortDay } from "./components.ts";
+import type { DashboardData } from "./data.ts";
 import { type Html, markup } from "./html.ts";
-import { empty, panel, shortDay } from "./parts.ts";
 
 const DAYS = 30;
 const CHART = { step: 12, bar: 8, height: 84 };
 
-/** The panel. */
-export function activityPanel({ sessions, now: { day: today } }: Facts): Html {
+/** A stacked bar chart of the last 30 days. */
+export function activityPanel({ sessions, now: { day: today } }: DashboardData): Html {
   if (sessions.length === 0) {
     return panel(
       "sessions",
       "Sessions",
       "",
-      empty("No sessions yet.", markup`Bring in past ones with <code>kevin import</code>.`),
+      emptyMessage("No sessions yet.", markup`Bring in past ones with <code>kevin import</code>.`),
     );
   }
   const byDay = Map.groupBy(sessions, ({ day }) => day);

@@ -1,11 +1,11 @@
-/** Markup in which whatever is interpolated stays text. @module */
+/** HTML templates that escape every interpolated value. @module */
 
-/** Markup that is safe as it is. */
+/** Markup that needs no more escaping. */
 export class Html {
   constructor(readonly text: string) {}
 }
 
-/** What a template may hold. `false` and `undefined` give nothing. */
+/** A value that a template accepts. `false` and `undefined` render as nothing. */
 export type Content = Html | string | number | false | undefined | Content[];
 
 function render(content: Content): string {
@@ -20,7 +20,7 @@ export function markup(parts: TemplateStringsArray, ...values: Content[]): Html 
   return new Html(parts.map((part, index) => part.replace(/\n\s+/g, "\n") + render(values[index])).join(""));
 }
 
-/** The link from the dashboard, which is one folder down, to a file of the home. */
+/** The relative URL of a file in the home, as seen from the dashboard in `reports/`. */
 export function linkTo(path: string): string {
   return `../${path.toWellFormed().split("/").map(encodeURIComponent).join("/")}`;
 }

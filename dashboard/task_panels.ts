@@ -1,20 +1,21 @@
 /** The dashboard's panels of tasks: today, by due date, and by project. @module */
-import { addDays, daysBetween } from "../tasks/days.ts";
-import { isFinished, type Task } from "../tasks/task.ts";
-import { ascending, byUrgency, SOON_DAYS } from "../tasks/urgency.ts";
 import { counted } from "../home/text.ts";
-import type { Project } from "../tasks/projects.ts";
-import type { Facts } from "./facts.ts";
+import { addDays, daysBetween } from "../tasks/days.ts";
+import type { Project } from "../tasks/projects/projects.ts";
+import { isRedactedPath } from "../tasks/redact.ts";
+import { isFinished, type Task } from "../tasks/task.ts";
+import { ascending, byUrgency, SOON_DAYS } from "../tasks/views/urgency.ts";
+import { emptyMessage, foldedList, group, listRow, panel, relativeDay } from "./components.ts";
+import type { DashboardData } from "./data.ts";
 import { type Html, linkTo, markup } from "./html.ts";
-import { empty, group, panel, row, rows, spokenDay } from "./parts.ts";
 
-function taskRow({ now: { day: today }, unblocked }: Facts, task: Task): Html {
+function taskRow({ now: { day: today }, unblocked }: DashboardData, task: Task): Html {
   const late = task.due && !isFinished(task) ? daysBetween(task.due, today) : -1;
-  const due = task.due && (late > 0 ? `${counted(late, "day")} late` : spokenDay(task.due, today));
+  const due = task.due && (late > 0 ? `${counted(late, "day")} late` : relativeDay(task.due, today));
   const waits = task.status === "blocked" && !unblocked.has(task.id) &&
     [...task.blocked_by, ...task.depends_on].join(", ");
   const state = unblocked.has(task.id) ? "unblocked" : task.status;
-  return row({
+  return listRow({
     path: task.path,
     before: markup`<span class="priority ${task.priority}">${task.priority}</span>`,
     title: task.title,
@@ -32,7 +33,8 @@ function taskRow({ now: { day: today }, unblocked }: Facts, task: Task): Html {
 
 function projectRow(project: Project, open: Task[], toRow: (task: Task) => Html): Html {
   const total = project.open + project.finished;
-  const page = project.path && markup`<a class="readme" href="${linkTo(project.path)}">Open the project's page</a>`;
+  const page = project.path && !isRedactedPath(project.path) &&
+    markup`<a class="readme" href="${linkTo(project.path)}">Open the project's page</a>`;
   return markup`<li><details class="project group"><summary>
     <span class="title">${project.name}</span>
     <span class="detail">${
@@ -41,45 +43,45 @@ function projectRow(project: Project, open: Task[], toRow: (task: Task) => Html)
     <progress max="${
     total || 1
   }" value="${project.finished}" title="${project.finished} of ${total} finished"></progress>
-    </summary>${rows(open, 20, toRow)}${page}</details></li>`;
+    </summary>${foldedList(open, 20, toRow)}${page}</details></li>`;
 }
 
-/** The three panels, in order. */
-export function taskPanels(facts: Facts): Html[] {
-  const today = facts.now.day;
-  const { Finished: finished, ...groups } = byUrgency(facts.tasks, today);
-  const toRow = (task: Task): Html => taskRow(facts, task);
+/** The "Today", "Coming up" and "Projects" panels. */
+export function taskPanels(data: DashboardData): Html[] {
+  const today = data.now.day;
+  const { Finished: finished, ...groups } = byUrgency(data.tasks, today);
+  const toRow = (task: Task): Html => taskRow(data, task);
   const open = Object.values(groups).flat();
   const closed = finished.filter(({ closed }) => closed === today);
-  const pressing = new Set([...groups.Overdue, ...groups["Due today"]]);
-  const underWay = open.filter((task) =>
-    !pressing.has(task) && (task.priority === "P0" || task.status === "active" || facts.unblocked.has(task.id))
+  const dueByToday = new Set([...groups.Overdue, ...groups["Due today"]]);
+  const inFocus = open.filter((task) =>
+    !dueByToday.has(task) && (task.priority === "P0" || task.status === "active" || data.unblocked.has(task.id))
   );
-  const listed = new Set([...pressing, ...underWay]);
+  const listed = new Set([...dueByToday, ...inFocus]);
   const rest = open.filter((task) => !listed.has(task)).sort((a, b) => ascending(a.due, b.due));
   const soon = addDays(today, SOON_DAYS);
   const byProject = Map.groupBy(open, ({ project }) => project);
-  const projects = facts.projects.filter(({ archived }) => !archived)
+  const projects = data.projects.filter(({ archived }) => !archived)
     .sort((a, b) => b.overdue - a.overdue || b.open - a.open);
-  const archived = facts.projects.length - projects.length;
+  const archived = data.projects.length - projects.length;
   return [
     panel("today", "Today", closed.length > 0 && `${closed.length} finished`, [
       listed.size === 0 &&
-      empty("Nothing is due.", open.length === 0 && `Ask ${facts.agent.name} to add a task, and it shows here.`),
+      emptyMessage("Nothing is due.", open.length === 0 && `Ask ${data.agent.name} to add a task, and it shows here.`),
       group("Overdue", groups.Overdue, 5, toRow),
       group("Due today", groups["Due today"], 8, toRow),
-      group("In focus", underWay, 4, toRow),
+      group("In focus", inFocus, 4, toRow),
       group("Finished today", closed, 3, toRow),
     ]),
     panel("upcoming", "Coming up", rest.length > 0 && counted(rest.length, "task"), [
-      rest.length === 0 && empty("Nothing is waiting.", "Tasks are listed here by their due dates."),
+      rest.length === 0 && emptyMessage("Nothing is waiting.", "Tasks are listed here by their due dates."),
       group(`Next ${SOON_DAYS} days`, rest.filter(({ due }) => due && due <= soon), 6, toRow),
       group("Later", rest.filter(({ due }) => due && due > soon), 3, toRow),
       group("No date", rest.filter(({ due }) => !due), 3, toRow),
     ]),
     panel("projects", "Projects", archived > 0 && `${archived} archived`, [
-      projects.length === 0 && empty("No projects.", markup`Start one with the <code>project</code> skill.`),
-      rows(projects, 8, (project) => projectRow(project, byProject.get(project.name) ?? [], toRow)),
+      projects.length === 0 && emptyMessage("No projects.", markup`Start one with the <code>project</code> skill.`),
+      foldedList(projects, 8, (project) => projectRow(project, byProject.get(project.name) ?? [], toRow)),
     ]),
   ];
 }

@@ -4,21 +4,30 @@ import { KevinError } from "../home/error.ts";
 import { writeText } from "../home/files.ts";
 import { now } from "../home/identity.ts";
 import { LAYOUT } from "../home/layout.ts";
+import { rulesStamp } from "../home/rules_stamp.ts";
 import type { GovernedHome } from "../policy/open_home.ts";
-import { gatherFacts } from "./facts.ts";
+import { predatesRules, recordRules } from "../tasks/views/saved_views.ts";
+import { gatherData } from "./data.ts";
 import { renderPage } from "./page.ts";
 
 const DASHBOARD = `${LAYOUT.reports}/dashboard.html`;
-/** Some openers stay until the browser closes. One that has not failed by now has worked. */
-const OPENER_MS = 1500;
+/** Some openers run until the browser closes, so one that has not failed within this time counts as a success. */
+const OPENER_TIMEOUT_MS = 1500;
 
-/** Writes the dashboard, and gives its absolute path. */
+/** Writes the dashboard, and returns its absolute path. */
 export async function writeDashboard(home: GovernedHome): Promise<string> {
-  writeText(home, DASHBOARD, await renderPage(await gatherFacts(home, now(home))));
+  const rules = rulesStamp(home);
+  writeText(home, DASHBOARD, await renderPage(await gatherData(home, now(home))));
+  recordRules(home, DASHBOARD, rules);
   return join(home.root, DASHBOARD);
 }
 
-/** Hands a file to the desktop's browser. */
+/** Rewrites a saved dashboard if it was written before the rules last changed. */
+export async function applyRulesToDashboard(home: GovernedHome): Promise<void> {
+  if (predatesRules(home, DASHBOARD)) await writeDashboard(home);
+}
+
+/** Opens a file in the desktop's default browser. */
 export async function openInBrowser(path: string): Promise<void> {
   const opener = Deno.build.os === "darwin" ? "open" : "xdg-open";
   const failure = (why: string): KevinError =>
@@ -29,9 +38,9 @@ export async function openInBrowser(path: string): Promise<void> {
   } catch (error) {
     throw error instanceof Deno.errors.NotFound ? failure("is not installed") : error;
   }
-  const patience = Promise.withResolvers<undefined>();
-  const timer = setTimeout(() => patience.resolve(undefined), OPENER_MS);
-  const status = await Promise.race([child.status, patience.promise]);
+  const timeout = Promise.withResolvers<undefined>();
+  const timer = setTimeout(() => timeout.resolve(undefined), OPENER_TIMEOUT_MS);
+  const status = await Promise.race([child.status, timeout.promise]);
   clearTimeout(timer);
   child.unref();
   if (status?.success === false) throw failure("could not open it");

@@ -3,9 +3,9 @@ import { UsageError } from "../home/error.ts";
 import { now } from "../home/identity.ts";
 import { counted } from "../home/text.ts";
 import { type Action, defineAction } from "../policy/action.ts";
-import { printDay, printProjects } from "./print.ts";
-import { SINGLE_TASK_ACTIONS, textUpTo } from "./task_actions.ts";
-import { excerpt, MAX_TITLE } from "./task_view.ts";
+import { MAX_TITLE } from "./task.ts";
+import { TASK_COMMAND_ACTIONS, textUpTo } from "./task_actions.ts";
+import { printDay, printProjects } from "./views/print.ts";
 
 const MAX_REPORT = 1_000_000;
 
@@ -17,28 +17,18 @@ export const TASK_ACTIONS: Action[] = [
     description: "Show the day: what is due, blocked, next and done.",
     input: z.object({ view: z.enum(["day", "morning", "evening", "week"]).optional() }),
     effect: "read",
-    run: async ({ view = "day" }, { home }) => await (await import("./today.ts")).readDay(home, view, now(home)),
+    run: async ({ view = "day" }, { home }) => await (await import("./views/today.ts")).readDay(home, view, now(home)),
     print: printDay,
   }),
-  ...SINGLE_TASK_ACTIONS,
+  ...TASK_COMMAND_ACTIONS,
   defineAction({
     command: "project list",
     tool: "project_list",
     description: "List projects.",
     input: z.object({ offset: z.int().min(0).optional() }),
     effect: "read",
-    async run({ offset = 0 }, { home, caller }) {
-      const [{ listProjects }, { loadTasks }] = await Promise.all([import("./projects.ts"), import("./task_index.ts")]);
-      const all = listProjects(home, (await loadTasks(home)).tasks);
-      const { shown } = await excerpt(
-        all.slice(offset),
-        Infinity,
-        caller === "agent" ? 30_000 : Infinity,
-        (one) => one,
-      );
-      const next = offset + shown.length;
-      return { total: all.length, projects: shown, next_offset: next < all.length ? next : undefined };
-    },
+    run: async ({ offset = 0 }, { home, caller }) =>
+      await (await import("./projects/projects.ts")).queryProjects(home, offset, caller),
     print: printProjects,
   }),
   defineAction({
@@ -49,7 +39,7 @@ export const TASK_ACTIONS: Action[] = [
     positional: ["project"],
     effect: "change",
     run: async ({ project, cancel_open = false }, { home }) =>
-      await (await import("./projects.ts")).archiveProject(home, project, cancel_open),
+      await (await import("./projects/projects.ts")).archiveProject(home, project, cancel_open),
     print: ({ name, cancelled }) =>
       `Archived ${name}${cancelled ? `, and cancelled ${counted(cancelled, "task")}` : ""}.`,
   }),
@@ -71,5 +61,6 @@ export const TASK_ACTIONS: Action[] = [
       return await (await import("./reports/write.ts")).writeReport(home, { ...input, body });
     },
     print: ({ path }) => path,
+    onServe: async (home) => await (await import("./reports/write.ts")).applyRulesToReportIndex(home),
   }),
 ];

@@ -1,4 +1,4 @@
-/** The sections of a task's body. An edit leaves every other byte of the file as it was. @module */
+/** Reads and edits the sections of a task's body. An edit leaves every other byte of the file as it was. @module */
 import { UsageError } from "../home/error.ts";
 import { bodyStart } from "../home/frontmatter.ts";
 import { clip } from "../home/text.ts";
@@ -7,7 +7,7 @@ const SECTIONS = ["Description", "Checklist", "Thread"] as const;
 type SectionName = typeof SECTIONS[number];
 
 /** A line of a checklist. */
-export interface Item {
+export interface ChecklistItem {
   text: string;
   done: boolean;
 }
@@ -22,7 +22,7 @@ interface Heading {
   end: number;
 }
 
-/** The headings outside code fences, and the fence that is left open, if one is. What follows that fence counts. */
+/** Finds the headings outside code fences, and a fence that is never closed. Headings after such a fence still count. */
 function outline(text: string, from = 0): { headings: Heading[]; openFence?: string } {
   const headings: Heading[] = [];
   let open: { fence: string; before: number } | undefined;
@@ -50,15 +50,15 @@ export function sectionOf(body: string, name: string): string {
   return section ? body.slice(section.heading.end, section.end).trim() : "";
 }
 
-/** A body's checklist. */
-export function checklistOf(body: string): Item[] {
+/** The items under a body's `Checklist` heading. */
+export function checklistOf(body: string): ChecklistItem[] {
   return [...sectionOf(body, "Checklist").matchAll(ITEM)].map(([, , mark, text]) => ({
     text: text!.trim(),
     done: /x/i.test(mark!),
   }));
 }
 
-/** A file with one section's text changed. A missing section is added in its usual place. */
+/** Returns the file with one section's text changed. A missing section is added in its usual place. */
 function withSection(file: string, name: SectionName, edit: (text: string) => string): string {
   const from = bodyStart(file);
   const eol = file.includes("\r\n") ? "\r\n" : "\n";
@@ -76,7 +76,7 @@ function withSection(file: string, name: SectionName, edit: (text: string) => st
   return file.slice(0, section.heading.end) + (text && lead + text) + eol + (rest && eol + rest);
 }
 
-/** A file with a new description, whose own headings and fences cannot end the section. */
+/** Replaces the description. Its headings are demoted and an open fence is closed, so that it stays in its section. */
 export function withDescription(file: string, description: string): string {
   let text = description.replace(/\r\n?/g, "\n").replace(/^\s*\n/, "").trimEnd();
   const { openFence } = outline(text);
@@ -87,7 +87,7 @@ export function withDescription(file: string, description: string): string {
   return withSection(file, "Description", () => text);
 }
 
-/** A file with more unticked items. */
+/** Adds unticked items to the checklist. */
 export function withItems(file: string, items: string[]): string {
   return withSection(
     file,
@@ -96,7 +96,7 @@ export function withItems(file: string, items: string[]): string {
   );
 }
 
-/** A file with one item ticked or unticked. `which` is its number from 1, its text, or words that only it has. */
+/** Ticks or unticks one item. `which` is the item's number from 1, its whole text, or text that no other item has. */
 export function withTick(file: string, which: string, done: boolean): string {
   const section = findSection(file, "Checklist", bodyStart(file));
   const items = section ? [...file.slice(section.heading.end, section.end).matchAll(ITEM)] : [];
@@ -116,9 +116,9 @@ export function withTick(file: string, which: string, done: boolean): string {
   return file.slice(0, mark) + (done ? "x" : " ") + file.slice(mark + 1);
 }
 
-/** A file with a note at the end of its thread. Later lines are indented, so that none can start a section. */
-export function withNote(file: string, stamp: string, note: string): string {
-  const entry = `- **${stamp}** ${note.trim().replace(/\r\n?|[\u2028\u2029]/g, "\n").replace(/\n(?=.)/g, "\n  ")}`;
+/** Appends a note to the thread. The note's later lines are indented, so that none of them can start a section. */
+export function withNote(file: string, signature: string, note: string): string {
+  const entry = `- **${signature}** ${note.trim().replace(/\r\n?|[\u2028\u2029]/g, "\n").replace(/\n(?=.)/g, "\n  ")}`;
   return withSection(
     file,
     "Thread",
@@ -126,7 +126,7 @@ export function withNote(file: string, stamp: string, note: string): string {
   );
 }
 
-/** What was written in a task's file below its fields, without the headings that every task has. */
+/** The text below a task's frontmatter, without the headings that every task has. */
 export function wordsOf(file: string): string {
   return file.slice(bodyStart(file)).replace(/^## (?:Description|Checklist|Thread)\s*$/gm, "");
 }

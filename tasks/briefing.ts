@@ -1,32 +1,33 @@
-/** The tasks' part of a session's start, when something has changed since the last one. @module */
+/** The slow path of `tasksAtStart`. It is loaded only when something has changed since the last session started. @module */
 import { dirname } from "path";
 import { LAYOUT } from "../home/layout.ts";
 import { loadRedactor, type Redact } from "../home/redaction/mod.ts";
-import { describeUnreadable } from "./task.ts";
 import { clip, counted } from "../home/text.ts";
-import type { GovernedHome } from "../policy/open_home.ts";
 import type { Briefing } from "../hosts/briefing.ts";
+import type { GovernedHome } from "../policy/open_home.ts";
+import { describeUnreadable } from "./task.ts";
 import { loadTasks } from "./task_index.ts";
 import { refreshSummary } from "./views.ts";
 
 const MAX_CONTEXT = 1000;
 
-/** A day's reports, newest first: as many as fit in `limit`, then how many more there are. */
+/** Lists as many reports as fit in `limit` characters, newest first, and says how many more there are. */
 async function reportLines(home: GovernedHome, paths: string[], limit: number, redact: Redact): Promise<string> {
   if (paths.length === 0) return "";
   const { readReport } = await import("./reports/read.ts");
   const more = (count: number): string => count > 0 ? `\n${count} more in ${dirname(paths[0]!)}/.` : "";
   let text = "## Today's reports";
   for (const [index, path] of paths.toReversed().entries()) {
-    const { title, summary } = await readReport(home, path, redact);
-    const line = `\n- ${clip(summary ? `${title}: ${summary}` : title, 200)} (${path})`;
+    const report = await readReport(home, path, redact);
+    const { title, summary } = report;
+    const line = `\n- ${clip(summary ? `${title}: ${summary}` : title, 200)} (${report.path})`;
     if ((text + line + more(paths.length - index - 1)).length > limit) return text + more(paths.length - index);
     text += line;
   }
   return text;
 }
 
-/** Refreshes the summary, which the hosts load once the hook has run, and gives the briefing. */
+/** Refreshes `projects/TASKS.md`, which the hosts load after the hook, and builds the briefing. */
 export async function briefTasks(
   home: GovernedHome,
   today: string,

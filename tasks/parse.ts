@@ -1,12 +1,12 @@
-/** Reads a task's file, as Kevin, another agent, Obsidian or a person wrote it. @module */
+/** Parses a task's file, whether Kevin, another agent, Obsidian or a person wrote it. @module */
 import { FrontmatterError, parseMarkdown } from "../home/frontmatter.ts";
 import { clip, oneLine } from "../home/text.ts";
-import { writtenDays } from "./days.ts";
-import { projectOf } from "./folders.ts";
-import { idInName, referredId } from "./ids.ts";
-import { choiceOf, PRIORITIES, STATUSES, type Task } from "./task.ts";
+import { parseWrittenDate } from "./days.ts";
+import { idInName, referredId } from "./format/ids.ts";
+import { projectOf } from "./index/task_files.ts";
+import { matchChoice, PRIORITIES, type Task, TASK_STATUSES } from "./task.ts";
 
-/** A task's file, taken apart. */
+/** A parsed task file. */
 export interface TaskFile {
   task: Task;
   /** The frontmatter as written, unknown keys included. */
@@ -26,14 +26,14 @@ export function valuesOf(value: unknown): string[] {
     .filter(Boolean);
 }
 
-/** The key under which a file has a field, whatever its case. */
+/** The file's own spelling of a field's key, such as `Depends-On` for `depends_on`. */
 export function keyFor(fields: Record<string, unknown>, name: string): string {
   return name in fields
     ? name
     : Object.keys(fields).find((key) => key.toLowerCase().replace(/[- ]/g, "_") === name) ?? name;
 }
 
-/** Reads a task. Throws a `FrontmatterError` that gives the line, for a value that it would have to guess at too. */
+/** Parses a task. Invalid YAML, or a value that would need a guess, throws a `FrontmatterError` with the line. */
 export function parseTask(text: string, path: string): TaskFile {
   const { fields, body } = parseMarkdown(text, path);
   const all = (name: string): string[] =>
@@ -46,10 +46,10 @@ export function parseTask(text: string, path: string): TaskFile {
     throw new FrontmatterError(path, Math.max(1, line + 1), reason);
   };
   const choice = <Choice extends string>(name: string, choices: readonly Choice[], fallback: Choice): Choice =>
-    choiceOf(one(name) ?? fallback, choices) ??
+    matchChoice(one(name) ?? fallback, choices) ??
       refuse(name, `${name} "${one(name)}" is not one of ${choices.join(", ")}`);
   const day = (name: string): string | undefined => {
-    const days = writtenDays(one(name) ?? "");
+    const days = parseWrittenDate(one(name) ?? "");
     if (days.length === 1 || name !== "due" || !one(name)) return days.length === 1 ? days[0] : undefined;
     const problem = days.length > 1 ? `could be ${days.join(" or ")}` : "is not a date";
     return refuse(name, `due "${one(name)}" ${problem}; write it as YYYY-MM-DD`);
@@ -73,7 +73,7 @@ export function parseTask(text: string, path: string): TaskFile {
     id,
     title: one("title") ?? oneLine(/^# (.+)/m.exec(body)?.[1] ?? clip(name.replace(`${id}-`, ""), 200)),
     type: one("type")?.toLowerCase() ?? "task",
-    status: choice("status", STATUSES, path.includes("/tasks/archive/") ? "done" : "open"),
+    status: choice("status", TASK_STATUSES, path.includes("/tasks/archive/") ? "done" : "open"),
     priority: choice("priority", PRIORITIES, "P2"),
     project: projectOf(path),
     moved_from: one("moved_from"),

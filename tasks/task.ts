@@ -1,18 +1,24 @@
-/** What a task is. Days are `YYYY-MM-DD` in the user's time zone. @module */
+/** The `Task` type and the values of its fields. Days are `YYYY-MM-DD` in the user's time zone. @module */
+import { clip } from "../home/text.ts";
+
+/** The longest title that Kevin accepts or shows. */
+export const MAX_TITLE = 500;
+/** The most items that Kevin accepts or shows in one list, such as a task's labels. */
+export const MAX_LISTED = 100;
 
 /** The kinds of task that Kevin creates. A file may name another. */
 export const TYPES = ["task", "bug", "idea", "epic"] as const;
-/** Where a task stands. */
-export const STATUSES = ["open", "active", "blocked", "done", "cancelled"] as const;
-/** Most urgent first. */
+/** The statuses that a task can have. */
+export const TASK_STATUSES = ["open", "active", "blocked", "done", "cancelled"] as const;
+/** The priorities, most urgent first. */
 export const PRIORITIES = ["P0", "P1", "P2", "P3"] as const;
 
-/** One of `STATUSES`. */
-export type Status = typeof STATUSES[number];
+/** One of `TASK_STATUSES`. */
+export type TaskStatus = typeof TASK_STATUSES[number];
 /** One of `PRIORITIES`. */
 export type Priority = typeof PRIORITIES[number];
 
-const SYNONYMS: Record<string, Status | Priority> = {
+const SYNONYMS: Record<string, TaskStatus | Priority> = {
   "todo": "open",
   "to do": "open",
   "backlog": "open",
@@ -37,21 +43,21 @@ const SYNONYMS: Record<string, Status | Priority> = {
 };
 
 /** The status, priority or type that a word stands for, in any case. */
-export function choiceOf<Choice extends string>(word: string, choices: readonly Choice[]): Choice | undefined {
+export function matchChoice<Choice extends string>(word: string, choices: readonly Choice[]): Choice | undefined {
   const plain = word.toLowerCase().replace(/[-_]/g, " ");
   return choices.find((choice) => [plain, `p${plain}`].includes(choice.toLowerCase()) || choice === SYNONYMS[plain]);
 }
 
-/** A task's frontmatter, in one spelling however the file has it. */
+/** A task's frontmatter, normalised: other tools' spellings of a key or value are turned into Kevin's. */
 export interface Task {
   id: string;
   title: string;
   type: string;
-  status: Status;
+  status: TaskStatus;
   priority: Priority;
-  /** The name of the folder that it is in. */
+  /** The name of the project folder that holds the task. */
   project: string;
-  /** The project that it was created in, and has its id from, when that is another. */
+  /** For a task that was moved, the project that it was created in and that its id comes from. */
   moved_from?: string;
   assignee?: string;
   labels: string[];
@@ -63,23 +69,29 @@ export interface Task {
   blocked_by: string[];
   parent?: string;
   closed?: string;
-  /** Its file, relative to the home. */
+  /** The task's file, relative to the home. */
   path: string;
 }
 
 /** A file that cannot be read as a task. */
-export interface Unreadable {
+export interface UnreadableFile {
   path: string;
   line: number;
   reason: string;
 }
 
-/** Whether nothing is left to do for a task. */
-export function isFinished({ status }: { status: Status }): boolean {
+/** Whether a task is done or cancelled. */
+export function isFinished({ status }: { status: TaskStatus }): boolean {
   return status === "done" || status === "cancelled";
 }
 
-/** An unreadable file on one line. */
-export function describeUnreadable({ path, line, reason }: Unreadable): string {
+/** Formats a task as one line. */
+export function taskLine(task: Pick<Task, "id" | "title" | "status" | "priority" | "project" | "due">): string {
+  const facts = [clip(task.project, 48), task.status !== "open" && task.status, task.due && `due ${task.due}`];
+  return `${task.id} ${task.priority} ${clip(task.title, 100)} (${facts.filter(Boolean).join(", ")})`;
+}
+
+/** Formats an unreadable file as one line. */
+export function describeUnreadable({ path, line, reason }: UnreadableFile): string {
   return `${path}, line ${line}: ${reason}`;
 }

@@ -1,13 +1,11 @@
 import * as z from "zod";
 import { UsageError } from "../home/error.ts";
-import { taskLine } from "./summary.ts";
-import { choiceOf, PRIORITIES, STATUSES, type Task, TYPES } from "./task.ts";
 import { type Action, type Call, defineAction } from "../policy/action.ts";
-import { printFindings, printMatches, printTask } from "./print.ts";
-import { MAX_LISTED, MAX_TITLE } from "./task_view.ts";
-import type { Edit } from "./write.ts";
+import type { TaskEdit } from "./edit/write.ts";
+import { matchChoice, MAX_LISTED, MAX_TITLE, PRIORITIES, type Task, TASK_STATUSES, taskLine, TYPES } from "./task.ts";
+import { printQuery, printScan, printTask } from "./views/print.ts";
 
-/** A text with a limit that is checked but not listed, since every session pays for the list of tools. */
+/** A string with a length limit. The limit stays out of the JSON schema, which takes up context in every session. */
 export function textUpTo(limit: number): z.ZodString {
   return z.string().refine((text) => text.length <= limit, `it is over the limit of ${limit} characters`);
 }
@@ -16,9 +14,9 @@ function listOf(item: z.ZodString): z.ZodArray<z.ZodString> {
   return z.array(item).refine((items) => items.length <= MAX_LISTED, `it has over ${MAX_LISTED} items`);
 }
 
-/** One of some choices, in any spelling that a task's file may have. */
+/** An enum that accepts the same spellings as a task's file does, such as `high` for `P1`. */
 function choice<const Choice extends string>(choices: readonly Choice[]): z.ZodType<Choice> {
-  return z.preprocess((text) => typeof text === "string" && choiceOf(text, choices) || text, z.enum(choices));
+  return z.preprocess((text) => typeof text === "string" && matchChoice(text, choices) || text, z.enum(choices));
 }
 
 const list = listOf(textUpTo(MAX_TITLE));
@@ -32,7 +30,7 @@ const FIELDS = {
   checklist: list.optional().describe("items to add"),
   due: word.optional().describe("2027-03-05, friday, in 2 weeks"),
   priority: choice(PRIORITIES).optional(),
-  status: choice(STATUSES).optional(),
+  status: choice(TASK_STATUSES).optional(),
   type: choice(TYPES).optional(),
   labels: list.optional(),
   assignee: word.optional(),
@@ -41,13 +39,12 @@ const FIELDS = {
   parent: id.optional(),
 };
 
-async function update(name: string, edit: Edit, { home, caller }: Call): Promise<Task> {
-  const [{ updateTask }, { noteAuthor }] = await Promise.all([import("./write.ts"), import("./author.ts")]);
-  return await updateTask(home, name, { ...edit, author: edit.note && noteAuthor(home, caller) });
+async function update(name: string, edit: TaskEdit, { home, caller }: Call): Promise<Task> {
+  return await (await import("./edit/write.ts")).updateTask(home, name, edit, caller);
 }
 
 /** The `kevin task` commands and the `task_*` tools. */
-export const SINGLE_TASK_ACTIONS: Action[] = [
+export const TASK_COMMAND_ACTIONS: Action[] = [
   defineAction({
     command: "task create",
     tool: "task_create",
@@ -55,7 +52,7 @@ export const SINGLE_TASK_ACTIONS: Action[] = [
     description: "Create a task, and its project if new.",
     input: z.object({ project: word, title: word, ...FIELDS }),
     effect: "add",
-    run: async (input, { home }) => await (await import("./write.ts")).createTask(home, input),
+    run: async (input, { home }) => await (await import("./edit/write.ts")).createTask(home, input),
     print: (task) => `${taskLine(task)}\n${task.path}`,
   }),
   defineAction({
@@ -65,7 +62,7 @@ export const SINGLE_TASK_ACTIONS: Action[] = [
     input: z.object({ id, offset }),
     positional: ["id"],
     effect: "read",
-    run: async ({ id, offset }, { home }) => await (await import("./read.ts")).getTask(home, id, offset),
+    run: async ({ id, offset }, { home }) => await (await import("./views/query.ts")).getTask(home, id, offset),
     print: printTask,
   }),
   defineAction({
@@ -75,7 +72,7 @@ export const SINGLE_TASK_ACTIONS: Action[] = [
     input: z.object({
       status: z.preprocess(
         (given) => typeof given === "string" ? given.split(/\s*,\s*/) : given,
-        z.array(choice([...STATUSES, "all"])),
+        z.array(choice([...TASK_STATUSES, "all"])),
       ).optional(),
       project: word.optional(),
       label: word.optional(),
@@ -86,8 +83,8 @@ export const SINGLE_TASK_ACTIONS: Action[] = [
       offset,
     }),
     effect: "read",
-    run: async (query, { home, caller }) => await (await import("./read.ts")).queryTasks(home, query, caller),
-    print: printMatches,
+    run: async (query, { home, caller }) => await (await import("./views/query.ts")).queryTasks(home, query, caller),
+    print: printQuery,
     onServe: async (home) => (await import("../home/watch.ts")).keepWatching(home),
   }),
   defineAction({
@@ -167,7 +164,7 @@ export const SINGLE_TASK_ACTIONS: Action[] = [
     description: "Find overdue, due soon, stale and newly unblocked tasks, and cycles.",
     input: z.object({}),
     effect: "read",
-    run: async (_, { home }) => await (await import("./read.ts")).scanHome(home),
-    print: printFindings,
+    run: async (_, { home }) => await (await import("./views/query.ts")).scanHome(home),
+    print: printScan,
   }),
 ];

@@ -1,50 +1,69 @@
 /**
- * Every task's frontmatter, without reading every file. The files are the truth: an entry is used only while its
- * file's version is the same. A server keeps the entries in memory, and a command gets them from a cache.
+ * An index of every task's frontmatter, so that a call need not read every file. An entry is used only while its
+ * file's stamp and the home's rules are unchanged. A server keeps the entries in memory, and a command gets them from
+ * a cache on disk.
  * @module
  */
 import { readJson, writeCache } from "../home/derived_files.ts";
+import { stat } from "../home/disk.ts";
 import { KevinError } from "../home/error.ts";
 import { readText } from "../home/files.ts";
+import type { Home } from "../home/home.ts";
 import { isObject } from "../home/json.ts";
-import { LAYOUT } from "../home/layout.ts";
 import { loadRedactor, type Redact } from "../home/redaction/mod.ts";
-import { wordsOf } from "./body.ts";
-import { type Listed, projectOf, reread, settled, taskFiles } from "./folders.ts";
-import { type Claim, idInName } from "./ids.ts";
-import { parseTask } from "./parse.ts";
-import type { Task, Unreadable } from "./task.ts";
-import { ascending } from "./urgency.ts";
+import { rulesStamp, ruleStamps } from "../home/rules_stamp.ts";
 import { clip } from "../home/text.ts";
+import { VERSION } from "../home/version.ts";
 import { changedPaths } from "../home/watch.ts";
 import type { GovernedHome } from "../policy/open_home.ts";
-import { derivation } from "./derivation.ts";
-import { redactedTask } from "./task_view.ts";
+import { wordsOf } from "./body.ts";
+import { idInName, type UsedId } from "./format/ids.ts";
+import { type ListedFile, listTaskFiles, projectOf, readUnchecked, TASK_CACHE } from "./index/task_files.ts";
+import { parseTask } from "./parse.ts";
+import { redactTask } from "./redact.ts";
+import type { Task, UnreadableFile } from "./task.ts";
+import { ascending } from "./views/urgency.ts";
 
-const CACHE = `${LAYOUT.cache}/tasks/index.json`;
-/** The cache is written again once reading the files that it lacks costs about as much as writing it. */
+const CACHE = `${TASK_CACHE}/index.json`;
+/** A command rewrites the cache once this many files are missing from it. Reading them costs about as much. */
 const SAVE_AFTER = 12;
 
-/** A task file. One that the policy denies has neither a task nor a problem. */
+/** What is known of one task file. A file that the policy denies has neither a task nor a problem. */
 interface Entry {
   path: string;
-  version: number;
+  stamp: number;
   task?: Task;
-  problem?: Unreadable;
+  problem?: UnreadableFile;
+  /** What to show in place of a path that holds a secret. Such an entry is never written to the cache on disk. */
+  redacted?: Pick<Task, "path" | "project">;
 }
 
-/** A home's tasks, redacted and in no order. */
+/** A home's tasks, in no order. */
 export interface TaskIndex {
+  /** Their text is redacted, but `path` and `project` are the real ones. Show them through `forDisplay`. */
   tasks: Task[];
-  unreadable: Unreadable[];
-  /** Every id in use, also by a file that cannot be read. */
-  claims(): Claim[];
-  /** A task's words in lower case, for searching. */
+  unreadable: UnreadableFile[];
+  /** The task with its path and project redacted too. */
+  forDisplay(task: Task): Task;
+  /** Every id in use, including the ids of files that cannot be read. */
+  usedIds(): UsedId[];
+  /** A task's text in lower case, for searching. */
   searchable(task: Task): string;
 }
 
-let kept: { key: string; entries: Map<string, Entry>; unsaved: number } | undefined;
-const texts = new WeakMap<Task, string>();
+/** The index of one home under one set of rules. */
+interface IndexState {
+  root: string;
+  rules: string;
+  /** The rules apart from the secret store, which are all that a command in the agent's sandbox can see. */
+  sandboxRules: string;
+  entries: Map<string, Entry>;
+  /** How many changes the cache on disk lacks. */
+  unsaved: number;
+}
+
+let inMemory: IndexState | undefined;
+const searchTexts = new WeakMap<Task, string>();
 
 function isEntry(entry: Partial<Entry> | null): boolean {
   const task = entry?.task;
@@ -54,72 +73,93 @@ function isEntry(entry: Partial<Entry> | null): boolean {
       Array.isArray(task.labels) && Array.isArray(task.depends_on) && Array.isArray(task.blocked_by));
 }
 
-function cachedEntries(home: GovernedHome): Map<string, Entry> {
+/**
+ * Reads the cache on disk, if it was made under these rules. In the sandbox the secret store cannot be compared, and
+ * need not be: whatever store the cache was made with, it is redacted no less than the files would be there.
+ */
+function readCache(home: Home, rules: string): IndexState {
+  const { denies, secrets, forgotten } = ruleStamps(home);
+  const sandboxRules = [VERSION, denies, forgotten].join();
   const cache = readJson(home, CACHE);
-  const isUsable = isObject(cache) && cache.key === derivation(home) && Array.isArray(cache.entries);
+  const isUsable = isObject(cache) && Array.isArray(cache.entries) &&
+    (secrets === "hidden" ? cache.sandboxRules === sandboxRules : cache.rules === rules);
   const entries = isUsable ? (cache.entries as unknown as Entry[]).filter(isEntry) : [];
-  return new Map(entries.map((entry) => [entry.path, entry]));
+  // A cache from other rules may hold text that is now secret, so it is replaced at once.
+  const unsaved = !isUsable && stat(`${home.root}/${CACHE}`) ? Infinity : 0;
+  return { root: home.root, rules, sandboxRules, entries: new Map(entries.map((one) => [one.path, one])), unsaved };
 }
 
-async function readEntry(home: GovernedHome, path: string, seen: number, redact: Redact): Promise<Entry | undefined> {
-  const version = settled(seen);
-  if (home.denial(`${home.root}/${path}`, "read")) return { path, version };
+async function readEntry(home: Home, { path, stamp }: ListedFile, redact: Redact): Promise<Entry | undefined> {
+  if (home.denial(`${home.root}/${path}`, "read")) return { path, stamp };
+  const project = projectOf(path);
   try {
     const text = readText(home, path);
-    return text === undefined
-      ? undefined
-      : { path, version, task: await redactedTask(parseTask(text, path).task, redact) };
+    if (text === undefined) return undefined;
+    const task = await redactTask(parseTask(text, path).task, redact);
+    if (task.path === path) return { path, stamp, task };
+    return { path, stamp, task: { ...task, path, project }, redacted: { path: task.path, project: task.project } };
   } catch (error) {
     if (!(error instanceof KevinError || error instanceof Deno.errors.PermissionDenied)) throw error;
-    const { line = 1, reason = error.message.replace(`Cannot read ${path}: `, "") } = error as Partial<Unreadable>;
-    return { path, version, problem: { path, line, reason: clip(await redact(reason), 200) } };
+    const { line = 1, reason = error.message.replace(`Cannot read ${path}: `, "") } = error as Partial<UnreadableFile>;
+    const problem = { path: await redact(path), line, reason: clip(await redact(reason), 200) };
+    return { path, stamp, problem, redacted: problem.path === path ? undefined : { path: problem.path, project } };
   }
+}
+
+/** Whether an entry may go to disk. A denied file's entry may not, since its name is made from its title. */
+function isCacheable({ task, problem, redacted }: Entry): boolean {
+  return !redacted && (task ?? problem) !== undefined;
 }
 
 /**
- * The tasks as they are now. A writer that has just loaded them gives the files that it has `written` since, and no
- * other file is checked for an edit.
+ * Loads the tasks as they are now. A writer that has just loaded them passes the files that it has `written` since,
+ * and then no other file is checked for changes.
  */
 export async function loadTasks(home: GovernedHome, written?: string[]): Promise<TaskIndex> {
-  const key = `${home.root}\n${derivation(home)}`;
   const changed = written ? new Set(written) : await changedPaths(home, "tasks");
-  const files = taskFiles(home, kept?.key === key ? changed : undefined);
-  const state = kept = kept?.key === key ? kept : { key, entries: cachedEntries(home), unsaved: 0 };
+  const rules = rulesStamp(home);
+  const previous = inMemory?.root === home.root && inMemory.rules === rules ? inMemory : undefined;
+  const files = listTaskFiles(home, previous && changed);
+  const state = inMemory = previous ?? readCache(home, rules);
   const all: Entry[] = [];
-  const stale: Listed[] = [];
+  const stale: ListedFile[] = [];
   files.forEach((file) => {
     const entry = state.entries.get(file.path);
-    if (entry?.version === file.version) all.push(entry);
+    if (entry?.stamp === file.stamp) all.push(entry);
     else stale.push(file);
   });
   let redact: Redact | undefined;
-  for (const { path, version } of stale) {
-    const entry = await readEntry(home, path, version, redact ??= await loadRedactor(home, "show"));
-    if (entry) all.push(entry), state.entries.set(path, entry);
+  for (const file of stale) {
+    const entry = await readEntry(home, file, redact ??= await loadRedactor(home, "show"));
+    if (!entry) continue;
+    all.push(entry);
+    state.entries.set(file.path, entry);
+    if (isCacheable(entry)) state.unsaved++;
   }
-  state.unsaved += stale.length;
   if (state.entries.size > all.length) {
     state.entries = new Map(all.map((entry) => [entry.path, entry]));
-    // The words of a deleted task leave the cache at the next full look.
+    // This makes the next full scan rewrite the cache, so that a deleted task's text does not stay in it.
     state.unsaved += SAVE_AFTER;
   }
   if (state.unsaved >= SAVE_AFTER * (changed ? 8 : 1)) {
-    writeCache(home, CACHE, { key: derivation(home), entries: all });
+    writeCache(home, CACHE, { rules, sandboxRules: state.sandboxRules, entries: all.filter(isCacheable) });
     state.unsaved = 0;
   }
-  let byPath: Map<string, Listed> | undefined;
+  const redactedPaths = new Map(all.filter(({ redacted }) => redacted).map(({ path, redacted }) => [path, redacted]));
+  let byPath: Map<string, ListedFile> | undefined;
   return {
     tasks: all.map(({ task }) => task).filter((task) => task !== undefined),
     unreadable: all.filter(({ problem }) => problem).map(({ problem }) => problem!).sort((a, b) =>
       ascending(a.path, b.path)
     ),
-    claims: () =>
+    forDisplay: (task) => redactedPaths.has(task.path) ? { ...task, ...redactedPaths.get(task.path) } : task,
+    usedIds: () =>
       all.map(({ task, path }) => ({
         id: task?.id ?? idInName(path) ?? "",
         project: task?.moved_from ?? task?.project ?? projectOf(path),
       })),
     searchable(task): string {
-      if (!texts.has(task)) {
+      if (!searchTexts.has(task)) {
         byPath ??= new Map(files.map((file) => [file.path, file]));
         const words = [
           task.id,
@@ -127,11 +167,11 @@ export async function loadTasks(home: GovernedHome, written?: string[]): Promise
           task.assignee,
           task.labels,
           task.blocked_by,
-          wordsOf(reread(home, byPath.get(task.path)!)),
+          wordsOf(readUnchecked(home, byPath.get(task.path)!)),
         ];
-        texts.set(task, words.join("\n").normalize().toLowerCase());
+        searchTexts.set(task, words.join("\n").normalize().toLowerCase());
       }
-      return texts.get(task)!;
+      return searchTexts.get(task)!;
     },
   };
 }

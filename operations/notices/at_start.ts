@@ -2,7 +2,10 @@ import type { Briefing, Start } from "../../hosts/briefing.ts";
 import { HOSTS } from "../../hosts/mod.ts";
 import { currentNotices } from "./notices.ts";
 
-/** Puts the top notice in the banner. Where the host shows notices itself, only an upgrade is repeated here, and told to the model. */
+/**
+ * Puts the most urgent notice in the banner. On a host that shows notices itself, only the upgrade notice is repeated
+ * here. The upgrade notice also goes into the model's context.
+ */
 export function noticesAtStart({ home, host, now }: Start): Briefing {
   const { skillPrefix, showsNotices } = HOSTS[host];
   const [top] = currentNotices(home, now, showsNotices ? ["upgrade"] : undefined);

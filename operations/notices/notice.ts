@@ -1,4 +1,4 @@
-/** A notice is named for the skill that settles it. The most pressing is first. */
+/** The kinds of notice, most urgent first. Each is named for the skill that resolves it. */
 export const NOTICE_SKILLS = ["upgrade", "sync"] as const;
 
 /** One of `NOTICE_SKILLS`. */

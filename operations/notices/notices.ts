@@ -1,7 +1,6 @@
-/** What the user is reminded of, most pressing first. @module */
+/** Works out which reminders to show the user, and postpones them. @module */
 import { readIfText } from "../../home/derived_files.ts";
-import { ifPresent } from "../../home/disk.ts";
-import { RefusedPath } from "../../home/error.ts";
+import { ifAccessible } from "../../home/disk.ts";
 import { locate, writeText } from "../../home/files.ts";
 import { type Home, readMarker } from "../../home/home.ts";
 import { FORMAT, LAYOUT } from "../../home/layout.ts";
@@ -23,16 +22,11 @@ function upgradeNeeded(home: Home): string | undefined {
   return marker.format < FORMAT ? "Upgrade needed: this home is in an older format." : undefined;
 }
 
-/** Whether any session, note or lesson is from this day or before, by its name. */
-function hasMaterialBy(home: Home, day: string): boolean {
+/** Whether any session, note or lesson is dated this day or earlier, going by its file name. */
+function hasMaterialUpTo(home: Home, day: string): boolean {
   return [LAYOUT.sessions, LAYOUT.inbox, LAYOUT.lessons].some((folder) => {
-    try {
-      const found = ifPresent(() => Deno.readDirSync(locate(home, folder, "read"))) ?? [];
-      return Iterator.from(found).some(({ name }) => name.slice(0, day.length) <= day && dayInName(name));
-    } catch (error) {
-      if (error instanceof RefusedPath) return false;
-      throw error;
-    }
+    const found = ifAccessible(() => Deno.readDirSync(locate(home, folder, "read"))) ?? [];
+    return Iterator.from(found).some(({ name }) => name.slice(0, day.length) <= day && dayInName(name));
   });
 }
 
@@ -41,7 +35,7 @@ function syncOverdue(home: Home, now: Temporal.ZonedDateTime): string | undefine
   if (running) return `Sync is unfinished, at step ${running.number} of ${running.total} (${running.step}).`;
   const today = now.toPlainDate();
   if (!completed) {
-    const isOverdue = hasMaterialBy(home, today.subtract({ days: SYNC_DAYS }).toString());
+    const isOverdue = hasMaterialUpTo(home, today.subtract({ days: SYNC_DAYS }).toString());
     return isOverdue ? "Sync is overdue: it has not run on this machine." : undefined;
   }
   const last = Temporal.Instant.fromEpochMilliseconds(Date.parse(completed)).toZonedDateTimeISO(now.timeZoneId);
@@ -49,25 +43,25 @@ function syncOverdue(home: Home, now: Temporal.ZonedDateTime): string | undefine
   return days >= SYNC_DAYS ? `Sync is overdue: it last ran ${counted(days, "day")} ago.` : undefined;
 }
 
-const REASONS: Record<NoticeSkill, (home: Home, now: Temporal.ZonedDateTime) => string | undefined> = {
+const CHECKS: Record<NoticeSkill, (home: Home, now: Temporal.ZonedDateTime) => string | undefined> = {
   upgrade: upgradeNeeded,
   sync: syncOverdue,
 };
 
-/** Holds the day on which a notice was last put off. */
-function postponement(skill: NoticeSkill): string {
+/** The file that holds the day on which a notice was last postponed. */
+function postponedPath(skill: NoticeSkill): string {
   return `${LAYOUT.local}/postponed/${skill}`;
 }
 
-/** The notices that hold at `now`, which is in the user's time zone, less those that were put off today. */
+/** The notices that apply now and were not postponed today, most urgent first. `now` is in the user's time zone. */
 export function currentNotices(
   home: Home,
   now: Temporal.ZonedDateTime,
   among: readonly NoticeSkill[] = NOTICE_SKILLS,
 ): Notice[] {
   return among.flatMap((skill) => {
-    const text = REASONS[skill](home, now);
-    return text && readIfText(home, postponement(skill))?.trim() !== now.toPlainDate().toString()
+    const text = CHECKS[skill](home, now);
+    return text && readIfText(home, postponedPath(skill))?.trim() !== now.toPlainDate().toString()
       ? { skill, text }
       : [];
   });
@@ -75,5 +69,5 @@ export function currentNotices(
 
 /** Hides a notice on this machine until the user's next midnight. */
 export function postponeNotice(home: Home, skill: NoticeSkill, now: Temporal.ZonedDateTime): void {
-  writeText(home, postponement(skill), `${now.toPlainDate()}\n`);
+  writeText(home, postponedPath(skill), `${now.toPlainDate()}\n`);
 }

@@ -1,18 +1,9 @@
-/** Drives a sync: does the steps that need no judgement, hands the others to the agent, and records where it stands. @module */
+/** Runs a sync. It does the mechanical steps, hands the others to the agent, and records the current step. @module */
+import { writeDashboard } from "../../dashboard/write.ts";
 import { KevinError } from "../../home/error.ts";
 import { now } from "../../home/identity.ts";
 import { withLock } from "../../home/lock.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
-import { dayOf } from "../../tasks/days.ts";
-import { isFinished } from "../../tasks/task.ts";
-import { byUrgency } from "../../tasks/urgency.ts";
-import type { GovernedHome } from "../../policy/open_home.ts";
-import { writeDashboard } from "../../dashboard/write.ts";
-import { catchUp, type CaughtUp } from "../../sessions/capture/catch_up.ts";
-import { happenedSince, type Happening } from "../../tasks/activity.ts";
-import { type Findings, scanHome } from "../../tasks/read.ts";
-import { refreshReportIndex } from "../../tasks/reports/write.ts";
-import { type Brief, briefs, type Excerpt } from "../../tasks/task_view.ts";
 import {
   JUDGED_STEPS,
   readSyncState,
@@ -21,54 +12,65 @@ import {
   type SyncStep,
   writeSyncState,
 } from "../../home/sync_state.ts";
+import type { GovernedHome } from "../../policy/open_home.ts";
+import { catchUp, type CaughtUp } from "../../sessions/capture/catch_up.ts";
+import { dayOf } from "../../tasks/days.ts";
+import { moveToStatusFolder, withTaskLock } from "../../tasks/edit/write.ts";
+import { refreshReportIndex } from "../../tasks/reports/write.ts";
+import { isFinished } from "../../tasks/task.ts";
 import { loadTasks } from "../../tasks/task_index.ts";
-import { fileAway, writing } from "../../tasks/write.ts";
+import { type SessionDigest, sessionDigests } from "../../tasks/views/activity.ts";
+import { type PartialList, type TaskBrief, taskBriefs } from "../../tasks/views/partial_list.ts";
+import { scanHome, type ScanReply } from "../../tasks/views/query.ts";
+import { byUrgency } from "../../tasks/views/urgency.ts";
 
 const DAY_MS = 86_400_000;
-/** How far back the first sync looks for sessions that moved tasks on. */
-const FIRST_LOOK_MS = 7 * DAY_MS;
+/** How far back a home's first sync looks for sessions that may have affected tasks. */
+const FIRST_LOOKBACK_MS = 7 * DAY_MS;
 
 type JudgedStep = typeof JUDGED_STEPS[number];
 
-const WORK: Record<JudgedStep, string> = {
+const INSTRUCTIONS: Record<JudgedStep, string> = {
   compile: "Compile what is pending, as the knowledge-compile skill says.",
   lint: "Call knowledge_lint with fix, and mend what is plainly wrong.",
   tasks: "Bring the tasks below in line with what these sessions show.",
 };
 
-/** Where a sync stands after a call, and what the agent needs for that step. */
-export interface SyncReply {
+/** The step that a sync has reached, and what the agent needs for it. */
+interface SyncReply {
   step: JudgedStep | "done";
   todo: string;
-  /** Set when this call took up a sync that was interrupted. */
+  /** Set when this call resumed an interrupted sync. */
   resumed?: true;
   captured?: CaughtUp;
-  sessions?: Excerpt<Happening>;
-  tasks?: Excerpt<Brief>;
-  /** The ids of tasks, finished by hand, that were moved to the archive. */
+  sessions?: PartialList<SessionDigest>;
+  tasks?: PartialList<TaskBrief>;
+  /** The ids of the tasks that were marked finished by a hand edit and have now been moved to the archive. */
   archived?: string[];
-  attention?: Findings;
+  attention?: ScanReply;
 }
 
-/** Puts each task in the folder for its status, as hand edits do not, and gives the ids of those archived. */
+/** Moves each task to the folder for its status, which a hand edit does not do. Returns the ids that it archived. */
 function archiveFinished(home: GovernedHome): Promise<string[]> {
-  return writing(home, (context) => {
-    const moved = context.index.tasks.filter((task) => fileAway(context, task) !== task.path);
+  return withTaskLock(home, (context) => {
+    const moved = context.index.tasks.filter((task) => moveToStatusFolder(context, task) !== task.path);
     return moved.filter(isFinished).map(({ id }) => id).sort();
   });
 }
 
-async function taskFacts(home: GovernedHome, completed: string | undefined): Promise<Partial<SyncReply>> {
-  const [{ tasks }, redact] = [await loadTasks(home), await loadRedactor(home, "show")];
-  const since = completed ? Date.parse(completed) : Date.now() - FIRST_LOOK_MS;
-  const sessions = await happenedSince(home, since, new Set(tasks.map(({ id }) => id)), redact);
+/** The sessions since the last sync, and the open tasks, with the ones that those sessions mention first. */
+async function taskStepInput(home: GovernedHome, completed: string | undefined): Promise<Partial<SyncReply>> {
+  const [index, redact] = [await loadTasks(home), await loadRedactor(home, "show")];
+  const { tasks } = index;
+  const since = completed ? Date.parse(completed) : Date.now() - FIRST_LOOKBACK_MS;
+  const sessions = await sessionDigests(home, since, new Set(tasks.map(({ id }) => id)), redact);
   const mentioned = new Set(sessions.shown.flatMap(({ tasks }) => tasks ?? []));
   const open = Object.values(byUrgency(tasks.filter((task) => !isFinished(task)), dayOf(now(home)))).flat()
     .sort((a, b) => Number(mentioned.has(b.id)) - Number(mentioned.has(a.id)));
-  return { sessions, tasks: await briefs(open, 80, redact) };
+  return { sessions, tasks: taskBriefs(index, open, 80) };
 }
 
-/** Starts a sync, or takes up one that stopped in the last day; or, given the step just `finished`, goes on from it. */
+/** Starts a sync, or resumes one that stopped in the last day. Given the step just `finished`, it moves to the next. */
 export function advanceSync(home: GovernedHome, finished?: JudgedStep): Promise<SyncReply> {
   return withLock(home, "sync", async () => {
     const { running, completed } = readSyncState(home);
@@ -86,21 +88,21 @@ export function advanceSync(home: GovernedHome, finished?: JudgedStep): Promise<
         stopped && { resumed: true },
       );
     }
-    // Only the step under way can be finished, so that a repeated or a hasty call passes over none.
+    // Only the current step can be finished, so a repeated or premature call skips no step.
     const current = (finished ? running?.step : stopped) ?? "capture";
     const step = current === finished || current === "capture" ? SYNC_STEPS[SYNC_STEPS.indexOf(current) + 1]! : current;
     record(step);
     const judged = JUDGED_STEPS.find((name) => name === step);
     if (judged) {
-      const todo = `${WORK[judged]} Then call sync with finished: "${judged}".`;
-      return { step: judged, todo, ...reply, ...judged === "tasks" && await taskFacts(home, completed) };
+      const todo = `${INSTRUCTIONS[judged]} Then call sync with finished: "${judged}".`;
+      return { step: judged, todo, ...reply, ...judged === "tasks" && await taskStepInput(home, completed) };
     }
     const archived = (await archiveFinished(home)).slice(0, 100);
     record("views");
     await refreshReportIndex(home, await loadRedactor(home, "store"));
     const attention = await scanHome(home);
     writeSyncState(home, { completed: new Date().toISOString() });
-    // Last, so that the page shows this sync.
+    // The dashboard is written last, so that it shows this sync as completed.
     await writeDashboard(home);
     return {
       step: "done",

@@ -1,17 +1,19 @@
-/** Where reports are: `reports/2027-03/2027-03-05-0830-morning-briefing.md`. @module */
+/** The paths of reports, such as `reports/2027-03/2027-03-05-0830-morning-briefing.md`. @module */
+import { ifAccessible } from "../../home/disk.ts";
 import { listFiles } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 
-/** The list of all reports. Derived, and ignored by git. */
+/** The file that lists all reports. It is derived, and git ignores it. */
 export const REPORT_INDEX = `${LAYOUT.reports}/index.md`;
 
-/** What the path of every report of a day starts with. */
-export function reportStem(day: string): string {
+/** The prefix that the paths of a day's reports share. */
+export function reportPrefix(day: string): string {
   return `${LAYOUT.reports}/${day.slice(0, 7)}/${day}`;
 }
 
-/** The paths of one day's reports, in the order of their names. Its cost does not grow with the number stored. */
+/** The paths of one day's readable reports, in name order. It lists only that month's folder. */
 export function reportPathsOn(home: Home, day: string): string[] {
-  return listFiles(home, `${LAYOUT.reports}/${day.slice(0, 7)}`).filter((path) => path.startsWith(reportStem(day)));
+  const inMonth = ifAccessible(() => listFiles(home, `${LAYOUT.reports}/${day.slice(0, 7)}`)) ?? [];
+  return inMonth.filter((path) => path.startsWith(reportPrefix(day)));
 }

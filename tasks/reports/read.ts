@@ -5,24 +5,25 @@ import { parseMarkdown } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import type { Redact } from "../../home/redaction/mod.ts";
-import { valuesOf } from "../parse.ts";
-import { ascending } from "../urgency.ts";
 import { clip, oneLine } from "../../home/text.ts";
+import { valuesOf } from "../parse.ts";
+import { redactPath } from "../redact.ts";
+import { ascending } from "../views/urgency.ts";
 import { REPORT_INDEX } from "./paths.ts";
 
-/** What a list shows of a report. */
+/** A report as lists show it. Every field is redacted, the path included. */
 export interface Report {
   path: string;
   title: string;
-  /** The day that it is about, or `""`. */
+  /** The day that the report is about, or `""`. */
   date: string;
-  /** Its summary, or else its first line of prose. For a file that cannot be read, the reason. */
+  /** The `summary` field, or else the first line of prose. For a file that cannot be read, it gives the reason. */
   summary: string;
 }
 
 const DAY = /\d{4}-\d\d-\d\d/;
 
-/** One report, redacted. */
+/** Reads one report and redacts it. */
 export async function readReport(home: Home, path: string, redact: Redact): Promise<Report> {
   const name = path.slice(path.lastIndexOf("/") + 1, -3);
   const shown = async (text: string, limit: number): Promise<string> => clip(oneLine(await redact(text)), limit);
@@ -31,18 +32,23 @@ export async function readReport(home: Home, path: string, redact: Redact): Prom
     const [title, date, summary] = [fields.title, fields.date, fields.summary].map((value) => valuesOf(value)[0]);
     const prose = title && summary ? "" : await redact(body);
     return {
-      path,
+      path: await redactPath(path, title ?? "", await redact(title ?? ""), redact),
       title: await shown(title ?? /^# (.+)/m.exec(prose)?.[1] ?? name, 120),
       date: DAY.exec(`${date} ${path}`)?.[0] ?? "",
       summary: await shown(summary ?? /^(?:[-*] )?([^#\s|`<-].*)/m.exec(prose)?.[1] ?? "", 200),
     };
   } catch (error) {
     if (!(error instanceof KevinError)) throw error;
-    return { path, title: name, date: DAY.exec(path)?.[0] ?? "", summary: await shown(error.message, 200) };
+    return {
+      path: await redact(path),
+      title: await redact(name),
+      date: DAY.exec(path)?.[0] ?? "",
+      summary: await shown(error.message, 200),
+    };
   }
 }
 
-/** Every report, newest first. */
+/** Reads every report, newest first. */
 export async function listReports(home: Home, redact: Redact): Promise<Report[]> {
   const paths = listFiles(home, LAYOUT.reports).filter((path) => path !== REPORT_INDEX);
   const reports = await Promise.all(paths.map((path) => readReport(home, path, redact)));

@@ -1,4 +1,4 @@
-/** Stores reports and keeps their index. @module */
+/** Stores reports and keeps `reports/index.md` up to date. @module */
 import { writeDerived } from "../../home/derived_files.ts";
 import { UsageError } from "../../home/error.ts";
 import { fileInfo, writeText } from "../../home/files.ts";
@@ -8,12 +8,15 @@ import { now } from "../../home/identity.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { withLock } from "../../home/lock.ts";
 import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
-import { REPORT_INDEX, reportStem } from "./paths.ts";
-import { listReports, readReport, type Report } from "./read.ts";
-import { cloneMark } from "../clones.ts";
-import { clockOf, dayOf } from "../days.ts";
-import { typedDay } from "../typed_day.ts";
+import { rulesStamp } from "../../home/rules_stamp.ts";
 import { oneLine, slug } from "../../home/text.ts";
+import { parseTypedDay } from "../dates/typed_day.ts";
+import { dayOf, timeOfDay } from "../days.ts";
+import { cloneSuffix } from "../edit/clone_suffix.ts";
+import { isRedactedPath } from "../redact.ts";
+import { predatesRules, recordRules } from "../views/saved_views.ts";
+import { REPORT_INDEX, reportPrefix } from "./paths.ts";
+import { listReports, readReport, type Report } from "./read.ts";
 
 function indexLine({ path, title, date, summary }: Report): string {
   const text = (words: string): string => words.replace(/[\\[\]<>]/g, "\\$&");
@@ -21,32 +24,39 @@ function indexLine({ path, title, date, summary }: Report): string {
     /[\s%()<>#?]/g,
     (character) => character === "(" ? "%28" : character === ")" ? "%29" : encodeURIComponent(character),
   );
-  return `- ${date && `${date} `}[${text(title)}](${target})${summary && `: ${text(summary)}`}\n`;
+  const link = isRedactedPath(path) ? text(title) : `[${text(title)}](${target})`;
+  return `- ${date && `${date} `}${link}${summary && `: ${text(summary)}`}\n`;
 }
 
 /** Brings `reports/index.md` up to date. */
 export function refreshReportIndex(home: Home, redact: Redact): Promise<void> {
   return withLock(home, "report-index", async () => {
+    const rules = rulesStamp(home);
     const text = `# Reports\n\n${(await listReports(home, redact)).map(indexLine).join("") || "None yet.\n"}`;
-    writeDerived(home, REPORT_INDEX, text);
+    if (writeDerived(home, REPORT_INDEX, text)) recordRules(home, REPORT_INDEX, rules);
   });
 }
 
-/** Stores a report under a name of its own, dated today unless `day` says otherwise. */
+/** Rewrites `reports/index.md` if it was written before the rules last changed. */
+export async function applyRulesToReportIndex(home: Home): Promise<void> {
+  if (predatesRules(home, REPORT_INDEX)) await refreshReportIndex(home, await loadRedactor(home, "show"));
+}
+
+/** Stores a report in a new file. It is dated today unless `day` is given. */
 export async function writeReport(
   home: Home,
   input: { title: string; body: string; summary?: string; day?: string },
 ): Promise<Report> {
   const redact = await loadRedactor(home, "store");
-  const moment = now(home);
-  const date = input.day ? await typedDay(input.day, moment, "past") : dayOf(moment);
+  const time = now(home);
+  const date = input.day ? await parseTypedDay(input.day, time, "past") : dayOf(time);
   const title = oneLine(await redact(input.title));
   const body = (await redact(input.body)).trim();
   if (!title || !body) throw new UsageError("A report needs a title and a body.");
   const summary = oneLine(await redact(input.summary ?? "")) || undefined;
-  const written = moment.toString({ smallestUnit: "second", timeZoneName: "never" });
-  const clock = date < dayOf(moment) ? "2400" : clockOf(moment).replace(":", "");
-  const stem = `${reportStem(date)}-${clock}-${slug(title, "report")}${cloneMark(home)}`;
+  const written = time.toString({ smallestUnit: "second", timeZoneName: "never" });
+  const clock = date < dayOf(time) ? "2400" : timeOfDay(time).replace(":", "");
+  const stem = `${reportPrefix(date)}-${clock}-${slug(title, "report")}${cloneSuffix(home)}`;
   const path = await withLock(home, "reports", () => {
     let path = `${stem}.md`;
     for (let copy = 2; fileInfo(home, path); copy++) path = `${stem}_${copy}.md`;

@@ -1,13 +1,13 @@
 /** Opens a home's dashboard in Chromium. @module */
-import { chromium, type Page } from "playwright-core";
 import { pathToFileURL } from "node:url";
+import { chromium, type Page } from "playwright-core";
 import type { ScratchHome } from "../support/home.ts";
 import { which } from "../support/which.ts";
 
 /** A browser with one page. */
-export interface Viewer extends AsyncDisposable {
+export interface DashboardBrowser extends AsyncDisposable {
   page: Page;
-  /** Every address that the page has asked for, and every error that it has logged. */
+  /** Every URL that the page has requested, and every error that it has logged. */
   requests: string[];
   errors: string[];
   /** Writes the dashboard again and loads it. */
@@ -15,7 +15,7 @@ export interface Viewer extends AsyncDisposable {
 }
 
 /** Starts Chromium, with the scratch machine's environment. */
-export async function viewer(home: ScratchHome): Promise<Viewer> {
+export async function launchBrowser(home: ScratchHome): Promise<DashboardBrowser> {
   const browser = await chromium.launch({
     executablePath: which("chromium"),
     env: { ...home.machine.env, TMPDIR: "/tmp" },

@@ -1,6 +1,6 @@
 /** A made-up home in daily use, for the dashboard's tests and its screenshot. @module */
-import { logRefusal } from "../../policy/guard/refusal_log.ts";
 import { writeSyncState } from "../../home/sync_state.ts";
+import { logRefusal } from "../../policy/guard/refusal_log.ts";
 import type { ScratchHome } from "../support/home.ts";
 import { inDays, writeSession, writeTask } from "../tasks/sample.ts";
 

@@ -4,12 +4,12 @@ import { fileURLToPath } from "node:url";
 import { scratchHome } from "../support/home.ts";
 import { testNeeding } from "../support/needs.ts";
 import { inDays, writeTask } from "../tasks/sample.ts";
-import { viewer } from "./browser.ts";
+import { launchBrowser } from "./browser.ts";
 import { makeBusy } from "./busy_home.ts";
 
 testNeeding(["chromium"], "the dashboard in Chromium", async (t) => {
   await using home = await scratchHome({ name: "my home #1" });
-  await using view = await viewer(home);
+  await using view = await launchBrowser(home);
   const { page } = view;
   const text = (selector: string) => page.locator(selector).innerText();
   const visible = (selector: string) => page.locator(`${selector}:visible`).allInnerTexts();

@@ -8,7 +8,7 @@ import { idsOf, inDays, writeSession, writeTask } from "./sample.ts";
 for (const host of HOSTS) {
   testNeeding(
     SANDBOX,
-    `${host.name}: a sync moves a task on, and the morning briefing is stored for the next session`,
+    `${host.name}: a sync closes a finished task, and the morning briefing is stored for the next session`,
     async () => {
       await using home = await scratchHome();
       await home.tool("task_create", { project: "web", title: "Renew the certificate" });

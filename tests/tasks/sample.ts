@@ -5,12 +5,12 @@ import { sessionPath } from "../../sessions/names.ts";
 import { addDays } from "../../tasks/days.ts";
 import type { ScratchHome } from "../support/home.ts";
 
-/** The day that is so many days from now, in UTC. */
+/** The day that is `days` from today, in UTC. */
 export function inDays(days: number): string {
   return addDays(new Date().toISOString().slice(0, 10), days);
 }
 
-/** Writes a task's file from YAML values, and gives its path. */
+/** Writes a task's file from YAML values, and returns its path. */
 export function writeTask(home: ScratchHome, project: string, id: string, fields: object = {}, body = ""): string {
   const all = { id, title: `Task ${id}`, status: "open", priority: "P2", updated: inDays(0), ...fields };
   const path = `projects/${project}/tasks/${id}-task.md`;
@@ -38,9 +38,14 @@ export function writeManyTasks(home: ScratchHome, count: number, title = "Check 
   }
 }
 
-/** The ids in a list of tasks, or in an excerpt of one. */
+/** The ids in a list of tasks, or in a partial list. */
 export function idsOf(list: { id: string }[] | { shown: { id: string }[] }): string[] {
   return (Array.isArray(list) ? list : list.shown).map(({ id }) => id);
+}
+
+/** The ids of the tasks that `task_query` finds. */
+export async function queryIds(home: ScratchHome, input: object): Promise<string[]> {
+  return idsOf((await home.tool("task_query", input)).tasks);
 }
 
 /** Stores a session of one exchange. `uses` are the tools and skills behind the reply. */

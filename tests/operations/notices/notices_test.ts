@@ -1,7 +1,7 @@
 import assert from "assert";
+import { runningStep, writeSyncState } from "../../../home/sync_state.ts";
 import { noticesAtStart } from "../../../operations/notices/at_start.ts";
 import { currentNotices, postponeNotice } from "../../../operations/notices/notices.ts";
-import { runningStep, writeSyncState } from "../../../home/sync_state.ts";
 import { scratchHome } from "../../support/home.ts";
 
 const at = (time: string) => Temporal.ZonedDateTime.from(`2030-05-${time}[Asia/Singapore]`);
@@ -58,7 +58,7 @@ Deno.test("notices", async (t) => {
     }
   });
 
-  await t.step("one that is put off gives way to the next, and is back at the user's midnight", () => {
+  await t.step("a postponed notice gives way to the next, and is back at the user's midnight", () => {
     postponeNotice(home, "upgrade", at("20T07:00"));
     assert.deepEqual([skills("20T23:59"), skills("21T00:00")], [["sync"], ["upgrade", "sync"]]);
   });

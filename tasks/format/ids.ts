@@ -1,0 +1,61 @@
+/** A task's id is its project's prefix and a number, as in `bd-001`. The next number comes from the ids in use. @module */
+
+const LEADING_ID = /^[a-z][a-z\d]{0,15}-\d{1,9}(?=$|[-_ .|#\]])/i;
+
+/** The id that starts a file's name, if one does. */
+export function idInName(path: string): string | undefined {
+  return LEADING_ID.exec(path.slice(path.lastIndexOf("/") + 1))?.[0].toLowerCase();
+}
+
+/** The id that a reference stands for: `BD-001`, `#bd-001` or `[[bd-001-its-title]]`. Other text stays as it is. */
+export function referredId(text: string): string {
+  const link = /^\[\[([^\]]+)\]\]$/.exec(text)?.[1];
+  if (link) return idInName(link.split("|")[0]!) ?? text;
+  return /^#?([a-z][a-z\d]{0,15}-\d{1,9})(?:-[^\s]*)?$/i.exec(text)?.[1]?.toLowerCase() ?? text;
+}
+
+/** Whether text has the form of an id. */
+export function isId(text: string): boolean {
+  return LEADING_ID.exec(text)?.[0] === text;
+}
+
+function prefixOf(id: string): string {
+  return id.slice(0, id.lastIndexOf("-"));
+}
+
+/** The id after the highest one that has this prefix. */
+export function nextId(prefix: string, taken: Iterable<string>): string {
+  let highest = 0;
+  const start = `${prefix}-`;
+  for (const id of taken) if (id.startsWith(start)) highest = Math.max(highest, Number(id.slice(start.length)) || 0);
+  return start + String(highest + 1).padStart(3, "0");
+}
+
+/** The prefixes that can be made from a project's name, best first. */
+function candidatePrefixes(project: string): string[] {
+  const words = project.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").match(/[a-z][a-z\d]*/g) ?? ["task"];
+  const letters = words.join("");
+  const initials = words.length > 1 ? [words.slice(0, 3).map((word) => word[0]).join("")] : [];
+  return [...initials, letters.slice(0, 2), letters.slice(0, 3), letters.slice(0, 4)];
+}
+
+/** An id in use, with the project that it was created in. */
+export interface UsedId {
+  id: string;
+  project: string;
+}
+
+/** The prefix for a project's next task: the one that it has used most, or else one that no project uses. */
+export function prefixFor(project: string, usedIds: UsedId[]): string {
+  const own = usedIds.filter((used) => used.project === project && isId(used.id));
+  const [usual] = [...Map.groupBy(own, ({ id }) => prefixOf(id))]
+    .sort(([a, aUses], [b, bUses]) => bUses.length - aUses.length || (a < b ? -1 : 1));
+  if (usual) return usual[0];
+  const taken = new Set(usedIds.map(({ id }) => prefixOf(id)));
+  const candidates = candidatePrefixes(project);
+  let chosen = candidates.find((prefix) => !taken.has(prefix));
+  for (let number = 2; chosen === undefined; number++) {
+    if (!taken.has(candidates[0]! + number)) chosen = candidates[0]! + number;
+  }
+  return chosen;
+}

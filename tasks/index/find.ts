@@ -1,0 +1,38 @@
+/** Finds the task that a person or the agent names. @module */
+import { KevinError } from "../../home/error.ts";
+import { readText } from "../../home/files.ts";
+import { clip } from "../../home/text.ts";
+import type { GovernedHome } from "../../policy/open_home.ts";
+import { idInName, referredId } from "../format/ids.ts";
+import { parseTask, type TaskFile } from "../parse.ts";
+import { describeUnreadable, type Task } from "../task.ts";
+import type { TaskIndex } from "../task_index.ts";
+
+/** Finds the one task with this id or path. An id's case and leading zeros do not matter. */
+export function findTask({ tasks, unreadable, forDisplay }: TaskIndex, name: string): Task {
+  const id = referredId(name.trim()).toLowerCase();
+  const unpadded = (text: string): string => text.replace(/-0+(?=\d)/, "-");
+  let found = tasks.filter((task) => task.id === id || task.path === name);
+  if (found.length === 0) found = tasks.filter((task) => unpadded(task.id) === unpadded(id));
+  if (found.length === 1) return found[0]!;
+  if (found.length > 1) {
+    throw new KevinError(
+      `${found.length} tasks have the id ${id}: ${
+        found.map((task) => forDisplay(task).path).sort().slice(0, 5).join(", ")
+      }. ` +
+        "Give the path in place of the id, or run `kevin doctor --fix` to renumber them.",
+    );
+  }
+  const broken = unreadable.find(({ path }) => path === name || unpadded(idInName(path) ?? "") === unpadded(id));
+  if (broken) throw new KevinError(`Cannot read ${describeUnreadable(broken)}. Fix the file; it was not changed.`);
+  throw new KevinError(`No task has the id "${clip(name, 80)}". \`kevin task query\` and \`task_query\` list them.`);
+}
+
+/** Reads a task's file from disk, without redacting it. */
+export function openTask(home: GovernedHome, index: TaskIndex, name: string): TaskFile & { text: string } {
+  const { id, path } = findTask(index, name);
+  const text = readText(home, path);
+  const file = text === undefined ? undefined : { ...parseTask(text, path), text };
+  if (file?.task.id !== id) throw new KevinError(`${path} changed while it was being read. Try again.`);
+  return file;
+}
