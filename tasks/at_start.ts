@@ -18,15 +18,16 @@ const LAST_START = `${TASK_CACHE}/start.json`;
 export const tasksAtStart: StartPart = async ({ home, now }) => {
   const today = dayOf(now);
   const infoOf = (path: string): Deno.FileInfo | undefined => stat(`${home.root}/${path}`);
-  const reportPaths = reportPathsOn(home, today);
+  const [rules, files, reportPaths] = [rulesStamp(home), listTaskFiles(home), reportPathsOn(home, today)];
   // Adding up the stamps is much quicker than fingerprinting thousands of them. The modulus keeps the sum exact.
-  const tasks = listTaskFiles(home).reduce((sum, { stamp }) => (sum + stamp) % 2 ** 52, 0);
+  const tasks = files.reduce((sum, { stamp }) => (sum + stamp) % 2 ** 52, 0);
   const stamps = [tasks, ...reportPaths.map((path) => settledStamp(infoOf(path), Date.now()))];
-  const sources = [today, rulesStamp(home), projectNames(home), reportPaths, stamps].join("\n");
+  const sources = [today, rules, projectNames(home), reportPaths, stamps].join("\n");
   const stamp = (): string => fingerprint(`${sources}\n${fileStamp(infoOf(LAYOUT.taskSummary))}`);
   const last = readJson(home, LAST_START);
   if (isObject(last) && last.stamp === stamp() && isObject(last.briefing)) return last.briefing as Briefing;
-  const { briefing, isCurrent } = await (await import("./briefing.ts")).briefTasks(home, today, reportPaths);
+  const { briefTasks } = await import("./briefing.ts");
+  const { briefing, isCurrent } = await briefTasks(home, today, { files, rules, reportPaths });
   const isReusable = isCurrent && !stamps.includes(NaN);
   // The old briefing is overwritten either way, because it may hold text that is now secret.
   writeCache(home, LAST_START, isReusable ? { stamp: stamp(), briefing } : {});

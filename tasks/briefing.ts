@@ -5,8 +5,9 @@ import { loadRedactor, type Redact } from "../home/redaction/mod.ts";
 import { clip, counted } from "../home/text.ts";
 import type { Briefing } from "../hosts/briefing.ts";
 import type { GovernedHome } from "../policy/open_home.ts";
+import type { ListedFile } from "./index/task_files.ts";
 import { describeUnreadable } from "./task.ts";
-import { loadTasks } from "./task_index.ts";
+import { indexTaskFiles } from "./task_index.ts";
 import { refreshSummary } from "./views.ts";
 
 const MAX_CONTEXT = 1000;
@@ -31,9 +32,9 @@ async function reportLines(home: GovernedHome, paths: string[], limit: number, r
 export async function briefTasks(
   home: GovernedHome,
   today: string,
-  reportPaths: string[],
+  { files, rules, reportPaths }: { files: ListedFile[]; rules: string; reportPaths: string[] },
 ): Promise<{ briefing: Briefing; isCurrent: boolean }> {
-  const [index, redact] = [await loadTasks(home), await loadRedactor(home, "show")];
+  const [index, redact] = [await indexTaskFiles(home, files, rules), await loadRedactor(home, "show")];
   const isCurrent = await refreshSummary(home, index, today, redact);
   const warning = isCurrent
     ? ""

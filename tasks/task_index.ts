@@ -65,6 +65,10 @@ interface IndexState {
 let inMemory: IndexState | undefined;
 const searchTexts = new WeakMap<Task, string>();
 
+function isInMemory(home: Home, rules: string): boolean {
+  return inMemory?.root === home.root && inMemory.rules === rules;
+}
+
 function isEntry(entry: Partial<Entry> | null): boolean {
   const task = entry?.task;
   return typeof entry?.path === "string" && (!task ||
@@ -118,9 +122,18 @@ function isCacheable({ task, problem, redacted }: Entry): boolean {
 export async function loadTasks(home: GovernedHome, written?: string[]): Promise<TaskIndex> {
   const changed = written ? new Set(written) : await changedPaths(home, "tasks");
   const rules = rulesStamp(home);
-  const previous = inMemory?.root === home.root && inMemory.rules === rules ? inMemory : undefined;
-  const files = listTaskFiles(home, previous && changed);
-  const state = inMemory = previous ?? readCache(home, rules);
+  const known = isInMemory(home, rules) ? changed : undefined;
+  return await indexTaskFiles(home, listTaskFiles(home, known), rules, changed ? 8 * SAVE_AFTER : SAVE_AFTER);
+}
+
+/** Loads the tasks in files that the caller has just listed. `rules` is the home's `rulesStamp`. */
+export async function indexTaskFiles(
+  home: Home,
+  files: ListedFile[],
+  rules: string,
+  saveAfter: number = SAVE_AFTER,
+): Promise<TaskIndex> {
+  const state = inMemory = isInMemory(home, rules) ? inMemory! : readCache(home, rules);
   const all: Entry[] = [];
   const stale: ListedFile[] = [];
   files.forEach((file) => {
@@ -141,7 +154,7 @@ export async function loadTasks(home: GovernedHome, written?: string[]): Promise
     // This makes the next full scan rewrite the cache, so that a deleted task's text does not stay in it.
     state.unsaved += SAVE_AFTER;
   }
-  if (state.unsaved >= SAVE_AFTER * (changed ? 8 : 1)) {
+  if (state.unsaved >= saveAfter) {
     writeCache(home, CACHE, { rules, sandboxRules: state.sandboxRules, entries: all.filter(isCacheable) });
     state.unsaved = 0;
   }
