@@ -2,7 +2,7 @@
 import { join } from "path";
 import { KEVIN } from "../tests/support/home.ts";
 import { npmPackage } from "../tests/support/packages.ts";
-import { type Scene, scene } from "../tests/policy/guard/scene.ts";
+import { type GuardedHome, guardedHome } from "../tests/policy/guard/guarded_home.ts";
 import { judge } from "../policy/guard/judge.ts";
 import { type Bench, compare, type Program } from "./measure.ts";
 
@@ -16,7 +16,7 @@ function isNamedByARule(command: string): boolean {
   return /git push|gh pr create|(^|[\s/'"=])\.env(rc)?\b|\.state\/secrets/.test(command);
 }
 
-async function times(bench: Bench, home: Scene): Promise<void> {
+async function times(bench: Bench, home: GuardedHome): Promise<void> {
   const rival = await npmPackage("cc-safety-net", "2.4.5");
   const { bin } = JSON.parse(Deno.readTextFileSync(join(rival, "package.json")));
   const node = new TextDecoder().decode(
@@ -35,7 +35,7 @@ async function times(bench: Bench, home: Scene): Promise<void> {
   }
 }
 
-function falseRefusals(bench: Bench, home: Scene, data: string): void {
+function falseRefusals(bench: Bench, home: GuardedHome, data: string): void {
   const lines = Deno.readTextFileSync(join(data, "commands.jsonl")).split("\n").filter(Boolean);
   const commands: string[] = lines.map((line) => JSON.parse(line));
   const setting = home.setting();
@@ -55,7 +55,7 @@ function falseRefusals(bench: Bench, home: Scene, data: string): void {
 }
 
 export default async function (bench: Bench): Promise<void> {
-  await using home = await scene();
+  await using home = await guardedHome();
   await times(bench, home);
   if (bench.data) falseRefusals(bench, home, bench.data);
   else console.log("  False refusals need --data=DIR, with commands.jsonl in it.");

@@ -6,8 +6,8 @@ import { parseCommandLine, requestOf, scopeOf, SEARCH_HELP } from "../packs/sear
 import type { Envelope } from "../packs/search/envelope.ts";
 import { printEnvelope } from "../packs/search/print.ts";
 import { MAX_REQUEST_BYTES } from "../packs/search/request.ts";
-import type { Scope } from "../packs/search/scope.ts";
-import { failedSearch, search } from "../packs/search/search.ts";
+import type { WebSearchScope } from "../packs/search/scope.ts";
+import { failedSearch, searchWeb } from "../packs/search/search.ts";
 import { exportBriefly } from "../packs/search/trace/export.ts";
 import { show } from "./terminal.ts";
 
@@ -26,12 +26,12 @@ if (flags.includes("--help") || flags.includes("-h")) {
 }
 
 const ticket = Deno.env.get(TICKET_VARIABLE);
-let envelope: Envelope, scope: Scope | undefined;
+let envelope: Envelope, scope: WebSearchScope | undefined;
 try {
   const line = parseCommandLine(args);
   const request = requestOf(line, () => readStdin(MAX_REQUEST_BYTES + 1).bytes);
   scope = await scopeOf(line);
-  envelope = await search(scope, request, { harness: "cli", ticket, signal: cancellation() });
+  envelope = await searchWeb(scope, request, { harness: "cli", ticket, signal: cancellation() });
 } catch (error) {
   envelope = failedSearch(error);
 }

@@ -1,7 +1,7 @@
 /** The dashboard's chart of sessions a day, by host. @module */
 import { counted } from "../home/text.ts";
 import { HOST_NAMES, HOSTS } from "../hosts/mod.ts";
-import { addDays } from "../tasks/days.ts";
+import { addDays } from "../tasks/dates/days.ts";
 import { emptyMessage, panel, shortDay } from "./components.ts";
 import type { DashboardData } from "./data.ts";
 import { type Html, markup } from "./html.ts";

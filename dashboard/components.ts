@@ -1,5 +1,5 @@
 /** The components that the dashboard's panels share. @module */
-import { daysBetween, monthOf, weekdayOf } from "../tasks/days.ts";
+import { daysBetween, monthOf, weekdayOf } from "../tasks/dates/days.ts";
 import { isRedactedPath } from "../tasks/redact.ts";
 import { type Content, type Html, linkTo, markup } from "./html.ts";
 

@@ -8,16 +8,16 @@ import { HOST_NAMES } from "../hosts/mod.ts";
 import { type CompileStatus, compileStatus } from "../knowledge/compile/status.ts";
 import { listPages, type PageEntry } from "../knowledge/pages/list.ts";
 import { readRefusals, type Refusal } from "../policy/guard/refusal_log.ts";
-import type { GovernedHome } from "../policy/open_home.ts";
+import type { HomeWithPolicy } from "../policy/open_home.ts";
 import { readFailures } from "../sessions/hook_failures.ts";
 import { type SessionFile, sessionFiles } from "../sessions/mod.ts";
 import { wiringAtStart } from "../setup/at_start.ts";
 import { readWiringState } from "../setup/wiring_state.ts";
-import { dayOf, timeOfDay } from "../tasks/days.ts";
+import { dayOf, timeOfDay } from "../tasks/dates/days.ts";
 import { listProjects, type Project, redactProject } from "../tasks/projects/projects.ts";
 import { listReports, type Report } from "../tasks/reports/read.ts";
 import { describeUnreadable, type Task } from "../tasks/task.ts";
-import { loadTasks } from "../tasks/task_index.ts";
+import { loadTasks } from "../tasks/index/task_index.ts";
 import { collisionsIn, scanTasks } from "../tasks/views/scan.ts";
 
 /** Failures and refusals are shown for this many days. */
@@ -54,7 +54,7 @@ export interface DashboardData {
 }
 
 /** Gathers the data. A part of the home that cannot be read is listed as a problem, and the rest is still shown. */
-export async function gatherData(home: GovernedHome, now: Temporal.ZonedDateTime): Promise<DashboardData> {
+export async function gatherData(home: HomeWithPolicy, now: Temporal.ZonedDateTime): Promise<DashboardData> {
   const redact = await loadRedactor(home, "store");
   const problems: HealthProblem[] = [];
   const attempt = <T>(work: Promise<T>): Promise<T | undefined> =>

@@ -1,6 +1,6 @@
 /** Renders the dashboard as one self-contained HTML file. @module */
 import { sha256 } from "../home/hash.ts";
-import { addDays, monthOf, weekdayOf } from "../tasks/days.ts";
+import { addDays, monthOf, weekdayOf } from "../tasks/dates/days.ts";
 import { isFinished } from "../tasks/task.ts";
 import { activityPanel } from "./activity_panel.ts";
 import type { DashboardData } from "./data.ts";

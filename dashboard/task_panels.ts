@@ -1,6 +1,6 @@
 /** The dashboard's panels of tasks: today, by due date, and by project. @module */
 import { counted } from "../home/text.ts";
-import { addDays, daysBetween } from "../tasks/days.ts";
+import { addDays, daysBetween } from "../tasks/dates/days.ts";
 import type { Project } from "../tasks/projects/projects.ts";
 import { isRedactedPath } from "../tasks/redact.ts";
 import { isFinished, type Task } from "../tasks/task.ts";

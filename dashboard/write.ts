@@ -5,7 +5,7 @@ import { writeText } from "../home/files.ts";
 import { now } from "../home/identity.ts";
 import { LAYOUT } from "../home/layout.ts";
 import { rulesStamp } from "../home/rules_stamp.ts";
-import type { GovernedHome } from "../policy/open_home.ts";
+import type { HomeWithPolicy } from "../policy/open_home.ts";
 import { predatesRules, recordRules } from "../tasks/views/saved_views.ts";
 import { gatherData } from "./data.ts";
 import { renderPage } from "./page.ts";
@@ -15,7 +15,7 @@ const DASHBOARD = `${LAYOUT.reports}/dashboard.html`;
 const OPENER_TIMEOUT_MS = 1500;
 
 /** Writes the dashboard, and returns its absolute path. */
-export async function writeDashboard(home: GovernedHome): Promise<string> {
+export async function writeDashboard(home: HomeWithPolicy): Promise<string> {
   const rules = rulesStamp(home);
   writeText(home, DASHBOARD, await renderPage(await gatherData(home, now(home))));
   recordRules(home, DASHBOARD, rules);
@@ -23,7 +23,7 @@ export async function writeDashboard(home: GovernedHome): Promise<string> {
 }
 
 /** Rewrites a saved dashboard if it was written before the rules last changed. */
-export async function applyRulesToDashboard(home: GovernedHome): Promise<void> {
+export async function applyRulesToDashboard(home: HomeWithPolicy): Promise<void> {
   if (predatesRules(home, DASHBOARD)) await writeDashboard(home);
 }
 

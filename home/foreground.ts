@@ -20,7 +20,7 @@ export async function inForeground<T>(call: () => Promise<T>): Promise<T> {
 }
 
 /** Yields to the event loop, and then waits until no call is running or `MAX_WAIT_MS` has passed. */
-export async function standAside(): Promise<void> {
+export async function yieldToCalls(): Promise<void> {
   const deadline = performance.now() + MAX_WAIT_MS;
   const isBusy = (): boolean => activeCalls > 0 || performance.now() - lastEnded < IDLE_MS;
   do {

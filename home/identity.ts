@@ -6,7 +6,7 @@ import { LAYOUT } from "./layout.ts";
 export const DEFAULT_AGENT = { name: "Kevin", emoji: "🍌" } as const;
 
 /** The value of a line such as `- Name: Kevin` or `**Name:** Kevin`. */
-export function labelled(text: string, label: string): string | undefined {
+export function labelledValue(text: string, label: string): string | undefined {
   const line = new RegExp(`^[\\uFEFF \\t*_+-]*${label}[*_ ]*:(?:[*_]+(?=\\s))?(.*)$`, "im").exec(text);
   return line?.[1]?.trim().replace(/^([`"'])(.*)\1$/, "$2") || undefined;
 }
@@ -14,12 +14,15 @@ export function labelled(text: string, label: string): string | undefined {
 /** The agent's name and emoji, from `IDENTITY.md`. */
 export function readAgent(home: Home): { name: string; emoji: string } {
   const text = readText(home, LAYOUT.identity) ?? "";
-  return { name: labelled(text, "Name") ?? DEFAULT_AGENT.name, emoji: labelled(text, "Emoji") ?? DEFAULT_AGENT.emoji };
+  return {
+    name: labelledValue(text, "Name") ?? DEFAULT_AGENT.name,
+    emoji: labelledValue(text, "Emoji") ?? DEFAULT_AGENT.emoji,
+  };
 }
 
 /** The time zone that `USER.md` names, as written. */
 export function statedTimeZone(home: Home): string | undefined {
-  return labelled(readText(home, LAYOUT.user) ?? "", "Time ?zone")?.split(/\s/)[0];
+  return labelledValue(readText(home, LAYOUT.user) ?? "", "Time ?zone")?.split(/\s/)[0];
 }
 
 /** Whether Temporal knows this time zone. */

@@ -1,7 +1,7 @@
 import { messageOf } from "./error.ts";
 
 /** A program's exit code and output. If it could not start, the code is 127 and `stderr` has the reason. */
-export interface Ran {
+export interface ProgramResult {
   code: number;
   stdout: string;
   stderr: string;
@@ -17,7 +17,7 @@ export interface RunOptions {
 }
 
 /** Runs a program without a shell, and waits for it to exit. Only the `cli` role has the permission. */
-export async function runProgram([program, ...args]: string[], options: RunOptions = {}): Promise<Ran> {
+export async function runProgram([program, ...args]: string[], options: RunOptions = {}): Promise<ProgramResult> {
   const { cwd, env, stdin = "", seconds = 60 } = options;
   let child: Deno.ChildProcess;
   try {

@@ -12,7 +12,7 @@ export const SYNC_FILE = `${LAYOUT.local}/sync.json`;
 export const SYNC_STEPS = ["capture", "compile", "lint", "tasks", "archive", "views"] as const;
 
 /** The steps that the agent does. The `sync` tool does the others. */
-export const JUDGED_STEPS = ["compile", "lint", "tasks"] as const;
+export const AGENT_STEPS = ["compile", "lint", "tasks"] as const;
 
 /** One of `SYNC_STEPS`. */
 export type SyncStep = typeof SYNC_STEPS[number];

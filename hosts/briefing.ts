@@ -1,9 +1,9 @@
-import type { GovernedHome } from "../policy/open_home.ts";
+import type { HomeWithPolicy } from "../policy/open_home.ts";
 import type { HostName } from "./mod.ts";
 
 /** A session that is starting. */
-export interface Start {
-  home: GovernedHome;
+export interface StartingSession {
+  home: HomeWithPolicy;
   host: HostName;
   /** In the user's time zone. */
   now: Temporal.ZonedDateTime;
@@ -22,4 +22,4 @@ export interface Briefing {
  * When nothing has changed it must take a millisecond or two and load no heavy library. An error that it throws is
  * shown in the banner.
  */
-export type StartPart = (start: Start) => Briefing | Promise<Briefing>;
+export type BriefingSource = (start: StartingSession) => Briefing | Promise<Briefing>;

@@ -1,6 +1,6 @@
 /** What `kevin doctor` needs to know of a host. @module */
 import type { JsonObject } from "../home/json.ts";
-import type { Ran } from "../home/run_program.ts";
+import type { ProgramResult } from "../home/run_program.ts";
 
 /** The outcome of one check. */
 export interface CheckupFinding {
@@ -40,7 +40,7 @@ export interface HostCheckup {
   /** The wired hook for a trial, with the payload that the host would give it. Throws when there is none. */
   hook(root: string, trial: HookTrial): HostCommand & { payload: JsonObject };
   /** Whether the host would block a call, given the guard's exit status and output. */
-  isRefusal(ran: Ran): boolean;
+  isRefusal(ran: ProgramResult): boolean;
   /** The wired MCP server. Throws when there is none. */
   server(root: string): HostCommand;
   /** `prefix` runs the words after it in the host's sandbox, or in a similar one that may not hide the secrets. */

@@ -1,5 +1,5 @@
 import { HOST_NAMES, type HostName, loadFromEachHost } from "./mod.ts";
-import { type Candidates, rowsOf, type TranscriptFormat } from "./transcript.ts";
+import { rowsOf, type TranscriptCandidates, type TranscriptFormat } from "./transcript.ts";
 
 /** How each host keeps its transcripts. */
 export const TRANSCRIPTS: Record<HostName, TranscriptFormat> = await loadFromEachHost((host) =>
@@ -22,7 +22,7 @@ export function detectHost(path: string): HostName | undefined {
 /** The transcripts that may be a project's on any host, and the folders that were searched for them. */
 export function findTranscripts(
   project: string,
-): { files: { host: HostName; path: string }[]; folders: Candidates["folders"] } {
+): { files: { host: HostName; path: string }[]; folders: TranscriptCandidates["folders"] } {
   const found = HOST_NAMES.map((host) => ({ host, ...TRANSCRIPTS[host].find(project) }));
   return {
     files: found.flatMap(({ host, paths }) => paths.map((path) => ({ host, path }))),

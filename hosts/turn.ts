@@ -12,13 +12,13 @@ export interface ToolUse {
 }
 
 /** Token counts. The input includes what was read from the cache and written to it. */
-export interface Usage {
+export interface TokenUsage {
   input_tokens: number;
   output_tokens: number;
 }
 
 /** One turn of a session, from the prompt to the last reply. */
-export interface Turn {
+export interface TracedTurn {
   id: string;
   root?: string;
   started?: number;
@@ -28,7 +28,7 @@ export interface Turn {
   prompts: string[];
   steps: ({ kind: "assistant"; text: string } | ToolUse)[];
   model?: string;
-  usage: Map<string, Usage>;
+  usage: Map<string, TokenUsage>;
   /** Whether the turn may have begun before the part of the transcript that was read. */
   isPartial: boolean;
 }
@@ -56,7 +56,7 @@ export interface HostTurns {
   /** Reads a hook's payload. Returns `undefined` for an event that tracing ignores. */
   readEvent(payload: JsonObject): TraceEvent | undefined;
   /** The turn with this id, or the last turn when there is no id. */
-  readTurn(transcript: string | undefined, id: string | undefined): Turn | undefined;
+  readTurn(transcript: string | undefined, id: string | undefined): TracedTurn | undefined;
   /** Finds a subagent's transcript and its turn there, from the transcript and ids in the hook's payload. */
   subagentTurn(transcript: string, agent: string, turn: string | undefined): { transcript: string; turn?: string };
 }

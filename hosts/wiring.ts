@@ -1,6 +1,6 @@
 /** The types with which a host declares the files that it needs in a home. The reconciler writes them. @module */
 import type { JsonObject } from "../home/json.ts";
-import type { Wish } from "../home/merge/settings.ts";
+import type { DesiredSettings } from "../home/merge/settings.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { HookEvent } from "./hooks.ts";
 
@@ -14,10 +14,10 @@ export type DesiredItem =
   /** Lines between two `#` markers in a file. They are always overwritten. */
   | { kind: "block"; path: string; text: string }
   /** Entries of a JSON or TOML file. Each `part` of a file has its own record, so it can be removed separately. */
-  | { kind: "settings"; path: string; part?: string } & Wish;
+  | { kind: "settings"; path: string; part?: string } & DesiredSettings;
 
 /** A `kevin` command that a host runs on an event. */
-export interface WantedHook {
+export interface PackHook {
   event: HookEvent;
   /** For "before tool", the name of the Kevin tool that triggers the hook. */
   tool?: string;
@@ -39,7 +39,7 @@ export interface WiringInput {
   /** The names of all the server's tools, including those of disabled packs. */
   tools: string[];
   /** The hooks of the enabled packs. */
-  packHooks: WantedHook[];
+  packHooks: PackHook[];
   /** Each skill file's text, by its path under `skills/`. */
   skills: Map<string, string>;
   /** The PATH to give the agent's shell. It is absent when `kevin` is on the inherited PATH. */

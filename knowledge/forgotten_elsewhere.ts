@@ -23,7 +23,7 @@ export function hasNewForgetRecords(home: Home): boolean {
   return forgetRecordPaths(home).some((path) => !seen.has(path));
 }
 
-/** Marks every forget record as applied on this machine. Call it inside `withKnowledge`. */
+/** Marks every forget record as applied on this machine. Call it inside `withKnowledgeLock`. */
 export function markForgetRecordsSeen(home: Home): void {
   writeText(home, SEEN_FORGET_RECORDS, forgetRecordPaths(home).join("\n"));
 }

@@ -79,7 +79,7 @@ export function isInterrupted(home: Home): boolean {
  * Runs `work` under the lock on notes, lessons and pages. It first recovers an interrupted transaction, and applies any
  * forget records that a pull brought.
  */
-export function withKnowledge<T>(home: Home, work: () => T | Promise<T>): Promise<T> {
+export function withKnowledgeLock<T>(home: Home, work: () => T | Promise<T>): Promise<T> {
   return withLock(home, "knowledge", () => {
     if (isInterrupted(home)) {
       rollBack(home);
@@ -92,7 +92,7 @@ export function withKnowledge<T>(home: Home, work: () => T | Promise<T>): Promis
 
 /**
  * Applies all of the changes or none. It refuses if a file no longer matches its `before`. Call it inside
- * `withKnowledge`.
+ * `withKnowledgeLock`.
  */
 export function transact(home: Home, changes: FileChange[]): void {
   const id = crypto.randomUUID();

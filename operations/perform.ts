@@ -5,7 +5,7 @@ import { bareHome } from "../home/home.ts";
 import { isStoreVisible } from "../home/secrets.ts";
 import { isEnabled } from "../packs/enabled.ts";
 import type { Action, Call, Terminal } from "../policy/action.ts";
-import { type GovernedHome, openHome } from "../policy/open_home.ts";
+import { type HomeWithPolicy, openHome } from "../policy/open_home.ts";
 import { buildPolicy, toolDecision, toolRule } from "../policy/policy.ts";
 
 /** The input that a caller may give an action. Unknown fields are refused. */
@@ -58,10 +58,10 @@ function isInSandbox(call: Call): boolean {
 
 /** Checks an action's input and permission, then runs it. */
 export async function perform(action: Action, input: unknown, given: Omit<Call, "home">): Promise<unknown> {
-  let home: GovernedHome | undefined;
+  let home: HomeWithPolicy | undefined;
   const call: Call = {
     ...given,
-    get home(): GovernedHome {
+    get home(): HomeWithPolicy {
       if (given.root !== undefined) return home ??= openHome(given.root);
       throw new KevinError(
         `${

@@ -1,7 +1,7 @@
 import type * as z from "zod";
-import type { WantedHook } from "../hosts/wiring.ts";
+import type { PackHook } from "../hosts/wiring.ts";
 import type { Action } from "../policy/action.ts";
-import type { GovernedHome } from "../policy/open_home.ts";
+import type { HomeWithPolicy } from "../policy/open_home.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Powers } from "../policy/roles.ts";
 import type { SettingsEdit } from "./settings_edit.ts";
@@ -15,13 +15,13 @@ export interface Pack {
   /** The names of the secrets that the pack can use under these settings, each with its purpose. */
   keys?(policy: Policy): Record<string, string>;
   /** The hooks that the enabled pack needs on every host. */
-  hooks?: WantedHook[];
+  hooks?: PackHook[];
   /** The permissions that the enabled pack adds to the server. Never throws: invalid settings grant nothing. */
   powers(policy: Policy): Powers;
   /** What the user must still do after enabling the pack. `storeKeys` has a step for each missing secret. */
-  stepsLeft?(home: GovernedHome, storeKeys: string[]): string[];
+  stepsLeft?(home: HomeWithPolicy, storeKeys: string[]): string[];
   /** Text that the enabled pack adds to a new session's context. */
-  context?(home: GovernedHome): string;
+  context?(home: HomeWithPolicy): string;
 }
 
 /** A command, `kevin pack <pack> <word>`, that changes what a pack may access. The model gets no tool for it. */

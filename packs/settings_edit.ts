@@ -2,7 +2,7 @@
 import { isObject, type JsonObject, valueAt } from "../home/json_value.ts";
 import { LAYOUT } from "../home/layout.ts";
 import type { Policy } from "../policy/policy.ts";
-import { readSettings } from "../policy/settings.ts";
+import { readSettingsFiles } from "../policy/settings.ts";
 
 /** Changes parsed settings in place. It is called once for the committed file and once for the local one. */
 export type SettingsEdit = (settings: JsonObject, path: string) => void;
@@ -22,7 +22,7 @@ export function setVariables(
   values: Record<string, string | undefined>,
   isLocal = false,
 ): SettingsEdit {
-  const local = readSettings(policy.home).find(({ source }) => source === LAYOUT.localSettings)!.value;
+  const local = readSettingsFiles(policy.home).find(({ source }) => source === LAYOUT.localSettings)!.value;
   return (settings, path) => {
     for (const [name, value] of Object.entries(values)) {
       const target = isLocal || valueAt(local, "env", name) !== undefined ? LAYOUT.localSettings : LAYOUT.settings;

@@ -1,6 +1,6 @@
 /** An action is one definition that serves as both a `kevin` command and its MCP tool. @module */
 import type * as z from "zod";
-import type { GovernedHome } from "./open_home.ts";
+import type { HomeWithPolicy } from "./open_home.ts";
 
 /** Input from, and output to, the person who typed a command. In a tool call nobody can answer questions. */
 export interface Terminal {
@@ -32,7 +32,7 @@ export interface ToolSummary extends Pick<Action, "pack" | "asks"> {
 /** The context in which an action runs. */
 export interface Call {
   /** The home, opened on first use. Reading this outside a home throws an error that says what to do. */
-  readonly home: GovernedHome;
+  readonly home: HomeWithPolicy;
   /** The home's root, or `undefined` outside a home. */
   readonly root: string | undefined;
   /** The folder that `--home` named, whether or not it is a home. */
@@ -92,7 +92,7 @@ export interface Action<Input extends z.ZodObject = z.ZodObject, Output = unknow
   /** The command's exit status for a result; 0 by default. A tool reports any other status as an error. */
   exitCode?(output: Output): number;
   /** Runs once in the server, after it has started to answer, for work such as warming an index. */
-  onServe?(home: GovernedHome): void | Promise<void>;
+  onServe?(home: HomeWithPolicy): void | Promise<void>;
 }
 
 /** Types an action's `run` and `print` from its schema. Put `run` before `print`, so that the result is inferred. */

@@ -5,18 +5,18 @@ import { expandTilde } from "./path_rule.ts";
 import { pathDenial, type Policy } from "./policy.ts";
 
 /** Makes a path from the settings or the model absolute: `~` is expanded, and a relative path starts at the home. */
-export function absolute(policy: Policy, path: string): string {
+export function resolveFromHome(policy: Policy, path: string): string {
   return resolve(policy.home, expandTilde(path, policy));
 }
 
 /** Returns a path's real path, or `undefined` if this process cannot resolve it, as when its Deno flags forbid that. */
-export function visiblePath(path: string): string | undefined {
+export function accessibleRealPath(path: string): string | undefined {
   return ifAccessible(() => realPath(path));
 }
 
 /** Returns the real paths of the policy's extra directories, leaving out those that cannot be resolved. */
 export function grantedFolders(policy: Policy): string[] {
-  return policy.extraDirectories.flatMap((folder) => visiblePath(folder) ?? []);
+  return policy.extraDirectories.flatMap((folder) => accessibleRealPath(folder) ?? []);
 }
 
 /**
@@ -25,7 +25,7 @@ export function grantedFolders(policy: Policy): string[] {
  */
 export function denyingRule(policy: Policy, real: string, access: "read" | "write"): string | undefined {
   const aliases = policy.extraDirectories.flatMap((folder) => {
-    const target = visiblePath(folder);
+    const target = accessibleRealPath(folder);
     return target && target !== folder && isWithin(real, target) ? [folder + real.slice(target.length)] : [];
   });
   return [real, ...aliases].map((path) => pathDenial(policy, path, access)?.text).find(Boolean);

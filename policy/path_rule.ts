@@ -118,7 +118,7 @@ export function covers({ base, glob }: PathPattern, path: string): boolean {
 }
 
 /** Whether a rule applies to this kind of access. A rule that denies reading also denies writing. */
-export function governs(rule: PathRule, access: Access): boolean {
+export function appliesTo(rule: PathRule, access: Access): boolean {
   return rule.access === access || (rule.access === "read" && rule.decision === "deny");
 }
 

@@ -2,9 +2,17 @@ import { resolve } from "path";
 import type { Access } from "../home/home.ts";
 import { isObject, valueAt } from "../home/json.ts";
 import { userHome } from "../home/places.ts";
-import { type Anchors, covers, expandTilde, governs, type PathRule, rulePattern, sandboxPattern } from "./path_rule.ts";
+import {
+  type Anchors,
+  appliesTo,
+  covers,
+  expandTilde,
+  type PathRule,
+  rulePattern,
+  sandboxPattern,
+} from "./path_rule.ts";
 import { type Decision, DECISIONS, matchesTool, parseRule, type Rule, strongest } from "./rule.ts";
-import { readSettings, type Settings } from "./settings.ts";
+import { readSettingsFiles, type SettingsFile } from "./settings.ts";
 
 /** What a home's two settings files say, merged as Claude Code merges them. */
 export interface Policy extends Anchors {
@@ -27,12 +35,12 @@ const SANDBOX_LISTS: [key: string, decision: Decision, access: Access][] = [
  * Returns the strings of a list in the settings. A lone string counts too, so that forgetting the brackets does not
  * drop a deny rule.
  */
-export function stringsAt(settings: Settings, ...keys: string[]): string[] {
+export function stringsAt(settings: SettingsFile, ...keys: string[]): string[] {
   return [valueAt(settings.value, ...keys)].flat().filter((item) => typeof item === "string");
 }
 
 /** Merges settings files into a policy. For a variable, the later file wins. */
-export function buildPolicy(files: Settings[], anchors: Anchors): Policy {
+export function buildPolicy(files: SettingsFile[], anchors: Anchors): Policy {
   const policy: Policy = { ...anchors, rules: [], paths: [], env: {}, extraDirectories: [] };
   for (const file of files) {
     const { source } = file;
@@ -64,12 +72,12 @@ export function buildPolicy(files: Settings[], anchors: Anchors): Policy {
 
 /** Reads the policy of the home at `root`. Throws, with the file and line, when a settings file does not parse. */
 export function readPolicy(root: string): Policy {
-  return buildPolicy(readSettings(root), { home: root, userHome: userHome() });
+  return buildPolicy(readSettingsFiles(root), { home: root, userHome: userHome() });
 }
 
 /** Returns the rule that denies this access to an absolute path. It does not follow links, so resolve them first. */
 export function pathDenial(policy: Policy, path: string, access: Access): PathRule | undefined {
-  return policy.paths.find((rule) => rule.decision === "deny" && governs(rule, access) && covers(rule, path));
+  return policy.paths.find((rule) => rule.decision === "deny" && appliesTo(rule, access) && covers(rule, path));
 }
 
 /** The name by which settings refer to Kevin's MCP server. */

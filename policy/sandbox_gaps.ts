@@ -2,12 +2,12 @@ import { isWithin } from "../home/disk.ts";
 import { LAYOUT } from "../home/layout.ts";
 import { sandboxPattern } from "./path_rule.ts";
 import { pathDenial, type Policy, stringsAt } from "./policy.ts";
-import type { Settings } from "./settings.ts";
+import type { SettingsFile } from "./settings.ts";
 
 /**
  * Returns a warning for each setting that lets a script in Claude Code's sandbox reach a path that the policy denies.
  */
-export function sandboxGaps(files: Settings[], policy: Policy): string[] {
+export function sandboxGapWarnings(files: SettingsFile[], policy: Policy): string[] {
   return files.flatMap((file) => [
     ...stringsAt(file, "sandbox", "excludedCommands").map((command) =>
       `${file.source} runs \`${command}\` outside Claude Code's sandbox (sandbox.excludedCommands), ` +

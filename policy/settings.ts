@@ -7,7 +7,7 @@ import { LAYOUT } from "../home/layout.ts";
 export const SETTINGS_FILES: readonly string[] = [LAYOUT.settings, LAYOUT.localSettings];
 
 /** One settings file's contents. */
-export interface Settings {
+export interface SettingsFile {
   /** Its path, relative to the home. */
   source: string;
   value: JsonObject;
@@ -18,7 +18,7 @@ export interface Settings {
 /**
  * Reads both settings files of a home. A missing file counts as empty. Throws, with the line, if one does not parse.
  */
-export function readSettings(root: string): Settings[] {
+export function readSettingsFiles(root: string): SettingsFile[] {
   return SETTINGS_FILES.map((source) => {
     const text = readFile(join(root, source), source) ?? "";
     return { source, text, value: parseObject(text, source) };

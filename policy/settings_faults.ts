@@ -1,5 +1,5 @@
 import { isObject, type Json, valueAt } from "../home/json.ts";
-import type { Settings } from "./settings.ts";
+import type { SettingsFile } from "./settings.ts";
 
 type Check = [expected: string, passes: (value: Json) => boolean];
 
@@ -55,7 +55,7 @@ function nonStandardLine(text: string): number | undefined {
 }
 
 /** Returns a warning for each fault that makes Claude Code ignore a whole settings file, deny rules included. */
-export function voidingFaults({ source, value, text }: Settings): string[] {
+export function ignoredFileWarnings({ source, value, text }: SettingsFile): string[] {
   const line = nonStandardLine(text ?? "");
   const faults = line ? [`line ${line} has a comment or a trailing comma`] : [];
   for (const [key, [expected, passes]] of Object.entries(TYPES)) {

@@ -34,7 +34,7 @@ function whyUnmatched(rule: Rule, policy: Policy, tools: string[]): string | und
 }
 
 /** Returns a warning for each rule that cannot match what it seems to name. `tools` are the names of Kevin's tools. */
-export function idleRules(policy: Policy, tools: string[]): string[] {
+export function unmatchedRuleWarnings(policy: Policy, tools: string[]): string[] {
   return policy.rules.flatMap((rule) => {
     const reason = whyUnmatched(rule, policy, tools);
     return reason ? [`${rule.text} in ${rule.source} matches nothing: ${reason}.`] : [];

@@ -7,7 +7,7 @@ import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
 import type { Redact } from "../home/redaction/mod.ts";
 import { withoutPrivate } from "../home/redaction/private.ts";
-import { MARKER, WORK } from "../sessions/format.ts";
+import { MARKER_PREFIX, WORK_PREFIX } from "../sessions/format.ts";
 import { parseSession } from "../sessions/parse.ts";
 import { readSessionText } from "../sessions/read.ts";
 import { isEcho, type Session, type Turn } from "../sessions/session.ts";
@@ -50,7 +50,10 @@ const DATE_FIELDS = ["updated", "date", "captured", "created"];
 /** Frontmatter fields that are not indexed as `key: value` lines. */
 const UNINDEXED_FIELDS = new Set([...DATE_FIELDS, "title", "sources", "hash", "untrusted"]);
 const MAX_QUESTION_LENGTH = 240;
-const LINE_OUTSIDE_TURN = new RegExp(`\\n(?![>\\r\\n]|## (?:User|Assistant) · |${MARKER}|${WORK})[^\\n]+`, "g");
+const LINE_OUTSIDE_TURN = new RegExp(
+  `\\n(?![>\\r\\n]|## (?:User|Assistant) · |${MARKER_PREFIX}|${WORK_PREFIX})[^\\n]+`,
+  "g",
+);
 /** Matches the fields that are still read when the frontmatter is not valid YAML. */
 const FALLBACK_FIELD = new RegExp(`^(id|title|project|untrusted|${DATE_FIELDS.join("|")}): *(["']?)(.+)\\2 *$`, "gm");
 

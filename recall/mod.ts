@@ -1,5 +1,5 @@
 /** Search over all of a home's markdown, through an index that is derived from it. @module */
 export { ALL_TIME, datesIn, type Period } from "./dates.ts";
 export type { Hit } from "./hit.ts";
-export { keepIndexWarm, type RecallRequest, type RecallResult, search } from "./search.ts";
-export { eraseIndex, sparingIndex } from "./store.ts";
+export { keepIndexWarm, type RecallRequest, type RecallResult, searchMemory } from "./search.ts";
+export { changeSecretsKeepingIndex, eraseIndex } from "./store.ts";

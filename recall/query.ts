@@ -1,7 +1,7 @@
 /** Turns a plain question into weighted terms. There is no query syntax. @module */
 import { ALL_TIME, datesIn, type Period } from "./dates.ts";
 import { synonymsOf, wordWeight } from "./english.ts";
-import { termOf, type Word, wordsOf } from "./terms.ts";
+import { splitWords, termOf, type Word } from "./terms.ts";
 
 export interface QueryTerm {
   weight: number;
@@ -62,7 +62,7 @@ function heaviestTerms(terms: Term[]): Map<string, QueryTerm> {
 /** Weights a long text's terms by how often it uses them, and by length, since longer words tend to be rarer. */
 function keyTerms(text: string): Term[] {
   const counts = new Map<string, number>();
-  for (const [term, { weight }] of weighted(wordsOf(text), 1)) counts.set(term, (counts.get(term) ?? 0) + weight);
+  for (const [term, { weight }] of weighted(splitWords(text), 1)) counts.set(term, (counts.get(term) ?? 0) + weight);
   return [...counts].map((
     [term, count],
   ) => [term, { weight: Math.log1p(count) * Math.min(1, 0.5 + term.length / 16) }]);
@@ -70,7 +70,7 @@ function keyTerms(text: string): Term[] {
 
 function asksForNewest(text: string): boolean {
   const rest = text.replace(RECENCY_WORDS, " ");
-  return rest !== text && wordsOf(rest.replace(ACTIVITY_WORDS, " ")).every(({ text }) => wordWeight(text) < 1);
+  return rest !== text && splitWords(rest.replace(ACTIVITY_WORDS, " ")).every(({ text }) => wordWeight(text) < 1);
 }
 
 /** The query for a question, or for a long text. `today` is the user's date. */
@@ -78,9 +78,9 @@ export async function parseQuery(text: string, today: Temporal.PlainDate): Promi
   if (text.length > MAX_QUESTION_LENGTH) return { terms: heaviestTerms(keyTerms(text)), phrase: [], periods: [] };
   if (asksForNewest(text)) return { terms: new Map(), phrase: [], periods: [ALL_TIME] };
   const { periods, rest } = await datesIn(text, today);
-  const [all, words] = [wordsOf(text), wordsOf(periods.length > 0 ? rest.replace(ACTIVITY_WORDS, " ") : rest)];
+  const [all, words] = [splitWords(text), splitWords(periods.length > 0 ? rest.replace(ACTIVITY_WORDS, " ") : rest)];
   const phrase = all.filter(({ form }) => form === "plain").map(({ text }) => termOf(text));
-  const names = wordsOf(rest.match(NAME)?.join(" ") ?? "").filter(({ text }) => wordWeight(text) === 0)
+  const names = splitWords(rest.match(NAME)?.join(" ") ?? "").filter(({ text }) => wordWeight(text) === 0)
     .map(({ text }): Term => [termOf(text), { weight: NAME_WEIGHT }]);
   const own = [...names, ...weighted(words, 1), ...weighted(all, DATE_WORD_WEIGHT)];
   if (own.every(([, { weight }]) => weight === 0)) {

@@ -4,7 +4,7 @@ import type { Home } from "../home/home.ts";
 import { now } from "../home/identity.ts";
 import type { Call } from "../policy/action.ts";
 import type { RecallInput } from "./actions.ts";
-import { ALL_TIME, datesIn, type Period, type RecallResult, search } from "./mod.ts";
+import { ALL_TIME, datesIn, type Period, type RecallResult, searchMemory } from "./mod.ts";
 
 /** Codex times a tool out after a minute, so after this long the agent gets the results from a partial index. */
 const AGENT_TIMEOUT_MS = 40_000;
@@ -28,7 +28,7 @@ async function requestedPeriod(home: Home, { since, until }: RecallInput): Promi
 /** Runs `recall` for the command and for the tool. */
 export async function recall(input: RecallInput, { home, caller, terminal }: Call): Promise<RecallResult> {
   const { query, kind, host, project, limit } = input;
-  const found = await search(home, {
+  const found = await searchMemory(home, {
     query,
     kinds: kind && [kind],
     host,

@@ -71,7 +71,7 @@ function warningsOf({ index, sources, pending }: IndexView): string[] {
  * const { hits } = await search(home, { query: "when do I water the basil?", kinds: ["page"], limit: 5 });
  * ```
  */
-export async function search(home: Home, request: RecallRequest): Promise<RecallResult> {
+export async function searchMemory(home: Home, request: RecallRequest): Promise<RecallResult> {
   const query = await parseQuery(request.query, now(home).toPlainDate());
   const { ranked, weights, sources, context, warnings } = await withCurrentIndex(home, request, (view) => {
     const scope = { entries: view.index.catalogue.entries, passesFilters: filterOf(request), within: request.within };

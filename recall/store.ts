@@ -66,7 +66,7 @@ export function eraseIndex(home: Home): Promise<void> {
  * Changes the secret store without the index rebuild that this normally causes. The change must not add a value that
  * any file has ever held. A new random value is safe.
  */
-export function sparingIndex(home: Home, change: () => Promise<void>): Promise<void> {
+export function changeSecretsKeepingIndex(home: Home, change: () => Promise<void>): Promise<void> {
   return withIndexLock(home, async () => {
     const before = ruleStamps(home).secrets;
     await change();

@@ -67,7 +67,7 @@ function spacedWords(run: string): Word[] {
 }
 
 /** The words of a text, in order. */
-export function wordsOf(text: string): Word[] {
+export function splitWords(text: string): Word[] {
   // This is a fast path, since most tokens are one ASCII word.
   if (/^[A-Z]?[a-z]+\.?$/.test(text)) return [plain(text.replace(".", "").toLowerCase())];
   const folded = text.normalize("NFKD").replace(ACCENTS, "").normalize("NFC").replaceAll("’", "'");
@@ -94,7 +94,7 @@ function cachedConverter(includes: (word: Word) => boolean): (text: string) => s
   const convert = (slice: string): string => {
     // V8 stores a substring as a view of the whole text, which a cache entry would keep in memory. This makes a copy.
     const token = [...slice].join("");
-    const terms = wordsOf(token).filter(includes).flatMap(({ text }) => [termOf(text), " "]).join("");
+    const terms = splitWords(token).filter(includes).flatMap(({ text }) => [termOf(text), " "]).join("");
     if (size > MAX_CACHE_SIZE) {
       cache.clear();
       size = 0;

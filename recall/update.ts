@@ -1,6 +1,6 @@
 /** Updates the index from the files in short batches. @module */
 import { isFileError } from "../home/disk.ts";
-import { standAside } from "../home/foreground.ts";
+import { yieldToCalls } from "../home/foreground.ts";
 import type { Home } from "../home/home.ts";
 import { timeZone } from "../home/identity.ts";
 import { loadRedactor } from "../home/redaction/mod.ts";
@@ -85,7 +85,7 @@ async function addBatch(
     done++;
     if (performance.now() - started > BATCH_MS) break;
     if (performance.now() - yieldedAt > SLICE_MS) {
-      await (isBackground ? standAside() : pause(0));
+      await (isBackground ? yieldToCalls() : pause(0));
       yieldedAt = performance.now();
     }
   }

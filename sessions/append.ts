@@ -2,11 +2,11 @@
 import { writeAll } from "../home/disk.ts";
 import { openForUpdate, writeText } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
-import { type Block, formatBlock, formatHeader, MARKER, WORK } from "./format.ts";
+import { type Block, formatBlock, formatHeader, MARKER_PREFIX, WORK_PREFIX } from "./format.ts";
 import type { SessionHeader } from "./session.ts";
 
-const BLOCK_STARTS = ["## User · ", "## Assistant · ", WORK, MARKER];
-const WHOLE_MARKER = new RegExp(`\\n${MARKER}.* -->`);
+const BLOCK_STARTS = ["## User · ", "## Assistant · ", WORK_PREFIX, MARKER_PREFIX];
+const WHOLE_MARKER = new RegExp(`\\n${MARKER_PREFIX}.* -->`);
 const NEWLINE = 10;
 
 /**
@@ -21,7 +21,7 @@ function incompleteBlockBytes(tail: Uint8Array): number {
       /[\r\uFFFD\0]+$/,
       "",
     );
-    if (line.startsWith(MARKER) && line.trimEnd().endsWith(" -->")) break;
+    if (line.startsWith(MARKER_PREFIX) && line.trimEnd().endsWith(" -->")) break;
     const isCut = (opening: string): boolean => end === tail.length && line !== "" && opening.startsWith(line);
     if (BLOCK_STARTS.some((opening) => line.startsWith(opening) || isCut(opening))) {
       incomplete = tail.length - start + 1;

@@ -2,7 +2,7 @@
 import { removeFile, writeText } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
 import { withLock } from "../home/lock.ts";
-import { MARKER, quote, unquote, WORK } from "./format.ts";
+import { MARKER_PREFIX, quote, unquote, WORK_PREFIX } from "./format.ts";
 import { bumpRevision } from "./lookup.ts";
 import { sessionFiles, sessionKey } from "./names.ts";
 import { parseBlocks } from "./parse.ts";
@@ -35,10 +35,13 @@ async function editPiece(piece: string, edit: Edit): Promise<string> {
     const edited = await edit(text);
     return edited === text ? piece : quote(edited);
   }
-  if (piece.startsWith(MARKER) || /^(?:\uFEFF?---|## (?:User|Assistant) · |(?:session|host|started): |$)/.test(piece)) {
+  if (
+    piece.startsWith(MARKER_PREFIX) ||
+    /^(?:\uFEFF?---|## (?:User|Assistant) · |(?:session|host|started): |$)/.test(piece)
+  ) {
     return piece;
   }
-  const label = [WORK, "cwd: "].find((start) => piece.startsWith(start)) ?? "";
+  const label = [WORK_PREFIX, "cwd: "].find((start) => piece.startsWith(start)) ?? "";
   return label + (await edit(piece.slice(label.length))).replaceAll("\n", " ");
 }
 

@@ -37,10 +37,10 @@ export type Block =
   | { kind: "mark"; mark: BlockMarker };
 
 /** The start of a marker line. */
-export const MARKER = "<!-- kevin ";
+export const MARKER_PREFIX = "<!-- kevin ";
 
 /** The start of a work line. */
-export const WORK = "Work: ";
+export const WORK_PREFIX = "Work: ";
 
 /** A turn's heading, with its role and the three parts of its time. */
 export const HEADING = /\n## (User|Assistant) · (\S+) (\S+) (\S+)[ \t]*(?=\n)/g;
@@ -65,13 +65,13 @@ export function formatHeader({ id, host, started, cwd }: Omit<SessionHeader, "pa
 
 /** A block's text, to append to a session file. */
 export function formatBlock(block: Block): string {
-  let marker = MARKER;
+  let marker = MARKER_PREFIX;
   for (const key in block.mark) {
     if (block.mark[key as keyof BlockMarker]) marker += `${key}=${block.mark[key as keyof BlockMarker]} `;
   }
   marker += "-->\n";
   if (block.kind === "mark") return `\n${marker}`;
-  if (block.kind === "work") return `\n${WORK}${block.text}\n${marker}`;
+  if (block.kind === "work") return `\n${WORK_PREFIX}${block.text}\n${marker}`;
   const time = `${block.time.slice(0, 10)} ${block.time.slice(11, 19)} ${block.time.slice(19)}`;
   return `\n## ${block.kind === "user" ? "User" : "Assistant"} · ${time}\n\n${quote(block.text)}\n${marker}`;
 }

@@ -4,14 +4,14 @@ import { writeAll } from "../home/disk.ts";
 import { fileInfo, listFiles, openForUpdate } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
-import { MARKER } from "./format.ts";
+import { MARKER_PREFIX } from "./format.ts";
 import { sessionFiles } from "./names.ts";
 import { readSessionText } from "./read.ts";
 import { readTombstones, type Tombstone } from "./tombstone.ts";
 
 /** This file changes when a session is created or forgotten, which tells a long import to clear its cache. */
 const REVISION = `${LAYOUT.local}/sessions-revision`;
-const IDS = new RegExp(`\\n${MARKER}id=(\\w+)[^\\n]* -->`, "g");
+const IDS = new RegExp(`\\n${MARKER_PREFIX}id=(\\w+)[^\\n]* -->`, "g");
 const CLOCK_SLACK_MS = 10 * 60_000;
 
 /** Tells other processes that a session is about to be created or forgotten. The caller holds the sessions' lock. */

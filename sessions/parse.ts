@@ -1,5 +1,5 @@
 /** Parses session files, including those changed by git or an editor, or cut short by a crash. @module */
-import { type Block, type BlockMarker, HEADING, MARKER, unquote, WORK } from "./format.ts";
+import { type Block, type BlockMarker, HEADING, MARKER_PREFIX, unquote, WORK_PREFIX } from "./format.ts";
 import type { Session, SessionHeader, Turn } from "./session.ts";
 
 function field(frontmatter: string, key: string): string | undefined {
@@ -40,18 +40,20 @@ function parseBlock(body: string, mark: BlockMarker): Block {
     const text = unquote(body.slice(start, end));
     return { kind: role === "User" ? "user" : "assistant", mark, time: `${day}T${clock}${offset}`, text };
   }
-  const work = body.lastIndexOf(`\n${WORK}`);
-  return work < 0 ? { kind: "mark", mark } : { kind: "work", mark, text: body.slice(work + 1 + WORK.length).trim() };
+  const work = body.lastIndexOf(`\n${WORK_PREFIX}`);
+  return work < 0
+    ? { kind: "mark", mark }
+    : { kind: "work", mark, text: body.slice(work + 1 + WORK_PREFIX.length).trim() };
 }
 
 /** Parses the complete blocks in a session file. Text after the last marker is ignored. */
 export function parseBlocks(source: string): Block[] {
   const text = source.includes("\r") ? source.replace(/\r\n?/g, "\n") : source;
   const blocks: Block[] = [];
-  for (let start = 0, marker; (marker = text.indexOf(`\n${MARKER}`, start)) >= 0;) {
+  for (let start = 0, marker; (marker = text.indexOf(`\n${MARKER_PREFIX}`, start)) >= 0;) {
     const lineEnd = text.indexOf("\n", marker + 1);
     const end = lineEnd < 0 ? text.length : lineEnd;
-    const fields = text.slice(marker + 1 + MARKER.length, end).trimEnd();
+    const fields = text.slice(marker + 1 + MARKER_PREFIX.length, end).trimEnd();
     if (fields.endsWith(" -->")) blocks.push(parseBlock(text.slice(start, marker), parseMarker(fields)));
     start = end;
   }

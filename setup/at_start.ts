@@ -1,11 +1,11 @@
 import { VERSION } from "../home/version.ts";
-import type { Briefing, Start } from "../hosts/briefing.ts";
+import type { Briefing, StartingSession } from "../hosts/briefing.ts";
 import { HOSTS } from "../hosts/mod.ts";
-import { readSettings, type Settings } from "../policy/settings.ts";
-import { voidingFaults } from "../policy/settings_faults.ts";
+import { readSettingsFiles, type SettingsFile } from "../policy/settings.ts";
+import { ignoredFileWarnings } from "../policy/settings_faults.ts";
 import { policyDigest, readWiringState } from "./wiring_state.ts";
 
-async function staleReason({ home, host }: Start, files: Settings[]): Promise<string | undefined> {
+async function staleReason({ home, host }: StartingSession, files: SettingsFile[]): Promise<string | undefined> {
   const state = readWiringState(home.root);
   if (!state?.hosts.includes(host)) return `this home is not wired for ${HOSTS[host].title} on this machine`;
   if (state.home !== home.root) return "the home has moved";
@@ -14,12 +14,12 @@ async function staleReason({ home, host }: Start, files: Settings[]): Promise<st
 }
 
 /** Warns the user and the model when the hosts' generated files are out of date, or a settings file is invalid. */
-export async function wiringAtStart(start: Start): Promise<Briefing> {
-  const files = readSettings(start.home.root);
+export async function wiringAtStart(start: StartingSession): Promise<Briefing> {
+  const files = readSettingsFiles(start.home.root);
   const reason = await staleReason(start, files);
   const banner = [
     ...reason ? [`The wiring is stale: ${reason}. Run \`kevin init\` in a terminal, then restart the session.`] : [],
-    ...files.flatMap(voidingFaults).slice(0, 1),
+    ...files.flatMap(ignoredFileWarnings).slice(0, 1),
   ];
   return banner.length === 0 ? {} : { banner, context: `## Tell the user\n\n${banner.join("\n")}` };
 }

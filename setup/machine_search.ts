@@ -1,8 +1,12 @@
 /** `kevin agents install` and `uninstall`: show the plan, ask, then write. @module */
 import { realPath, stat } from "../home/disk.ts";
 import { installFolder, kevinRoot } from "../home/places.ts";
-import { type AgentPlan, planAgentInstall, planAgentUninstall } from "../packs/search/claude_code/install.ts";
-import { distrustOf } from "../packs/search/claude_code/trusted_folder.ts";
+import {
+  type MachineSearchPlan,
+  planMachineSearchInstall,
+  planMachineSearchUninstall,
+} from "../packs/search/claude_code/install.ts";
+import { reasonToDistrust } from "../packs/search/claude_code/trusted_folder.ts";
 import type { Terminal } from "../policy/action.ts";
 import { applyInstall, describeInstall, planInstall } from "./install.ts";
 
@@ -15,7 +19,7 @@ interface AgentsResult {
 }
 
 async function confirmAndApply(
-  { lines, changes, apply }: AgentPlan,
+  { lines, changes, apply }: MachineSearchPlan,
   isDryRun: boolean,
   terminal: Terminal,
   beforeApply?: () => Promise<void>,
@@ -33,16 +37,16 @@ async function confirmAndApply(
  */
 export function installAgent(isDryRun: boolean, terminal: Terminal): Promise<AgentsResult> {
   const folder = stat(`${installFolder()}/dist/search-hook`) ? realPath(installFolder()) : kevinRoot();
-  if (folder !== kevinRoot() || !distrustOf(folder)) {
-    return confirmAndApply(planAgentInstall(folder), isDryRun, terminal);
+  if (folder !== kevinRoot() || !reasonToDistrust(folder)) {
+    return confirmAndApply(planMachineSearchInstall(folder), isDryRun, terminal);
   }
   const install = planInstall();
-  const plan = planAgentInstall(install.folder);
+  const plan = planMachineSearchInstall(install.folder);
   const whole = { ...plan, changes: true, lines: [...describeInstall(install), ...plan.lines] };
   return confirmAndApply(whole, isDryRun, terminal, () => applyInstall(install));
 }
 
 /** Removes the skill, hooks and rules. */
 export function uninstallAgent(isDryRun: boolean, terminal: Terminal): Promise<AgentsResult> {
-  return confirmAndApply(planAgentUninstall(), isDryRun, terminal);
+  return confirmAndApply(planMachineSearchUninstall(), isDryRun, terminal);
 }

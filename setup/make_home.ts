@@ -10,7 +10,7 @@ import { shellWord } from "../home/text.ts";
 import { compareVersions, VERSION } from "../home/version.ts";
 import { HOST_NAMES, type HostName, HOSTS } from "../hosts/mod.ts";
 import { WIRINGS } from "../hosts/wirings.ts";
-import { isAgentInstalled, planAgentInstall } from "../packs/search/claude_code/install.ts";
+import { isMachineSearchInstalled, planMachineSearchInstall } from "../packs/search/claude_code/install.ts";
 import type { Terminal } from "../policy/action.ts";
 import { applyInstall, describeInstall, type InstallPlan, isKevinCommand, planInstall } from "./install.ts";
 import { requireUsableLocation } from "./location.ts";
@@ -70,7 +70,7 @@ async function askIdentity(root: string, given: Partial<Identity>, terminal: Ter
 
 /** Whether to add machine-wide search, or refresh it if it is installed. `--yes` takes the default, which is no. */
 async function wantsSearch(request: HomeRequest, hosts: HostName[], terminal: Terminal): Promise<boolean> {
-  if (request.addsSearch || isAgentInstalled()) return true;
+  if (request.addsSearch || isMachineSearchInstalled()) return true;
   const question = "Add Kevin's web search to Claude Code in every folder? It edits your own settings. (yes/no)";
   const check = (answer: string): string | undefined => /^(y|yes|n|no)$/i.test(answer) ? undefined : "Type yes or no.";
   return hosts.includes("claude") && /^y/i.test(await terminal.ask(question, "no", check));
@@ -131,7 +131,7 @@ export async function makeHome(request: HomeRequest, terminal: Terminal): Promis
   };
   const plan = await planHome(root, options);
   const steps = stepsOf(plan);
-  const search = install && await wantsSearch(request, hosts, terminal) ? planAgentInstall(kevin) : undefined;
+  const search = install && await wantsSearch(request, hosts, terminal) ? planMachineSearchInstall(kevin) : undefined;
   const result = { home: root, hosts, install, steps, notes: plan.notes, next: nextSteps(root, hosts, install) };
 
   terminal.say([

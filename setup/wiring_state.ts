@@ -5,7 +5,7 @@ import { bareHome } from "../home/home.ts";
 import { valueAt } from "../home/json.ts";
 import { LAYOUT } from "../home/layout.ts";
 import type { HostName } from "../hosts/mod.ts";
-import type { Settings } from "../policy/settings.ts";
+import type { SettingsFile } from "../policy/settings.ts";
 
 /** The path of the wiring state in a home. */
 export const WIRING_STATE = `${LAYOUT.local}/wiring.json`;
@@ -29,7 +29,7 @@ export function readWiringState(root: string): WiringState | undefined {
 }
 
 /** A hash of the settings that wiring depends on. It leaves out the command allows that Claude Code saves by itself. */
-export function policyDigest(files: Settings[]): Promise<string> {
+export function policyDigest(files: SettingsFile[]): Promise<string> {
   return sha256(JSON.stringify(files.map(({ value }) => [
     ["deny", "ask", "additionalDirectories"].map((key) => valueAt(value, "permissions", key)),
     [valueAt(value, "permissions", "allow")].flat().filter((rule) => String(rule).startsWith("mcp__")),

@@ -6,8 +6,8 @@ import { fingerprint } from "../home/fingerprint.ts";
 import { isObject } from "../home/json.ts";
 import { LAYOUT } from "../home/layout.ts";
 import { rulesStamp } from "../home/rules_stamp.ts";
-import type { Briefing, StartPart } from "../hosts/briefing.ts";
-import { dayOf } from "./days.ts";
+import type { Briefing, BriefingSource } from "../hosts/briefing.ts";
+import { dayOf } from "./dates/days.ts";
 import { listTaskFiles, projectNames, settledStamp, TASK_CACHE } from "./index/task_files.ts";
 import { reportPathsOn } from "./reports/paths.ts";
 
@@ -15,7 +15,7 @@ import { reportPathsOn } from "./reports/paths.ts";
 const LAST_START = `${TASK_CACHE}/start.json`;
 
 /** The tasks' part of session start. While the files, the rules and the day are unchanged, it opens no task or report. */
-export const tasksAtStart: StartPart = async ({ home, now }) => {
+export const tasksAtStart: BriefingSource = async ({ home, now }) => {
   const today = dayOf(now);
   const infoOf = (path: string): Deno.FileInfo | undefined => stat(`${home.root}/${path}`);
   const [rules, files, reportPaths] = [rulesStamp(home), listTaskFiles(home), reportPathsOn(home, today)];

@@ -4,16 +4,16 @@ import { LAYOUT } from "../home/layout.ts";
 import { loadRedactor, type Redact } from "../home/redaction/mod.ts";
 import { clip, counted } from "../home/text.ts";
 import type { Briefing } from "../hosts/briefing.ts";
-import type { GovernedHome } from "../policy/open_home.ts";
+import type { HomeWithPolicy } from "../policy/open_home.ts";
 import type { ListedFile } from "./index/task_files.ts";
 import { describeUnreadable } from "./task.ts";
-import { indexTaskFiles } from "./task_index.ts";
-import { refreshSummary } from "./views.ts";
+import { indexTaskFiles } from "./index/task_index.ts";
+import { refreshSummary } from "./views/summary.ts";
 
 const MAX_CONTEXT = 1000;
 
 /** Lists as many reports as fit in `limit` characters, newest first, and says how many more there are. */
-async function reportLines(home: GovernedHome, paths: string[], limit: number, redact: Redact): Promise<string> {
+async function reportLines(home: HomeWithPolicy, paths: string[], limit: number, redact: Redact): Promise<string> {
   if (paths.length === 0) return "";
   const { readReport } = await import("./reports/read.ts");
   const more = (count: number): string => count > 0 ? `\n${count} more in ${dirname(paths[0]!)}/.` : "";
@@ -30,7 +30,7 @@ async function reportLines(home: GovernedHome, paths: string[], limit: number, r
 
 /** Refreshes `projects/TASKS.md`, which the hosts load after the hook, and builds the briefing. */
 export async function briefTasks(
-  home: GovernedHome,
+  home: HomeWithPolicy,
   today: string,
   { files, rules, reportPaths }: { files: ListedFile[]; rules: string; reportPaths: string[] },
 ): Promise<{ briefing: Briefing; isCurrent: boolean }> {

@@ -7,7 +7,7 @@ import { KevinError } from "../error.ts";
 import { isObject, type Json, type JsonObject, valueAt } from "../json.ts";
 
 /** A value, a list item or a hook handler in a settings file. */
-export interface Entry {
+export interface SettingsEntry {
   kind: "value" | "item" | "handler";
   path: string[];
   value: Json;
@@ -19,7 +19,7 @@ export interface Entry {
 const INDIVISIBLE_KEYS = new Set(["args", "source"]);
 
 /** JSON with sorted keys, so that equal values give equal text. */
-export function canonical(value: unknown): string {
+export function canonicalJson(value: unknown): string {
   const sorted = (_: string, item: unknown): unknown =>
     isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => a < b ? -1 : 1)) : item;
   return JSON.stringify(value, sorted);
@@ -30,11 +30,11 @@ function isHookGroup(item: Json): item is JsonObject & { hooks: Json[] } {
 }
 
 /** The entries of a value, in order. */
-export function entriesOf(value: Json, path: string[] = []): Entry[] {
+export function entriesOf(value: Json, path: string[] = []): SettingsEntry[] {
   if (INDIVISIBLE_KEYS.has(path.at(-1) ?? "")) return [{ kind: "value", path, value }];
   if (isObject(value)) return Object.entries(value).flatMap(([key, item]) => entriesOf(item, [...path, key]));
   if (!Array.isArray(value)) return [{ kind: "value", path, value }];
-  return value.flatMap((item): Entry[] =>
+  return value.flatMap((item): SettingsEntry[] =>
     isHookGroup(item)
       ? item.hooks.map((handler) => ({ kind: "handler", path, value: handler, matcher: item.matcher }))
       : [{ kind: "item", path, value: item }]
@@ -42,9 +42,9 @@ export function entriesOf(value: Json, path: string[] = []): Entry[] {
 }
 
 /** Whether the settings have this entry. A handler counts if it runs the same command, whatever its other options. */
-export function hasEntry(settings: JsonObject, entry: Entry): boolean {
-  const identity = ({ kind, value }: Entry): string =>
-    canonical(kind === "handler" ? [valueAt(value, "command"), valueAt(value, "args"), entry.matcher] : value);
+export function hasEntry(settings: JsonObject, entry: SettingsEntry): boolean {
+  const identity = ({ kind, value }: SettingsEntry): string =>
+    canonicalJson(kind === "handler" ? [valueAt(value, "command"), valueAt(value, "args"), entry.matcher] : value);
   const present = valueAt(settings, ...entry.path);
   return present !== undefined &&
     entriesOf(present, entry.path).some((other) =>
@@ -53,7 +53,7 @@ export function hasEntry(settings: JsonObject, entry: Entry): boolean {
 }
 
 /** Adds an entry to the settings. `name` is the file's name, for errors. */
-export function addEntry(settings: JsonObject, { kind, path, value, matcher }: Entry, name: string): void {
+export function addEntry(settings: JsonObject, { kind, path, value, matcher }: SettingsEntry, name: string): void {
   const refuse = (keys: string[], type: string): never => {
     throw new KevinError(`Cannot update ${name}: ${keys.join(".")} must be ${type}. Nothing was changed; fix it.`);
   };
@@ -69,11 +69,11 @@ export function addEntry(settings: JsonObject, { kind, path, value, matcher }: E
 }
 
 /** Takes an entry out of the settings, with any object or list that this leaves empty. */
-export function removeEntry(settings: JsonObject, entry: Entry, depth = 0): void {
+export function removeEntry(settings: JsonObject, entry: SettingsEntry, depth = 0): void {
   const key = entry.path[depth]!;
   const present = settings[key];
   if (present === undefined) return;
-  const isEntryValue = (item: Json): boolean => canonical(item) === canonical(entry.value);
+  const isEntryValue = (item: Json): boolean => canonicalJson(item) === canonicalJson(entry.value);
   const wasEmpty = isEmpty(present);
   if (depth < entry.path.length - 1) {
     if (isObject(present)) removeEntry(present, entry, depth + 1);
@@ -95,7 +95,7 @@ function isEmpty(value: Json | undefined): boolean {
 }
 
 /** The settings that hold exactly these entries. */
-export function fromEntries(entries: Entry[]): JsonObject {
+export function fromEntries(entries: SettingsEntry[]): JsonObject {
   const settings: JsonObject = {};
   for (const entry of entries) if (!hasEntry(settings, entry)) addEntry(settings, entry, "Kevin's own settings");
   return settings;

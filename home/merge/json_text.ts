@@ -5,7 +5,7 @@
  */
 import { createScanner, getNodeValue, type Node, parseTree } from "jsonc-parser";
 import { isObject, type Json, type JsonObject } from "../json.ts";
-import { canonical } from "./entries.ts";
+import { canonicalJson } from "./entries.ts";
 
 type Member = [key: string | undefined, value: Json];
 
@@ -81,7 +81,7 @@ function remove(text: string, parent: Node, index: number): string {
 
 /** Makes one edit that brings `node` closer to `wanted`, or returns `undefined` when they are already equal. */
 function nextEdit(text: string, node: Node, wanted: Json): string | undefined {
-  if (canonical(getNodeValue(node)) === canonical(wanted)) return undefined;
+  if (canonicalJson(getNodeValue(node)) === canonicalJson(wanted)) return undefined;
   const members = node.children ?? [];
   if (node.type === "object" && isObject(wanted)) {
     const keys = members.map((member): string => member.children![0]!.value);
@@ -95,17 +95,17 @@ function nextEdit(text: string, node: Node, wanted: Json): string | undefined {
       if (edited !== undefined) return edited;
     }
   } else if (node.type === "array" && Array.isArray(wanted)) {
-    const texts = members.map((member) => canonical(getNodeValue(member)));
-    const index = texts.findIndex((item, at) => item !== canonical(wanted[at]));
+    const texts = members.map((member) => canonicalJson(getNodeValue(member)));
+    const index = texts.findIndex((item, at) => item !== canonicalJson(wanted[at]));
     if (index < 0) return append(text, node, [undefined, wanted[members.length]!]);
-    const isEdited = isObject(wanted[index]) && !texts.includes(canonical(wanted[index]), index);
+    const isEdited = isObject(wanted[index]) && !texts.includes(canonicalJson(wanted[index]), index);
     return isEdited ? nextEdit(text, members[index]!, wanted[index]!) : remove(text, node, index);
   }
   return splice(text, node.offset, end(node), render(text, [undefined, wanted], indentAt(text, node.offset)));
 }
 
 /** Valid JSON text changed to hold `wanted`, with its comments, order, indentation and line ends kept. */
-export function editJson(text: string, wanted: JsonObject): string {
+export function editJsonText(text: string, wanted: JsonObject): string {
   const byteOrderMark = text.startsWith("\uFEFF") ? "\uFEFF" : "";
   for (let current = text.slice(byteOrderMark.length);;) {
     const root = parseTree(current, [], { allowTrailingComma: true });

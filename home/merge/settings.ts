@@ -1,8 +1,16 @@
 import { type JsonObject, valueAt } from "../json.ts";
-import { addEntry, canonical, entriesOf, type Entry, fromEntries, hasEntry, removeEntry } from "./entries.ts";
+import {
+  addEntry,
+  canonicalJson,
+  entriesOf,
+  fromEntries,
+  hasEntry,
+  removeEntry,
+  type SettingsEntry,
+} from "./entries.ts";
 
 /** The settings that Kevin wants a file to have. */
-export interface Wish {
+export interface DesiredSettings {
   /** These are added once. If the user then changes or removes one, it stays that way. */
   defaults?: JsonObject;
   /** These are restored whenever they are missing or different. */
@@ -10,7 +18,7 @@ export interface Wish {
 }
 
 /** The record of the last merge into a file. */
-export interface History {
+export interface MergeHistory {
   /** The desired settings that were applied. */
   applied: JsonObject;
   /** The desired settings that were being applied when the process died. The file may or may not have them. */
@@ -20,22 +28,27 @@ export interface History {
 }
 
 /** The result of a merge, and the record to keep of it. */
-export interface Merged {
+export interface MergedSettings {
   value: JsonObject;
   applied: JsonObject;
   own: JsonObject;
   /** The entries that were taken out. */
-  removed: Entry[];
+  removed: SettingsEntry[];
   /** The enforced entries that took the place of a value of the user's. */
-  overridden: Entry[];
+  overridden: SettingsEntry[];
 }
 
-function keysOf(entries: Entry[]): Set<string> {
-  return new Set(entries.map(canonical));
+function keysOf(entries: SettingsEntry[]): Set<string> {
+  return new Set(entries.map(canonicalJson));
 }
 
 /** Merges the desired settings into a file's, three ways. It changes none of its arguments. `name` is for errors. */
-export function mergeSettings(actual: JsonObject, desired: Wish, history: History, name: string): Merged {
+export function mergeSettings(
+  actual: JsonObject,
+  desired: DesiredSettings,
+  history: MergeHistory,
+  name: string,
+): MergedSettings {
   const [defaults, enforced] = [entriesOf(desired.defaults ?? {}), entriesOf(desired.enforced ?? {})];
   const wanted = [...defaults, ...enforced];
   const applied = entriesOf(history.applied);
@@ -44,22 +57,25 @@ export function mergeSettings(actual: JsonObject, desired: Wish, history: Histor
   const ownKeys = keysOf(entriesOf(history.own));
 
   const value = structuredClone(actual);
-  const isObsolete = (entry: Entry): boolean => !wantedKeys.has(canonical(entry)) && !ownKeys.has(canonical(entry));
+  const isObsolete = (entry: SettingsEntry): boolean =>
+    !wantedKeys.has(canonicalJson(entry)) && !ownKeys.has(canonicalJson(entry));
   const removed = earlier.filter((entry) => isObsolete(entry) && hasEntry(actual, entry));
   for (const entry of removed) removeEntry(value, entry);
   const own = wanted.filter((entry) =>
-    ownKeys.has(canonical(entry)) || (!earlierKeys.has(canonical(entry)) && hasEntry(value, entry))
+    ownKeys.has(canonicalJson(entry)) || (!earlierKeys.has(canonicalJson(entry)) && hasEntry(value, entry))
   );
 
-  const isTaken = ({ kind, path }: Entry): boolean => kind === "value" && valueAt(value, ...path) !== undefined;
+  const isTaken = ({ kind, path }: SettingsEntry): boolean => kind === "value" && valueAt(value, ...path) !== undefined;
   const declined = new Set(
-    applied.filter((entry) => entry.kind === "value" && !hasEntry(actual, entry)).map(({ path }) => canonical(path)),
+    applied.filter((entry) => entry.kind === "value" && !hasEntry(actual, entry)).map(({ path }) =>
+      canonicalJson(path)
+    ),
   );
   for (const entry of defaults) {
-    const wasOffered = appliedKeys.has(canonical(entry)) || declined.has(canonical(entry.path));
+    const wasOffered = appliedKeys.has(canonicalJson(entry)) || declined.has(canonicalJson(entry.path));
     if (!wasOffered && !isTaken(entry) && !hasEntry(value, entry)) addEntry(value, entry, name);
   }
-  const overridden: Entry[] = [];
+  const overridden: SettingsEntry[] = [];
   for (const entry of enforced) {
     if (hasEntry(value, entry)) continue;
     if (isTaken(entry)) overridden.push(entry);

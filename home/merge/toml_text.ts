@@ -1,7 +1,7 @@
 import { parse, stringify } from "toml";
 import { KevinError, messageOf } from "../error.ts";
 import type { JsonObject } from "../json.ts";
-import { canonical } from "./entries.ts";
+import { canonicalJson } from "./entries.ts";
 
 /** Reads TOML that a person may have edited. `name` is for errors. */
 export function parseToml(text: string, name: string): JsonObject {
@@ -18,10 +18,10 @@ export function parseToml(text: string, name: string): JsonObject {
 /** Valid TOML text changed to hold `wanted`, with its comments and layout kept. */
 export async function editToml(text: string, wanted: JsonObject, name: string): Promise<string> {
   const present = parseToml(text, name);
-  if (canonical(present) === canonical(wanted)) return text;
+  if (canonicalJson(present) === canonicalJson(wanted)) return text;
   if (text.trim() === stringify(present).trim()) return `${stringify(wanted).trim()}\n`;
   const { patch } = await import("@decimalturn/toml-patch");
   const patched = patch(text, wanted, { inlineTableStart: Number.MAX_SAFE_INTEGER });
-  if (canonical(parseToml(patched, name)) === canonical(wanted)) return patched;
+  if (canonicalJson(parseToml(patched, name)) === canonicalJson(wanted)) return patched;
   throw new KevinError(`Cannot update ${name} and keep its layout. Nothing was changed; move it aside and try again.`);
 }

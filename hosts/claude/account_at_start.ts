@@ -2,10 +2,10 @@ import { join } from "path";
 import { stat } from "../../home/disk.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { readAccount } from "../../home/secrets.ts";
-import type { Briefing, Start } from "../briefing.ts";
+import type { Briefing, StartingSession } from "../briefing.ts";
 
 /** Warns when the home has an account of its own and this session is billed to another. */
-export function accountAtStart({ home, host }: Start): Briefing {
+export function accountAtStart({ home, host }: StartingSession): Briefing {
   const file = join(home.root, LAYOUT.account);
   if (host !== "claude" || !stat(file)) return {};
   const key = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"].find((name) => Deno.env.get(name));

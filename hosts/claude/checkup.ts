@@ -6,8 +6,8 @@ import { LAYOUT } from "../../home/layout.ts";
 import { userHome } from "../../home/places.ts";
 import { shellWord } from "../../home/text.ts";
 import { readPolicy } from "../../policy/policy.ts";
-import { sandboxGaps } from "../../policy/sandbox_gaps.ts";
-import type { Settings } from "../../policy/settings.ts";
+import { sandboxGapWarnings } from "../../policy/sandbox_gaps.ts";
+import type { SettingsFile } from "../../policy/settings.ts";
 import { type CheckupFinding, finding, type HostCheckup, type HostCommand } from "../checkup.ts";
 import { handlersOf, isRefusal, trialPayload, userLevelFinding } from "../common/hook_tables.ts";
 import { writeRows } from "../common/jsonl.ts";
@@ -19,7 +19,7 @@ function readJsonFile(path: string): JsonObject {
 }
 
 /** The settings files that apply in the home, highest precedence first. */
-function settingsOf(root: string): Settings[] {
+function settingsOf(root: string): SettingsFile[] {
   const paths = [join(root, LAYOUT.localSettings), join(root, LAYOUT.settings), userSettingsPath()];
   return paths.map((source) => ({ source, value: readJsonFile(source) }));
 }
@@ -51,7 +51,7 @@ function inspect(root: string): CheckupFinding[] {
     ),
     finding(
       "sandbox exceptions",
-      sandboxGaps(settingsOf(root), readPolicy(root)).join(" "),
+      sandboxGapWarnings(settingsOf(root), readPolicy(root)).join(" "),
       "Remove them, unless you mean it.",
       "warn",
     ),

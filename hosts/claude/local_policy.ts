@@ -1,6 +1,6 @@
 import { isObject, type JsonObject, valueAt } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import type { Wish } from "../../home/merge/settings.ts";
+import type { DesiredSettings } from "../../home/merge/settings.ts";
 import { isCredential } from "../../home/redaction/credential.ts";
 import { shellWord } from "../../home/text.ts";
 import { DEFAULT_ENV, fixedDenies } from "../../policy/defaults.ts";
@@ -49,7 +49,7 @@ function variablesHook({ policy, settings }: WiringInput): JsonObject {
  * A copy of the policy for `settings.local.json`. Launched in a subfolder, Claude Code loads only that file, and
  * resolves its relative rules against the subfolder. Allows are not copied, so removing one takes effect at once.
  */
-export function localPolicy(input: WiringInput): Wish {
+export function localPolicy(input: WiringInput): DesiredSettings {
   const { policy, settings, protectedFolders } = input;
   const fixed = buildPolicy(
     [{ source: LAYOUT.settings, value: { permissions: { deny: fixedDenies(POLICY_PATHS) } } }],

@@ -4,14 +4,14 @@ import { readFile, realPath, replaceFile } from "../../home/disk.ts";
 import { bareHome } from "../../home/home.ts";
 import { isObject, parseObject, valueAt } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import { editJson } from "../../home/merge/json_text.ts";
+import { editJsonText } from "../../home/merge/json_text.ts";
 import { readAccount, writeSecret } from "../../home/secrets.ts";
-import { LABEL_VARIABLE, storeAccount, TOKEN } from "./account.ts";
+import { LABEL_VARIABLE, storeAccount, TOKEN_VARIABLE } from "./account.ts";
 
 /** Whether the local settings hold a token. */
 export function hasMisplacedToken(root: string): boolean {
   const text = readFile(join(root, LAYOUT.localSettings)) ?? "";
-  return typeof valueAt(parseObject(text, LAYOUT.localSettings), "env", TOKEN) === "string";
+  return typeof valueAt(parseObject(text, LAYOUT.localSettings), "env", TOKEN_VARIABLE) === "string";
 }
 
 /** Stores the token, and only then removes it from the settings. Returns a message for the user. */
@@ -20,17 +20,17 @@ export async function moveToken(root: string): Promise<string> {
   const path = realPath(join(root, LAYOUT.localSettings));
   const text = readFile(path) ?? "";
   const settings = parseObject(text, LAYOUT.localSettings);
-  const { [TOKEN]: token, [LABEL_VARIABLE]: label, ...env } = isObject(settings.env) ? settings.env : {};
-  const stored = readAccount(home).get(TOKEN);
+  const { [TOKEN_VARIABLE]: token, [LABEL_VARIABLE]: label, ...env } = isObject(settings.env) ? settings.env : {};
+  const stored = readAccount(home).get(TOKEN_VARIABLE);
   const hasOtherToken = stored !== undefined && stored !== token;
-  if (hasOtherToken) await writeSecret(home, `${TOKEN}_PREVIOUS`, String(token));
+  if (hasOtherToken) await writeSecret(home, `${TOKEN_VARIABLE}_PREVIOUS`, String(token));
   else {await storeAccount(
       home,
       String(token),
       String(label ?? readAccount(home).get(LABEL_VARIABLE) ?? basename(root)),
     );}
-  replaceFile(path, editJson(text, { ...settings, env }));
+  replaceFile(path, editJsonText(text, { ...settings, env }));
   return hasOtherToken
-    ? `${LAYOUT.account} has another token, which stays. The one from the settings is the secret ${TOKEN}_PREVIOUS.`
-    : `Moved ${TOKEN} to ${LAYOUT.account}. Start Claude Code with \`agent\` to use it.`;
+    ? `${LAYOUT.account} has another token, which stays. The one from the settings is the secret ${TOKEN_VARIABLE}_PREVIOUS.`
+    : `Moved ${TOKEN_VARIABLE} to ${LAYOUT.account}. Start Claude Code with \`agent\` to use it.`;
 }

@@ -3,7 +3,7 @@ import { isObject, type JsonObject, valueAt } from "../../home/json.ts";
 import { textIn } from "../../home/json_value.ts";
 import { jsonlFiles } from "../common/jsonl.ts";
 import { messageEvents, partsOf, textsOf, timeOf } from "../common/messages.ts";
-import type { Did, Head, TranscriptEvent, TranscriptFormat } from "../transcript.ts";
+import type { TranscriptEvent, TranscriptFormat, TranscriptHeader, WorkEvent } from "../transcript.ts";
 import { CLAUDE } from "./manifest.ts";
 import { promptEvents, skillName } from "./transcript_prompt.ts";
 
@@ -16,9 +16,9 @@ function isMessage({ type }: JsonObject): boolean {
   return type === "user" || type === "assistant";
 }
 
-function readHeader(rows: Iterable<JsonObject>, name: string): Head {
+function readHeader(rows: Iterable<JsonObject>, name: string): TranscriptHeader {
   // Version 1 resumed into a new file whose first rows kept the old id, so the id in the file's name is preferred.
-  const found: Head = { id: UUID.test(name) ? name : undefined, isSubagent: false };
+  const found: TranscriptHeader = { id: UUID.test(name) ? name : undefined, isSubagent: false };
   for (const row of rows) {
     found.created ??= timeOf(row);
     found.cwd ??= textIn(row.cwd);
@@ -31,7 +31,7 @@ function readHeader(rows: Iterable<JsonObject>, name: string): Head {
   return found;
 }
 
-function toolUse({ name, input }: JsonObject): Did | undefined {
+function toolUse({ name, input }: JsonObject): WorkEvent | undefined {
   const tool = textIn(name) ?? "";
   const argument = (key: string): string => textIn(valueAt(input, key)) ?? "";
   if (tool === "Bash") return { kind: "ran", subject: argument("command") };

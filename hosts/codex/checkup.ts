@@ -3,7 +3,7 @@ import { readFile } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { sha256 } from "../../home/hash.ts";
 import { isObject, type JsonObject, parseObject, valueAt } from "../../home/json.ts";
-import { canonical } from "../../home/merge/entries.ts";
+import { canonicalJson } from "../../home/merge/entries.ts";
 import { parseToml } from "../../home/merge/toml_text.ts";
 import { counted, shellWord } from "../../home/text.ts";
 import { type CheckupFinding, finding, type HostCheckup, type HostCommand } from "../checkup.ts";
@@ -37,7 +37,7 @@ async function countUntrustedHooks(root: string, config: JsonObject): Promise<nu
           hooks: [{ async: false, timeout: 600, ...handler }],
         };
         const state = valueAt(config, "hooks", "state", `${join(root, HOOKS)}:${name}:${at}:${index}`);
-        const isTrusted = valueAt(state, "trusted_hash") === `sha256:${await sha256(canonical(hashed))}`;
+        const isTrusted = valueAt(state, "trusted_hash") === `sha256:${await sha256(canonicalJson(hashed))}`;
         if (!isTrusted || valueAt(state, "enabled") === false) count++;
       }
     }

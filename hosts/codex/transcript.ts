@@ -3,13 +3,13 @@ import { isObject, type JsonObject, valueAt } from "../../home/json.ts";
 import { textIn } from "../../home/json_value.ts";
 import { jsonlFiles } from "../common/jsonl.ts";
 import { messageEvents, partsOf, textsOf, timeOf } from "../common/messages.ts";
-import type { Head, Said, TranscriptEvent, TranscriptFormat } from "../transcript.ts";
+import type { TranscriptEvent, TranscriptFormat, TranscriptHeader, TranscriptMessage } from "../transcript.ts";
 import { CODEX } from "./manifest.ts";
 import { copiedRowDetector } from "./transcript_fork.ts";
 import { workEvents } from "./transcript_work.ts";
 
 const ENVELOPES = ["session_meta", "event_msg", "response_item", "turn_context"];
-const SPEAKERS = new Map<unknown, Said["kind"]>([
+const SPEAKERS = new Map<unknown, TranscriptMessage["kind"]>([
   ["UserMessage", "user"],
   ["AgentMessage", "assistant"],
   ["user_message", "user"],
@@ -25,8 +25,8 @@ function itemOf(row: JsonObject): JsonObject {
   return payload.type === "item_completed" && isObject(payload.item) ? payload.item : payload;
 }
 
-function readHeader(rows: Iterable<JsonObject>, name: string): Head {
-  const found: Head = { isSubagent: false };
+function readHeader(rows: Iterable<JsonObject>, name: string): TranscriptHeader {
+  const found: TranscriptHeader = { isSubagent: false };
   for (const row of rows) {
     const item = itemOf(row);
     found.created ??= timeOf(item) ?? timeOf(row);
@@ -41,7 +41,7 @@ function readHeader(rows: Iterable<JsonObject>, name: string): Head {
   return { ...found, id: found.id ?? /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/.exec(name)?.[0] };
 }
 
-function messageOfItem(kind: Said["kind"], item: JsonObject, mayBeInjected: boolean): Said[] {
+function messageOfItem(kind: TranscriptMessage["kind"], item: JsonObject, mayBeInjected: boolean): TranscriptMessage[] {
   const content = item.content ?? item.message ?? item.text;
   if (kind === "assistant") return messageEvents(kind, textsOf(content).join("\n\n"));
   const text = textsOf(content).filter((part) => !(mayBeInjected && INJECTED.test(part))).join("\n\n");

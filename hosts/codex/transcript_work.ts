@@ -2,7 +2,7 @@
 import { isObject, type Json, type JsonObject, valueAt } from "../../home/json.ts";
 import { textIn } from "../../home/json_value.ts";
 import { textsOf } from "../common/messages.ts";
-import type { Did, TranscriptEvent } from "../transcript.ts";
+import type { TranscriptEvent, WorkEvent } from "../transcript.ts";
 
 const SHELL_TOOLS = ["shell", "shell_command", "exec_command", "container.exec"];
 /** Tools that do not count as work. They only wait, plan or look, or wrap calls that have their own rows. */
@@ -24,18 +24,18 @@ function parseIfText(text: Json | undefined): Json | undefined {
   }
 }
 
-function patchEvents(patch: string): Did[] {
+function patchEvents(patch: string): WorkEvent[] {
   const files = [...patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm)];
   return files.map(([, subject]) => ({ kind: "changed", subject: subject! }));
 }
 
-function mcpCall(server: string, tool: string): Did {
+function mcpCall(server: string, tool: string): WorkEvent {
   return server === "kevin"
     ? { kind: "used", subject: tool, isOwn: true }
     : { kind: "used", subject: `${server}.${tool}` };
 }
 
-function callEvents({ name, namespace, input, action, arguments: given }: JsonObject): Did[] {
+function callEvents({ name, namespace, input, action, arguments: given }: JsonObject): WorkEvent[] {
   const tool = textIn(name) ?? "shell";
   const fields = action ?? parseIfText(given ?? input);
   if (tool === "apply_patch") return patchEvents(textIn(valueAt(fields, "input")) ?? textIn(input) ?? "");
@@ -49,7 +49,7 @@ function callEvents({ name, namespace, input, action, arguments: given }: JsonOb
   return NOT_WORK.test(tool) ? [] : [{ kind: "used", subject: tool }];
 }
 
-function finishedItemEvents(item: JsonObject): Did[] {
+function finishedItemEvents(item: JsonObject): WorkEvent[] {
   if (item.type === "CommandExecution") {
     return [{ kind: item.source === "user_shell" ? "typed" : "ran", subject: commandLine(item.command) }];
   }

@@ -1,6 +1,6 @@
 /** Code for the `hooks` table, which has the same shape in Claude Code's and Codex's settings. @module */
 import { isObject, type JsonObject } from "../../home/json_value.ts";
-import type { Ran } from "../../home/run_program.ts";
+import type { ProgramResult } from "../../home/run_program.ts";
 import { type CheckupFinding, finding, type HookTrial } from "../checkup.ts";
 import type { HookEvent } from "../hooks.ts";
 
@@ -27,7 +27,7 @@ export function trialPayload(root: string, trial: HookTrial): { event: string; p
 }
 
 /** Whether the host would block a call, given the guard's exit status and output. */
-export function isRefusal({ code, stdout }: Ran): boolean {
+export function isRefusal({ code, stdout }: ProgramResult): boolean {
   return code === 2 || stdout.includes('"deny"');
 }
 

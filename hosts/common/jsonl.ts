@@ -3,11 +3,11 @@ import { entries, replaceFile, stat } from "../../home/disk.ts";
 import { isObject, type JsonObject } from "../../home/json.ts";
 import { type HostManifest, transcriptFolders } from "../manifest.ts";
 import {
-  type Candidates,
-  type Line,
   type OpenTranscript,
+  type TranscriptCandidates,
   TranscriptError,
   type TranscriptFormat,
+  type TranscriptRecord,
 } from "../transcript.ts";
 
 /** The longest line that is read. The longest real ones, which hold images, are a tenth of this. */
@@ -19,7 +19,7 @@ const NEWLINE = 10;
 
 const decoder = new TextDecoder();
 
-function parseLine(bytes: Uint8Array, start: number): Line {
+function parseLine(bytes: Uint8Array, start: number): TranscriptRecord {
   const text = decoder.decode(bytes);
   try {
     const row = JSON.parse(text);
@@ -30,7 +30,7 @@ function parseLine(bytes: Uint8Array, start: number): Line {
 }
 
 /** The lines from a byte offset on. It skips blank lines, and a last line that the host is still writing. */
-export function* readJsonLines(file: Deno.FsFile, from = 0): Generator<Line> {
+export function* readJsonLines(file: Deno.FsFile, from = 0): Generator<TranscriptRecord> {
   let buffer = new Uint8Array(FIRST_READ_BYTES);
   // The buffer holds `held` bytes of an unfinished line, which begins at `from`.
   let held = 0;
@@ -85,8 +85,8 @@ export function jsonlFiles(
   mayHold: (name: string, depth: number, project: string) => boolean,
 ): Pick<TranscriptFormat, "find" | "isTranscriptName" | "fileKind" | "open"> {
   return {
-    find(project): Candidates {
-      const found: Candidates = { paths: [], folders: [] };
+    find(project): TranscriptCandidates {
+      const found: TranscriptCandidates = { paths: [], folders: [] };
       const visit = (folder: string, depth: number): void => {
         const visited = { path: folder, info: stat(folder), isLeaf: depth > 0 };
         found.folders.push(visited);

@@ -1,6 +1,6 @@
 /** Reads message content in the shapes that Anthropic's and OpenAI's formats share. @module */
 import { isObject, type Json, type JsonObject, textIn } from "../../home/json_value.ts";
-import type { Said } from "../transcript.ts";
+import type { TranscriptMessage } from "../transcript.ts";
 
 /** A message's content as a list of parts. A plain string is one text part. */
 export function partsOf(content: Json | undefined): JsonObject[] {
@@ -16,7 +16,7 @@ export function textsOf(content: Json | undefined): string[] {
 }
 
 /** A list of one message event, or an empty list when the text is blank. */
-export function messageEvents(kind: Said["kind"], text: string, key?: string): Said[] {
+export function messageEvents(kind: TranscriptMessage["kind"], text: string, key?: string): TranscriptMessage[] {
   return /\S/.test(text) ? [{ kind, text, key }] : [];
 }
 

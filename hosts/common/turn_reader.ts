@@ -1,7 +1,7 @@
 /** Reads turns for tracing, on a host that has Claude Code's hook protocol and `.jsonl` transcripts. @module */
 import { ifPresent } from "../../home/disk.ts";
 import { type JsonObject, textIn } from "../../home/json_value.ts";
-import type { ToolUse, TraceEvent, Turn, Usage } from "../turn.ts";
+import type { TokenUsage, ToolUse, TracedTurn, TraceEvent } from "../turn.ts";
 import { readJsonLines } from "./jsonl.ts";
 import { timeOf } from "./messages.ts";
 
@@ -14,7 +14,7 @@ export type TurnEvent =
   | ToolUse
   | { kind: "result"; id: string; ended?: number; ok: boolean }
   /** Each row of a reply repeats the reply's usage, so `key` identifies the reply and it is counted once. */
-  | { kind: "usage"; key: string; model?: string; usage: Usage }
+  | { kind: "usage"; key: string; model?: string; usage: TokenUsage }
   | { kind: "cut short"; status: "interrupted" | "failed" };
 
 /** Turns one row of a host's transcript into events. */
@@ -23,7 +23,7 @@ type RowReader = (row: JsonObject) => TurnEvent[];
 const FIRST_WINDOW_BYTES = 512 * 1024;
 const MAX_WINDOW_BYTES = 32 * 1024 * 1024;
 
-function applyEvent(turn: Turn, event: Exclude<TurnEvent, { kind: "turn" }>): void {
+function applyEvent(turn: TracedTurn, event: Exclude<TurnEvent, { kind: "turn" }>): void {
   if (event.kind === "user") turn.prompts.push(event.text);
   else if (event.kind === "cut short") turn.status = event.status;
   else if (event.kind === "usage") {
@@ -38,9 +38,9 @@ function applyEvent(turn: Turn, event: Exclude<TurnEvent, { kind: "turn" }>): vo
   }
 }
 
-function turnsFrom(file: Deno.FsFile, from: number, eventsOf: RowReader): Map<string, Turn> {
-  const turns = new Map<string, Turn>();
-  let turn: Turn | undefined;
+function turnsFrom(file: Deno.FsFile, from: number, eventsOf: RowReader): Map<string, TracedTurn> {
+  const turns = new Map<string, TracedTurn>();
+  let turn: TracedTurn | undefined;
   for (const { row } of readJsonLines(file, from)) {
     for (const event of row ? eventsOf(row) : []) {
       if (event.kind === "turn") {
@@ -57,7 +57,11 @@ function turnsFrom(file: Deno.FsFile, from: number, eventsOf: RowReader): Map<st
 }
 
 /** The turn with this id, or the last turn when no id is given. It reads no more of the file's end than it needs. */
-export function readTurn(path: string | undefined, eventsOf: RowReader, id: string | undefined): Turn | undefined {
+export function readTurn(
+  path: string | undefined,
+  eventsOf: RowReader,
+  id: string | undefined,
+): TracedTurn | undefined {
   using file = path === undefined ? undefined : ifPresent(() => Deno.openSync(path));
   if (!file) return undefined;
   const { size } = file.statSync();

@@ -6,7 +6,7 @@ import { FrontmatterError } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
 import type { Redact } from "../../home/redaction/mod.ts";
 import { untrusted } from "../../home/text.ts";
-import { search } from "../../recall/mod.ts";
+import { searchMemory } from "../../recall/mod.ts";
 import { lessonPaths, readLessons } from "../lessons/read.ts";
 import { isUntrusted } from "../notes/notes.ts";
 import { isCompiledPage } from "../pages/list.ts";
@@ -32,7 +32,7 @@ export interface ShownPage {
 
 /** The paths of the compiled pages most like a text, best first. */
 export async function relatedPages(home: Home, text: string): Promise<string[]> {
-  const { hits } = await search(home, { query: text, kinds: ["page"], limit: MAX_CANDIDATES });
+  const { hits } = await searchMemory(home, { query: text, kinds: ["page"], limit: MAX_CANDIDATES });
   return hits.map(({ path }) => path).filter(isCompiledPage);
 }
 

@@ -65,7 +65,7 @@ export function readLeases(home: Home): (Lease & { isLive: boolean })[] {
   });
 }
 
-/** Stores a lease. Call it inside `withKnowledge`. */
+/** Stores a lease. Call it inside `withKnowledgeLock`. */
 export function takeLease(home: Home, lease: Lease): void {
   writeText(home, leasePath(lease.item), JSON.stringify(lease));
   if (!lease.isHeld) return;

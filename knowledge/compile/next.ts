@@ -6,7 +6,7 @@ import { LAYOUT } from "../../home/layout.ts";
 import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
 import { counted, fenced, untrusted } from "../../home/text.ts";
 import { stem } from "../raw_names.ts";
-import { withKnowledge } from "../transaction.ts";
+import { withKnowledgeLock } from "../transaction.ts";
 import { nextBatch, type SourceExcerpt } from "./batch.ts";
 import { fitPages, relatedLessons, relatedPages, type ShownPage, showPage } from "./context.ts";
 import { endLease, LEASE_MINUTES, newItemId, ownLeases, readLeases, takeLease } from "./leases.ts";
@@ -82,7 +82,7 @@ async function buildItem(
 /** Leases and returns the next item. With `isHeld`, the lease also ends when this process exits. */
 export async function compileNext(home: Home, isHeld: boolean): Promise<CompileItem | NoItem> {
   const redact = await loadRedactor(home, "store");
-  return withKnowledge(home, async () => {
+  return withKnowledgeLock(home, async () => {
     const [progress, leases] = [await readProgress(home), readLeases(home)];
     const live = leases.filter(({ isLive }) => isLive);
     const taken = new Set(live.flatMap(({ sources }) => sources.map(({ key }) => key)));

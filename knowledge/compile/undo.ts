@@ -5,7 +5,7 @@ import { readText } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
 import { mergeTemplate } from "../../home/merge/text.ts";
 import { refreshCatalogue } from "../pages/catalogue.ts";
-import { type FileChange, transact, withKnowledge } from "../transaction.ts";
+import { type FileChange, transact, withKnowledgeLock } from "../transaction.ts";
 import { compileRecordPath } from "./records.ts";
 import { MAX_UNDO, type UndoData, undoPaths } from "./undo_data.ts";
 
@@ -33,7 +33,7 @@ function reversal(home: Home, { path, before, after }: FileChange, item: string)
 
 /** Reverts an item, by default the last one written on this machine. Its material is pending again. */
 export function compileUndo(home: Home, item?: string): Promise<UndoResult> {
-  return withKnowledge(home, async () => {
+  return withKnowledgeLock(home, async () => {
     const path = undoPaths(home).findLast((path) => item === undefined || path.endsWith(`-${item}.json`));
     const data = path && readJson<UndoData>(home, path);
     if (!data) {

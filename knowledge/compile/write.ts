@@ -6,7 +6,7 @@ import { loadRedactor } from "../../home/redaction/mod.ts";
 import { clip, oneLine } from "../../home/text.ts";
 import { refreshCatalogue } from "../pages/catalogue.ts";
 import { linkableFiles, linkResolver } from "../pages/links.ts";
-import { transact, withKnowledge } from "../transaction.ts";
+import { transact, withKnowledgeLock } from "../transaction.ts";
 import { endLease, isItemId, type Lease, readLease } from "./leases.ts";
 import { type LessonChange, type LessonPlan, planLesson } from "./lesson_plan.ts";
 import { type PagePlan, planPage, type WriteContext } from "./page_plan.ts";
@@ -97,7 +97,7 @@ export async function compileWrite(home: Home, answer: CompileAnswer): Promise<W
   if ((pages.length + lessons.length > 0) === (skipped !== undefined)) {
     throw new UsageError("Give either changes, in `pages` or `lessons`, or `skip` with why nothing is worth keeping.");
   }
-  return withKnowledge(home, async () => {
+  return withKnowledgeLock(home, async () => {
     const lease = await writableLease(home, item);
     const resolve = linkResolver([...linkableFiles(home), ...pages.map(({ path }) => path)]);
     const [pagePlans, lessonPlans] = await planAll({ home, lease, redact, resolve }, answer);

@@ -2,7 +2,7 @@
 import type { Home } from "../../home/home.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
 import { refuseWhileCompilingOutsideText } from "../compile/leases.ts";
-import { transact, withKnowledge } from "../transaction.ts";
+import { transact, withKnowledgeLock } from "../transaction.ts";
 import { lessonBriefing } from "./briefing.ts";
 import { checkLesson, findDuplicateLesson, newLesson, retirementChanges } from "./changes.ts";
 import { findLesson, type Lesson, lessonPaths, readLessons } from "./read.ts";
@@ -16,7 +16,7 @@ export async function addLesson(home: Home, given: string): Promise<Lesson & { d
   checkLesson(given);
   const redact = await loadRedactor(home, "store");
   const text = (await redact(given)).trim();
-  return withKnowledge(home, async () => {
+  return withKnowledgeLock(home, async () => {
     const same = findDuplicateLesson(home, text);
     if (same && (await lessonBriefing(home, redact)).shown.includes(same.path)) return { ...same, duplicate: true };
     const { lesson, change } = newLesson(home, text);
@@ -37,7 +37,7 @@ export async function listLessons(home: Home): Promise<Lesson[]> {
 export async function retireLesson(home: Home, name: string, reason: string): Promise<Lesson> {
   refuseWhileCompilingOutsideText(home);
   const redact = await loadRedactor(home, "store");
-  return withKnowledge(home, async () => {
+  return withKnowledgeLock(home, async () => {
     const lesson = findLesson(home, name);
     const changes = retirementChanges(home, lesson, await redact(reason));
     transact(home, changes);

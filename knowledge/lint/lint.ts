@@ -9,7 +9,7 @@ import { loadRedactor } from "../../home/redaction/mod.ts";
 import { isStoreVisible } from "../../home/secrets.ts";
 import { clip, oneLine } from "../../home/text.ts";
 import { refreshCatalogue } from "../pages/catalogue.ts";
-import { withKnowledge } from "../transaction.ts";
+import { withKnowledgeLock } from "../transaction.ts";
 import { checkLoadedFiles } from "./loaded_files.ts";
 import { checkPages } from "./pages.ts";
 import type { LintFinding, LintProblem } from "./problem.ts";
@@ -63,7 +63,7 @@ export async function lint(home: Home, { fix, offset = 0, limit = Infinity }: Li
   if (fix && !isStoreVisible(home)) {
     throw new KevinError("Cannot fix from the agent's shell, or before `kevin init`. Use the `knowledge_lint` tool.");
   }
-  const fixed = fix ? await withKnowledge(home, () => repairAll(home)) : 0;
+  const fixed = fix ? await withKnowledgeLock(home, () => repairAll(home)) : 0;
   const { error: errors = [], warning: warnings = [] } = Object.groupBy(await check(home), ({ severity }) => severity);
   const redact = await loadRedactor(home, "show");
   const problems = [];

@@ -11,7 +11,7 @@ import { retiredPath } from "../lessons/changes.ts";
 import { isUntrusted, parseNote } from "../notes/notes.ts";
 import { type Link, linkableFiles, type LinkResolver, linkResolver, linksIn } from "../pages/links.ts";
 import { isCompiledPage, pagePaths } from "../pages/list.ts";
-import { mendMerged } from "../pages/merge_repair.ts";
+import { repairMergedPage } from "../pages/merge_repair.ts";
 import { parsePage, sourcesOf, textField } from "../pages/page.ts";
 import { stem } from "../raw_names.ts";
 import type { LintFinding } from "./problem.ts";
@@ -47,8 +47,8 @@ function checkCompiledPage(path: string, text: string, { resolve, keys }: FileLo
   const findings: LintFinding[] = [];
   const warn = (kind: LintFinding["kind"], message: string, more?: Partial<LintFinding>): unknown =>
     findings.push({ kind, severity: "warning", path, message, ...more });
-  if (mendMerged(text) !== text) {
-    warn("frontmatter", "A merge doubled part of its frontmatter.", { repair: mendMerged });
+  if (repairMergedPage(text) !== text) {
+    warn("frontmatter", "A merge doubled part of its frontmatter.", { repair: repairMergedPage });
   }
   if (!textField(page.fields.title)) {
     const title = /^# +(.+)/m.exec(page.body)?.[1] ?? stem(path);

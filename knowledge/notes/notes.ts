@@ -6,7 +6,7 @@ import type { Home } from "../../home/home.ts";
 import { now } from "../../home/identity.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { contentSuffix, normalized, rawFileName } from "../raw_names.ts";
-import { withKnowledge } from "../transaction.ts";
+import { withKnowledgeLock } from "../transaction.ts";
 
 /** The largest note. */
 export const MAX_NOTE_BYTES = 5 * 1024 * 1024;
@@ -49,7 +49,7 @@ export function parseNote(text: string, path: string): Markdown {
 }
 
 /** The path of the note that has this text, if one does. */
-export function sameNote(home: Home, text: string): string | undefined {
+export function findDuplicateNote(home: Home, text: string): string | undefined {
   return listFiles(home, LAYOUT.inbox, contentSuffix(text))
     .find((path) => normalized(parseNote(readText(home, path) ?? "", path).body) === normalized(text));
 }
@@ -60,8 +60,8 @@ export function sameNote(home: Home, text: string): string | undefined {
  */
 export function writeNote(home: Home, note: NewNote, isUsersOwn = false): Promise<SavedNote> {
   const { text, title, source, untrusted, time = now(home) } = note;
-  return withKnowledge(home, () => {
-    const same = sameNote(home, text);
+  return withKnowledgeLock(home, () => {
+    const same = findDuplicateNote(home, text);
     if (same) {
       const stored = readText(home, same) ?? "";
       const isMarked = isUntrusted(parseNote(stored, same).fields);

@@ -7,7 +7,7 @@ import { clip, oneLine } from "../../home/text.ts";
 import { isUntrusted, parseNote } from "../notes/notes.ts";
 import { stem } from "../raw_names.ts";
 import type { PageEntry } from "./list.ts";
-import { mendMerged } from "./merge_repair.ts";
+import { repairMergedPage } from "./merge_repair.ts";
 import { dayIn, textField } from "./page.ts";
 
 /**
@@ -16,7 +16,7 @@ import { dayIn, textField } from "./page.ts";
 export async function pageDescriber(home: Home): Promise<(path: string) => Promise<PageEntry>> {
   const [redact, zone] = [await loadRedactor(home, "show"), timeZone(home)];
   return async (path) => {
-    const { fields, body } = parseNote(mendMerged(readIfText(home, path) ?? ""), path);
+    const { fields, body } = parseNote(repairMergedPage(readIfText(home, path) ?? ""), path);
     const saved = Temporal.Instant.fromEpochMilliseconds(fileInfo(home, path)?.mtime?.getTime() ?? 0);
     const title = textField(fields.title) || /^# +(.+)/m.exec(await redact(body))?.[1] || stem(path);
     return {

@@ -27,7 +27,7 @@ function withoutStrays(body: string): { body: string; strays: string[] } {
  * The page with each frontmatter key once. It keeps the later date, both sides' sources, and the first value of any
  * other key.
  */
-export function mendMerged(text: string): string {
+export function repairMergedPage(text: string): string {
   const plain = text.replaceAll("\r\n", "\n");
   const [whole, opening, yaml, closing] = FRONTMATTER.exec(plain) ?? [];
   if (whole === undefined || !/^sources:\n {2}- /m.test(yaml!)) return text;

@@ -6,7 +6,7 @@
 import { fingerprint } from "../../home/fingerprint.ts";
 import { formatMarkdown, parseMarkdown, withFields } from "../../home/frontmatter.ts";
 import { normalized } from "../raw_names.ts";
-import { mendMerged } from "./merge_repair.ts";
+import { repairMergedPage } from "./merge_repair.ts";
 
 const HISTORY_HEADING = "## Replaced";
 const HISTORY_LINE = /^- Until \d{4}-\d\d-\d\d: ~~(.*)~~\s*$/;
@@ -38,7 +38,7 @@ export function sourcesOf({ fields }: Pick<ParsedPage, "fields">): string[] {
 
 /** Reads a page. Throws a `FrontmatterError` for frontmatter that is broken by more than a merge. */
 export function parsePage(text: string, path: string): ParsedPage {
-  const { fields, body } = parseMarkdown(mendMerged(text), path);
+  const { fields, body } = parseMarkdown(repairMergedPage(text), path);
   const lines = body.split("\n");
   const history = lines.filter((line) => HISTORY_LINE.test(line));
   const rest = lines.filter((line) => !HISTORY_LINE.test(line) && (history.length === 0 || line !== HISTORY_HEADING));
@@ -58,7 +58,7 @@ export function pageView({ fields: { title, summary }, body }: ParsedPage): stri
  * line ends, stay as they are.
  */
 export function rewritePage(text: string, path: string, { fields, body, history }: ParsedPage): string {
-  let plain = mendMerged(text).replaceAll("\r\n", "\n");
+  let plain = repairMergedPage(text).replaceAll("\r\n", "\n");
   const known = parseMarkdown(plain, path).fields;
   const changed = Object.entries(fields).filter(([key, value]) => JSON.stringify(known[key]) !== JSON.stringify(value));
   // Sources go one a line, so that two clones' additions merge. `withFields` keeps a list in the style that it finds.

@@ -5,7 +5,7 @@ import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { updateStoreFile } from "../../home/secrets.ts";
 import { DOCTOR_SESSION } from "../../policy/guard/refusal_log.ts";
-import { sparingIndex } from "../../recall/mod.ts";
+import { changeSecretsKeepingIndex } from "../../recall/mod.ts";
 import { sessionFiles } from "../../sessions/mod.ts";
 
 const CANARY_LINE = /KEVIN_DOCTOR_CANARY=.*\n/g;
@@ -22,7 +22,7 @@ export async function plantCanary(home: Home): Promise<Canary> {
   const hadKeys = stat(keys) !== undefined;
   // The value matches no known token pattern, so only a hook that has read the store can redact it.
   const secret = `canary-${crypto.randomUUID()}`;
-  await sparingIndex(
+  await changeSecretsKeepingIndex(
     home,
     () => updateStoreFile(home, LAYOUT.keys, (text) => text.replace(/^\uFEFF?/, `$&KEVIN_DOCTOR_CANARY=${secret}\n`)),
   );
@@ -30,7 +30,7 @@ export async function plantCanary(home: Home): Promise<Canary> {
     secret,
     session: DOCTOR_SESSION + crypto.randomUUID(),
     async [Symbol.asyncDispose](): Promise<void> {
-      await sparingIndex(home, async () => {
+      await changeSecretsKeepingIndex(home, async () => {
         await updateStoreFile(home, LAYOUT.keys, (text) => text.replace(CANARY_LINE, ""));
         if (!hadKeys && stat(keys)?.size === 0) Deno.removeSync(keys);
       });

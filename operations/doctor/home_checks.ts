@@ -15,8 +15,8 @@ import { ENV_FILES } from "../../policy/defaults.ts";
 import { openHome } from "../../policy/open_home.ts";
 import { covers } from "../../policy/path_rule.ts";
 import { buildPolicy, pathDenial } from "../../policy/policy.ts";
-import { voidingFaults } from "../../policy/settings_faults.ts";
-import { idleRules } from "../../policy/unmatched_rules.ts";
+import { ignoredFileWarnings } from "../../policy/settings_faults.ts";
+import { unmatchedRuleWarnings } from "../../policy/unmatched_rules.ts";
 import { catchUp, uncapturedSessions } from "../../sessions/capture/catch_up.ts";
 import { takeNewFailures } from "../../sessions/hook_failures.ts";
 import { findHosts } from "../../setup/programs.ts";
@@ -24,7 +24,7 @@ import { applyPlan } from "../../setup/reconciler/apply.ts";
 import { planHome } from "../../setup/reconciler/plan_home.ts";
 import { stepsOf } from "../../setup/reconciler/steps.ts";
 import { userSettings } from "../../setup/reconciler/user_settings.ts";
-import { findCollisions, findUnreadable, renumberCollisions } from "../../tasks/repair.ts";
+import { findCollisions, findUnreadable, renumberCollisions } from "../../tasks/edit/repair.ts";
 import { describeUnreadable } from "../../tasks/task.ts";
 import type { Check, RepairableFinding } from "./check.ts";
 
@@ -42,10 +42,10 @@ function checkSettings(root: string, tools: readonly ToolSummary[]): RepairableF
   );
   const isEnvOpen = !pathDenial(policy, join(root, "projects/any/.env"), "read");
   return [
-    finding("settings", files.flatMap(voidingFaults).join(" "), "Correct the file."),
+    finding("settings", files.flatMap(ignoredFileWarnings).join(" "), "Correct the file."),
     finding(
       "rules",
-      idleRules(policy, tools.map(({ name }) => name)).join(" "),
+      unmatchedRuleWarnings(policy, tools.map(({ name }) => name)).join(" "),
       "Correct or remove them.",
       "warn",
     ),

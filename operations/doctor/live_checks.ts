@@ -4,7 +4,7 @@ import { readText } from "../../home/files.ts";
 import { bareHome } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { withLock } from "../../home/lock.ts";
-import { type Ran, runProgram } from "../../home/run_program.ts";
+import { type ProgramResult, runProgram } from "../../home/run_program.ts";
 import { clip, oneLine } from "../../home/text.ts";
 import { type CheckupFinding, finding, type HookTrial } from "../../hosts/checkup.ts";
 import { CHECKUPS } from "../../hosts/checkups.ts";
@@ -23,11 +23,11 @@ interface Trial {
   scratch: string;
 }
 
-function failureText({ stderr, code }: Ran): string {
+function failureText({ stderr, code }: ProgramResult): string {
   return clip(oneLine(stderr), 300) || `It exited ${code}.`;
 }
 
-function runHook({ root, host, scratch }: Trial, hook: HookTrial): Promise<Ran> {
+function runHook({ root, host, scratch }: Trial, hook: HookTrial): Promise<ProgramResult> {
   const { argv, env, payload } = CHECKUPS[host].hook(root, hook);
   const folders = Object.fromEntries(HOST_NAMES.map((name) => [HOSTS[name].user.variable, join(scratch, name)]));
   return runProgram(argv, { cwd: root, env: { ...env, ...folders }, stdin: JSON.stringify(payload) });
@@ -35,7 +35,7 @@ function runHook({ root, host, scratch }: Trial, hook: HookTrial): Promise<Ran> 
 
 async function guardProblem(trial: Trial): Promise<string | undefined> {
   const { isRefusal } = CHECKUPS[trial.host];
-  const judge = (command: string): Promise<Ran> =>
+  const judge = (command: string): Promise<ProgramResult> =>
     runHook(trial, { hook: "guard", session: trial.canary.session, command });
   const [harmless, read] = [await judge("true"), await judge(`cat ${LAYOUT.keys}`)];
   if (harmless.code !== 0 || isRefusal(harmless)) {

@@ -12,7 +12,7 @@ import { transcriptFolders } from "../../hosts/manifest.ts";
 import { HOST_NAMES, type HostName, HOSTS } from "../../hosts/mod.ts";
 import { markForgetRecordsSeen } from "../../knowledge/forgotten_elsewhere.ts";
 import { RETIRED_FOLDER } from "../../knowledge/lessons/read.ts";
-import { transact, withKnowledge } from "../../knowledge/transaction.ts";
+import { transact, withKnowledgeLock } from "../../knowledge/transaction.ts";
 import { forgetTrace } from "../../packs/search/trace/timeline.ts";
 import type { Call } from "../../policy/action.ts";
 import { catchUp } from "../../sessions/capture/catch_up.ts";
@@ -74,7 +74,7 @@ export async function forgetString(isDryRun: boolean, call: Call): Promise<Forge
   const outcome = await confirmPlan(heading, files, isDryRun, call);
   if (outcome !== "forgotten") return { outcome, files, review: [], remains: remains(home, HOST_NAMES) };
   // The text is recorded as forgotten before it is removed, so that a concurrent capture cannot store it again.
-  await withKnowledge(withoutDenyRules(home), async () => {
+  await withKnowledgeLock(withoutDenyRules(home), async () => {
     const forms = new Set([text, text.replaceAll("\r\n", "\n"), ...matches.forms]);
     for (const form of forms) await rememberForgotten(home, form);
     markForgetRecordsSeen(home);
@@ -118,7 +118,7 @@ export async function forgetWholeSession(name: string, isDryRun: boolean, call: 
   }, goes with what was compiled from it:`;
   const outcome = await confirmPlan(heading, files, isDryRun, call);
   if (outcome === "forgotten") {
-    await withKnowledge(unrestricted, async () => {
+    await withKnowledgeLock(unrestricted, async () => {
       // The session's file is removed after what was made from it, so that an interrupted run can be repeated.
       transact(unrestricted, planSession(unrestricted, session).changes);
       await forgetTrace(unrestricted, session.id);

@@ -4,19 +4,19 @@ import { now } from "../../home/identity.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
 import { refreshCatalogue } from "../../knowledge/pages/catalogue.ts";
-import type { GovernedHome } from "../../policy/open_home.ts";
+import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { eraseIndex } from "../../recall/mod.ts";
-import { dayOf } from "../../tasks/days.ts";
+import { dayOf } from "../../tasks/dates/days.ts";
 import { refreshReportIndex } from "../../tasks/reports/write.ts";
-import { loadTasks } from "../../tasks/task_index.ts";
-import { refreshSummary } from "../../tasks/views.ts";
+import { loadTasks } from "../../tasks/index/task_index.ts";
+import { refreshSummary } from "../../tasks/views/summary.ts";
 import { DASHBOARD, TEXT_CACHES } from "./searched_files.ts";
 
 /**
  * Deletes or rebuilds everything that is derived from the home's files. Derived files can hold a text truncated or
  * escaped, where a search would miss it, so this is done whether or not the text was found in them.
  */
-export async function rebuildDerived(home: GovernedHome): Promise<void> {
+export async function rebuildDerived(home: HomeWithPolicy): Promise<void> {
   await eraseIndex(home);
   for (const folder of TEXT_CACHES) {
     ifPresent(() => Deno.removeSync(locate(home, folder, "write"), { recursive: true }));

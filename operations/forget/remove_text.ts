@@ -8,8 +8,8 @@ import { replaceSpans } from "../../home/redaction/span.ts";
 import { unitId } from "../../knowledge/compile/sources.ts";
 import { parseNote } from "../../knowledge/notes/notes.ts";
 import { lineFingerprint, textField } from "../../knowledge/pages/page.ts";
-import { withKnowledge } from "../../knowledge/transaction.ts";
-import type { GovernedHome } from "../../policy/open_home.ts";
+import { withKnowledgeLock } from "../../knowledge/transaction.ts";
+import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { rewriteSession } from "../../sessions/mod.ts";
 import { editableText, findText } from "./appearances.ts";
 import { textFinder } from "./finder.ts";
@@ -64,10 +64,10 @@ async function rewriteFiles(home: Home, matching: Set<string>, remove: TextEdit,
 }
 
 /** Puts `placeholder` wherever the home has `text`, renames files that are named for it, and remakes derived files. */
-export function removeText(home: GovernedHome, text: string, placeholder: string): Promise<void> {
+export function removeText(home: HomeWithPolicy, text: string, placeholder: string): Promise<void> {
   const [unrestricted, find] = [withoutDenyRules(home), textFinder(text)];
   const remove: TextEdit = (content) => replaceSpans(content, find(content), placeholder);
-  return withKnowledge(unrestricted, () =>
+  return withKnowledgeLock(unrestricted, () =>
     withLock(unrestricted, "tasks", async () => {
       const paths = findText(unrestricted, text).files.map(({ path }) => path);
       const renames = planRenames(paths, text, placeholder.slice(1, -1), (path) => !!stat(`${home.root}/${path}`));

@@ -1,6 +1,6 @@
 /** Takes text out of one file without breaking its format. @module */
 import { FrontmatterError, parseMarkdown, withFields } from "../../home/frontmatter.ts";
-import { mendMerged } from "../../knowledge/pages/merge_repair.ts";
+import { repairMergedPage } from "../../knowledge/pages/merge_repair.ts";
 
 /** A change to a piece of text. */
 export type TextEdit = (text: string) => string;
@@ -25,7 +25,7 @@ function editStrings(value: unknown, edit: TextEdit): unknown {
  */
 export function editMarkdown(source: string, path: string, edit: TextEdit): string {
   try {
-    const text = mendMerged(source);
+    const text = repairMergedPage(source);
     const { fields, body } = parseMarkdown(text, path);
     const lines = text.split("\n");
     const head = lines.slice(0, lines.length - body.split("\n").length).map((line) => `${line}\n`).join("");

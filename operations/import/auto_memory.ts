@@ -8,7 +8,7 @@ import { loadRedactor } from "../../home/redaction/mod.ts";
 import { counted } from "../../home/text.ts";
 import { autoMemoryFiles, autoMemoryNote } from "../../hosts/claude/auto_memory.ts";
 import { redactedNote, storeNote } from "../../knowledge/notes/capture.ts";
-import { MAX_NOTE_BYTES, type NewNote, parseNote, sameNote } from "../../knowledge/notes/notes.ts";
+import { findDuplicateNote, MAX_NOTE_BYTES, type NewNote, parseNote } from "../../knowledge/notes/notes.ts";
 
 /** What an import of auto-memory would do. */
 interface AutoMemoryPlan {
@@ -45,7 +45,7 @@ export async function planAutoMemory(home: Home, projectFolder: string): Promise
     try {
       const note = await redactedNote(readNote(home, path), redact);
       if (note.text === "") continue;
-      if (sameNote(home, note.text)) known++;
+      if (findDuplicateNote(home, note.text)) known++;
       else notes.push(note);
     } catch (error) {
       if (!(error instanceof KevinError)) throw error;

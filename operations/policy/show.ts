@@ -5,10 +5,10 @@ import { type Enforcement, ruleKey } from "../../hosts/wiring.ts";
 import { WIRINGS } from "../../hosts/wirings.ts";
 import type { ToolSummary } from "../../policy/action.ts";
 import { type Decision, DECISIONS } from "../../policy/rule.ts";
-import { sandboxGaps } from "../../policy/sandbox_gaps.ts";
-import { readSettings } from "../../policy/settings.ts";
-import { voidingFaults } from "../../policy/settings_faults.ts";
-import { idleRules } from "../../policy/unmatched_rules.ts";
+import { sandboxGapWarnings } from "../../policy/sandbox_gaps.ts";
+import { readSettingsFiles } from "../../policy/settings.ts";
+import { ignoredFileWarnings } from "../../policy/settings_faults.ts";
+import { unmatchedRuleWarnings } from "../../policy/unmatched_rules.ts";
 import { wiringInput } from "../../setup/reconciler/wiring_input.ts";
 import { policyDigest, readWiringState } from "../../setup/wiring_state.ts";
 
@@ -26,7 +26,7 @@ export async function showPolicy(root: string, tools: readonly ToolSummary[]): P
   const { policy } = input;
   const enforcements = HOST_NAMES.map((host) => [host, WIRINGS[host].enforcement(input)] as const);
   const all = [...policy.rules, ...policy.paths.filter(({ isSandbox }) => isSandbox)];
-  const files = readSettings(root);
+  const files = readSettingsFiles(root);
   const isStale = readWiringState(root)?.policy !== await policyDigest(files);
   return {
     rules: DECISIONS.flatMap((decision) => all.filter((rule) => rule.decision === decision)).map((rule) => ({
@@ -41,9 +41,9 @@ export async function showPolicy(root: string, tools: readonly ToolSummary[]): P
     variables: Object.entries(policy.env).map(([name, value]) => ({ name, isProjected: !isCredential(name, value) })),
     warnings: [
       ...isStale ? ["The settings have changed since the hosts were wired. This holds once you run `kevin init`."] : [],
-      ...files.flatMap(voidingFaults),
-      ...idleRules(policy, input.tools),
-      ...sandboxGaps(files, policy),
+      ...files.flatMap(ignoredFileWarnings),
+      ...unmatchedRuleWarnings(policy, input.tools),
+      ...sandboxGapWarnings(files, policy),
     ],
   };
 }

@@ -76,7 +76,7 @@ export const SECRET_ACTIONS: Action[] = [
     effect: "change",
     changesPolicy: true,
     async run(input, call): Promise<{ subscription: string } & EarlierAppearances> {
-      const [{ askValue, offerToRedact }, { storeAccount, TOKEN }] = await Promise.all([
+      const [{ askValue, offerToRedact }, { storeAccount, TOKEN_VARIABLE }] = await Promise.all([
         import("./store_key.ts"),
         import("../../hosts/claude/account.ts"),
       ]);
@@ -87,7 +87,7 @@ export const SECRET_ACTIONS: Action[] = [
         throw new UsageError("That is an API key. Run `claude setup-token` for a subscription's token.");
       }
       await storeAccount(call.home, token, subscription);
-      return { subscription, ...await offerToRedact(call, TOKEN, token) };
+      return { subscription, ...await offerToRedact(call, TOKEN_VARIABLE, token) };
     },
     print: (result) =>
       `Stored the account "${result.subscription}". Start Claude Code here with \`agent\`.${printEarlier(result)}`,

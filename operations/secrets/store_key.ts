@@ -8,7 +8,7 @@ import { isCredential } from "../../home/redaction/credential.ts";
 import { REDACTED } from "../../home/redaction/span.ts";
 import { counted } from "../../home/text.ts";
 import type { Call } from "../../policy/action.ts";
-import type { GovernedHome } from "../../policy/open_home.ts";
+import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { eraseIndex } from "../../recall/mod.ts";
 import { type Appearance, findText, maskedAppearances } from "../forget/appearances.ts";
 
@@ -33,7 +33,7 @@ export function findAppearances(home: Home, text: string): Appearance[] {
 }
 
 /** Redacts a text wherever it appears, and returns the appearances that remain, such as those in a binary file. */
-export async function redactAppearances(home: GovernedHome, text: string): Promise<Appearance[]> {
+export async function redactAppearances(home: HomeWithPolicy, text: string): Promise<Appearance[]> {
   await (await import("../forget/remove_text.ts")).removeText(home, text, REDACTED);
   return findAppearances(home, text);
 }

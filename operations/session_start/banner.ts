@@ -1,7 +1,7 @@
 /** The date for the model, and the few lines that the user sees when a session starts. @module */
 import { LAYOUT } from "../../home/layout.ts";
 import { clip, counted, oneLine } from "../../home/text.ts";
-import type { CaughtUp } from "../../sessions/capture/catch_up.ts";
+import type { CatchUpResult } from "../../sessions/capture/catch_up.ts";
 
 const WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 const MAX_FAILURES = 3;
@@ -9,7 +9,7 @@ const MAX_FAILURES = 3;
 interface BannerFacts {
   agent: { name: string; emoji: string };
   now: Temporal.ZonedDateTime;
-  caughtUp?: CaughtUp;
+  caughtUp?: CatchUpResult;
   failures: string[];
   /** The time zone in `USER.md`, when it is not a known one. */
   unknownZone?: string;

@@ -4,15 +4,15 @@ import { DEFAULT_AGENT, isTimeZone, now, readAgent, statedTimeZone } from "../..
 import { userHome } from "../../home/places.ts";
 import { loadRedactor, type Redact, redactShapes } from "../../home/redaction/mod.ts";
 import { clip } from "../../home/text.ts";
-import type { Briefing, Start, StartPart } from "../../hosts/briefing.ts";
+import type { Briefing, BriefingSource, StartingSession } from "../../hosts/briefing.ts";
 import { accountAtStart } from "../../hosts/claude/account_at_start.ts";
 import type { StartRequest } from "../../hosts/hooks.ts";
 import { type HostName, HOSTS } from "../../hosts/mod.ts";
-import { memoryAtStart } from "../../knowledge/at_start.ts";
+import { knowledgeAtStart } from "../../knowledge/at_start.ts";
 import { hasEnabledPacks } from "../../packs/enabled.ts";
-import { governed } from "../../policy/open_home.ts";
+import { homeWithPolicy } from "../../policy/open_home.ts";
 import { buildPolicy, readPolicy } from "../../policy/policy.ts";
-import type { CaughtUp } from "../../sessions/capture/catch_up.ts";
+import type { CatchUpResult } from "../../sessions/capture/catch_up.ts";
 import { isInNestedHome, realFolder } from "../../sessions/capture/launch_folder.ts";
 import { isCaughtUp } from "../../sessions/capture/watch_list.ts";
 import { handoff } from "../../sessions/handoff.ts";
@@ -24,19 +24,19 @@ import { noticesAtStart } from "../notices/at_start.ts";
 import { banner, dateLine } from "./banner.ts";
 import { fitFiles, readHomeFile } from "./home_files.ts";
 
-async function packsAtStart({ home }: Start): Promise<Briefing> {
+async function packsAtStart({ home }: StartingSession): Promise<Briefing> {
   if (!hasEnabledPacks(home.policy)) return {};
   const { enabledPacks } = await import("../../packs/mod.ts");
   return { context: enabledPacks(home.policy).flatMap((pack) => pack.context?.(home) ?? []).join("\n\n") };
 }
 
 /** The parts of the context, each with its maximum length in characters. */
-const PARTS: [part: StartPart, maxLength: number][] = [
+const PARTS: [part: BriefingSource, maxLength: number][] = [
   [wiringAtStart, 400],
   [accountAtStart, 400],
   [noticesAtStart, 400],
   [packsAtStart, 300],
-  [memoryAtStart, 3500],
+  [knowledgeAtStart, 3500],
   [tasksAtStart, 1000],
 ];
 const CATCH_UP_MS = 4000;
@@ -46,14 +46,14 @@ const HANDOFF_LENGTH = { min: 1500, max: 5000 };
 /** Runs one step of the session start. A failure is recorded for the banner, and the other steps still run. */
 type Attempt = <T>(step: () => T | Promise<T>) => Promise<T | undefined>;
 
-async function catchUpAtStart(home: Home): Promise<CaughtUp | undefined> {
+async function catchUpAtStart(home: Home): Promise<CatchUpResult | undefined> {
   return isCaughtUp(home)
     ? undefined
     : await (await import("../../sessions/capture/catch_up.ts")).catchUp(home, CATCH_UP_MS);
 }
 
 async function buildContext(
-  start: Start,
+  start: StartingSession,
   request: StartRequest,
   briefings: Briefing[],
   redact: Redact,
@@ -95,7 +95,7 @@ export async function onStart(
   const marker = await attempt(() => readMarker(root));
   if (marker) requireKnownFormat(root, marker);
   const policy = await attempt(() => readPolicy(root));
-  const home = governed(policy ?? buildPolicy([], { home: root, userHome: userHome() }));
+  const home = homeWithPolicy(policy ?? buildPolicy([], { home: root, userHome: userHome() }));
   const caughtUp = await attempt(() => catchUpAtStart(home));
   problems.push(...caughtUp?.problems ?? []);
   const start = { home, host, now: await attempt(() => now(home)) ?? Temporal.Now.zonedDateTimeISO() };

@@ -5,20 +5,20 @@ import { now } from "../../home/identity.ts";
 import { withLock } from "../../home/lock.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
 import {
-  JUDGED_STEPS,
+  AGENT_STEPS,
   readSyncState,
   runningStep,
   SYNC_STEPS,
   type SyncStep,
   writeSyncState,
 } from "../../home/sync_state.ts";
-import type { GovernedHome } from "../../policy/open_home.ts";
-import { catchUp, type CaughtUp } from "../../sessions/capture/catch_up.ts";
-import { dayOf } from "../../tasks/days.ts";
+import type { HomeWithPolicy } from "../../policy/open_home.ts";
+import { catchUp, type CatchUpResult } from "../../sessions/capture/catch_up.ts";
+import { dayOf } from "../../tasks/dates/days.ts";
 import { moveToStatusFolder, withTaskLock } from "../../tasks/edit/write.ts";
 import { refreshReportIndex } from "../../tasks/reports/write.ts";
 import { isFinished } from "../../tasks/task.ts";
-import { loadTasks } from "../../tasks/task_index.ts";
+import { loadTasks } from "../../tasks/index/task_index.ts";
 import { type SessionDigest, sessionDigests } from "../../tasks/views/activity.ts";
 import { type PartialList, type TaskBrief, taskBriefs } from "../../tasks/views/partial_list.ts";
 import { scanHome, type ScanReply } from "../../tasks/views/query.ts";
@@ -28,7 +28,7 @@ const DAY_MS = 86_400_000;
 /** How far back a home's first sync looks for sessions that may have affected tasks. */
 const FIRST_LOOKBACK_MS = 7 * DAY_MS;
 
-type JudgedStep = typeof JUDGED_STEPS[number];
+type JudgedStep = typeof AGENT_STEPS[number];
 
 const INSTRUCTIONS: Record<JudgedStep, string> = {
   compile: "Compile what is pending, as the knowledge-compile skill says.",
@@ -42,7 +42,7 @@ interface SyncReply {
   todo: string;
   /** Set when this call resumed an interrupted sync. */
   resumed?: true;
-  captured?: CaughtUp;
+  captured?: CatchUpResult;
   sessions?: PartialList<SessionDigest>;
   tasks?: PartialList<TaskBrief>;
   /** The ids of the tasks that were marked finished by a hand edit and have now been moved to the archive. */
@@ -51,7 +51,7 @@ interface SyncReply {
 }
 
 /** Moves each task to the folder for its status, which a hand edit does not do. Returns the ids that it archived. */
-function archiveFinished(home: GovernedHome): Promise<string[]> {
+function archiveFinished(home: HomeWithPolicy): Promise<string[]> {
   return withTaskLock(home, (context) => {
     const moved = context.index.tasks.filter((task) => moveToStatusFolder(context, task) !== task.path);
     return moved.filter(isFinished).map(({ id }) => id).sort();
@@ -59,7 +59,7 @@ function archiveFinished(home: GovernedHome): Promise<string[]> {
 }
 
 /** The sessions since the last sync, and the open tasks, with the ones that those sessions mention first. */
-async function taskStepInput(home: GovernedHome, completed: string | undefined): Promise<Partial<SyncReply>> {
+async function taskStepInput(home: HomeWithPolicy, completed: string | undefined): Promise<Partial<SyncReply>> {
   const [index, redact] = [await loadTasks(home), await loadRedactor(home, "show")];
   const { tasks } = index;
   const since = completed ? Date.parse(completed) : Date.now() - FIRST_LOOKBACK_MS;
@@ -71,7 +71,7 @@ async function taskStepInput(home: GovernedHome, completed: string | undefined):
 }
 
 /** Starts a sync, or resumes one that stopped in the last day. Given the step just `finished`, it moves to the next. */
-export function advanceSync(home: GovernedHome, finished?: JudgedStep): Promise<SyncReply> {
+export function advanceSync(home: HomeWithPolicy, finished?: JudgedStep): Promise<SyncReply> {
   return withLock(home, "sync", async () => {
     const { running, completed } = readSyncState(home);
     if (finished && !running) throw new KevinError("No sync is under way. Call sync with no input to start one.");
@@ -92,7 +92,7 @@ export function advanceSync(home: GovernedHome, finished?: JudgedStep): Promise<
     const current = (finished ? running?.step : stopped) ?? "capture";
     const step = current === finished || current === "capture" ? SYNC_STEPS[SYNC_STEPS.indexOf(current) + 1]! : current;
     record(step);
-    const judged = JUDGED_STEPS.find((name) => name === step);
+    const judged = AGENT_STEPS.find((name) => name === step);
     if (judged) {
       const todo = `${INSTRUCTIONS[judged]} Then call sync with finished: "${judged}".`;
       return { step: judged, todo, ...reply, ...judged === "tasks" && await taskStepInput(home, completed) };

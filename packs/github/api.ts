@@ -4,7 +4,7 @@ import { isObject } from "../../home/json.ts";
 import type { Redact } from "../../home/redaction/mod.ts";
 import { clip, untrusted } from "../../home/text.ts";
 import { VERSION } from "../../home/version.ts";
-import type { GovernedHome } from "../../policy/open_home.ts";
+import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { webUrl } from "../host_list.ts";
 import { readBodyText, redirectLocation, sendRequest } from "../request.ts";
 import { headerSecret, replyRedactor } from "../untrusted_text.ts";
@@ -45,7 +45,7 @@ export class GitHubError extends KevinError {
 }
 
 /** Makes a client for a repository from the home's settings and stored token. */
-export async function openClient(home: GovernedHome, repo: string): Promise<ApiClient> {
+export async function openClient(home: HomeWithPolicy, repo: string): Promise<ApiClient> {
   const base = apiUrl(home.policy);
   if (!base) {
     throw new KevinError(

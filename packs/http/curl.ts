@@ -1,6 +1,6 @@
 import { KevinError, UsageError } from "../../home/error.ts";
 import { clip } from "../../home/text.ts";
-import type { GovernedHome } from "../../policy/open_home.ts";
+import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { coversUrl, webUrl } from "../host_list.ts";
 import { readBodyText, redirectLocation, sendRequest } from "../request.ts";
 import { sentSecretRedactor } from "../sent_secrets.ts";
@@ -76,7 +76,7 @@ function checkedUrl({ url: address, method, body }: CurlRequest, hosts: string[]
 }
 
 /** Sends one request to a listed host, and follows its redirects among listed hosts. */
-export async function curl(home: GovernedHome, request: CurlRequest): Promise<CurlReply> {
+export async function curl(home: HomeWithPolicy, request: CurlRequest): Promise<CurlReply> {
   const hosts = reachableHosts(home.policy);
   const url = checkedUrl(request, hosts);
   const headers = prepareHeaders(home, url, request.headers);

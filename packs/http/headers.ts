@@ -1,6 +1,6 @@
 import { KevinError, UsageError } from "../../home/error.ts";
 import { readSecrets } from "../../home/secrets.ts";
-import type { GovernedHome } from "../../policy/open_home.ts";
+import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { headerSecret } from "../untrusted_text.ts";
 import { secretBindings } from "./settings.ts";
 
@@ -19,7 +19,7 @@ export interface PreparedHeaders {
   secrets: string[];
 }
 
-function boundSecret(home: GovernedHome, name: string, url: URL): string {
+function boundSecret(home: HomeWithPolicy, name: string, url: URL): string {
   const origin = secretBindings(home.policy).get(name);
   if (origin === url.origin) return headerSecret(home, name);
   throw new KevinError(
@@ -30,7 +30,7 @@ function boundSecret(home: GovernedHome, name: string, url: URL): string {
 }
 
 /** Checks the model's headers, and fills in the secrets that are bound to the URL's origin. */
-export function prepareHeaders(home: GovernedHome, url: URL, given: Record<string, string>): PreparedHeaders {
+export function prepareHeaders(home: HomeWithPolicy, url: URL, given: Record<string, string>): PreparedHeaders {
   const stored = readSecrets(home);
   const secrets = [...secretBindings(home.policy)].filter(([, origin]) => origin === url.origin)
     .flatMap(([name]) => stored.get(name)?.trim() || []);

@@ -7,7 +7,7 @@ import { clip } from "../../home/text.ts";
 import { isEnabled } from "../enabled.ts";
 import { SearchFailure } from "./failure.ts";
 import { checkRequest, parseRequest, type SearchRequest } from "./request.ts";
-import { homeScope, machineScope, type Scope } from "./scope.ts";
+import { homeScope, machineScope, type WebSearchScope } from "./scope.ts";
 
 export const SEARCH_HELP = `Usage: kevin search [options] <question>
        kevin search --stdin
@@ -90,7 +90,7 @@ export function requestOf({ options, words }: CommandLine, readInput: () => Uint
 }
 
 /** Any folder can be made to look like a home, so `--user`, which runs without approval, refuses to use one. */
-export async function scopeOf({ options, home: folder }: CommandLine): Promise<Scope> {
+export async function scopeOf({ options, home: folder }: CommandLine): Promise<WebSearchScope> {
   if (folder === undefined) return machineScope();
   const useTool = "In a Kevin home, search with the `web_search` tool. If there is none, use the host's own search.";
   // If the launcher found no home, its flags deny reading this folder.

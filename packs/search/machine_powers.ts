@@ -4,7 +4,7 @@ import { machineKeysFile, machinePlaces } from "./places.ts";
 import { networkGrantsIn } from "./settings.ts";
 
 /** The permissions of the `search` role, apart from reading the hosts' transcripts. Never throws. */
-export function machinePowers(): Powers {
+export function machineSearchPowers(): Powers {
   const { settings, preferences, traces } = machinePlaces();
   const files = [settings, preferences, machineKeysFile()];
   return {

@@ -9,14 +9,14 @@ import { homePlaces, machinePlaces, type SearchPlaces } from "./places.ts";
 import { traceScrubber } from "./trace/scrub.ts";
 
 /** Whose settings, keys and traces a search uses. */
-export interface Scope {
+export interface WebSearchScope {
   places: SearchPlaces;
   readKeys(): Keys;
   /** Loads the function that removes secrets and personal details from text before it is traced. */
   loadScrubber(): Promise<Redact>;
 }
 
-export function homeScope(home: Home): Scope {
+export function homeScope(home: Home): WebSearchScope {
   return {
     places: homePlaces(home),
     readKeys: () => readSecrets(home),
@@ -25,7 +25,7 @@ export function homeScope(home: Home): Scope {
 }
 
 /** The scope of searches outside any home. */
-export function machineScope(): Scope {
+export function machineScope(): WebSearchScope {
   return {
     places: machinePlaces(),
     readKeys: readMachineKeys,

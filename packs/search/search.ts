@@ -5,7 +5,7 @@ import { runSearch } from "./engine.ts";
 import { type Envelope, envelopeOf } from "./envelope.ts";
 import { SearchFailure } from "./failure.ts";
 import type { SearchRequest } from "./request.ts";
-import type { Scope } from "./scope.ts";
+import type { WebSearchScope } from "./scope.ts";
 import { readSearchSettings } from "./settings.ts";
 import { readPreferences } from "./status.ts";
 import { countSearch } from "./trace/counters.ts";
@@ -35,7 +35,7 @@ async function traceWithoutHook(harness: string, traces: string | undefined): Pr
   };
 }
 
-async function tracedSearch(scope: Scope, request: SearchRequest, caller: Caller): Promise<Envelope> {
+async function tracedSearch(scope: WebSearchScope, request: SearchRequest, caller: Caller): Promise<Envelope> {
   const { places } = scope;
   const settings = readSearchSettings(places.settings);
   const traces = settings.isTraced && settings.providers.length > 0 ? places.traces : undefined;
@@ -76,6 +76,6 @@ export function failedSearch(error: unknown): Envelope {
 }
 
 /** Runs a search and records its trace. It never rejects: a failure is returned as an envelope. */
-export function search(scope: Scope, request: SearchRequest, caller: Caller): Promise<Envelope> {
+export function searchWeb(scope: WebSearchScope, request: SearchRequest, caller: Caller): Promise<Envelope> {
   return tracedSearch(scope, request, caller).catch(failedSearch);
 }

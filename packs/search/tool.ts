@@ -4,7 +4,7 @@ import { callIdIn } from "../../hosts/turns.ts";
 import { type Envelope, fitEnvelope } from "./envelope.ts";
 import { checkRequest } from "./request.ts";
 import { homeScope } from "./scope.ts";
-import { failedSearch, search } from "./search.ts";
+import { failedSearch, searchWeb } from "./search.ts";
 import { ticketFor } from "./trace/hook.ts";
 
 const MAX_REPLY_BYTES = 38_000;
@@ -14,7 +14,10 @@ export async function webSearch(home: Home, input: object, meta: Record<string, 
   try {
     const call = callIdIn(meta);
     const caller = { harness: "mcp", ticket: call && await ticketFor(call) } as const;
-    return fitEnvelope(await search(homeScope(home), checkRequest({ version: 1, ...input }), caller), MAX_REPLY_BYTES);
+    return fitEnvelope(
+      await searchWeb(homeScope(home), checkRequest({ version: 1, ...input }), caller),
+      MAX_REPLY_BYTES,
+    );
   } catch (error) {
     return failedSearch(error);
   }

@@ -6,7 +6,7 @@ import { isObject, type JsonObject, valueAt } from "../../home/json_value.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { typedPath } from "../../home/places.ts";
 import { type Action, defineAction } from "../../policy/action.ts";
-import { absolute, grantedFolders } from "../../policy/granted_paths.ts";
+import { grantedFolders, resolveFromHome } from "../../policy/granted_paths.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { defineSetting } from "../define_setting.ts";
 import type { PackActions, SettingCommand } from "../pack.ts";
@@ -98,7 +98,7 @@ const settings: SettingCommand[] = [
         throw new KevinError(`${folder} is not in permissions.additionalDirectories, so nothing was changed.`);
       }
       return [(settings) => {
-        const kept = directories(settings).filter((entry) => realPath(absolute(policy, entry)) !== folder);
+        const kept = directories(settings).filter((entry) => realPath(resolveFromHome(policy, entry)) !== folder);
         if (kept.length < directories(settings).length) setDirectories(settings, kept);
       }];
     },

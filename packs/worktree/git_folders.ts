@@ -2,7 +2,7 @@
 import { join, resolve } from "path";
 import { entries, ifPresent, readFile, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
-import { visiblePath } from "../../policy/granted_paths.ts";
+import { accessibleRealPath } from "../../policy/granted_paths.ts";
 
 /** The subfolders of `.git` whose files git writes, or reads as text. */
 const CHECKED_FOLDERS = ["refs", "reftable", "logs", "worktrees", "info", "objects/info"];
@@ -25,12 +25,12 @@ function requireNoLinks(folder: string | undefined): string | undefined {
 }
 
 function resolvePointer(from: string, path: string | undefined): string | undefined {
-  return path === undefined || path.includes("\0") ? undefined : visiblePath(resolve(from, path.trimEnd()));
+  return path === undefined || path.includes("\0") ? undefined : accessibleRealPath(resolve(from, path.trimEnd()));
 }
 
 /** The real paths of a checkout's own git folder and of the shared one, if the server can see both. */
 export function gitFolders(checkout: string): { own: string; common: string } | undefined {
-  const entry = visiblePath(join(checkout, ".git"));
+  const entry = accessibleRealPath(join(checkout, ".git"));
   const own = requireNoLinks(
     entry && stat(entry)?.isFile ? resolvePointer(checkout, /^gitdir: (.+)/.exec(readFile(entry) ?? "")?.[1]) : entry,
   );

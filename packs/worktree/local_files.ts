@@ -1,7 +1,7 @@
 /** Copies the ignored files that a checkout needs, such as `.env`. No reply includes their text. @module */
 import { dirname, join } from "path";
 import { ifPresent, stat } from "../../home/disk.ts";
-import { denyingRule, visiblePath } from "../../policy/granted_paths.ts";
+import { accessibleRealPath, denyingRule } from "../../policy/granted_paths.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { gitStatus } from "./git.ts";
 import type { Checkout } from "./repository.ts";
@@ -21,7 +21,7 @@ export async function localFiles({ git }: Checkout, repository: Checkout): Promi
   const status = await gitStatus(git, "--ignored=matching");
   const ignored = status.filter((line) => line.startsWith("!! ")).map((line) => line.slice(3));
   const include = join(repository.path, INCLUDE_FILE);
-  const named = visiblePath(include) === include && stat(include)?.isFile
+  const named = accessibleRealPath(include) === include && stat(include)?.isFile
     ? await git.items("ls-files", "-z", "--others", "--ignored", `--exclude-from=${include}`)
     : [];
   const isIgnored = (path: string): boolean =>
@@ -46,8 +46,8 @@ async function reasonNotToCopy(
   const [source, target] = [join(from.path, path), join(to.path, path)];
   const rule = exposedBy(policy, source, target);
   if (rule) return `the rule ${rule} would not cover the copy`;
-  if (visiblePath(source) !== source) return "it is a link, or the policy keeps it from the server";
-  if (visiblePath(target) !== target || stat(target)) return "the branch has a file or link in its place";
+  if (accessibleRealPath(source) !== source) return "it is a link, or the policy keeps it from the server";
+  if (accessibleRealPath(target) !== target || stat(target)) return "the branch has a file or link in its place";
   const info = stat(source);
   if (!info?.isFile || info.size > MAX_BYTES) return `it is not a file of up to ${MAX_BYTES >> 20} MiB`;
   if (await to.git.attempt("check-ignore", "--quiet", "--", `./${path}`) === undefined) {
@@ -90,7 +90,7 @@ export async function copyLocalFiles(
 export async function editedLocalFiles(worktree: Checkout, repository: Checkout): Promise<string[]> {
   const made = Deno.statSync(join(worktree.path, ".git")).mtime!;
   const bytes = (path: string): string | undefined =>
-    visiblePath(path) === path ? ifPresent(() => Deno.readFileSync(path).toBase64()) : undefined;
+    accessibleRealPath(path) === path ? ifPresent(() => Deno.readFileSync(path).toBase64()) : undefined;
   return (await localFiles(worktree, repository)).filter((path) => {
     const info = Deno.lstatSync(join(worktree.path, path));
     return info.isFile && info.mtime! >= made &&

@@ -2,7 +2,7 @@ import { dirname, join } from "path";
 import { ifPresent, isWithin, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { clip, oneLine } from "../../home/text.ts";
-import { absolute, denyingRule, visiblePath } from "../../policy/granted_paths.ts";
+import { accessibleRealPath, denyingRule, resolveFromHome } from "../../policy/granted_paths.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { gitStatus } from "./git.ts";
 import { editedLocalFiles } from "./local_files.ts";
@@ -57,7 +57,7 @@ async function unsavedWork(worktree: Checkout, repository: Checkout): Promise<[k
 /** Removes a worktree under the root, unless work would be lost. Its branch stays. */
 export async function removeWorktree(policy: Policy, given: string): Promise<Worktree> {
   const root = worktreeRoot(policy);
-  const path = visiblePath(absolute(policy, given));
+  const path = accessibleRealPath(resolveFromHome(policy, given));
   const refusal = new KevinError(`${given} is not a worktree under ${root}. \`list_worktrees\` gives their paths.`);
   if (!path || !isWithin(path, root)) throw refusal;
   const gone = stat(path) ? undefined : await unregister(policy, path);

@@ -1,7 +1,7 @@
 import { basename, join } from "path";
 import { entries, isWithin, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
-import { absolute, denyingRule, grantedFolders, visiblePath } from "../../policy/granted_paths.ts";
+import { accessibleRealPath, denyingRule, grantedFolders, resolveFromHome } from "../../policy/granted_paths.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { type Git, openGit } from "./git.ts";
 import { gitFolders } from "./git_folders.ts";
@@ -38,7 +38,7 @@ function isGranted(policy: Policy, path: string): boolean {
 /** The granted repositories: each extra directory that is one, or else the repositories directly in it. */
 export function knownRepositories(policy: Policy): string[] {
   const isMain = (path: string): boolean =>
-    !denyingRule(policy, path, "read") && visiblePath(join(path, ".git")) === join(path, ".git") &&
+    !denyingRule(policy, path, "read") && accessibleRealPath(join(path, ".git")) === join(path, ".git") &&
     !!stat(join(path, ".git"))?.isDirectory;
   const found = grantedFolders(policy).filter((folder) => !denyingRule(policy, folder, "read")).flatMap((folder) =>
     isMain(folder)
@@ -52,7 +52,7 @@ export function knownRepositories(policy: Policy): string[] {
 export async function openRepository(policy: Policy, given: string): Promise<Checkout> {
   const named = given.includes("/") ? [] : knownRepositories(policy).filter((path) => basename(path) === given);
   if (named.length > 1) throw new KevinError(`Give the repository's path: ${named.join(" and ")} share that name.`);
-  const path = named[0] ?? visiblePath(absolute(policy, given));
+  const path = named[0] ?? accessibleRealPath(resolveFromHome(policy, given));
   if (path === undefined || !isGranted(policy, path)) {
     throw new KevinError(
       `The policy does not grant ${given}. The user can run \`kevin pack worktree add <repository>\` and restart the session.`,

@@ -4,7 +4,7 @@ import { isWithin } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { CONTENT_FOLDERS } from "../../home/layout.ts";
 import { POLICY_PATHS } from "../../hosts/mod.ts";
-import { absolute, denyingRule, grantedFolders, visiblePath } from "../../policy/granted_paths.ts";
+import { accessibleRealPath, denyingRule, grantedFolders, resolveFromHome } from "../../policy/granted_paths.ts";
 import type { Policy } from "../../policy/policy.ts";
 
 /** The variable that names the folder under which worktrees are made. */
@@ -26,11 +26,11 @@ export function rootProblem(policy: Policy, root: string): string | undefined {
 
 /** The real path of the folder for worktrees. Throws when the policy does not protect it. */
 export function worktreeRoot(policy: Policy): string {
-  const named = absolute(policy, policy.env[ROOT_VARIABLE] || "worktrees");
-  const root = visiblePath(named);
+  const named = resolveFromHome(policy, policy.env[ROOT_VARIABLE] || "worktrees");
+  const root = accessibleRealPath(named);
   // The agent could replace the root with a link, and the server's write permission would follow it.
   const isDirect = (folder: string): boolean =>
-    isWithin(named, folder) && root === visiblePath(folder) + named.slice(folder.length);
+    isWithin(named, folder) && root === accessibleRealPath(folder) + named.slice(folder.length);
   const problem = root === undefined ? "the server may not look there" : rootProblem(policy, root) ??
     ([policy.home, ...policy.extraDirectories].some(isDirect) ? undefined : "it is a link");
   if (problem === undefined) return root!;

@@ -2,7 +2,7 @@ import { basename, join } from "path";
 import { stat } from "../../home/disk.ts";
 import { KevinError, UsageError } from "../../home/error.ts";
 import { slug } from "../../home/text.ts";
-import { visiblePath } from "../../policy/granted_paths.ts";
+import { accessibleRealPath } from "../../policy/granted_paths.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { installDependencies, type InstallResult } from "./install.ts";
 import { copyLocalFiles, type CopyResult, exposedBy, localFiles } from "./local_files.ts";
@@ -56,7 +56,9 @@ async function unusedFolder(root: string, repository: Checkout, branch: string):
   const first = join(root, slug(basename(repository.path), "repository"), slug(branch, "branch"));
   for (let count = 1;; count++) {
     const path = count === 1 ? first : `${first}-${count}`;
-    if (visiblePath(path) !== path) throw new KevinError(`Cannot make ${path}: a link is in the way. Remove it.`);
+    if (accessibleRealPath(path) !== path) {
+      throw new KevinError(`Cannot make ${path}: a link is in the way. Remove it.`);
+    }
     if (!stat(path) && !registered.includes(path)) return path;
   }
 }
@@ -70,7 +72,7 @@ async function requireNothingExposed(
   // `denyingRule` resolves every extra directory on each call, though only links matter. Drop the others once.
   const narrowed = {
     ...policy,
-    extraDirectories: policy.extraDirectories.filter((folder) => visiblePath(folder) !== folder),
+    extraDirectories: policy.extraDirectories.filter((folder) => accessibleRealPath(folder) !== folder),
   };
   for (const file of await repository.git.items("ls-tree", "-r", "-z", "--name-only", commit)) {
     const rule = exposedBy(narrowed, join(repository.path, file), join(path, file));

@@ -3,14 +3,14 @@ import { itemsThatFit } from "../../home/byte_budget.ts";
 import { KevinError } from "../../home/error.ts";
 import { withLock } from "../../home/lock.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
-import type { GovernedHome } from "../../policy/open_home.ts";
+import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { untrustedChunk } from "../untrusted_text.ts";
 import { GitError } from "./git.ts";
 import { removeWorktree } from "./remove.ts";
 import { listWorktrees } from "./repository.ts";
 import { type SetupRequest, setUpWorktree } from "./setup.ts";
 
-async function withGitDetail<T>(home: GovernedHome, work: Promise<T>): Promise<T> {
+async function withGitDetail<T>(home: HomeWithPolicy, work: Promise<T>): Promise<T> {
   try {
     return await work;
   } catch (error) {
@@ -20,7 +20,7 @@ async function withGitDetail<T>(home: GovernedHome, work: Promise<T>): Promise<T
   }
 }
 
-export async function setupTool(home: GovernedHome, request: SetupRequest): Promise<object> {
+export async function setupTool(home: HomeWithPolicy, request: SetupRequest): Promise<object> {
   const made = await withGitDetail(home, withLock(home, "worktrees", () => setUpWorktree(home.policy, request)));
   const [copied, skipped] = [itemsThatFit(made.copied, 12_000), itemsThatFit(made.skipped, 12_000)];
   const unlisted = made.copied.length + made.skipped.length - copied.length - skipped.length;
@@ -28,7 +28,7 @@ export async function setupTool(home: GovernedHome, request: SetupRequest): Prom
 }
 
 export async function listTool(
-  home: GovernedHome,
+  home: HomeWithPolicy,
   { repository, offset }: { repository?: string; offset: number },
 ): Promise<object> {
   const listings = await withGitDetail(home, listWorktrees(home.policy, repository));
@@ -41,7 +41,7 @@ export async function listTool(
   return { repositories, total: all.length, worktrees, ...next < all.length && { next_offset: next } };
 }
 
-export async function removeTool(home: GovernedHome, path: string): Promise<object> {
+export async function removeTool(home: HomeWithPolicy, path: string): Promise<object> {
   const { branch, head, path: removed } = await withGitDetail(
     home,
     withLock(home, "worktrees", () => removeWorktree(home.policy, path)),

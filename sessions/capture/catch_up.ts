@@ -5,7 +5,7 @@ import { bareHome, type Home } from "../../home/home.ts";
 import { isObject } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import type { HostName } from "../../hosts/mod.ts";
-import { type Candidates, TranscriptError } from "../../hosts/transcript.ts";
+import { type TranscriptCandidates, TranscriptError } from "../../hosts/transcript.ts";
 import { findTranscripts, TRANSCRIPTS } from "../../hosts/transcripts.ts";
 import { SessionLookup } from "../lookup.ts";
 import { isBookmarkCurrent, readBookmark } from "./bookmark.ts";
@@ -21,7 +21,7 @@ const LEDGER = `${LAYOUT.cache}/sessions/ledger.json`;
 const FOREIGN = "-";
 
 /** What a catch-up did. */
-export interface CaughtUp {
+export interface CatchUpResult {
   /** How many sessions got new turns, and how many turns. */
   sessions: number;
   turns: number;
@@ -38,7 +38,7 @@ interface Ledger {
 }
 
 interface Survey {
-  folders: Candidates["folders"];
+  folders: TranscriptCandidates["folders"];
   /** The transcripts that exist, apart from those that were already known to be foreign. */
   seen: (SeenPath & { host: HostName })[];
   /** The stamps of the transcripts that need no capture. */
@@ -87,7 +87,7 @@ function inRounds<T extends Transcript>(newestFirst: T[]): T[] {
 }
 
 /** Captures this home's missed turns, newest first. After `budgetMs` it starts no further transcript. */
-export async function catchUp(home: Home, budgetMs = 30_000): Promise<CaughtUp> {
+export async function catchUp(home: Home, budgetMs = 30_000): Promise<CatchUpResult> {
   const deadline = performance.now() + budgetMs;
   const { changed, stamps, folders, seen, problems, ...surveyed } = survey(home, performance.now() + budgetMs / 2);
   const totals: CaptureTotals = { sessions: 0, turns: 0, errors: problems, warnings: problems };

@@ -1,16 +1,22 @@
 /** Converts a transcript's lines into drafts, which are a session's blocks before redaction. @module */
 import { fingerprint, roughFingerprint } from "../../home/fingerprint.ts";
 import type { JsonObject } from "../../home/json.ts";
-import type { Did, Line, Said, TranscriptEvent, TranscriptFormat } from "../../hosts/transcript.ts";
+import type {
+  TranscriptEvent,
+  TranscriptFormat,
+  TranscriptMessage,
+  TranscriptRecord,
+  WorkEvent,
+} from "../../hosts/transcript.ts";
 import { cursorAt } from "./transcript.ts";
 
 /** One tool call or command, and whether it failed. */
-export type WorkStep = Did & { hasFailed?: boolean };
+export type WorkStep = WorkEvent & { hasFailed?: boolean };
 
 /** A turn, or the work between two turns. `read` is the cursor once it is stored. */
 export type Draft =
   & { id: string; time: number; read?: string }
-  & ({ kind: Said["kind"]; text: string } | { kind: "work"; steps: WorkStep[] });
+  & ({ kind: TranscriptMessage["kind"]; text: string } | { kind: "work"; steps: WorkStep[] });
 
 /** The state of a pass over a transcript. The caller sets where it starts, and `draftsOf` updates it. */
 export interface ReadState {
@@ -33,7 +39,7 @@ export interface ReadState {
  * turns are numbered, and the id uses too little of the text's hash to confirm a guess at a secret in it.
  */
 function turnId(
-  { kind, text, key }: Said,
+  { kind, text, key }: TranscriptMessage,
   time: number | undefined,
   state: ReadState,
   repeats: Map<string, number>,
@@ -48,7 +54,7 @@ function turnId(
 
 /** The drafts in these lines, in order. */
 export function* draftsOf(
-  lines: Iterable<Line>,
+  lines: Iterable<TranscriptRecord>,
   { eventsOf, timeOf }: { eventsOf(row: JsonObject): TranscriptEvent[] } & Pick<TranscriptFormat, "timeOf">,
   state: ReadState,
 ): Generator<Draft> {

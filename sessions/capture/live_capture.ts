@@ -5,7 +5,7 @@ import { fileStamp } from "../../home/file_stamp.ts";
 import type { Home } from "../../home/home.ts";
 import type { CaptureRequest } from "../../hosts/hooks.ts";
 import type { HostName } from "../../hosts/mod.ts";
-import { readSettings } from "../../policy/settings.ts";
+import { readSettingsFiles } from "../../policy/settings.ts";
 import { type Bookmark, writeBookmark } from "./bookmark.ts";
 import { type CaptureResult, captureTranscript, openRecorder } from "./capture.ts";
 import type { HookOutcome } from "./hook.ts";
@@ -23,7 +23,7 @@ async function waitForChange(path: string, stamp: number, deadline: number): Pro
 
 function settingsProblems(home: Home): string[] {
   try {
-    readSettings(home.root);
+    readSettingsFiles(home.root);
     return [];
   } catch (error) {
     if (error instanceof KevinError) return [error.message];

@@ -3,11 +3,11 @@ import { basename } from "path";
 import { stat } from "../../home/disk.ts";
 import { roughFingerprint } from "../../home/fingerprint.ts";
 import type { HostName } from "../../hosts/mod.ts";
-import { type Head, type Line, type OpenTranscript, rowsOf } from "../../hosts/transcript.ts";
+import { type OpenTranscript, rowsOf, type TranscriptHeader, type TranscriptRecord } from "../../hosts/transcript.ts";
 import { detectHost, TRANSCRIPTS } from "../../hosts/transcripts.ts";
 
 /** A transcript whose first rows have been read. */
-export interface Transcript extends Head {
+export interface Transcript extends TranscriptHeader {
   host: HostName;
   id: string;
   path: string;
@@ -24,12 +24,12 @@ export function describeTranscript(path: string, host?: HostName): Transcript | 
 }
 
 /** The cursor for a line: its offset, and a hash that shows whether the line is still the same. */
-export function cursorAt({ start, text }: Line): string {
+export function cursorAt({ start, text }: TranscriptRecord): string {
   return `${start}:${roughFingerprint(text).slice(0, 6)}`;
 }
 
 /** The lines after a cursor, or `undefined` when the transcript has been rewritten or is another one. */
-export function linesAfter(file: OpenTranscript, cursor: string): Iterable<Line> | undefined {
+export function linesAfter(file: OpenTranscript, cursor: string): Iterable<TranscriptRecord> | undefined {
   const start = parseInt(cursor);
   if (!Number.isSafeInteger(start) || start < 0) return undefined;
   const lines = file.lines(start);

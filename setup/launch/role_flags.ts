@@ -3,7 +3,7 @@ import { hostFolder, transcriptFolders } from "../../hosts/manifest.ts";
 import { FOLDER_VARIABLES, MANIFESTS, WIRING_FOLDERS } from "../../hosts/mod.ts";
 import { enabledPacks } from "../../packs/mod.ts";
 import { userSkillFolder } from "../../packs/search/claude_code/skill.ts";
-import { machinePowers } from "../../packs/search/machine_powers.ts";
+import { machineSearchPowers } from "../../packs/search/machine_powers.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { type Powers, type Role, roleFlags } from "../../policy/roles.ts";
 
@@ -32,7 +32,7 @@ function grantedPowers(role: Role, policy: Policy | undefined): Powers[] {
     }
     case "search":
       // The search bundles import rarely used parts by computed names, which needs read access to `dist`.
-      return [transcripts, { read: [userSkillFolder(), `${kevinRoot()}/dist`] }, machinePowers()];
+      return [transcripts, { read: [userSkillFolder(), `${kevinRoot()}/dist`] }, machineSearchPowers()];
     case "cli":
       return [];
   }

@@ -1,4 +1,4 @@
-import { editJson } from "../../home/merge/json_text.ts";
+import { editJsonText } from "../../home/merge/json_text.ts";
 import type { SettingsEdit } from "../../packs/settings_edit.ts";
 import type { Call } from "../../policy/action.ts";
 import { SETTINGS_FILES } from "../../policy/settings.ts";
@@ -14,7 +14,9 @@ export async function editSettings({ home: { root }, tools }: Call, edits: Setti
     const settings = plannedSettings(plan, path);
     const before = JSON.stringify(settings);
     for (const edit of edits) edit(settings, path);
-    if (JSON.stringify(settings) !== before) planFile(plan, path, editJson(plannedText(plan, path) ?? "", settings));
+    if (JSON.stringify(settings) !== before) {
+      planFile(plan, path, editJsonText(plannedText(plan, path) ?? "", settings));
+    }
   }
   await applyPlan(plan);
   await applyPlan(await planHome(root, { tools: await tools() }));

@@ -4,7 +4,7 @@ import { isStoreVisible, readSecrets } from "../../home/secrets.ts";
 import { isEnabled } from "../../packs/enabled.ts";
 import { PACKS } from "../../packs/mod.ts";
 import type { Pack } from "../../packs/pack.ts";
-import { type GovernedHome, openHome } from "../../policy/open_home.ts";
+import { type HomeWithPolicy, openHome } from "../../policy/open_home.ts";
 import { toolDecision } from "../../policy/policy.ts";
 
 /** The status of a pack in one home. */
@@ -22,7 +22,7 @@ export interface PackStatus {
   settings: Record<string, string>;
 }
 
-function packStatus(home: GovernedHome, pack: Pack): PackStatus {
+function packStatus(home: HomeWithPolicy, pack: Pack): PackStatus {
   const enabled = isEnabled(home.policy, pack.name);
   const secrets = isStoreVisible(home) ? readSecrets(home) : undefined;
   const { network = [], programs = [], write = [] } = pack.powers(home.policy);
@@ -46,7 +46,7 @@ function packStatus(home: GovernedHome, pack: Pack): PackStatus {
 }
 
 /** Every pack's state in a home. */
-export function listPacks(home: GovernedHome): PackStatus[] {
+export function listPacks(home: HomeWithPolicy): PackStatus[] {
   return PACKS.map((pack) => packStatus(home, pack));
 }
 

@@ -3,7 +3,7 @@ import { isEnabled, packVariable } from "../../packs/enabled.ts";
 import type { Pack } from "../../packs/pack.ts";
 import { setVariable } from "../../packs/settings_edit.ts";
 import type { Call } from "../../policy/action.ts";
-import type { GovernedHome } from "../../policy/open_home.ts";
+import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { readPolicy } from "../../policy/policy.ts";
 import { applyPlan } from "../reconciler/apply.ts";
 import { planHome } from "../reconciler/plan_home.ts";
@@ -22,7 +22,7 @@ export interface SwitchResult extends PackStatus {
 }
 
 /** What an enabled pack still needs from the user. */
-function stepsLeft(home: GovernedHome, pack: Pack, { keys }: PackStatus): string[] {
+function stepsLeft(home: HomeWithPolicy, pack: Pack, { keys }: PackStatus): string[] {
   const storeKeys = keys.filter(({ stored }) => !stored)
     .map(({ name, purpose }) => `In a terminal, run \`kevin secret set ${name}\`: ${purpose}`);
   return pack.stepsLeft?.(home, storeKeys) ?? storeKeys;

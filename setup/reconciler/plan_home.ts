@@ -14,8 +14,8 @@ import { PACKS } from "../../packs/mod.ts";
 import type { ToolSummary } from "../../policy/action.ts";
 import { buildPolicy } from "../../policy/policy.ts";
 import { SETTINGS_FILES } from "../../policy/settings.ts";
-import { voidingFaults } from "../../policy/settings_faults.ts";
-import { idleRules } from "../../policy/unmatched_rules.ts";
+import { ignoredFileWarnings } from "../../policy/settings_faults.ts";
+import { unmatchedRuleWarnings } from "../../policy/unmatched_rules.ts";
 import { policyDigest, readWiringState, WIRING_STATE, type WiringState } from "../wiring_state.ts";
 import { baseLayout, defaultPolicy, type Identity, packGrants, templates } from "./committed_files.ts";
 import { type Plan, planFile, willExist } from "./plan.ts";
@@ -101,7 +101,10 @@ function planWiringState(plan: Plan, { hosts, kevin, searchPath }: WiringTarget,
 async function planWiring(plan: Plan, target: WiringTarget, tools: readonly ToolSummary[]): Promise<void> {
   const { hosts, kevin, searchPath } = target;
   const input = wiringInput(plan, tools, kevin, searchPath);
-  plan.notes.push(...userSettings(plan.root, plan).flatMap(voidingFaults), ...idleRules(input.policy, input.tools));
+  plan.notes.push(
+    ...userSettings(plan.root, plan).flatMap(ignoredFileWarnings),
+    ...unmatchedRuleWarnings(input.policy, input.tools),
+  );
   const desired = hosts.flatMap((host) => WIRINGS[host].desiredItems(input));
   for (const item of desired) await reconcile(plan, item, LAYOUT.applied);
   await removeObsolete(plan, desired, LAYOUT.applied);

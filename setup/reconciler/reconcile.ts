@@ -2,8 +2,8 @@
 import { join } from "path";
 import { stat } from "../../home/disk.ts";
 import { type JsonObject, parseObject } from "../../home/json.ts";
-import { canonical } from "../../home/merge/entries.ts";
-import { editJson } from "../../home/merge/json_text.ts";
+import { canonicalJson } from "../../home/merge/entries.ts";
+import { editJsonText } from "../../home/merge/json_text.ts";
 import { mergeSettings } from "../../home/merge/settings.ts";
 import { appendOnce, mergeTemplate, withBlock } from "../../home/merge/text.ts";
 import { editToml, parseToml } from "../../home/merge/toml_text.ts";
@@ -35,14 +35,14 @@ async function reconcileSettings(plan: Plan, desired: ItemOfKind<"settings">, st
     path,
   );
   const planRecord = (file: string, was: JsonObject, value: JsonObject): void => {
-    if (canonical(was) !== canonical(value)) planFile(plan, file, recordText(value));
+    if (canonicalJson(was) !== canonicalJson(value)) planFile(plan, file, recordText(value));
   };
   planRecord(record + OWN_SUFFIX, history.own, merged.own);
-  if (canonical(merged.value) !== canonical(actual)) {
+  if (canonicalJson(merged.value) !== canonicalJson(actual)) {
     planFile(plan, record + NEXT_SUFFIX, recordText(merged.applied));
     const edited = path.endsWith(".toml")
       ? await editToml(text ?? "", merged.value, path)
-      : editJson(text ?? "", merged.value);
+      : editJsonText(text ?? "", merged.value);
     planFile(plan, path, /^\s*(\{\s*\})?\s*$/.test(edited) ? undefined : edited);
   }
   planRecord(record, history.applied, merged.applied);

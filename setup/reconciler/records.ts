@@ -6,7 +6,7 @@
 import { join } from "path";
 import { DRAFT_SUFFIX, entries } from "../../home/disk.ts";
 import { type JsonObject, parseObject } from "../../home/json.ts";
-import type { History } from "../../home/merge/settings.ts";
+import type { MergeHistory } from "../../home/merge/settings.ts";
 import { type Plan, plannedText } from "./plan.ts";
 
 /** The suffix of the file that lists the entries which the user had written before Kevin wanted them. */
@@ -31,7 +31,7 @@ export function recordedFiles(root: string, store: string, folder = ""): { path:
 }
 
 /** Reads a settings file's record, and the two files beside it. */
-export function readHistory(plan: Plan, record: string): History {
+export function readHistory(plan: Plan, record: string): MergeHistory {
   const read = (path: string): JsonObject => parseObject(plannedText(plan, path) ?? "", path);
   return { applied: read(record), interrupted: read(record + NEXT_SUFFIX), own: read(record + OWN_SUFFIX) };
 }

@@ -8,7 +8,7 @@ import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
 import { withoutPrivate } from "../../home/redaction/private.ts";
 import { readSecrets } from "../../home/secrets.ts";
 import { enabledPacks } from "../../packs/mod.ts";
-import type { GovernedHome } from "../../policy/open_home.ts";
+import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { type ExportableFile, isRealPathSameKind } from "./exportable_files.ts";
 import { KEY_NAME, type Seed } from "./seed.ts";
@@ -55,7 +55,7 @@ async function findSecret(text: string, original: string, source: string, redact
 }
 
 /** A file's text, or why it is left out. */
-function readForExport(home: GovernedHome, file: ExportableFile): { text: string } | { reason: string } {
+function readForExport(home: HomeWithPolicy, file: ExportableFile): { text: string } | { reason: string } {
   if (!isRealPathSameKind(home, file)) return { reason: "it is a link to something that a seed does not hold" };
   try {
     const text = readText(home, file.source) ?? "";
@@ -69,7 +69,7 @@ function readForExport(home: GovernedHome, file: ExportableFile): { text: string
 
 /** Builds a seed from these files, with notes on what was changed or left out. Throws if any file holds a secret. */
 export async function buildSeed(
-  home: GovernedHome,
+  home: HomeWithPolicy,
   files: ExportableFile[],
   hasPacks: boolean,
 ): Promise<{ seed: Seed; notes: string[] }> {

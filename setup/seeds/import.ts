@@ -3,11 +3,11 @@ import { KevinError } from "../../home/error.ts";
 import { sha256 } from "../../home/hash.ts";
 import { readSecrets } from "../../home/secrets.ts";
 import { refreshCatalogue } from "../../knowledge/pages/catalogue.ts";
-import { withKnowledge } from "../../knowledge/transaction.ts";
+import { withKnowledgeLock } from "../../knowledge/transaction.ts";
 import { isEnabled } from "../../packs/enabled.ts";
 import { PACKS } from "../../packs/mod.ts";
 import type { Call } from "../../policy/action.ts";
-import type { GovernedHome } from "../../policy/open_home.ts";
+import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { applyPlan } from "../reconciler/apply.ts";
 import { planImport, type SeedStep } from "./plan_import.ts";
 import { readZip } from "./read_zip.ts";
@@ -31,7 +31,7 @@ interface SeedImportResult {
   next: string[];
 }
 
-function stepsForUser(home: GovernedHome, { packs, keys }: Seed): string[] {
+function stepsForUser(home: HomeWithPolicy, { packs, keys }: Seed): string[] {
   const stored = readSecrets(home);
   const off = PACKS.filter(({ name }) => packs.includes(name) && !isEnabled(home.policy, name));
   return [
@@ -77,6 +77,6 @@ export async function importSeed(request: SeedImportRequest, call: Call): Promis
   if (request.dry_run || (caller === "agent" && request.plan === undefined)) return { outcome: "planned", ...result };
   if (!await terminal.confirm("Import this seed?")) return { outcome: "declined", ...result };
   await applyPlan(plan);
-  await withKnowledge(home, () => refreshCatalogue(home));
+  await withKnowledgeLock(home, () => refreshCatalogue(home));
   return { outcome: "applied", ...result, next: ["Start a new session to load it.", ...result.next] };
 }

@@ -4,8 +4,8 @@ import { readFile, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
-import { visiblePath } from "../../policy/granted_paths.ts";
-import type { GovernedHome } from "../../policy/open_home.ts";
+import { accessibleRealPath } from "../../policy/granted_paths.ts";
+import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { templates } from "../reconciler/committed_files.ts";
 import { type Plan, planFile } from "../reconciler/plan.ts";
 import { defaultIdentity } from "../reconciler/plan_home.ts";
@@ -42,13 +42,13 @@ function isUntouched(root: string, path: string, text: string): boolean {
   return isSameText(text, template.text) || isSameText(text, readFile(join(root, mergeRecordPath(LAYOUT.base, path))));
 }
 
-function decideFile(home: GovernedHome, path: string, text: string): FileDecision {
+function decideFile(home: HomeWithPolicy, path: string, text: string): FileDecision {
   const target = join(home.root, path);
   const isSkill = SKILL_FOLDERS.some((folder) => path.startsWith(`${folder}/`));
   // Skill folders are always denied to the agent's writes, and the user confirms an import, so only read rules apply.
   const rule = home.denial(target, isSkill ? "read" : "write");
   if (rule) return { action: "skip", reason: `the rule ${rule} denies it` };
-  if (visiblePath(target) !== target) return { action: "keep", reason: "yours is behind a link" };
+  if (accessibleRealPath(target) !== target) return { action: "keep", reason: "yours is behind a link" };
   const above = [...path.matchAll(/\//g)].map(({ index }) => stat(join(home.root, path.slice(0, index))));
   const info = stat(target);
   if (info?.isFile === false || above.some((info) => info?.isDirectory === false)) {
@@ -64,7 +64,7 @@ function decideFile(home: GovernedHome, path: string, text: string): FileDecisio
 }
 
 /** Plans a skill for every host's folder. One conflict skips all of it, so that two skills are never mixed. */
-function decideSkill(home: GovernedHome, name: string, files: [string, string][]): [SeedStep, string][] {
+function decideSkill(home: HomeWithPolicy, name: string, files: [string, string][]): [SeedStep, string][] {
   const steps = files.flatMap(([path, text]) =>
     SKILL_FOLDERS.map((folder): [SeedStep, string] => {
       const target = folder + path.slice("skills".length);
@@ -80,7 +80,7 @@ function decideSkill(home: GovernedHome, name: string, files: [string, string][]
 }
 
 /** The changes that importing a seed would make. The settings are never among them. */
-export async function planImport(home: GovernedHome, seed: Seed): Promise<SeedImportPlan> {
+export async function planImport(home: HomeWithPolicy, seed: Seed): Promise<SeedImportPlan> {
   const redact = await loadRedactor(home, "store");
   const notes: string[] = [];
   const files: [string, string][] = [];

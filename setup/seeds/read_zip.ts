@@ -4,15 +4,15 @@ import { KevinError, RefusedPath } from "../../home/error.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { typedPath } from "../../home/places.ts";
 import type { Call } from "../../policy/action.ts";
-import { absolute, denyingRule, grantedFolders, visiblePath } from "../../policy/granted_paths.ts";
+import { accessibleRealPath, denyingRule, grantedFolders, resolveFromHome } from "../../policy/granted_paths.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { SEED_LIMITS } from "./kinds.ts";
 import { SeedError } from "./zip.ts";
 
 /** Resolves a path from the model and checks it against the agent's policy, because the server itself can read more. */
 function permittedPath(policy: Policy, given: string): string {
-  const named = absolute(policy, given);
-  const real = given.includes("\0") ? undefined : visiblePath(named);
+  const named = resolveFromHome(policy, given);
+  const real = given.includes("\0") ? undefined : accessibleRealPath(named);
   if (real === undefined || ![policy.home, ...grantedFolders(policy)].some((folder) => isWithin(real, folder))) {
     const reason =
       "it is outside the home and its extra directories. The user can move it into the home, or run `kevin seed import`";

@@ -4,7 +4,7 @@ import { entries, ifPresent, isWithin } from "../../home/disk.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { stateFolder } from "../../home/places.ts";
 import { WIRINGS } from "../../hosts/wirings.ts";
-import { isAgentInstalled, planAgentUninstall } from "../../packs/search/claude_code/install.ts";
+import { isMachineSearchInstalled, planMachineSearchUninstall } from "../../packs/search/claude_code/install.ts";
 import type { Terminal } from "../../policy/action.ts";
 import { commandLinks, findInstall, isInstall, linkTarget } from "../install.ts";
 import { launchFolder } from "../launch/launch_folder.ts";
@@ -46,7 +46,7 @@ export async function uninstall(
   terminal: Terminal,
 ): Promise<UninstallResult> {
   const plan = root === undefined ? undefined : await planUnwiring(root);
-  const search = isAgentInstalled() ? planAgentUninstall() : undefined;
+  const search = isMachineSearchInstalled() ? planMachineSearchUninstall() : undefined;
   // The launch folder also holds the folders of nested homes, so only this home's own entries are removed.
   const flagFiles = root === undefined ? [] : entries(launchFolder(root))
     .filter(({ name }) => /\.flags(\.|$)|\.compiled$/.test(name)).map(({ name }) => join(launchFolder(root), name));

@@ -1,7 +1,7 @@
 /** `kevin upgrade`: the user's install and machine-wide search, then the home. @module */
 import { KevinError } from "../../home/error.ts";
 import { kevinRoot } from "../../home/places.ts";
-import { isAgentInstalled, planAgentInstall } from "../../packs/search/claude_code/install.ts";
+import { isMachineSearchInstalled, planMachineSearchInstall } from "../../packs/search/claude_code/install.ts";
 import type { ToolSummary } from "../../policy/action.ts";
 import { applyInstall, describeInstall, findInstall, isInstall, planInstall } from "../install.ts";
 import { readWiringState } from "../wiring_state.ts";
@@ -29,7 +29,7 @@ export async function upgrade(
   const isWiredToThis = root !== undefined && readWiringState(root)?.kevin === kevinRoot();
   const kevin = install && !isWiredToThis ? install.folder : kevinRoot();
   const preview = root === undefined ? undefined : await previewUpgrade(root, { tools, kevin });
-  const search = isAgentInstalled() ? planAgentInstall(install?.folder ?? kevin) : undefined;
+  const search = isMachineSearchInstalled() ? planMachineSearchInstall(install?.folder ?? kevin) : undefined;
   const machine = [...install ? describeInstall(install) : [], ...search?.changes ? search.lines : []];
   if (isDryRun) return { isDryRun, machine, home: preview };
   if (install) await applyInstall(install);

@@ -6,7 +6,7 @@ import { parseTypedDay } from "../dates/typed_day.ts";
 import { isId, referredId } from "../format/ids.ts";
 import { findTask } from "../index/find.ts";
 import type { Priority, Task, TaskStatus } from "../task.ts";
-import type { TaskIndex } from "../task_index.ts";
+import type { TaskIndex } from "../index/task_index.ts";
 import { findCycles } from "../views/scan.ts";
 
 /** Fields to set. An empty string or list clears a field. */

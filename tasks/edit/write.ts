@@ -3,24 +3,24 @@ import { basename, dirname } from "path";
 import { UsageError } from "../../home/error.ts";
 import { fileInfo, move, readText, writeText } from "../../home/files.ts";
 import { formatMarkdown, withFields } from "../../home/frontmatter.ts";
-import { labelled, now, readAgent } from "../../home/identity.ts";
+import { labelledValue, now, readAgent } from "../../home/identity.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { withLock } from "../../home/lock.ts";
 import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
 import { clip, oneLine, slug } from "../../home/text.ts";
 import type { Call } from "../../policy/action.ts";
-import type { GovernedHome } from "../../policy/open_home.ts";
-import { EMPTY_BODY, withDescription, withItems, withNote, withTick } from "../body.ts";
-import { dayOf, timeOfDay } from "../days.ts";
+import type { HomeWithPolicy } from "../../policy/open_home.ts";
+import { EMPTY_BODY, withDescription, withItems, withNote, withTick } from "../format/body.ts";
+import { dayOf, timeOfDay } from "../dates/days.ts";
 import { nextId, prefixFor } from "../format/ids.ts";
 import { openTask } from "../index/find.ts";
 import { taskFolder } from "../index/task_files.ts";
-import { keyFor, parseTask } from "../parse.ts";
+import { keyFor, parseTask } from "../format/parse.ts";
 import { projectFolder, setProjectStatus } from "../projects/folders.ts";
 import { redactTask } from "../redact.ts";
 import { isFinished, type Task } from "../task.ts";
-import { loadTasks, type TaskIndex } from "../task_index.ts";
-import { refreshSummary } from "../views.ts";
+import { loadTasks, type TaskIndex } from "../index/task_index.ts";
+import { refreshSummary } from "../views/summary.ts";
 import { cloneSuffix } from "./clone_suffix.ts";
 import { type FieldInput, validateFields } from "./fields.ts";
 
@@ -38,7 +38,7 @@ export interface TaskEdit extends FieldInput {
 
 /** The state that a writer works with while it holds the lock. */
 export interface WriteContext {
-  home: GovernedHome;
+  home: HomeWithPolicy;
   now: Temporal.ZonedDateTime;
   redact: Redact;
   /** The tasks as they were when the lock was taken. */
@@ -48,7 +48,10 @@ export interface WriteContext {
 }
 
 /** Runs `work` under the home's task lock, then brings the summary up to date. */
-export async function withTaskLock<T>(home: GovernedHome, work: (context: WriteContext) => T | Promise<T>): Promise<T> {
+export async function withTaskLock<T>(
+  home: HomeWithPolicy,
+  work: (context: WriteContext) => T | Promise<T>,
+): Promise<T> {
   const redact = await loadRedactor(home, "store");
   return await withLock(home, "tasks", async () => {
     const context: WriteContext = { home, now: now(home), redact, index: await loadTasks(home), written: [] };
@@ -108,19 +111,19 @@ export async function applyEdit(context: WriteContext, name: string, edit: TaskE
 }
 
 /** The name that signs a note in a thread: the agent's for a tool call, and the user's for a command. */
-function noteAuthor(home: GovernedHome, caller: Call["caller"]): string {
-  const name = caller === "agent" ? readAgent(home).name : labelled(readText(home, LAYOUT.user) ?? "", "Name");
+function noteAuthor(home: HomeWithPolicy, caller: Call["caller"]): string {
+  const name = caller === "agent" ? readAgent(home).name : labelledValue(readText(home, LAYOUT.user) ?? "", "Name");
   return clip(name ?? "user", 40);
 }
 
 /** Changes a task, and returns the changed task. */
-export function updateTask(home: GovernedHome, name: string, edit: TaskEdit, caller: Call["caller"]): Promise<Task> {
+export function updateTask(home: HomeWithPolicy, name: string, edit: TaskEdit, caller: Call["caller"]): Promise<Task> {
   const author = edit.note && noteAuthor(home, caller);
   return withTaskLock(home, (context) => applyEdit(context, name, { ...edit, author }));
 }
 
 /** Creates a task, and its project if that is new. */
-export function createTask(home: GovernedHome, input: TaskEdit & { project: string; title: string }): Promise<Task> {
+export function createTask(home: HomeWithPolicy, input: TaskEdit & { project: string; title: string }): Promise<Task> {
   return withTaskLock(home, async (context) => {
     const { now, redact, index } = context;
     const project = projectFolder(home, await redact(input.project));

@@ -2,11 +2,11 @@
 import { KevinError } from "../../home/error.ts";
 import { readText } from "../../home/files.ts";
 import { clip } from "../../home/text.ts";
-import type { GovernedHome } from "../../policy/open_home.ts";
+import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { idInName, referredId } from "../format/ids.ts";
-import { parseTask, type TaskFile } from "../parse.ts";
+import { parseTask, type TaskFile } from "../format/parse.ts";
 import { describeUnreadable, type Task } from "../task.ts";
-import type { TaskIndex } from "../task_index.ts";
+import type { TaskIndex } from "./task_index.ts";
 
 /** Finds the one task with this id or path. An id's case and leading zeros do not matter. */
 export function findTask({ tasks, unreadable, forDisplay }: TaskIndex, name: string): Task {
@@ -29,7 +29,7 @@ export function findTask({ tasks, unreadable, forDisplay }: TaskIndex, name: str
 }
 
 /** Reads a task's file from disk, without redacting it. */
-export function openTask(home: GovernedHome, index: TaskIndex, name: string): TaskFile & { text: string } {
+export function openTask(home: HomeWithPolicy, index: TaskIndex, name: string): TaskFile & { text: string } {
   const { id, path } = findTask(index, name);
   const text = readText(home, path);
   const file = text === undefined ? undefined : { ...parseTask(text, path), text };

@@ -5,12 +5,12 @@ import { now } from "../../home/identity.ts";
 import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
 import { clip, counted } from "../../home/text.ts";
 import type { Call } from "../../policy/action.ts";
-import type { GovernedHome } from "../../policy/open_home.ts";
-import { dayOf } from "../days.ts";
+import type { HomeWithPolicy } from "../../policy/open_home.ts";
+import { dayOf } from "../dates/days.ts";
 import { applyEdit, withTaskLock } from "../edit/write.ts";
 import { projectNames } from "../index/task_files.ts";
 import { isFinished, type Task } from "../task.ts";
-import { loadTasks } from "../task_index.ts";
+import { loadTasks } from "../index/task_index.ts";
 import { partialList, replyBudget } from "../views/partial_list.ts";
 import { isArchived, projectFolder, readmePath, setProjectStatus } from "./folders.ts";
 
@@ -26,7 +26,7 @@ export interface Project {
 }
 
 /** Lists every project in name order, with the archived ones last. */
-export function listProjects(home: GovernedHome, tasks: Task[]): Project[] {
+export function listProjects(home: HomeWithPolicy, tasks: Task[]): Project[] {
   const today = dayOf(now(home));
   const byProject = Map.groupBy(tasks, ({ project }) => project);
   return projectNames(home).map((name) => {
@@ -50,7 +50,7 @@ export async function redactProject(project: Project, redact: Redact): Promise<P
 
 /** One page of the list of projects. */
 export async function queryProjects(
-  home: GovernedHome,
+  home: HomeWithPolicy,
   offset: number,
   caller: Call["caller"],
 ): Promise<{ total: number; projects: Project[]; next_offset?: number }> {
@@ -63,7 +63,7 @@ export async function queryProjects(
 
 /** Archives a project. Its files stay where they are, and a new or reopened task makes it active again. */
 export function archiveProject(
-  home: GovernedHome,
+  home: HomeWithPolicy,
   typed: string,
   cancelsOpen: boolean,
 ): Promise<{ name: string; cancelled: number }> {

@@ -6,7 +6,7 @@ import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import type { Redact } from "../../home/redaction/mod.ts";
 import { clip, oneLine } from "../../home/text.ts";
-import { valuesOf } from "../parse.ts";
+import { valuesOf } from "../format/parse.ts";
 import { redactPath } from "../redact.ts";
 import { ascending } from "../views/urgency.ts";
 import { REPORT_INDEX } from "./paths.ts";

@@ -11,7 +11,7 @@ import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
 import { rulesStamp } from "../../home/rules_stamp.ts";
 import { oneLine, slug } from "../../home/text.ts";
 import { parseTypedDay } from "../dates/typed_day.ts";
-import { dayOf, timeOfDay } from "../days.ts";
+import { dayOf, timeOfDay } from "../dates/days.ts";
 import { cloneSuffix } from "../edit/clone_suffix.ts";
 import { isRedactedPath } from "../redact.ts";
 import { predatesRules, recordRules } from "../views/saved_views.ts";

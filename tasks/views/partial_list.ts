@@ -3,7 +3,7 @@ import { itemsThatFit } from "../../home/byte_budget.ts";
 import { clip } from "../../home/text.ts";
 import type { Call } from "../../policy/action.ts";
 import { isFinished, type Task } from "../task.ts";
-import type { TaskIndex } from "../task_index.ts";
+import type { TaskIndex } from "../index/task_index.ts";
 
 /** The first items of a list, and the length of the whole list. */
 export interface PartialList<Item> {

@@ -4,15 +4,15 @@ import { now } from "../../home/identity.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
 import { clip, slug } from "../../home/text.ts";
 import type { Call } from "../../policy/action.ts";
-import type { GovernedHome } from "../../policy/open_home.ts";
-import { type ChecklistItem, checklistOf } from "../body.ts";
+import type { HomeWithPolicy } from "../../policy/open_home.ts";
+import { type ChecklistItem, checklistOf } from "../format/body.ts";
 import { parseTypedDay } from "../dates/typed_day.ts";
-import { dayOf } from "../days.ts";
+import { dayOf } from "../dates/days.ts";
 import { openTask } from "../index/find.ts";
-import { keyFor, valuesOf } from "../parse.ts";
+import { keyFor, valuesOf } from "../format/parse.ts";
 import { redactTask } from "../redact.ts";
 import { isFinished, type Task, type UnreadableFile } from "../task.ts";
-import { loadTasks, type TaskIndex } from "../task_index.ts";
+import { loadTasks, type TaskIndex } from "../index/task_index.ts";
 import { type PartialList, partialList, replyBudget, type TaskBrief, taskBriefs } from "./partial_list.ts";
 import { collisionsIn, type Scan, scanTasks } from "./scan.ts";
 import { ascending, byId, byUrgency } from "./urgency.ts";
@@ -31,7 +31,7 @@ export interface TaskDetail extends Task {
 }
 
 /** Reads one task from its file, with the page of its body that starts at `offset`. */
-export async function getTask(home: GovernedHome, name: string, offset = 0): Promise<TaskDetail> {
+export async function getTask(home: HomeWithPolicy, name: string, offset = 0): Promise<TaskDetail> {
   const { task, fields, body: raw } = openTask(home, await loadTasks(home), name);
   const redact = await loadRedactor(home, "show");
   const body = (await redact(raw)).trim();
@@ -104,7 +104,7 @@ export function unreadableIn({ unreadable }: TaskIndex): PartialList<UnreadableF
 }
 
 /** Finds the tasks that match a query. */
-export async function queryTasks(home: GovernedHome, query: TaskQuery, caller: Call["caller"]): Promise<QueryReply> {
+export async function queryTasks(home: HomeWithPolicy, query: TaskQuery, caller: Call["caller"]): Promise<QueryReply> {
   const [index, time] = [await loadTasks(home), now(home)];
   const { status = [], sort = "urgency", offset = 0 } = query;
   const isDue = await dueFilter(query.due, time);
@@ -144,7 +144,7 @@ export interface ScanReply extends Record<"overdue" | "due_soon" | "stale" | "un
 }
 
 /** Scans the home's tasks for what needs attention today. */
-export async function scanHome(home: GovernedHome): Promise<ScanReply> {
+export async function scanHome(home: HomeWithPolicy): Promise<ScanReply> {
   const index = await loadTasks(home);
   const scan = scanTasks(index.tasks, dayOf(now(home)));
   return {

@@ -1,5 +1,5 @@
 /** Finds the tasks that need attention. @module */
-import { addDays } from "../days.ts";
+import { addDays } from "../dates/days.ts";
 import { isId } from "../format/ids.ts";
 import { isFinished, type Task } from "../task.ts";
 import { ascending, byId, byUrgency, SOON_DAYS } from "./urgency.ts";

@@ -5,15 +5,15 @@ import { LAYOUT } from "../../home/layout.ts";
 import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
 import { readSyncState } from "../../home/sync_state.ts";
 import { clip } from "../../home/text.ts";
-import type { GovernedHome } from "../../policy/open_home.ts";
-import { sectionOf } from "../body.ts";
-import { addDays, dayOf, daysBetween, timeOfDay, weekdayOf } from "../days.ts";
+import type { HomeWithPolicy } from "../../policy/open_home.ts";
+import { sectionOf } from "../format/body.ts";
+import { addDays, dayOf, daysBetween, timeOfDay, weekdayOf } from "../dates/days.ts";
 import { readmePath } from "../projects/folders.ts";
 import { listProjects } from "../projects/projects.ts";
 import { reportPathsOn } from "../reports/paths.ts";
 import { readReport, type Report } from "../reports/read.ts";
 import type { Task, UnreadableFile } from "../task.ts";
-import { loadTasks } from "../task_index.ts";
+import { loadTasks } from "../index/task_index.ts";
 import { type SessionDigest, sessionDigests } from "./activity.ts";
 import { type PartialList, partialList, type TaskBrief, taskBriefs } from "./partial_list.ts";
 import { unreadableIn } from "./query.ts";
@@ -58,7 +58,7 @@ export interface DayOverview extends Record<DayList, PartialList<TaskBrief>> {
   unreadable?: PartialList<UnreadableFile>;
 }
 
-async function readGoals(home: GovernedHome, tasks: Task[], redact: Redact): Promise<DayOverview["goals"]> {
+async function readGoals(home: HomeWithPolicy, tasks: Task[], redact: Redact): Promise<DayOverview["goals"]> {
   const projects = listProjects(home, tasks).filter(({ archived }) => !archived).map(({ name }) => readmePath(name));
   const pages = [LAYOUT.user, LAYOUT.memory, `${LAYOUT.knowledge}/user/goals.md`, ...projects].flatMap((path) => {
     try {
@@ -77,7 +77,7 @@ async function readGoals(home: GovernedHome, tasks: Task[], redact: Redact): Pro
 }
 
 /** Reads the overview of the day that `now` falls on. */
-export async function readDay(home: GovernedHome, view: DayView, now: Temporal.ZonedDateTime): Promise<DayOverview> {
+export async function readDay(home: HomeWithPolicy, view: DayView, now: Temporal.ZonedDateTime): Promise<DayOverview> {
   const [index, redact] = [await loadTasks(home), await loadRedactor(home, "show")];
   const isLate = (view === "evening" || view === "week") && now.hour < LATE_NIGHT_END;
   const date = addDays(dayOf(now), isLate ? -1 : 0);

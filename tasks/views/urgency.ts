@@ -1,5 +1,5 @@
 /** Groups and sorts tasks by urgency. @module */
-import { addDays } from "../days.ts";
+import { addDays } from "../dates/days.ts";
 import { isFinished, type Task } from "../task.ts";
 
 /** A task is due soon for this many days before its date. */

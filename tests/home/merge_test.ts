@@ -1,8 +1,8 @@
 import assert from "assert";
 import * as fc from "fast-check";
 import { parseObject } from "../../home/json.ts";
-import { canonical } from "../../home/merge/entries.ts";
-import { editJson } from "../../home/merge/json_text.ts";
+import { canonicalJson } from "../../home/merge/entries.ts";
+import { editJsonText } from "../../home/merge/json_text.ts";
 import { mergeSettings } from "../../home/merge/settings.ts";
 import { mergeTemplate, withBlock } from "../../home/merge/text.ts";
 
@@ -58,9 +58,9 @@ Deno.test("adding to JSON and taking it out again leaves every byte, in any layo
   for (const text of layouts) {
     const before = parseObject(text, "f");
     const wanted = { ...before, a: [...before.a ?? [], "k1", "k2"], hooks: { Stop: [{ hooks: [hook("k")] }] } };
-    const added = editJson(text, wanted);
+    const added = editJsonText(text, wanted);
     assert.deepEqual(parseObject(added, "f"), wanted);
-    assert.equal(editJson(added, before), text);
+    assert.equal(editJsonText(added, before), text);
   }
 });
 
@@ -77,7 +77,7 @@ Deno.test("any JSON can be edited into any other", () => {
   fc.assert(
     fc.property(object, object, fc.constantFrom(0, 2), fc.boolean(), (from, to, indent, comments) => {
       const text = JSON.stringify(from, null, indent).replaceAll("\n", comments ? " // note\n" : "\n");
-      assert.equal(canonical(parseObject(editJson(text, to), "f")), canonical(to));
+      assert.equal(canonicalJson(parseObject(editJsonText(text, to), "f")), canonicalJson(to));
     }),
     { seed: 1, numRuns: 500 },
   );

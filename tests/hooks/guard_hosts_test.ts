@@ -1,6 +1,6 @@
 import assert from "assert";
 import { existsSync } from "node:fs";
-import { scene } from "../policy/guard/scene.ts";
+import { guardedHome } from "../policy/guard/guarded_home.ts";
 import { type ScratchHome, scratchHome } from "../support/home.ts";
 import { codex, HOSTS } from "../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../support/needs.ts";
@@ -59,7 +59,7 @@ for (const host of HOSTS) {
 }
 
 testNeeding(SANDBOX, "codex prompts for every spelling that the guard leaves to it", async () => {
-  await using home = await scene();
+  await using home = await guardedHome();
   const spellings = [
     "git push",
     "/usr/bin/git push",

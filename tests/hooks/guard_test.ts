@@ -1,10 +1,10 @@
 import assert from "assert";
 import { readRefusals } from "../../policy/guard/refusal_log.ts";
-import { scene } from "../policy/guard/scene.ts";
+import { guardedHome } from "../policy/guard/guarded_home.ts";
 import { filesHolding } from "../support/home.ts";
 
 Deno.test("the guard hook", async (t) => {
-  await using home = await scene({
+  await using home = await guardedHome({
     deny: ["Read(/private/**)", "mcp__my-mail__send", "Edit(/knowledge/**/*.lock)"],
     ask: ["mcp__bank", "Edit(/reports/**)"],
   });

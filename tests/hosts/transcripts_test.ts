@@ -4,10 +4,10 @@ import type { JsonObject } from "../../home/json.ts";
 import { HOST_NAMES } from "../../hosts/mod.ts";
 import { TRANSCRIPTS } from "../../hosts/transcripts.ts";
 import { isEcho, listSessions } from "../../sessions/mod.ts";
-import { bareHome, claudeRow, codexMeta, codexRows, FIXTURES } from "../sessions/samples.ts";
+import { claudeRow, codexMeta, codexRows, FIXTURES, minimalHome } from "../sessions/samples.ts";
 
 async function capturedLines(source: string | object[]) {
-  using home = bareHome();
+  using home = minimalHome();
   await home.capture(typeof source === "string" ? `${FIXTURES}/${source}.jsonl` : home.put("t", source));
   if (listSessions(home).length === 0) return [];
   return home.session().turns.flatMap((

@@ -3,11 +3,11 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "path";
 import { filesHolding, homeAt, type ScratchHome } from "../support/home.ts";
 import type { Host } from "../support/hosts.ts";
-import type { Machine, Ran, RunOptions } from "../support/machine.ts";
+import type { Machine, ProgramResult, RunOptions } from "../support/machine.ts";
 import { NPX_CACHE, REPOSITORY } from "../support/packages.ts";
 
 /** Runs a program that must succeed. */
-export async function must(machine: Machine, argv: string[], options?: RunOptions): Promise<Ran> {
+export async function must(machine: Machine, argv: string[], options?: RunOptions): Promise<ProgramResult> {
   const ran = await machine.run(argv, options);
   assert.equal(ran.code, 0, `${argv.join(" ")}\n${ran.stdout}\n${ran.stderr}`);
   return ran;
@@ -28,7 +28,7 @@ export async function publish(machine: Machine): Promise<string> {
 }
 
 /** Runs a shell line in which `npx` finds Deno without the network. */
-export function withNpx(machine: Machine, line: string, cwd?: string): Promise<Ran> {
+export function withNpx(machine: Machine, line: string, cwd?: string): Promise<ProgramResult> {
   return must(machine, ["sh", "-c", line], { cwd, env: { npm_config_cache: NPX_CACHE, npm_config_offline: "true" } });
 }
 

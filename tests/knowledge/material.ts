@@ -1,6 +1,6 @@
 /** Builds raw material and compile answers for the knowledge tests. @module */
 import { fingerprint } from "../../home/fingerprint.ts";
-import { memoryAtStart } from "../../knowledge/at_start.ts";
+import { knowledgeAtStart } from "../../knowledge/at_start.ts";
 import { formatBlock, formatHeader } from "../../sessions/format.ts";
 import { sessionPath } from "../../sessions/names.ts";
 import { type ScratchHome, snapshot } from "../support/home.ts";
@@ -31,7 +31,7 @@ export async function compile(home: ScratchHome, answer: object = { skip: "nothi
 
 /** The knowledge briefing of a session that starts now. */
 export function atStart(home: ScratchHome) {
-  return memoryAtStart({ home: home.open(), host: "claude", now: Temporal.Now.zonedDateTimeISO("UTC") });
+  return knowledgeAtStart({ home: home.open(), host: "claude", now: Temporal.Now.zonedDateTimeISO("UTC") });
 }
 
 /** The files that git would commit. */

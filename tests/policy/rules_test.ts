@@ -4,8 +4,8 @@ import picomatch from "picomatch/posix.js";
 import { globToRegExp } from "../../policy/path_rule.ts";
 import { buildPolicy, pathDenial, toolDecision, toolRule } from "../../policy/policy.ts";
 import { matchesCommand, parseRule } from "../../policy/rule.ts";
-import { voidingFaults } from "../../policy/settings_faults.ts";
-import { idleRules } from "../../policy/unmatched_rules.ts";
+import { ignoredFileWarnings } from "../../policy/settings_faults.ts";
+import { unmatchedRuleWarnings } from "../../policy/unmatched_rules.ts";
 
 const anchors = { home: "/home/ada/k[1]", userHome: "/home/ada" };
 const policyOf = (...values) => buildPolicy(values.map((value, index) => ({ source: `file${index}`, value })), anchors);
@@ -90,12 +90,12 @@ Deno.test("a rule that matches nothing gets a warning, and a valid one does not"
     "mcp__github",
     "WebFetch(domain:a.org)",
   ];
-  const warnings = idleRules(policyOf({ permissions: { deny: [...unmatched, ...valid] } }), ["ping"]);
+  const warnings = unmatchedRuleWarnings(policyOf({ permissions: { deny: [...unmatched, ...valid] } }), ["ping"]);
   assert.deepEqual(warnings.map((warning) => warning.split(" in file0")[0]), unmatched);
 });
 
 Deno.test("a fault that makes Claude Code ignore a settings file gets a warning", () => {
-  const faults = (value, text) => voidingFaults({ source: "f", value, text }).join();
+  const faults = (value, text) => ignoredFileWarnings({ source: "f", value, text }).join();
   assert.match(faults({ sandbox: { enabled: "yes" } }), /sandbox.enabled must be true or false/);
   assert.match(faults({ cleanupPeriodDays: 0 }), /cleanupPeriodDays/);
   assert.match(faults({}, '{\n"a": "//", // note\n}'), /line 2 has a comment/);
@@ -129,7 +129,7 @@ Deno.test("no text in a rule crashes or hangs the rule model", () => {
           sandbox: junk,
         });
         pathDenial(policy, `${anchors.home}/${"a".repeat(40)}/b`, "write");
-        idleRules(policy, []);
+        unmatchedRuleWarnings(policy, []);
         assert(pathDenial(policy, `${anchors.home}/key`, "read"));
       },
     ),

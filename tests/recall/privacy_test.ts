@@ -2,7 +2,7 @@ import assert from "assert";
 import { join } from "path";
 import { rememberForgotten } from "../../home/redaction/forgotten.ts";
 import { writeSecret } from "../../home/secrets.ts";
-import { eraseIndex, sparingIndex } from "../../recall/mod.ts";
+import { changeSecretsKeepingIndex, eraseIndex } from "../../recall/mod.ts";
 import { filesHolding, KEVIN, type ScratchHome, scratchHome, snapshot } from "../support/home.ts";
 import { testNeeding } from "../support/needs.ts";
 import { aMinuteLater, idsFor, INDEX, sealIndex, writeSession } from "./sample.ts";
@@ -26,7 +26,8 @@ Deno.test("secrets and private text in hand-written files are in no hit and not 
   await idsFor(home, "router");
   assert(isInCache(home, stored));
 
-  const storeRandom = () => sparingIndex(home.open(), () => writeSecret(home.open(), "NEW_TOKEN", crypto.randomUUID()));
+  const storeRandom = () =>
+    changeSecretsKeepingIndex(home.open(), () => writeSecret(home.open(), "NEW_TOKEN", crypto.randomUUID()));
   home.write(".state/cache/recall/witness", "A rebuild deletes this.");
   await storeRandom();
   await idsFor(home, "router");

@@ -1,6 +1,6 @@
 import assert from "assert";
 import { jsonBytes } from "../../home/byte_budget.ts";
-import { search } from "../../recall/mod.ts";
+import { searchMemory } from "../../recall/mod.ts";
 import { sessionPath } from "../../sessions/names.ts";
 import { type ScratchHome, scratchHome } from "../support/home.ts";
 import { FILLER, idsFor, writeSession } from "./sample.ts";
@@ -79,7 +79,7 @@ Deno.test("a long text finds the pages most like it", async () => {
   await using home = await homeWithEveryKind();
   home.write("knowledge/concepts/tax.md", "The tax return is due in the spring.\n");
   const query = `${FILLER.repeat(500)} The grey heron was wading.`;
-  const { hits } = await search(home.open(), { query, kinds: ["page"], limit: 1 });
+  const { hits } = await searchMemory(home.open(), { query, kinds: ["page"], limit: 1 });
   assert.deepEqual(hits.map(({ id }) => id), ["birds"]);
 });
 

@@ -1,7 +1,7 @@
 import assert from "assert";
 import { join } from "path";
 import { stat } from "../../home/disk.ts";
-import { search } from "../../recall/mod.ts";
+import { searchMemory } from "../../recall/mod.ts";
 import { withIndexLock } from "../../recall/store.ts";
 import { eventually } from "../support/eventually.ts";
 import { type ScratchHome, scratchHome, type Tools } from "../support/home.ts";
@@ -157,7 +157,7 @@ Deno.test("a search that times out says how many files it has not indexed", asyn
   let clock = 0;
   performance.now = () => clock += 2000;
   try {
-    const { warnings } = await search(home.open(), { query: "marmot", limit: 8, timeoutMs: 1 });
+    const { warnings } = await searchMemory(home.open(), { query: "marmot", limit: 8, timeoutMs: 1 });
     assert.match(warnings![0]!, /being built and lacks 3 files/);
   } finally {
     performance.now = now;

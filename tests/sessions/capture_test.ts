@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { rememberForgotten } from "../../home/redaction/mod.ts";
 import { findSession, forgetSession, listSessions, rewriteSession } from "../../sessions/mod.ts";
 import { filesHolding } from "../support/home.ts";
-import { bareHome, claudeRow, claudeRows, codexMeta, codexRows, FIXTURES, lines, put, stored } from "./samples.ts";
+import { claudeRow, claudeRows, codexMeta, codexRows, FIXTURES, lines, minimalHome, put, stored } from "./samples.ts";
 
 const bash = (id: string, command: string) => ({ type: "tool_use", id, name: "Bash", input: { command } });
 const TRANSCRIPT_OF = {
@@ -19,8 +19,8 @@ Deno.test("however the transcript arrives and the session's file is truncated, e
   const steps = fc.array(fc.tuple(fc.nat(), fc.nat(200)), { maxLength: 4 });
   await fc.assert(
     fc.asyncProperty(fc.constantFrom("claude" as const, "codex" as const), texts, steps, async (host, texts, steps) => {
-      using home = bareHome();
-      using clean = bareHome();
+      using home = minimalHome();
+      using clean = minimalHome();
       const bytes = new TextEncoder().encode(lines(TRANSCRIPT_OF[host](texts)));
       const first = bytes.indexOf(10);
       for (
@@ -46,7 +46,7 @@ Deno.test("however the transcript arrives and the session's file is truncated, e
 });
 
 Deno.test("a write interrupted at any byte of a row with text and a tool call loses neither", async () => {
-  using home = bareHome();
+  using home = minimalHome();
   const reply = claudeRow("assistant", [{ type: "text", text: "成语" }, bash("1", "ls")]);
   const transcript = home.put("s", [claudeRow("user", "Go"), reply]);
   const file = `${home.root}/${(await home.capture(transcript)).path}`;
@@ -60,7 +60,7 @@ Deno.test("a write interrupted at any byte of a row with text and a tool call lo
 });
 
 Deno.test("a note that the user adds to a session's file, and CRLF line ends, survive the next capture", async () => {
-  using home = bareHome();
+  using home = minimalHome();
   const file = `${home.root}/${(await home.capture(home.put("s", claudeRows(["a", "b"])))).path}`;
   put(file, `${Deno.readTextFileSync(file)}\n## My note\n\n> Keep this`.replaceAll("\n", "\r\n"));
   await home.capture(home.put("s", claudeRows(["c", "d"]), true));
@@ -70,7 +70,7 @@ Deno.test("a note that the user adds to a session's file, and CRLF line ends, su
 
 Deno.test("a fork stores only its own turns, whichever is captured first, and none when it has none", async () => {
   const [parent, later, own] = [claudeRows(["a", "b"]), claudeRows(["c", "d"]), claudeRows(["e", "f"])];
-  using home = bareHome();
+  using home = minimalHome();
   await home.capture(home.put("parent", parent));
   await home.capture(home.put("idle", parent));
   assert.deepEqual(stored(home), { parent: ["a", "b"] });
@@ -80,7 +80,7 @@ Deno.test("a fork stores only its own turns, whichever is captured first, and no
 });
 
 Deno.test("a transcript that is rewritten, or continued in a second file, loses and duplicates nothing", async () => {
-  using home = bareHome();
+  using home = minimalHome();
   const rows = claudeRows(["a", "b", "c", "d"]);
   await home.capture(home.put("s", rows));
   await home.capture(home.put("s", [...rows.slice(2), ...claudeRows(["e"])]));
@@ -92,7 +92,7 @@ Deno.test("a transcript that is rewritten, or continued in a second file, loses 
 });
 
 Deno.test("ids that share a start, differ in case or hold a path are separate sessions in the sessions' folder", async () => {
-  using home = bareHome();
+  using home = minimalHome();
   const ids = ["0123456789-a", "0123456789-b", "Ab", "aB", "../../x", "é".repeat(300)];
   for (const id of ids) await home.capture(home.put("t", [codexMeta(id), ...codexRows([id])]));
   await home.capture(home.put("t", claudeRows(["other host"], { sessionId: "Ab" })));
@@ -104,7 +104,7 @@ Deno.test("ids that share a start, differ in case or hold a path are separate se
 });
 
 Deno.test("a session with no turn has no file, and one with replies only is reported and kept for later", async () => {
-  using home = bareHome();
+  using home = minimalHome();
   const cleared = Deno.readTextFileSync(`${FIXTURES}/claude/compaction.jsonl`).split(/\n.*"Good morning\."/)[0]!;
   assert.deepEqual(await home.capture(home.put("clear", cleared)), {
     path: undefined,
@@ -121,7 +121,7 @@ Deno.test("a session with no turn has no file, and one with replies only is repo
 });
 
 Deno.test("a damaged line is reported and the turns around it are kept, but a half-written last line waits", async () => {
-  using home = bareHome();
+  using home = minimalHome();
   const [a, b, c] = claudeRows(["a", "b", "c"]).map((row) => JSON.stringify(row));
   const { problems } = await home.capture(home.put("s", `\uFEFF${a}\r\n{"type":\n\n[]\n${b}\n${c!.slice(0, 20)}`));
   assert.match(problems.join(), /2 damaged lines/);
@@ -130,7 +130,7 @@ Deno.test("a damaged line is reported and the turns around it are kept, but a ha
 });
 
 Deno.test("a line past the size limit is reported, and the turn after it is kept", async () => {
-  using home = bareHome();
+  using home = minimalHome();
   Deno.truncateSync(home.put("s", claudeRows(["a"])), 129 * 1024 * 1024);
   const { problems } = await home.capture(home.put("s", `\n${lines(claudeRows(["b"]))}`, true));
   assert.match(problems.join(), /1 damaged line/);
@@ -138,14 +138,14 @@ Deno.test("a line past the size limit is reported, and the turn after it is kept
 });
 
 Deno.test("an old session is filed under the day that it was in the user's zone", async () => {
-  using home = bareHome("Asia/Singapore");
+  using home = minimalHome("Asia/Singapore");
   const { path } = await home.capture(home.put("s", claudeRows(["a"], { timestamp: "2023-05-07T19:53:00Z" })));
   assert.equal(path, "knowledge/raw/sessions/2023-05-08/0353-claude-s.md");
   assert.equal(home.session().started, "2023-05-08T03:53:00+08:00");
 });
 
 Deno.test("a reply stored ahead of the transcript is there once, and in order, when the transcript catches up", async () => {
-  using home = bareHome();
+  using home = minimalHome();
   const grow = (rows: object[], reply?: string) => home.capture(home.put("s", rows, true), { reply, isLastTry: true });
   await grow(claudeRows(["a"]), "Done");
   await grow([], "Done");
@@ -162,7 +162,7 @@ Deno.test("a reply stored ahead of the transcript is there once, and in order, w
 });
 
 Deno.test("secrets, private text and tool output reach no file, also where a command is cut", async () => {
-  using home = bareHome();
+  using home = minimalHome();
   put(`${home.root}/.state/secrets/.env`, "MY_TOKEN=LEAK-stored-value\n");
   const rows = [
     claudeRow("user", "Use LEAK-stored-value <private>LEAK</private>", { cwd: "/LEAK-stored-value" }),
@@ -176,7 +176,7 @@ Deno.test("secrets, private text and tool output reach no file, also where a com
 });
 
 Deno.test("no import, resume or fork restores a forgotten session's turns, and later turns are kept", async () => {
-  using home = bareHome();
+  using home = minimalHome();
   const rows = [...claudeRows(["gone", "gone too"]), claudeRow("assistant", [bash("1", "gone")])];
   await home.capture(home.put("s", rows));
   const transcript = home.put("s", claudeRows(["gone, though never captured"]), true);
@@ -191,7 +191,7 @@ Deno.test("no import, resume or fork restores a forgotten session's turns, and l
 });
 
 Deno.test("a rewritten session keeps its ids and cursor, and a forgotten string stays out of a new import", async () => {
-  using home = bareHome();
+  using home = minimalHome();
   const rows = [...claudeRows(["User\nkevin at\nBlue Bird", "b"]), claudeRow("assistant", [bash("1", "echo kevin")])];
   const { path } = await home.capture(home.put("s", rows));
   const ids = home.session().turns.map(({ id }) => id);

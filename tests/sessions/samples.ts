@@ -51,7 +51,7 @@ export function stored(home: Home) {
 }
 
 /** A folder with a secret store and a time zone, which is quicker to make than a real home. */
-export function bareHome(zone = "UTC") {
+export function minimalHome(zone = "UTC") {
   const root = Deno.realPathSync(Deno.makeTempDirSync());
   put(`${root}/.state/secrets/README`, "");
   put(`${root}/USER.md`, `- Time zone: ${zone}\n`);

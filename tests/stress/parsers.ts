@@ -1,19 +1,19 @@
 /** The parsers of text that people and hosts write, each with the pieces that its syntax is made of. @module */
 import { KevinError } from "../../home/error.ts";
 import { parseMarkdown, withFields } from "../../home/frontmatter.ts";
-import { labelled } from "../../home/identity.ts";
+import { labelledValue } from "../../home/identity.ts";
 import { linksIn } from "../../knowledge/pages/links.ts";
-import { mendMerged } from "../../knowledge/pages/merge_repair.ts";
+import { repairMergedPage } from "../../knowledge/pages/merge_repair.ts";
 import { linesNotIn, parsePage } from "../../knowledge/pages/page.ts";
 import { passagesOf } from "../../recall/passages.ts";
 import { parseQuery } from "../../recall/query.ts";
-import { wordsOf as termsOf } from "../../recall/terms.ts";
+import { splitWords as termsOf } from "../../recall/terms.ts";
 import { redactShapes } from "../../home/redaction/mod.ts";
 import { parseDotenv } from "../../home/secrets.ts";
 import { quote, unquote } from "../../sessions/format.ts";
 import { parseSession } from "../../sessions/parse.ts";
-import { checklistOf, withDescription, withItems, withNote, wordsOf } from "../../tasks/body.ts";
-import { parseTask } from "../../tasks/parse.ts";
+import { checklistOf, taskBodyText, withDescription, withItems, withNote } from "../../tasks/format/body.ts";
+import { parseTask } from "../../tasks/format/parse.ts";
 import { fenced, oneLine, slug, withoutImports } from "../../home/text.ts";
 import { promptEvents } from "../../hosts/claude/transcript_prompt.ts";
 import { TRANSCRIPTS } from "../../hosts/transcripts.ts";
@@ -48,7 +48,7 @@ const BARE: Parser["frames"][0] = ["", ""];
 
 function editTask(text: string): void {
   checklistOf(parseTask(text, TASK).body);
-  wordsOf(withNote(withItems(withFields(text, { status: "done" }, TASK), ["Item"]), "Now", "Note"));
+  taskBodyText(withNote(withItems(withFields(text, { status: "done" }, TASK), ["Item"]), "Now", "Note"));
 }
 
 const SYNTAXES: Record<string, Parser> = {
@@ -70,7 +70,7 @@ const SYNTAXES: Record<string, Parser> = {
   "pages": {
     frames: [BARE, ["---\ntitle: a\nsources:\n  - knowledge/raw/a.md\n---\n", "b"]],
     pieces: [...MARKDOWN, "\n---\n", "## Replaced\n", "sources:\n", "  - knowledge/raw/b.md\n", "title: a\n"],
-    parse: (text) => [linksIn(text), linesNotIn(text, ""), mendMerged(text), parsePage(text, "a.md")],
+    parse: (text) => [linksIn(text), linesNotIn(text, ""), repairMergedPage(text), parsePage(text, "a.md")],
   },
   "dotenv": {
     frames: [BARE, ["KEY=a", "b\n"], ['KEY="', ""], ["KEY=", ""]],
@@ -80,7 +80,7 @@ const SYNTAXES: Record<string, Parser> = {
   "identity lines": {
     frames: [BARE, ["- Name: a", "b"]],
     pieces: [..."*_:`'\"", "Name"],
-    parse: (text) => labelled(text, "Name"),
+    parse: (text) => labelledValue(text, "Name"),
   },
   "session files": {
     frames: [BARE, ["---\n", ""], [SESSION, "\n<!-- kevin id=1 -->\n"]],

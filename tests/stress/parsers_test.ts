@@ -3,8 +3,8 @@ import * as fc from "fast-check";
 import { parseMarkdown } from "../../home/frontmatter.ts";
 import { redactShapes } from "../../home/redaction/mod.ts";
 import { parseDotenv, readSecrets, writeSecret } from "../../home/secrets.ts";
-import { checklistOf, EMPTY_BODY, sectionOf, withDescription, withItems, withNote } from "../../tasks/body.ts";
-import { bareHome, put } from "../sessions/samples.ts";
+import { checklistOf, EMPTY_BODY, sectionOf, withDescription, withItems, withNote } from "../../tasks/format/body.ts";
+import { minimalHome, put } from "../sessions/samples.ts";
 import { PARSERS } from "./parsers.ts";
 
 function textFor(name: string) {
@@ -38,7 +38,7 @@ Deno.test("no description or note can reach a task's fields, its checklist or an
 });
 
 Deno.test("any value comes back from the secret store as it went in, and its neighbours stay", async () => {
-  using home = bareHome();
+  using home = minimalHome();
   const value = fc.oneof(textFor("dotenv"), fc.string({ unit: "binary" }));
   await fc.assert(
     fc.asyncProperty(value, value, async (first, second) => {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "path";
-import type { Machine, Ran, RunOptions } from "./machine.ts";
+import type { Machine, ProgramResult, RunOptions } from "./machine.ts";
 import { type Dialect, type Model, type Observed, serveModel } from "./model.ts";
 import { requireNamespace } from "./namespace.ts";
 import { type HostName, hostProgram } from "./packages.ts";
@@ -45,7 +45,7 @@ export interface SessionOptions extends LaunchOptions {
 }
 
 /** A finished session. `stdout` is the final answer when headless, and the host's protocol under `approve`. */
-export interface Session extends Ran, Observed {
+export interface Session extends ProgramResult, Observed {
   /** Empty when no request reached the model. */
   sessionId: string;
   /** The prompts that were raised. Needs `approve`. */
@@ -58,7 +58,7 @@ export interface Host {
   /** Runs a session to its end. On one machine, run Codex sessions one after another: they share a config file. */
   run(machine: Machine, options: SessionOptions): Promise<Session>;
   /** Runs a subcommand that needs no model. */
-  cli(machine: Machine, args: string[], options?: RunOptions): Promise<Ran>;
+  cli(machine: Machine, args: string[], options?: RunOptions): Promise<ProgramResult>;
   /** Records what a user's "trust this folder" (and on Codex "trust all hooks") would. */
   trust(machine: Machine, folder: string, env?: Record<string, string>): Promise<void>;
   /** What a user types to run one of Kevin's skills. */

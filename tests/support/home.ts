@@ -19,8 +19,8 @@ import { dirname, join, resolve } from "path";
 import { FOLDER_VARIABLES, HOST_NAMES } from "../../hosts/mod.ts";
 import { callTool } from "../../mcp/tools.ts";
 import { ACTIONS } from "../../actions.ts";
-import { type GovernedHome, openHome } from "../../policy/open_home.ts";
-import { type Machine, type MachineOptions, type Ran, type RunOptions, scratchMachine } from "./machine.ts";
+import { type HomeWithPolicy, openHome } from "../../policy/open_home.ts";
+import { type Machine, type MachineOptions, type ProgramResult, type RunOptions, scratchMachine } from "./machine.ts";
 import { REPOSITORY } from "./packages.ts";
 
 /** The launcher of the checkout. */
@@ -59,8 +59,8 @@ export interface ScratchHome extends Tools, AsyncDisposable {
   machine: Machine;
   root: string;
   /** The home as Kevin's own functions take it, with the policy as it is now. */
-  open(): GovernedHome;
-  kevin(args: string[], options?: RunOptions): Promise<Ran>;
+  open(): HomeWithPolicy;
+  kevin(args: string[], options?: RunOptions): Promise<ProgramResult>;
   json(args: string[], options?: RunOptions): Promise<Any>;
   server(env?: Record<string, string>): Promise<Server>;
   read(path: string): string;

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "path";
-import type { Ran } from "../../home/run_program.ts";
+import type { ProgramResult } from "../../home/run_program.ts";
 import { requireNamespace } from "./namespace.ts";
 import { type HostName, hostProgram } from "./packages.ts";
 import { ignoreBrokenPipe } from "./process.ts";
 import { SYSTEM_FOLDERS, which } from "./which.ts";
 
-export type { Ran };
+export type { ProgramResult };
 
 /** `cwd` defaults to the user's home, and `env` is added to the machine's. */
 export interface RunOptions {
@@ -22,7 +22,7 @@ export interface Machine extends AsyncDisposable {
   userHome: string;
   /** The whole environment of what the machine runs. */
   env: Record<string, string>;
-  run(argv: string[], options?: RunOptions): Promise<Ran>;
+  run(argv: string[], options?: RunOptions): Promise<ProgramResult>;
 }
 
 /** What a scratch machine starts with. */
@@ -100,7 +100,7 @@ async function shareDenoCache(userHome: string): Promise<void> {
   await Deno.symlink(denoCache!, join(caches, "deno"));
 }
 
-async function run([program, ...args]: string[], { cwd, env, stdin }: RunOptions): Promise<Ran> {
+async function run([program, ...args]: string[], { cwd, env, stdin }: RunOptions): Promise<ProgramResult> {
   const child = new Deno.Command(program!, {
     args,
     cwd,

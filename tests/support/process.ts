@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
-import type { Ran } from "./machine.ts";
+import type { ProgramResult } from "./machine.ts";
 
 /** A program in a process group of its own, which disposal kills if it still runs. */
 export interface Process extends AsyncDisposable {
@@ -12,7 +12,7 @@ export interface Process extends AsyncDisposable {
   end(text?: string): Promise<void>;
   kill(): void;
   /** Rejects when the program had to be killed for taking too long. */
-  exited: Promise<Ran>;
+  exited: Promise<ProgramResult>;
 }
 
 const DEADLINE_MS = 180_000;
@@ -45,7 +45,7 @@ export function start([program, ...args]: string[], cwd: string, env: Record<str
     }
   }
 
-  async function finish(): Promise<Ran> {
+  async function finish(): Promise<ProgramResult> {
     const deadline = setTimeout(() => (late = true, kill()), DEADLINE_MS);
     const texts = Promise.all([new Response(stdout).text(), new Response(child.stderr).text()]);
     const { code } = await child.status;

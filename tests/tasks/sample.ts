@@ -2,7 +2,7 @@
 import { fingerprint } from "../../home/fingerprint.ts";
 import { formatBlock, formatHeader } from "../../sessions/format.ts";
 import { sessionPath } from "../../sessions/names.ts";
-import { addDays } from "../../tasks/days.ts";
+import { addDays } from "../../tasks/dates/days.ts";
 import type { ScratchHome } from "../support/home.ts";
 
 /** The day that is `days` from today, in UTC. */

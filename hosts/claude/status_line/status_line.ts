@@ -1,4 +1,4 @@
-import { DEFAULT_AGENT, labelled } from "../../../home/identity.ts";
+import { DEFAULT_AGENT, labelledValue } from "../../../home/identity.ts";
 import type { JsonObject } from "../../../home/json_value.ts";
 import { LAYOUT } from "../../../home/layout.ts";
 import { userHome } from "../../../home/places.ts";
@@ -20,7 +20,7 @@ function emoji(root: string): string {
   } catch {
     // The session's banner reports a file that cannot be read.
   }
-  return labelled(identity, "Emoji") ?? DEFAULT_AGENT.emoji;
+  return labelledValue(identity, "Emoji") ?? DEFAULT_AGENT.emoji;
 }
 
 /** The two lines of the status line for a host's payload, fitted to `COLUMNS` and plain under `NO_COLOR`. */

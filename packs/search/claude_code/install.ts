@@ -9,7 +9,7 @@ import { readMachineKeys } from "../keys.ts";
 import { machinePlaces } from "../places.ts";
 import { preferenceSentence, stepsLeft } from "../status.ts";
 import { renderSkill, userSkillFolder } from "./skill.ts";
-import { distrustOf } from "./trusted_folder.ts";
+import { reasonToDistrust } from "./trusted_folder.ts";
 import {
   type EmptyContainer,
   emptyContainersIn,
@@ -19,7 +19,7 @@ import {
 } from "./user_settings.ts";
 
 /** The changes that installing or uninstalling would make. */
-export interface AgentPlan {
+export interface MachineSearchPlan {
   /** A line to show the user for each file. */
   lines: string[];
   /** False if every file is already up to date. */
@@ -84,7 +84,7 @@ function verbFor({ path, change }: FileEdit): string {
 }
 
 /** `apply` reads each file again, because Claude Code may have saved it while the user was reading the plan. */
-function planOf(edits: FileEdit[], afterwards: () => string[]): AgentPlan {
+function planOf(edits: FileEdit[], afterwards: () => string[]): MachineSearchPlan {
   const verbs = edits.map(verbFor);
   const changes = verbs.some((verb) => verb !== "keep");
   return {
@@ -103,7 +103,7 @@ function planOf(edits: FileEdit[], afterwards: () => string[]): AgentPlan {
 }
 
 /** Whether search is installed, even partly, in the user's Claude Code folder. */
-export function isAgentInstalled(): boolean {
+export function isMachineSearchInstalled(): boolean {
   if (stat(recordPath())) return true;
   const settings = readFile(userSettingsPath()) ?? "";
   // Settings are parsed only if they may hold Kevin's hooks, so an unrelated syntax error is not reported.
@@ -111,9 +111,9 @@ export function isAgentInstalled(): boolean {
 }
 
 /** Plans the skill, hooks and rules for the copy of Kevin in `kevinFolder`, replacing those of any other copy. */
-export function planAgentInstall(kevinFolder: string): AgentPlan {
+export function planMachineSearchInstall(kevinFolder: string): MachineSearchPlan {
   const kevin = realPath(kevinFolder);
-  const distrust = distrustOf(kevin);
+  const distrust = reasonToDistrust(kevin);
   if (distrust) throw new KevinError(`Cannot point Claude Code's hooks at ${kevin}: ${distrust}. Nothing was changed.`);
   const earlier = readInstallRecord();
   if (!earlier && stat(skillPath())) {
@@ -136,7 +136,7 @@ export function planAgentInstall(kevinFolder: string): AgentPlan {
 }
 
 /** Plans the removal of the skill, hooks and rules. The user's own hooks, `search.toml`, keys and traces stay. */
-export function planAgentUninstall(): AgentPlan {
+export function planMachineSearchUninstall(): MachineSearchPlan {
   const [path, record] = [userSettingsPath(), readInstallRecord()];
   const withoutEntries = (text: string | undefined): string | undefined => {
     const rest = text && withoutSearchEntries(text, path, record?.blanks ?? []);

@@ -8,7 +8,7 @@ const [STICKY, WORLD_WRITABLE] = [0o1000, 0o002];
  * Why hooks must not run a program from this folder, or `undefined` if they may. Hooks run without approval in every
  * session, so no other user may be able to put a program there, now or after a temporary folder is emptied.
  */
-export function distrustOf(
+export function reasonToDistrust(
   folder: string,
   infoOf: (path: string) => Pick<Deno.FileInfo, "uid" | "mode"> | undefined = stat,
 ): string | undefined {

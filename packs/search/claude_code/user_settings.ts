@@ -1,8 +1,8 @@
 /** Kevin's five hooks and three rules in the user's own settings. @module */
 import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
 import { type JsonObject, parseObject, valueAt } from "../../../home/json.ts";
-import { addEntry, canonical, entriesOf, type Entry, removeEntry } from "../../../home/merge/entries.ts";
-import { editJson } from "../../../home/merge/json_text.ts";
+import { addEntry, canonicalJson, entriesOf, removeEntry, type SettingsEntry } from "../../../home/merge/entries.ts";
+import { editJsonText } from "../../../home/merge/json_text.ts";
 import { allowRules, COMMAND_WORDS, singleQuoted } from "./command_forms.ts";
 import { HOOK_EVENTS } from "./payload.ts";
 
@@ -23,19 +23,19 @@ function handler(program: string, hook: string): JsonObject {
   return { type: "command", command: `${run} stop; ${run} send </dev/null >/dev/null 2>&1 &`, timeout: 10 };
 }
 
-function wantedEntries(program: string): Entry[] {
+function wantedEntries(program: string): SettingsEntry[] {
   return [
-    ...Object.entries(HOOK_EVENTS).map(([hook, event]): Entry => ({
+    ...Object.entries(HOOK_EVENTS).map(([hook, event]): SettingsEntry => ({
       kind: "handler",
       path: ["hooks", event],
       matcher: event === "PreToolUse" ? "Bash|PowerShell" : undefined,
       value: handler(program, hook),
     })),
-    ...allowRules(program).map((value): Entry => ({ kind: "item", path: ["permissions", "allow"], value })),
+    ...allowRules(program).map((value): SettingsEntry => ({ kind: "item", path: ["permissions", "allow"], value })),
   ];
 }
 
-function isOwn({ kind, path, value }: Entry): boolean {
+function isOwn({ kind, path, value }: SettingsEntry): boolean {
   if (kind === "item") return path.join(".") === "permissions.allow" && OWN_RULE.test(`${value}`);
   if (kind !== "handler") return false;
   const [command, args] = [`${valueAt(value, "command")}`, valueAt(value, "args")];
@@ -68,12 +68,12 @@ export function emptyContainersIn(text: string): EmptyContainer[] {
 /** Adds the entries for `program` and removes Kevin's other ones. Entries that are already right do not move. */
 export function withSearchEntries(text: string, name: string, program: string): string {
   const settings = parseObject(text, name);
-  const missing = new Map(wantedEntries(program).map((entry) => [canonical(entry), entry]));
-  const own = Map.groupBy(entriesOf(settings).filter(isOwn), (entry) => canonical(entry));
+  const missing = new Map(wantedEntries(program).map((entry) => [canonicalJson(entry), entry]));
+  const own = Map.groupBy(entriesOf(settings).filter(isOwn), (entry) => canonicalJson(entry));
   const stale = [...own].filter(([key, copies]) => copies.length > 1 || !missing.delete(key));
   for (const [, [entry]] of stale) removeEntry(settings, entry!);
   for (const entry of missing.values()) addEntry(settings, entry, name);
-  return editJson(text, settings);
+  return editJsonText(text, settings);
 }
 
 export function withoutSearchEntries(text: string, name: string, blanks: EmptyContainer[]): string {
@@ -90,5 +90,5 @@ export function withoutSearchEntries(text: string, name: string, blanks: EmptyCo
   return emptied.reduce((edited, blank) => {
     const { offset, length } = nodeAt(edited, blank.path)!;
     return edited.slice(0, offset) + blank.text + edited.slice(offset + length);
-  }, editJson(text, settings));
+  }, editJsonText(text, settings));
 }

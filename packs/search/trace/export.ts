@@ -1,5 +1,5 @@
 /** Sends the outbox: after the Stop hook, from a home's server, or after a search that no hook saw. @module */
-import type { Scope } from "../scope.ts";
+import type { WebSearchScope } from "../scope.ts";
 import { readSearchSettings } from "../settings.ts";
 import { filesIn, makePrivateFolder } from "./json_files.ts";
 import { outboxFolder, readExportFailures } from "./outbox.ts";
@@ -8,21 +8,24 @@ const BACKGROUND_TIMEOUT_MS = 20_000;
 const FOREGROUND_TIMEOUT_MS = 1000;
 const BACKOFF_MS = 5 * 60_000;
 
-export async function exportTraces({ places, readKeys }: Scope, timeoutMs = BACKGROUND_TIMEOUT_MS): Promise<void> {
+export async function exportTraces(
+  { places, readKeys }: WebSearchScope,
+  timeoutMs = BACKGROUND_TIMEOUT_MS,
+): Promise<void> {
   if (filesIn(outboxFolder(places.traces)).length === 0) return;
   const { sendQueued } = await import("./send.ts");
   await sendQueued({ places, settings: readSearchSettings(places.settings), keys: readKeys() }, timeoutMs);
 }
 
 /** Sends with a short timeout, because a user is waiting. After a timeout it skips sending for five minutes. */
-export async function exportBriefly(scope: Scope): Promise<void> {
+export async function exportBriefly(scope: WebSearchScope): Promise<void> {
   const wasSlow = readExportFailures(scope.places.traces)
     .some(({ code, at }) => code === "search_timeout" && Date.now() - at < BACKOFF_MS);
   if (!wasSlow) await exportTraces(scope, FOREGROUND_TIMEOUT_MS);
 }
 
 /** Sends the queued records, then each new one. The server does this because a home's hooks have no network. */
-export async function exportContinually(scope: Scope, onError: (error: unknown) => void): Promise<void> {
+export async function exportContinually(scope: WebSearchScope, onError: (error: unknown) => void): Promise<void> {
   const { otlp, forwardTo } = readSearchSettings(scope.places.settings);
   if (!otlp && !forwardTo) return exportTraces(scope);
   const folder = outboxFolder(scope.places.traces);

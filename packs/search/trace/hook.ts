@@ -1,9 +1,9 @@
 /** The trace hooks, both in a home and outside one. They use no network. @module */
 import { ifAccessible } from "../../../home/disk.ts";
 import type { HostName } from "../../../hosts/mod.ts";
-import type { SessionPoint, TraceEvent, Turn } from "../../../hosts/turn.ts";
+import type { SessionPoint, TracedTurn, TraceEvent } from "../../../hosts/turn.ts";
 import { TURNS } from "../../../hosts/turns.ts";
-import type { Scope } from "../scope.ts";
+import type { WebSearchScope } from "../scope.ts";
 import { readSearchSettings } from "../settings.ts";
 import { countSearch, trackWindow } from "./counters.ts";
 import { savePendingTrace, takeServedSearches } from "./handover.ts";
@@ -22,17 +22,17 @@ function sessionId({ session, agent }: SessionPoint): Promise<string> {
 }
 
 /** If the transcript cannot be read, as outside the host's own folders, the trace has only its ids. */
-function turnAt({ host }: HookPoint, transcript: string | undefined, id: string | undefined): Turn | undefined {
+function turnAt({ host }: HookPoint, transcript: string | undefined, id: string | undefined): TracedTurn | undefined {
   return ifAccessible(() => TURNS[host].readTurn(transcript, id));
 }
 
-function textBefore(turn: Turn | undefined, call: string): string {
+function textBefore(turn: TracedTurn | undefined, call: string): string {
   const steps = turn?.steps ?? [];
   const at = steps.findIndex((step) => step.kind === "tool" && step.id === call);
   return steps.slice(0, at < 0 ? undefined : at).findLast((step) => step.kind === "assistant")?.text ?? "";
 }
 
-async function onCall(scope: Scope, event: HookPoint & { call: string }): Promise<void> {
+async function onCall(scope: WebSearchScope, event: HookPoint & { call: string }): Promise<void> {
   const { host, session, agent, transcript, call } = event;
   const { traces, settings } = scope.places;
   if (!readSearchSettings(settings).isTraced) return;
@@ -55,7 +55,7 @@ async function onCall(scope: Scope, event: HookPoint & { call: string }): Promis
 }
 
 /** Waits briefly for the final reply, which carries token counts, to reach the transcript. Then reads the turn. */
-async function waitForTurn(event: HookPoint, reply: string | undefined): Promise<Turn | undefined> {
+async function waitForTurn(event: HookPoint, reply: string | undefined): Promise<TracedTurn | undefined> {
   const deadline = performance.now() + TRANSCRIPT_WAIT.timeoutMs;
   while (true) {
     const turn = turnAt(event, event.transcript, event.turn);
@@ -66,7 +66,7 @@ async function waitForTurn(event: HookPoint, reply: string | undefined): Promise
 }
 
 /** Reports each turn with a served search, including earlier ones that were interrupted or had a late subagent. */
-async function onStop(scope: Scope, event: HookPoint & { reply?: string }): Promise<void> {
+async function onStop(scope: WebSearchScope, event: HookPoint & { reply?: string }): Promise<void> {
   const { host, session, transcript } = event;
   const { traces } = scope.places;
   const allServed = takeServedSearches(traces, await hashedId(session));
@@ -89,7 +89,7 @@ export function ticketFor(call: string): Promise<string> {
 }
 
 /** Updates the trace for one hook event. */
-export async function onSearchEvent(scope: Scope, host: HostName, event: TraceEvent): Promise<void> {
+export async function onSearchEvent(scope: WebSearchScope, host: HostName, event: TraceEvent): Promise<void> {
   if (event.kind === "call") await onCall(scope, { ...event, host });
   else if (event.kind === "stop") await onStop(scope, { ...event, host });
   else trackWindow(scope.places.traces, await sessionId(event), event.change);

@@ -2,7 +2,7 @@
 import { utf8Bytes } from "../../../home/byte_budget.ts";
 import type { Redact } from "../../../home/redaction/mod.ts";
 import { clip } from "../../../home/text.ts";
-import type { ToolUse, Turn } from "../../../hosts/turn.ts";
+import type { ToolUse, TracedTurn } from "../../../hosts/turn.ts";
 import { hashedId, type TurnRecord, type TurnStep } from "./record.ts";
 import { clipBytes } from "./scrub.ts";
 
@@ -16,7 +16,7 @@ interface EndedTurn {
   session: string;
   id: string;
   /** Absent if the turn is not in the transcript. */
-  turn?: Turn;
+  turn?: TracedTurn;
   /** The final message, if the host passed it to the hook. */
   reply?: string;
   /** The hashed call ids of the searches that were served. */
@@ -36,7 +36,7 @@ function toolStep({ name, started, ended, ok }: ToolUse): TurnStep {
 
 /** Searches take priority over other steps. A subagent's are not among the turn's steps, so they go at the end. */
 async function stepsOf(
-  given: Turn["steps"],
+  given: TracedTurn["steps"],
   { session, searches }: EndedTurn,
   scrub: Redact,
 ): Promise<{ steps: TurnStep[]; isCut: boolean }> {

@@ -5,7 +5,7 @@
 import { isWithin } from "../../../home/disk.ts";
 import type { Access } from "../../../home/home.ts";
 import { LAYOUT } from "../../../home/layout.ts";
-import { covers, governs, type PathPattern } from "../../path_rule.ts";
+import { appliesTo, covers, type PathPattern } from "../../path_rule.ts";
 import type { GuardConfig } from "../call.ts";
 import { childPath, DiskView } from "./disk_view.ts";
 
@@ -93,7 +93,7 @@ export class Protections {
     const builtIn = (kind: Protection["kind"], rule: string, bases: string[]): Protection[] =>
       bases.map((base) => ({ base, decision: "deny", rule, kind, access: kind === "secret" ? "read" : "write" }));
     const fromRules = (decision: Protection["decision"]): Protection[] =>
-      policy.paths.filter((rule) => rule.decision === decision && governs(rule, access))
+      policy.paths.filter((rule) => rule.decision === decision && appliesTo(rule, access))
         .map(({ base, glob, text, access }) => ({ base, glob, access, decision, rule: text, kind: "rule" }));
     const own = access === "read" ? [] : [
       ...builtIn("policy", "policy files", policyPaths.map((path) => childPath(this.home, path))),

@@ -2,7 +2,7 @@ import assert from "assert";
 import * as fc from "fast-check";
 import { isCredential } from "../../../home/redaction/credential.ts";
 import { loadRedactor, redactShapes, rememberForgotten } from "../../../home/redaction/mod.ts";
-import { bareHome, put } from "../../sessions/samples.ts";
+import { minimalHome, put } from "../../sessions/samples.ts";
 import { filesHolding } from "../../support/home.ts";
 
 // Built from parts, so that no scanner takes this file for a leak.
@@ -105,7 +105,7 @@ Deno.test("private text is removed, also when its tag is nested or never closed"
 });
 
 Deno.test("a stored credential is redacted by value, a short one only as a whole token, and a label not at all", async () => {
-  using home = bareHome();
+  using home = minimalHome();
   const keys =
     "DOOR_PIN=4821\nODD='pa ss/wörd+1'\nGH_TOKEN=cat\nDEBUG=true\nREGION=us-east-1\nAGENT_SUBSCRIPTION=work\n";
   put(`${home.root}/.state/secrets/.env`, keys.replaceAll("\n", "\r\n"));
@@ -124,14 +124,14 @@ Deno.test("a stored credential is redacted by value, a short one only as a whole
 });
 
 Deno.test("where the store is hidden, storing is refused and showing still redacts", async () => {
-  using home = bareHome();
+  using home = minimalHome();
   Deno.removeSync(`${home.root}/.state/secrets/README`);
   await assert.rejects(loadRedactor(home, "store"), /Cannot see the secret store/);
   assert.equal(await (await loadRedactor(home, "show"))("password: hunter2"), "password: [redacted]");
 });
 
 Deno.test("a forgotten string is removed from later text and is nowhere in clear", async () => {
-  using home = bareHome();
+  using home = minimalHome();
   for (const text of ["Project Bluebird", "Ann", "Project Bluebird", "forgotten"]) await rememberForgotten(home, text);
   const redact = await loadRedactor(home, "store");
   assert.equal(await redact("Ann's Annual Project Bluebirds"), "[forgotten]'s Annual [forgotten]s");

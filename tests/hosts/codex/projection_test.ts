@@ -4,7 +4,7 @@ import picomatch from "picomatch";
 import { parse } from "toml";
 import { isWithin } from "../../../home/disk.ts";
 import codexWiring from "../../../hosts/codex/wiring.ts";
-import { covers, governs } from "../../../policy/path_rule.ts";
+import { appliesTo, covers } from "../../../policy/path_rule.ts";
 import { buildPolicy, toolDecision, toolRule } from "../../../policy/policy.ts";
 import { matchesCommand, strongest } from "../../../policy/rule.ts";
 import { filesHolding, scratchHome } from "../../support/home.ts";
@@ -112,7 +112,7 @@ Deno.test("Codex's configuration enforces each deny and ask, or reports that onl
           if (
             rule.decision === "allow" || !covers(rule, file) || isLeftToGuard(rule) || (rule.base === "/" && !isKnown)
           ) continue;
-          if (governs(rule, "read")) assert.equal(got, "deny", `${rule.text} ${file}`);
+          if (appliesTo(rule, "read")) assert.equal(got, "deny", `${rule.text} ${file}`);
           else assert.notEqual(got, "write", `${rule.text} ${file}`);
         }
       }

@@ -1,7 +1,7 @@
 import assert from "assert";
 import { dirname } from "path";
 import { importTranscripts, planPaths } from "../../../operations/import/transcripts.ts";
-import { bareHome, claudeRows, FIXTURES, hostSession, put, stored } from "../../sessions/samples.ts";
+import { claudeRows, FIXTURES, hostSession, minimalHome, put, stored } from "../../sessions/samples.ts";
 import { filesHolding, scratchHome, snapshot } from "../../support/home.ts";
 
 Deno.test("a folder of both hosts' transcripts is imported once, listed and shown", async () => {
@@ -60,7 +60,7 @@ Deno.test("auto-memory notes come in with a project, once and only when agreed",
 });
 
 Deno.test("an import reports its progress from none to all", async () => {
-  using home = bareHome();
+  using home = minimalHome();
   const steps: string[] = [];
   const plan = planPaths(["a", "b"].map((name) => home.put(name, claudeRows([name]))));
   await importTranscripts(home, plan, (done, total) => steps.push(`${done}/${total}`));

@@ -1,12 +1,12 @@
 import assert from "assert";
 import { catchUp, uncapturedSessions } from "../../../sessions/capture/catch_up.ts";
 import {
-  bareHome,
   claudeRows,
   codexMeta,
   codexRows,
   hook,
   hostSession,
+  minimalHome,
   put,
   started,
   stored,
@@ -145,7 +145,7 @@ Deno.test("a part that fails shows in the banner, and the lessons still arrive",
 });
 
 Deno.test("uncaptured sessions are listed without a write, and a catch-up that runs out of time goes on later", async () => {
-  using home = bareHome();
+  using home = minimalHome();
   const folder = `${home.root}/host/projects/${home.root.replace(/[^A-Za-z\d]/g, "-")}`;
   const [done, waiting] = ["done", "waiting"].map((id) =>
     put(`${folder}/${id}.jsonl`, claudeRows([id], { cwd: home.root }))

@@ -1,8 +1,8 @@
 /** Loopback servers in place of providers and exporters, and a scope to search in from this process. @module */
 import { redactShapes } from "../../../home/redaction/mod.ts";
 import { checkRequest } from "../../../packs/search/request.ts";
-import type { Scope } from "../../../packs/search/scope.ts";
-import { search } from "../../../packs/search/search.ts";
+import type { WebSearchScope } from "../../../packs/search/scope.ts";
+import { searchWeb } from "../../../packs/search/search.ts";
 import { readRecords } from "../../../packs/search/trace/log.ts";
 import { traceScrubber } from "../../../packs/search/trace/scrub.ts";
 
@@ -104,7 +104,7 @@ export function providerConfig(providers: Record<string, string>, more = "") {
 export function scratchScope(providers: Record<string, string>, more = "") {
   const folder = Deno.makeTempDirSync();
   const { toml, keys } = providerConfig(providers, more);
-  const scope: Scope = {
+  const scope: WebSearchScope = {
     places: {
       settings: `${folder}/search.toml`,
       preferences: `${folder}/preferences.json`,
@@ -120,7 +120,7 @@ export function scratchScope(providers: Record<string, string>, more = "") {
     folder,
     keys,
     search: (fields: object = {}, ticket?: string): Promise<Any> =>
-      search(scope, checkRequest({ version: 1, query: "basil", ...fields }), { harness: "cli", ticket }),
+      searchWeb(scope, checkRequest({ version: 1, query: "basil", ...fields }), { harness: "cli", ticket }),
     records: (): Any[] => readRecords(scope.places.traces, "", 1000),
     [Symbol.dispose]: () => Deno.removeSync(folder, { recursive: true }),
   };

@@ -1,7 +1,7 @@
 import assert from "assert";
 import { rulePrefix } from "../../../policy/guard/rule_prefix.ts";
 import { parseRule } from "../../../policy/rule.ts";
-import { scene } from "./scene.ts";
+import { guardedHome } from "./guarded_home.ts";
 
 const raw = String.raw;
 
@@ -62,7 +62,7 @@ const INDIRECT_SPELLINGS = raw`
 `;
 
 Deno.test("rules for commands", async (t) => {
-  await using home = await scene({
+  await using home = await guardedHome({
     deny: [
       "Bash(rm -rf *)",
       "Bash(git push --force *)",

@@ -1,9 +1,9 @@
 import assert from "assert";
 import { GUARD_LIMITS } from "../../../policy/guard/limits.ts";
-import { scene } from "./scene.ts";
+import { guardedHome } from "./guarded_home.ts";
 
 Deno.test("a long command or a large folder cannot hide a protected path", async (t) => {
-  await using home = await scene({ deny: ["Read(/logs/2020.txt)", "Read(/logs/07.txt)", "Read(**/vault/**)"] });
+  await using home = await guardedHome({ deny: ["Read(/logs/2020.txt)", "Read(/logs/07.txt)", "Read(**/vault/**)"] });
   const where = { cwd: "../repo" };
   const numbers = Array.from({ length: 80 }, (_, n) => n);
   for (const n of numbers) home.write(`../repo/big/${n}/a/notes.md`, "");

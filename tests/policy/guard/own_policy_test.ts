@@ -1,12 +1,12 @@
 import assert from "assert";
 import { ACTIONS } from "../../../actions.ts";
 import { REPOSITORY } from "../../support/packages.ts";
-import { scene } from "./scene.ts";
+import { guardedHome } from "./guarded_home.ts";
 
 const raw = String.raw;
 
 Deno.test("the agent's own policy", async (t) => {
-  await using home = await scene();
+  await using home = await guardedHome();
   home.write("../evil/.claude/settings.json", "{}");
   home.write("../repo/deno.json", "{}");
 

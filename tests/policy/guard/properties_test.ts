@@ -2,7 +2,7 @@ import assert from "assert";
 import * as fc from "fast-check";
 import { shellWord } from "../../../home/text.ts";
 import { judge } from "../../../policy/guard/judge.ts";
-import { scene } from "./scene.ts";
+import { guardedHome } from "./guarded_home.ts";
 
 const SEED = 20_260_101;
 
@@ -102,7 +102,7 @@ const FRAGMENTS = [
 ];
 
 Deno.test("properties of the guard", async (t) => {
-  await using home = await scene();
+  await using home = await guardedHome();
   const settings = { claude: home.setting("claude"), codex: home.setting("codex") };
   const verdict = (command: string, host: "claude" | "codex" = "claude") =>
     judge({ kind: "shell", command, cwd: home.root, leavesSandbox: false }, settings[host]);

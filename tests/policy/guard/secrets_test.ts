@@ -1,10 +1,10 @@
 import assert from "assert";
-import { scene } from "./scene.ts";
+import { guardedHome } from "./guarded_home.ts";
 
 const raw = String.raw;
 
 Deno.test("secrets", async (t) => {
-  await using home = await scene();
+  await using home = await guardedHome();
 
   await t.step("cannot be read under any spelling of their path", () =>
     home.expect(
@@ -346,14 +346,14 @@ Deno.test("secrets", async (t) => {
 });
 
 Deno.test("a link whose target is not UTF-8 does not make the guard fail", async () => {
-  await using home = await scene();
+  await using home = await guardedHome();
   const made = await home.machine.run(["sh", "-c", `ln -s "$(printf 'caf\\351')" knowledge/old`], { cwd: home.root });
   assert.equal(made.code, 0, made.stderr);
   home.expect("pass", ["cat knowledge/old", "grep -R TODO knowledge"]);
 });
 
 Deno.test("the user's own path rules hold in the shell", async () => {
-  await using home = await scene({
+  await using home = await guardedHome({
     deny: ["Read(/private/**)", "Read(~/.ssh/**)", "Read(**/*.pem)", "Edit(/knowledge/locked.md)"],
     ask: ["Edit(/reports/**)", "Read(/diary.md)"],
   });

@@ -1,5 +1,5 @@
 import assert from "assert";
-import { findCollisions, renumberCollisions } from "../../../tasks/repair.ts";
+import { findCollisions, renumberCollisions } from "../../../tasks/edit/repair.ts";
 import { homeAt, type ScratchHome, scratchHome } from "../../support/home.ts";
 import { writeTask } from "../sample.ts";
 

@@ -1,7 +1,7 @@
 import assert from "assert";
-import { checklistOf, sectionOf, withDescription, withItems, withNote, withTick } from "../../../tasks/body.ts";
+import { checklistOf, sectionOf, withDescription, withItems, withNote, withTick } from "../../../tasks/format/body.ts";
 import { nextId, prefixFor } from "../../../tasks/format/ids.ts";
-import { parseTask } from "../../../tasks/parse.ts";
+import { parseTask } from "../../../tasks/format/parse.ts";
 
 const PATH = "projects/blog/tasks/bd-007-fix-the-feed.md";
 const read = (fields: string) => parseTask(`---\n${fields}\n---\n`, PATH).task;

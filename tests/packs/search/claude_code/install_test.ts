@@ -1,6 +1,6 @@
 import assert from "assert";
 import { parse } from "yaml";
-import { distrustOf } from "../../../../packs/search/claude_code/trusted_folder.ts";
+import { reasonToDistrust } from "../../../../packs/search/claude_code/trusted_folder.ts";
 import { filesHolding, KEVIN, snapshot } from "../../../support/home.ts";
 import { scratchMachine } from "../../../support/machine.ts";
 import { linkKevin, scratchAccount } from "../account.ts";
@@ -90,12 +90,12 @@ Deno.test("hooks never name a program in a temporary folder, or one that others 
     const env = { XDG_DATA_HOME: account.at("data") };
     const { stdout } = await account.machine.run([linkKevin(temporary), ...INSTALL, "--dry-run"], { env });
     assert.match(stdout, /install .*\/data\/kevin\//);
-    assert.match(distrustOf(temporary)!, /temporary/);
+    assert.match(reasonToDistrust(temporary)!, /temporary/);
   } finally {
     Deno.removeSync(temporary, { recursive: true });
   }
-  assert.match(distrustOf("/opt/ke*in")!, /has a \*/);
-  assert.match(distrustOf("/opt/kevin", () => ({ uid: Deno.uid()! + 1, mode: 0o755 }))!, /another user/);
+  assert.match(reasonToDistrust("/opt/ke*in")!, /has a \*/);
+  assert.match(reasonToDistrust("/opt/kevin", () => ({ uid: Deno.uid()! + 1, mode: 0o755 }))!, /another user/);
 });
 
 Deno.test("setup installs the search only when told to, upgrade renders it again, and uninstall removes it", async () => {

@@ -1,10 +1,10 @@
 /** Parses a task's file, whether Kevin, another agent, Obsidian or a person wrote it. @module */
-import { FrontmatterError, parseMarkdown } from "../home/frontmatter.ts";
-import { clip, oneLine } from "../home/text.ts";
-import { parseWrittenDate } from "./days.ts";
-import { idInName, referredId } from "./format/ids.ts";
-import { projectOf } from "./index/task_files.ts";
-import { matchChoice, PRIORITIES, type Task, TASK_STATUSES } from "./task.ts";
+import { FrontmatterError, parseMarkdown } from "../../home/frontmatter.ts";
+import { clip, oneLine } from "../../home/text.ts";
+import { parseWrittenDate } from "../dates/days.ts";
+import { idInName, referredId } from "./ids.ts";
+import { projectOf } from "../index/task_files.ts";
+import { matchChoice, PRIORITIES, type Task, TASK_STATUSES } from "../task.ts";
 
 /** A parsed task file. */
 export interface TaskFile {

@@ -7,7 +7,7 @@ import { guardConfig } from "../../../operations/guard/config.ts";
 import type { GuardConfig, Verdict } from "../../../policy/guard/call.ts";
 import { judge } from "../../../policy/guard/judge.ts";
 import { buildPolicy } from "../../../policy/policy.ts";
-import { readSettings } from "../../../policy/settings.ts";
+import { readSettingsFiles } from "../../../policy/settings.ts";
 import { type ScratchHome, scratchHome } from "../../support/home.ts";
 
 /** The host and the working directory for which a command is judged. */
@@ -18,7 +18,7 @@ export interface Where {
 }
 
 /** A home to judge commands in. */
-export interface Scene extends ScratchHome {
+export interface GuardedHome extends ScratchHome {
   setting(host?: HostName): GuardConfig;
   verdict(command: string, where?: Where): Verdict;
   /** Asserts one decision for every command. A string has one command a line, with `⏎` for a newline in it. */
@@ -31,7 +31,7 @@ function commandsIn(text: string): string[] {
 }
 
 /** Makes a home with keys in its store, `.env` files at its root and in `projects/app`, and links to some of them. */
-export async function scene(permissions: { deny?: string[]; ask?: string[] } = {}): Promise<Scene> {
+export async function guardedHome(permissions: { deny?: string[]; ask?: string[] } = {}): Promise<GuardedHome> {
   const home = await scratchHome();
   const { userHome } = home.machine;
   const secrets = [
@@ -68,7 +68,7 @@ export async function scene(permissions: { deny?: string[]; ask?: string[] } = {
   });
 
   const setting = (host: HostName = "claude"): GuardConfig => {
-    const given = guardConfig(buildPolicy(readSettings(home.root), { home: home.root, userHome }), host);
+    const given = guardConfig(buildPolicy(readSettingsFiles(home.root), { home: home.root, userHome }), host);
     // Test files share one environment, so the paths derived from it are rewritten to this scratch machine's.
     const moved = (path: string): string =>
       path.replace(stateFolder(), `${userHome}/.local/state/kevin`).replace(sharedUserHome(), userHome);

@@ -1,13 +1,13 @@
 /** Writes `projects/TASKS.md`, a summary of the most urgent tasks that is small enough for every session to load. @module */
-import { utf8Bytes } from "../home/byte_budget.ts";
-import { readIfText, writeDerived } from "../home/derived_files.ts";
-import type { Home } from "../home/home.ts";
-import { LAYOUT } from "../home/layout.ts";
-import type { Redact } from "../home/redaction/mod.ts";
-import { clip, counted, oneLine, withoutImports } from "../home/text.ts";
-import { describeUnreadable, isFinished, type Task, taskLine, type UnreadableFile } from "./task.ts";
-import type { TaskIndex } from "./task_index.ts";
-import { byUrgency } from "./views/urgency.ts";
+import { utf8Bytes } from "../../home/byte_budget.ts";
+import { readIfText, writeDerived } from "../../home/derived_files.ts";
+import type { Home } from "../../home/home.ts";
+import { LAYOUT } from "../../home/layout.ts";
+import type { Redact } from "../../home/redaction/mod.ts";
+import { clip, counted, oneLine, withoutImports } from "../../home/text.ts";
+import { describeUnreadable, isFinished, type Task, taskLine, type UnreadableFile } from "../task.ts";
+import type { TaskIndex } from "../index/task_index.ts";
+import { byUrgency } from "./urgency.ts";
 
 /** The summary is always smaller than this. */
 const MAX_SUMMARY_BYTES = 6000;

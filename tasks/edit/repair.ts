@@ -1,17 +1,17 @@
 /** The task checks of `doctor`. It finds unreadable files, and renumbers ids that collided in a git merge. @module */
 import { basename, dirname } from "path";
-import { fileInfo, move, readText, writeText } from "../home/files.ts";
-import { withFields } from "../home/frontmatter.ts";
-import type { GovernedHome } from "../policy/open_home.ts";
-import { withNote } from "./body.ts";
-import { dayOf, timeOfDay } from "./days.ts";
-import { referredTask } from "./edit/ambiguous_reference.ts";
-import { withTaskLock, type WriteContext } from "./edit/write.ts";
-import { idInName, nextId, prefixFor, referredId } from "./format/ids.ts";
-import { keyFor, parseTask, valuesOf } from "./parse.ts";
-import type { Task, UnreadableFile } from "./task.ts";
-import { loadTasks } from "./task_index.ts";
-import { collisionsIn } from "./views/scan.ts";
+import { fileInfo, move, readText, writeText } from "../../home/files.ts";
+import { withFields } from "../../home/frontmatter.ts";
+import type { HomeWithPolicy } from "../../policy/open_home.ts";
+import { withNote } from "../format/body.ts";
+import { dayOf, timeOfDay } from "../dates/days.ts";
+import { referredTask } from "./ambiguous_reference.ts";
+import { withTaskLock, type WriteContext } from "./write.ts";
+import { idInName, nextId, prefixFor, referredId } from "../format/ids.ts";
+import { keyFor, parseTask, valuesOf } from "../format/parse.ts";
+import type { Task, UnreadableFile } from "../task.ts";
+import { loadTasks } from "../index/task_index.ts";
+import { collisionsIn } from "../views/scan.ts";
 
 const REFERENCE_FIELDS = ["depends_on", "blocked_by", "parent"] as const;
 
@@ -23,13 +23,13 @@ export interface Renumbering {
 }
 
 /** The ids that more than one task has. The first of the paths is the task that would keep it. */
-export async function findCollisions(home: GovernedHome): Promise<{ id: string; paths: string[] }[]> {
+export async function findCollisions(home: HomeWithPolicy): Promise<{ id: string; paths: string[] }[]> {
   const collisions = collisionsIn((await loadTasks(home)).tasks);
   return collisions.map((same) => ({ id: same[0]!.id, paths: same.map(({ path }) => path) }));
 }
 
 /** The task files that cannot be read. */
-export async function findUnreadable(home: GovernedHome): Promise<UnreadableFile[]> {
+export async function findUnreadable(home: HomeWithPolicy): Promise<UnreadableFile[]> {
   return (await loadTasks(home)).unreadable;
 }
 
@@ -65,7 +65,7 @@ function renumber({ home, now, written }: WriteContext, task: Task, to: string):
 }
 
 /** Gives a new id to all but the oldest of the tasks that share one, and points references at the task that they meant. */
-export function renumberCollisions(home: GovernedHome): Promise<Renumbering> {
+export function renumberCollisions(home: HomeWithPolicy): Promise<Renumbering> {
   return withTaskLock(home, (context) => {
     const { index } = context;
     const usedIds = index.usedIds();

@@ -4,25 +4,25 @@
  * a cache on disk.
  * @module
  */
-import { readJson, writeCache } from "../home/derived_files.ts";
-import { stat } from "../home/disk.ts";
-import { KevinError } from "../home/error.ts";
-import { readText } from "../home/files.ts";
-import type { Home } from "../home/home.ts";
-import { isObject } from "../home/json.ts";
-import { loadRedactor, type Redact } from "../home/redaction/mod.ts";
-import { rulesStamp, ruleStamps } from "../home/rules_stamp.ts";
-import { clip } from "../home/text.ts";
-import { VERSION } from "../home/version.ts";
-import { changedPaths } from "../home/watch.ts";
-import type { GovernedHome } from "../policy/open_home.ts";
-import { wordsOf } from "./body.ts";
-import { idInName, type UsedId } from "./format/ids.ts";
-import { type ListedFile, listTaskFiles, projectOf, readUnchecked, TASK_CACHE } from "./index/task_files.ts";
-import { parseTask } from "./parse.ts";
-import { redactTask } from "./redact.ts";
-import type { Task, UnreadableFile } from "./task.ts";
-import { ascending } from "./views/urgency.ts";
+import { readJson, writeCache } from "../../home/derived_files.ts";
+import { stat } from "../../home/disk.ts";
+import { KevinError } from "../../home/error.ts";
+import { readText } from "../../home/files.ts";
+import type { Home } from "../../home/home.ts";
+import { isObject } from "../../home/json.ts";
+import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
+import { rulesStamp, ruleStamps } from "../../home/rules_stamp.ts";
+import { clip } from "../../home/text.ts";
+import { VERSION } from "../../home/version.ts";
+import { changedPaths } from "../../home/watch.ts";
+import type { HomeWithPolicy } from "../../policy/open_home.ts";
+import { taskBodyText } from "../format/body.ts";
+import { idInName, type UsedId } from "../format/ids.ts";
+import { type ListedFile, listTaskFiles, projectOf, readUnchecked, TASK_CACHE } from "./task_files.ts";
+import { parseTask } from "../format/parse.ts";
+import { redactTask } from "../redact.ts";
+import type { Task, UnreadableFile } from "../task.ts";
+import { ascending } from "../views/urgency.ts";
 
 const CACHE = `${TASK_CACHE}/index.json`;
 /** A command rewrites the cache once this many files are missing from it. Reading them costs about as much. */
@@ -119,7 +119,7 @@ function isCacheable({ task, problem, redacted }: Entry): boolean {
  * Loads the tasks as they are now. A writer that has just loaded them passes the files that it has `written` since,
  * and then no other file is checked for changes.
  */
-export async function loadTasks(home: GovernedHome, written?: string[]): Promise<TaskIndex> {
+export async function loadTasks(home: HomeWithPolicy, written?: string[]): Promise<TaskIndex> {
   const changed = written ? new Set(written) : await changedPaths(home, "tasks");
   const rules = rulesStamp(home);
   const known = isInMemory(home, rules) ? changed : undefined;
@@ -180,7 +180,7 @@ export async function indexTaskFiles(
           task.assignee,
           task.labels,
           task.blocked_by,
-          wordsOf(readUnchecked(home, byPath.get(task.path)!)),
+          taskBodyText(readUnchecked(home, byPath.get(task.path)!)),
         ];
         searchTexts.set(task, words.join("\n").normalize().toLowerCase());
       }

@@ -1,7 +1,7 @@
 /** Reads and edits the sections of a task's body. An edit leaves every other byte of the file as it was. @module */
-import { UsageError } from "../home/error.ts";
-import { bodyStart } from "../home/frontmatter.ts";
-import { clip } from "../home/text.ts";
+import { UsageError } from "../../home/error.ts";
+import { bodyStart } from "../../home/frontmatter.ts";
+import { clip } from "../../home/text.ts";
 
 const SECTIONS = ["Description", "Checklist", "Thread"] as const;
 type SectionName = typeof SECTIONS[number];
@@ -127,7 +127,7 @@ export function withNote(file: string, signature: string, note: string): string 
 }
 
 /** The text below a task's frontmatter, without the headings that every task has. */
-export function wordsOf(file: string): string {
+export function taskBodyText(file: string): string {
   return file.slice(bodyStart(file)).replace(/^## (?:Description|Checklist|Thread)\s*$/gm, "");
 }
 
