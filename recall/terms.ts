@@ -84,7 +84,7 @@ export function termOf(word: string): string {
 /** A run of characters that can be part of a word. Text is split into these tokens, and each is converted by itself. */
 const TOKEN = /[\w./\\:'@+#\u0080-\uFFFF-]+/g;
 /** A cache is emptied when it reaches this size, counted in characters plus a fixed overhead for each entry. */
-const MAX_CACHE_SIZE = 16_000_000;
+const MAX_CACHE_SIZE = 32_000_000;
 const ENTRY_OVERHEAD = 64;
 
 /** Makes a function that turns a text into terms. Most tokens repeat, so it caches the terms of each. */
@@ -93,8 +93,10 @@ function cachedConverter(includes: (word: Word) => boolean): (text: string) => s
   let size = 0;
   const convert = (slice: string): string => {
     // V8 stores a substring as a view of the whole text, which a cache entry would keep in memory. This makes a copy.
-    const token = [...slice].join("");
-    const terms = splitWords(token).filter(includes).flatMap(({ text }) => [termOf(text), " "]).join("");
+    const token = ` ${slice}`.slice(1);
+    const parts: string[] = [];
+    for (const word of splitWords(token)) if (includes(word)) parts.push(termOf(word.text), " ");
+    const terms = parts.join("");
     if (size > MAX_CACHE_SIZE) {
       cache.clear();
       size = 0;
