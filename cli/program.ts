@@ -1,11 +1,12 @@
 import { parseArgs } from "node:util";
 import { UsageError } from "../home/error.ts";
 import { findHome } from "../home/home.ts";
+import { linkOf } from "../home/links.ts";
 import { typedPath } from "../home/places.ts";
 import { VERSION } from "../home/version.ts";
 import { MANIFESTS } from "../hosts/mod.ts";
 import { failureMessage, perform } from "../operations/perform.ts";
-import type { Action } from "../policy/action.ts";
+import type { Action, Call } from "../policy/action.ts";
 import { COMMON_OPTIONS, escapeDashedText, readInput } from "./fields.ts";
 import { personTerminal, show, showJson } from "./terminal.ts";
 
@@ -34,12 +35,25 @@ function launchFolder(): string {
     Deno.cwd();
 }
 
+/**
+ * The home and project that a command is for. A link comes before a home's marker, because a linked repository can
+ * contain any file. With `--home`, the current folder's project applies only if it is linked to that home.
+ */
+function placeOf(given: string | undefined): Pick<Call, "root" | "project"> {
+  const folder = given ?? launchFolder();
+  const link = linkOf(folder);
+  if (link) return { root: findHome(link.home), project: link.project };
+  const root = findHome(folder);
+  const here = given === undefined ? undefined : linkOf(launchFolder());
+  return { root, project: here?.home === root ? here?.project : undefined };
+}
+
 async function run(action: Action, input: unknown, options: Options): Promise<number> {
   const folder = typeof options.home === "string" ? typedPath(options.home) : undefined;
   const json = options.json === true;
   const output = await perform(action, input, {
     folder,
-    root: findHome(folder ?? launchFolder()),
+    ...placeOf(folder),
     caller: "person",
     terminal: personTerminal({ yes: options.yes === true, json }),
     meta: {},

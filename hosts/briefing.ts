@@ -5,6 +5,8 @@ import type { HostName } from "./mod.ts";
 export interface StartingSession {
   home: HomeWithPolicy;
   host: HostName;
+  /** The project, when the session is in a linked folder. It is absent in the home. */
+  project?: string;
   /** In the user's time zone. */
   now: Temporal.ZonedDateTime;
 }

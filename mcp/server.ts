@@ -37,8 +37,8 @@ async function runServeHooks(actions: Action[], root: string | undefined): Promi
   }
 }
 
-/** The server for the home at `root`. Outside a home it offers only `ping`. */
-export function createServer(root: string | undefined): Server {
+/** The server for the home at `root`. Outside a home it offers only `ping`. `project` is a linked folder's. */
+export function createServer(root: string | undefined, project?: string): Server {
   const home = tryOpen(root);
   // The process's permissions are fixed at launch, so the set of packs that it offers is fixed too.
   const isOffered = ({ tool, pack }: Action): boolean =>
@@ -56,7 +56,7 @@ export function createServer(root: string | undefined): Server {
     const action = offered.find(({ tool }) => tool === params.name);
     if (!action) throw new McpError(ErrorCode.InvalidParams, `Kevin offers no tool named ${params.name} here.`);
     warmUp();
-    return inForeground(() => callTool(action, params.arguments ?? {}, root, params._meta ?? {}));
+    return inForeground(() => callTool(action, params.arguments ?? {}, root, params._meta ?? {}, project));
   });
   server.oninitialized = warmUp;
   return server;

@@ -108,7 +108,7 @@ function absentTerminal(action: Action): Terminal {
 export function performUnattended(
   action: Action,
   input: unknown,
-  given: Pick<Call, "root" | "meta" | "tools">,
+  given: Pick<Call, "root" | "project" | "meta" | "tools">,
 ): Promise<unknown> {
   return perform(action, input, { ...given, caller: "agent", terminal: absentTerminal(action) });
 }

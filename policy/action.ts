@@ -37,6 +37,8 @@ export interface Call {
   readonly root: string | undefined;
   /** The folder that `--home` named, whether or not it is a home. */
   readonly folder?: string;
+  /** The project of the linked folder that the command or the session was started in. */
+  readonly project?: string;
   /** Who chose the input. A path from the agent is never trusted. */
   readonly caller: "person" | "agent";
   readonly terminal: Terminal;

@@ -59,8 +59,9 @@ export function unquote(lines: string): string {
 }
 
 /** The frontmatter that a session file begins with. */
-export function formatHeader({ id, host, started, cwd }: Omit<SessionHeader, "path">): string {
-  return `---\nsession: ${JSON.stringify(id)}\nhost: ${host}\nstarted: ${started}\ncwd: ${JSON.stringify(cwd)}\n---\n`;
+export function formatHeader({ id, host, started, cwd, project }: Omit<SessionHeader, "path">): string {
+  const place = `cwd: ${JSON.stringify(cwd)}\n${project ? `project: ${JSON.stringify(project)}\n` : ""}`;
+  return `---\nsession: ${JSON.stringify(id)}\nhost: ${host}\nstarted: ${started}\n${place}---\n`;
 }
 
 /** A block's text, to append to a session file. */

@@ -17,7 +17,8 @@ function field(frontmatter: string, key: string): string | undefined {
 export function parseHeader(text: string, path: string): SessionHeader | undefined {
   const frontmatter = /^\s*---[ \t]*([\r\n][^]*?)[\r\n]---/.exec(text)?.[1]?.replaceAll("\r", "\n") ?? "";
   const [id, host, started, cwd = ""] = ["session", "host", "started", "cwd"].map((key) => field(frontmatter, key));
-  return id && host && started ? { id, host, started, cwd, path } : undefined;
+  const project = field(frontmatter, "project");
+  return id && host && started ? { id, host, started, cwd, ...project && { project }, path } : undefined;
 }
 
 function parseMarker(fields: string): BlockMarker {

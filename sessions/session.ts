@@ -8,6 +8,8 @@ export interface SessionHeader {
   started: string;
   /** The folder that it was launched in, or `""` when the transcript did not say. */
   cwd: string;
+  /** The project of the linked folder that it was launched in. */
+  project?: string;
   /** Its file, relative to the home. */
   path: string;
 }
