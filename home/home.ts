@@ -2,6 +2,7 @@ import { dirname, join } from "path";
 import { readFile, stat } from "./disk.ts";
 import { KevinError } from "./error.ts";
 import { FORMAT, LAYOUT } from "./layout.ts";
+import { wiredPath } from "./spellings.ts";
 
 /** The kinds of access to a path that a rule can deny. */
 export type Access = "read" | "write";
@@ -37,7 +38,7 @@ export function markerText(marker: Marker): string {
 /** The root of the home that holds an absolute path, if any does. */
 export function findHome(start: string): string | undefined {
   for (let folder = start;; folder = dirname(folder)) {
-    if (stat(join(folder, LAYOUT.marker))) return Deno.realPathSync(folder);
+    if (stat(join(folder, LAYOUT.marker))) return wiredPath(Deno.realPathSync(folder));
     if (folder === dirname(folder)) return undefined;
   }
 }

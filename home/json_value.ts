@@ -22,3 +22,12 @@ export function valueAt(value: unknown, ...keys: string[]): Json | undefined {
 export function textIn(value: Json | undefined): string | undefined {
   return typeof value === "string" && value !== "" ? value : undefined;
 }
+
+/** The value that a text holds, or `undefined` when it is not valid JSON. */
+export function parseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -29,6 +29,8 @@ export const LAYOUT = {
   forgottenStrings: ".state/records/forgotten/strings",
   /** Kevin's records that cannot be derived and stay on this machine. Ignored by git. */
   local: ".state/local",
+  wiring: ".state/local/wiring.json",
+  spellings: ".state/local/spellings.json",
   /** Derived files, safe to delete at any time. Ignored by git. */
   cache: ".state/cache",
   /** Hook failures and guard refusals. Ignored by git. */

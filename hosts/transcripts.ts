@@ -1,3 +1,4 @@
+import { otherSpellings } from "../home/spellings.ts";
 import { HOST_NAMES, type HostName, loadFromEachHost } from "./mod.ts";
 import { rowsOf, type TranscriptCandidates, type TranscriptFormat } from "./transcript.ts";
 
@@ -23,9 +24,11 @@ export function detectHost(path: string): HostName | undefined {
 export function findTranscripts(
   project: string,
 ): { files: { host: HostName; path: string }[]; folders: TranscriptCandidates["folders"] } {
-  const found = HOST_NAMES.map((host) => ({ host, ...TRANSCRIPTS[host].find(project) }));
+  const found = [project, ...otherSpellings(project)]
+    .flatMap((folder) => HOST_NAMES.map((host) => ({ host, ...TRANSCRIPTS[host].find(folder) })));
+  const distinct = <T extends { path: string }>(all: T[]): T[] => [...new Map(all.map((it) => [it.path, it])).values()];
   return {
-    files: found.flatMap(({ host, paths }) => paths.map((path) => ({ host, path }))),
-    folders: found.flatMap(({ folders }) => folders),
+    files: distinct(found.flatMap(({ host, paths }) => paths.map((path) => ({ host, path })))),
+    folders: distinct(found.flatMap(({ folders }) => folders)),
   };
 }

@@ -122,8 +122,8 @@ function withRealPath(path: string): string[] {
   return [path, realPath(path)];
 }
 
-/** A flag's list of values has no way to escape a comma or a newline. */
-function fitsInFlag(text: string): boolean {
+/** Whether a value can be in a flag's list, which has no way to escape a comma or a newline. */
+export function fitsInFlag(text: string): boolean {
   return text !== "" && !/[,\n]/.test(text);
 }
 

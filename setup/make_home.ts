@@ -6,6 +6,7 @@ import { readMarker } from "../home/home.ts";
 import { isTimeZone } from "../home/identity.ts";
 import { LAYOUT } from "../home/layout.ts";
 import { kevinRoot, stateFolder, userHome } from "../home/places.ts";
+import { wiredPath } from "../home/spellings.ts";
 import { shellWord } from "../home/text.ts";
 import { compareVersions, VERSION } from "../home/version.ts";
 import { HOST_NAMES, type HostName, HOSTS } from "../hosts/mod.ts";
@@ -109,7 +110,7 @@ function nextSteps(root: string, hosts: HostName[], install: InstallPlan | undef
 
 /** Makes a folder a home, or updates an existing one. Nothing is written before the user confirms the plan. */
 export async function makeHome(request: HomeRequest, terminal: Terminal): Promise<HomeResult> {
-  const root = realPath(request.folder);
+  const root = wiredPath(realPath(request.folder));
   requireUsableLocation(root);
   const install = request.installs ? planInstall() : undefined;
   const kevin = install?.folder ?? kevinRoot();

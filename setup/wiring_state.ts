@@ -8,7 +8,7 @@ import type { HostName } from "../hosts/mod.ts";
 import type { SettingsFile } from "../policy/settings.ts";
 
 /** The path of the wiring state in a home. */
-export const WIRING_STATE = `${LAYOUT.local}/wiring.json`;
+export const WIRING_STATE = LAYOUT.wiring;
 
 /** What the home was last wired with on this machine. */
 export interface WiringState {

@@ -77,7 +77,7 @@ export default {
   timeOf,
   ...jsonlFiles(CLAUDE, (name, depth, project) => {
     // A folder's name is the launch path with `-` for all but ASCII letters and digits. A long name is cut.
-    const letters = (text: string): string => text.replace(/[^A-Za-z\d]/g, "");
+    const letters = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, "");
     return depth === 1 && letters(name).startsWith(letters(project.slice(0, 150)));
   }),
 } satisfies TranscriptFormat;

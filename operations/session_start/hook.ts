@@ -64,7 +64,7 @@ async function buildContext(
   const opening = `You are running in ${title}. Your home is ${home.root}.\n${dateLine(start.now)}`;
   const parts = briefings.map(({ context }) => context ?? "");
   const files = [];
-  const isInSubfolder = realFolder(request.folder ?? "/").startsWith(`${home.root}/`);
+  const isInSubfolder = realFolder(request.folder ?? "/", home.root).startsWith(`${home.root}/`);
   for (const path of isInSubfolder ? unloadedFiles.inSubfolder : unloadedFiles.atRoot) {
     const text = await attempt(() => readHomeFile(home, path, redact));
     if (text) files.push({ path, text });

@@ -2,16 +2,20 @@
 import { dirname, isAbsolute, resolve } from "path";
 import { ifAccessible, isWithin, realPath, stat } from "../../home/disk.ts";
 import { LAYOUT } from "../../home/layout.ts";
+import { respell } from "../../home/spellings.ts";
 
-/** Resolves a launch folder's links, if it is accessible. A hook, for one, cannot look outside its home. */
-export function realFolder(folder: string): string {
+/**
+ * Resolves a launch folder's links, if it is accessible: a hook, for one, cannot look outside its home. A folder in the
+ * home at `root` is spelled as that is.
+ */
+export function realFolder(folder: string, root: string): string {
   const written = resolve("/", folder);
-  return ifAccessible(() => realPath(written)) ?? written;
+  return respell(ifAccessible(() => realPath(written)) ?? written, root);
 }
 
 /** Whether a folder is in another home that lies inside `root`. */
 export function isInNestedHome(folder: string, root: string): boolean {
-  for (let at = realFolder(folder); at !== root && isWithin(at, root); at = dirname(at)) {
+  for (let at = realFolder(folder, root); at !== root && isWithin(at, root); at = dirname(at)) {
     if (ifAccessible(() => stat(`${at}/${LAYOUT.marker}`))) return true;
   }
   return false;
@@ -19,5 +23,5 @@ export function isInNestedHome(folder: string, root: string): boolean {
 
 /** Whether a session launched in this folder belongs to the home or project at `root`. */
 export function belongsTo(folder: string, root: string): boolean {
-  return isAbsolute(folder) && isWithin(realFolder(folder), root) && !isInNestedHome(folder, root);
+  return isAbsolute(folder) && isWithin(realFolder(folder, root), root) && !isInNestedHome(folder, root);
 }

@@ -2,7 +2,9 @@
 import { basename, dirname, join } from "path";
 import { ifAccessible, replaceFile, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
+import { findHome } from "../../home/home.ts";
 import { kevinRoot, userHome } from "../../home/places.ts";
+import { recordSpelling } from "../../home/spellings.ts";
 import { FOLDER_VARIABLES } from "../../hosts/mod.ts";
 import { buildPolicy, type Policy, readPolicy } from "../../policy/policy.ts";
 import type { Role } from "../../policy/roles.ts";
@@ -20,13 +22,18 @@ function policyOrEmpty(root: string): Policy {
   }
 }
 
-/** Returns the text of a role's flag file, and caches it at `path` if that can be written. */
+/**
+ * Returns the text of a role's flag file, and caches it at `path` if that can be written. `launched` is the home's path
+ * as the launcher found it.
+ */
 export async function writeFlagFile(
   role: Role,
-  root: string | undefined,
+  launched: string | undefined,
   stamp: string,
   path?: string,
 ): Promise<string> {
+  const root = launched && findHome(launched);
+  if (root) recordSpelling(root, launched!);
   const started = new Date();
   const { flags, sources } = deriveFlags(role, root === undefined ? undefined : policyOrEmpty(root));
   const settings = root === undefined ? [] : SETTINGS_FILES.map((file) => join(root, file));
@@ -40,6 +47,7 @@ export async function writeFlagFile(
     stamp,
     ...variables,
     ...watched.map(([file, date]) => (date ? "+" : "!") + file),
+    `@${root ?? ""}`,
     ...flags,
     ...root === undefined ? [] : (await compiledHooks(root, role, flags)).map((binary) => `=${binary}`),
     ".\n",

@@ -1,11 +1,21 @@
+import { LAYOUT } from "../../home/layout.ts";
 import { kevinRoot } from "../../home/places.ts";
+import { recordedSpellings } from "../../home/spellings.ts";
 import { hostFolder, transcriptFolders } from "../../hosts/manifest.ts";
 import { FOLDER_VARIABLES, MANIFESTS, WIRING_FOLDERS } from "../../hosts/mod.ts";
 import { enabledPacks } from "../../packs/mod.ts";
 import { userSkillFolder } from "../../packs/search/claude_code/skill.ts";
 import { machineSearchPowers } from "../../packs/search/machine_powers.ts";
 import type { Policy } from "../../policy/policy.ts";
-import { type Powers, type Role, roleFlags } from "../../policy/roles.ts";
+import { fitsInFlag, type Powers, type Role, roleFlags } from "../../policy/roles.ts";
+
+/** What a role needs to tell that a transcript's folder is the home under another spelling. */
+function spellingPowers(policy: Policy | undefined): Powers {
+  if (!policy) return {};
+  const read = recordedSpellings(policy.home).map((path) => `${path}/${LAYOUT.marker}`);
+  // A path that does not fit in a flag would be widened to its parent, which holds the secret store.
+  return { read: read.filter(fitsInFlag), sources: [`${policy.home}/${LAYOUT.spellings}`] };
+}
 
 function grantedPowers(role: Role, policy: Policy | undefined): Powers[] {
   const hostVariables = { variables: [...FOLDER_VARIABLES] };
@@ -18,7 +28,7 @@ function grantedPowers(role: Role, policy: Policy | undefined): Powers[] {
       return [hostVariables, { variables: ["COLUMNS", "NO_COLOR"] }];
     case "memory":
       // The hook needs the machine's name in order to remove it from search traces.
-      return [{ system: ["hostname"] }, install, transcripts, {
+      return [{ system: ["hostname"] }, install, transcripts, spellingPowers(policy), {
         variables: MANIFESTS.flatMap(({ launchVariable, hookVariables }) =>
           [launchVariable ?? [], hookVariables ?? []].flat()
         ),
@@ -28,7 +38,8 @@ function grantedPowers(role: Role, policy: Policy | undefined): Powers[] {
       const userSettings = {
         read: MANIFESTS.flatMap((host) => host.user.readByWiring?.map((path) => `${hostFolder(host)}/${path}`) ?? []),
       };
-      return [install, transcripts, userSettings, ...enabledPacks(policy).map((pack) => pack.powers(policy))];
+      const packs = enabledPacks(policy).map((pack) => pack.powers(policy));
+      return [install, transcripts, spellingPowers(policy), userSettings, ...packs];
     }
     case "search":
       // The search bundles import rarely used parts by computed names, which needs read access to `dist`.

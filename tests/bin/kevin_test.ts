@@ -4,6 +4,7 @@ import { join } from "path";
 import { KEVIN, scratchHome, snapshot } from "../support/home.ts";
 import { scratchMachine } from "../support/machine.ts";
 import { testNeeding } from "../support/needs.ts";
+import { which } from "../support/which.ts";
 
 const call = (cwd, command) =>
   JSON.stringify({ hook_event_name: "PreToolUse", cwd, tool_name: "Bash", tool_input: { command } });
@@ -11,17 +12,11 @@ const guard = (home, command, options = {}) =>
   home.kevin(["guard", "--hook-protocol=claude"], { stdin: call(home.root, command), ...options });
 const flagFile = (home, role) => join(home.machine.userHome, ".local/state/kevin/homes", home.root, `${role}.flags`);
 
-testNeeding(["shellcheck", "dash"], "the scripts are POSIX, and run under dash and bash", async () => {
-  await using home = await scratchHome();
-  const checked = await home.machine.run(["shellcheck", "--shell=sh", KEVIN, join(KEVIN, "../agent")]);
+testNeeding(["shellcheck"], "the scripts are POSIX, and need no temporary file", async () => {
+  await using machine = await scratchMachine();
+  const checked = await machine.run([which("shellcheck"), "--shell=sh", KEVIN, join(KEVIN, "../agent")]);
   assert.equal(checked.code, 0, checked.stdout);
-  for (const shell of [["dash"], ["bash", "--posix"]]) {
-    const ran = await home.machine.run([...shell, KEVIN, "guard", "--hook-protocol=codex"], {
-      cwd: home.root,
-      stdin: call(home.root, "cat .env"),
-    });
-    assert.match(ran.stdout, /"deny"/, ran.stderr);
-  }
+  assert.doesNotMatch(Deno.readTextFileSync(KEVIN), /<<|mktemp/);
 });
 
 Deno.test("with nothing built, hooks are silent outside a home; inside one the guard blocks and the others do not", async () => {

@@ -1,5 +1,6 @@
 import { basename, dirname } from "path";
 import { entries, ifAccessible, isWithin } from "../../../home/disk.ts";
+import { fileIdentity } from "../../../home/spellings.ts";
 import { isKnown, type Stream } from "../unknown.ts";
 
 /** The type of a directory entry. Links are not followed. */
@@ -44,9 +45,16 @@ export class DiskView {
   readonly #listings = new Map<string, Map<string, EntryKind>>();
   readonly #texts = new Map<string, string>();
   readonly #unreadable: string[];
+  readonly #identities = new Map<string, string | undefined>();
+  readonly #landmarks = new Map<string | undefined, string>();
 
-  constructor(unreadable: string[]) {
+  /** `real` gives each of the `landmarks`, which are folders, one spelling, however a path reaches it. */
+  constructor(unreadable: string[], landmarks: string[]) {
     this.#unreadable = [...unreadable, ...SYSTEM_FOLDERS];
+    for (const folder of landmarks.map((folder) => this.real(folder))) {
+      const identity = this.#identities.get(folder);
+      if (identity && !this.#landmarks.has(identity)) this.#landmarks.set(identity, folder);
+    }
   }
 
   /** Whether a real path is one that the guard may not read. */
@@ -75,12 +83,16 @@ export class DiskView {
     const made = this.#made.get(path);
     if (made) return made.kind;
     if (!this.#kinds.has(path)) {
-      const kind = this.isUnreadable(path)
-        ? this.list(dirname(path)).get(basename(path))
-        : ifAccessible(() => kindOf(Deno.lstatSync(path)));
+      const kind = this.isUnreadable(path) ? this.list(dirname(path)).get(basename(path)) : this.#inspect(path);
       this.#kinds.set(path, kind);
     }
     return this.#kinds.get(path);
+  }
+
+  #inspect(path: string): EntryKind | undefined {
+    const info = ifAccessible(() => Deno.lstatSync(path));
+    if (info?.isDirectory) this.#identities.set(path, fileIdentity(info));
+    return info && kindOf(info);
   }
 
   /**
@@ -101,14 +113,19 @@ export class DiskView {
   real(path: string, followsLast = true): string {
     const pending = path.split("/").reverse();
     let [at, links] = ["/", 0];
+    // From a bind mount, `..` leads to the mount's own parent.
+    const enteredFrom = new Map<string, string>();
     for (let name; (name = pending.pop()) !== undefined;) {
       if (name === "" || name === ".") continue;
-      const next = name === ".." ? dirname(at) : childPath(at, name);
+      const next = name === ".." ? enteredFrom.get(at) ?? dirname(at) : childPath(at, name);
       if (next.length > MAX_PATH) return at;
       const follows = (followsLast || pending.length > 0) && links < MAX_LINKS && isKnown(next);
       const target = follows ? this.#target(next) : undefined;
-      if (target === undefined) at = next;
-      else {
+      if (target === undefined) {
+        const landmark = this.#landmarks.get(this.#identities.get(next));
+        if (landmark && name !== "..") enteredFrom.set(landmark, at);
+        at = landmark ?? next;
+      } else {
         links++;
         pending.push(...target.split("/").reverse());
         if (target.startsWith("/")) at = "/";

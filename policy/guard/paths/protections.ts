@@ -40,7 +40,8 @@ export class Protections {
     this.home = home;
     this.store = childPath(home, LAYOUT.secrets);
     const denied = paths.filter((rule) => rule.decision === "deny" && rule.access === "read" && !rule.glob);
-    this.disk = new DiskView([this.store, ...denied.map(({ base }) => base).filter((base) => !isWithin(home, base))]);
+    const unreadable = [this.store, ...denied.map(({ base }) => base).filter((base) => !isWithin(home, base))];
+    this.disk = new DiskView(unreadable, [home, config.policy.userHome]);
   }
 
   /**
