@@ -8,6 +8,7 @@ import { CAPTURE_ACTIONS } from "./knowledge/notes/actions.ts";
 import { DOCTOR_ACTIONS } from "./operations/doctor/actions.ts";
 import { FORGET_ACTIONS } from "./operations/forget/actions.ts";
 import { GUARD_ACTIONS } from "./operations/guard/actions.ts";
+import { HISTORY_ACTIONS } from "./operations/history/actions.ts";
 import { IMPORT_ACTIONS } from "./operations/import/actions.ts";
 import { NOTICE_ACTIONS } from "./operations/notices/actions.ts";
 import { POLICY_ACTIONS } from "./operations/policy/actions.ts";
@@ -38,6 +39,7 @@ export const ACTION_GROUPS: Record<string, Action[]> = {
     SESSION_ACTIONS,
   ].flat(),
   "The day": [TASK_ACTIONS, SYNC_ACTIONS, DASHBOARD_ACTIONS, NOTICE_ACTIONS, MANUAL_ACTIONS].flat(),
+  "History": HISTORY_ACTIONS,
   "Policy and keys": [POLICY_ACTIONS, GUARD_ACTIONS, SECRET_ACTIONS].flat(),
   "Reaching outside": [PACK_MANAGEMENT_ACTIONS, MACHINE_SEARCH_ACTIONS, PACK_ACTIONS].flat(),
 };

@@ -1,3 +1,4 @@
+import { COMMIT_PATHS, userGitFiles } from "../../home/git/user_files.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { kevinRoot } from "../../home/places.ts";
 import { recordedSpellings } from "../../home/spellings.ts";
@@ -39,7 +40,12 @@ function grantedPowers(role: Role, policy: Policy | undefined): Powers[] {
         read: MANIFESTS.flatMap((host) => host.user.readByWiring?.map((path) => `${hostFolder(host)}/${path}`) ?? []),
       };
       const packs = enabledPacks(policy).map((pack) => pack.powers(policy));
-      return [install, transcripts, spellingPowers(policy), userSettings, ...packs];
+      const commits = {
+        read: userGitFiles().all.filter(fitsInFlag),
+        write: COMMIT_PATHS.map((path) => `${policy.home}/${path}`),
+        variables: ["XDG_CONFIG_HOME"],
+      };
+      return [install, transcripts, spellingPowers(policy), userSettings, commits, ...packs];
     }
     case "search":
       // The search bundles import rarely used parts by computed names, which needs read access to `dist`.

@@ -1,0 +1,225 @@
+/** Says in words what a set of changed files means, for a commit's message and for the log. @module */
+import { basename } from "path";
+import { isWithin } from "../../home/disk.ts";
+import { KevinError } from "../../home/error.ts";
+import { type Markdown, parseMarkdown } from "../../home/frontmatter.ts";
+import { type Change, isFile, readBlob, type Version } from "../../home/git/objects.ts";
+import type { Repository } from "../../home/git/repository.ts";
+import { LAYOUT } from "../../home/layout.ts";
+import type { Redact } from "../../home/redaction/mod.ts";
+import { clip, counted, oneLine } from "../../home/text.ts";
+import { RETIRED_FOLDER } from "../../knowledge/lessons/read.ts";
+import { MEMORY_HISTORY, RAW_FOLDER } from "../../knowledge/pages/list.ts";
+import { linesNotIn, parsePage, replacedFacts, textField } from "../../knowledge/pages/page.ts";
+import { stem } from "../../knowledge/raw_names.ts";
+import { sectionOf } from "../../tasks/format/body.ts";
+import { parseTask, type TaskFile } from "../../tasks/format/parse.ts";
+import { isFinished } from "../../tasks/task.ts";
+
+const SUBJECT_LENGTH = 72;
+const MAX_BODY_LINES = 100;
+const LINE_LENGTH = 160;
+
+/** The kinds of thing that change, in the order that a message names them. */
+const KINDS = ["forgetting", "task", "lesson", "page", "note", "report", "session", "file"] as const;
+
+/** One thing that changed. */
+export interface Happening {
+  kind: typeof KINDS[number];
+  /** What was done, as a commit's subject says it. */
+  verb: "add" | "update" | "remove" | "close" | "reopen" | "retire" | "forget";
+  /** Its file: the last one, if it moved. */
+  path: string;
+  /** A name that is short enough for a subject, if it has one. */
+  name?: string;
+  /** Its title, or a lesson's text. */
+  title?: string;
+  /** What changed in a task. */
+  details?: string[];
+  /** The facts that a page gained, and those that it no longer states. */
+  learned?: string[];
+  replaced?: string[];
+}
+
+/** A change whose two versions are read only when they are needed. */
+interface OpenChange extends Change {
+  texts(): Promise<[before: string | undefined, after: string | undefined]>;
+}
+
+function verbOf({ before, after }: Change): Happening["verb"] {
+  return !before ? "add" : after ? "update" : "remove";
+}
+
+function taskDetails({ task: was, body: wasBody }: TaskFile, { task, body }: TaskFile): string[] {
+  const fields = (["title", "status", "priority", "project", "due", "assignee"] as const)
+    .filter((name) => was[name] !== task[name] && !(name === "status" && isFinished(was) !== isFinished(task)))
+    .map((name) => name === "title" ? "renamed" : `${name} ${task[name] ?? "removed"}`);
+  const added = (section: string): string[] => linesNotIn(sectionOf(body, section), sectionOf(wasBody, section));
+  const notes = added("Thread").filter((line) => /^\S/.test(line)).length;
+  return [
+    ...fields,
+    ...["Description", "Checklist"].filter((section) => added(section).length > 0).map((name) => name.toLowerCase()),
+    ...notes > 0 ? [counted(notes, "note")] : [],
+  ];
+}
+
+async function describeTask(change: OpenChange): Promise<Happening> {
+  const [before, after] = (await change.texts()).map((text) => text ? parseTask(text, change.path) : undefined);
+  const last = after ?? before;
+  if (!last) return { kind: "file", verb: verbOf(change), path: change.path };
+  const isClosed = isFinished(last.task);
+  const verb = after && isClosed !== (before ? isFinished(before.task) : false)
+    ? isClosed ? "close" : "reopen"
+    : verbOf(change);
+  const details = before && after ? taskDetails(before, after) : [];
+  return { kind: "task", verb, path: change.path, name: last.task.id, title: last.task.title, details };
+}
+
+async function describePage(change: OpenChange): Promise<Happening> {
+  const { path } = change;
+  const [before, after] = (await change.texts()).map((text) => parsePage(text ?? "", path));
+  const name = path === LAYOUT.memory ? "the memory index" : stem(path);
+  const learned = linesNotIn(after!.body, before!.body).filter((line) => !/^#+ /.test(line));
+  return {
+    kind: "page",
+    verb: verbOf(change),
+    path,
+    name,
+    title: textField(after!.fields.title) || undefined,
+    learned: learned.map((line) => line.replace(/^\s*(?:[-*+]|\d+[.)])\s+/, "")),
+    replaced: change.after ? replacedFacts(before!.body, after!.body) : [],
+  };
+}
+
+async function describeTitled(kind: Happening["kind"], change: OpenChange): Promise<Happening> {
+  const { path } = change;
+  const { fields, body }: Markdown = parseMarkdown((await change.texts())[1] ?? "", path);
+  const verb = kind === "lesson" && change.after && isWithin(path, RETIRED_FOLDER) ? "retire" : verbOf(change);
+  return { kind, verb, path, title: textField(fields.title) || body.trim().slice(0, 4000) || undefined };
+}
+
+const isTaskPath = (path: string): boolean => /^projects\/[^/]+\/tasks\/.*(?<!\/README)\.md$/.test(path);
+
+async function describeChange(change: OpenChange): Promise<Happening | undefined> {
+  const { path } = change;
+  if (isWithin(path, `${LAYOUT.records}/forgotten`)) return { kind: "forgetting", verb: "forget", path };
+  if (isWithin(path, ".state") || path === MEMORY_HISTORY || path.endsWith(".why.md")) return undefined;
+  try {
+    if (!path.endsWith(".md")) return { kind: "file", verb: verbOf(change), path };
+    if (isWithin(path, LAYOUT.sessions)) return { kind: "session", verb: verbOf(change), path };
+    if (isTaskPath(path)) return await describeTask(change);
+    if (isWithin(path, LAYOUT.lessons)) return await describeTitled("lesson", change);
+    if (isWithin(path, LAYOUT.inbox)) return await describeTitled("note", change);
+    if (isWithin(path, LAYOUT.reports)) return await describeTitled("report", change);
+    if (isWithin(path, LAYOUT.knowledge) && !isWithin(path, RAW_FOLDER)) return await describePage(change);
+  } catch (error) {
+    if (!(error instanceof KevinError)) throw error;
+  }
+  return { kind: "file", verb: verbOf(change), path };
+}
+
+/** Joins the removal and the addition of a task or lesson that moved to another folder into one change. */
+function withMovesJoined(changes: Change[]): Change[] {
+  const movable = ({ path, before, after }: Change): boolean =>
+    !(before && after) && (isTaskPath(path) || isWithin(path, LAYOUT.lessons));
+  return [...Map.groupBy(changes, (change) => movable(change) ? basename(change.path) : `/${change.path}`).values()]
+    .flatMap((group) => {
+      const [removed, added] = [group.find(({ after }) => !after), group.find(({ before }) => !before)];
+      return group.length === 2 && removed && added ? [{ ...added, before: removed.before }] : group;
+    });
+}
+
+/** What these changes mean. The text in the result is not redacted. */
+export async function describeChanges(repository: Repository, changes: Change[]): Promise<Happening[]> {
+  const textOf = async (version?: Version): Promise<string | undefined> =>
+    isFile(version) ? new TextDecoder().decode(await readBlob(repository, version.oid)) : undefined;
+  const happenings: Happening[] = [];
+  for (const change of withMovesJoined(changes)) {
+    const happening = await describeChange({
+      ...change,
+      texts: async () => [await textOf(change.before), await textOf(change.after)],
+    });
+    if (happening) happenings.push(happening);
+  }
+  return happenings.sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
+}
+
+const PAST = {
+  add: "Added",
+  update: "Updated",
+  remove: "Removed",
+  close: "Closed",
+  reopen: "Reopened",
+  retire: "Retired",
+  forget: "Forgot",
+};
+
+/** Redacts a text and cuts it to one short line. */
+export async function shortLine(text: string, redact: Redact): Promise<string> {
+  return clip(oneLine(await redact(text)), LINE_LENGTH);
+}
+
+/** One sentence for a happening, redacted. Sessions and forgetting are better counted: see `countedLines`. */
+export async function sentenceFor(
+  { kind, verb, path, name, title, details }: Happening,
+  redact: Redact,
+): Promise<string> {
+  const quoted = title && `"${await shortLine(title, redact)}"`;
+  const what = kind === "task"
+    ? [`task ${name}`, quoted]
+    : kind === "page"
+    ? [path === LAYOUT.memory ? name : `the page ${quoted ?? name}`]
+    : kind === "file"
+    ? [path]
+    : [quoted ? `the ${kind} ${quoted}` : `a ${kind}`];
+  const tail = details?.length ? `: ${details.join(", ")}` : "";
+  return oneLine(await redact(`${PAST[verb]} ${what.filter(Boolean).join(" ")}${tail}`));
+}
+
+/** Whether a happening is only counted, and never named. */
+export function isCounted({ kind }: Happening): boolean {
+  return kind === "session" || kind === "forgetting";
+}
+
+/** The sentences for the happenings that are only counted. */
+export function countedLines(happenings: Happening[]): string[] {
+  const count = (test: (happening: Happening) => boolean): number =>
+    new Set(happenings.filter(test).map(({ path }) => path)).size;
+  const captured = count(({ kind, verb }) => kind === "session" && verb !== "remove");
+  const removed = count(({ kind, verb }) => kind === "session" && verb === "remove");
+  const forgotten = count(({ kind }) => kind === "forgetting");
+  return [
+    captured > 0 ? `Captured ${counted(captured, "session")}` : "",
+    removed > 0 ? `Removed ${counted(removed, "session")}` : "",
+    forgotten > 0 ? `Forgot ${counted(forgotten, "item")}` : "",
+  ].filter(Boolean);
+}
+
+function subjectParts(happenings: Happening[]): string[] {
+  const verbFor = ({ kind, verb }: Happening): string => kind === "session" && verb !== "remove" ? "capture" : verb;
+  return [...Map.groupBy(happenings, (one) => `${verbFor(one)} ${one.kind}`).values()].map((group) => {
+    const [first] = group as [Happening];
+    const name = first.kind === "file" ? basename(first.path) : first.name;
+    const count = counted(group.length, first.kind === "forgetting" ? "item" : first.kind);
+    return `${verbFor(first)} ${group.length === 1 && name && name.length <= 24 ? name : count}`;
+  });
+}
+
+/** A commit's message: a subject that sums the happenings up, and a line for each. */
+export async function commitMessage(happenings: Happening[], redact: Redact): Promise<string> {
+  const parts = subjectParts(happenings);
+  let subject = parts[0] ?? "update Kevin's records";
+  for (const [at, part] of parts.slice(1).entries()) {
+    const room = SUBJECT_LENGTH - (at < parts.length - 2 ? " and more".length : 0);
+    subject += `${subject}, ${part}`.length <= room ? `, ${part}` : " and more";
+    if (subject.endsWith(" and more")) break;
+  }
+  subject = oneLine(await redact(subject));
+  const named = happenings.filter((happening) => !isCounted(happening));
+  const lines = [
+    ...await Promise.all(named.slice(0, MAX_BODY_LINES).map((happening) => sentenceFor(happening, redact))),
+    ...named.length > MAX_BODY_LINES ? [`And ${named.length - MAX_BODY_LINES} more`] : [],
+    ...countedLines(happenings),
+  ];
+  return `${subject[0]!.toUpperCase()}${subject.slice(1)}\n${lines.map((line) => `\n- ${line}`).join("")}\n`;
+}
