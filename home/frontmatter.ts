@@ -1,11 +1,13 @@
 /** Markdown files with YAML frontmatter, read as people save them and edited one field at a time. @module */
 import { type Document, isMap, isNode, isScalar, isSeq, parseDocument, stringify, visit } from "yaml";
 import { KevinError } from "./error.ts";
+import { DATE_FIELDS, fieldName, type Fields, knownFields, underOwnKeys } from "./fields.ts";
 import { flatFields } from "./flat_yaml.ts";
+import { withoutPrivate } from "./redaction/private.ts";
 
 /** A parsed markdown file. Its body has `\n` line ends. */
 export interface Markdown {
-  fields: Record<string, unknown>;
+  fields: Fields;
   body: string;
 }
 
@@ -30,6 +32,37 @@ const PLAIN_REASONS: Record<string, string> = {
   TAB_AS_INDENT: "it is indented with a tab, where YAML needs spaces",
   MULTILINE_IMPLICIT_KEY: "a line must be `key: value`, with a space after the colon",
 };
+
+/** The fields whose values are keywords, dates or ids. A ` #` after such a value can only start a comment. */
+const KEYWORD_FIELDS = [
+  ...DATE_FIELDS,
+  ..."id type status priority project depends_on parent untrusted pinned".split(" "),
+];
+/** Stands in for a `#` that is text while the library parses. Unicode reserves this character for such uses. */
+const TEXT_HASH = "\uFDD0";
+
+function isKeywordField(key: string): boolean {
+  return KEYWORD_FIELDS.includes(fieldName(key) ?? "");
+}
+
+/**
+ * Hides each `#` that YAML would take for a comment and a person means as text: `title: Fix issue #42`, `tags: #a #b`.
+ * One with a space after it still starts a comment, except before a number in a title. No offset changes.
+ */
+function withTextHashesHidden(yaml: string): string {
+  return yaml.replace(
+    /^( *(?:- +|(\w[\w -]{0,63}): +))(?![ "'{|>&!])(.*#.*)/gm,
+    (_, start, key = "", value: string) => {
+      const end = value.startsWith("[")
+        ? Math.max(0, value.lastIndexOf("]"))
+        : isKeywordField(key) && !value.startsWith("#")
+        ? 0
+        : value.length;
+      const hash = fieldName(key) === "title" ? /#(?=\S| \d)/g : /#(?=\S)/g;
+      return start + value.slice(0, end).replace(hash, TEXT_HASH) + value.slice(end);
+    },
+  );
+}
 
 interface Offsets {
   start: number;
@@ -67,9 +100,10 @@ function parseYaml(text: string, { start, end }: Offsets, path: string): Documen
   if (yaml.split(/:\s/, MAX_KEYS + 2).length > MAX_KEYS + 1) {
     throw new FrontmatterError(path, lineAt(text, start), `the frontmatter has over ${MAX_KEYS} keys`);
   }
+  const hidden = yaml.includes(TEXT_HASH) ? yaml : withTextHashesHidden(yaml);
   let document: Document;
   try {
-    document = parseDocument(yaml, { prettyErrors: false, logLevel: "error" });
+    document = parseDocument(hidden, { prettyErrors: false, logLevel: "error" });
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     throw new FrontmatterError(path, lineAt(text, start), "the frontmatter is nested too deeply");
@@ -91,11 +125,17 @@ function parseYaml(text: string, { start, end }: Offsets, path: string): Documen
   if (document.contents !== null && !isMap(document.contents)) {
     throw new FrontmatterError(path, lineAt(text, start), "the frontmatter is not a list of `key: value` lines");
   }
+  visit(document, {
+    Scalar(_, node): void {
+      if (typeof node.value === "number" && String(node.value) !== node.source) node.value = node.source;
+      if (typeof node.value === "string" && hidden !== yaml) node.value = node.value.replaceAll(TEXT_HASH, "#");
+    },
+  });
   return document;
 }
 
 /**
- * A file's fields and body. With no frontmatter it has no fields. Dates stay strings, and so does a number that would
+ * A file's fields, under the keys that it uses, and its body. With no frontmatter it has no fields. Dates stay strings, and so does a number that would
  * lose its spelling, such as `007` or `1.10`. `path` is for errors.
  */
 export function parseMarkdown(text: string, path: string): Markdown {
@@ -105,17 +145,31 @@ export function parseMarkdown(text: string, path: string): Markdown {
   const flat = flatFields(text.slice(at.start, at.end));
   if (flat) return { fields: flat, body };
   const document = parseYaml(text, at, path);
-  visit(document, {
-    Scalar(_, node): void {
-      if (typeof node.value === "number" && String(node.value) !== node.source) node.value = node.source;
-    },
-  });
   try {
     return { fields: document.toJS() ?? {}, body };
   } catch (error) {
     if (!(error instanceof ReferenceError)) throw error;
     const alias = Math.max(0, text.slice(at.start, at.end).search(/[\s[,]\*/));
     throw new FrontmatterError(path, lineAt(text, at.start + alias + 1), "a value that starts with `*` needs quotes");
+  }
+}
+
+/**
+ * A file's fields, under Kevin's names for them, and its body. If the frontmatter is broken, `problem` says how. The
+ * body is then the whole text, and Kevin's own fields are read line by line, so that outside text stays marked.
+ */
+export function parseLeniently(text: string, path: string): Markdown & { problem?: FrontmatterError } {
+  const body = text.replace(/\r\n?/g, "\n");
+  try {
+    const parsed = parseMarkdown(body, path);
+    return { fields: knownFields(parsed.fields), body: parsed.body };
+  } catch (problem) {
+    if (!(problem instanceof FrontmatterError)) throw problem;
+    const head = body.trimStart().split(/\n---/, 1)[0]!;
+    const lines = [...withoutPrivate(head).matchAll(/^(\w[\w -]{0,63}):(.*)/gm)].filter(([, key]) => fieldName(key!))
+      .map(([, key, value]) => [key, value!.trim().replace(/^(["'])(.*)\1$/, "$2")]);
+    const isMarked = /^[ \t]*["']?untrusted["']?[ \t]*:(?![ \t]*["']?(?:false|no)\b)/im.test(head);
+    return { fields: { ...knownFields(Object.fromEntries(lines)), untrusted: isMarked }, body, problem };
   }
 }
 
@@ -174,14 +228,20 @@ function withField(text: string, key: string, value: unknown, path: string): str
   const [from, valueEnd] = [at.start + span[0], at.start + span[1]];
   const to = from + text.slice(from, valueEnd).replace(/[ \t\r\n]+$/, "").length;
   // A comment after the old value is kept, unless the new value spans several lines and would absorb it.
-  if (lines.length === 1) return text.slice(0, from) + lines[0] + text.slice(to);
+  // After text, a `#` needs a space behind it to stay a comment.
+  const rest = isKeywordField(key) ? text.slice(to) : text.slice(to).replace(/^[ \t]+#(?=\S)/, "$& ");
+  if (lines.length === 1) return text.slice(0, from) + lines[0] + rest;
   return text.slice(0, text.lastIndexOf("\n", from) + 1) + whole + text.slice(text.indexOf("\n", to) + 1);
 }
 
-/** The text with these fields set, or removed where `undefined`. Every other byte stays. */
-export function withFields(text: string, changes: Record<string, unknown>, path: string): string {
+/**
+ * The text with these fields set, or removed where `undefined`. A field that the file has under another of its names is
+ * changed under that name. Every other byte stays.
+ */
+export function withFields(text: string, given: Fields, path: string): string {
   const eol = text.includes("\r\n") ? "\r\n" : "\n";
   const before = parseMarkdown(text, path).fields;
+  const changes = underOwnKeys(before, given);
   if (!bounds(text, path)) text = text.replace(/^\uFEFF?/, `$&---${eol}---${eol}`);
   // With anchors, or with all the fields in one pair of braces, an edit can change other fields. So the result is
   // parsed again and checked.

@@ -1,5 +1,6 @@
 /** Names of notes and lessons: `2026-05-04-093012345-water-the-basil-3f2a91c0.md`, which sort by time. @module */
 import { basename } from "path";
+import { documentName } from "../home/documents.ts";
 import { fingerprint } from "../home/fingerprint.ts";
 import { slug } from "../home/text.ts";
 
@@ -25,9 +26,9 @@ export function rawFileName(time: Temporal.ZonedDateTime, title: string, text: s
   return `${timePrefix(time)}-${slug(title.slice(0, 200), "note")}${contentSuffix(text)}`;
 }
 
-/** A file's name without its folder and `.md`. */
+/** A file's name without its folder and extension. */
 export function stem(path: string): string {
-  return basename(path).replace(/\.md$/, "");
+  return documentName(path);
 }
 
 /** The day that a file's name starts with, if it does. */

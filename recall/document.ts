@@ -2,11 +2,12 @@
 import { basename } from "path";
 import { isWithin } from "../home/disk.ts";
 import { KevinError } from "../home/error.ts";
+import { isUntrusted } from "../home/fields.ts";
 import { MAX_FILE_BYTES } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
 import type { Redact } from "../home/redaction/mod.ts";
-import { withoutPrivate } from "../home/redaction/private.ts";
+import { writtenTime } from "../home/written_date.ts";
 import { MARKER_PREFIX, WORK_PREFIX } from "../sessions/format.ts";
 import { parseSession } from "../sessions/parse.ts";
 import { readSessionText } from "../sessions/read.ts";
@@ -46,7 +47,7 @@ const DAY = /\d{4}-\d\d-\d\d/;
 /** Matches the colour codes in pasted terminal output, which would otherwise become part of the next word. */
 // deno-lint-ignore no-control-regex
 const COLOUR_CODE = /\x1b\[[\d;]*[mK]/g;
-const DATE_FIELDS = ["updated", "date", "captured", "created"];
+const DATE_FIELDS = ["updated", "created"];
 /** Frontmatter fields that are not indexed as `key: value` lines. */
 const UNINDEXED_FIELDS = new Set([...DATE_FIELDS, "title", "sources", "hash", "untrusted"]);
 const MAX_QUESTION_LENGTH = 240;
@@ -54,8 +55,6 @@ const LINE_OUTSIDE_TURN = new RegExp(
   `\\n(?![>\\r\\n]|## (?:User|Assistant) · |${MARKER_PREFIX}|${WORK_PREFIX})[^\\n]+`,
   "g",
 );
-/** Matches the fields that are still read when the frontmatter is not valid YAML. */
-const FALLBACK_FIELD = new RegExp(`^(id|title|project|untrusted|${DATE_FIELDS.join("|")}): *(["']?)(.+)\\2 *$`, "gm");
 
 /**
  * Whether a turn is a short question that was answered from memory, or not at all. It has a query's words but no facts.
@@ -89,18 +88,7 @@ async function splitFrontmatter(
   path: string,
 ): Promise<{ fields: Record<string, unknown>; body: string }> {
   if (!/^\s*---/.test(text)) return { fields: {}, body: text };
-  const { FrontmatterError, parseMarkdown } = await import("../home/frontmatter.ts");
-  try {
-    return parseMarkdown(text, path);
-  } catch (error) {
-    if (!(error instanceof FrontmatterError)) throw error;
-    // Broken frontmatter is searched as text, and must not make outside text trusted.
-    const head = withoutPrivate(text).trimStart().split(/\n---/, 1)[0]!;
-    return {
-      fields: Object.fromEntries([...head.matchAll(FALLBACK_FIELD)].map(([, key, , value]) => [key, value])),
-      body: text,
-    };
-  }
+  return (await import("../home/frontmatter.ts")).parseLeniently(text, path);
 }
 
 /** The scalar values in a field. The depth is limited because a YAML alias can form a cycle. */
@@ -118,11 +106,11 @@ function fieldLines(field: unknown, key: string, depth = 3): string[] {
   return Object.entries(field).flatMap(([inner, value]) => fieldLines(value, inner, depth - 1));
 }
 
-function dayOf(written: string | undefined, fallback: Date, timeZone: string): string {
-  const isInstant = written === undefined || /T.*(?:Z|[+-]\d\d:?\d\d)$/.test(written);
-  const time = written === undefined ? fallback.getTime() : Date.parse(written);
-  if (!isInstant || isNaN(time)) return DAY.exec(written!)![0];
-  return Temporal.Instant.fromEpochMilliseconds(time).toZonedDateTimeISO(timeZone).toPlainDate().toString();
+/** The day of the first of these dates that means one, or else of `fallback`. */
+function dayOf(dates: (string | undefined)[], fallback: Date, timeZone: string): string {
+  const written = dates.flatMap((date) => [date, DAY.exec(date ?? "")?.[0]]).values()
+    .map((date) => date && writtenTime(date, timeZone)).find(Boolean);
+  return (written || fallback.toTemporalInstant().toZonedDateTimeISO(timeZone)).toPlainDate().toString();
 }
 
 async function markdownDocument(context: ReadContext, path: string, text: string, modified: Date): Promise<Document> {
@@ -136,8 +124,7 @@ async function markdownDocument(context: ReadContext, path: string, text: string
   const heading = first("title") ?? /^\s*#{1,3}[ \t]+(\S.*)/.exec(body)?.[1];
   const opening = kind === "note" || kind === "lesson" ? body.trim() || undefined : undefined;
   const isRetired = isWithin(path, `${LAYOUT.lessons}/retired`);
-  const written = DATE_FIELDS.map(first).find((value) => DAY.test(value ?? "")) ?? DAY.exec(path)?.[0];
-  const day = dayOf(written, modified, context.timeZone);
+  const day = dayOf([...DATE_FIELDS.map(first), DAY.exec(path)?.[0]], modified, context.timeZone);
   const fieldText = Object.entries(fields).flatMap(([key, value]) =>
     UNINDEXED_FIELDS.has(key) ? [] : fieldLines(value, key)
   );
@@ -147,7 +134,7 @@ async function markdownDocument(context: ReadContext, path: string, text: string
     title: (isRetired ? "Retired: " : "") + (heading ?? opening ?? name),
     host: first("host"),
     projects: [...project ? [project] : [], ...valuesOf(fields.project), ...valuesOf(fields.projects)],
-    isUntrusted: /^(?:true|yes)\b/i.test(first("untrusted") ?? ""),
+    isUntrusted: isUntrusted(fields),
     sections: [
       { text: [heading ?? "", name, ...valuesOf(fields.aliases)].join("\n"), day, role: "title" },
       { text: body, day, role: "text" },

@@ -1,5 +1,6 @@
 /** The files that the index is made from. @module */
 import { ifAccessible } from "../home/disk.ts";
+import { isDocument } from "../home/documents.ts";
 import { fileStamp } from "../home/file_stamp.ts";
 import { fileInfo, listFiles } from "../home/files.ts";
 import { fingerprint } from "../home/fingerprint.ts";
@@ -27,8 +28,7 @@ export type Sources = Map<string, SourceFile>;
 const DERIVED: readonly string[] = [LAYOUT.catalogue, LAYOUT.taskSummary, REPORT_INDEX];
 
 function addSource(home: Home, sources: Sources, path: string): void {
-  const isMarkdown = path.endsWith(".md") || /\.(?:md|markdown)$/i.test(path);
-  if (!isMarkdown || DERIVED.includes(path) || path.includes("/node_modules/")) return;
+  if (!isDocument(path) || DERIVED.includes(path) || path.includes("/node_modules/")) return;
   const own = ifAccessible(() => Deno.lstatSync(`${home.root}/${path}`));
   const info = own?.isSymlink ? ifAccessible(() => fileInfo(home, path)) : own;
   if (info?.isFile) sources.set(fingerprint(path), { path, stamp: fileStamp(info), isLink: own!.isSymlink });

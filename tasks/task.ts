@@ -21,6 +21,8 @@ export type Priority = typeof PRIORITIES[number];
 const SYNONYMS: Record<string, TaskStatus | Priority> = {
   "todo": "open",
   "to do": "open",
+  "new": "open",
+  "not started": "open",
   "backlog": "open",
   "pending": "open",
   "in review": "active",
@@ -32,6 +34,9 @@ const SYNONYMS: Record<string, TaskStatus | Priority> = {
   "complete": "done",
   "completed": "done",
   "closed": "done",
+  "finished": "done",
+  "resolved": "done",
+  "archived": "done",
   "canceled": "cancelled",
   "wontfix": "cancelled",
   "critical": "P0",

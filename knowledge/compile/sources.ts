@@ -1,6 +1,7 @@
 /** Reads sessions, notes and lessons as units of text, which are compiled in order. @module */
 import { readIfText } from "../../home/derived_files.ts";
-import { listFiles } from "../../home/files.ts";
+import { listDocuments } from "../../home/documents.ts";
+import { dateProblems } from "../../home/fields.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
@@ -40,7 +41,7 @@ const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Frida
 
 /** The path of each session, note and active lesson. */
 export function sourcePaths(home: Home): string[] {
-  return listFiles(home, RAW_FOLDER).filter((path) => !path.startsWith(`${RETIRED_FOLDER}/`));
+  return listDocuments(home, RAW_FOLDER).filter((path) => !path.startsWith(`${RETIRED_FOLDER}/`));
 }
 
 /**
@@ -74,10 +75,6 @@ function sessionUnits({ turns }: Session): SourceUnit[] {
   });
 }
 
-function validDay(day: string | undefined): string | undefined {
-  return day && new Date(day).toJSON()?.startsWith(day) ? day : undefined;
-}
-
 /** The source in a file. One that is missing, or is not text, has no units. */
 export function readSource(home: Home, path: string): CompileSource {
   const session = path.startsWith(`${LAYOUT.sessions}/`) && readSession(home, path);
@@ -93,13 +90,18 @@ export function readSource(home: Home, path: string): CompileSource {
         label: `Lesson ${id}`,
         text,
         isFromUser: true,
-        day: validDay(dayInName(path)),
+        day: dayIn(dayInName(path)),
       }));
     return { kind: "lesson", path, untrusted: false, began: began ?? "", units };
   }
   const { fields, body } = parseNote(readIfText(home, path) ?? "", path);
-  const [untrusted, text, day] = [isUntrusted(fields), body.trim(), validDay(dayIn(fields.created) ?? dayInName(path))];
-  const label = ["Note", day && weekday(day) + day, textField(fields.title), textField(fields.source)].filter(Boolean)
+  const [untrusted, text, day] = [
+    isUntrusted(fields),
+    body.trim(),
+    [fields.created, dayInName(path), fields.updated].map(dayIn).find(Boolean),
+  ];
+  const dated = day ? weekday(day) + day : dateProblems(fields).map((problem) => `undated (${problem})`)[0];
+  const label = ["Note", dated, textField(fields.title), textField(fields.source)].filter(Boolean)
     .join(", ");
   const units = text === "" ? [] : [{ id: unitId(text), label, text, isFromUser: !untrusted, day }];
   return { kind: "note", path, untrusted, began: began ?? day ?? "", units };

@@ -3,8 +3,9 @@
  * so it must not load the YAML parser.
  * @module
  */
+import { listDocuments } from "../../home/documents.ts";
 import { KevinError, UsageError } from "../../home/error.ts";
-import { fileInfo, listFiles, readText } from "../../home/files.ts";
+import { fileInfo, readText } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
 import { timeZone } from "../../home/identity.ts";
 import { LAYOUT } from "../../home/layout.ts";
@@ -33,7 +34,7 @@ export function lessonPaths(home: Home): string[] {
     const saved = Temporal.Instant.fromEpochMilliseconds(fileInfo(home, path)?.mtime?.getTime() ?? 0);
     return timePrefix(saved.toZonedDateTimeISO(timeZone(home)));
   };
-  return listFiles(home, LAYOUT.lessons).filter((path) => !path.startsWith(`${RETIRED_FOLDER}/`))
+  return listDocuments(home, LAYOUT.lessons).filter((path) => !path.startsWith(`${RETIRED_FOLDER}/`))
     .map((path) => ({ path, key: sortKey(path) })).sort((a, b) => a.key < b.key ? 1 : -1).map(({ path }) => path);
 }
 

@@ -1,5 +1,7 @@
 /** Checks pages, and that notes and lessons can be read. @module */
+import { isDocument } from "../../home/documents.ts";
 import { KevinError } from "../../home/error.ts";
+import { dateProblems } from "../../home/fields.ts";
 import { readText } from "../../home/files.ts";
 import { FrontmatterError, parseMarkdown, withFields } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
@@ -57,7 +59,7 @@ function checkCompiledPage(path: string, text: string, { resolve, keys }: FileLo
   if (!textField(page.fields.summary)) warn("frontmatter", "It has no `summary` for the catalogue. Add one sentence.");
   if (sourcesOf(page).length === 0) warn("missing-source", "It names no source. If you wrote it, add `sources: me`.");
   for (const source of sourcesOf(page)) {
-    const target = linksIn(source)[0]?.target ?? (/^[^:]+\.md$/.test(source) ? source : undefined);
+    const target = linksIn(source)[0]?.target ?? (!source.includes(":") && isDocument(source) ? source : undefined);
     if (!target || keys.has(sourceKey(target)) || keys.has(retiredPath(target)) || resolve(target, path).length > 0) {
       continue;
     }
@@ -81,7 +83,7 @@ function unreadable(path: string, error: unknown): LintFinding {
   return { ...base, line: error.line, message: `Its frontmatter cannot be read: ${error.reason}.` };
 }
 
-/** Checks links, orphans, sources and frontmatter. */
+/** Checks links, orphans, sources, frontmatter and dates. */
 export function checkPages(home: Home): LintFinding[] {
   const [files, pages] = [linkableFiles(home), pagePaths(home)];
   const lookup: FileLookup = {
@@ -90,13 +92,17 @@ export function checkPages(home: Home): LintFinding[] {
     bySlug: Map.groupBy(pages, (path) => slug(stem(path), path)),
   };
   const within = (...folders: string[]): string[] =>
-    files.filter((path) => path.endsWith(".md") && folders.some((folder) => path.startsWith(`${folder}/`)));
+    files.filter((path) => isDocument(path) && folders.some((folder) => path.startsWith(`${folder}/`)));
   const findings: LintFinding[] = [];
   const linked = new Set<string>();
   const visit = (paths: string[], check: (path: string, text: string) => void): void => {
     for (const path of paths) {
       try {
-        check(path, readText(home, path) ?? "");
+        const text = readText(home, path) ?? "";
+        check(path, text);
+        for (const problem of dateProblems(parseNote(text, path).fields)) {
+          findings.push({ kind: "frontmatter", severity: "warning", path, message: `Its ${problem}.` });
+        }
       } catch (error) {
         findings.push(unreadable(path, error));
       }

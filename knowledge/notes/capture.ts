@@ -1,6 +1,7 @@
 /** Turns what was given to `capture` into a note. @module */
 import { utf8Bytes } from "../../home/byte_budget.ts";
 import { stat } from "../../home/disk.ts";
+import { isDocument } from "../../home/documents.ts";
 import { UsageError } from "../../home/error.ts";
 import type { Home } from "../../home/home.ts";
 import { typedPath } from "../../home/places.ts";
@@ -52,7 +53,7 @@ function classifyInput(input: CaptureInput, caller: Call["caller"]): CaptureInpu
   const mayBePath = /^[^\n\0]+$/.test(text) && /[./]/.test(text) &&
     text.split("/").every((name) => utf8Bytes(name) < 256);
   // A mistyped path must not be saved as if it were the note.
-  const isPath = /^(?:~|\.\.?)?\/\S*$|^\S+\.(?:md|txt|html?|pdf)$/i.test(text);
+  const isPath = /^(?:~|\.\.?)?\/\S*$|^\S+\.(?:html?|pdf)$/i.test(text) || (!/\s/.test(text) && isDocument(text));
   return mayBePath && text.length < 1000 && (isPath || stat(typedPath(text))?.isFile) ? { file: text } : input;
 }
 

@@ -1,12 +1,14 @@
 /** Captured notes, files and web pages, one file each in the inbox. @module */
-import { KevinError } from "../../home/error.ts";
+import { isUntrusted } from "../../home/fields.ts";
 import { listFiles, readText, writeText } from "../../home/files.ts";
-import { formatMarkdown, type Markdown, parseMarkdown, withFields } from "../../home/frontmatter.ts";
+import { formatMarkdown, parseLeniently, withFields } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
 import { now } from "../../home/identity.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { contentSuffix, normalized, rawFileName } from "../raw_names.ts";
 import { withKnowledgeLock } from "../transaction.ts";
+
+export { isUntrusted, parseLeniently as parseNote };
 
 /** The largest note. */
 export const MAX_NOTE_BYTES = 5 * 1024 * 1024;
@@ -30,28 +32,10 @@ export interface SavedNote {
   untrusted: boolean;
 }
 
-/** Whether frontmatter marks its file as outside text. Any value of `untrusted` other than `false` or `no` does. */
-export function isUntrusted({ untrusted = false }: Markdown["fields"]): boolean {
-  return !/^(?:false|no)$/i.test(String(untrusted));
-}
-
-/**
- * A note's fields and body. If the frontmatter is broken, the whole text is the body, and an `untrusted:` line still
- * marks it as outside text.
- */
-export function parseNote(text: string, path: string): Markdown {
-  try {
-    return parseMarkdown(text, path);
-  } catch (error) {
-    if (!(error instanceof KevinError)) throw error;
-    return { fields: { untrusted: /^untrusted\s*:/m.test(text) }, body: text.replaceAll("\r\n", "\n") };
-  }
-}
-
 /** The path of the note that has this text, if one does. */
 export function findDuplicateNote(home: Home, text: string): string | undefined {
   return listFiles(home, LAYOUT.inbox, contentSuffix(text))
-    .find((path) => normalized(parseNote(readText(home, path) ?? "", path).body) === normalized(text));
+    .find((path) => normalized(parseLeniently(readText(home, path) ?? "", path).body) === normalized(text));
 }
 
 /**
@@ -64,7 +48,7 @@ export function writeNote(home: Home, note: NewNote, isUsersOwn = false): Promis
     const same = findDuplicateNote(home, text);
     if (same) {
       const stored = readText(home, same) ?? "";
-      const isMarked = isUntrusted(parseNote(stored, same).fields);
+      const isMarked = isUntrusted(parseLeniently(stored, same).fields);
       if (isMarked && isUsersOwn) writeText(home, same, withFields(stored, { untrusted: undefined }, same));
       return { path: same, duplicate: true, untrusted: isMarked && !isUsersOwn };
     }

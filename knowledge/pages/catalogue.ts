@@ -1,5 +1,6 @@
 /** `knowledge/index.md`: the list of pages that every session loads. @module */
 import { readIfText, writeDerived } from "../../home/derived_files.ts";
+import { withoutExtension } from "../../home/documents.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { clip, counted, oneLine, withoutImports } from "../../home/text.ts";
@@ -16,7 +17,7 @@ const FOOTER_ROOM = 200;
 const MAX_USER_LINES = 12;
 
 function entryLine({ path, title, summary, updated }: PageEntry): string {
-  const name = oneLine(path.slice(LAYOUT.knowledge.length + 1, -".md".length));
+  const name = oneLine(withoutExtension(path.slice(LAYOUT.knowledge.length + 1)));
   return withoutImports(`- [[${name}]] ${clip(summary ? `${title}: ${summary}` : title, 160)} (${updated})\n`);
 }
 

@@ -22,8 +22,9 @@ export async function pageDescriber(home: Home): Promise<(path: string) => Promi
     return {
       path,
       title: clip(oneLine(await redact(title)), 120),
-      summary: clip(oneLine(await redact(textField(fields.summary ?? fields.description))), 200),
-      updated: dayIn(fields.updated ?? fields.date) ?? saved.toZonedDateTimeISO(zone).toPlainDate().toString(),
+      summary: clip(oneLine(await redact(textField(fields.summary))), 200),
+      updated: dayIn(fields.updated) ?? dayIn(fields.created) ??
+        saved.toZonedDateTimeISO(zone).toPlainDate().toString(),
       untrusted: isUntrusted(fields),
     };
   };

@@ -1,6 +1,7 @@
 /** Links between a home's files, resolved as Obsidian resolves them. @module */
 import { dirname, join } from "path";
 import { entries } from "../../home/disk.ts";
+import { isDocument, withoutExtension } from "../../home/documents.ts";
 import { listFiles } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
 import { CONTENT_FOLDERS } from "../../home/layout.ts";
@@ -37,12 +38,12 @@ function decoded(path: string): string {
   }
 }
 
-/** The `[[wikilinks]]` in a text, and its markdown links to other markdown files. */
+/** The `[[wikilinks]]` in a text, and its markdown links to other documents. */
 export function linksIn(markdown: string): Link[] {
   return withoutCode(markdown).split("\n").flatMap((content, index) =>
     [...content.matchAll(LINK)].flatMap(([text, wiki, bracketed, bare]) => {
       const target = wiki?.split(/\\?\||#/)[0]?.trim() ?? decoded((bracketed ?? bare)!.split("#")[0]!);
-      const isInternal = wiki !== undefined || (target.endsWith(".md") && !/^(?:[a-z][\w+.-]*:|[/~])/i.test(target));
+      const isInternal = wiki !== undefined || (isDocument(target) && !/^(?:[a-z][\w+.-]*:|[/~])/i.test(target));
       return target && isInternal ? [{ text, target, line: index + 1 }] : [];
     })
   );
@@ -50,16 +51,16 @@ export function linksIn(markdown: string): Link[] {
 
 /** Every file that a link can lead to. */
 export function linkableFiles(home: Home): string[] {
-  const atRoot = entries(home.root).filter(({ name }) => name.endsWith(".md")).map(({ name }) => name);
+  const atRoot = entries(home.root).filter(({ name }) => isDocument(name)).map(({ name }) => name);
   return [...CONTENT_FOLDERS.flatMap((folder) => listFiles(home, folder, "")), ...atRoot];
 }
 
 /** Gives the files that a link in the file `from` can mean. */
 export type LinkResolver = (target: string, from: string) => string[];
 
-/** Resolves links among these files: by relative path, or by the end of a path, in any case, with or without `.md`. */
+/** Resolves links among these files: by relative path, or by the end of a path, in any case, with or without the extension. */
 export function linkResolver(files: string[]): LinkResolver {
-  const key = (path: string): string => path.normalize("NFC").toLowerCase().replace(/\.md$/, "");
+  const key = (path: string): string => withoutExtension(path).normalize("NFC").toLowerCase();
   const name = (path: string): string => key(path.slice(path.lastIndexOf("/") + 1));
   const byName = Map.groupBy(files, name);
   return (target, from) => {

@@ -1,10 +1,11 @@
 /**
- * Lists the home's pages: all markdown under `knowledge/` except raw material and the indexes. The session-start hook
+ * Lists the home's pages: all documents under `knowledge/` except raw material and the indexes. The session-start hook
  * uses this module, so the YAML parser is loaded only when a page must be read.
  * @module
  */
 import { entries } from "../../home/disk.ts";
-import { listFiles, locate } from "../../home/files.ts";
+import { isDocument, listDocuments } from "../../home/documents.ts";
+import { locate } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { cachePerFile } from "../cache.ts";
@@ -45,7 +46,7 @@ export function pagePaths(home: Home): string[] {
   return entries(locate(home, LAYOUT.knowledge, "read")).flatMap(({ name, isDirectory, isFile }) => {
     const path = `${LAYOUT.knowledge}/${name}`;
     if (name.startsWith(".") || path === RAW_FOLDER || home.denial(`${home.root}/${path}`, "read")) return [];
-    return isDirectory ? listFiles(home, path) : isFile && name.endsWith(".md") ? [path] : [];
+    return isDirectory ? listDocuments(home, path) : isFile && isDocument(name) ? [path] : [];
   }).filter((path) => ![LAYOUT.catalogue, LAYOUT.memory, MEMORY_HISTORY].includes(path));
 }
 

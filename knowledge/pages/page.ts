@@ -3,8 +3,10 @@
  * facts replaced.
  * @module
  */
+import { keyFor, knownFields, valuesOf } from "../../home/fields.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
 import { formatMarkdown, parseMarkdown, withFields } from "../../home/frontmatter.ts";
+import { writtenDay } from "../../home/written_date.ts";
 import { normalized } from "../raw_names.ts";
 import { repairMergedPage } from "./merge_repair.ts";
 
@@ -13,6 +15,9 @@ const HISTORY_LINE = /^- Until \d{4}-\d\d-\d\d: ~~(.*)~~\s*$/;
 
 /** How many replaced lines a page keeps from earlier compiles. Git has the rest. */
 const MAX_HISTORY = 50;
+
+/** The fields of a page that Kevin reads. Any other keeps its key, so that a `tags` which the model writes stays `tags`. */
+const PAGE_FIELDS = ["title", "summary", "updated", "sources", "untrusted"];
 
 export interface ParsedPage {
   fields: Record<string, unknown>;
@@ -26,9 +31,10 @@ export function textField(value: unknown): string {
   return typeof value === "string" || typeof value === "number" ? String(value).trim() : "";
 }
 
-/** The day that a frontmatter value starts with, if it does. */
+/** The day that a frontmatter value means or starts with, if there is exactly one. */
 export function dayIn(value: unknown): string | undefined {
-  return /^\d{4}-\d\d-\d\d/.exec(textField(value))?.[0];
+  const text = valuesOf(value).join(", ");
+  return writtenDay(/^\d{4}-\d\d-\d\d/.exec(text)?.[0] ?? text);
 }
 
 /** The sources in a page's frontmatter. */
@@ -42,7 +48,11 @@ export function parsePage(text: string, path: string): ParsedPage {
   const lines = body.split("\n");
   const history = lines.filter((line) => HISTORY_LINE.test(line));
   const rest = lines.filter((line) => !HISTORY_LINE.test(line) && (history.length === 0 || line !== HISTORY_HEADING));
-  return { fields, body: rest.join("\n").replace(/^\s*\n/, "").trimEnd(), history: [...new Set(history)] };
+  return {
+    fields: knownFields(fields, PAGE_FIELDS),
+    body: rest.join("\n").replace(/^\s*\n/, "").trimEnd(),
+    history: [...new Set(history)],
+  };
 }
 
 /** A page as the model sees and edits it: its title, summary and body, without its sources or replaced lines. */
@@ -59,12 +69,13 @@ export function pageView({ fields: { title, summary }, body }: ParsedPage): stri
  */
 export function rewritePage(text: string, path: string, { fields, body, history }: ParsedPage): string {
   let plain = repairMergedPage(text).replaceAll("\r\n", "\n");
-  const known = parseMarkdown(plain, path).fields;
+  const written = parseMarkdown(plain, path).fields;
+  const [known, sourcesKey] = [knownFields(written, PAGE_FIELDS), keyFor(written, "sources")];
   const changed = Object.entries(fields).filter(([key, value]) => JSON.stringify(known[key]) !== JSON.stringify(value));
   // Sources go one a line, so that two clones' additions merge. `withFields` keeps a list in the style that it finds.
-  if (changed.some(([key, value]) => key === "sources" && value) && !/^sources:\n\s*- /m.test(plain)) {
+  if (changed.some(([key, value]) => key === "sources" && value) && !/^sources:\n\s*- /im.test(plain)) {
     plain = withFields(plain, { ...Object.fromEntries(changed), sources: undefined }, path);
-    plain = withFields(plain, { sources: 0 }, path).replace(/^sources: 0$/m, "sources:\n  - 0");
+    plain = withFields(plain, { [sourcesKey]: 0 }, path).replace(/^(sources): 0$/im, "$1:\n  - 0");
   }
   if (changed.length > 0) plain = withFields(plain, Object.fromEntries(changed), path);
   const head = plain.slice(0, plain.length - parseMarkdown(plain, path).body.length);

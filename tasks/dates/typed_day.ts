@@ -1,7 +1,8 @@
 /** Parses days as people type them, such as `friday` or `in 2 weeks`. @module */
 import { UsageError } from "../../home/error.ts";
 import { clip, oneLine } from "../../home/text.ts";
-import { addDays, dayOf, parseWrittenDate, WEEKDAYS } from "./days.ts";
+import { parseWrittenDate } from "../../home/written_date.ts";
+import { addDays, dayOf, WEEKDAYS } from "./days.ts";
 
 /** Phrases that chrono-node reads wrongly or not at all, and common ones that should not wait for it to load. */
 const PHRASES: [RegExp, (today: Temporal.PlainDate, words: string[]) => Temporal.PlainDate][] = [

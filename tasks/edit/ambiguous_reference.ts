@@ -1,5 +1,6 @@
 /** When several tasks share an id, works out which of them a reference means. @module */
 import { basename } from "path";
+import { documentName } from "../../home/documents.ts";
 import { readText } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
@@ -37,7 +38,7 @@ export function referredTask(home: Home, referrer: Task, candidates: Task[]): Ta
   };
   const text = readText(home, referrer.path) ?? "";
   const evident = only((task) => task !== referrer) ??
-    only(({ path }) => ["]]", "|"].some((end) => text.includes(basename(path, ".md") + end)));
+    only(({ path }) => ["]]", "|"].some((end) => text.includes(documentName(path) + end)));
   if (evident) return evident;
   const names = namesWhenWritten(home, referrer, candidates[0]!.id);
   return only(({ path }) => names.has(basename(path)));

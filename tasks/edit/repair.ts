@@ -1,5 +1,6 @@
 /** The task checks of `doctor`. It finds unreadable files, and renumbers ids that collided in a git merge. @module */
 import { basename, dirname } from "path";
+import { keyFor, valuesOf } from "../../home/fields.ts";
 import { fileInfo, move, readText, writeText } from "../../home/files.ts";
 import { withFields } from "../../home/frontmatter.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
@@ -8,7 +9,7 @@ import { dayOf, timeOfDay } from "../dates/days.ts";
 import { referredTask } from "./ambiguous_reference.ts";
 import { withTaskLock, type WriteContext } from "./write.ts";
 import { idInName, nextId, prefixFor, referredId } from "../format/ids.ts";
-import { keyFor, parseTask, valuesOf } from "../format/parse.ts";
+import { parseTask } from "../format/parse.ts";
 import type { Task, UnreadableFile } from "../task.ts";
 import { loadTasks } from "../index/task_index.ts";
 import { collisionsIn } from "../views/scan.ts";
@@ -47,7 +48,7 @@ function redirectReferences({ home, written }: WriteContext, referrer: Task, mea
     const items = valuesOf(value).map((item) =>
       item.split(", ").flatMap((part) => part.split(",")).map(swap).join(", ")
     );
-    return [keyFor(fields, name), Array.isArray(value) ? items : items[0]];
+    return [name, Array.isArray(value) ? items : items[0]];
   });
   writeText(home, referrer.path, withFields(text, Object.fromEntries(changes), referrer.path));
   written.push(referrer.path);
@@ -56,7 +57,7 @@ function redirectReferences({ home, written }: WriteContext, referrer: Task, mea
 function renumber({ home, now, written }: WriteContext, task: Task, to: string): string {
   const text = readText(home, task.path)!;
   const note = `Renumbered from ${task.id}, which a task from another clone also had.`;
-  const numbered = withFields(text, { [keyFor(parseTask(text, task.path).fields, "id")]: to }, task.path);
+  const numbered = withFields(text, { id: to }, task.path);
   writeText(home, task.path, withNote(numbered, `${dayOf(now)} ${timeOfDay(now)}`, note));
   const path = fileInfo(home, renumberedPath(task, to)) ? task.path : renumberedPath(task, to);
   if (path !== task.path) move(home, task.path, path);

@@ -1,6 +1,7 @@
 /** Creates and changes tasks. All writers share one lock, and every file is replaced atomically. @module */
 import { basename, dirname } from "path";
 import { UsageError } from "../../home/error.ts";
+import { knownFields, labelChanges } from "../../home/fields.ts";
 import { fileInfo, move, readText, writeText } from "../../home/files.ts";
 import { formatMarkdown, withFields } from "../../home/frontmatter.ts";
 import { labelledValue, now, readAgent } from "../../home/identity.ts";
@@ -15,7 +16,7 @@ import { dayOf, timeOfDay } from "../dates/days.ts";
 import { nextId, prefixFor } from "../format/ids.ts";
 import { openTask } from "../index/find.ts";
 import { taskFolder } from "../index/task_files.ts";
-import { keyFor, parseTask } from "../format/parse.ts";
+import { parseTask } from "../format/parse.ts";
 import { projectFolder, setProjectStatus } from "../projects/folders.ts";
 import { redactTask } from "../redact.ts";
 import { isFinished, type Task } from "../task.ts";
@@ -99,9 +100,13 @@ export async function applyEdit(context: WriteContext, name: string, edit: TaskE
   const differing = Object.entries({ ...changes, updated: dayOf(now) })
     .filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(task[key as keyof Task]));
   // A file with no status takes it from its folder, which may be about to change.
-  if (!fields[keyFor(fields, "status")] && changes.status) differing.push(["status", changes.status]);
-  const spelled = Object.fromEntries(differing.map(([key, value]) => [keyFor(fields, key), value]));
-  const edited = await withBodyEdits(withFields(text, spelled, task.path), edit, context);
+  if (!knownFields(fields).status && changes.status) differing.push(["status", changes.status]);
+  const values = Object.fromEntries(
+    differing.flatMap(([key, value]) =>
+      Object.entries(key === "labels" ? labelChanges(fields, changes.labels!) : { [key]: value })
+    ),
+  );
+  const edited = await withBodyEdits(withFields(text, values, task.path), edit, context);
   const after = { ...parseTask(edited, task.path).task, project: changes.project ?? task.project };
   if (!isFinished(after) && (changes.project || isFinished(task))) setProjectStatus(home, after.project, "active");
   if (edited !== text) writeText(home, task.path, edited);

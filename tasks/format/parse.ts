@@ -1,7 +1,9 @@
 /** Parses a task's file, whether Kevin, another agent, Obsidian or a person wrote it. @module */
+import { documentName } from "../../home/documents.ts";
+import { isNone, isYes, keyFor, knownFields, labelsOf, tagsOf, valuesOf } from "../../home/fields.ts";
 import { FrontmatterError, parseMarkdown } from "../../home/frontmatter.ts";
 import { clip, oneLine } from "../../home/text.ts";
-import { parseWrittenDate } from "../dates/days.ts";
+import { dateProblem, writtenDay } from "../../home/written_date.ts";
 import { idInName, referredId } from "./ids.ts";
 import { projectOf } from "../index/task_files.ts";
 import { matchChoice, PRIORITIES, type Task, TASK_STATUSES } from "../task.ts";
@@ -14,33 +16,22 @@ export interface TaskFile {
   body: string;
 }
 
-/** How people write that a task has no date, or waits for nothing. */
-const NONE = /^(?:none|n\/a)$/i;
 const MAY_BE_NONE = ["due", "depends_on", "blocked_by", "parent"];
+const FIELD_IN_BODY = /\0|^[^\w\n\r\u2028\u2029]*(?:id|status|due(?:[ _-]?date)?|deadline)[*_]*:/im;
 
-/** A field's value as lines of text: none when it is empty, several when it is a list. */
-export function valuesOf(value: unknown): string[] {
-  return [value].flat(8).map((item) =>
-    oneLine(typeof item === "object" && item ? JSON.stringify(item) : `${item ?? ""}`)
-  )
-    .filter(Boolean);
-}
-
-/** The file's own spelling of a field's key, such as `Depends-On` for `depends_on`. */
-export function keyFor(fields: Record<string, unknown>, name: string): string {
-  return name in fields
-    ? name
-    : Object.keys(fields).find((key) => key.toLowerCase().replace(/[- ]/g, "_") === name) ?? name;
+/** The tags on the first line of a body that has nothing else, such as `#home #errand`. */
+function tagLine(body: string): string[] {
+  return tagsOf(/^#\p{L}[\p{L}\p{N}_/-]*(?: +#\p{L}[\p{L}\p{N}_/-]*)* *$/mu.exec(body.split("```", 1)[0]!)?.[0]);
 }
 
 /** Parses a task. Invalid YAML, or a value that would need a guess, throws a `FrontmatterError` with the line. */
 export function parseTask(text: string, path: string): TaskFile {
   const { fields, body } = parseMarkdown(text, path);
+  const known = knownFields(fields);
   const all = (name: string): string[] =>
-    valuesOf(fields[keyFor(fields, name)]).filter((value) => !(MAY_BE_NONE.includes(name) && NONE.test(value)));
+    valuesOf(known[name]).filter((value) => !(MAY_BE_NONE.includes(name) && isNone(value)));
   const one = (name: string): string | undefined => all(name).join(", ") || undefined;
   const split = (name: string): string[] => all(name).flatMap((item) => item.split(/\s*,\s*/)).filter(Boolean);
-  const listed = (name: string): string[] => Array.isArray(fields[keyFor(fields, name)]) ? all(name) : split(name);
   const refuse = (name: string, reason: string): never => {
     const line = text.split("\n").findIndex((line) => line.trimStart().startsWith(`${keyFor(fields, name)}:`));
     throw new FrontmatterError(path, Math.max(1, line + 1), reason);
@@ -49,17 +40,17 @@ export function parseTask(text: string, path: string): TaskFile {
     matchChoice(one(name) ?? fallback, choices) ??
       refuse(name, `${name} "${one(name)}" is not one of ${choices.join(", ")}`);
   const day = (name: string): string | undefined => {
-    const days = parseWrittenDate(one(name) ?? "");
-    if (days.length === 1 || name !== "due" || !one(name)) return days.length === 1 ? days[0] : undefined;
-    const problem = days.length > 1 ? `could be ${days.join(" or ")}` : "is not a date";
-    return refuse(name, `due "${one(name)}" ${problem}; write it as YYYY-MM-DD`);
+    const written = one(name);
+    if (!written) return undefined;
+    return writtenDay(written) ??
+      (name === "due" ? refuse(name, dateProblem(keyFor(fields, name), written)!) : undefined);
   };
 
   const marker = /^<{7} /m.exec(text);
   if (marker && /^>{7} /m.test(text) && !/^(?:```|~~~)/m.test(text.slice(0, marker.index))) {
     throw new FrontmatterError(path, text.slice(0, marker.index).split("\n").length, "a git conflict is unresolved");
   }
-  if (Object.keys(fields).length === 0 && /\0|^[^\w\n\r\u2028\u2029]*(?:id|status|due):/m.test(body)) {
+  if (Object.keys(fields).length === 0 && FIELD_IN_BODY.test(body)) {
     refuse(
       "id",
       body.includes("\0") ? "it is not UTF-8 text" : "its fields must come first, between two lines of `---`",
@@ -67,18 +58,19 @@ export function parseTask(text: string, path: string): TaskFile {
   }
   const id = one("id")?.toLowerCase() ?? idInName(path) ?? refuse("id", "it has no id, in a field or in its name");
   if (!/^[\w.-]{1,40}$/.test(id)) refuse("id", "an id is one short word, such as bd-001");
-  const name = path.slice(path.lastIndexOf("/") + 1, -3);
+  const name = documentName(path);
+  const isTicked = Object.keys(fields).some((key) => /^(?:done|completed?)$/i.test(key) && isYes(fields[key]));
   const blockers = split("blocked_by").map(referredId);
   const task: Task = {
     id,
     title: one("title") ?? oneLine(/^# (.+)/m.exec(body)?.[1] ?? clip(name.replace(`${id}-`, ""), 200)),
     type: one("type")?.toLowerCase() ?? "task",
-    status: choice("status", TASK_STATUSES, path.includes("/tasks/archive/") ? "done" : "open"),
+    status: choice("status", TASK_STATUSES, isTicked || path.includes("/tasks/archive/") ? "done" : "open"),
     priority: choice("priority", PRIORITIES, "P2"),
     project: projectOf(path),
     moved_from: one("moved_from"),
     assignee: one("assignee"),
-    labels: listed("labels").map((label) => label.replace(/^#/, "")),
+    labels: "labels" in known ? labelsOf(fields) : tagLine(body),
     created: day("created"),
     updated: day("updated"),
     due: day("due"),

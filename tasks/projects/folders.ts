@@ -1,5 +1,6 @@
 /** A project is a folder under `projects/`. Its `README.md` may say `status: archived`. @module */
 import { KevinError, UsageError } from "../../home/error.ts";
+import { knownFields } from "../../home/fields.ts";
 import { fileInfo, readText, writeText } from "../../home/files.ts";
 import { parseMarkdown, withFields } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
@@ -27,7 +28,7 @@ export function projectFolder(home: Home, typed: string): string {
 export function isArchived(home: Home, project: string): boolean {
   try {
     const { fields } = parseMarkdown(readText(home, readmePath(project)) ?? "", readmePath(project));
-    return String(fields.status).toLowerCase() === "archived";
+    return String(knownFields(fields).status).toLowerCase() === "archived";
   } catch (error) {
     if (error instanceof KevinError) return false;
     throw error;

@@ -1,5 +1,6 @@
 /** Gets, queries and scans tasks. Each reply has a size limit, and says how much it leaves out. @module */
 import { itemsThatFit } from "../../home/byte_budget.ts";
+import { keyFor, keysFor, valuesOf } from "../../home/fields.ts";
 import { now } from "../../home/identity.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
 import { clip, slug } from "../../home/text.ts";
@@ -9,7 +10,6 @@ import { type ChecklistItem, checklistOf } from "../format/body.ts";
 import { parseTypedDay } from "../dates/typed_day.ts";
 import { dayOf } from "../dates/days.ts";
 import { openTask } from "../index/find.ts";
-import { keyFor, valuesOf } from "../format/parse.ts";
 import { redactTask } from "../redact.ts";
 import { isFinished, type Task, type UnreadableFile } from "../task.ts";
 import { loadTasks, type TaskIndex } from "../index/task_index.ts";
@@ -35,7 +35,7 @@ export async function getTask(home: HomeWithPolicy, name: string, offset = 0): P
   const { task, fields, body: raw } = openTask(home, await loadTasks(home), name);
   const redact = await loadRedactor(home, "show");
   const body = (await redact(raw)).trim();
-  const known = Object.keys(task).map((key) => keyFor(fields, key));
+  const known = [...Object.keys(task).map((key) => keyFor(fields, key)), ...keysFor(fields, "labels")];
   const unknown = Object.keys(fields).filter((key) => !known.includes(key));
   const extra = await Promise.all(
     unknown.slice(0, 30).map(async (key) => {

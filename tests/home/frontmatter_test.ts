@@ -112,3 +112,15 @@ Deno.test("any text survives being written as a field, alone or in a list", () =
     { seed: 5, numRuns: 600 },
   );
 });
+
+Deno.test("an edit goes under the key that the person used, and a removed field goes under all its names", () => {
+  const file = (fields: string) => `---\n${fields}\n---\n`;
+  const cases: [string, object, string][] = [
+    ["due:\nDue Date: 1 Dec 2026 #firm", { due: "2027-01-05" }, "due:\nDue Date: 2027-01-05 #firm"],
+    ["Title: Fix #42\nTags: #a #b", { labels: ["c"] }, "Title: Fix #42\nTags: [c]"],
+    ["Title: Fix #42 # why", { title: "Fix #43" }, 'Title: "Fix #43" # why'],
+    ['title: "Old" #why', { title: "New" }, "title: New # why"],
+    ["due: 2027-01-05\nid: a\ndeadline: 2027-02-05", { due: undefined }, "id: a"],
+  ];
+  for (const [before, changes, after] of cases) assert.equal(withFields(file(before), changes, "a.md"), file(after));
+});

@@ -34,6 +34,17 @@ Deno.test("other agents' and Obsidian's spellings of a field read as Kevin's", (
     }],
     ["blocked_by: bd-001, bd-002", { blocked_by: ["bd-001", "bd-002"] }],
     ["blocked_by: a reply, from the bank", { blocked_by: ["a reply, from the bank"] }],
+    ["due_date: 2026-12-01", { due: "2026-12-01" }],
+    ["due:\nDeadline: Tuesday, 1 December 2026", { due: "2026-12-01" }],
+    ["dueDate: 2026-12-01\nDate: March 5, 2024", { due: "2026-12-01", created: "2024-03-05" }],
+    ["tags: #a #b", { labels: ["a", "b"] }],
+    ["labels: [needs review]\nTags: [#a, #b] #why", { labels: ["needs review", "a", "b"] }],
+    ["tags:\n  - #a\n  - b", { labels: ["a", "b"] }],
+    ["title: Fix issue #42\nstatus: active #for now", { title: "Fix issue #42", status: "active" }],
+    ["title: Order part # 7 # a comment", { title: "Order part # 7" }],
+    ["depends_on: #bd-001", { depends_on: ["bd-001"] }],
+    ["Status: Archived", { status: "done" }],
+    ["completed: true", { status: "done" }],
     ["schema: 1", { id: "bd-007", title: "fix-the-feed", status: "open", priority: "P2", project: "blog" }],
   ];
   for (const [fields, expected] of cases) assert.deepEqual(read(fields), { ...read(fields), ...expected }, fields);

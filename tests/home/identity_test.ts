@@ -1,0 +1,37 @@
+import assert from "assert";
+import { labelledValue, statedTimeZone } from "../../home/identity.ts";
+import { minimalHome, put } from "../sessions/samples.ts";
+
+Deno.test("the time zone is read however USER.md gives it, and an unknown one is kept for the banner", () => {
+  using home = minimalHome();
+  const cases: [string, string | undefined][] = [
+    ["- Time zone: UTC +9", "+09:00"],
+    ["Timezone: GMT−3:30", "-03:30"],
+    ["time_zone = (UTC+05:45) Kathmandu", "+05:45"],
+    ["Time zone: IST (UTC+5.5)", "+05:30"],
+    ["TZ: Asia/Tokyo", "Asia/Tokyo"],
+    ["**Time-zone**： `Asia/Tokyo`.", "Asia/Tokyo"],
+    ["Time zone: CET (Europe/Paris), mostly", "Europe/Paris"],
+    ["Time zone: America/New York (UTC-5)", "America/New_York"],
+    ["Time zone: Etc/GMT+9", "Etc/GMT+9"],
+    ["Time zone: UTC (for now)", "UTC"],
+    ["| Name | Ada |\r\n|---|---|\r\n| **Time zone** | Asia/Tokyo |\r\n", "Asia/Tokyo"],
+    ["| Name | TZ |\n| :- | -: |\n| Ada | UTC+9 |", "+09:00"],
+    ["## Time zone\n\nAsia/Tokyo", "Asia/Tokyo"],
+    ["I live in Kyoto, and my time zone is Asia/Tokyo.", "Asia/Tokyo"],
+    ["Time zone: UTC 9", "UTC 9"],
+    ["Time zone: UTC+99", "UTC+99"],
+    ["Time zone: Pacific Time", "Pacific Time"],
+    ["- Time zone:\n- Name: Ada", undefined],
+  ];
+  for (const [text, zone] of cases) {
+    put(`${home.root}/USER.md`, `# User\n\n${text}\n`);
+    assert.equal(statedTimeZone(home), zone, text);
+  }
+});
+
+Deno.test("a name in a table is the cell beside or below its label", () => {
+  for (const text of ["| Name | Ada |\n|-|-|\n| TZ | UTC |", "| Name | TZ |\n|-|-|\n| Ada | UTC |"]) {
+    assert.equal(labelledValue(text, "Name"), "Ada");
+  }
+});
