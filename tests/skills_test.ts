@@ -28,7 +28,7 @@ const FIELDS = new Set(
   ACTIONS.flatMap(({ input }) => namesIn(z.toJSONSchema(input, { io: "input", unrepresentable: "any" }))),
 );
 /** A field of a reply has no schema, so it must at least be a key or a value somewhere in the code. */
-const SOURCE = globSync("{operations,packs,hosts,home,mcp}/**/*.ts", { cwd: REPOSITORY }).map(read).join("\n");
+const SOURCE = globSync("!(tests|bench|scripts|dist)/**/*.ts", { cwd: REPOSITORY }).map(read).join("\n");
 
 interface World {
   /** The help of a command, or of the nearest one above it. */
