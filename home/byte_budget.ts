@@ -36,3 +36,11 @@ export function largestFit(most: number, budget: number, build: (count: number) 
 export function itemsThatFit<T>(items: readonly T[], budget: number): T[] {
   return items.slice(0, largestFit(items.length, budget, (count) => items.slice(0, count)));
 }
+
+/** The start or end of a text that fits in `maxBytes` of UTF-8. Redact first: a cut secret is not recognised. */
+export function clipBytes(text: string, maxBytes: number, keep: "start" | "end"): string {
+  const bytes = ENCODER.encode(text);
+  if (bytes.length <= maxBytes) return text;
+  const kept = keep === "start" ? bytes.subarray(0, maxBytes) : bytes.subarray(bytes.length - maxBytes);
+  return new TextDecoder().decode(kept).replace(/^\uFFFD+|\uFFFD$/g, "");
+}

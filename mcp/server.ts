@@ -52,11 +52,11 @@ export function createServer(root: string | undefined, project?: string): Server
   // The delay lets the server answer the host's first `tools/list` before background work starts.
   const warmUp = (): void => Deno.unrefTimer(timer ??= setTimeout(() => runServeHooks(offered, root), 100));
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: offered.map(describeTool) }));
-  server.setRequestHandler(CallToolRequestSchema, ({ params }) => {
+  server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) => {
     const action = offered.find(({ tool }) => tool === params.name);
     if (!action) throw new McpError(ErrorCode.InvalidParams, `Kevin offers no tool named ${params.name} here.`);
     warmUp();
-    return inForeground(() => callTool(action, params.arguments ?? {}, root, params._meta ?? {}, project));
+    return inForeground(() => callTool(action, params.arguments ?? {}, root, params._meta ?? {}, project, signal));
   });
   server.oninitialized = warmUp;
   return server;

@@ -39,9 +39,16 @@ export async function callTool(
   root: string | undefined,
   meta: Record<string, unknown>,
   project?: string,
+  signal?: AbortSignal,
 ): Promise<CallToolResult> {
   try {
-    const output = await performUnattended(action, input, { root, project, meta, tools: () => Promise.resolve(TOOLS) });
+    const output = await performUnattended(action, input, {
+      root,
+      project,
+      meta,
+      signal,
+      tools: () => Promise.resolve(TOOLS),
+    });
     const text = JSON.stringify(output);
     if (utf8Bytes(text) > MAX_REPLY_BYTES) {
       throw new KevinError(`${action.tool} ran, but its reply is over ${MAX_REPLY_BYTES} bytes. Ask for less at once.`);

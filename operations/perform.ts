@@ -56,11 +56,15 @@ function isInSandbox(call: Call): boolean {
   }
 }
 
+/** What a front door knows of a call. One with no `signal` cannot be cancelled. */
+type GivenCall = Omit<Call, "home" | "signal"> & { signal?: AbortSignal };
+
 /** Checks an action's input and permission, then runs it. */
-export async function perform(action: Action, input: unknown, given: Omit<Call, "home">): Promise<unknown> {
+export async function perform(action: Action, input: unknown, given: GivenCall): Promise<unknown> {
   let home: HomeWithPolicy | undefined;
   const call: Call = {
     ...given,
+    signal: given.signal ?? new AbortController().signal,
     get home(): HomeWithPolicy {
       if (given.root !== undefined) return home ??= openHome(given.root);
       throw new KevinError(
@@ -76,6 +80,7 @@ export async function perform(action: Action, input: unknown, given: Omit<Call, 
     const way = action.tool ? `Use the \`${action.tool}\` tool.` : "Ask the user to run it in a terminal.";
     throw new KevinError(`\`kevin ${action.command}\` cannot write from the agent's sandboxed shell. ${way}`);
   }
+  call.signal.throwIfAborted();
   return await action.run(checked, call);
 }
 
@@ -108,7 +113,7 @@ function absentTerminal(action: Action): Terminal {
 export function performUnattended(
   action: Action,
   input: unknown,
-  given: Pick<Call, "root" | "project" | "meta" | "tools">,
+  given: Pick<GivenCall, "root" | "project" | "meta" | "tools" | "signal">,
 ): Promise<unknown> {
   return perform(action, input, { ...given, caller: "agent", terminal: absentTerminal(action) });
 }

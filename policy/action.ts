@@ -44,6 +44,8 @@ export interface Call {
   readonly terminal: Terminal;
   /** The `_meta` of a tool call. */
   readonly meta: Record<string, unknown>;
+  /** Aborts when the host cancels a tool call. Pass it to every request, wait and subprocess. */
+  readonly signal: AbortSignal;
   /** Lists all of Kevin's tools. A command loads the whole registry only when it calls this. */
   tools(): Promise<readonly ToolSummary[]>;
 }

@@ -2,6 +2,7 @@
 import { dirname, join, relative } from "path";
 import { DRAFT_SUFFIX, isWithin, realPath } from "../home/disk.ts";
 import { CONTENT_FOLDERS, IDENTITY_STACK, LAYOUT, OWN_POLICY_PATHS, STATE_FOLDERS } from "../home/layout.ts";
+import { NETWORK_VARIABLES, socksGrants, UNREADABLE_VARIABLE } from "../home/network.ts";
 import { PLACE_VARIABLES } from "../home/places.ts";
 import type { Policy } from "./policy.ts";
 import { SETTINGS_FILES } from "./settings.ts";
@@ -101,10 +102,12 @@ export function roleFlags(
     if (role === "mcp") write.push(...withDrafts(...SETTINGS_FILES.map(inHome).map(realPath)));
   }
   const base = policy?.home;
+  const isOnline = all("network").length > 0;
+  const networkVariables = isOnline || all("programs").length > 0 ? [...NETWORK_VARIABLES, UNREADABLE_VARIABLE] : [];
   return [
     ...CONFINED_FLAGS,
     ...STARTUP_FLAGS[role] ?? [],
-    ...listFlag("allow-env", [...PLACE_VARIABLES, ...all("variables")]),
+    ...listFlag("allow-env", [...PLACE_VARIABLES, ...all("variables"), ...networkVariables]),
     ...read.includes("/")
       ? ["--allow-read"]
       : listFlag("allow-read", flagPaths(read.map((p) => nearestNameable(p, base)), base)),
@@ -112,7 +115,7 @@ export function roleFlags(
     ...listFlag("allow-write", flagPaths(write, base)),
     ...listFlag("deny-write", flagPaths(denyWrite, base)),
     ...listFlag("allow-sys", all("system")),
-    ...listFlag("allow-net", all("network")),
+    ...listFlag("allow-net", isOnline ? [...all("network"), ...socksGrants()] : []),
     ...listFlag("allow-run", all("programs")),
   ];
 }

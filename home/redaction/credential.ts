@@ -12,6 +12,8 @@ import { shapedSecrets } from "./shapes.ts";
 export function isCredential(name: string, value: string): boolean {
   if (isFlagValue(value) || isReference(value)) return false;
   if (secretKind(name.toUpperCase()) || secretKind(name) || shapedSecrets(value).length > 0) return true;
+  // A proxy's address may leave out its scheme.
+  if (/_proxy$/i.test(name) && value.includes("@")) return true;
   if (isLabelName(name) && !value.includes("://")) return false;
   const runs = /^[/~.]/.test(value) ? [] : value.match(/[A-Za-z\d]{20,}/g) ?? [];
   return runs.some((run) => /\d/.test(run) && /\D/.test(run));

@@ -1,5 +1,6 @@
 import type { JsonObject } from "../../home/json.ts";
 import { entriesOf, fromEntries } from "../../home/merge/entries.ts";
+import { NETWORK_VARIABLES } from "../../home/network.ts";
 import { isCredential } from "../../home/redaction/credential.ts";
 import { FOLDER_VARIABLES } from "../mod.ts";
 import type { DesiredItem, Enforcement, HostWiring, WiringInput } from "../wiring.ts";
@@ -37,7 +38,7 @@ function serverAndShell({ kevin, policy, searchPath }: WiringInput): JsonObject 
         args: ["task", "--quiet", "--config", `${kevin}/dist/deno.json`, "mcp", `--home=${policy.home}`],
         // Otherwise a slow server misses the first turn, and a broken one goes unnoticed.
         required: true,
-        env_vars: [...FOLDER_VARIABLES, "XDG_STATE_HOME", "XDG_CONFIG_HOME", "DENO_DIR"],
+        env_vars: [...FOLDER_VARIABLES, "XDG_STATE_HOME", "XDG_CONFIG_HOME", "DENO_DIR", ...NETWORK_VARIABLES],
         env,
       },
     },

@@ -5,6 +5,7 @@ import { decode, isWithin, realPath, stat } from "../../home/disk.ts";
 import { KevinError, messageOf, UsageError } from "../../home/error.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
+import { fetchFailure } from "../../home/network.ts";
 import { typedPath } from "../../home/places.ts";
 import { textField } from "../pages/page.ts";
 import { isUntrusted, MAX_NOTE_BYTES, type NewNote, parseNote } from "./notes.ts";
@@ -76,9 +77,7 @@ export async function noteFromUrl(typed: string): Promise<NewNote> {
     return { ...note, source: url.href, untrusted: true };
   } catch (error) {
     const isTimeout = error instanceof DOMException && error.name === "TimeoutError";
-    const why = isTimeout
-      ? `it took over ${TIMEOUT_SECONDS} seconds`
-      : messageOf((error as Error).cause ?? error).split(": ").at(-1);
+    const why = isTimeout ? `it took over ${TIMEOUT_SECONDS} seconds` : fetchFailure(error, url);
     throw new KevinError(`Cannot capture the page at ${url.host}: ${why}. Save its text to a file and capture that.`);
   }
 }

@@ -33,9 +33,9 @@ function tool<Shape extends z.ZodRawShape>(
     pack: "github",
     isOpenWorld: true,
     ...effect === "add" && { asks: true },
-    async run({ repo, ...input }, { home }): Promise<object> {
+    async run({ repo, ...input }, { home, signal }): Promise<object> {
       const { openClient } = await import("./api.ts");
-      return run(await openClient(home, repo as string), input as z.output<z.ZodObject<Shape>>);
+      return run(await openClient(home, repo as string, signal), input as z.output<z.ZodObject<Shape>>);
     },
     print: JSON.stringify,
   });

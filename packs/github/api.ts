@@ -1,6 +1,6 @@
 /** A client for GitHub's REST API. It sends the token only to the base URL's origin. @module */
 import { KevinError } from "../../home/error.ts";
-import { isObject } from "../../home/json.ts";
+import { isObject, parseJson } from "../../home/json.ts";
 import type { Redact } from "../../home/redaction/mod.ts";
 import { clip, untrusted } from "../../home/text.ts";
 import { VERSION } from "../../home/version.ts";
@@ -35,6 +35,8 @@ export interface ApiClient {
   token: string;
   logHosts: string[];
   redact: Redact;
+  /** Aborts when the call is cancelled. */
+  signal: AbortSignal;
 }
 
 /** An error response from GitHub. */
@@ -45,7 +47,7 @@ export class GitHubError extends KevinError {
 }
 
 /** Makes a client for a repository from the home's settings and stored token. */
-export async function openClient(home: HomeWithPolicy, repo: string): Promise<ApiClient> {
+export async function openClient(home: HomeWithPolicy, repo: string, signal: AbortSignal): Promise<ApiClient> {
   const base = apiUrl(home.policy);
   if (!base) {
     throw new KevinError(
@@ -53,7 +55,7 @@ export async function openClient(home: HomeWithPolicy, repo: string): Promise<Ap
     );
   }
   const token = headerSecret(home, TOKEN_SECRET);
-  return { repo, base, token, logHosts: logHosts(home.policy), redact: await replyRedactor(home, [token]) };
+  return { repo, base, token, signal, logHosts: logHosts(home.policy), redact: await replyRedactor(home, [token]) };
 }
 
 /** The URL of a resource in the repository. Path segments and query values are percent-encoded. */
@@ -65,14 +67,6 @@ export function endpoint(
   const url = new URL(["repos", ...api.repo.split("/"), ...path].map(encodeURIComponent).join("/"), api.base);
   for (const [name, value] of Object.entries(query)) if (value) url.searchParams.set(name, value);
   return url;
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 async function errorMessage(api: ApiClient, response: Response): Promise<string> {
@@ -100,6 +94,16 @@ function limitError(until: number): KevinError {
   return new KevinError(`GitHub's rate limit is reached. Try again in ${seconds} s, at ${time}Z, and not before.`);
 }
 
+/** Waits, but not past a cancellation. The request that follows is then not sent. */
+async function pause(ms: number, signal: AbortSignal): Promise<void> {
+  signal.throwIfAborted();
+  const { promise, resolve } = Promise.withResolvers();
+  const timer = setTimeout(resolve, ms);
+  signal.addEventListener("abort", resolve, { once: true });
+  await promise;
+  clearTimeout(timer);
+}
+
 /** Sends a GET, or a POST if there is a body. Returns a successful response or a redirect to another origin. */
 export async function callApi(
   api: ApiClient,
@@ -121,8 +125,8 @@ export async function callApi(
     }
     const until = limitedUntil.get(account) ?? 0;
     if (until - Date.now() > MAX_WAIT_MS) throw limitError(until);
-    if (until > Date.now()) await new Promise((resolve) => setTimeout(resolve, until - Date.now()));
-    const response = await sendRequest(url, { method: body ? "POST" : "GET", headers, body });
+    if (until > Date.now()) await pause(until - Date.now(), api.signal);
+    const response = await sendRequest(url, { method: body ? "POST" : "GET", headers, body }, api.signal);
     if (response.ok) return response;
     const location = redirectLocation(response);
     const next = location === undefined ? undefined : webUrl(location, url);

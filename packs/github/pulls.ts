@@ -1,6 +1,16 @@
+import { KevinError, messageOf } from "../../home/error.ts";
 import { readBodyText } from "../request.ts";
 import { redactedBody, type TextChunk, untrustedChunk } from "../untrusted_text.ts";
-import { type ApiClient, callApi, endpoint, fetchList, fetchOne, GitHubError, requireApiResponse } from "./api.ts";
+import {
+  type ApiClient,
+  callApi,
+  endpoint,
+  fetchList,
+  fetchOne,
+  GitHubError,
+  type ListResult,
+  requireApiResponse,
+} from "./api.ts";
 import {
   author,
   commentText,
@@ -14,6 +24,7 @@ import {
   textReply,
   toRow,
 } from "./render.ts";
+import { type Run, runRow } from "./runs.ts";
 
 const MAX_DIFF_CHARACTERS = 2 * 1024 * 1024;
 
@@ -98,15 +109,44 @@ async function comments(api: ApiClient, number: number): Promise<string> {
   ].join("\n\n");
 }
 
+/** Fetches a list, or gives the error if the token lacks the permission for it. */
+function listIfPermitted<T>(api: ApiClient, url: URL, key: string): Promise<ListResult<T> | GitHubError> {
+  return fetchList<T>(api, url, { key }).catch((error) => {
+    if (error instanceof GitHubError && error.status === 403) return error;
+    throw error;
+  });
+}
+
+/** GitHub offers fine-grained tokens no permission for check runs, so the commit's workflow runs stand in for them. */
 async function checks(api: ApiClient, number: number): Promise<string> {
   const { sha } = (await fetchOne<Pull>(api, "pulls", number)).head;
-  const runs = await fetchList<CheckRun>(api, endpoint(api, ["commits", sha, "check-runs"]), { key: "check_runs" });
-  const statuses = await fetchList<CommitStatus>(api, endpoint(api, ["commits", sha, "status"]), { key: "statuses" });
-  return [
-    `Checks of ${sha}: ${runs.items.length + statuses.items.length}`,
-    ...renderItems(runs, (run) => toRow(run.name, run.conclusion ?? run.status, run.output.title, run.details_url)),
-    ...renderItems(statuses, (status) => toRow(status.context, status.state, status.description, status.target_url)),
-  ].join("\n");
+  const lines: string[] = [];
+  let [count, isAnyRead] = [0, false];
+  const add = <T>(list: ListResult<T> | GitHubError, row: (item: T) => string, ifRefused: string): void => {
+    if (list instanceof GitHubError) return void lines.push(`[${ifRefused}]`);
+    [count, isAnyRead] = [count + list.items.length, true];
+    lines.push(...renderItems(list, row));
+  };
+  const runs = await listIfPermitted<CheckRun>(api, endpoint(api, ["commits", sha, "check-runs"]), "check_runs");
+  add(
+    runs,
+    (run) => toRow(run.name, run.conclusion ?? run.status, run.output.title, run.details_url),
+    "The token cannot read check runs, so this lists workflow runs and commit statuses. Other apps' checks are missing.",
+  );
+  if (runs instanceof GitHubError) {
+    add(
+      await listIfPermitted<Run>(api, endpoint(api, ["actions", "runs"], { head_sha: sha }), "workflow_runs"),
+      (run) => toRow(runRow(run), run.html_url),
+      "Workflow runs are missing: the token needs read access to Actions.",
+    );
+  }
+  add(
+    await listIfPermitted<CommitStatus>(api, endpoint(api, ["commits", sha, "status"]), "statuses"),
+    (status) => toRow(status.context, status.state, status.description, status.target_url),
+    "Commit statuses are missing: the token needs read access to Commit statuses.",
+  );
+  if (isAnyRead) return [`Checks of ${sha}: ${count}`, ...lines].join("\n");
+  throw new KevinError(`${messageOf(runs)} The user can give the token read access to Actions and Commit statuses.`);
 }
 
 export async function listPulls(

@@ -10,7 +10,7 @@ import { type ListReply, listReply, type ListRequest, renderItems, toRow } from 
 const PART_BYTES = 16_000;
 
 type Outcome = { name?: string | null; status: string | null; conclusion: string | null };
-type Run = Outcome & {
+export type Run = Outcome & {
   id: number;
   display_title: string;
   head_branch: string | null;
@@ -30,7 +30,7 @@ function hasFailed({ conclusion }: Outcome): boolean {
   return conclusion === "failure" || conclusion === "timed_out";
 }
 
-function runRow(run: Run): string {
+export function runRow(run: Run): string {
   return toRow(
     `run ${run.id}`,
     run.name,
@@ -69,7 +69,7 @@ async function download(api: ApiClient, job: number): Promise<Response> {
           "The user can list it with `kevin pack github log-hosts`, then restart the session.",
       );
     }
-    response = await sendRequest(url, {});
+    response = await sendRequest(url, {}, api.signal);
   }
   return response;
 }

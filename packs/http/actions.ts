@@ -24,7 +24,7 @@ const actions: Action[] = [
     pack: "http",
     asks: true,
     isOpenWorld: true,
-    run: async (input, { home }) => (await import("./curl.ts")).curl(home, input),
+    run: async (input, { home, signal }) => (await import("./curl.ts")).curl(home, input, signal),
     print: JSON.stringify,
   }),
 ];

@@ -34,6 +34,7 @@ async function followRedirects(
   request: CurlRequest,
   headers: PreparedHeaders,
   hosts: string[],
+  signal: AbortSignal,
 ): Promise<Exchange> {
   const scrub = sentSecretRedactor(headers.secrets);
   let { method, body } = request;
@@ -43,7 +44,7 @@ async function followRedirects(
       method,
       body,
       headers: hasLeftOrigin ? headers.crossOrigin : headers.sameOrigin,
-    });
+    }, signal);
     const location = redirectLocation(response);
     if (location === undefined) return { response, redirects };
     const stop = (why: string): Exchange => ({ response, redirects, note: `The redirect was not followed: ${why}.` });
@@ -76,13 +77,13 @@ function checkedUrl({ url: address, method, body }: CurlRequest, hosts: string[]
 }
 
 /** Sends one request to a listed host, and follows its redirects among listed hosts. */
-export async function curl(home: HomeWithPolicy, request: CurlRequest): Promise<CurlReply> {
+export async function curl(home: HomeWithPolicy, request: CurlRequest, signal: AbortSignal): Promise<CurlReply> {
   const hosts = reachableHosts(home.policy);
   const url = checkedUrl(request, hosts);
   const headers = prepareHeaders(home, url, request.headers);
   const redact = await replyRedactor(home, headers.secrets);
   try {
-    const { response, redirects, note } = await followRedirects(url, request, headers, hosts);
+    const { response, redirects, note } = await followRedirects(url, request, headers, hosts, signal);
     const body = await readBodyText(response, MAX_BODY_CHARACTERS);
     const text = body.text.includes("\0") ? "[The body is not text.]" : await redactedBody(body, redact);
     const lines = [...response.headers].map(([name, value]) =>
@@ -97,6 +98,7 @@ export async function curl(home: HomeWithPolicy, request: CurlRequest): Promise<
       note,
     };
   } catch (error) {
+    signal.throwIfAborted();
     // After a redirect, the message may hold an address that the remote server chose.
     if (error instanceof Error) error.message = clip(await redact(error.message), 1000);
     throw error;

@@ -44,7 +44,7 @@ const actions: Action[] = [
     effect: "read",
     isOpenWorld: true,
     alwaysLoad: true,
-    run: async (input, { home, meta }) => (await import("./tool.ts")).webSearch(home, input, meta),
+    run: async (input, call) => (await import("./tool.ts")).webSearch(input, call),
     print: printEnvelope,
     exitCode: ({ exit_code }) => exit_code,
     async onServe(home): Promise<void> {

@@ -1,5 +1,4 @@
 /** Parses the arguments of `kevin search`, and decides whose settings it uses. @module */
-import { ifAccessible } from "../../home/disk.ts";
 import { findHome } from "../../home/home.ts";
 import { typedPath } from "../../home/places.ts";
 import { isStoreVisible } from "../../home/secrets.ts";
@@ -89,12 +88,21 @@ export function requestOf({ options, words }: CommandLine, readInput: () => Uint
   return checkRequest(Object.assign({ version: 1, query: words.join(" ") }, ...fields));
 }
 
+function homeHolding(folder: string): string | undefined {
+  try {
+    return findHome(typedPath(folder));
+  } catch (error) {
+    // If the launcher found no home, its flags deny reading this folder.
+    if (error instanceof Deno.errors.NotCapable) return undefined;
+    throw error;
+  }
+}
+
 /** Any folder can be made to look like a home, so `--user`, which runs without approval, refuses to use one. */
 export async function scopeOf({ options, home: folder }: CommandLine): Promise<WebSearchScope> {
   if (folder === undefined) return machineScope();
   const useTool = "In a Kevin home, search with the `web_search` tool. If there is none, use the host's own search.";
-  // If the launcher found no home, its flags deny reading this folder.
-  const root = ifAccessible(() => findHome(typedPath(folder)));
+  const root = homeHolding(folder);
   if (root === undefined) throw new SearchFailure("invalid_flags", `${folder} is not in a Kevin home.`);
   if (options.has("user")) throw new SearchFailure("use_web_search", useTool);
   const home = (await import("../../policy/open_home.ts")).openHome(root);

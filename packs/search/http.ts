@@ -1,7 +1,7 @@
 /** Sends JSON requests to search providers and trace endpoints, with a size limit and no redirects. @module */
 import { readBody } from "../../home/bounded_read.ts";
-import { messageOf } from "../../home/error.ts";
 import type { Json } from "../../home/json.ts";
+import { fetchFailure } from "../../home/network.ts";
 import { SearchFailure } from "./failure.ts";
 
 const MAX_REPLY_BYTES = 32 * 1024 * 1024;
@@ -29,7 +29,8 @@ async function bodyOf(response: Response): Promise<string> {
   return new TextDecoder().decode(bytes);
 }
 
-function transportFailure(error: unknown, host: string, signal: AbortSignal): SearchFailure {
+function transportFailure(error: unknown, url: URL, signal: AbortSignal): SearchFailure {
+  const { host } = url;
   if (error instanceof SearchFailure) return error;
   if (error instanceof Deno.errors.NotCapable) {
     return new SearchFailure("config_unreadable", `${host} was added after this session began. Restart the session.`);
@@ -38,9 +39,7 @@ function transportFailure(error: unknown, host: string, signal: AbortSignal): Se
     return new SearchFailure("search_timeout", `${host} did not answer in time.`);
   }
   if (signal.aborted) return new SearchFailure("canceled", "The search was cancelled.");
-  // Only the last part is kept, because the whole message quotes the URL, which contains the query.
-  const reason = messageOf((error as Error).cause ?? error).split(": ").at(-1);
-  return new SearchFailure("transport_failed", `Cannot reach ${host}: ${reason}.`);
+  return new SearchFailure("transport_failed", `Cannot reach ${host}: ${fetchFailure(error, url)}.`);
 }
 
 /** Sends a request. A redirect is returned as it is, since following it would take the key or the query elsewhere. */
@@ -59,7 +58,7 @@ export async function fetchJson(
     });
     text = await bodyOf(response);
   } catch (error) {
-    throw transportFailure(error, new URL(url).host, signal);
+    throw transportFailure(error, new URL(url), signal);
   }
   const reply = { status: response.status, headers: response.headers };
   // A key under 8 characters is a placeholder, and redacting it would damage ordinary words.

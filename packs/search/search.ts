@@ -1,4 +1,5 @@
 /** One search from start to end: settings, providers, and the trace. @module */
+import { clipBytes } from "../../home/byte_budget.ts";
 import { ifAccessible } from "../../home/disk.ts";
 import { messageOf } from "../../home/error.ts";
 import { runSearch } from "./engine.ts";
@@ -13,7 +14,6 @@ import { markServed, type PendingTrace, takePendingTrace } from "./trace/handove
 import { pruneLog } from "./trace/log.ts";
 import { saveRecord } from "./trace/outbox.ts";
 import { hashedId } from "./trace/record.ts";
-import { clipBytes } from "./trace/scrub.ts";
 
 const MAX_QUERY_BYTES = 4096;
 const SEND_HEAD_START_MS = 10;

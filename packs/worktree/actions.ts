@@ -24,7 +24,7 @@ const actions: Action[] = [
     input: z.object({ repository: repository.optional(), offset: z.number().int().min(0).default(0) }),
     effect: "read",
     pack: "worktree",
-    run: async (input, { home }) => (await import("./tools.ts")).listTool(home, input),
+    run: async (input, call) => (await import("./tools.ts")).listTool(call, input),
     print: JSON.stringify,
   }),
   defineAction({
@@ -41,7 +41,7 @@ const actions: Action[] = [
     pack: "worktree",
     asks: true,
     isOpenWorld: true,
-    run: async (input, { home }) => (await import("./tools.ts")).setupTool(home, input),
+    run: async (input, call) => (await import("./tools.ts")).setupTool(call, input),
     print: JSON.stringify,
   }),
   defineAction({
@@ -51,7 +51,7 @@ const actions: Action[] = [
     effect: "change",
     pack: "worktree",
     asks: true,
-    run: async (input, { home }) => (await import("./tools.ts")).removeTool(home, input.path),
+    run: async (input, call) => (await import("./tools.ts")).removeTool(call, input.path),
     print: JSON.stringify,
   }),
 ];

@@ -9,8 +9,8 @@ import { type ProgramOutput, runWithCleanEnv } from "./program.ts";
 
 type ConfigEntry = [key: string, value: string];
 
-/** A checkout's folder, and its own git folder (`GIT_DIR`). */
-type GitLocation = { path: string; own: string };
+/** A checkout's folder, its own git folder (`GIT_DIR`), and the signal that stops git there. */
+type GitLocation = { path: string; own: string; signal?: AbortSignal };
 
 const SAFE_CONFIG: ConfigEntry[] = [
   ["core.hooksPath", "/dev/null"],
@@ -39,9 +39,11 @@ export interface Git {
   items(...args: string[]): Promise<string[]>;
   /** Like `run`, but returns `undefined` if the command fails. */
   attempt(...args: string[]): Promise<string | undefined>;
+  /** The same runner with no signal, for cleaning up and for changes that must not stop halfway. */
+  uninterrupted(): Git;
 }
 
-function spawn({ path, own }: GitLocation, settings: ConfigEntry[], args: string[]): Promise<ProgramOutput> {
+function spawn({ path, own, signal }: GitLocation, settings: ConfigEntry[], args: string[]): Promise<ProgramOutput> {
   // Unlike `-c`, these variables accept a key that contains `=`.
   const pairs = settings
     .flatMap(([key, value], at) => [[`GIT_CONFIG_KEY_${at}`, key], [`GIT_CONFIG_VALUE_${at}`, value]]);
@@ -56,7 +58,7 @@ function spawn({ path, own }: GitLocation, settings: ConfigEntry[], args: string
     GIT_TERMINAL_PROMPT: "0",
     GIT_OPTIONAL_LOCKS: "0",
     LC_ALL: "C",
-  });
+  }, signal);
 }
 
 function gitWith(location: GitLocation, settings: ConfigEntry[]): Git {
@@ -72,6 +74,7 @@ function gitWith(location: GitLocation, settings: ConfigEntry[]): Git {
     run,
     items: async (...args) => (await run(...args)).split("\0").filter((item) => item !== ""),
     attempt: (...args) => run(...args).catch((error) => error instanceof GitError ? undefined : Promise.reject(error)),
+    uninterrupted: () => gitWith({ ...location, signal: undefined }, settings),
   };
 }
 

@@ -3,6 +3,8 @@ import { isAbsolute, join } from "path";
 import { ifPresent, readFile } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { isObject, parseObject } from "../../home/json.ts";
+import { untrustedIssuerAdvice } from "../../home/network.ts";
+import { npmNetworkEnvironment } from "./npm_network.ts";
 import { runWithCleanEnv } from "./program.ts";
 
 /** These tools load plugins or build scripts from the repository, so they are left to the sandboxed shell. */
@@ -30,6 +32,8 @@ const SAFE_NPM_FLAGS = [
   "--no-fund",
   "--no-update-notifier",
 ];
+
+const UNTRUSTED_ISSUER = /^npm (?:error|ERR!) code (?:UNABLE_TO_(?:GET_ISSUER|VERIFY_LEAF)|\w*SELF_SIGNED_CERT)/m;
 
 export interface InstallResult {
   installed: boolean;
@@ -59,10 +63,12 @@ function reasonNotToInstall(folder: string, lock: string | undefined): string | 
   const isHarmless = (line: string): boolean =>
     /^(?:[#;]|$)/.test(line) || HARMLESS_KEY.test(line.split("=")[0]!.trim());
   if (!lines.every(isHarmless)) return `.npmrc has a setting that may name a program or a folder. ${inShell}`;
+  // npm expands variables there, so the repository could have the proxy's password sent to a registry of its choice.
+  if (lines.some((line) => /\$\{[^}]*proxy/i.test(line))) return `.npmrc reads a proxy variable. ${inShell}`;
 }
 
 /** Runs npm in a new worktree. Failure is returned, not thrown, because the worktree is usable anyway. */
-export async function installDependencies(folder: string): Promise<InstallResult> {
+export async function installDependencies(folder: string, signal: AbortSignal): Promise<InstallResult> {
   try {
     const lock = ["npm-shrinkwrap.json", "package-lock.json"].find((name) => lstatIn(folder, name));
     const reason = reasonNotToInstall(folder, lock);
@@ -72,10 +78,18 @@ export async function installDependencies(folder: string): Promise<InstallResult
       "npm",
       [...command, ...SAFE_NPM_FLAGS, `--prefix=${folder}`],
       folder,
+      npmNetworkEnvironment(),
+      signal,
     );
     // Report only the error code. npm quotes a package.json that it cannot parse, which may be a link to a secret.
     const reasonCode = /^(?:npm (?:error|ERR!) code E[A-Z\d_]{1,30}|Stopped after \d+ s)\b/m.exec(stderr)?.[0] ??
       `exit ${code}`;
+    if (code !== 0 && UNTRUSTED_ISSUER.test(stderr)) {
+      return {
+        installed: false,
+        message: `\`npm ${command[0]}\` cannot reach its registry: ${untrustedIssuerAdvice()}.`,
+      };
+    }
     return code === 0
       ? {
         installed: true,

@@ -1,6 +1,7 @@
 import { KevinError } from "../../home/error.ts";
 import { grantedFolders } from "../../policy/granted_paths.ts";
 import type { Pack } from "../pack.ts";
+import { SYSTEM_AUTHORITIES } from "./npm_network.ts";
 import { worktreeRoot } from "./root.ts";
 
 export const worktreePack: Pack = {
@@ -11,7 +12,7 @@ export const worktreePack: Pack = {
     policy.extraDirectories.length > 0 ? [] : ["In a terminal, run `kevin pack worktree add <repository>`."],
   powers(policy) {
     try {
-      const [read, write] = [grantedFolders(policy), [worktreeRoot(policy)]];
+      const [read, write] = [[...grantedFolders(policy), ...SYSTEM_AUTHORITIES], [worktreeRoot(policy)]];
       return { read, write, programs: ["git", "npm"], variables: ["PATH", "XDG_CONFIG_HOME"] };
     } catch (error) {
       if (error instanceof KevinError) return {};

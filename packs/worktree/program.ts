@@ -12,18 +12,21 @@ export interface ProgramOutput {
 
 /**
  * Runs a program with only `PATH`, `HOME` and `XDG_CONFIG_HOME` from the server's environment. That hides the host's
- * API keys, and drops the `LD_*` variables under which a scoped `--allow-run` refuses to spawn.
+ * API keys, and drops the `LD_*` variables under which a scoped `--allow-run` refuses to spawn. If `cancelled` aborts,
+ * the program is stopped and this throws.
  */
 export async function runWithCleanEnv(
   program: string,
   args: string[],
   cwd: string,
-  env: Record<string, string> = {},
+  env: Record<string, string>,
+  cancelled?: AbortSignal,
 ): Promise<ProgramOutput> {
+  cancelled?.throwIfAborted();
   // A relative folder on PATH would find a program in the repository.
   const PATH = (Deno.env.get("PATH") ?? "").split(":").filter(isAbsolute).join(":");
   const places = ["HOME", "XDG_CONFIG_HOME"].map((name) => [name, Deno.env.get(name)]).filter(([, value]) => value);
-  const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
+  const signal = AbortSignal.any([AbortSignal.timeout(TIMEOUT_SECONDS * 1000), cancelled ?? []].flat());
   try {
     const { code, stdout, stderr } = await new Deno.Command(program, {
       args,
@@ -33,6 +36,7 @@ export async function runWithCleanEnv(
       stdin: "null",
       signal,
     }).output();
+    cancelled?.throwIfAborted();
     return {
       code,
       stdout,

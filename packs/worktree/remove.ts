@@ -23,11 +23,11 @@ async function isOnBranch({ git }: Checkout, commit: string): Promise<boolean> {
 }
 
 /** Unregisters a worktree whose folder the user has already deleted. */
-async function unregister(policy: Policy, path: string): Promise<Worktree | undefined> {
-  for (const { repository: folder, worktrees } of await listWorktrees(policy)) {
+async function unregister(policy: Policy, path: string, signal: AbortSignal): Promise<Worktree | undefined> {
+  for (const { repository: folder, worktrees } of await listWorktrees(policy, signal)) {
     const listed = worktrees.find((entry) => entry.path === path);
     if (!listed) continue;
-    const repository = await openRepository(policy, folder);
+    const repository = await openRepository(policy, folder, signal);
     requireWritable(policy, repository);
     if (!await isOnBranch(repository, listed.head)) {
       throw new KevinError(
@@ -55,18 +55,18 @@ async function unsavedWork(worktree: Checkout, repository: Checkout): Promise<[k
 }
 
 /** Removes a worktree under the root, unless work would be lost. Its branch stays. */
-export async function removeWorktree(policy: Policy, given: string): Promise<Worktree> {
+export async function removeWorktree(policy: Policy, given: string, signal: AbortSignal): Promise<Worktree> {
   const root = worktreeRoot(policy);
   const path = accessibleRealPath(resolveFromHome(policy, given));
   const refusal = new KevinError(`${given} is not a worktree under ${root}. \`list_worktrees\` gives their paths.`);
   if (!path || !isWithin(path, root)) throw refusal;
-  const gone = stat(path) ? undefined : await unregister(policy, path);
+  const gone = stat(path) ? undefined : await unregister(policy, path, signal);
   if (gone) return gone;
-  const worktree = await openCheckout(path);
+  const worktree = await openCheckout(path, signal);
   if (!worktree) throw refusal;
   const rule = denyingRule(policy, worktree.path, "write");
   if (rule) throw new KevinError(`Cannot remove ${given}: the rule ${rule} denies it.`);
-  const repository = await openRepository(policy, dirname(worktree.common));
+  const repository = await openRepository(policy, dirname(worktree.common), signal);
   requireWritable(policy, repository);
   const listed = (await worktreesOf(repository)).slice(1).find((entry) => entry.path === path);
   if (!listed || repository.common !== worktree.common) throw refusal;
@@ -77,7 +77,8 @@ export async function removeWorktree(policy: Policy, given: string): Promise<Wor
       `Nothing was removed: ${path} has ${kinds.join(" and ")}. Commit, move or discard that work first.`,
     );
   }
+  signal.throwIfAborted();
   // Git checks the worktree for changes again, so use the runner that has this worktree's filters turned off.
-  await worktree.git.run("worktree", "remove", "--", worktree.path);
+  await worktree.git.uninterrupted().run("worktree", "remove", "--", worktree.path);
   return listed;
 }

@@ -24,10 +24,10 @@ export interface Worktree {
 }
 
 /** Opens the checkout whose top folder is this real path, if there is one. */
-export async function openCheckout(path: string): Promise<Checkout | undefined> {
+export async function openCheckout(path: string, signal: AbortSignal): Promise<Checkout | undefined> {
   const folders = gitFolders(path);
   if (!folders) return undefined;
-  const git = await openGit({ path, own: folders.own });
+  const git = await openGit({ path, own: folders.own, signal });
   return await git.run("rev-parse", "--show-toplevel") === path ? { path, common: folders.common, git } : undefined;
 }
 
@@ -49,7 +49,7 @@ export function knownRepositories(policy: Policy): string[] {
 }
 
 /** Opens a repository by its path or folder name, if the policy grants it. */
-export async function openRepository(policy: Policy, given: string): Promise<Checkout> {
+export async function openRepository(policy: Policy, given: string, signal: AbortSignal): Promise<Checkout> {
   const named = given.includes("/") ? [] : knownRepositories(policy).filter((path) => basename(path) === given);
   if (named.length > 1) throw new KevinError(`Give the repository's path: ${named.join(" and ")} share that name.`);
   const path = named[0] ?? accessibleRealPath(resolveFromHome(policy, given));
@@ -60,7 +60,7 @@ export async function openRepository(policy: Policy, given: string): Promise<Che
   }
   const rule = denyingRule(policy, path, "read");
   if (rule) throw new KevinError(`Cannot use ${given}: the rule ${rule} denies it.`);
-  const checkout = await openCheckout(path);
+  const checkout = await openCheckout(path, signal);
   // A `.git` file can name any repository on the disk.
   if (!checkout || !isGranted(policy, checkout.common) || denyingRule(policy, checkout.common, "read")) {
     throw new KevinError(`${given} is not the top folder of a git repository that lies within the granted folders.`);
@@ -94,12 +94,12 @@ interface RepositoryListing {
 }
 
 /** Lists the worktrees of one repository, or of all. This needs no approval, so it never reads their files. */
-export async function listWorktrees(policy: Policy, only?: string): Promise<RepositoryListing[]> {
+export async function listWorktrees(policy: Policy, signal: AbortSignal, only?: string): Promise<RepositoryListing[]> {
   const root = worktreeRoot(policy);
   const listings: RepositoryListing[] = [];
   for (const name of only === undefined ? knownRepositories(policy) : [only]) {
     try {
-      const repository = await openRepository(policy, name);
+      const repository = await openRepository(policy, name, signal);
       const worktrees = (await worktreesOf(repository)).slice(1);
       listings.push({
         repository: repository.path,

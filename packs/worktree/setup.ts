@@ -90,29 +90,21 @@ export function makeRoot(root: string): void {
   Deno.writeTextFileSync(join(root, ".gitignore"), "*\n", { createNew: true });
 }
 
-async function addWorktree(repository: Checkout, path: string, branch: string, commit: string): Promise<Checkout> {
-  await repository.git.run("branch", "--no-track", "--", branch, commit);
-  try {
-    // The files are checked out afterwards, once the filters that apply in the new folder are turned off.
-    await repository.git.run("worktree", "add", "--quiet", "--no-checkout", "--", path, branch);
-    const worktree = await openCheckout(path);
-    if (worktree?.common !== repository.common) {
-      throw new KevinError("The repository's config points its worktrees elsewhere.");
-    }
-    await worktree.git.run("reset", "--hard", "--quiet", "--no-recurse-submodules");
-    return worktree;
-  } catch (error) {
-    await repository.git.attempt("worktree", "remove", "--force", "--", path);
-    await repository.git.attempt("update-ref", "-d", `refs/heads/${branch}`, commit);
-    throw error;
+/** Checks out a new worktree's files. This is a step of its own, so that the filters that apply there are off. */
+async function checkOut(repository: Checkout, path: string, signal: AbortSignal): Promise<Checkout> {
+  const worktree = await openCheckout(path, signal);
+  if (worktree?.common !== repository.common) {
+    throw new KevinError("The repository's config points its worktrees elsewhere.");
   }
+  await worktree.git.run("reset", "--hard", "--quiet", "--no-recurse-submodules");
+  return worktree;
 }
 
-/** Makes a worktree on a new branch. If the checkout fails, both are removed again. */
-export async function setUpWorktree(policy: Policy, request: SetupRequest): Promise<NewWorktree> {
+/** Makes a worktree on a new branch. If that fails or is cancelled, both are removed again. */
+export async function setUpWorktree(policy: Policy, request: SetupRequest, signal: AbortSignal): Promise<NewWorktree> {
   const { branch } = request;
   const root = worktreeRoot(policy);
-  const repository = await openRepository(policy, request.repository);
+  const repository = await openRepository(policy, request.repository, signal);
   requireWritable(policy, repository);
   await requireNewBranch(repository, branch);
   const head = await commitOf(repository, request.base);
@@ -120,8 +112,17 @@ export async function setUpWorktree(policy: Policy, request: SetupRequest): Prom
   await requireNothingExposed(policy, repository, head, path);
   const locals = await localFiles(repository, repository);
   makeRoot(root);
-  const worktree = await addWorktree(repository, path, branch, head);
-  // Install before copying the local files, so that npm finds no secret in the folder.
-  const install = request.install ? await installDependencies(path) : undefined;
-  return { path, branch, head, ...await copyLocalFiles(policy, repository, worktree, locals), install };
+  const git = repository.git.uninterrupted();
+  await git.run("branch", "--no-track", "--", branch, head);
+  try {
+    await git.run("worktree", "add", "--quiet", "--no-checkout", "--", path, branch);
+    const worktree = await checkOut(repository, path, signal);
+    // Install before copying the local files, so that npm finds no secret in the folder.
+    const install = request.install ? await installDependencies(path, signal) : undefined;
+    return { path, branch, head, ...await copyLocalFiles(policy, repository, worktree, locals), install };
+  } catch (error) {
+    await git.attempt("worktree", "remove", "--force", "--", path);
+    await git.attempt("update-ref", "-d", `refs/heads/${branch}`, head);
+    throw error;
+  }
 }

@@ -3,6 +3,7 @@ import { itemsThatFit } from "../../home/byte_budget.ts";
 import { KevinError } from "../../home/error.ts";
 import { withLock } from "../../home/lock.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
+import type { Call } from "../../policy/action.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { untrustedChunk } from "../untrusted_text.ts";
 import { GitError } from "./git.ts";
@@ -20,18 +21,21 @@ async function withGitDetail<T>(home: HomeWithPolicy, work: Promise<T>): Promise
   }
 }
 
-export async function setupTool(home: HomeWithPolicy, request: SetupRequest): Promise<object> {
-  const made = await withGitDetail(home, withLock(home, "worktrees", () => setUpWorktree(home.policy, request)));
+export async function setupTool({ home, signal }: Call, request: SetupRequest): Promise<object> {
+  const made = await withGitDetail(
+    home,
+    withLock(home, "worktrees", () => setUpWorktree(home.policy, request, signal)),
+  );
   const [copied, skipped] = [itemsThatFit(made.copied, 12_000), itemsThatFit(made.skipped, 12_000)];
   const unlisted = made.copied.length + made.skipped.length - copied.length - skipped.length;
   return { ...made, copied, skipped, ...unlisted > 0 && { unlisted } };
 }
 
 export async function listTool(
-  home: HomeWithPolicy,
+  { home, signal }: Call,
   { repository, offset }: { repository?: string; offset: number },
 ): Promise<object> {
-  const listings = await withGitDetail(home, listWorktrees(home.policy, repository));
+  const listings = await withGitDetail(home, listWorktrees(home.policy, signal, repository));
   const all = listings.flatMap(({ repository, worktrees }) => worktrees.map((entry) => ({ repository, ...entry })));
   const redact = await loadRedactor(home, "store");
   for (const entry of all) entry.path = await redact(entry.path);
@@ -41,10 +45,10 @@ export async function listTool(
   return { repositories, total: all.length, worktrees, ...next < all.length && { next_offset: next } };
 }
 
-export async function removeTool(home: HomeWithPolicy, path: string): Promise<object> {
+export async function removeTool({ home, signal }: Call, path: string): Promise<object> {
   const { branch, head, path: removed } = await withGitDetail(
     home,
-    withLock(home, "worktrees", () => removeWorktree(home.policy, path)),
+    withLock(home, "worktrees", () => removeWorktree(home.policy, path, signal)),
   );
   return { removed, kept_branch: branch, head };
 }

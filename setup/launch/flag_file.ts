@@ -3,6 +3,7 @@ import { basename, dirname, join } from "path";
 import { ifAccessible, replaceFile, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { findHome } from "../../home/home.ts";
+import { SOCKS_VARIABLE } from "../../home/network.ts";
 import { kevinRoot, userHome } from "../../home/places.ts";
 import { recordSpelling } from "../../home/spellings.ts";
 import { FOLDER_VARIABLES } from "../../hosts/mod.ts";
@@ -40,7 +41,7 @@ export async function writeFlagFile(
   const watched = [join(kevinRoot(), "dist/build-id"), ...settings, ...sources]
     .map((file) => [file, stat(file)?.mtime] as const);
   // A value is cut at its first newline. It then never matches, so the flags are derived at each launch.
-  const variables = [...FOLDER_VARIABLES, "XDG_CONFIG_HOME"].map((name) =>
+  const variables = [...FOLDER_VARIABLES, "XDG_CONFIG_HOME", SOCKS_VARIABLE].map((name) =>
     `$${name}=${Deno.env.get(name)?.split("\n")[0] ?? ""}`
   );
   const text = [

@@ -1,4 +1,5 @@
 /** The trace hooks, both in a home and outside one. They use no network. @module */
+import { clipBytes } from "../../../home/byte_budget.ts";
 import { ifAccessible } from "../../../home/disk.ts";
 import type { HostName } from "../../../hosts/mod.ts";
 import type { SessionPoint, TracedTurn, TraceEvent } from "../../../hosts/turn.ts";
@@ -9,7 +10,6 @@ import { countSearch, trackWindow } from "./counters.ts";
 import { savePendingTrace, takeServedSearches } from "./handover.ts";
 import { saveRecord } from "./outbox.ts";
 import { hashedId, type Trace } from "./record.ts";
-import { clipBytes } from "./scrub.ts";
 import { MAX_TEXT_BYTES, turnRecord } from "./turn_report.ts";
 
 /** Claude Code writes its transcript up to a tenth of a second late. */

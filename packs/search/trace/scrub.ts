@@ -56,11 +56,3 @@ export function traceScrubber(
       .replace(CARD, (number) => passesLuhn(number) ? "[card]" : number).toWellFormed();
   };
 }
-
-/** The start or end of a text that fits in `maxBytes` of UTF-8. Scrub first: a cut secret is not recognised. */
-export function clipBytes(text: string, maxBytes: number, keep: "start" | "end"): string {
-  const bytes = new TextEncoder().encode(text);
-  if (bytes.length <= maxBytes) return text;
-  const kept = keep === "start" ? bytes.subarray(0, maxBytes) : bytes.subarray(bytes.length - maxBytes);
-  return new TextDecoder().decode(kept).replace(/^\uFFFD+|\uFFFD$/g, "");
-}

@@ -1,10 +1,9 @@
 /** Builds the record of a finished turn. Text is scrubbed first, then cut to size. @module */
-import { utf8Bytes } from "../../../home/byte_budget.ts";
+import { clipBytes, utf8Bytes } from "../../../home/byte_budget.ts";
 import type { Redact } from "../../../home/redaction/mod.ts";
 import { clip } from "../../../home/text.ts";
 import type { ToolUse, TracedTurn } from "../../../hosts/turn.ts";
 import { hashedId, type TurnRecord, type TurnStep } from "./record.ts";
-import { clipBytes } from "./scrub.ts";
 
 /** The most of one message that a trace keeps. */
 export const MAX_TEXT_BYTES = 32 * 1024;

@@ -148,6 +148,19 @@ Deno.test("a pull request shows its overview, comments and checks", async () => 
   assert.match(await view("comments"), /Seen here too[^]*CHANGES_REQUESTED\nNot yet[^]*gear.ts:9\nOff by one/);
   assert.match(await view("checks"), /lint \| failure \| 2 errors\ndeploy \| pending/);
   assert.equal(seen.at(-1)!.url.pathname, "/api/v3/repos/ada/engine/commits/abc123/status");
+
+  const fineGrained = () => refusal(403, "Resource not accessible by personal access token");
+  addFailedRun(answers);
+  answers["checks/list-for-ref"] = fineGrained;
+  assert.match(
+    await view("checks"),
+    /abc123: 2\n.*cannot read check runs.*\nrun 5 \| CI \| failure.*\ndeploy \| pending/,
+  );
+  assert.equal(seen.at(-2)!.url.searchParams.get("head_sha"), "abc123");
+  answers["repos/get-combined-status-for-ref"] = fineGrained;
+  assert.match(await view("checks"), /run 5 .*\n.*needs read access to Commit statuses/);
+  answers["actions/list-workflow-runs-for-repo"] = fineGrained;
+  await assert.rejects(view("checks"), /answered 403[^]*read access to Actions and Commit statuses/);
 });
 
 Deno.test("a long diff comes in bounded parts that add up to it", async () => {

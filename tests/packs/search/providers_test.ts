@@ -184,3 +184,15 @@ Deno.test("a Jevlin request is retried once without the fields that it does not 
   assert.equal((await scope.search()).code, "invalid_request");
   assert.equal(router.received.length, 6);
 });
+
+Deno.test("Brave is asked again without extra excerpts when the plan lacks them, and then no more for them", async () => {
+  const error = { status: 400, code: "OPTION_NOT_IN_PLAN", detail: "The option is not subscribed in the plan." };
+  await using brave = serve(({ query }) =>
+    query.extra_snippets || query.goggles ? reply(400, { type: "ErrorResponse", error }) : REPLIES.brave([PAGE])
+  );
+  using scope = scratchScope({ brave: brave.url });
+  scope.keys.set("BRAVE_API_KEY", "key-of-a-plain-plan");
+  assert.equal((await scope.search({ tier: "max", domain_filter: ["deno.com"] })).code, "forbidden");
+  for (const tier of ["balanced", "max"]) assert.equal((await scope.search({ tier })).result.merged[0].url, PAGE);
+  assert.deepEqual(brave.received.map(({ query }) => "extra_snippets" in query), [true, false, true, false, false]);
+});

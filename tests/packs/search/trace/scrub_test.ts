@@ -1,6 +1,7 @@
 import assert from "assert";
+import { clipBytes } from "../../../../home/byte_budget.ts";
 import { redactShapes } from "../../../../home/redaction/mod.ts";
-import { clipBytes, traceScrubber } from "../../../../packs/search/trace/scrub.ts";
+import { traceScrubber } from "../../../../packs/search/trace/scrub.ts";
 
 const scrub = traceScrubber(redactShapes, { home: "/home/ada.l", hostname: "adas-laptop.corp.example" });
 
