@@ -52,12 +52,18 @@ export function fieldsOf({ input, positional = [], joinsWords }: Action): Comman
   });
 }
 
+function refuseRepeat(option: string, typed: string[]): void {
+  if (new Set(typed).size > 1) throw new UsageError(`--${option} is given more than once, and takes one value.`);
+}
+
 /** Converts the text that was typed for a field, once or several times, to the field's type. */
 function valueOf(key: string, schema: z.ZodType, typed: string[]): unknown {
-  const text = typed.at(-1)!;
+  const text = typed[0]!;
   const { element } = schema.def as { element?: z.ZodType };
+  const isList = element && innermost(element).type !== "object";
+  if (!isList) refuseRepeat(key.replaceAll("_", "-"), typed);
   if (schema.type === "number") return text.trim() === "" || isNaN(Number(text)) ? text : Number(text);
-  if (element && innermost(element).type !== "object") {
+  if (isList) {
     const items = typed.flatMap((list) => list.split(",")).map((item) => item.trim()).filter(Boolean);
     return items.map((item) => valueOf(key, innermost(element), [item]));
   }
@@ -79,13 +85,14 @@ export function readInput(action: Action, args: string[]): Record<string, unknow
   try {
     parsed = parseArgs({
       args: escapeDashedText(args),
-      options: { ...COMMON_OPTIONS, ...Object.fromEntries(own) },
+      options: { ...COMMON_OPTIONS, home: { type: "string", multiple: true }, ...Object.fromEntries(own) },
       allowPositionals: true,
     });
   } catch (error) {
     const [reason] = messageOf(error).split(/\.\s/);
     throw new UsageError(`${reason}. Text that starts with a dash goes after \`--\`, or after an option's \`=\`.`);
   }
+  refuseRepeat("home", parsed.values.home as string[] | undefined ?? []);
   const words = parsed.positionals.slice(action.command!.split(" ").length);
   const input: Record<string, unknown> = {};
   for (const { key, option, schema, isOptional, isRest } of fields) {

@@ -12,6 +12,8 @@ import { MARKER_PREFIX, WORK_PREFIX } from "../sessions/format.ts";
 import { parseSession } from "../sessions/parse.ts";
 import { readSessionText } from "../sessions/read.ts";
 import { isEcho, type Session, type Turn } from "../sessions/session.ts";
+import { derivedId, idInName } from "../tasks/format/ids.ts";
+import { placeOf } from "../tasks/index/project_folders.ts";
 import { type DocumentKind, kindAt } from "./kinds.ts";
 
 /** A part of a document that is redacted as a whole, such as a turn, a title or a body. */
@@ -117,7 +119,9 @@ async function markdownDocument(context: ReadContext, path: string, text: string
   const { fields, body } = await splitFrontmatter(text, path);
   const first = (key: string): string | undefined => valuesOf(fields[key])[0];
   const kind = kindAt(path) === "session" ? "note" : kindAt(path);
-  const project = kind === "task" || kind === "project" ? path.split("/").slice(1, -1)[0] : undefined;
+  const project = kind === "task" || kind === "project"
+    ? placeOf(path)?.project ?? path.split("/").slice(1, -1)[0]
+    : undefined;
   const file = basename(path).replace(/\.\w+$/, "");
   const name = /^readme$/i.test(file) ? project ?? file : file;
   // Only the first line can be a title, since a later heading may lie inside `<private>` tags.
@@ -130,10 +134,14 @@ async function markdownDocument(context: ReadContext, path: string, text: string
   );
   return {
     kind,
-    id: first("id") ?? name,
+    id: first("id") ?? (kind === "task" && !idInName(path) ? derivedId(first("moved_from") ?? project!, path) : name),
     title: (isRetired ? "Retired: " : "") + (heading ?? opening ?? name),
     host: first("host"),
-    projects: [...project ? [project] : [], ...valuesOf(fields.project), ...valuesOf(fields.projects)],
+    projects: [
+      ...new Set(project ? [project, ...project.split("/")] : []),
+      ...valuesOf(fields.project),
+      ...valuesOf(fields.projects),
+    ],
     isUntrusted: isUntrusted(fields),
     sections: [
       { text: [heading ?? "", name, ...valuesOf(fields.aliases)].join("\n"), day, role: "title" },

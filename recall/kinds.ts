@@ -17,5 +17,5 @@ const FOLDER_KINDS: [folder: string, kind: DocumentKind][] = [
 /** The kind of document that belongs at a path in one of the content folders. */
 export function kindAt(path: string): DocumentKind {
   const kind = FOLDER_KINDS.find(([folder]) => isWithin(path, folder))?.[1];
-  return kind ?? (path.split("/").slice(2, -1).includes("tasks") ? "task" : "project");
+  return kind ?? (path.toLowerCase().split("/").slice(2, -1).includes("tasks") ? "task" : "project");
 }

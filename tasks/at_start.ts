@@ -8,7 +8,7 @@ import { LAYOUT } from "../home/layout.ts";
 import { rulesStamp } from "../home/rules_stamp.ts";
 import type { Briefing, BriefingSource } from "../hosts/briefing.ts";
 import { dayOf } from "./dates/days.ts";
-import { listTaskFiles, projectNames, settledStamp, TASK_CACHE } from "./index/task_files.ts";
+import { currentFolders, listTaskFiles, settledStamp, TASK_CACHE } from "./index/task_files.ts";
 import { reportPathsOn } from "./reports/paths.ts";
 
 /** Caches the last briefing, with a stamp of everything that it and the summary were made from. */
@@ -18,11 +18,12 @@ const LAST_START = `${TASK_CACHE}/start.json`;
 export const tasksAtStart: BriefingSource = async ({ home, now }) => {
   const today = dayOf(now);
   const infoOf = (path: string): Deno.FileInfo | undefined => stat(`${home.root}/${path}`);
-  const [rules, files, reportPaths] = [rulesStamp(home), listTaskFiles(home), reportPathsOn(home, today)];
+  const folders = currentFolders(home);
+  const [rules, files, reportPaths] = [rulesStamp(home), listTaskFiles(home, folders), reportPathsOn(home, today)];
   // Adding up the stamps is much quicker than fingerprinting thousands of them. The modulus keeps the sum exact.
   const tasks = files.reduce((sum, { stamp }) => (sum + stamp) % 2 ** 52, 0);
   const stamps = [tasks, ...reportPaths.map((path) => settledStamp(infoOf(path), Date.now()))];
-  const sources = [today, rules, projectNames(home), reportPaths, stamps].join("\n");
+  const sources = [today, rules, folders.taskFolders.map(({ path }) => path), reportPaths, stamps].join("\n");
   const stamp = (): string => fingerprint(`${sources}\n${fileStamp(infoOf(LAYOUT.taskSummary))}`);
   const last = readJson(home, LAST_START);
   if (isObject(last) && last.stamp === stamp() && isObject(last.briefing)) return last.briefing as Briefing;

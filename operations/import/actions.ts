@@ -18,13 +18,16 @@ export const IMPORT_ACTIONS: Action[] = [
     description: "Bring in past sessions. With no path, this home's own, from both hosts. Safe to repeat.",
     input: z.object({
       paths: z.array(z.string().min(1)).default([]).describe("transcripts, or folders of them"),
-      project: z.string().min(1).optional().describe("bring in the sessions that were launched in this folder"),
+      project: z.array(z.string().min(1)).default([]).describe(
+        "bring in the sessions that were launched in this folder; it repeats",
+      ),
       auto_memory: z.boolean().default(false).describe(
         "also Claude Code's auto-memory notes for that folder, or this home",
       ),
       dry_run: z.boolean().default(false).describe("show the plan and write nothing"),
     }),
     positional: ["paths"],
+    prose: ["project"],
     effect: "add",
     run: async (input, call): Promise<ImportResult> => (await import("./import.ts")).runImport(input, call),
     print: printImport,

@@ -2,7 +2,7 @@
 import { realPath } from "../../home/disk.ts";
 import { KevinError, UsageError } from "../../home/error.ts";
 import { typedPath } from "../../home/places.ts";
-import { counted } from "../../home/text.ts";
+import { counted, listInWords } from "../../home/text.ts";
 import { HOST_NAMES, HOSTS } from "../../hosts/mod.ts";
 import type { Call } from "../../policy/action.ts";
 import { importAutoMemory, planAutoMemory } from "./auto_memory.ts";
@@ -17,7 +17,7 @@ import {
 /** What the user asked to import. */
 interface ImportOptions {
   paths: string[];
-  project?: string;
+  project: string[];
   auto_memory: boolean;
   dry_run: boolean;
 }
@@ -39,26 +39,35 @@ function describe({ transcripts }: TranscriptPlan): string[] {
   return lines.length > 0 ? lines : ["  No transcripts."];
 }
 
-/** Imports the given paths, or another project's sessions, or else this home's own. */
+/** The sessions of several folders. One that is inside another shares its sessions, which are listed once. */
+function planProjects(folders: string[]): TranscriptPlan {
+  const plans = folders.map((folder) => planProject(folder));
+  const byPath = new Map(plans.flatMap(({ transcripts }) => transcripts).map((found) => [found.path, found]));
+  return { transcripts: [...byPath.values()], errors: [...new Set(plans.flatMap(({ errors }) => errors))] };
+}
+
+/** Imports the given paths, or other projects' sessions, or else this home's own. */
 export async function runImport(request: ImportOptions, { home, terminal }: Call): Promise<ImportResult> {
   const { paths, project, dry_run: isDryRun } = request;
-  const asksFirst = project !== undefined || request.auto_memory;
+  const asksFirst = project.length > 0 || request.auto_memory;
   if (asksFirst && paths.length > 0) throw new UsageError("Paths go without --project and --auto-memory.");
   // The project's folder may no longer exist, while its transcripts still do.
-  const folder = project === undefined ? home.root : realPath(typedPath(project));
-  const plan = paths.length > 0 ? planPaths(paths.map(typedPath)) : planProject(folder);
+  const folders = project.length === 0 ? [home.root] : [...new Set(project.map((path) => realPath(typedPath(path))))];
+  const plan = paths.length > 0 ? planPaths(paths.map(typedPath)) : planProjects(folders);
   if (paths.length > 0 && plan.transcripts.length === 0) throw new KevinError(plan.errors.join("\n"));
-  const memory = request.auto_memory ? await planAutoMemory(home, folder) : undefined;
-  plan.errors.push(...memory?.errors ?? []);
+  const memories = request.auto_memory ? await Promise.all(folders.map((folder) => planAutoMemory(home, folder))) : [];
+  plan.errors.push(...memories.flatMap(({ errors }) => errors));
   if (isDryRun || asksFirst) {
-    const title = `To import into ${home.root}${paths.length > 0 ? "" : `, from ${folder}`}:`;
-    terminal.say([title, ...describe(plan), ...memory?.lines ?? []].join("\n"));
-    const isEmpty = plan.transcripts.length === 0 && !memory?.notes.length;
+    const title = `To import into ${home.root}${paths.length > 0 ? "" : `, from ${listInWords(folders, "and")}`}:`;
+    terminal.say([title, ...describe(plan), ...memories.flatMap(({ lines }) => lines)].join("\n"));
+    const isEmpty = plan.transcripts.length === 0 && memories.every(({ notes }) => notes.length === 0);
     if (isDryRun || !(isEmpty || await terminal.confirm("Import these?"))) {
       const nothing = { sessions: 0, turns: 0, notes: [], errors: plan.errors, warnings: [] };
       return { outcome: isDryRun ? "dry-run" : "declined", transcripts: plan.transcripts.length, ...nothing };
     }
   }
   const imported = await importTranscripts(home, plan, (done, total) => terminal.progress("Importing", done, total));
-  return { outcome: "imported", ...imported, notes: memory ? await importAutoMemory(home, memory) : [] };
+  const notes: string[] = [];
+  for (const memory of memories) notes.push(...await importAutoMemory(home, memory));
+  return { outcome: "imported", ...imported, notes };
 }

@@ -1,8 +1,10 @@
 /** Creates and changes tasks. All writers share one lock, and every file is replaced atomically. @module */
-import { basename, dirname } from "path";
+import { basename, extname } from "path";
+import { ifAccessible } from "../../home/disk.ts";
+import { documentName } from "../../home/documents.ts";
 import { UsageError } from "../../home/error.ts";
 import { knownFields, labelChanges } from "../../home/fields.ts";
-import { fileInfo, move, readText, writeText } from "../../home/files.ts";
+import { fileInfo, locate, move, readText, writeText } from "../../home/files.ts";
 import { formatMarkdown, withFields } from "../../home/frontmatter.ts";
 import { labelledValue, now, readAgent } from "../../home/identity.ts";
 import { LAYOUT } from "../../home/layout.ts";
@@ -15,7 +17,7 @@ import { EMPTY_BODY, withDescription, withItems, withNote, withTick } from "../f
 import { dayOf, timeOfDay } from "../dates/days.ts";
 import { nextId, prefixFor } from "../format/ids.ts";
 import { openTask } from "../index/find.ts";
-import { taskFolder } from "../index/task_files.ts";
+import { placeOf, taskFolder } from "../index/project_folders.ts";
 import { parseTask } from "../format/parse.ts";
 import { projectFolder, setProjectStatus } from "../projects/folders.ts";
 import { redactTask } from "../redact.ts";
@@ -75,11 +77,15 @@ async function withBodyEdits(text: string, edit: TaskEdit, { now, redact }: Writ
 
 /** Moves a task's file to the folder for its project and status, unless it is there already. Returns its path. */
 export function moveToStatusFolder({ home, written }: WriteContext, task: Task): string {
-  const folder = taskFolder(task.project, isFinished(task));
-  const isArchived = task.path.startsWith(`${taskFolder(task.project, true)}/`);
-  if (task.path.startsWith(`${folder}/`) && isArchived === isFinished(task)) return task.path;
+  const { project, isArchived } = placeOf(task.path)!;
+  if (project === task.project && isArchived === isFinished(task)) return task.path;
+  // A project that is linked from outside `projects/` can only be read.
+  if (!ifAccessible(() => locate(home, task.path, "write"))) return task.path;
+  const folder = taskFolder(home, task.project, isFinished(task));
   let path = `${folder}/${basename(task.path)}`;
-  for (let copy = 2; fileInfo(home, path); copy++) path = `${dirname(path)}/${basename(task.path, ".md")}-${copy}.md`;
+  for (let copy = 2; fileInfo(home, path); copy++) {
+    path = `${folder}/${documentName(task.path)}-${copy}${extname(path)}`;
+  }
   move(home, task.path, path);
   written.push(task.path, path);
   return path;
@@ -111,6 +117,8 @@ export async function applyEdit(context: WriteContext, name: string, edit: TaskE
   if (!isFinished(after) && (changes.project || isFinished(task))) setProjectStatus(home, after.project, "active");
   if (edited !== text) writeText(home, task.path, edited);
   if (changes.status || changes.project) after.path = moveToStatusFolder(context, after);
+  // A derived id follows the name, which changes when it is taken in the new folder.
+  if (after.path !== task.path) after.id = parseTask(edited, after.path).task.id;
   context.written.push(task.path);
   return await redactTask(after, redact);
 }
@@ -152,7 +160,7 @@ export function createTask(home: HomeWithPolicy, input: TaskEdit & { project: st
     };
     const { path: _, ...fields } = { ...blank, ...await validateFields(index, blank, input, now, redact) };
     if (isFinished(fields)) fields.closed = dayOf(now);
-    const path = `${taskFolder(project, isFinished(fields))}/${id}-${slug(fields.title, "task")}${
+    const path = `${taskFolder(home, project, isFinished(fields))}/${id}-${slug(fields.title, "task")}${
       cloneSuffix(home)
     }.md`;
     if (fileInfo(home, path)) {

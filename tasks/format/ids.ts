@@ -1,10 +1,27 @@
 /** A task's id is its project's prefix and a number, as in `bd-001`. The next number comes from the ids in use. @module */
+import { documentName } from "../../home/documents.ts";
+import { fingerprint } from "../../home/fingerprint.ts";
+import type { Task } from "../task.ts";
 
 const LEADING_ID = /^[a-z][a-z\d]{0,15}-\d{1,9}(?=$|[-_ .|#\]])/i;
 
 /** The id that starts a file's name, if one does. */
 export function idInName(path: string): string | undefined {
   return LEADING_ID.exec(path.slice(path.lastIndexOf("/") + 1))?.[0].toLowerCase();
+}
+
+/**
+ * The id of a task that has none in its file or its name, such as `ho-482913`. It depends only on the file's name and
+ * the project that the task began in, so it is the same in every clone and after the task is closed or moved.
+ */
+export function derivedId(project: string, path: string): string {
+  const hash = fingerprint(`${project}/${documentName(path)}`.normalize());
+  return `${candidatePrefixes(project)[0]}-${100_000 + parseInt(hash.slice(0, 8), 16) % 900_000}`;
+}
+
+/** Whether a task's id is a `derivedId`, which must not count when the next id is chosen. */
+export function isDerived({ id, project, moved_from, path }: Task): boolean {
+  return id.at(-7) === "-" && id === derivedId(moved_from ?? project, path);
 }
 
 /** The id that a reference stands for: `BD-001`, `#bd-001` or `[[bd-001-its-title]]`. Other text stays as it is. */
@@ -33,7 +50,10 @@ export function nextId(prefix: string, taken: Iterable<string>): string {
 
 /** The prefixes that can be made from a project's name, best first. */
 function candidatePrefixes(project: string): string[] {
-  const words = project.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").match(/[a-z][a-z\d]*/g) ?? ["task"];
+  const words =
+    project.slice(project.lastIndexOf("/") + 1).normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").match(
+      /[a-z][a-z\d]*/g,
+    ) ?? ["task"];
   const letters = words.join("");
   const initials = words.length > 1 ? [words.slice(0, 3).map((word) => word[0]).join("")] : [];
   return [...initials, letters.slice(0, 2), letters.slice(0, 3), letters.slice(0, 4)];

@@ -4,8 +4,8 @@ import { isNone, isYes, keyFor, knownFields, labelsOf, tagsOf, valuesOf } from "
 import { FrontmatterError, parseMarkdown } from "../../home/frontmatter.ts";
 import { clip, oneLine } from "../../home/text.ts";
 import { dateProblem, writtenDay } from "../../home/written_date.ts";
-import { idInName, referredId } from "./ids.ts";
-import { projectOf } from "../index/task_files.ts";
+import { derivedId, idInName, referredId } from "./ids.ts";
+import { placeOf } from "../index/project_folders.ts";
 import { matchChoice, PRIORITIES, type Task, TASK_STATUSES } from "../task.ts";
 
 /** A parsed task file. */
@@ -26,6 +26,8 @@ function tagLine(body: string): string[] {
 
 /** Parses a task. Invalid YAML, or a value that would need a guess, throws a `FrontmatterError` with the line. */
 export function parseTask(text: string, path: string): TaskFile {
+  const place = placeOf(path);
+  if (!place) throw new FrontmatterError(path, 1, "it is in no project; move it to projects/<project>/tasks/");
   const { fields, body } = parseMarkdown(text, path);
   const known = knownFields(fields);
   const all = (name: string): string[] =>
@@ -56,7 +58,7 @@ export function parseTask(text: string, path: string): TaskFile {
       body.includes("\0") ? "it is not UTF-8 text" : "its fields must come first, between two lines of `---`",
     );
   }
-  const id = one("id")?.toLowerCase() ?? idInName(path) ?? refuse("id", "it has no id, in a field or in its name");
+  const id = one("id")?.toLowerCase() ?? idInName(path) ?? derivedId(one("moved_from") ?? place.project, path);
   if (!/^[\w.-]{1,40}$/.test(id)) refuse("id", "an id is one short word, such as bd-001");
   const name = documentName(path);
   const isTicked = Object.keys(fields).some((key) => /^(?:done|completed?)$/i.test(key) && isYes(fields[key]));
@@ -65,9 +67,9 @@ export function parseTask(text: string, path: string): TaskFile {
     id,
     title: one("title") ?? oneLine(/^# (.+)/m.exec(body)?.[1] ?? clip(name.replace(`${id}-`, ""), 200)),
     type: one("type")?.toLowerCase() ?? "task",
-    status: choice("status", TASK_STATUSES, isTicked || path.includes("/tasks/archive/") ? "done" : "open"),
+    status: choice("status", TASK_STATUSES, isTicked || place.isArchived ? "done" : "open"),
     priority: choice("priority", PRIORITIES, "P2"),
-    project: projectOf(path),
+    project: place.project,
     moved_from: one("moved_from"),
     assignee: one("assignee"),
     labels: "labels" in known ? labelsOf(fields) : tagLine(body),

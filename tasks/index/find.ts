@@ -1,19 +1,26 @@
 /** Finds the task that a person or the agent names. @module */
+import { documentName } from "../../home/documents.ts";
 import { KevinError } from "../../home/error.ts";
 import { readText } from "../../home/files.ts";
 import { clip } from "../../home/text.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
-import { idInName, referredId } from "../format/ids.ts";
+import { idInName, isDerived, referredId } from "../format/ids.ts";
 import { parseTask, type TaskFile } from "../format/parse.ts";
-import { describeUnreadable, type Task } from "../task.ts";
+import { describeUnreadable, isFinished, type Task } from "../task.ts";
 import type { TaskIndex } from "./task_index.ts";
 
-/** Finds the one task with this id or path. An id's case and leading zeros do not matter. */
+/** Finds the one task with this id, path or file name. An id's case and leading zeros do not matter. */
 export function findTask({ tasks, unreadable, forDisplay }: TaskIndex, name: string): Task {
   const id = referredId(name.trim()).toLowerCase();
   const unpadded = (text: string): string => text.replace(/-0+(?=\d)/, "-");
   let found = tasks.filter((task) => task.id === id || task.path === name);
   if (found.length === 0) found = tasks.filter((task) => unpadded(task.id) === unpadded(id));
+  if (found.length === 0) {
+    found = tasks.filter(({ path }) => documentName(path).toLowerCase() === id.replace(/^\[\[|\]\]$/g, ""));
+  }
+  // A file with no id may be written again under the name of one that is finished.
+  const unfinished = found.filter((task) => !isFinished(task));
+  if (unfinished.length === 1 && found.every(isDerived)) return unfinished[0]!;
   if (found.length === 1) return found[0]!;
   if (found.length > 1) {
     throw new KevinError(
@@ -23,7 +30,9 @@ export function findTask({ tasks, unreadable, forDisplay }: TaskIndex, name: str
         "Give the path in place of the id, or run `kevin doctor --fix` to renumber them.",
     );
   }
-  const broken = unreadable.find(({ path }) => path === name || unpadded(idInName(path) ?? "") === unpadded(id));
+  const broken = unreadable.find(({ path }) =>
+    path === name || documentName(path).toLowerCase() === id || unpadded(idInName(path) ?? "") === unpadded(id)
+  );
   if (broken) throw new KevinError(`Cannot read ${describeUnreadable(broken)}. Fix the file; it was not changed.`);
   throw new KevinError(`No task has the id "${clip(name, 80)}". \`kevin task query\` and \`task_query\` list them.`);
 }

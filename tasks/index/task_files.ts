@@ -1,30 +1,14 @@
 /** Lists task files, which are at `projects/<project>/tasks/<id>-<slug>.md`, or in `tasks/archive/` once finished. @module */
-import { entries, ifAccessible, ifPresent, stat } from "../../home/disk.ts";
+import { ifAccessible, ifPresent, isWithin, stat } from "../../home/disk.ts";
+import { isDocument, isReadme } from "../../home/documents.ts";
 import { fileStamp, isSettled } from "../../home/file_stamp.ts";
-import { fileInfo, locate, readText } from "../../home/files.ts";
+import { fileInfo, readText } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
+import { findProjectFolders, type ProjectFolders } from "./project_folders.ts";
 
 /** The folder of the caches that are made from tasks and reports. */
 export const TASK_CACHE = `${LAYOUT.cache}/tasks`;
-
-/** The folder for a project's open or finished tasks. */
-export function taskFolder(project: string, isArchive: boolean): string {
-  return `${LAYOUT.projects}/${project}/tasks${isArchive ? "/archive" : ""}`;
-}
-
-/** The project that a task file is in. */
-export function projectOf(path: string): string {
-  return path.split("/", 2)[1]!;
-}
-
-/** The names of the projects' folders. */
-export function projectNames(home: Home): string[] {
-  const root = locate(home, LAYOUT.projects, "read");
-  return entries(root)
-    .filter(({ name, isDirectory }) => isDirectory && !name.startsWith(".") && !home.denial(`${root}/${name}`, "read"))
-    .map(({ name }) => name);
-}
 
 /** A task file as the listing of its folder shows it. It has not been opened. */
 export interface ListedFile {
@@ -45,8 +29,10 @@ export function settledStamp(info: Deno.FileInfo | undefined, now: number): numb
 
 /** The last listing of each folder, by its absolute path. A folder is read again only when its stamp has changed. */
 const listings = new Map<string, { stamp: number; files: ListedFile[]; folders: string[] }>();
-/** Each project's files, if all have settled and none is a link. The watcher misses a change to a link's target. */
-const reusableProjects = new Map<string, ListedFile[] | undefined>();
+/** The files in each folder of tasks, if all have settled and none is a link. The watcher misses a change to a link's target. */
+const reusableFolders = new Map<string, ListedFile[] | undefined>();
+/** The result of the last walk of `projects/`. */
+let lastWalk: { root: string; folders: ProjectFolders } | undefined;
 
 /** The files in a folder and below it. `real` is where the folder is on disk. */
 function filesUnder(home: Home, folder: string, real: string, changed: Set<string> | undefined): ListedFile[] {
@@ -61,9 +47,9 @@ function filesUnder(home: Home, folder: string, real: string, changed: Set<strin
     const known = changed && new Map(listing?.files.map((file) => [file.path, file.stamp]));
     listing = { stamp, files: [], folders: [] };
     for (const { name, isDirectory, isFile } of ifPresent(() => Deno.readDirSync(real)) ?? []) {
-      if (name[0] === "." || name === "README.md") continue;
+      if (name[0] === ".") continue;
       if (isDirectory) listing.folders.push(name);
-      else if (name.endsWith(".md") || name.endsWith(".MD")) {
+      else if (isDocument(name) && !isReadme(name)) {
         const path = `${folder}/${name}`;
         const realPath = isFile && real === absolute ? `${real}/${name}` : undefined;
         listing.files.push({ path, stamp: known?.get(path) ?? 0, realPath });
@@ -81,26 +67,33 @@ function filesUnder(home: Home, folder: string, real: string, changed: Set<strin
   );
 }
 
+/** The projects' folders. Given the paths that have `changed`, it walks them again only if one is outside the tasks. */
+export function currentFolders(home: Home, changed?: Set<string>): ProjectFolders {
+  const last = lastWalk?.root === home.root && !lastWalk.folders.hasLinks ? lastWalk.folders : undefined;
+  const isHarmless = (path: string): boolean =>
+    !isWithin(path, LAYOUT.projects) || path === LAYOUT.taskSummary ||
+    last!.taskFolders.some((folder) => path.startsWith(`${folder.path}/`));
+  const folders = last && changed?.values().every(isHarmless) ? last : findProjectFolders(home);
+  lastWalk = { root: home.root, folders };
+  return folders;
+}
+
 /**
  * Lists every task file, in no order. Given the paths that have `changed` since the last call, it stamps only those
  * again. Deny rules are applied to folders here, and to each file when it is opened, because checking thousands of
  * paths would cost more than listing them.
  */
-export function listTaskFiles(home: Home, changed?: Set<string>): ListedFile[] {
-  const isLink = (path: string): boolean => ifPresent(() => Deno.lstatSync(`${home.root}/${path}`))?.isSymlink ?? false;
-  const touched = new Set([...changed ?? []].map(projectOf));
-  const isLinked = isLink(LAYOUT.projects);
+export function listTaskFiles(home: Home, { taskFolders }: ProjectFolders, changed?: Set<string>): ListedFile[] {
+  const paths = [...changed ?? []];
   return ([] as ListedFile[]).concat(
-    ...projectNames(home).map((project) => {
-      const folder = taskFolder(project, false);
+    ...taskFolders.map(({ path: folder, real }) => {
       const absolute = `${home.root}/${folder}`;
-      const known = changed && !touched.has(project) && reusableProjects.get(absolute);
+      const isWatched = changed && isWithin(folder, LAYOUT.projects) && !paths.some((path) => isWithin(folder, path));
+      const known = isWatched && !paths.some((path) => isWithin(path, folder)) && reusableFolders.get(absolute);
       if (known) return known;
-      const real = isLinked || isLink(folder) ? ifAccessible(() => locate(home, folder, "read")) : absolute;
-      const isReplaced = changed?.has(`${LAYOUT.projects}/${project}`);
-      const files = real ? filesUnder(home, folder, real, isReplaced ? undefined : changed) : [];
+      const files = filesUnder(home, folder, real, isWatched ? changed : undefined);
       const isReusable = real === absolute && files.every(({ realPath, stamp }) => realPath && stamp > 0);
-      reusableProjects.set(absolute, isReusable ? files : undefined);
+      reusableFolders.set(absolute, isReusable ? files : undefined);
       return files;
     }),
   );

@@ -17,8 +17,9 @@ import { VERSION } from "../../home/version.ts";
 import { changedPaths } from "../../home/watch.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { taskBodyText } from "../format/body.ts";
-import { idInName, type UsedId } from "../format/ids.ts";
-import { type ListedFile, listTaskFiles, projectOf, readUnchecked, TASK_CACHE } from "./task_files.ts";
+import { idInName, isDerived, type UsedId } from "../format/ids.ts";
+import { placeOf } from "./project_folders.ts";
+import { currentFolders, type ListedFile, listTaskFiles, readUnchecked, TASK_CACHE } from "./task_files.ts";
 import { parseTask } from "../format/parse.ts";
 import { redactTask } from "../redact.ts";
 import type { Task, UnreadableFile } from "../task.ts";
@@ -45,7 +46,7 @@ export interface TaskIndex {
   unreadable: UnreadableFile[];
   /** The task with its path and project redacted too. */
   forDisplay(task: Task): Task;
-  /** Every id in use, including the ids of files that cannot be read. */
+  /** Every id that was given out, including the ids of files that cannot be read. */
   usedIds(): UsedId[];
   /** A task's text in lower case, for searching. */
   searchable(task: Task): string;
@@ -95,7 +96,7 @@ function readCache(home: Home, rules: string): IndexState {
 
 async function readEntry(home: Home, { path, stamp }: ListedFile, redact: Redact): Promise<Entry | undefined> {
   if (home.denial(`${home.root}/${path}`, "read")) return { path, stamp };
-  const project = projectOf(path);
+  const project = placeOf(path)?.project ?? "";
   try {
     const text = readText(home, path);
     if (text === undefined) return undefined;
@@ -123,7 +124,8 @@ export async function loadTasks(home: HomeWithPolicy, written?: string[]): Promi
   const changed = written ? new Set(written) : await changedPaths(home, "tasks");
   const rules = rulesStamp(home);
   const known = isInMemory(home, rules) ? changed : undefined;
-  return await indexTaskFiles(home, listTaskFiles(home, known), rules, changed ? 8 * SAVE_AFTER : SAVE_AFTER);
+  const files = listTaskFiles(home, currentFolders(home, known), known);
+  return await indexTaskFiles(home, files, rules, changed ? 8 * SAVE_AFTER : SAVE_AFTER);
 }
 
 /** Loads the tasks in files that the caller has just listed. `rules` is the home's `rulesStamp`. */
@@ -167,9 +169,9 @@ export async function indexTaskFiles(
     ),
     forDisplay: (task) => redactedPaths.has(task.path) ? { ...task, ...redactedPaths.get(task.path) } : task,
     usedIds: () =>
-      all.map(({ task, path }) => ({
+      all.filter(({ task }) => !task || !isDerived(task)).map(({ task, path }) => ({
         id: task?.id ?? idInName(path) ?? "",
-        project: task?.moved_from ?? task?.project ?? projectOf(path),
+        project: task?.moved_from ?? task?.project ?? placeOf(path)?.project ?? "",
       })),
     searchable(task): string {
       if (!searchTexts.has(task)) {

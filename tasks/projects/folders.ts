@@ -1,34 +1,41 @@
 /** A project is a folder under `projects/`. Its `README.md` may say `status: archived`. @module */
+import { entries, ifAccessible } from "../../home/disk.ts";
+import { isReadme } from "../../home/documents.ts";
 import { KevinError, UsageError } from "../../home/error.ts";
-import { knownFields } from "../../home/fields.ts";
-import { fileInfo, readText, writeText } from "../../home/files.ts";
-import { parseMarkdown, withFields } from "../../home/frontmatter.ts";
+import { fileInfo, locate, readText, writeText } from "../../home/files.ts";
+import { parseLeniently, withFields } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { clip, slug } from "../../home/text.ts";
-import { projectNames } from "../index/task_files.ts";
+import { projectNames, projectsNamed } from "../index/project_folders.ts";
 
-/** The path of a project's README. */
-export function readmePath(project: string): string {
-  return `${LAYOUT.projects}/${project}/README.md`;
+/** The path of a project's README, in the spelling that it has or else as `README.md`. */
+export function readmePath(home: Home, project: string): string {
+  const folder = `${LAYOUT.projects}/${project}`;
+  const names = ifAccessible(() => entries(locate(home, folder, "read")))?.map(({ name }) => name).filter(isReadme) ??
+    [];
+  return `${folder}/${names.includes("README.md") ? "README.md" : names[0] ?? "README.md"}`;
 }
 
-/** The folder name for a project as the user typed it: an existing folder with the same slug, or else the slug. */
+/** The name of a project as the user typed it: that of an existing one, or else the slug. */
 export function projectFolder(home: Home, typed: string): string {
   const names = projectNames(home);
   if (names.includes(typed)) return typed;
-  const wanted = slug(typed, "");
-  if (wanted === "" || /[/\\]/.test(typed)) {
-    throw new UsageError(`"${clip(typed, 80)}" cannot name a project. Use letters or digits, and no slash.`);
+  const found = projectsNamed(names, typed);
+  if (found.length > 1 && found.some((name) => name.includes("/"))) {
+    throw new UsageError(`"${clip(typed, 80)}" could be ${found.slice(0, 5).join(" or ")}. Give one of those.`);
   }
-  return names.find((name) => slug(name, "") === wanted) ?? wanted;
+  const name = found[0] ?? (/[/\\]/.test(typed) ? "" : slug(typed, ""));
+  if (name) return name;
+  throw new UsageError(`"${clip(typed, 80)}" cannot name a project. Use letters or digits, and no slash.`);
 }
 
 /** Whether a project's README says that it is archived. It is false when the README cannot be read. */
 export function isArchived(home: Home, project: string): boolean {
   try {
-    const { fields } = parseMarkdown(readText(home, readmePath(project)) ?? "", readmePath(project));
-    return String(knownFields(fields).status).toLowerCase() === "archived";
+    const path = readmePath(home, project);
+    const { status } = parseLeniently(readText(home, path) ?? "", path).fields;
+    return String(status).toLowerCase() === "archived";
   } catch (error) {
     if (error instanceof KevinError) return false;
     throw error;
@@ -37,7 +44,7 @@ export function isArchived(home: Home, project: string): boolean {
 
 /** Marks a project as active or archived, and creates its README if it has none. */
 export function setProjectStatus(home: Home, project: string, status: "active" | "archived"): void {
-  const path = readmePath(project);
+  const path = readmePath(home, project);
   // A new README depends on the name alone, so that two clones which start one project write the same bytes.
   if (!fileInfo(home, path)) writeText(home, path, `# ${project}\n\n## Goals\n`);
   if (isArchived(home, project) === (status === "archived")) return;

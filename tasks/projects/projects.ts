@@ -8,7 +8,7 @@ import type { Call } from "../../policy/action.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { dayOf } from "../dates/days.ts";
 import { applyEdit, withTaskLock } from "../edit/write.ts";
-import { projectNames } from "../index/task_files.ts";
+import { projectNames } from "../index/project_folders.ts";
 import { isFinished, type Task } from "../task.ts";
 import { loadTasks } from "../index/task_index.ts";
 import { partialList, replyBudget } from "../views/partial_list.ts";
@@ -32,13 +32,14 @@ export function listProjects(home: HomeWithPolicy, tasks: Task[]): Project[] {
   return projectNames(home).map((name) => {
     const all = byProject.get(name) ?? [];
     const open = all.filter((task) => !isFinished(task));
+    const readme = readmePath(home, name);
     return {
       name,
       archived: open.length === 0 && isArchived(home, name),
       open: open.length,
       overdue: open.filter(({ due }) => due && due < today).length,
       finished: all.length - open.length,
-      path: stat(`${home.root}/${readmePath(name)}`) && readmePath(name),
+      path: stat(`${home.root}/${readme}`) && readme,
     };
   }).sort((a, b) => Number(a.archived) - Number(b.archived));
 }

@@ -3,13 +3,14 @@ import { itemsThatFit } from "../../home/byte_budget.ts";
 import { keyFor, keysFor, valuesOf } from "../../home/fields.ts";
 import { now } from "../../home/identity.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
-import { clip, slug } from "../../home/text.ts";
+import { clip } from "../../home/text.ts";
 import type { Call } from "../../policy/action.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { type ChecklistItem, checklistOf } from "../format/body.ts";
 import { parseTypedDay } from "../dates/typed_day.ts";
 import { dayOf } from "../dates/days.ts";
 import { openTask } from "../index/find.ts";
+import { projectsNamed } from "../index/project_folders.ts";
 import { redactTask } from "../redact.ts";
 import { isFinished, type Task, type UnreadableFile } from "../task.ts";
 import { loadTasks, type TaskIndex } from "../index/task_index.ts";
@@ -108,9 +109,8 @@ export async function queryTasks(home: HomeWithPolicy, query: TaskQuery, caller:
   const [index, time] = [await loadTasks(home), now(home)];
   const { status = [], sort = "urgency", offset = 0 } = query;
   const isDue = await dueFilter(query.due, time);
-  const folder = (name: string): string => slug(name, name);
   const projects = query.project &&
-    [...new Set(index.tasks.map(({ project }) => project))].filter((name) => folder(name) === folder(query.project!));
+    projectsNamed([...new Set(index.tasks.map(({ project }) => project))], query.project);
   const label = query.label?.replace(/^#/, "").toLowerCase();
   const words = query.text?.normalize().toLowerCase().split(/\s+/).filter(Boolean) ?? [];
   const found = index.tasks.filter((task) =>

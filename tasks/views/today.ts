@@ -8,7 +8,6 @@ import { clip } from "../../home/text.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { sectionOf } from "../format/body.ts";
 import { addDays, dayOf, daysBetween, timeOfDay, weekdayOf } from "../dates/days.ts";
-import { readmePath } from "../projects/folders.ts";
 import { listProjects } from "../projects/projects.ts";
 import { reportPathsOn } from "../reports/paths.ts";
 import { readReport, type Report } from "../reports/read.ts";
@@ -59,7 +58,7 @@ export interface DayOverview extends Record<DayList, PartialList<TaskBrief>> {
 }
 
 async function readGoals(home: HomeWithPolicy, tasks: Task[], redact: Redact): Promise<DayOverview["goals"]> {
-  const projects = listProjects(home, tasks).filter(({ archived }) => !archived).map(({ name }) => readmePath(name));
+  const projects = listProjects(home, tasks).filter(({ archived }) => !archived).flatMap(({ path }) => path ?? []);
   const pages = [LAYOUT.user, LAYOUT.memory, `${LAYOUT.knowledge}/user/goals.md`, ...projects].flatMap((path) => {
     try {
       const page = readText(home, path) ?? "";

@@ -41,6 +41,16 @@ Deno.test("wrong usage is refused without repeating a value", () => {
   }
 });
 
+Deno.test("an option that is given twice is used twice, or refused", () => {
+  assert.deepEqual(read("import", "--project", "a,b", "--project=c"), { project: ["a,b", "c"] });
+  for (const option of ["--due", "--home", "--title"]) {
+    assert.throws(
+      () => read("task update", "a", option, "x", option, "y"),
+      new RegExp(`${option} is given more than once`),
+    );
+  }
+});
+
 Deno.test("each command's help names all of its fields", () => {
   for (const action of ACTIONS.filter(({ command }) => command)) {
     const help = commandHelp(action).replaceAll("-", "_");
