@@ -25,8 +25,10 @@ export const LAYOUT = {
   applied: ".state/applied",
   /** Kevin's records that cannot be derived and travel with the home. Committed, one file a record. */
   records: ".state/records",
-  /** One record for each string that the user has had Kevin forget. */
+  /** One record for each spelling of a string that the user has had Kevin forget. */
   forgottenStrings: ".state/records/forgotten/strings",
+  /** One record for each such string, which matches it in any spelling. */
+  forgottenBlocks: ".state/records/forgotten/blocks",
   /** Kevin's records that cannot be derived and stay on this machine. Ignored by git. */
   local: ".state/local",
   wiring: ".state/local/wiring.json",

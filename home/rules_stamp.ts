@@ -1,9 +1,10 @@
 /** Tells whether the rules that decide what Kevin may show have changed. A cache of the home's text is keyed on them. @module */
-import { entries, stat } from "./disk.ts";
+import { stat } from "./disk.ts";
 import { fileStamp } from "./file_stamp.ts";
 import { fingerprint } from "./fingerprint.ts";
 import type { Home } from "./home.ts";
 import { LAYOUT } from "./layout.ts";
+import { forgottenRecordPaths } from "./redaction/forgotten.ts";
 import { isStoreVisible } from "./secrets.ts";
 import { VERSION } from "./version.ts";
 
@@ -24,7 +25,7 @@ export function ruleStamps(home: Home): RuleStamps {
     denies: fingerprint(home.readRules ?? ""),
     secrets: isStoreVisible(home) ? store() : "hidden",
     // Each record has a random name and never changes.
-    forgotten: fingerprint(entries(`${home.root}/${LAYOUT.forgottenStrings}`).map(({ name }) => name).join()),
+    forgotten: fingerprint(forgottenRecordPaths(home).join()),
   };
 }
 

@@ -21,10 +21,14 @@ export function withoutImports(text: string): string {
   return text.replace(/(?<![\p{L}\p{N}\u200B])@/gu, "\u200B@");
 }
 
-/** A title as part of a file name: its letters and digits in any script, lower case, joined by `-`. */
+/** A text's letters and digits in any script, lower case, joined by `-`. */
+export function untruncatedSlug(text: string): string {
+  return text.normalize("NFC").toLowerCase().replace(/['’]/g, "").match(/[\p{L}\p{N}\p{M}]+/gu)?.join("-") ?? "";
+}
+
+/** A title as part of a file name: the start of its `untruncatedSlug`. */
 export function slug(title: string, fallback: string): string {
-  const words = title.normalize("NFC").toLowerCase().replace(/['’]/g, "").match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
-  return [...words.join("-")].slice(0, 48).join("").replace(/-$/, "") || fallback;
+  return [...untruncatedSlug(title)].slice(0, 48).join("").replace(/-$/, "") || fallback;
 }
 
 /** Wraps text in `<tag>`, and escapes anything in the text that could close or reopen that tag. */

@@ -51,12 +51,13 @@ async function editPiece(piece: string, edit: Edit): Promise<string> {
  */
 export function rewriteSession(home: Home, path: string, edit: Edit): Promise<boolean> {
   return withSessionsLock(home, async () => {
-    const before = (readSessionText(home, path) ?? "").replaceAll("\r\n", "\n");
+    const source = readSessionText(home, path) ?? "";
+    const before = source.replaceAll("\r\n", "\n");
     const pieces: string[] = [];
     // A piece is one line, or a run of quoted lines.
     for (const piece of before.split(/\n(?:(?!>)|(?<!(?<![^\n])>[^\n]*\n))/)) pieces.push(await editPiece(piece, edit));
     const after = pieces.join("\n");
-    if (after !== before) writeText(home, path, after);
+    if (after !== before) writeText(home, path, /(?<!\r)\n/.test(source) ? after : after.replaceAll("\n", "\r\n"));
     return after !== before;
   });
 }

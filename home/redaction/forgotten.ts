@@ -1,76 +1,183 @@
 /**
- * Strings that the user has had Kevin forget. A record holds a string's length, a 16-bit rolling hash by which to
- * find candidates in one pass, and a salted SHA-256 by which to confirm them. It never holds the string.
+ * Blocks the strings that the user has had Kevin forget. Records hold hashes, and never a string.
+ *
+ * Each spelling that was found has a record in `strings/`, which is all that Kevin 0.1.0 reads. A record in `blocks/`
+ * has the string's folded forms, which match any spelling, and names the spelling records that it stands in for. A
+ * record has a random name and never changes, so clones merge, and a block is lifted by deleting its records.
  * @module
  */
-import { stat } from "../disk.ts";
+import { entries, readFile, stat } from "../disk.ts";
 import { KevinError } from "../error.ts";
-import { listFiles, readText, writeText } from "../files.ts";
-import { sha256 } from "../hash.ts";
+import { removeFile, writeText } from "../files.ts";
 import type { Home } from "../home.ts";
 import { LAYOUT } from "../layout.ts";
+import { fold, type FoldedForm, foldedForm, foldedForms, foldedText, unfoldedSpan } from "./fold.ts";
+import { candidateFinder, codesOf, type HashedString, hashString, isHashOf } from "./hashed_search.ts";
 import { isValidMatch, type Span } from "./span.ts";
 
-const FOLDER = LAYOUT.forgottenStrings;
-const BASE = 0x01000193;
+type HashedForm = HashedString & Pick<FoldedForm, "rule">;
 
-/** The stored record of a forgotten string. */
-export interface ForgottenRecord {
-  length: number;
-  rollingHash: number;
-  salt: string;
-  digest: string;
+interface Block {
+  path: string;
+  forms: HashedForm[];
+  /** The paths of the spelling records that these forms also match. */
+  spellings: string[];
 }
 
-/** Calls `visit` with the offset and the 16-bit rolling hash of each substring of this length. */
-function forEachWindow(text: string, length: number, visit: (start: number, rollingHash: number) => void): void {
-  let oldestWeight = 1;
-  for (let step = 0; step < length; step++) oldestWeight = Math.imul(oldestWeight, BASE);
-  for (let at = 0, hash = 0; at < text.length; at++) {
-    const left = at < length ? 0 : Math.imul(text.charCodeAt(at - length), oldestWeight);
-    hash = (Math.imul(hash, BASE) + text.charCodeAt(at) - left) | 0;
-    if (at >= length - 1) visit(at - length + 1, Math.imul(hash, 0x9e3779b1) >>> 16);
+interface Records {
+  blocks: Block[];
+  /** The spelling records that no block stands in for. */
+  spellings: (HashedString & { path: string })[];
+}
+
+// The folder is read directly, because a deny rule of the user's must not hide a record.
+function recordPaths(home: Home, folder: string): string[] {
+  return entries(`${home.root}/${folder}`).filter(({ name }) => /^[^.].*\.txt$/.test(name))
+    .map(({ name }) => `${folder}/${name}`);
+}
+
+/** The path of every record of a forgotten string. The list differs after a string is forgotten or its block lifted. */
+export function forgottenRecordPaths(home: Home): string[] {
+  // Most homes have none, and each missing folder costs a hook an exception.
+  if (!stat(`${home.root}/${LAYOUT.records}/forgotten`)) return [];
+  return [LAYOUT.forgottenStrings, LAYOUT.forgottenBlocks].flatMap((folder) => recordPaths(home, folder));
+}
+
+function damaged(path: string): never {
+  throw new KevinError(`Cannot read ${path}: it is damaged. Restore it from git, or delete it.`);
+}
+
+function readSpelling(home: Home, path: string): Records["spellings"][number] {
+  const [, length, rollingHash, salt, digest] =
+    /^\s*([1-9]\d*) (\d+) (\S+) (\w{64})\s*$/.exec(readFile(`${home.root}/${path}`, path) ?? "") ?? damaged(path);
+  return { path, length: Number(length), rollingHash: Number(rollingHash), salt: salt!, digest: digest! };
+}
+
+function readBlock(home: Home, path: string): Block {
+  const block: Block = { path, forms: [], spellings: [] };
+  for (const line of (readFile(`${home.root}/${path}`, path) ?? "").trim().split(/\r?\n/)) {
+    const [, spelling, rule, length, rollingHash, anchor, salt, digest] =
+      /^spelling ([\w-]+)$|^(any|capital|slug) ([1-9]\d*) (\d+) (\d+) (\S+) (\w{64})$/.exec(line) ?? damaged(path);
+    if (spelling) block.spellings.push(spellingPath(spelling));
+    else {
+      const numbers = { length: Number(length), rollingHash: Number(rollingHash), anchor: Number(anchor) };
+      block.forms.push({ ...numbers, salt: salt!, digest: digest!, rule: rule as FoldedForm["rule"] });
+    }
+  }
+  return block;
+}
+
+function spellingPath(salt: string): string {
+  return `${LAYOUT.forgottenStrings}/${salt}.txt`;
+}
+
+function readRecords(home: Home, paths: string[] = forgottenRecordPaths(home)): Records {
+  const isBlock = (path: string): boolean => path.startsWith(LAYOUT.forgottenBlocks);
+  const blocks = paths.filter(isBlock).map((path) => readBlock(home, path));
+  const covered = new Set(blocks.flatMap(({ spellings }) => spellings));
+  const spellings = paths.filter((path) => !isBlock(path) && !covered.has(path));
+  return { blocks, spellings: spellings.map((path) => readSpelling(home, path)) };
+}
+
+/** Finds where forgotten strings are in a text. */
+export type ForgottenFinder = (text: string) => Promise<Span[]>;
+
+function finderOf({ blocks, spellings }: Records): ForgottenFinder {
+  const [findForms, findSpellings] = [
+    candidateFinder(blocks.flatMap(({ forms }) => forms)),
+    candidateFinder(spellings),
+  ];
+  return async (text) => {
+    const candidates: [HashedString, string, Span][] = [];
+    if (blocks.length > 0) {
+      const folded = fold(text);
+      for (const [start, form] of findForms(folded.codes)) {
+        const at: Span = [start, start + form.length];
+        const span = unfoldedSpan(text, folded, at, form.rule);
+        if (span) candidates.push([form, foldedText(folded.codes.subarray(...at)), span]);
+      }
+    }
+    for (const [start, spelling] of spellings.length > 0 ? findSpellings(codesOf(text)) : []) {
+      const span: Span = [start, start + spelling.length];
+      if (isValidMatch(text, span)) candidates.push([spelling, text.slice(...span), span]);
+    }
+    const spans: Span[] = [];
+    const verdicts = new Map<string, boolean>();
+    for (const [hashed, candidate, span] of candidates) {
+      const key = hashed.salt + candidate;
+      if (!verdicts.has(key)) verdicts.set(key, await isHashOf(hashed, candidate));
+      if (verdicts.get(key)) spans.push(span);
+    }
+    return spans;
+  };
+}
+
+let lastLoaded: { key: string; find: ForgottenFinder } | undefined;
+
+/** A finder for the home's forgotten strings, or `undefined` when it has none. */
+export function loadForgotten(home: Home): ForgottenFinder | undefined {
+  const paths = forgottenRecordPaths(home);
+  if (paths.length === 0) return undefined;
+  const key = [home.root, ...paths].join();
+  if (lastLoaded?.key !== key) lastLoaded = { key, find: finderOf(readRecords(home, paths)) };
+  return lastLoaded.find;
+}
+
+async function matching<T extends HashedString>(hashed: T[], text: string): Promise<T[]> {
+  const verdicts = await Promise.all(hashed.map((one) => isHashOf(one, text)));
+  return hashed.filter((_, at) => verdicts[at]);
+}
+
+/**
+ * Makes later redactions remove a string in any spelling. `found` are the spellings that the home had, which a clone
+ * on Kevin 0.1.0 then blocks too.
+ */
+export async function rememberForgotten(home: Home, text: string, found: Iterable<string> = []): Promise<void> {
+  const recorded = recordPaths(home, LAYOUT.forgottenStrings).map((path) => readSpelling(home, path));
+  const { blocks } = readRecords(home);
+  const forms = new Map(foldedForms(text).map((form) => [form.text, form]));
+  const lines: string[] = [];
+  const unrecorded: HashedString[] = [];
+  for (const spelling of new Set([text, ...found].filter(Boolean))) {
+    const [known] = await matching(recorded, spelling);
+    const hashed = known ?? await hashString(spelling);
+    if (!known) unrecorded.push(hashed);
+    const form = foldedForm(spelling);
+    if (form && !forms.has(form.text)) forms.set(form.text, form);
+    const isCovered = blocks.some(({ spellings }) => spellings.includes(spellingPath(hashed.salt)));
+    if (form && !isCovered) lines.push(`spelling ${hashed.salt}`);
+  }
+  // The block is written first, so that no kill leaves a spelling that lifting the block would miss.
+  if (lines.length > 0) {
+    for (const form of forms.values()) {
+      const { length, rollingHash, anchor, salt, digest } = await hashString(form.text);
+      lines.push([form.rule, length, rollingHash, anchor, salt, digest].join(" "));
+    }
+    writeText(home, `${LAYOUT.forgottenBlocks}/${crypto.randomUUID()}.txt`, `${lines.join("\n")}\n`);
+  }
+  for (const { length, rollingHash, salt, digest } of unrecorded) {
+    writeText(home, spellingPath(salt), `${length} ${rollingHash} ${salt} ${digest}\n`);
   }
 }
 
-/** The home's records of forgotten strings. */
-export function readForgotten(home: Home): ForgottenRecord[] {
-  // Most homes have none, and resolving a path that is missing costs a hook an exception for each level.
-  if (!stat(`${home.root}/${FOLDER}`)) return [];
-  return listFiles(home, FOLDER, ".txt").map((path) => {
-    const [, length, rollingHash, salt, digest] =
-      /^\s*([1-9]\d*) (\d+) (\S+) (\w{64})\s*$/.exec(readText(home, path) ?? "") ??
-        [];
-    if (!digest) throw new KevinError(`Cannot read ${path}: it is damaged. Restore it from git, or delete it.`);
-    return { length: Number(length), rollingHash: Number(rollingHash), salt: salt!, digest };
-  });
-}
-
-/** Where forgotten strings are in a text. */
-export async function forgottenSpans(text: string, records: ForgottenRecord[]): Promise<Span[]> {
-  const spans: Span[] = [];
-  for (const { length, rollingHash, salt, digest } of records) {
-    const starts: number[] = [];
-    if (length <= text.length) {
-      forEachWindow(text, length, (start, found) => found === rollingHash && starts.push(start));
-    }
-    const isMatch = new Map<string, boolean>();
-    for (const start of starts) {
-      const span: Span = [start, start + length];
-      const candidate = text.slice(...span);
-      if (!isMatch.has(candidate)) isMatch.set(candidate, await sha256(salt + candidate) === digest);
-      if (isMatch.get(candidate) && isValidMatch(text, span)) spans.push(span);
-    }
+/** The records that block a string. Deleting them with `liftBlock` lets it be stored again. */
+export async function recordsBlocking(home: Home, text: string): Promise<string[]> {
+  const { blocks, spellings } = readRecords(home);
+  const paths: string[] = [];
+  const folded = foldedForm(text)?.text ?? "";
+  for (const block of blocks) {
+    if ((await matching(block.forms, folded)).length > 0) paths.push(...block.spellings, block.path);
   }
-  return spans;
+  // Nothing ties together the records that Kevin 0.1.0 wrote for one string, so its usual spellings are tried.
+  const lower = text.toLowerCase();
+  const capitalised = [/^./u, /(?<!\p{L})\p{L}/gu].map((first) => lower.replace(first, (it) => it.toUpperCase()));
+  for (const spelling of new Set([text, lower, text.toUpperCase(), ...capitalised])) {
+    paths.push(...(await matching(spellings, spelling)).map(({ path }) => path));
+  }
+  return paths;
 }
 
-/** Makes later redactions remove this exact string. One under 8 characters is removed only as a whole token. */
-export async function rememberForgotten(home: Home, text: string): Promise<void> {
-  const known = await forgottenSpans(text, readForgotten(home).filter(({ length }) => length === text.length));
-  if (text === "" || known.length > 0) return;
-  const salt = crypto.randomUUID();
-  let rollingHash = 0;
-  forEachWindow(text, text.length, (_, found) => rollingHash = found);
-  writeText(home, `${FOLDER}/${salt}.txt`, `${text.length} ${rollingHash} ${salt} ${await sha256(salt + text)}\n`);
+/** Deletes the records that `recordsBlocking` found. */
+export function liftBlock(home: Home, records: string[]): void {
+  for (const path of records) removeFile(home, path);
 }

@@ -1,7 +1,8 @@
 /** Removes secrets, private text and forgotten strings from everything that Kevin stores or shows. @module */
 import type { Home } from "../home.ts";
 import { isStoreVisible } from "../secrets.ts";
-import { type ForgottenRecord, forgottenSpans, readForgotten } from "./forgotten.ts";
+import { noteBlocked } from "./blocked_notice.ts";
+import { loadForgotten } from "./forgotten.ts";
 import { withoutPrivate } from "./private.ts";
 import { shapedSecrets } from "./shapes.ts";
 import { FORGOTTEN, occurrences, REDACTED, replaceSpans } from "./span.ts";
@@ -16,7 +17,7 @@ export type Redact = (text: string) => Promise<string>;
 /** Removing one secret can make an adjacent one recognisable, so a text that changed is scanned again. */
 const MAX_PASSES = 4;
 
-async function redact(text: string, stored: string[], forgotten: ForgottenRecord[]): Promise<string> {
+async function redact(text: string, stored: string[], withoutForgotten?: Redact): Promise<string> {
   for (let pass = 0, before; pass < MAX_PASSES && text !== before; pass++) {
     before = text;
     text = withoutPrivate(text);
@@ -24,7 +25,7 @@ async function redact(text: string, stored: string[], forgotten: ForgottenRecord
     const byValue = stored.flatMap((value) => occurrences(text, value));
     const byVendor = words.length > 0 ? await vendorSecrets(words) : [];
     text = replaceSpans(text, byValue.concat(shapedSecrets(text), byVendor), REDACTED);
-    if (forgotten.length > 0) text = replaceSpans(text, await forgottenSpans(text, forgotten), FORGOTTEN);
+    if (withoutForgotten) text = await withoutForgotten(text);
   }
   return text;
 }
@@ -42,11 +43,16 @@ async function redact(text: string, stored: string[], forgotten: ForgottenRecord
 // deno-lint-ignore require-await -- a hidden store rejects the promise, like any later failure.
 export async function loadRedactor(home: Home, purpose: "store" | "show"): Promise<Redact> {
   const stored = purpose === "store" || isStoreVisible(home) ? storedSecrets(home) : [];
-  const forgotten = readForgotten(home);
-  return (text) => redact(text, stored, forgotten);
+  const findForgotten = loadForgotten(home);
+  const withoutForgotten = findForgotten && (async (text: string): Promise<string> => {
+    const rest = replaceSpans(text, await findForgotten(text), FORGOTTEN);
+    if (purpose === "store" && rest !== text) noteBlocked(home);
+    return rest;
+  });
+  return (text) => redact(text, stored, withoutForgotten);
 }
 
 /** Redacts what can be recognised without a home: private text, and secrets that have a known form. */
 export function redactShapes(text: string): Promise<string> {
-  return redact(text, [], []);
+  return redact(text, []);
 }

@@ -1,12 +1,14 @@
 /** Finds a text in a home's files and in their names. It changes nothing. @module */
-import { decode, ifPresent, stat } from "../../home/disk.ts";
+import { decode, ifPresent, isFileError, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { MAX_FILE_BYTES } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
+import { LAYOUT } from "../../home/layout.ts";
 import { unquote } from "../../sessions/format.ts";
-import { textFinder } from "./finder.ts";
+import { staysInLowerCase, textFinder } from "./finder.ts";
 import { nameWithout, pathMatcher } from "./names.ts";
-import { listHomeFiles, rewriteMethodOf } from "./searched_files.ts";
+import { unescaped } from "./rewrite.ts";
+import { listHomeFiles, type Remark, rewriteMethodOf } from "./searched_files.ts";
 
 /** The result of searching a home for a text. */
 export interface TextMatches {
@@ -14,42 +16,47 @@ export interface TextMatches {
   files: { path: string; count: number }[];
   /** Each spelling of the text that was found. */
   forms: Set<string>;
-  /**
-   * The files that contain a short text in a different case. That may be another word, so it is reported and not
-   * removed.
-   */
-  otherCase: string[];
+  /** The files that have a short name in lower case. That may be another word, so it is reported and not removed. */
+  lowerCase: string[];
+  /** The files in which nothing was found, but which could not be searched in full. */
+  unsearched: Remark[];
 }
 
-/** A file's bytes, unless it has gone or is too large to be text. */
-function bytesOf(home: Home, path: string): Uint8Array | undefined {
+/** A file's text. With a `flaw`, it is only as much as can be made out, and writing it back would damage the file. */
+export function readSearchable(home: Home, path: string): { text: string; flaw?: string } {
   const file = `${home.root}/${path}`;
-  return (stat(file)?.size ?? 0) > MAX_FILE_BYTES ? undefined : ifPresent(() => Deno.readFileSync(file));
-}
-
-/** A file's text, or `undefined` when rewriting it as text would damage it. */
-export function editableText(home: Home, path: string): string | undefined {
+  let bytes = new Uint8Array();
   try {
-    const bytes = bytesOf(home, path);
-    return bytes?.includes(0) ? undefined : bytes && decode(bytes, path);
+    if ((stat(file)?.size ?? 0) > MAX_FILE_BYTES) return { text: "", flaw: `is over ${MAX_FILE_BYTES >> 20} MiB` };
+    bytes = ifPresent(() => Deno.readFileSync(file)) ?? bytes;
+    if (!bytes.includes(0)) return { text: decode(bytes, path) };
   } catch (error) {
-    if (error instanceof KevinError) return undefined;
-    throw error;
+    if (isFileError(error)) return { text: "", flaw: "cannot be read" };
+    if (!(error instanceof KevinError)) throw error;
   }
+  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2).join()];
+  return { text: new TextDecoder(encoding).decode(bytes), flaw: "is not UTF-8 text" };
 }
 
 /** Searches these files for a text. By default it searches every file that Kevin may edit. */
 export function findText(home: Home, text: string, paths: string[] = listHomeFiles(home).editable): TextMatches {
-  const [find, findAnyCase, isInPath] = [textFinder(text), textFinder(text, true), pathMatcher(text)];
-  const found: TextMatches = { files: [], forms: new Set(), otherCase: [] };
+  const [find, isInPath] = [textFinder(text), pathMatcher(text)];
+  const findAnyCase = staysInLowerCase(text) ? textFinder(text.toLowerCase()) : undefined;
+  const found: TextMatches = { files: [], forms: new Set(), lowerCase: [], unsearched: [] };
   for (const path of paths) {
-    const raw = new TextDecoder().decode(bytesOf(home, path));
-    const content = rewriteMethodOf(path) === "session" ? unquote(raw.replaceAll("\r\n", "\n")) : raw;
-    const anyCase = findAnyCase(content);
-    const spans = anyCase.length > 0 ? find(content) : [];
+    const [{ text: raw, flaw }, method] = [readSearchable(home, path), rewriteMethodOf(path)];
+    const plain = method === "session" ? unquote(raw.replaceAll("\r\n", "\n")) : raw;
+    // Strings in JSON, in frontmatter and in Kevin's records may have escapes.
+    const [content, spans] = [...new Set([plain, unescaped(plain)])].map((it) => [it, find(it)] as const)
+      .reduce((most, next) => next[1].length > most[1].length ? next : most);
     for (const span of spans) found.forms.add(content.slice(...span));
     if (spans.length > 0 || isInPath(path)) found.files.push({ path, count: spans.length });
-    if (anyCase.length > spans.length && !path.startsWith(".state/")) found.otherCase.push(path);
+    else if (flaw && !path.startsWith(LAYOUT.cache)) {
+      found.unsearched.push({ path, why: `${flaw}, and could not be searched` });
+    }
+    if (findAnyCase && !path.startsWith(".state/") && findAnyCase(content).length > spans.length) {
+      found.lowerCase.push(path);
+    }
   }
   return found;
 }

@@ -1,36 +1,31 @@
 /** Finds a text in the forms that Kevin, editors and people give it. @module */
-import { occurrences, type Span } from "../../home/redaction/span.ts";
-import { oneLine, withoutImports } from "../../home/text.ts";
+import { fold, type FoldedForm, foldedForms, foldedText, unfoldedSpan } from "../../home/redaction/fold.ts";
+import { mergeSpans, occurrences, type Span } from "../../home/redaction/span.ts";
+import { oneLine, slug, untruncatedSlug } from "../../home/text.ts";
 
-/** A shorter text is matched in its exact case, because another case may be another word, as with `Will` and `will`. */
-const MIN_LENGTH_TO_IGNORE_CASE = 8;
+/** Finds every occurrence of a text in some content, in order. */
+export type Finder = (content: string) => Span[];
 
 /** A prefix reveals the text once it is half the text's length. These are the bounds on that length. */
 const REVEALING_PREFIX = { min: 8, max: 16 };
 
-function spellings(text: string): string[] {
+/** The ways in which a program writes a text that folding does not undo. */
+function encodings(text: string): string[] {
   const plain = text.replaceAll("\r\n", "\n").toWellFormed();
+  const inHtml = plain.replace(
+    /[&<>"']/g,
+    (it) => ({ "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" })[it] ?? "&#39;",
+  );
   return [
-    text,
-    plain,
-    plain.replaceAll("\n", "\r\n"),
-    oneLine(plain),
-    plain.normalize("NFC"),
-    plain.normalize("NFD"),
-    withoutImports(plain).replace(/^\u200B/, ""),
     encodeURIComponent(plain),
     JSON.stringify(plain).slice(1, -1),
-    // A captured web page has its markdown characters escaped.
-    plain.replace(/[\\*_`[\]]/g, "\\$&"),
+    inHtml,
+    ...plain.includes(" ")
+      ? [plain.replaceAll(" ", "&nbsp;"), new URLSearchParams({ q: plain }).toString().slice(2)]
+      : [],
+    // A file's name has only the start of a long slug.
+    ...slug(plain, "") === untruncatedSlug(plain) ? [] : [slug(plain, "")],
   ];
-}
-
-/**
- * Lowers the case without moving any offset. By itself, `toLowerCase` makes U+0130 two characters, and picks a sigma by
- * its neighbours.
- */
-function foldCase(text: string): string {
-  return text.replaceAll("\u0130", "i").toLowerCase().replaceAll("ς", "σ");
 }
 
 /** Finds the places where a line was truncated with `…` partway through the text. */
@@ -42,19 +37,36 @@ function truncatedOccurrences(content: string, text: string): Span[] {
   });
 }
 
-/** Returns a function that finds every occurrence of `text` in some content. */
-export function textFinder(
-  text: string,
-  ignoresCase: boolean = text.length >= MIN_LENGTH_TO_IGNORE_CASE,
-): (content: string) => Span[] {
-  const fold = ignoresCase ? foldCase : (content: string): string => content;
-  const [wanted, line] = [[...new Set(spellings(text).map(fold))], fold(oneLine(text))];
-  return (given) => {
-    const content = fold(given);
-    const spans = [
-      ...wanted.flatMap((spelling) => occurrences(content, spelling)),
-      ...truncatedOccurrences(content, line),
-    ];
-    return [...new Map(spans.map((span) => [span[1], span])).values()];
-  };
+function foldedOccurrences(content: string, forms: FoldedForm[]): Span[] {
+  const folded = fold(content);
+  const searched = foldedText(folded.codes);
+  const spans: Span[] = [];
+  for (const { text, rule } of forms) {
+    for (let at = searched.indexOf(text); at >= 0; at = searched.indexOf(text, at + 1)) {
+      const span = unfoldedSpan(content, folded, [at, at + text.length], rule);
+      if (span) spans.push(span);
+    }
+  }
+  return spans;
+}
+
+/** Lowers the case without moving any offset. By itself, `toLowerCase` makes U+0130 two characters. */
+function lowerCase(text: string): string {
+  return text.replaceAll("\u0130", "i").toLowerCase();
+}
+
+/** A finder for a text in any spelling that later captures are checked for, and also where it is encoded or cut short. */
+export function textFinder(text: string): Finder {
+  const [forms, exact, line] = [foldedForms(text), new Set([text, ...encodings(text)]), lowerCase(oneLine(text))];
+  return (content) =>
+    mergeSpans(content, [
+      ...foldedOccurrences(content, forms),
+      ...[...exact].flatMap((spelling) => occurrences(content, spelling)),
+      ...content.includes("…") ? truncatedOccurrences(lowerCase(content), line) : [],
+    ]);
+}
+
+/** Whether a text is a short name, which stays where it is written in lower case. */
+export function staysInLowerCase(text: string): boolean {
+  return foldedForms(text)[0]?.rule === "capital";
 }

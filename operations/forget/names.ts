@@ -2,7 +2,9 @@
 import { basename, dirname } from "path";
 import { CONTENT_FOLDERS, LAYOUT } from "../../home/layout.ts";
 import { occurrences, replaceSpans } from "../../home/redaction/span.ts";
+import { untruncatedSlug } from "../../home/text.ts";
 import { stem } from "../../knowledge/raw_names.ts";
+import { textFinder } from "./finder.ts";
 
 /** These names are part of the home's layout, and are never renamed. */
 const RESERVED_NAME =
@@ -14,7 +16,6 @@ const NAME_PARTS = /^(\d{4}-\d\d-\d\d(?:-\d+(?=-))?-?|)(.*?)((?:-[\da-f]{4}|-[\d
 /** A long slug is truncated, so it may end in only a prefix of the text. A shorter prefix than this reveals nothing. */
 const MIN_PREFIX_LENGTH = 4;
 const TRUNCATED_SLUG_LENGTH = 47;
-const MIN_SLUG_LENGTH = 8;
 
 /** A file or folder to rename. `to` is in the same folder. */
 export interface Rename {
@@ -22,33 +23,22 @@ export interface Rename {
   to: string;
 }
 
-function untruncatedSlug(text: string): string {
-  return text.normalize("NFC").toLowerCase().replace(/['’]/g, "").match(/[\p{L}\p{N}\p{M}]+/gu)?.join("-") ?? "";
-}
-
-/**
- * Returns a function that says whether a path contains the text. The text's slug counts only when it is long, because a
- * short one may be any other word.
- */
+/** Returns a function that says whether a path contains the text, in a name that can be changed. */
 export function pathMatcher(text: string): (path: string) => boolean {
-  const wanted = [text, ...[untruncatedSlug(text)].filter(({ length }) => length >= MIN_SLUG_LENGTH)];
+  const find = textFinder(text);
   return (path) =>
-    isRenamable(path) &&
-    path.split("/").slice(1).some((name) =>
-      !RESERVED_NAME.test(name) && wanted.some((it) => occurrences(name, it).length > 0)
-    );
+    isRenamable(path) && path.split("/").slice(1).some((name) => !RESERVED_NAME.test(name) && find(name).length > 0);
 }
 
 function isRenamable(path: string): boolean {
   return CONTENT_FOLDERS.includes(path.split("/")[0]!) && !path.startsWith(`${LAYOUT.sessions}/`);
 }
 
-/** A name with `word` in place of the text, whether that is spelled as it is or as file names spell it. */
+/** A name with `word` in place of the text, in any spelling. Here even a short slug counts. */
 export function nameWithout(name: string, text: string, word: string): string {
   const [, date, words, end] = NAME_PARTS.exec(name) ?? ["", "", name, ""];
-  const slugged = untruncatedSlug(text);
-  const without = (part: string): string =>
-    replaceSpans(part, [text, slugged].flatMap((it) => occurrences(part, it)), word);
+  const [slugged, find] = [untruncatedSlug(text), textFinder(text)];
+  const without = (part: string): string => replaceSpans(part, [...find(part), ...occurrences(part, slugged)], word);
   let rest = without(words!);
   for (
     let length = Math.min(slugged.length - 1, rest.length);

@@ -1,3 +1,5 @@
+/** Keeps removed text out of the files that Kevin derives. @module */
+import { applyRulesToDashboard } from "../../dashboard/write.ts";
 import { ifPresent } from "../../home/disk.ts";
 import { fileInfo, locate } from "../../home/files.ts";
 import { now } from "../../home/identity.ts";
@@ -7,23 +9,29 @@ import { refreshCatalogue } from "../../knowledge/pages/catalogue.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { eraseIndex } from "../../recall/mod.ts";
 import { dayOf } from "../../tasks/dates/days.ts";
-import { refreshReportIndex } from "../../tasks/reports/write.ts";
+import { applyRulesToReportIndex, refreshReportIndex } from "../../tasks/reports/write.ts";
 import { loadTasks } from "../../tasks/index/task_index.ts";
 import { refreshSummary } from "../../tasks/views/summary.ts";
 import { DASHBOARD, TEXT_CACHES } from "./searched_files.ts";
+
+/** Makes the search index, the caches and the saved views follow the secrets and forgotten strings as they now are. */
+export async function applyRulesToViews(home: HomeWithPolicy): Promise<void> {
+  await eraseIndex(home);
+  for (const folder of TEXT_CACHES) {
+    ifPresent(() => Deno.removeSync(locate(home, folder, "write"), { recursive: true }));
+  }
+  await refreshCatalogue(home);
+  await refreshSummary(home, await loadTasks(home), dayOf(now(home)), await loadRedactor(home, "show"));
+  await applyRulesToReportIndex(home);
+  await applyRulesToDashboard(home);
+}
 
 /**
  * Deletes or rebuilds everything that is derived from the home's files. Derived files can hold a text truncated or
  * escaped, where a search would miss it, so this is done whether or not the text was found in them.
  */
 export async function rebuildDerived(home: HomeWithPolicy): Promise<void> {
-  await eraseIndex(home);
-  for (const folder of TEXT_CACHES) {
-    ifPresent(() => Deno.removeSync(locate(home, folder, "write"), { recursive: true }));
-  }
   ifPresent(() => Deno.removeSync(`${home.root}/${DASHBOARD}`));
-  const redact = await loadRedactor(home, "show");
-  await refreshCatalogue(home);
-  await refreshSummary(home, await loadTasks(home), dayOf(now(home)), redact);
-  if (fileInfo(home, `${LAYOUT.reports}/index.md`)) await refreshReportIndex(home, redact);
+  await applyRulesToViews(home);
+  if (fileInfo(home, `${LAYOUT.reports}/index.md`)) await refreshReportIndex(home, await loadRedactor(home, "show"));
 }

@@ -1,22 +1,22 @@
 /** Takes a text out of every file of a home. @module */
-import { replaceFile, stat } from "../../home/disk.ts";
-import { move, removeFile } from "../../home/files.ts";
+import { readJson } from "../../home/derived_files.ts";
+import { ifAccessible, isFileError, replaceFile, stat } from "../../home/disk.ts";
+import { move, removeFile, writeText } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { withLock } from "../../home/lock.ts";
-import { replaceSpans } from "../../home/redaction/span.ts";
 import { unitId } from "../../knowledge/compile/sources.ts";
 import { parseNote } from "../../knowledge/notes/notes.ts";
 import { lineFingerprint, textField } from "../../knowledge/pages/page.ts";
 import { withKnowledgeLock } from "../../knowledge/transaction.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { rewriteSession } from "../../sessions/mod.ts";
-import { editableText, findText } from "./appearances.ts";
+import { findText, readSearchable } from "./appearances.ts";
 import { textFinder } from "./finder.ts";
-import { linkUpdater, planRenames, renamedPath } from "./names.ts";
+import { linkUpdater, planRenames, type Rename, renamedPath } from "./names.ts";
 import { rebuildDerived } from "./rebuild_derived.ts";
-import { editCompileRecord, editJsonValues, editMarkdown, type TextEdit } from "./rewrite.ts";
-import { listHomeFiles, rewriteMethodOf, withoutDenyRules } from "./searched_files.ts";
+import { editCompileRecord, editJson, editMarkdown, editPlain, type Removal } from "./rewrite.ts";
+import { listHomeFiles, PENDING_RENAMES, rewriteMethodOf, withoutDenyRules } from "./searched_files.ts";
 
 /**
  * Compile records identify notes and lines by fingerprint. This gives the old and new fingerprint of each one that a
@@ -32,50 +32,62 @@ function changedFingerprints(path: string, before: string, after: string): [stri
   return pairs.filter(([from, to]) => from !== to);
 }
 
-async function rewriteFiles(home: Home, matching: Set<string>, remove: TextEdit, updateLinks: TextEdit): Promise<void> {
+async function rewriteFiles(home: Home, matching: Set<string>, removal: Removal, renames: Rename[]): Promise<void> {
+  const updateLinks = linkUpdater(renames);
   const fingerprints = new Map<string, string>();
   const updateFingerprints = (text: string): string =>
     text.replace(/(?<=")[\da-f]{16}(?=[":])/g, (id) => fingerprints.get(id) ?? id);
+  const rewriteFile = async (path: string): Promise<unknown> => {
+    const [method, { text: before, flaw }] = [rewriteMethodOf(path), readSearchable(home, path)];
+    const linked = updateLinks(before);
+    if (!matching.has(path) && linked === before && method !== "record") return;
+    if (method === "session") return await rewriteSession(home, path, (text) => editPlain(updateLinks(text), removal));
+    if (method === "delete") return removeFile(home, path);
+    if (flaw) return;
+    const after = {
+      markdown: (): string => editMarkdown(linked, removal),
+      record: (): string => editCompileRecord(updateFingerprints(linked), removal),
+      json: (): string => editJson(linked, removal, path.startsWith(".state/")),
+      plain: (): string => editPlain(linked, removal),
+    }[method]();
+    if (after === before) return;
+    replaceFile(`${home.root}/${path}`, after);
+    if (method === "markdown") changedFingerprints(path, before, after).forEach((pair) => fingerprints.set(...pair));
+  };
   // Records are rewritten last, once the new fingerprints of the files that they describe are known.
   const isState = (path: string): number => Number(path.startsWith(".state/"));
   for (const path of listHomeFiles(home).editable.sort((a, b) => isState(a) - isState(b))) {
-    const method = rewriteMethodOf(path);
-    if (method === "session") {
-      if (matching.has(path)) await rewriteSession(home, path, remove);
-      continue;
-    }
-    const before = editableText(home, path);
-    const linked = updateLinks(before ?? "");
-    if (method === "delete") {
-      if (matching.has(path) || linked !== (before ?? "")) removeFile(home, path);
-      continue;
-    }
-    if (before === undefined) continue;
-    const after = {
-      markdown: (): string => editMarkdown(linked, path, remove),
-      record: (): string => editCompileRecord(updateFingerprints(linked), remove),
-      json: (): string => editJsonValues(linked, remove),
-      plain: (): string => remove(linked),
-    }[method]();
-    if (after === before) continue;
-    if (method === "markdown") changedFingerprints(path, before, after).forEach((pair) => fingerprints.set(...pair));
-    replaceFile(`${home.root}/${path}`, after);
+    await rewriteFile(path).catch((error) => {
+      if (!isFileError(error)) throw error;
+    });
   }
 }
 
-/** Puts `placeholder` wherever the home has `text`, renames files that are named for it, and remakes derived files. */
-export function removeText(home: HomeWithPolicy, text: string, placeholder: string): Promise<void> {
-  const [unrestricted, find] = [withoutDenyRules(home), textFinder(text)];
-  const remove: TextEdit = (content) => replaceSpans(content, find(content), placeholder);
+/** Makes the renames, and returns those that are made but whose links may not be updated, a killed run's included. */
+function renameFiles(home: Home, planned: Rename[]): Rename[] {
+  const exists = (path: string): boolean => stat(`${home.root}/${path}`) !== undefined;
+  const earlier = (readJson<Rename[]>(home, PENDING_RENAMES) ?? []).filter(({ from }) => !exists(from));
+  if (planned.length > 0) writeText(home, PENDING_RENAMES, JSON.stringify([...earlier, ...planned]));
+  return [...earlier, ...planned.filter(({ from, to }) => ifAccessible(() => (move(home, from, to), true)))];
+}
+
+/**
+ * Puts `placeholder` wherever the home has `text`, renames files that are named for it, and remakes derived files. A
+ * file that cannot be changed is passed over, so search again to see what is left. Returns the renames.
+ */
+export function removeText(home: HomeWithPolicy, text: string, placeholder: string): Promise<Rename[]> {
+  const unrestricted = withoutDenyRules(home);
   return withKnowledgeLock(unrestricted, () =>
     withLock(unrestricted, "tasks", async () => {
       const paths = findText(unrestricted, text).files.map(({ path }) => path);
-      const renames = planRenames(paths, text, placeholder.slice(1, -1), (path) => !!stat(`${home.root}/${path}`));
+      const planned = planRenames(paths, text, placeholder.slice(1, -1), (path) => !!stat(`${home.root}/${path}`));
       // Files are renamed before they are edited. After a crash, only the text in a file shows that its name was made
       // from that text.
-      for (const { from, to } of renames) move(unrestricted, from, to);
+      const renames = renameFiles(unrestricted, planned);
       const matching = new Set(paths.map((path) => renamedPath(path, renames)));
-      await rewriteFiles(unrestricted, matching, remove, linkUpdater(renames));
+      await rewriteFiles(unrestricted, matching, { find: textFinder(text), placeholder }, renames);
+      removeFile(unrestricted, PENDING_RENAMES);
       await rebuildDerived(home);
+      return renames;
     }));
 }

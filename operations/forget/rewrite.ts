@@ -1,70 +1,104 @@
-/** Takes text out of one file without breaking its format. @module */
-import { FrontmatterError, parseMarkdown, withFields } from "../../home/frontmatter.ts";
-import { repairMergedPage } from "../../knowledge/pages/merge_repair.ts";
+/** Takes text out of one file without breaking its format. Every byte outside a match stays. @module */
+import { isPair, isScalar, parseDocument, Scalar, visit } from "yaml";
+import { bodyStart, FrontmatterError } from "../../home/frontmatter.ts";
+import { replaceSpans, type Span } from "../../home/redaction/span.ts";
+import type { Finder } from "./finder.ts";
 
-/** A change to a piece of text. */
-export type TextEdit = (text: string) => string;
+/** What to take out, and what to put in its place. */
+export interface Removal {
+  find: Finder;
+  placeholder: string;
+}
 
 /**
  * These fields hold paths, dates or values that Kevin defines. They contain no user text, and editing them would break
  * the file.
  */
-const STRUCTURAL_FIELDS = ["sources", "created", "updated", "untrusted", "status", "priority", "id"];
+const STRUCTURAL_FIELDS = ["created", "updated", "untrusted", "status", "priority", "id"];
 
-function editStrings(value: unknown, edit: TextEdit): unknown {
-  if (typeof value === "string") return edit(value);
-  if (typeof value === "number") return edit(String(value)) === String(value) ? value : edit(String(value));
-  if (Array.isArray(value)) return value.map((item) => editStrings(item, edit));
-  if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, editStrings(item, edit)]));
+const ESCAPE = /\\(?:u([\da-fA-F]{4})|([^]))/g;
+const CONTROLS: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f" };
+/** A string, which a crash may have left unclosed, a number, or a comment. */
+const JSON_TOKEN = /"([^"\\\n]*(?:\\.[^"\\\n]*)*)("(?=(\s*:)?))?|(-?\d[\d.eE+-]*)|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
+
+/** Text with its backslash escapes decoded. */
+export function unescaped(text: string): string {
+  return text.replace(
+    ESCAPE,
+    (_, hex, letter) => hex ? String.fromCharCode(parseInt(hex, 16)) : CONTROLS[letter] ?? letter,
+  );
 }
 
-/**
- * Applies an edit to a markdown file's body, frontmatter values and frontmatter comments. Values are edited after
- * parsing, because YAML would read an unquoted `[forgotten]` as a list.
- */
-export function editMarkdown(source: string, path: string, edit: TextEdit): string {
+/** Edits text that has no format to keep. */
+export function editPlain(text: string, { find, placeholder }: Removal): string {
+  return replaceSpans(text, find(text), placeholder);
+}
+
+/** Edits the inside of a double-quoted string. It matches what the escapes stand for, and never splits one. */
+function editEscaped(source: string, { find, placeholder }: Removal): string {
+  const spans = find(unescaped(source));
+  if (spans.length === 0) return source;
+  const starts = [...source.matchAll(/\\u[\da-fA-F]{4}|\\?[^]/g)].map(({ index }) => index).concat(source.length);
+  return replaceSpans(source, spans.map(([start, end]): Span => [starts[start]!, starts[end]!]), placeholder);
+}
+
+/** Edits JSON or JSON Lines. A number that matches becomes a string. Kevin's own files `keepKeys`, since it reads by them. */
+export function editJson(text: string, removal: Removal, keepKeys: boolean): string {
+  return text.replace(JSON_TOKEN, (token, inside, quote = "", colon, number) => {
+    if (inside !== undefined) return colon && keepKeys ? token : `"${editEscaped(inside, removal)}${quote}`;
+    const edited = editPlain(token, removal);
+    return number && edited !== token ? `"${edited}"` : edited;
+  });
+}
+
+/** Edits a compile record's `skipped` reason, which is its only free text. */
+export function editCompileRecord(text: string, removal: Removal): string {
+  return text.replace(/(?<="skipped":)"(?:[^"\\]|\\.)*"/, (reason) => editJson(reason, removal, true));
+}
+
+function editScalar(source: string, { type }: Scalar, isInBrackets: boolean, removal: Removal): string {
+  if (type === Scalar.QUOTE_DOUBLE) return `"${editEscaped(source.slice(1), removal)}`;
+  if (type === Scalar.QUOTE_SINGLE) {
+    // Inside single quotes an apostrophe is doubled. Folding passes over the backslash that stands in for the first.
+    const inside = source.slice(1, -1);
+    return source[0] + replaceSpans(inside, removal.find(inside.replaceAll("''", "\\'")), removal.placeholder) +
+      source.slice(-1);
+  }
+  const edited = editPlain(source, removal);
+  // YAML would read an unquoted placeholder as a list.
+  const needsQuotes = type === Scalar.PLAIN && edited !== source && (isInBrackets || edited.startsWith("["));
+  return needsQuotes ? `"${edited.replace(/["\\]/g, "\\$&")}"` : edited;
+}
+
+function editYaml(yaml: string, removal: Removal): string {
+  let [result, done] = ["", 0];
+  visit(parseDocument(yaml, { uniqueKeys: false, logLevel: "silent" }), {
+    Scalar(role, scalar, ancestors): void {
+      const [start, end] = scalar.range!;
+      const source = yaml.slice(start, end);
+      const [field, ...inner] = ancestors.filter(isPair);
+      const name = isScalar(field?.key) ? String(field.key.value) : "";
+      const isStructural = (role === "key" && inner.length === 0) || STRUCTURAL_FIELDS.includes(name) ||
+        (name === "sources" && String(scalar.value).startsWith("knowledge/"));
+      const isInBrackets = ancestors.some((node) => "flow" in node && node.flow);
+      result += editPlain(yaml.slice(done, start), removal) +
+        (isStructural ? source : editScalar(source, scalar, isInBrackets, removal));
+      done = end;
+    },
+  });
+  return result + editPlain(yaml.slice(done), removal);
+}
+
+/** Edits a markdown file's body, and its frontmatter's values and comments. */
+export function editMarkdown(text: string, removal: Removal): string {
   try {
-    const text = repairMergedPage(source);
-    const { fields, body } = parseMarkdown(text, path);
-    const lines = text.split("\n");
-    const head = lines.slice(0, lines.length - body.split("\n").length).map((line) => `${line}\n`).join("");
-    if (body === "" && head !== text) return editMarkdown(`${text}\n`, path, edit).slice(0, -1);
-    const changes = Object.entries(fields).flatMap(([key, value]) => {
-      const isStructural = STRUCTURAL_FIELDS.includes(key) &&
-        (key !== "sources" || /^\["knowledge\//.test(JSON.stringify(value)));
-      const edited = isStructural ? value : editStrings(value, edit);
-      return JSON.stringify(edited) === JSON.stringify(value) ? [] : [[key, edited]];
-    });
-    const newHead = changes.length > 0 ? withFields(head, Object.fromEntries(changes), path) : head;
-    const result = newHead.replace(/(?<=^|\s)#.*/g, edit) + edit(text.slice(head.length));
-    return result === text ? source : result;
+    const start = bodyStart(text);
+    const [, opening = "", yaml = "", closing = ""] =
+      /^(\s*---.*\r?\n)([^]*\n)?(.+\r?\n?)$/.exec(text.slice(0, start)) ?? [];
+    return opening + editYaml(yaml, removal) + closing +
+      editPlain(text.slice((opening + yaml + closing).length), removal);
   } catch (error) {
-    if (error instanceof FrontmatterError) return edit(source);
+    if (error instanceof FrontmatterError) return editPlain(text, removal);
     throw error;
   }
-}
-
-function editIfJson(json: string, edit: TextEdit): string | undefined {
-  try {
-    const before = JSON.parse(json);
-    const after = editStrings(before, edit);
-    if (JSON.stringify(after) === JSON.stringify(before)) return json;
-    return JSON.stringify(after, null, /\n([ \t]+)/.exec(json)?.[1]) + (json.endsWith("\n") ? "\n" : "");
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
-}
-
-/**
- * Applies an edit to the values in a JSON or JSON Lines text. A line that a crash truncated is edited as plain text.
- */
-export function editJsonValues(text: string, edit: TextEdit): string {
-  return editIfJson(text, edit) ?? text.split("\n").map((line) => editIfJson(line, edit) ?? edit(line)).join("\n");
-}
-
-/** Applies an edit to a compile record's `skipped` reason, which is its only free text. */
-export function editCompileRecord(text: string, edit: TextEdit): string {
-  return text.replace(/(?<="skipped":)"(?:[^"\\]|\\.)*"/, (reason) => editJsonValues(reason, edit));
 }

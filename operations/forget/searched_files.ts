@@ -1,5 +1,5 @@
 /** Lists the files of a home that may hold a text, and says how each kind is rewritten. @module */
-import { entries } from "../../home/disk.ts";
+import { entries, ifAccessible, isWithin } from "../../home/disk.ts";
 import { bareHome, type Home } from "../../home/home.ts";
 import { CONTENT_FOLDERS, LAYOUT, STATE_FOLDERS } from "../../home/layout.ts";
 import { KNOWLEDGE_CACHE } from "../../knowledge/cache.ts";
@@ -9,8 +9,17 @@ import { WIRING_STATE } from "../../setup/wiring_state.ts";
 /** The page that `kevin dashboard` makes. */
 export const DASHBOARD = `${LAYOUT.reports}/dashboard.html`;
 
-/** These files hold no user text, and removing a short string from them could only damage them. */
+/** Whether Kevin makes this file from the others. */
+export function isDerived(path: string): boolean {
+  return [DASHBOARD, LAYOUT.catalogue, LAYOUT.taskSummary, `${LAYOUT.reports}/index.md`].includes(path);
+}
+
+/** The renames whose links are still to be updated. It exists only during a run, or after one was killed. */
+export const PENDING_RENAMES = `${LAYOUT.local}/pending-renames.json`;
+
+/** Removing a short string from these files could only damage them. */
 const NEVER_EDITED = [
+  PENDING_RENAMES,
   `${LAYOUT.records}/forgotten`,
   SEEN_FORGET_RECORDS,
   `${LAYOUT.local}/locks`,
@@ -27,9 +36,9 @@ export type RewriteMethod = "session" | "markdown" | "record" | "json" | "plain"
 const REWRITE_METHODS: [RegExp, RewriteMethod][] = [
   [/^reports\/dashboard\.html$|\.kevin-draft$|^\.state\/(?:cache|local\/(?:undo|leases))\//, "delete"],
   [/^knowledge\/raw\/sessions\/.*\d{4}-[a-z]+-[^/]+\.md$/, "session"],
-  [/\.md$/, "markdown"],
+  [/\.(?:md|markdown)$/i, "markdown"],
   [/^\.state\/records\/compiled\//, "record"],
-  [/\.jsonl?(?:\.old)?$/, "json"],
+  [/\.(?:jsonl?(?:\.old)?|jsonc|ndjson|geojson|ipynb|canvas)$/i, "json"],
 ];
 
 export function rewriteMethodOf(path: string): RewriteMethod {
@@ -44,28 +53,44 @@ export function withoutDenyRules({ root }: Home): Home {
   return bareHome(root);
 }
 
-/** A home's files, except links, `.env` files, the secret store and the caches that are deleted whole. */
+/** A home's files, except the secret store and the caches that are deleted whole. */
 export interface HomeFiles {
   /** The files that Kevin may edit: those in its own folders, and the markdown at the root. */
   editable: string[];
   others: string[];
-  /** The git repositories inside the home. They are not searched. */
-  repositories: string[];
+  /** The folders and links that are not followed. */
+  unsearched: Remark[];
+}
+
+/** Something about a file that the user should know. `why` continues a sentence that starts with the path. */
+export interface Remark {
+  path: string;
+  why: string;
 }
 
 export function listHomeFiles({ root }: Home): HomeFiles {
-  const skipped = [...NEVER_EDITED, ...TEXT_CACHES, `${LAYOUT.cache}/recall`, LAYOUT.secrets];
-  const found: HomeFiles = { editable: [], others: [], repositories: [] };
+  const skipped = [...NEVER_EDITED, ...TEXT_CACHES, `${LAYOUT.cache}/recall`, LAYOUT.secrets, ".git"];
+  const found: HomeFiles = { editable: [], others: [], unsearched: [] };
+  const passOver = (path: string, reason: string): void =>
+    void found.unsearched.push({ path, why: `${reason}, and was not searched` });
   const visit = (folder: string, isEditable: boolean): void => {
-    const children = entries(`${root}/${folder}`);
+    const children = ifAccessible(() => entries(`${root}/${folder}`));
+    if (!children) return passOver(folder, "cannot be read");
     if (folder && !CONTENT_FOLDERS.includes(folder) && children.some(({ name }) => name === ".git")) {
-      return void found.repositories.push(folder);
+      return passOver(folder, "is a repository of its own");
     }
-    for (const { name, isDirectory, isFile } of children) {
+    for (const { name, isDirectory, isFile, isSymlink } of children) {
       const path = folder ? `${folder}/${name}` : name;
-      if (skipped.includes(path) || /^(?:\.env|\.git$|node_modules$)/.test(name)) continue;
-      if (isDirectory) visit(path, isEditable || CONTENT_FOLDERS.includes(path) || STATE_FOLDERS.includes(path));
-      else if (isFile) found[isEditable || (!folder && name.endsWith(".md")) ? "editable" : "others"].push(path);
+      if (skipped.includes(path) || name === ".git") continue;
+      if (name === "node_modules") passOver(path, "holds installed packages");
+      else if (isDirectory) visit(path, isEditable || CONTENT_FOLDERS.includes(path) || STATE_FOLDERS.includes(path));
+      else if (isFile) {
+        const mayEdit = (isEditable || (!folder && name.endsWith(".md"))) && !name.startsWith(".env");
+        found[mayEdit ? "editable" : "others"].push(path);
+      } else if (isSymlink) {
+        const target = ifAccessible(() => Deno.realPathSync(`${root}/${path}`));
+        if (target && !isWithin(target, root)) passOver(path, "is a link that leads out of the home");
+      }
     }
   };
   visit("", false);

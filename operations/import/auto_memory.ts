@@ -9,6 +9,7 @@ import { counted } from "../../home/text.ts";
 import { autoMemoryFiles, autoMemoryNote } from "../../hosts/claude/auto_memory.ts";
 import { redactedNote, storeNote } from "../../knowledge/notes/capture.ts";
 import { findDuplicateNote, MAX_NOTE_BYTES, type NewNote, parseNote } from "../../knowledge/notes/notes.ts";
+import { isForgottenNote } from "../forget/forgotten_notes.ts";
 
 /** What an import of auto-memory would do. */
 interface AutoMemoryPlan {
@@ -44,7 +45,7 @@ export async function planAutoMemory(home: Home, projectFolder: string): Promise
   for (const path of autoMemoryFiles(projectFolder)) {
     try {
       const note = await redactedNote(readNote(home, path), redact);
-      if (note.text === "") continue;
+      if (note.text === "" || await isForgottenNote(home, note.text)) continue;
       if (findDuplicateNote(home, note.text)) known++;
       else notes.push(note);
     } catch (error) {

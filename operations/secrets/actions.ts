@@ -11,8 +11,13 @@ const name = z.string()
   .regex(/^[A-Za-z_]\w{0,127}$/, "give only a name, such as GITHUB_TOKEN. The value is asked for, or read from stdin")
   .describe("the key's name");
 
-function printEarlier({ appearances, isRedacted }: EarlierAppearances): string {
+function printEarlier({ appearances, isRedacted, left = [] }: EarlierAppearances): string {
   if (appearances.length === 0) return "";
+  if (left.length > 0) {
+    return ["\nThese files could not be rewritten, and still hold it:", ...left.map(({ path }) => `  ${path}`)].join(
+      "\n",
+    );
+  }
   return isRedacted
     ? "\nRedacted it. Git's history and the hosts' transcripts may still hold it."
     : "\nIt was left in those files. To redact it, run this again with --yes.";

@@ -9,13 +9,14 @@ import { REDACTED } from "../../home/redaction/span.ts";
 import { counted } from "../../home/text.ts";
 import type { Call } from "../../policy/action.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
-import { eraseIndex } from "../../recall/mod.ts";
 import { type Appearance, findText, maskedAppearances } from "../forget/appearances.ts";
 
 /** The files that already held a secret when it was stored, and whether the user had it redacted there. */
 export interface EarlierAppearances {
   appearances: Appearance[];
   isRedacted: boolean;
+  /** The files that hold it even so, because they could not be rewritten. */
+  left?: Appearance[];
 }
 
 /** Asks for a value without echo, or takes it from standard input. */
@@ -39,14 +40,14 @@ export async function redactAppearances(home: HomeWithPolicy, text: string): Pro
 }
 
 /**
- * Drops a new secret from recall's index, shows where it already appears in the home, and offers to redact it there.
+ * Drops a new secret from the derived files, shows where it already appears in the home, and offers to redact it there.
  */
 export async function offerToRedact(
   { home, terminal }: Call,
   name: string,
   value: string,
 ): Promise<EarlierAppearances> {
-  await eraseIndex(home);
+  await (await import("../forget/rebuild_derived.ts")).applyRulesToViews(home);
   const appearances = isCredential(name, value) ? findAppearances(home, value) : [];
   if (appearances.length === 0) return { appearances, isRedacted: false };
   terminal.say(
@@ -58,6 +59,5 @@ export async function offerToRedact(
     if (error instanceof UsageError) return false;
     throw error;
   });
-  if (isRedacted) await redactAppearances(home, value);
-  return { appearances, isRedacted };
+  return { appearances, isRedacted, ...isRedacted && { left: await redactAppearances(home, value) } };
 }

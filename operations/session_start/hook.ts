@@ -23,6 +23,7 @@ import { tasksAtStart } from "../../tasks/at_start.ts";
 import { noticesAtStart } from "../notices/at_start.ts";
 import { banner, dateLine } from "./banner.ts";
 import { fitFiles, readHomeFile } from "./home_files.ts";
+import { redactionAtStart } from "./redaction.ts";
 
 async function packsAtStart({ home }: StartingSession): Promise<Briefing> {
   if (!hasEnabledPacks(home.policy)) return {};
@@ -35,6 +36,7 @@ const PARTS: [part: BriefingSource, maxLength: number][] = [
   [wiringAtStart, 400],
   [accountAtStart, 400],
   [noticesAtStart, 400],
+  [redactionAtStart, 0],
   [packsAtStart, 300],
   [knowledgeAtStart, 3500],
   [tasksAtStart, 1000],

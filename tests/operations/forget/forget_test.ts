@@ -1,6 +1,8 @@
 import assert from "assert";
+import { fingerprint } from "../../../home/fingerprint.ts";
 import { appendLog, readLog } from "../../../home/logs.ts";
 import { rememberForgotten } from "../../../home/redaction/mod.ts";
+import { isForgottenNote } from "../../../operations/forget/forgotten_notes.ts";
 import { findAppearances, redactAppearances } from "../../../operations/secrets/store_key.ts";
 import { hashedId } from "../../../packs/search/trace/record.ts";
 import { atStart, committedFiles, compile, page, storeSession } from "../../knowledge/material.ts";
@@ -75,7 +77,7 @@ Deno.test("a forgotten string leaves no trace in any file or name, and the home 
   const { stdout, stderr } = await home.kevin(["forget", "--yes"], { stdin: "Zanzibar\n" });
   assert.match(
     stdout,
-    /back\.\nCopies may remain in:\n {2}Git's history[^]*Claude Code's transcripts[^]*Codex's/,
+    /Forgotten\..*\nCheck.*\n.*`kevin forget knowledge\/concepts\/forgotten.md` removes the page.\nCopies may remain in:\n {2}Git's history[^]*Claude Code's transcripts[^]*Codex's/,
     stderr,
   );
   assert.deepEqual(traces(home, /zanzi/i), []);
@@ -103,13 +105,18 @@ Deno.test("forgetting takes whole words and lines, and reports what it must leav
   home.write("knowledge/scan.pdf", "\0 Will ");
   home.write("knowledge/denied/a.md", "Will");
   home.write(".trash/old.md", "Will");
+  Deno.writeFileSync(`${home.root}/knowledge/packed.docx`, new Uint8Array([80, 75, 0, 200]));
+  Deno.symlinkSync(home.machine.userHome, `${home.root}/knowledge/outside`);
   home.write("projects/app/code/.git/HEAD", "");
   home.settings((settings) => settings.permissions.deny.push("Read(/knowledge/denied/**)"));
-  const { review } = await home.json(["forget", "--yes"], { stdin: "Will" });
+  const { review, left } = await home.json(["forget", "--yes"], { stdin: "Will" });
+  assert.equal(left, 2);
   const listed = review.map(({ path }: { path: string }) => path);
-  assert.deepEqual([...listed.slice(0, 2), listed.at(-1)], [
+  assert.deepEqual([...listed.slice(0, 2), ...listed.slice(-3)], [
     "knowledge/scan.pdf",
     ".trash/old.md",
+    "knowledge/packed.docx",
+    "knowledge/outside",
     "projects/app/code",
   ]);
   assert(
@@ -166,6 +173,10 @@ Deno.test("a forgotten session takes with it what was compiled from it, and noth
   await home.tool("recall", { query: "gout" });
   await home.tool("dashboard");
   assert(traces(home, /gout/i).some((path) => path.endsWith(".html")));
+  const stored = traces(home, /clinic\.md,/)[0]!;
+  for (const end of [".sync-conflict-20260505-101500-ABCDEFG.md", " (Ada's conflicted copy).md", ".md~"]) {
+    home.write(stored.replace(".md", end), home.read(stored));
+  }
 
   const { files, review } = await home.json(["forget", "clinic", "--yes"]);
   assert(files.some(({ path, action }: Record<string, string>) => path!.endsWith("/gout.md") && action === "delete"));
@@ -208,4 +219,52 @@ Deno.test("a new secret's earlier appearances are listed without it, and redacte
   assert.deepEqual(await redactAppearances(home.open(), value), []);
   assert.deepEqual(traces(home, /ub4dor/), [".state/secrets/.env"]);
   assert.equal(filesHolding(home.root, "[redacted] opens").length, 1);
+});
+
+Deno.test("two lines that Kevin indented in a task's thread go, and a project's JSON keeps its other bytes", async () => {
+  await using home = await scratchHome();
+  const { id, path } = await home.tool("task_create", { project: "home", title: "Post the parcel" });
+  await home.tool("task_thread", { id, note: "Send to 1 Elm St\nSpringfield" });
+  const order = (to: string) => `{"id":1234567890123456789,"total":19.90,"to":"${to}"}`;
+  home.write("projects/home/order.json", order("1 Elm St\\nSpringfield"));
+  const { review } = await home.json(["forget", "--yes"], { stdin: "1 Elm St\nSpringfield" });
+  assert.deepEqual([review, home.read("projects/home/order.json")], [[], order("[forgotten]")]);
+  assert.match(home.read(path), /Send to \[forgotten\]\n/);
+});
+
+Deno.test("a run that was killed is finished by running it again", async () => {
+  await using home = await scratchHome();
+  // Killed after the page was renamed, and before the link to it was updated.
+  const renames = [{ from: "knowledge/concepts/priya.md", to: "knowledge/concepts/forgotten.md" }];
+  home.write(".state/local/pending-renames.json", JSON.stringify(renames));
+  home.write("knowledge/concepts/forgotten.md", "Priya cooks.");
+  home.write("knowledge/concepts/food.md", "See [[priya]].");
+  await home.json(["forget", "--yes"], { stdin: "Priya" });
+  assert.deepEqual([traces(home, /priya/i), home.read("knowledge/concepts/food.md")], [[], "See [[forgotten]]."]);
+
+  // Killed after the session was removed, and before the derived files were.
+  home.write(".state/local/unfinished-forget", fingerprint("clinic"));
+  home.write("reports/dashboard.html", "gout");
+  await home.json(["forget", "clinic", "--yes"]);
+  assert.deepEqual(traces(home, /gout|unfinished-forget/), []);
+});
+
+Deno.test("a note or page is forgotten by its path, with what was compiled from it and the links to it", async () => {
+  await using home = await scratchHome();
+  const note = await home.tool("capture", { text: "I have gout." });
+  await compile(home, { pages: [page("gout", "- Has gout.")] });
+  storeSession(home, "one", "2026-05-04", ["I collect theremins."]);
+  await compile(home, { pages: [page("theremins", "- Collects them.")] });
+  home.write("projects/home/plan.md", "See [[gout]] and [my hobby](../../knowledge/concepts/theremins.md).");
+
+  await home.json(["forget", `${home.root}/${note.path}`, "--yes"]);
+  assert.deepEqual(traces(home, /gout/i), []);
+  const { review } = await home.json(["forget", "knowledge/concepts/theremins.md", "--yes"]);
+  assert.deepEqual(traces(home, /theremin/i), review.map(({ path }: { path: string }) => path));
+  assert.equal(home.read("projects/home/plan.md"), "See [forgotten] and [my hobby].");
+  assert.equal((await home.tool("compile_status")).pending.total, 0);
+  assert(await isForgottenNote(home.open(), "I have gout."));
+  for (const path of ["USER.md", INDEX, "knowledge/none.md"]) {
+    assert.match((await home.kevin(["forget", path, "--yes"])).stderr, /Cannot forget/);
+  }
 });

@@ -1,5 +1,5 @@
 /**
- * Finds what was made from a session: its lines in pages, its lessons, its records, its undo data and its log events.
+ * Finds what goes with a session or a file: its lines in pages, its lessons, links to it, its records and undo data.
  * @module
  */
 import { readIfText } from "../../home/derived_files.ts";
@@ -19,23 +19,23 @@ import { sourceKey } from "../../knowledge/compile/sources.ts";
 import { reasonPath } from "../../knowledge/lessons/changes.ts";
 import { RETIRED_FOLDER } from "../../knowledge/lessons/read.ts";
 import { parseNote } from "../../knowledge/notes/notes.ts";
-import { linkResolver, linksIn } from "../../knowledge/pages/links.ts";
+import { type Link, linkableFiles, linkResolver, linksIn } from "../../knowledge/pages/links.ts";
 import { MEMORY_HISTORY, pagePaths } from "../../knowledge/pages/list.ts";
 import { lineFingerprint, parsePage, rewritePage, sourcesOf, textField } from "../../knowledge/pages/page.ts";
 import { stem } from "../../knowledge/raw_names.ts";
 import type { FileChange } from "../../knowledge/transaction.ts";
-import type { Session } from "../../sessions/mod.ts";
-import { listHomeFiles, rewriteMethodOf } from "./searched_files.ts";
+import type { SessionHeader } from "../../sessions/mod.ts";
+import { isDerived, listHomeFiles, rewriteMethodOf } from "./searched_files.ts";
 
-/** What forgetting a session does besides removing its file. */
-export interface SessionPlan {
+/** What forgetting a session or a file changes. */
+export interface DeletionPlan {
   changes: FileChange[];
-  /** The remaining pages that drew on the session. A later compile or the user may have reworded its facts there. */
+  /** The remaining pages that drew on it. A later compile or the user may have reworded its facts there. */
   review: string[];
 }
 
 /**
- * A page without the lines that have these fingerprints, or `undefined` when the session created the page and no fact
+ * A page without the lines that have these fingerprints, or `undefined` when the source created the page and no fact
  * is left.
  */
 function withoutLines(
@@ -43,13 +43,13 @@ function withoutLines(
   path: string,
   key: string,
   fingerprints: Set<string>,
-  wasCreatedBySession: boolean,
+  wasCreatedBySource: boolean,
 ): string | undefined {
   const page = parsePage(text, path);
   const keeps = (line: string): boolean => !fingerprints.has(lineFingerprint(line));
   const sources = sourcesOf(page).filter((source) => sourceKey(source) !== key);
   const lines = page.body.split("\n").filter(keeps);
-  if (wasCreatedBySession && lines.every((line) => /^#|^[^\p{L}\p{N}]*$/u.test(line))) return undefined;
+  if (wasCreatedBySource && lines.every((line) => /^#|^[^\p{L}\p{N}]*$/u.test(line))) return undefined;
   const fields = {
     ...page.fields.sources !== undefined && { sources: sources.length > 0 ? sources : undefined },
     ...!keeps(textField(page.fields.title)) && { title: stem(path) },
@@ -63,7 +63,7 @@ function withoutLines(
 }
 
 /**
- * A record without the session. Other sources that were cited for the same lines are removed too, so that they are
+ * A record without a source. Other sources that were cited for the same lines are removed too, so that they are
  * compiled again.
  */
 function withoutSource(record: CompileRecord, key: string, lessons: string[]): CompileRecord {
@@ -85,15 +85,15 @@ function planPages(home: Home, key: string, written: PageRecord[], texts: Map<st
   for (const path of [...pagePaths(home), LAYOUT.memory, MEMORY_HISTORY]) {
     const text = readIfText(home, path);
     const own = written.filter((page) => page.path === (path === MEMORY_HISTORY ? LAYOUT.memory : path));
-    if (text === undefined || (own.length === 0 && !text.includes(key))) continue;
-    // No record has the path of a page that the user renamed, so it is checked against all the session's records.
+    if (text === undefined || texts.has(path) || (own.length === 0 && !text.includes(key))) continue;
+    // No record has the path of a page that the user renamed, so it is checked against all the source's records.
     const records = own.length > 0 ? own : written;
-    const wasCreatedBySession = path !== LAYOUT.memory && path !== MEMORY_HISTORY &&
+    const wasCreatedBySource = path !== LAYOUT.memory && path !== MEMORY_HISTORY &&
       records.some(({ created }) => created);
     try {
       texts.set(
         path,
-        withoutLines(text, path, key, new Set(records.flatMap(({ lines }) => lines)), wasCreatedBySession),
+        withoutLines(text, path, key, new Set(records.flatMap(({ lines }) => lines)), wasCreatedBySource),
       );
     } catch (error) {
       if (!(error instanceof FrontmatterError)) throw error;
@@ -104,25 +104,22 @@ function planPages(home: Home, key: string, written: PageRecord[], texts: Map<st
   return review;
 }
 
-/**
- * Replaces the wikilinks to files that will be deleted. They would be broken, and would still show those files' names.
- */
-function planLinks(home: Home, lessons: string[], texts: Map<string, string | undefined>): void {
-  const paths = [...pagePaths(home), LAYOUT.memory, MEMORY_HISTORY, ...lessons];
+/** Replaces the links to files that will be deleted. They would be broken, and would still show those files' names. */
+function planLinks(home: Home, texts: Map<string, string | undefined>): void {
+  const paths = linkableFiles(home).filter((path) => path.includes("/") && !path.startsWith(`${LAYOUT.sessions}/`));
   const isGone = (path: string): boolean => texts.has(path) && texts.get(path) === undefined;
   const resolve = linkResolver(paths);
-  for (const path of paths.filter((path) => !isGone(path))) {
+  for (
+    const path of paths.filter((path) => rewriteMethodOf(path) === "markdown" && !isGone(path) && !isDerived(path))
+  ) {
     const text = texts.get(path) ?? readIfText(home, path) ?? "";
-    const broken = linksIn(text).filter(({ text, target }) => {
+    const broken = linksIn(text).filter(({ target }) => {
       const found = resolve(target, path);
-      return text.startsWith("[[") && found.length > 0 && found.every(isGone);
+      return found.length > 0 && found.every(isGone);
     });
-    if (broken.length > 0) {
-      texts.set(
-        path,
-        broken.reduce((result, link) => result.replaceAll(link.text, FORGOTTEN), text),
-      );
-    }
+    const without = (result: string, link: Link): string =>
+      result.replaceAll(link.text, link.text.startsWith("[[") ? FORGOTTEN : "]");
+    if (broken.length > 0) texts.set(path, broken.reduce(without, text));
   }
 }
 
@@ -136,29 +133,34 @@ function sessionLogChanges(home: Home, id: string): FileChange[] {
   });
 }
 
-/** Plans the changes that forget a session. It writes nothing. */
-export function planSession(home: Home, session: Session): SessionPlan {
-  const key = sourceKey(session.path);
+/** Records know a retired lesson by the path that it had before. */
+function activePath(path: string): string {
+  return path.replace(RETIRED_FOLDER, LAYOUT.lessons);
+}
+
+function planDeletion(home: Home, key: string, deleted: string[]): DeletionPlan {
   const lessons = listFiles(home, LAYOUT.lessons);
   const learned = lessons.filter((path) =>
     sourceKey(textField(parseNote(readIfText(home, path) ?? "", path).fields.source)) === key
   );
+  const reasons = [...deleted, ...learned].map(reasonPath).filter((path) => lessons.includes(path));
   const texts = new Map<string, string | undefined>(
-    learned.flatMap((path) => [path, reasonPath(path)]).filter((path) => lessons.includes(path)).map((
-      path,
-    ) => [path, undefined]),
+    [...deleted, ...learned, ...reasons].map((path) => [path, undefined]),
   );
   const written: PageRecord[] = [];
   for (const path of compileRecordPaths(home)) {
     const record = readRecord(home, path);
-    const own = record?.pages.filter(({ from }) => from.includes(key)) ?? [];
-    if (!record || (own.length === 0 && !record.covered.some((source) => source.key === key))) continue;
+    if (!record) continue;
+    const own = record.pages.filter(({ from }) => from.includes(key));
+    const isSource = own.length > 0 || record.covered.some((source) => source.key === key);
+    if (!isSource && !record.pages.some((page) => deleted.includes(page.path))) continue;
     written.push(...own);
-    const rest = withoutSource(record, key, learned.map((lesson) => lesson.replace(RETIRED_FOLDER, LAYOUT.lessons)));
-    texts.set(path, rest.covered.length + rest.pages.length > 0 ? formatRecord(rest) : undefined);
+    const rest = isSource ? withoutSource(record, key, learned.map(activePath)) : record;
+    const pages = rest.pages.filter((page) => !deleted.includes(page.path));
+    texts.set(path, rest.covered.length + pages.length > 0 ? formatRecord({ ...rest, pages }) : undefined);
   }
   const review = planPages(home, key, written, texts);
-  planLinks(home, lessons, texts);
+  planLinks(home, texts);
   // Undo data and leases hold whole copies of the pages and turns that they touch.
   const names = [key, ...texts.keys()].map((name) => JSON.stringify(name).slice(1, -1));
   for (const path of listHomeFiles(home).editable) {
@@ -168,5 +170,16 @@ export function planSession(home: Home, session: Session): SessionPlan {
   }
   const changes = [...texts].map(([path, after]) => ({ path, before: readText(home, path), after }))
     .filter(({ before, after }) => before !== after);
+  return { changes, review };
+}
+
+/** Plans the changes that forget a session, apart from removing its own files. It writes nothing. */
+export function planSession(home: Home, session: SessionHeader): DeletionPlan {
+  const { changes, review } = planDeletion(home, sourceKey(session.path), []);
   return { changes: [...changes, ...sessionLogChanges(home, session.id)], review };
+}
+
+/** Plans the changes that forget a note, lesson, page or report, its own removal included. It writes nothing. */
+export function planFile(home: Home, path: string): DeletionPlan {
+  return planDeletion(home, activePath(path), [path]);
 }

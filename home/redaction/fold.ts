@@ -1,0 +1,117 @@
+/**
+ * Folds away the differences between spellings that a reader takes for the same text: capitals, the form of accents,
+ * the style of quotes, and what stands between words, such as a line end with its indent, a hyphen or emphasis.
+ *
+ * Forgotten strings are stored as hashes of their folded form, so a change here would unblock them.
+ * @module
+ */
+import { untruncatedSlug } from "../text.ts";
+import { isWholeToken, MIN_SUBSTRING_LENGTH, type Span } from "./span.ts";
+
+/** A folded text. */
+export interface Folded {
+  /** Its UTF-16 units. */
+  codes: Uint16Array;
+  /** For each unit, the offset of the character that it came from. */
+  origins: Uint32Array;
+}
+
+const SPACE = 32;
+const NEWLINE = 10;
+/** From here up are the scripts that wrap a line anywhere, with no space to mark the place. */
+const FIRST_UNSPACED = 0x2e80;
+
+function foldCharacter(character: string): string {
+  if (/[\s\p{Pd}_*`>]/u.test(character)) return " ";
+  if (/[\p{Cf}\\]/u.test(character)) return "";
+  if (/[‘’‚‛ʼ′´]/.test(character)) return "'";
+  if (/[“”„‟«»″]/.test(character)) return '"';
+  // The round trip through upper case joins ß with ss, and the two sigmas. The dot is what remains of a Turkish İ.
+  return character.normalize("NFKD").toUpperCase().toLowerCase().replace("\u0307", "");
+}
+
+const foldedCharacters: (string | undefined)[] = Array(128);
+
+function foldCode(code: number): string {
+  return foldedCharacters[code] ??= foldCharacter(String.fromCharCode(code));
+}
+
+/** Folds a text. Each gap between words becomes one space, and a gap at either end is dropped. */
+export function fold(text: string): Folded {
+  let room = text.length;
+  for (const [run] of text.matchAll(/[^\0-\x7f]+/g)) {
+    for (let at = 0; at < run.length; at++) room += foldCode(run.charCodeAt(at)).length;
+  }
+  const buffer = new ArrayBuffer(room * 6);
+  const [origins, codes] = [new Uint32Array(buffer, 0, room), new Uint16Array(buffer, room * 4, room)];
+  let [length, isInGap, isLineStart] = [0, false, false];
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    const folded = foldCode(code);
+    // A wrapped comment repeats its `#` or `//` on each line.
+    if (folded === " " || (isLineStart && (folded === "#" || folded === "/"))) {
+      isInGap = length > 0;
+      isLineStart ||= code === NEWLINE;
+    } else if (folded !== "") {
+      if (isInGap && codes[length - 1]! < FIRST_UNSPACED && folded.charCodeAt(0) < FIRST_UNSPACED) {
+        origins[length] = at - 1;
+        codes[length++] = SPACE;
+      }
+      isInGap = isLineStart = false;
+      for (let unit = 0; unit < folded.length; unit++) {
+        origins[length] = at;
+        codes[length++] = folded.charCodeAt(unit);
+      }
+    }
+  }
+  return { codes: codes.subarray(0, length), origins: origins.subarray(0, length) };
+}
+
+/** Folded units as a string. */
+export function foldedText(codes: Uint16Array): string {
+  return new TextDecoder("utf-16le").decode(codes);
+}
+
+/** What to look for in folded text. */
+export interface FoldedForm {
+  text: string;
+  /**
+   * Which matches count. A short name needs a `capital`, because in lower case it may be another word, as with `Will`
+   * and `will`. A `slug` has lost its punctuation, so it counts only where it is written as one.
+   */
+  rule: "any" | "capital" | "slug";
+}
+
+/** A string's folded form. A short string has none if folding trims it, because `--all` is not `all`. */
+export function foldedForm(wanted: string): FoldedForm | undefined {
+  const { codes, origins } = fold(wanted);
+  const text = foldedText(codes);
+  if (text.length >= MIN_SUBSTRING_LENGTH) return { text, rule: "any" };
+  if (origins[0] !== 0 || origins.at(-1) !== wanted.length - 1) return undefined;
+  return { text, rule: /^[^\d ]+$/.test(text) && /\p{Lu}/u.test(wanted) ? "capital" : "any" };
+}
+
+/** The folded forms of a string and of its slug. A short slug is left out, because it may be any other word. */
+export function foldedForms(wanted: string): FoldedForm[] {
+  const own = foldedForm(wanted);
+  const slug = foldedText(fold(untruncatedSlug(wanted)).codes);
+  const needsSlug = slug.length >= MIN_SUBSTRING_LENGTH && slug !== own?.text;
+  return [...own ? [own] : [], ...needsSlug ? [{ text: slug, rule: "slug" } as const] : []];
+}
+
+/** The part of `text` that a match in its folded form stands for, if the match counts. */
+export function unfoldedSpan(
+  text: string,
+  { origins }: Folded,
+  [start, end]: Span,
+  rule: FoldedForm["rule"],
+): Span | undefined {
+  const span: Span = [origins[start]!, origins[end - 1]! + 1];
+  // `Rene` is not in `René`, whose last letter folds to two units.
+  const splitsCharacter = origins[start - 1] === origins[start] || origins[end] === origins[end - 1] ||
+    /[\u0300-\u036f]/.test(text.charAt(span[1]));
+  const mustBeWhole = rule === "slug" || end - start < MIN_SUBSTRING_LENGTH;
+  if (splitsCharacter || (mustBeWhole && !isWholeToken(text, span))) return undefined;
+  const match = text.slice(...span);
+  return (rule === "capital" ? /\p{Lu}/u.test(match) : rule === "any" || !/\s/.test(match)) ? span : undefined;
+}
