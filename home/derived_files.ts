@@ -3,6 +3,7 @@ import { ifAccessible, writeAll } from "./disk.ts";
 import { KevinError } from "./error.ts";
 import { openForUpdate, readText, writeText } from "./files.ts";
 import type { Home } from "./home.ts";
+import { parseJson } from "./json_value.ts";
 import { isStoreVisible } from "./secrets.ts";
 
 /** A file's text, or `undefined` when it is missing or cannot be read as text. */
@@ -17,13 +18,7 @@ export function readIfText(home: Home, path: string): string | undefined {
 
 /** A JSON file of Kevin's own, or `undefined` when it is missing or damaged. */
 export function readJson<T>(home: Home, path: string): T | undefined {
-  const text = readIfText(home, path);
-  try {
-    return text === undefined ? undefined : JSON.parse(text.trim()) ?? undefined;
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
+  return parseJson(readIfText(home, path)?.trim() ?? "") as T ?? undefined;
 }
 
 function tryWrite(home: Home, write: () => void): boolean {

@@ -1,6 +1,7 @@
 import { dirname, join } from "path";
 import { readFile, stat } from "./disk.ts";
 import { KevinError } from "./error.ts";
+import { parseJson } from "./json_value.ts";
 import { FORMAT, LAYOUT } from "./layout.ts";
 import { wiredPath } from "./spellings.ts";
 
@@ -47,12 +48,8 @@ export function findHome(start: string): string | undefined {
 export function readMarker(root: string): Marker | undefined {
   const text = readFile(join(root, LAYOUT.marker));
   if (text === undefined) return undefined;
-  try {
-    const { format, version } = JSON.parse(text.trim());
-    if (Number.isInteger(format) && typeof version === "string") return { format, version };
-  } catch {
-    // The error below covers invalid JSON too.
-  }
+  const { format, version } = parseJson(text.trim()) as Partial<Marker> ?? {};
+  if (Number.isInteger(format) && typeof version === "string") return { format: format!, version };
   throw new KevinError(`Cannot read ${join(root, LAYOUT.marker)}: it is damaged. Restore it from git.`);
 }
 

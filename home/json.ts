@@ -1,19 +1,15 @@
 import { parse, type ParseError } from "jsonc-parser";
 import { KevinError } from "./error.ts";
-import { isObject, type JsonObject } from "./json_value.ts";
+import { isObject, type JsonObject, parseJson } from "./json_value.ts";
 
 export * from "./json_value.ts";
 
 /** Reads a JSON object that a person may have edited. An empty file is an empty object. `name` is for errors. */
 export function parseObject(text: string, name: string): JsonObject {
   const source = text.replace(/^\uFEFF/, "");
-  try {
-    // Most files are plain JSON, and the lenient parser would cost each hook 2 ms.
-    const plain = JSON.parse(source);
-    if (isObject(plain)) return plain;
-  } catch {
-    // The lenient parser below allows comments, and finds the line of any error.
-  }
+  // Most files are plain JSON. The lenient parser allows comments and finds an error's line, but costs each hook 2 ms.
+  const plain = parseJson(source);
+  if (isObject(plain)) return plain;
   const errors: ParseError[] = [];
   const value = parse(source, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (errors[0]) {

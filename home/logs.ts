@@ -2,6 +2,7 @@
 import { ifPresent, writeAll } from "./disk.ts";
 import { locate, openForUpdate } from "./files.ts";
 import type { Home } from "./home.ts";
+import { parseJson, valueAt } from "./json_value.ts";
 import { LAYOUT } from "./layout.ts";
 
 const MAX_LOG_BYTES = 256 * 1024;
@@ -23,12 +24,8 @@ export function readLog<Event>(home: Home, name: string): Logged<Event>[] {
   const path = `${LAYOUT.logs}/${name}.jsonl`;
   const read = (path: string): string => ifPresent(() => Deno.readTextFileSync(locate(home, path, "read"))) ?? "";
   return `${read(`${path}.old`)}\n${read(path)}`.split("\n").flatMap((line) => {
-    try {
-      const event = line && JSON.parse(line);
-      return typeof event?.at === "string" ? [event] : [];
-    } catch {
-      // A full disk can truncate a line, even in the middle of a character.
-      return [];
-    }
+    // A full disk can truncate a line, even in the middle of a character.
+    const event = line && parseJson(line);
+    return typeof valueAt(event, "at") === "string" ? [event as Logged<Event>] : [];
   });
 }

@@ -1,7 +1,7 @@
 /** Reads the options that `bin/kevin` passes to a hook, and the payload that the host sends. @module */
 import { readStdin } from "../home/bounded_read.ts";
 import { KevinError } from "../home/error.ts";
-import { isObject, type JsonObject } from "../home/json_value.ts";
+import { isObject, type JsonObject, parseJson } from "../home/json_value.ts";
 
 /** The value of `--name=value` or `--name value`. `bin/kevin` ends the arguments with the home's real path. */
 export function option(name: string): string | undefined {
@@ -16,11 +16,7 @@ export function readPayload(maxBytes = 32 * 1024 * 1024): JsonObject {
   if (isCut) throw new KevinError(`The host's payload is over ${maxBytes >> 20} MiB.`);
   const text = new TextDecoder().decode(bytes);
   if (text.trim() === "") throw new KevinError("The host's payload is empty: expected one JSON object on stdin.");
-  try {
-    const payload = JSON.parse(text);
-    if (isObject(payload)) return payload;
-  } catch {
-    // The parser's own message quotes the payload, which may hold a secret.
-  }
+  const payload = parseJson(text);
+  if (isObject(payload)) return payload;
   throw new KevinError("The host's payload is not one JSON object.");
 }

@@ -35,6 +35,8 @@ async function prepare(files: string[], scratch: string): Promise<void> {
   const powershell = join(CACHE, "powershell/powershell");
   const path = [dirname(DENO), Deno.env.get("PATH"), ...existsSync(powershell) ? [powershell] : []];
   Deno.env.set("PATH", path.join(":"));
+  // On macOS the temporary folder is behind a link, and Kevin's functions take real paths.
+  Deno.env.set("TMPDIR", Deno.realPathSync(dirname(scratch)));
   const info = await new Deno.Command(DENO, { args: ["info", "--json"] }).output();
   const { denoDir } = JSON.parse(new TextDecoder().decode(info.stdout));
   Deno.env.set("DENO_DIR", denoDir);

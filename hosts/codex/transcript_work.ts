@@ -1,5 +1,5 @@
 /** Reads the work in a rollout: finished items in current versions, calls and outputs in older ones. @module */
-import { isObject, type Json, type JsonObject, valueAt } from "../../home/json.ts";
+import { isObject, type Json, type JsonObject, parseJson, valueAt } from "../../home/json.ts";
 import { textIn } from "../../home/json_value.ts";
 import { textsOf } from "../common/messages.ts";
 import type { TranscriptEvent, WorkEvent } from "../transcript.ts";
@@ -17,11 +17,7 @@ function commandLine(command: Json | undefined): string {
 }
 
 function parseIfText(text: Json | undefined): Json | undefined {
-  try {
-    return typeof text === "string" ? JSON.parse(text) : text;
-  } catch {
-    return undefined;
-  }
+  return typeof text === "string" ? parseJson(text) : text;
 }
 
 function patchEvents(patch: string): WorkEvent[] {

@@ -1,10 +1,12 @@
 import assert from "assert";
 import { existsSync } from "node:fs";
 import { join } from "path";
+import { SETTINGS_FILES } from "../../policy/settings.ts";
 import { KEVIN, scratchHome, snapshot } from "../support/home.ts";
 import { scratchMachine } from "../support/machine.ts";
 import { testNeeding } from "../support/needs.ts";
 import { which } from "../support/which.ts";
+import { testInEachShell } from "./shells.ts";
 
 const call = (cwd, command) =>
   JSON.stringify({ hook_event_name: "PreToolUse", cwd, tool_name: "Bash", tool_input: { command } });
@@ -19,70 +21,85 @@ testNeeding(["shellcheck"], "the scripts are POSIX, and need no temporary file",
   assert.doesNotMatch(Deno.readTextFileSync(KEVIN), /<<|mktemp/);
 });
 
-Deno.test("with nothing built, hooks are silent outside a home; inside one the guard blocks and the others do not", async () => {
-  await using home = await scratchHome();
-  const unbuilt = join(home.machine.root, "plugin/bin/kevin");
-  Deno.mkdirSync(join(unbuilt, ".."), { recursive: true });
-  Deno.copyFileSync(KEVIN, unbuilt);
-  const before = snapshot(home.machine.userHome);
-  for (
-    const [hook, code] of Object.entries({ "guard": 2, "session-start": 0, "session-capture": 0, "statusline": 0 })
-  ) {
-    const argv = [unbuilt, hook, "--hook-protocol=claude"];
-    assert.deepEqual(await home.machine.run(argv), { code: 0, stdout: "", stderr: "" });
-    const inside = await home.machine.run(argv, { cwd: join(home.root, "knowledge") });
-    assert.equal(inside.code, code);
-    assert.match(inside.stderr, /task setup/);
-  }
-  assert.deepEqual(snapshot(home.machine.userHome), before);
-});
+testInEachShell(
+  "with nothing built, hooks are silent outside a home; inside one the guard blocks and the others do not",
+  async (home, sh) => {
+    const unbuilt = join(home.machine.root, "plugin/bin/kevin");
+    Deno.mkdirSync(join(unbuilt, ".."), { recursive: true });
+    Deno.copyFileSync(KEVIN, unbuilt);
+    const before = snapshot(home.machine.userHome);
+    for (
+      const [hook, code] of Object.entries({ "guard": 2, "session-start": 0, "session-capture": 0, "statusline": 0 })
+    ) {
+      const argv = [sh, unbuilt, hook, "--hook-protocol=claude"];
+      assert.deepEqual(await home.machine.run(argv), { code: 0, stdout: "", stderr: "" });
+      const inside = await home.machine.run(argv, { cwd: join(home.root, "knowledge") });
+      assert.equal(inside.code, code);
+      assert.match(inside.stderr, /task setup/);
+    }
+    assert.deepEqual(snapshot(home.machine.userHome), before);
+  },
+);
 
-Deno.test("the home comes from --home, then the host's folder, then the current one, and never from a variable", async () => {
-  await using home = await scratchHome();
-  const outside = home.machine.userHome;
-  const guards = async (cwd, env, ...args) =>
-    (await home.kevin(["guard", "--hook-protocol=claude", ...args], { cwd, env, stdin: call(home.root, "cat .env") }))
-      .stdout !== "";
-  assert(await guards(outside, { CLAUDE_PROJECT_DIR: outside }, "--home", "~/kevin"));
-  assert(await guards(outside, { CLAUDE_PROJECT_DIR: join(home.root, "projects") }));
-  assert(!await guards(home.root, { CLAUDE_PROJECT_DIR: outside }));
-  assert(!await guards(outside, { KEVIN_HOME: home.root }));
-  const moved = await home.kevin(["guard", "--hook-protocol=codex", `--home=${home.root}-gone`], { stdin: "{}" });
-  assert.equal(moved.code, 2);
-  assert.match(moved.stderr, /kevin init/);
-});
+testInEachShell(
+  "the home comes from --home, then the host's folder, then the current one, and never from a variable",
+  async (home) => {
+    const outside = home.machine.userHome;
+    const guards = async (cwd, env, ...args) =>
+      (await home.kevin(["guard", "--hook-protocol=claude", ...args], { cwd, env, stdin: call(home.root, "cat .env") }))
+        .stdout !== "";
+    assert(await guards(outside, { CLAUDE_PROJECT_DIR: outside }, "--home", "~/kevin"));
+    assert(await guards(outside, { CLAUDE_PROJECT_DIR: join(home.root, "projects") }));
+    assert(!await guards(home.root, { CLAUDE_PROJECT_DIR: outside }));
+    assert(!await guards(outside, { KEVIN_HOME: home.root }));
+    const moved = await home.kevin(["guard", "--hook-protocol=codex", `--home=${home.root}-gone`], { stdin: "{}" });
+    assert.equal(moved.code, 2);
+    assert.match(moved.stderr, /kevin init/);
+  },
+);
 
-Deno.test("flags are kept outside the home, reused, and derived again when the settings change or they are torn", async () => {
-  await using home = await scratchHome();
-  const stored = () => Deno.readTextFileSync(flagFile(home, "guard"));
-  await guard(home, "ls");
-  await guard(home, "ls");
-  Deno.writeTextFileSync(flagFile(home, "guard"), `${stored()}reused\n`);
-  await guard(home, "ls");
-  assert.match(stored(), /reused/);
+testInEachShell(
+  "flags are kept outside the home, reused, and derived again when the settings change or they are torn",
+  async (home) => {
+    const stored = () => Deno.readTextFileSync(flagFile(home, "guard"));
+    // Some shells compare times in whole seconds.
+    for (const file of SETTINGS_FILES) Deno.utimeSync(join(home.root, file), 1.5e9, 1.5e9);
+    await guard(home, "ls");
+    Deno.writeTextFileSync(flagFile(home, "guard"), `${stored()}reused\n`);
+    await guard(home, "ls");
+    assert.match(stored(), /reused/);
 
-  home.settings(({ permissions }) => permissions.deny.push("Read(/diary/**)"), ".claude/settings.local.json");
-  await guard(home, "ls");
-  assert.match(stored(), /--deny-read=.*diary/);
-  home.settings(({ permissions }) => permissions.deny.push("Read(/restored/**)"), ".claude/settings.local.json");
-  Deno.utimeSync(join(home.root, ".claude/settings.local.json"), 1e9, 1e9);
-  await guard(home, "ls");
-  assert.match(stored(), /restored/);
-  Deno.removeSync(join(home.root, ".claude/settings.local.json"));
-  await guard(home, "ls");
-  assert.doesNotMatch(stored(), /diary/);
+    home.settings(({ permissions }) => permissions.deny.push("Read(/diary/**)"), ".claude/settings.local.json");
+    await guard(home, "ls");
+    assert.match(stored(), /--deny-read=.*diary/);
+    home.settings(({ permissions }) => permissions.deny.push("Read(/restored/**)"), ".claude/settings.local.json");
+    Deno.utimeSync(join(home.root, ".claude/settings.local.json"), 1e9, 1e9);
+    await guard(home, "ls");
+    assert.match(stored(), /restored/);
+    Deno.removeSync(join(home.root, ".claude/settings.local.json"));
+    await guard(home, "ls");
+    assert.doesNotMatch(stored(), /diary/);
 
-  Deno.writeTextFileSync(flagFile(home, "guard"), stored().split("--deny-read")[0]);
-  await guard(home, "ls");
-  assert.match(stored(), /--deny-read/);
-});
+    Deno.writeTextFileSync(flagFile(home, "guard"), stored().split("--deny-read")[0]);
+    await guard(home, "ls");
+    assert.match(stored(), /--deny-read/);
+  },
+);
 
-Deno.test("flags are used where they cannot be stored, and never taken from inside the home", async () => {
-  await using home = await scratchHome();
+testInEachShell("flags are used where they cannot be stored, and never taken from inside the home", async (home) => {
   for (const state of ["/proc/none", join(home.root, "state")]) {
     assert.match((await guard(home, "cat .env", { env: { XDG_STATE_HOME: state } })).stdout, /"deny"/);
   }
   assert(!existsSync(join(home.root, "state")));
+});
+
+testInEachShell("the flags grant a SOCKS proxy, and hold no proxy's password", async (home) => {
+  const env = { all_proxy: "socks5h://ada:p@ss@proxy.test/", HTTPS_PROXY: "http://ada:p@ss@web.test:8080" };
+  await home.tool("pack_enable", { name: "github" });
+  await home.kevin(["mcp"], { env });
+  const stored = Deno.readTextFileSync(flagFile(home, "mcp"));
+  assert.match(stored, /^--allow-net=api.github.com.*,proxy.test:1080$/m);
+  assert.doesNotMatch(stored, /ada:|ss@|web.test/);
 });
 
 Deno.test("every command has help, and wrong usage exits 2", async () => {

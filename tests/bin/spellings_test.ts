@@ -1,9 +1,7 @@
 import assert from "assert";
 import { join } from "path";
-import { filesHolding, KEVIN, scratchHome, snapshot } from "../support/home.ts";
-import { testNeeding } from "../support/needs.ts";
-
-const NAME = "a home under a second spelling is the same home, and a copy is not";
+import { filesHolding, KEVIN, snapshot } from "../support/home.ts";
+import { testInEachShell } from "./shells.ts";
 
 /**
  * Gives another path of the home, and the command that makes it one. On macOS that is its name in capitals, and on
@@ -32,11 +30,10 @@ function writeTranscript(home, cwd, text) {
   return { session_id: id, transcript_path: path, cwd };
 }
 
-testNeeding(Deno.build.os === "linux" ? ["bwrap"] : [], NAME, async () => {
-  await using home = await scratchHome();
+testInEachShell("a home under a second spelling is the same home, and a copy is not", async (home, sh) => {
   const { other, wrapper } = secondSpelling(home);
   const run = (cwd, args, payload, env) =>
-    home.machine.run([...wrapper, "sh", "-c", 'cd "$0" && exec "$@"', cwd, KEVIN, ...args], {
+    home.machine.run([...wrapper, "sh", "-c", 'cd "$0" && exec "$@"', cwd, sh, KEVIN, ...args], {
       stdin: JSON.stringify(payload ?? {}),
       env,
     });
@@ -73,4 +70,4 @@ testNeeding(Deno.build.os === "linux" ? ["bwrap"] : [], NAME, async () => {
   const copy = join(home.machine.userHome, "copy");
   await home.machine.run(["cp", "-R", home.root, copy]);
   assert.match((await run(copy, codexGuard, call(copy, "ls"))).stderr, /moved or copied/);
-});
+}, Deno.build.os === "linux" ? ["bwrap"] : []);

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "path";
 import { filesHolding, homeAt, type ScratchHome } from "../support/home.ts";
 import type { Host } from "../support/hosts.ts";
-import type { Machine, ProgramResult, RunOptions } from "../support/machine.ts";
+import { CACHE_FOLDER, type Machine, type ProgramResult, type RunOptions } from "../support/machine.ts";
 import { NPX_CACHE, REPOSITORY } from "../support/packages.ts";
 
 /** Runs a program that must succeed. */
@@ -36,7 +36,7 @@ export function withNpx(machine: Machine, line: string, cwd?: string): Promise<P
 export function removeDeno(machine: Machine): void {
   Deno.removeSync(join(machine.root, "bin/deno"));
   Deno.writeTextFileSync(join(machine.root, "bin/deno"), "#!/bin/sh\nexit 127\n", { mode: 0o755 });
-  Deno.removeSync(join(machine.userHome, ".cache"), { recursive: true });
+  Deno.removeSync(join(machine.userHome, CACHE_FOLDER), { recursive: true });
 }
 
 /** The home at `root`, used through the `kevin` that set-up linked. */

@@ -36,6 +36,9 @@ export interface MachineOptions {
 // The hosts' sandboxes can write to /tmp, so a home there would not be confined as a real one is.
 const PARENT = "/var/tmp";
 
+/** The folder, under a user's home directory, that holds Deno's cache. */
+export const CACHE_FOLDER: string = Deno.build.os === "darwin" ? "Library/Caches" : ".cache";
+
 const GIT_CONFIG = "[user]\n\tname = Ada\n\temail = ada@example.com\n[init]\n\tdefaultBranch = main\n";
 
 /** Makes a scratch machine: `await using machine = await scratchMachine()`. */
@@ -71,7 +74,7 @@ export async function scratchMachine(options: MachineOptions = {}): Promise<Mach
 async function linkPrograms(bin: string, hosts: HostName[]): Promise<void> {
   await Deno.symlink(Deno.execPath(), join(bin, "deno"));
   for (const host of hosts) await Deno.symlink(hostProgram(host), join(bin, host));
-  for (const name of ["git", "node", "npm", "npx", "pwsh"]) {
+  for (const name of ["git", "node", "npm", "npx", "pwsh", "tmux"]) {
     const path = which(name);
     if (path && !SYSTEM_FOLDERS.includes(dirname(path))) await Deno.symlink(path, join(bin, name));
   }
@@ -95,7 +98,7 @@ let denoCache: string | undefined;
 async function shareDenoCache(userHome: string): Promise<void> {
   denoCache ??= Deno.env.get("DENO_DIR") ??
     JSON.parse((await run([Deno.execPath(), "info", "--json"], { env: Deno.env.toObject() })).stdout).denoDir;
-  const caches = join(userHome, Deno.build.os === "darwin" ? "Library/Caches" : ".cache");
+  const caches = join(userHome, CACHE_FOLDER);
   await Deno.mkdir(caches, { recursive: true });
   await Deno.symlink(denoCache!, join(caches, "deno"));
 }

@@ -1,6 +1,6 @@
 /** Recognises the search command in a shell command, and adds the trace ticket to it. @module */
 import { forEachChild, parse, type SyntaxNode } from "unbash";
-import { valueAt } from "../../../home/json.ts";
+import { parseJson, valueAt } from "../../../home/json.ts";
 import { COMMAND_WORDS, type CommandForm, commandForms, TICKET_VARIABLE } from "./command_forms.ts";
 
 /** Whether and where a shell command runs the search. */
@@ -24,11 +24,7 @@ function matchesForm(command: string, { before, after, forbidden }: CommandForm)
   const text = command.replace(/\n$/, "");
   if (!text.startsWith(before) || !text.endsWith(after)) return false;
   const body = text.slice(before.length, -after.length);
-  try {
-    return /^\{[^]*\}$/.test(body) && !forbidden?.test(body) && valueAt(JSON.parse(body), "version") === 1;
-  } catch {
-    return false;
-  }
+  return /^\{[^]*\}$/.test(body) && !forbidden?.test(body) && valueAt(parseJson(body), "version") === 1;
 }
 
 /** The offset of each simple command that runs the search, or -1 for one that runs it through a wrapper. */

@@ -1,6 +1,7 @@
 /** Reads and writes the small JSON files in the trace folder. Only their owner can read them. @module */
 import { dirname } from "path";
 import { DRAFT_SUFFIX, entries, ifPresent, stat } from "../../../home/disk.ts";
+import { parseJson } from "../../../home/json_value.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -21,18 +22,9 @@ export function writeJsonFile(path: string, value: object): void {
   Deno.renameSync(path + DRAFT_SUFFIX, path);
 }
 
-/** Parses JSON, or returns `undefined` if a crash or a full disk has truncated it. */
-export function parseJson<T>(text: string | undefined): T | undefined {
-  try {
-    return JSON.parse(text ?? "");
-  } catch {
-    return undefined;
-  }
-}
-
 /** A file's JSON, or `undefined` if the file is missing or truncated. */
 export function readJsonFile<T>(path: string): T | undefined {
-  return parseJson(ifPresent(() => Deno.readTextFileSync(path)));
+  return parseJson(ifPresent(() => Deno.readTextFileSync(path)) ?? "") as T | undefined;
 }
 
 /** Removes a file. Returns false if it was already gone. */

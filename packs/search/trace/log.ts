@@ -1,6 +1,7 @@
 /** The local trace log: a file for each session, with a line for each search and turn end. @module */
 import { ifPresent, stat, writeAll } from "../../../home/disk.ts";
-import { filesIn, openPrivateFile, parseJson, pruneFolder, removeFile } from "./json_files.ts";
+import { parseJson } from "../../../home/json_value.ts";
+import { filesIn, openPrivateFile, pruneFolder, removeFile } from "./json_files.ts";
 import { rootSession, type TraceRecord } from "./record.ts";
 
 const RETENTION = { days: 90, files: 2000, bytes: 256 * 1024 * 1024 };
@@ -28,7 +29,7 @@ export function readRecords(traces: string, session: string, limit: number): Tra
   for (const { path, time } of files.sort((a, b) => b.time - a.time)) {
     if (records.length === limit && time < endOf(records[0]!)) break;
     const lines = ifPresent(() => Deno.readTextFileSync(path))?.split("\n") ?? [];
-    const found = lines.flatMap((line) => parseJson<TraceRecord>(line) ?? []);
+    const found = lines.flatMap((line) => parseJson(line) as TraceRecord | undefined ?? []);
     records = [...records, ...found].sort((a, b) => endOf(a) - endOf(b)).slice(-limit);
   }
   return records;

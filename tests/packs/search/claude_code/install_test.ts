@@ -85,7 +85,7 @@ Deno.test("hooks never name a program in a temporary folder, or one that others 
   assert.match(ran.stderr, /every user can write to .*\.local\/share/);
   assert.throws(() => account.read(SETTINGS), Deno.errors.NotFound);
 
-  const temporary = Deno.makeTempDirSync({ dir: "/tmp" });
+  const temporary = Deno.makeTempDirSync({ dir: Deno.realPathSync("/tmp") });
   try {
     const env = { XDG_DATA_HOME: account.at("data") };
     const { stdout } = await account.machine.run([linkKevin(temporary), ...INSTALL, "--dry-run"], { env });
