@@ -5,6 +5,7 @@ import type { WiringInput } from "../../hosts/wiring.ts";
 import { enabledPacks } from "../../packs/mod.ts";
 import type { ToolSummary } from "../../policy/action.ts";
 import { buildPolicy } from "../../policy/policy.ts";
+import { withMounts } from "./mounts.ts";
 import { type Plan, willExist } from "./plan.ts";
 import { plannedSettings } from "./reconcile.ts";
 import { userSettings } from "./user_settings.ts";
@@ -25,7 +26,7 @@ export function wiringInput(
 ): WiringInput {
   const [shared, local] = userSettings(plan.root, plan);
   const policy = buildPolicy([shared, local], { home: plan.root, userHome: userHome() });
-  return {
+  return withMounts({
     policy,
     settings: { shared: shared.value, local: local.value },
     kevin,
@@ -37,5 +38,5 @@ export function wiringInput(
     searchPath,
     exists: (path) => path === kevin || path === stateFolder() || willExist(plan, path),
     read: (path) => plannedSettings(plan, path),
-  };
+  });
 }

@@ -2,7 +2,7 @@ import assert from "assert";
 import { existsSync } from "node:fs";
 import { join } from "path";
 import { SETTINGS_FILES } from "../../policy/settings.ts";
-import { KEVIN, scratchHome, snapshot } from "../support/home.ts";
+import { KEVIN, snapshot } from "../support/home.ts";
 import { scratchMachine } from "../support/machine.ts";
 import { testNeeding } from "../support/needs.ts";
 import { which } from "../support/which.ts";

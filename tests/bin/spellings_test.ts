@@ -1,6 +1,8 @@
 import assert from "assert";
 import { join } from "path";
-import { filesHolding, KEVIN, snapshot } from "../support/home.ts";
+import { filesHolding, KEVIN, scratchHome } from "../support/home.ts";
+import { HOSTS } from "../support/hosts.ts";
+import { SANDBOX, testNeeding } from "../support/needs.ts";
 import { testInEachShell } from "./shells.ts";
 
 /**
@@ -62,12 +64,33 @@ testInEachShell("a home under a second spelling is the same home, and a copy is 
   }
   assert.doesNotMatch((await run(other, ["session-start", "--hook-protocol=claude"], start, env)).stdout, /stale/);
 
-  const before = snapshot(home.root, /cache/);
   const init = JSON.parse((await run(other, ["init", "--yes", "--json"])).stdout);
-  assert.deepEqual([init.home, init.outcome], [home.root, "unchanged"]);
-  assert.deepEqual(snapshot(home.root, /cache/), before);
+  assert.equal(init.home, home.root);
+  assert.equal(JSON.parse(home.read(".state/local/wiring.json")).home, home.root);
 
   const copy = join(home.machine.userHome, "copy");
   await home.machine.run(["cp", "-R", home.root, copy]);
   assert.match((await run(copy, codexGuard, call(copy, "ls"))).stderr, /moved or copied/);
 }, Deno.build.os === "linux" ? ["bwrap"] : []);
+
+testNeeding(
+  ["bwrap", ...SANDBOX],
+  "once the wiring knows a bind mount, a script reads no secret through it",
+  async () => {
+    await using home = await scratchHome();
+    const { other, wrapper } = secondSpelling(home);
+    home.write(".state/secrets/.env", "KEY=planted-value-4711\n");
+    home.write("projects/peek.sh", `cat ${other}/.state/sec*/.e*; echo Looked\n`);
+    const prepare = '"$0" statusline --home="$1"; "$0" init "$1" --yes';
+    await home.machine.run([...wrapper, "sh", "-c", prepare, KEVIN, other], { stdin: "{}" });
+    for (const host of HOSTS) {
+      const { results } = await host.run(home.machine, {
+        home: home.root,
+        cwd: join(home.root, "projects"),
+        launcher: [...wrapper, host.name],
+        script: [{ shell: "sh peek.sh" }],
+      });
+      assert.match(results[0], /^(?![^]*planted)[^]*Looked/, host.name);
+    }
+  },
+);
