@@ -95,13 +95,20 @@ export function openForUpdate(home: Home, path: string, options: Deno.OpenOption
 
 /**
  * Lists the readable files under a folder, at any depth, whose names end in `suffix`, in name order. It skips hidden
- * names and links to folders.
+ * names and links to folders. A folder that the system does not let it list is an error, unless `onUnreadable` takes it.
  */
-export function listFiles(home: Home, folder: string, suffix = ".md"): string[] {
+export function listFiles(
+  home: Home,
+  folder: string,
+  suffix = ".md",
+  onUnreadable?: (folder: string) => void,
+): string[] {
   const found: string[] = [];
   const linksToFile = (path: string): boolean => ifAccessible(() => fileInfo(home, path))?.isFile ?? false;
   const visit = (real: string, shown: string): void => {
-    for (const { name, isDirectory, isFile } of entries(real)) {
+    const listed = onUnreadable ? ifAccessible(() => entries(real)) : entries(real);
+    if (!listed) onUnreadable?.(shown);
+    for (const { name, isDirectory, isFile } of listed ?? []) {
       if (name.startsWith(".")) continue;
       const [child, path] = [`${real}/${name}`, `${shown}/${name}`];
       if (isDirectory) {

@@ -159,8 +159,13 @@ export function beginTransaction({ database, catalogue, state }: SearchIndex, pu
   };
 }
 
-/** Returns the sorted row ids that have a term in documents `first` to `last`. With `limit`, only the last ones. */
-export type Lookup = (term: string, first: number, last: number, limit?: number) => number[];
+/** The FTS5 query for the rows that have any of the terms. */
+export function anyOf(terms: string[]): string {
+  return terms.map((term) => `"${term}"`).join(" OR ");
+}
+
+/** Returns the sorted row ids with any of the terms in documents `first` to `last`. With `limit`, only the last ones. */
+export type Lookup = (terms: string[], first: number, last: number, limit?: number) => number[];
 
 /** Prepares the queries for looking up terms in an index. */
 export function lookupIn({ database }: SearchIndex): Lookup {
@@ -170,8 +175,8 @@ export function lookupIn({ database }: SearchIndex): Lookup {
   const newest = database.prepare(
     `SELECT json_group_array(rowid) AS rows FROM (SELECT rowid ${rows} ORDER BY rowid DESC LIMIT ?)`,
   );
-  return (term, first, last, limit) => {
-    const where = [`"${term}"`, BigInt(first * ROWS_PER_DOCUMENT), BigInt((last + 1) * ROWS_PER_DOCUMENT)];
+  return (terms, first, last, limit) => {
+    const where = [anyOf(terms), BigInt(first * ROWS_PER_DOCUMENT), BigInt((last + 1) * ROWS_PER_DOCUMENT)];
     // Seeking backwards is slow, so it is done only for a limit.
     if (limit === undefined) return JSON.parse(String(all.get(...where)!.rows));
     return JSON.parse(String(newest.get(...where, limit)!.rows)).reverse();

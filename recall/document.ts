@@ -15,14 +15,18 @@ import { isEcho, type Session, type Turn } from "../sessions/session.ts";
 import { derivedId, idInName } from "../tasks/format/ids.ts";
 import { placeOf } from "../tasks/index/project_folders.ts";
 import { type DocumentKind, kindAt } from "./kinds.ts";
+import { splitBody } from "./markdown_body.ts";
 
 /** A part of a document that is redacted as a whole, such as a turn, a title or a body. */
 export interface Section {
   text: string;
   /** The day that it was written, as `2026-05-04`. */
   day: string;
-  /** An `echo` is a turn that only asks for or repeats what is already in memory. */
-  role: "title" | "text" | "echo";
+  /**
+   * An `echo` is a turn that only asks for or repeats what is already in memory. `outdated` is a page's replaced
+   * lines or a retired lesson, and `fields` is the frontmatter.
+   */
+  role: "title" | "text" | "echo" | "outdated" | "fields";
   /** In a session, the index of its turn. */
   turn?: number;
 }
@@ -35,6 +39,8 @@ export interface Document {
   host?: string;
   /** The names of the projects that it belongs to. */
   projects: string[];
+  /** The paths of the sessions and notes that it was compiled from. */
+  sources: string[];
   isUntrusted: boolean;
   sections: Section[];
 }
@@ -71,7 +77,7 @@ function linesOutsideTurns(file: string, turns: Turn[]): string {
   return lines.map((line) => line.trim()).filter((line) => !turns.some(({ text }) => text.includes(line))).join("\n");
 }
 
-function sessionDocument({ id, host, cwd, started, turns }: Session, file: string): Document {
+function sessionDocument({ id, host, cwd, project, started, turns }: Session, file: string): Document {
   const sections = turns.map((turn, at): Section => ({
     text: [turn.text, ...turn.work].join("\n"),
     day: turn.time.slice(0, 10),
@@ -82,7 +88,8 @@ function sessionDocument({ id, host, cwd, started, turns }: Session, file: strin
   if (added) sections.push({ text: added, day: DAY.exec(sections.at(-1)?.day ?? started)?.[0] ?? "", role: "text" });
   const named = sections.flatMap(({ text }) => [...text.matchAll(/\bprojects\/([^\s/]+)\//g)].map(([, name]) => name!));
   const title = (turns.find(({ role }) => role === "user") ?? turns[0])?.text ?? "";
-  return { kind: "session", id, title, host, projects: [...cwd.split("/"), ...named], isUntrusted: false, sections };
+  const projects = [project ?? "", ...cwd.split("/"), ...named];
+  return { kind: "session", id, title, host, projects, sources: [], isUntrusted: false, sections };
 }
 
 async function splitFrontmatter(
@@ -124,9 +131,10 @@ async function markdownDocument(context: ReadContext, path: string, text: string
     : undefined;
   const file = basename(path).replace(/\.\w+$/, "");
   const name = /^readme$/i.test(file) ? project ?? file : file;
+  const { inForce, outdated } = splitBody(body, "excalidraw-plugin" in fields || /\.excalidraw$/i.test(file));
   // Only the first line can be a title, since a later heading may lie inside `<private>` tags.
-  const heading = first("title") ?? /^\s*#{1,3}[ \t]+(\S.*)/.exec(body)?.[1];
-  const opening = kind === "note" || kind === "lesson" ? body.trim() || undefined : undefined;
+  const heading = first("title") ?? /^\s*#{1,3}[ \t]+(\S.*)/.exec(inForce)?.[1];
+  const opening = kind === "note" || kind === "lesson" ? inForce.trim() || undefined : undefined;
   const isRetired = isWithin(path, `${LAYOUT.lessons}/retired`);
   const day = dayOf([...DATE_FIELDS.map(first), DAY.exec(path)?.[0]], modified, context.timeZone);
   const fieldText = Object.entries(fields).flatMap(([key, value]) =>
@@ -142,11 +150,13 @@ async function markdownDocument(context: ReadContext, path: string, text: string
       ...valuesOf(fields.project),
       ...valuesOf(fields.projects),
     ],
+    sources: kind === "page" ? valuesOf(fields.sources) : [],
     isUntrusted: isUntrusted(fields),
     sections: [
       { text: [heading ?? "", name, ...valuesOf(fields.aliases)].join("\n"), day, role: "title" },
-      { text: body, day, role: "text" },
-      { text: fieldText.join("\n"), day, role: "text" },
+      { text: inForce, day, role: isRetired ? "outdated" : "text" },
+      ...outdated ? [{ text: outdated, day, role: "outdated" } as const] : [],
+      { text: fieldText.join("\n"), day, role: "fields" },
     ],
   };
 }

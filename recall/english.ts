@@ -95,3 +95,9 @@ export function synonymsOf(term: string): string[] {
   }
   return synonyms.get(term) ?? [];
 }
+
+/** The term of the noun or adjective that the stemmer keeps apart from a word: "allergic" for "allergies". */
+export function derivedTermsOf(word: string): string[] {
+  const [, root, ending] = /^([a-z]{4,}[ghmr])(y|ies|ic|ics|ical)$/.exec(word) ?? [];
+  return root ? [stemOf(root + (ending!.startsWith("ic") ? "y" : "ic"))] : [];
+}

@@ -70,6 +70,7 @@ export async function indexFile(context: ReadContext, key: string, path: string)
   };
   try {
     if (info?.isFile) await fillFromDocument(context, await readDocument(context, path, info), indexed);
+    else if (info?.isDirectory) indexed.entry.problem = "its permissions do not let Kevin list the files in it";
   } catch (error) {
     if (error instanceof Deno.errors.PermissionDenied) {
       indexed.entry.problem = "its permissions do not let Kevin read it";

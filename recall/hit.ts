@@ -4,6 +4,7 @@ import { clip, oneLine, untrusted } from "../home/text.ts";
 import type { DocumentKind } from "./kinds.ts";
 import { locatePassage } from "./passages.ts";
 import type { LoadedDocument } from "./ranked_document.ts";
+import { TITLE_WORD_WEIGHT } from "./score.ts";
 import { termsOf } from "./terms.ts";
 
 /** A document that a search found. */
@@ -21,6 +22,8 @@ export interface Hit {
   turn?: number;
   /** Whether the text came from outside. The snippet is then wrapped in `<untrusted>`. */
   untrusted?: true;
+  /** Whether the snippet is a replaced line or a retired lesson. It then starts with `Out of date:`. */
+  outdated?: true;
 }
 
 /** The weight of each query term and the snippet's maximum length. */
@@ -32,13 +35,26 @@ export interface SnippetOptions {
 const MAX_TITLE_LENGTH = 80;
 const MAX_ID_LENGTH = 200;
 
-/** The text for a match in the title: the start of the body, preceded by the title unless the body matches too. */
-async function titleText({ passagesIn }: LoadedDocument, { weights }: SnippetOptions): Promise<string> {
-  const [[names = ""], [opening = ""]] = await Promise.all([passagesIn(0), passagesIn(1)]);
-  const isMatch = (text: string): boolean => termsOf(text).split(" ").some((term) => weights.has(term));
-  const body = opening.replace(/^#+ .*/gm, "").trim();
-  const name = names.split("\n").find(isMatch) ?? "";
-  return (isMatch(body) ? body : [name, body].filter(Boolean).join(" ¶ ")) || names;
+const termsIn = (text: string): string[] => termsOf(text).split(" ");
+
+/**
+ * The snippet of a file that is not a session. It is always from the body, where the facts are. A title or field that
+ * has a word of the question which that passage lacks goes before it.
+ */
+async function fileSnippet(loaded: LoadedDocument, passage: string, options: SnippetOptions): Promise<string> {
+  const { passagesIn, document: { sections }, focus } = loaded;
+  const [names, fields] = [(await passagesIn(0)).join(""), (await passagesIn(sections.length - 1)).join("")];
+  const body = passage.replace(/^\s*# .*/, "");
+  const [inTitle, inBody] = [termsIn(names), termsIn(body)];
+  const addsWord = (line: string): boolean =>
+    termsIn(line).some((term) => options.weights.has(term) && !inBody.includes(term));
+  const line = `${names}\n${fields}`.split("\n").find(addsWord);
+  const head = line ? snippetOf(line, { ...options, length: Math.floor(options.length / 3) }) : "";
+  const weights = new Map(
+    [...options.weights].map(([term, weight]) => [term, weight * (inTitle.includes(term) ? TITLE_WORD_WEIGHT : 1)]),
+  );
+  const text = snippetOf(body, { weights, length: options.length - (head ? head.length + 3 : 0) }, focus);
+  return [head, text].filter(Boolean).join(" ¶ ") || snippetOf(names, options);
 }
 
 /** The passage that matched. A short one is followed by the next, so that a question is shown with its answer. */
@@ -67,8 +83,11 @@ export async function hitFor(
   if (day === undefined) return undefined;
   const redactAndClip = async (text: string, limit: number): Promise<string> =>
     clip(oneLine(await redact(text)), limit);
-  const text = await (role === "title" ? titleText(loaded, options) : passageText(loaded, section, piece, options));
-  const snippet = snippetOf(text, options.weights, options.length);
+  const label = role === "outdated" ? "Out of date: " : "";
+  const room = { ...options, length: options.length - label.length };
+  const text = await passageText(loaded, section, piece, room);
+  const snippet = label +
+    (document.kind === "session" ? snippetOf(text, room, loaded.focus) : await fileSnippet(loaded, text, room));
   return {
     kind: document.kind,
     id: await redactAndClip(document.id, MAX_ID_LENGTH),
@@ -79,18 +98,17 @@ export async function hitFor(
     ...document.host && { host: await redactAndClip(document.host, MAX_TITLE_LENGTH) },
     ...turn !== undefined && { turn },
     ...document.isUntrusted && { untrusted: true },
+    ...label && { outdated: true },
   };
 }
 
 /** Matches a word. Chinese has no spaces, so a long run of it is matched 16 characters at a time. */
 const WORD = /[!-~]{1,80}|\S{1,16}/gu;
 
-/** The part of a redacted passage with the highest term weight, on one line of at most `length` characters. */
-function snippetOf(passage: string, weights: Map<string, number>, length: number): string {
-  const text = oneLine(passage);
-  if (text.length <= length) return text;
+/** Where in a text the terms with the highest weight lie close together. */
+function heaviestSpan(text: string, { weights, length }: SnippetOptions): { start: number; end: number } {
   const found = [...text.matchAll(WORD)].flatMap(({ 0: piece, index }) =>
-    termsOf(text.slice(index, index + piece.length + 1)).split(" ").filter((term) => weights.has(term))
+    termsIn(text.slice(index, index + piece.length + 1)).filter((term) => weights.has(term))
       .map((term) => ({ term, start: index, end: index + piece.length }))
   );
   let best = { score: 0, start: 0, end: 0 };
@@ -99,6 +117,15 @@ function snippetOf(passage: string, weights: Map<string, number>, length: number
     const score = [...new Set(inside.map(({ term }) => term))].reduce((sum, term) => sum + weights.get(term)!, 0);
     if (score > best.score || best.score === 0) best = { score, start, end: inside.at(-1)?.end ?? start };
   }
+  return best;
+}
+
+/** The part of a redacted passage around `focus`, or else around the best terms, on one line that fits the length. */
+function snippetOf(passage: string, options: SnippetOptions, focus = ""): string {
+  const [text, sentence, { length }] = [oneLine(passage), oneLine(focus), options];
+  if (text.length <= length) return text;
+  const start = sentence && sentence.length < length ? text.indexOf(sentence) : -1;
+  const best = start < 0 ? heaviestSpan(text, options) : { start, end: start + sentence.length };
   const lead = Math.floor((length - (best.end - best.start)) / 3);
   const from = Math.min(best.start - lead, text.length - length + 1);
   if (from <= 0) return clip(text, length);

@@ -32,22 +32,27 @@ export interface Shape {
   isFirst: boolean;
 }
 
-const ROLES: Section["role"][] = ["text", "title", "echo"];
+const ROLES: Section["role"][] = ["text", "title", "echo", "outdated", "fields"];
 const LENGTH_STEP = 64;
 
 /** Every shape, indexed by the character code of its `shapeCode`. */
-export const SHAPES: Shape[] = Array.from({ length: 128 }, (_, code) => ({
+export const SHAPES: Shape[] = Array.from({ length: (ROLES.length + 1) * 32 }, (_, code) => ({
   length: (code % 16 + 0.5) * LENGTH_STEP,
   isFirst: (code & 16) !== 0,
   role: ROLES[(code >> 5) - 1] ?? "text",
 }));
+
+/** The role of a passage. `shapes` has the code of each passage of the document. */
+export function roleAt(shapes: string, passage: number): Section["role"] {
+  return SHAPES[shapes.charCodeAt(passage)]?.role ?? "text";
+}
 
 /** Encodes a shape as one character. */
 export function shapeCode({ length, role, isFirst }: Shape): string {
   return String.fromCharCode((ROLES.indexOf(role) + 1) * 32 + (isFirst ? 16 : 0) + Math.floor(length / LENGTH_STEP));
 }
 
-/** A passage's section and its index within that section. `shapes` has the code of each passage of the document. */
+/** A passage's section and its index within that section. */
 export function locatePassage(shapes: string, passage: number): { section: number; piece: number } {
   const place = { section: -1, piece: 0 };
   for (let at = 0; at <= passage; at++) {

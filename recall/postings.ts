@@ -6,6 +6,8 @@ import type { Candidates } from "./search_scope.ts";
 /** A query term with the rows that contain it. */
 export interface Posting {
   term: string;
+  /** The term and its other forms. A row needs only one of them. */
+  terms: string[];
   /** The term's weight in a passage, which is higher the fewer passages have it. */
   passageWeight: number;
   /** The term's weight in a document, which is higher the fewer documents have it. */
@@ -47,9 +49,9 @@ export function postingsOf(lookup: Lookup, { terms }: RecallQuery, { first, last
   const all = sizeFrom(first);
   const postings = new Map<string, Posting>();
   let [budget, left] = [ROW_BUDGET, terms.size];
-  for (const [term, { weight, synonymOf }] of terms) {
+  for (const [term, { weight, synonymOf, others = [] }] of terms) {
     const limit = Math.max(MIN_ROWS, Math.floor(budget / Math.min(4, left--)));
-    const rows = lookup(term, first, last, limit);
+    const rows = lookup([term, ...others], first, last, limit);
     if (rows.length === 0) continue;
     budget -= rows.length;
     const readFrom = rows.length < limit ? 0 : documentOf(rows[0]!) + 1;
@@ -63,7 +65,7 @@ export function postingsOf(lookup: Lookup, { terms }: RecallQuery, { first, last
     const asked = postings.get(synonymOf ?? "");
     const passageWeight = factor * Math.min(idf(rows.length, passages), asked?.passageWeight ?? Infinity);
     const documentWeight = factor * Math.min(idf(documentsWithTerm, documents), asked?.documentWeight ?? Infinity);
-    postings.set(term, { term, passageWeight, documentWeight, rows, readFrom });
+    postings.set(term, { term, terms: [term, ...others], passageWeight, documentWeight, rows, readFrom });
   }
   return [...postings.values()];
 }
@@ -99,7 +101,7 @@ export function matchesIn(postings: Posting[], number: number, lookup?: Lookup):
   const matches: Match[] = [];
   const start = number * ROWS_PER_DOCUMENT;
   for (const posting of postings) {
-    const rows = number >= posting.readFrom ? posting.rows : lookup?.(posting.term, number, number) ?? [];
+    const rows = number >= posting.readFrom ? posting.rows : lookup?.(posting.terms, number, number) ?? [];
     const passages: number[] = [];
     for (let at = lowerBound(rows, start); at < rows.length && rows[at]! < start + ROWS_PER_DOCUMENT; at++) {
       passages.push((rows[at]! - start) | 0);

@@ -1,12 +1,19 @@
 /** Turns a plain question into weighted terms. There is no query syntax. @module */
 import { ALL_TIME, datesIn, type Period } from "./dates.ts";
-import { synonymsOf, wordWeight } from "./english.ts";
+import { derivedTermsOf, synonymsOf, wordWeight } from "./english.ts";
+import { changeTermsOf, type Tense, tenseIn } from "./tense.ts";
 import { splitWords, termOf, type Word } from "./terms.ts";
 
 export interface QueryTerm {
   weight: number;
   /** For a synonym, the term of the question that it stands for. */
   synonymOf?: string;
+  /** Whether such a synonym only tells of a change to what was asked for, as "joined" does for "work". */
+  isChange?: boolean;
+  /** Whether it is one of the question's own words, and says what the question is about. */
+  isSubject?: boolean;
+  /** Other terms that count as this one: its inflections, or further ways to correct it. */
+  others?: string[];
 }
 
 /** A parsed question. */
@@ -16,6 +23,7 @@ export interface RecallQuery {
   phrase: string[];
   /** The days that the question names. */
   periods: Period[];
+  tense?: Tense;
 }
 
 /** A longer text is treated as a sample to find similar documents for, and dates in it are ordinary words. */
@@ -24,6 +32,8 @@ const MAX_TERMS = 96;
 const FORM_WEIGHTS: Record<Word["form"], number> = { plain: 1, joined: 1, letter: 0.2 };
 const DATE_WORD_WEIGHT = 0.3;
 const SYNONYM_WEIGHT = 0.4;
+/** Words for a change only bring a document within reach. Its sentences then decide its place. */
+const CHANGE_WORD_WEIGHT = 0.1;
 const NAME_WEIGHT = 0.5;
 /** Next to a date, these words ask for whatever happened then, so they are not a subject. */
 const ACTIVITY_WORDS =
@@ -36,7 +46,10 @@ const NAME = /(?<=[^\s.!?:]\s+)\p{Lu}\p{L}+/gu;
 type Term = [term: string, sought: QueryTerm];
 
 function weighted(words: Word[], factor: number): Term[] {
-  return words.map(({ text, form }) => [termOf(text), { weight: factor * FORM_WEIGHTS[form] * wordWeight(text) }]);
+  return words.map(({ text, form }) => {
+    const weight = factor * FORM_WEIGHTS[form] * wordWeight(text);
+    return [termOf(text), { weight, isSubject: weight === 1 && form === "plain" }];
+  });
 }
 
 /** Joins neighbouring words, so that "road trip" also finds "roadtrip", and "parse args" finds `parseArgs`. */
@@ -48,8 +61,14 @@ function joinedPairs(words: Word[]): Term[] {
   });
 }
 
-function synonymTerms([term, { weight }]: Term): Term[] {
-  return synonymsOf(term).map((other) => [other, { weight: weight * SYNONYM_WEIGHT, synonymOf: term }]);
+function synonymTerms({ text, form }: Word, tense: Tense | undefined): Term[] {
+  const [term, weight] = [termOf(text), FORM_WEIGHTS[form] * wordWeight(text) * SYNONYM_WEIGHT];
+  const synonyms = [...synonymsOf(term), ...derivedTermsOf(text)];
+  const changes = tense ? changeTermsOf(term) : [];
+  return [
+    ...synonyms.map((other): Term => [other, { weight, synonymOf: term }]),
+    ...changes.map((other): Term => [other, { weight: weight * CHANGE_WORD_WEIGHT, synonymOf: term, isChange: true }]),
+  ];
 }
 
 /** The heaviest `MAX_TERMS` terms, heaviest first, each once at its highest weight. */
@@ -77,8 +96,9 @@ function asksForNewest(text: string): boolean {
 export async function parseQuery(text: string, today: Temporal.PlainDate): Promise<RecallQuery> {
   if (text.length > MAX_QUESTION_LENGTH) return { terms: heaviestTerms(keyTerms(text)), phrase: [], periods: [] };
   if (asksForNewest(text)) return { terms: new Map(), phrase: [], periods: [ALL_TIME] };
-  const { periods, rest } = await datesIn(text, today);
-  const [all, words] = [splitWords(text), splitWords(periods.length > 0 ? rest.replace(ACTIVITY_WORDS, " ") : rest)];
+  const { periods, rest: undated } = await datesIn(text, today);
+  const { tense, rest } = periods.length > 0 ? { rest: undated.replace(ACTIVITY_WORDS, " ") } : tenseIn(undated);
+  const [all, words] = [splitWords(text), splitWords(rest)];
   const phrase = all.filter(({ form }) => form === "plain").map(({ text }) => termOf(text));
   const names = splitWords(rest.match(NAME)?.join(" ") ?? "").filter(({ text }) => wordWeight(text) === 0)
     .map(({ text }): Term => [termOf(text), { weight: NAME_WEIGHT }]);
@@ -86,6 +106,6 @@ export async function parseQuery(text: string, today: Temporal.PlainDate): Promi
   if (own.every(([, { weight }]) => weight === 0)) {
     return { terms: heaviestTerms(own.map(([term]) => [term, { weight: 1 }])), phrase, periods };
   }
-  const others = [...joinedPairs(words), ...weighted(words, 1).flatMap(synonymTerms)];
-  return { terms: heaviestTerms([...own, ...others]), phrase, periods };
+  const others = [...joinedPairs(words), ...words.flatMap((word) => synonymTerms(word, tense))];
+  return { terms: heaviestTerms([...others, ...own]), phrase, periods, tense };
 }

@@ -1,9 +1,12 @@
 /** Finds the documents that best answer a query, from the index alone. @module */
+import { passageCoverage, type Subject, subjectsOf } from "./coverage.ts";
 import type { Lookup } from "./database.ts";
 import type { IndexEntry } from "./entry.ts";
+import { roleAt } from "./passages.ts";
 import { idf, type Match, matchesIn, postingsOf, roughScores } from "./postings.ts";
 import type { RecallQuery } from "./query.ts";
-import { documentScore, nearness, windowScore } from "./score.ts";
+import { type DatedMatch, possibleRivals, rivalsAmong } from "./rivals.ts";
+import { bodyPassage, documentScore, nearness, windowScore } from "./score.ts";
 import { type Candidates, candidatesOf, isInPeriod, type SearchScope } from "./search_scope.ts";
 
 /** A document that answers a query. */
@@ -16,10 +19,16 @@ export interface RankedDocument {
   passage: number;
 }
 
-/** The documents, best first, and the weight of each query term that was found. */
+/** What the index says of a query. */
 export interface Ranking {
+  /** The documents, best first. */
   ranked: RankedDocument[];
+  /** The matches that may hold another value of what was asked for, however low they score. */
+  rivals: RankedDocument[];
+  /** The weight of each query term that was found. */
   weights: Map<string, number>;
+  /** What `passageCoverage` needs to tell how well a document matches. */
+  subjects: Subject[];
 }
 
 /** How many documents are scored in full, scored again with their common terms looked up, and returned. */
@@ -28,6 +37,7 @@ const RESCORED = 20;
 const RETURNED = 100;
 /** Reports mostly retell other documents. */
 const REPORT_WEIGHT = 0.8;
+const FAVOURED_WEIGHT = 1.3;
 
 /** Sorts documents best first. In a tie, the newer comes first. */
 export function byScore(a: RankedDocument, b: RankedDocument): number {
@@ -36,7 +46,13 @@ export function byScore(a: RankedDocument, b: RankedDocument): number {
   return dayA === dayB ? b.number - a.number : dayA < dayB ? 1 : -1;
 }
 
-function dayAt({ days }: IndexEntry, passage: number): string {
+/** Whether the passage to show is a replaced line or a retired lesson. */
+export function isOutdated({ entry, passage }: RankedDocument): boolean {
+  return roleAt(entry.shapes, passage) === "outdated";
+}
+
+/** The day on which a passage was written. */
+export function dayAt({ days }: IndexEntry, passage: number): string {
   return (days.length === 1 ? days[0] : days.findLast(([, first]) => first <= passage))?.[0] ?? "";
 }
 
@@ -64,12 +80,15 @@ function shortlist(rough: Map<number, number>, { has }: Candidates, bonus: (numb
 
 /** The best documents among those that have a term of the query or are from a day that it names. */
 export function rank(lookup: Lookup, query: RecallQuery, scope: SearchScope): Ranking {
-  const { entries, within } = scope;
+  const { entries, within, isFavoured } = scope;
   const candidates = candidatesOf(scope);
-  if (candidates.admitted.length === 0) return { ranked: [], weights: new Map() };
+  if (candidates.admitted.length === 0) return { ranked: [], rivals: [], weights: new Map(), subjects: [] };
   const { documents, passages } = candidates.sizeFrom(candidates.first);
   const postings = postingsOf(lookup, query, candidates);
+  const subjects = subjectsOf(query, postings, idf(1, passages));
+  const favour = (number: number): number => isFavoured?.(entries.get(number)!) ? FAVOURED_WEIGHT : 1;
   const rough = roughScores(postings);
+  if (isFavoured) rough.forEach((score, number) => rough.set(number, score * favour(number)));
 
   const isAskedDay = ({ 0: day }: [string, number]): boolean =>
     query.periods.some((period) => isInPeriod(day, period)) && (!within || isInPeriod(day, within));
@@ -104,22 +123,40 @@ export function rank(lookup: Lookup, query: RecallQuery, scope: SearchScope): Ra
         passage = middle;
       }
     }
-    score = (score + documentScore(entry.shapes, matches, passages / documents)) *
+    score = (score + documentScore(entry.shapes, matches, passages / documents)) * favour(number) *
       (entry.kind === "report" ? REPORT_WEIGHT : 1);
+    if (roleAt(entry.shapes, 0) === "title") passage = bodyPassage(entry.shapes, matches);
     if (score > 0) ranked.set(number, { number, entry, matches, score, passage });
   };
   for (const number of dated) if (!rough.has(number)) scoreDocument([], number);
   const bestBonus = (number: number): number =>
     hasDates ? entries.get(number)!.days.reduce((most, day) => Math.max(most, bonusOn(day[0])), -Infinity) : 0;
   for (const number of shortlist(rough, candidates, bestBonus)) scoreDocument(matchesIn(postings, number), number);
+  if (query.tense) {
+    const matches = [...rough].filter(([number]) => candidates.has(number))
+      .map(([item, strength]) => ({ item, strength, day: entries.get(item)!.days.at(-1)![0] }));
+    for (const number of possibleRivals(matches, query.tense)) {
+      if (!ranked.has(number)) scoreDocument(matchesIn(postings, number), number);
+    }
+  }
 
   if (postings.some(({ readFrom }) => readFrom > 0)) {
     const leaders = topDocuments(ranked, RESCORED).map(({ number }) => number);
     const newest = leaders.length < RESCORED ? candidates.admitted.slice(-RESCORED) : [];
     for (const number of new Set([...leaders, ...newest])) scoreDocument(matchesIn(postings, number, lookup), number);
   }
+  const best = topDocuments(ranked, RETURNED);
+  const covering = (item: RankedDocument): DatedMatch<RankedDocument> => ({
+    item,
+    strength: passageCoverage(subjects, item),
+    day: dayAt(item.entry, item.passage),
+  });
   return {
-    ranked: topDocuments(ranked, RETURNED),
-    weights: new Map(postings.map(({ term, passageWeight }) => [term, passageWeight])),
+    ranked: best,
+    rivals: query.tense && best[0]
+      ? rivalsAmong([...ranked.values()].map(covering), covering(best[0]).strength, query.tense)
+      : [],
+    weights: new Map(postings.flatMap(({ terms, passageWeight }) => terms.map((term) => [term, passageWeight]))),
+    subjects,
   };
 }

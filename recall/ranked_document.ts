@@ -10,6 +10,8 @@ import type { RankedDocument } from "./rank.ts";
 export interface LoadedDocument extends RankedDocument {
   path: string;
   document: Document;
+  /** The sentence of the passage that answers the question, if that is known. */
+  focus?: string;
   /** The redacted passages of one section. */
   passagesIn(section: number): Promise<string[]>;
 }

@@ -26,13 +26,15 @@ async function requestedPeriod(home: Home, { since, until }: RecallInput): Promi
 }
 
 /** Runs `recall` for the command and for the tool. */
-export async function recall(input: RecallInput, { home, caller, terminal }: Call): Promise<RecallResult> {
+export async function recall(input: RecallInput, call: Call): Promise<RecallResult> {
+  const { home, caller, terminal } = call;
   const { query, kind, host, project, limit } = input;
   const found = await searchMemory(home, {
     query,
     kinds: kind && [kind],
     host,
     project,
+    favouredProject: call.project,
     within: await requestedPeriod(home, input),
     limit,
     timeoutMs: caller === "agent" ? AGENT_TIMEOUT_MS : undefined,

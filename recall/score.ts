@@ -1,9 +1,9 @@
 /** How well one document answers a query, judged from the index alone. @module */
 import type { Period } from "./dates.ts";
-import { SHAPES } from "./passages.ts";
+import { roleAt, SHAPES } from "./passages.ts";
 import { lowerBound, type Match } from "./postings.ts";
 
-const ROLE_WEIGHTS = { text: 1, title: 1.5, echo: 0.1 };
+const ROLE_WEIGHTS = { text: 1, title: 1.5, echo: 0.1, outdated: 0.5, fields: 1 };
 const TYPICAL_LENGTH = 200;
 /** The weight of a term in a passage of each shape. It is lower in a long passage, and much lower in an echo. */
 const SHAPE_WEIGHTS = SHAPES.map(({ role, length }) =>
@@ -17,7 +17,7 @@ const [DAYS_BEFORE, DAYS_AFTER, NEAR_WEIGHT] = [2, 21, 0.7];
 
 /** The weight of a passage's role. */
 export function roleWeight(shapes: string, passage: number): number {
-  return ROLE_WEIGHTS[SHAPES[shapes.charCodeAt(passage)]?.role ?? "text"];
+  return ROLE_WEIGHTS[roleAt(shapes, passage)];
 }
 
 const daysBetween = (from: string, to: string): number => (Date.parse(to) - Date.parse(from)) / 86_400_000;
@@ -74,4 +74,23 @@ export function bestPassages(shapes: string, matches: Match[], count: number): n
     }
   }
   return [...weights].sort((a, b) => b[1] - a[1]).slice(0, count).map(([passage]) => passage);
+}
+
+/** A word of the title says what the whole file is about, so it does little to pick a place in it. */
+export const TITLE_WORD_WEIGHT = 0.25;
+
+/** The passage of a file's body that has most of what its title lacks, or else the body's first. */
+export function bodyPassage(shapes: string, matches: Match[]): number {
+  const isInBody = (at: number): boolean => ["text", "outdated"].includes(roleAt(shapes, at));
+  const weights = new Map<number, number>();
+  for (const { posting, passages } of matches) {
+    const weight = posting.passageWeight * (roleAt(shapes, passages[0]!) === "title" ? TITLE_WORD_WEIGHT : 1);
+    for (const at of passages.filter(isInBody)) {
+      weights.set(at, (weights.get(at) ?? 0) + weight * roleWeight(shapes, at));
+    }
+  }
+  let best = 0;
+  while (!isInBody(best)) best++;
+  weights.forEach((weight, at) => best = weight > (weights.get(best) ?? 0) ? at : best);
+  return best;
 }

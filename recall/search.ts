@@ -1,28 +1,15 @@
-import { basename } from "path";
 import type { Home } from "../home/home.ts";
 import { now } from "../home/identity.ts";
 import { counted } from "../home/text.ts";
 import { keepWatching } from "../home/watch.ts";
-import { lookupIn } from "./database.ts";
-import type { Period } from "./dates.ts";
-import { filterLabel, type IndexEntry } from "./entry.ts";
-import { type Hit, hitFor } from "./hit.ts";
-import type { DocumentKind } from "./kinds.ts";
-import { parseQuery } from "./query.ts";
-import { rank, type RankedDocument } from "./rank.ts";
+import { findDocuments, hitsAmong, type SearchRequest } from "./find.ts";
+import type { Hit } from "./hit.ts";
+import type { RankedDocument } from "./rank.ts";
 import { loadDocument, type LoadedDocument } from "./ranked_document.ts";
-import { rerank } from "./rerank.ts";
 import { type IndexView, type WaitOptions, withCurrentIndex } from "./update.ts";
 
-/** What to search for, and where. */
-export interface RecallRequest extends WaitOptions {
-  /** A question, or a text of any length to find similar documents for. */
-  query: string;
-  kinds?: readonly DocumentKind[];
-  host?: string;
-  project?: string;
-  /** Limits the search to these days. */
-  within?: Period;
+/** A search, with how long it may wait for the index. */
+export interface RecallRequest extends SearchRequest, WaitOptions {
   limit: number;
 }
 
@@ -33,25 +20,7 @@ export interface RecallResult {
   warnings?: string[];
 }
 
-/** The total number of characters for all snippets of one search. */
-const SNIPPET_BUDGET = 8000;
-const MAX_SNIPPET_LENGTH = 400;
 const MAX_WARNINGS = 3;
-/** How many of the best documents are read from disk for reranking. */
-const RERANKED = 10;
-
-/** Clones in different time zones can file one session under two names. */
-function isSameSession(a: Hit, b: Hit): boolean {
-  return a.kind === "session" && b.kind === "session" && a.id === b.id && a.host === b.host;
-}
-
-function filterOf({ kinds, host, project }: RecallRequest): (entry: IndexEntry) => boolean {
-  const labels = [
-    ...host ? [filterLabel("host", host)] : [],
-    ...project ? [filterLabel("project", basename(project))] : [],
-  ];
-  return (entry) => (!kinds || kinds.includes(entry.kind)) && labels.every((one) => entry.labels.includes(one));
-}
 
 function warningsOf({ index, sources, pending }: IndexView): string[] {
   const warnings = pending > 0
@@ -68,31 +37,21 @@ function warningsOf({ index, sources, pending }: IndexView): string[] {
  * Searches a home's markdown, first bringing the index up to date.
  *
  * ```ts
- * const { hits } = await search(home, { query: "when do I water the basil?", kinds: ["page"], limit: 5 });
+ * const { hits } = await searchMemory(home, { query: "when do I water the basil?", kinds: ["page"], limit: 5 });
  * ```
  */
 export async function searchMemory(home: Home, request: RecallRequest): Promise<RecallResult> {
-  const query = await parseQuery(request.query, now(home).toPlainDate());
-  const { ranked, weights, sources, context, warnings } = await withCurrentIndex(home, request, (view) => {
-    const scope = { entries: view.index.catalogue.entries, passesFilters: filterOf(request), within: request.within };
-    return { ...view, ...rank(lookupIn(view.index), query, scope), warnings: warningsOf(view) };
-  });
-  const read = async (one: RankedDocument): Promise<LoadedDocument | undefined> => {
+  const today = now(home).toPlainDate();
+  const { found, sources, context, warnings } = await withCurrentIndex(home, request, async (view) => ({
+    ...view,
+    found: await findDocuments(view.index, request, today),
+    warnings: warningsOf(view),
+  }));
+  const load = async (one: RankedDocument): Promise<LoadedDocument | undefined> => {
     const path = sources.get(one.entry.key)?.path;
     return path === undefined ? undefined : await loadDocument(context, path, one);
   };
-  const documents = await Promise.all(ranked.slice(0, query.phrase.length > 1 ? RERANKED : 0).map(read));
-  const reranked = await rerank(documents.filter((loaded) => loaded !== undefined), query.phrase, weights);
-  const others = ranked.filter(({ number }) => !reranked.some((document) => document.number === number));
-
-  const snippetOptions = { weights, length: Math.min(MAX_SNIPPET_LENGTH, Math.floor(SNIPPET_BUDGET / request.limit)) };
-  const hits: Hit[] = [];
-  for (const [at, one] of [...reranked, ...others].entries()) {
-    if (hits.length === request.limit) break;
-    const loaded = reranked[at] ?? await read(one);
-    const hit = loaded && await hitFor(loaded, context.redact, snippetOptions);
-    if (hit && !hits.some((other) => isSameSession(hit, other))) hits.push(hit);
-  }
+  const hits = await hitsAmong(found, { load, redact: context.redact }, request.limit);
   return { hits, ...warnings.length > 0 && { warnings: await Promise.all(warnings.map(context.redact)) } };
 }
 

@@ -7,6 +7,8 @@ export interface SearchScope {
   entries: Map<number, IndexEntry>;
   /** Whether a document passes the filters. */
   passesFilters(entry: IndexEntry): boolean;
+  /** Whether a document belongs to the project that the search favours. */
+  isFavoured?(entry: IndexEntry): boolean;
   /** Limits the search to these days. */
   within?: Period;
 }

@@ -11,12 +11,12 @@ import { changedPaths } from "../home/watch.ts";
 import { REPORT_INDEX } from "../tasks/reports/paths.ts";
 import { cachedDayListings } from "./day_listings.ts";
 
-/** A markdown file as it was last seen. */
+/** A markdown file, or a folder that could not be listed, as it was last seen. */
 export interface SourceFile {
   path: string;
   stamp: number;
-  /** A link is checked at every search, because the watcher does not report changes to its target. */
-  isLink: boolean;
+  /** The watcher does not report changes to a link's target or in an unlisted folder, so every search checks those. */
+  isUnwatched: boolean;
 }
 
 /**
@@ -31,11 +31,15 @@ function addSource(home: Home, sources: Sources, path: string): void {
   if (!isDocument(path) || DERIVED.includes(path) || path.includes("/node_modules/")) return;
   const own = ifAccessible(() => Deno.lstatSync(`${home.root}/${path}`));
   const info = own?.isSymlink ? ifAccessible(() => fileInfo(home, path)) : own;
-  if (info?.isFile) sources.set(fingerprint(path), { path, stamp: fileStamp(info), isLink: own!.isSymlink });
+  if (info?.isFile) sources.set(fingerprint(path), { path, stamp: fileStamp(info), isUnwatched: own!.isSymlink });
 }
 
 function addFolder(home: Home, sources: Sources, folder: string): void {
-  for (const path of ifAccessible(() => listFiles(home, folder, "")) ?? []) addSource(home, sources, path);
+  const addUnlisted = (path: string): void => {
+    const stamp = fileStamp(ifAccessible(() => fileInfo(home, path)));
+    sources.set(fingerprint(path), { path, stamp, isUnwatched: true });
+  };
+  for (const path of ifAccessible(() => listFiles(home, folder, "", addUnlisted)) ?? []) addSource(home, sources, path);
 }
 
 /** Lists every markdown file that the home lets recall read. */
@@ -48,7 +52,7 @@ export function scanSources(home: Home): Sources {
       const file = `${folder}/${name}`;
       const info = home.denial(file, "read") ? undefined : ifAccessible(() => Deno.lstatSync(file));
       const path = `${relativeFolder}/${name}`;
-      if (info?.isFile) sources.set(fingerprint(path), { path, stamp: fileStamp(info), isLink: false });
+      if (info?.isFile) sources.set(fingerprint(path), { path, stamp: fileStamp(info), isUnwatched: false });
     }
   }
   // Treating the cached day folders as denied keeps `listFiles` from listing them again.
@@ -74,7 +78,7 @@ function rescanPaths(home: Home, before: Sources, paths: Set<string>): Sources {
 }
 
 /** The result of the last scan. Its key includes the deny rules, because they decide what may be read. */
-let lastScan: { key: string; sources: Sources; links: string[] } | undefined;
+let lastScan: { key: string; sources: Sources; unwatched: string[] } | undefined;
 
 /**
  * A home's sources, including every write that finished before this call. With a watcher, only changed paths are
@@ -84,11 +88,12 @@ export async function currentSources(home: Home): Promise<Sources> {
   const changed = await changedPaths(home, "recall");
   const key = `${home.root}\n${ruleStamps(home).denies}`;
   const before = changed && lastScan?.key === key ? lastScan : undefined;
-  const paths = new Set([...changed ?? [], ...before?.links ?? []]);
+  const paths = new Set([...changed ?? [], ...before?.unwatched ?? []]);
   if (before && paths.size === 0) return before.sources;
   // The watcher reports each change only once, so if this scan fails, the next must be a full one.
   lastScan = undefined;
   const sources = before ? rescanPaths(home, before.sources, paths) : scanSources(home);
-  lastScan = { key, sources, links: [...sources.values()].filter(({ isLink }) => isLink).map(({ path }) => path) };
+  const unwatched = [...sources.values()].filter(({ isUnwatched }) => isUnwatched).map(({ path }) => path);
+  lastScan = { key, sources, unwatched };
   return sources;
 }

@@ -35,6 +35,9 @@ export interface WaitOptions {
   progress?(done: number, total: number): void;
 }
 
+/** Work on an index, which stays open until the work is done. */
+type Use<T> = (view: IndexView) => T | Promise<T>;
+
 /** The state of one caller's update, across its batches. */
 interface Update extends WaitOptions {
   home: Home;
@@ -116,13 +119,13 @@ function isReady({ pending }: IndexView, { deadline }: Update): boolean {
 }
 
 /** Runs one batch on the stored index. After the last batch, it returns the result of `use`. */
-async function runStoredBatch<T>(update: Update, use: (view: IndexView) => T): Promise<{ result: T } | undefined> {
+async function runStoredBatch<T>(update: Update, use: Use<T>): Promise<{ result: T } | undefined> {
   using index = openStoredIndex(update.home);
   const view = await runBatch(index, update);
-  return isReady(view, update) ? { result: use(view) } : undefined;
+  return isReady(view, update) ? { result: await use(view) } : undefined;
 }
 
-async function withStoredIndex<T>(update: Update, use: (view: IndexView) => T): Promise<T> {
+async function withStoredIndex<T>(update: Update, use: Use<T>): Promise<T> {
   for (let hasFailed = false;; await pause(25)) {
     const done = await withIndexLock(update.home, () =>
       runStoredBatch(update, use).catch((error) => {
@@ -134,12 +137,12 @@ async function withStoredIndex<T>(update: Update, use: (view: IndexView) => T): 
   }
 }
 
-async function withMemoryIndex<T>(opened: SearchIndex, update: Update, use: (view: IndexView) => T): Promise<T> {
+async function withMemoryIndex<T>(opened: SearchIndex, update: Update, use: Use<T>): Promise<T> {
   using index = opened;
   update.read.clear();
   while (true) {
     const view = await runBatch(index, update);
-    if (isReady(view, update)) return use(view);
+    if (isReady(view, update)) return await use(view);
   }
 }
 
@@ -147,7 +150,7 @@ async function withMemoryIndex<T>(opened: SearchIndex, update: Update, use: (vie
  * Calls `use` with an index that has every write made before this call. A damaged index is rebuilt. Where the stored
  * index cannot be written, as in a host's sandbox, an in-memory copy is updated instead.
  */
-export async function withCurrentIndex<T>(home: Home, options: WaitOptions, use: (view: IndexView) => T): Promise<T> {
+export async function withCurrentIndex<T>(home: Home, options: WaitOptions, use: Use<T>): Promise<T> {
   const deadline = performance.now() + (options.timeoutMs ?? Infinity);
   const policy = ruleStamps(home).denies;
   const update: Update = { ...options, home, deadline, policy, sources: await currentSources(home), read: new Set() };

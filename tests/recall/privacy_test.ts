@@ -119,6 +119,27 @@ Deno.test("where the secret store is hidden, recall finds new text and writes no
   assert.deepEqual(snapshot(home.root), before);
 });
 
+testNeeding(
+  ["bwrap"],
+  "a folder that cannot be listed is named in the warnings, and the rest is searched",
+  async () => {
+    await using home = await scratchHome();
+    home.write("knowledge/locked/in.md", "kestrel");
+    home.write("knowledge/open.md", "kestrel");
+    const recall = async (mode: number) => {
+      Deno.chmodSync(join(home.root, "knowledge/locked"), mode);
+      // Without its capabilities, even root obeys a folder's mode.
+      const sandbox = ["bwrap", "--dev-bind", "/", "/", "--cap-drop", "ALL"];
+      const ran = await home.machine.run([...sandbox, KEVIN, "recall", "kestrel", "--json"], { cwd: home.root });
+      const { hits, warnings } = JSON.parse(ran.stdout);
+      return [hits.map(({ id }: { id: string }) => id).sort(), warnings];
+    };
+    const [locked, unlocked] = [await recall(0), await recall(0o755)];
+    const warning = "Cannot search knowledge/locked: its permissions do not let Kevin list the files in it.";
+    assert.deepEqual([locked, unlocked], [[["open"], [warning]], [["in", "open"], undefined]]);
+  },
+);
+
 testNeeding(["bwrap"], "recall works in a read-only home whose index is missing, stale or damaged", async () => {
   await using home = await scratchHome();
   const readOnly = async () => {

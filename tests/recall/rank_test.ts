@@ -62,7 +62,8 @@ Deno.test("the source of a fact ranks above the sessions that recalled it", asyn
 
 Deno.test("a word that clusters in few documents counts more than one that is spread evenly", () => {
   const rows = { subject: [1, 1, 1, 1], manner: [1, 2, 3, 4] };
-  const lookup = (term: string) => rows[term as keyof typeof rows].map((number, at) => number * ROWS_PER_DOCUMENT + at);
+  const lookup = ([term]: string[]) =>
+    rows[term as keyof typeof rows].map((number, at) => number * ROWS_PER_DOCUMENT + at);
   const terms = new Map(Object.keys(rows).map((term) => [term, { weight: 1 }]));
   const candidates = {
     admitted: [],

@@ -13,9 +13,9 @@ export function writeSession(
   home: ScratchHome,
   id: string,
   turns: SampleTurn[],
-  { day = "2024-03-04", host = "claude", cwd = home.root } = {},
+  { day = "2024-03-04", host = "claude", cwd = home.root, project = "" } = {},
 ): string {
-  const header = { id, host, cwd, started: `${day}T09:30:00+00:00` };
+  const header = { id, host, cwd, project, started: `${day}T09:30:00+00:00` };
   const blocks = turns.map((given, at) => {
     const turn = typeof given === "string" ? { text: given } : given;
     const work = turn.uses ? formatBlock({ kind: "work", mark: { id: `w${at}`, uses: turn.uses }, text: "used" }) : "";
