@@ -1,24 +1,13 @@
 /** The secret store. This is the only module that opens it; Deno's flags decide which roles may. @module */
 import { join } from "path";
 import { ifAccessible, readFile, realPath, replaceFile, stat } from "./disk.ts";
+import { dotenvEntries, type DotenvEntry, parseDotenv, withEntry } from "./dotenv.ts";
 import { KevinError } from "./error.ts";
 import type { Home } from "./home.ts";
 import { isObject, parseObject } from "./json.ts";
 import { LAYOUT } from "./layout.ts";
 import { withLock } from "./lock.ts";
-
-const ASSIGNMENT =
-  /^[\uFEFF \t]*(?:export[ \t]+)?([A-Za-z_][\w.-]*)[ \t]*=(?:[ \t]*(?:'([^']*)'|"((?:\\[^]|[^"\\])*)")(?:[ \t]+#.*|[ \t]*)|(.*))(?:\r\n?|\n|(?![^]))/gm;
-const ESCAPES: Record<string, string> = { n: "\n", r: "\r", '"': '"', "\\": "\\" };
-
-/** The names and values in the text of a `.env` file. */
-export function parseDotenv(text: string): Map<string, string> {
-  return new Map([...text.matchAll(ASSIGNMENT)].map(([, name, single, double, bare]) => [
-    name!,
-    single ?? double?.replace(/\\(.)/g, (whole, letter) => ESCAPES[letter] ?? whole) ??
-      bare!.replace(/[ \t]#.*/, "").trim(),
-  ]));
-}
+import { listInWords } from "./text.ts";
 
 /** Whether this process sees the real store. In a host's sandbox it is hidden, or looks empty. */
 export function isStoreVisible(home: Home): boolean {
@@ -40,6 +29,23 @@ export function readSecrets(home: Home): Map<string, string> {
   return parseDotenv(readStoreFile(home, LAYOUT.keys));
 }
 
+/** Every entry in `.state/secrets/.env`, also those that are overridden or cannot be read. Throws where it is hidden. */
+export function readSecretEntries(home: Home): DotenvEntry[] {
+  return dotenvEntries(readStoreFile(home, LAYOUT.keys));
+}
+
+/** A message that names the store's unreadable lines by number, if it has any. It never quotes them. */
+export function unreadableSecretLines(home: Home): string | undefined {
+  const entries = isStoreVisible(home) ? readSecretEntries(home) : [];
+  const lines = entries.filter(({ value }) => value === undefined).map(({ line }) => String(line));
+  if (lines.length === 0) return undefined;
+  const shown = listInWords([...lines.slice(0, 6), ...lines.length > 6 ? [`${lines.length - 6} more`] : []], "and");
+  return `Cannot read line${
+    lines.length > 1 ? "s" : ""
+  } ${shown} of ${LAYOUT.keys}, so no tool gets a key from there. ` +
+    "What may be a value is redacted meanwhile.";
+}
+
 /** The variables in the account file that `agent` hands to Claude Code. Throws where the store is hidden. */
 export function readAccount(home: Home): Map<string, string> {
   const { env } = parseObject(readStoreFile(home, LAYOUT.account), LAYOUT.account);
@@ -56,11 +62,5 @@ export function updateStoreFile(home: Home, path: string, edit: (text: string) =
 
 /** Stores a key, or removes it when `value` is `undefined`. Other lines stay as they are. */
 export function writeSecret(home: Home, name: string, value: string | undefined): Promise<void> {
-  return updateStoreFile(home, LAYOUT.keys, (text) => {
-    const rest = text.replace(ASSIGNMENT, (line, found) => found === name ? "" : line);
-    if (value === undefined) return rest;
-    const escaped = value.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n").replaceAll("\r", "\\r");
-    const quoted = /^[\w@%+=:,./-]*$/.test(value) ? value : /['\r\n]/.test(value) ? `"${escaped}"` : `'${value}'`;
-    return `${rest}${/[^\n]$/.test(rest) ? "\n" : ""}${name}=${quoted}\n`;
-  });
+  return updateStoreFile(home, LAYOUT.keys, (text) => withEntry(text, name, value));
 }

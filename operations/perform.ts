@@ -2,6 +2,8 @@
 import * as z from "zod";
 import { KevinError, messageOf, UsageError } from "../home/error.ts";
 import { bareHome } from "../home/home.ts";
+import { isObject } from "../home/json_value.ts";
+import { blockedCount, takeBlockedNotice } from "../home/redaction/blocked_notice.ts";
 import { isStoreVisible } from "../home/secrets.ts";
 import { isEnabled } from "../packs/enabled.ts";
 import type { Action, Call, Terminal } from "../policy/action.ts";
@@ -81,7 +83,12 @@ export async function perform(action: Action, input: unknown, given: GivenCall):
     throw new KevinError(`\`kevin ${action.command}\` cannot write from the agent's sandboxed shell. ${way}`);
   }
   call.signal.throwIfAborted();
-  return await action.run(checked, call);
+  const blockedBefore = blockedCount();
+  const output = await action.run(checked, call);
+  if (!home || blockedCount() === blockedBefore) return output;
+  const warning = takeBlockedNotice(home, "The text");
+  call.terminal.say(warning);
+  return isObject(output) ? { ...output, warning } : output;
 }
 
 /** The sentence for a failed call. A refusal by Deno itself is explained, since its own advice does not apply. */

@@ -1,32 +1,77 @@
 /** Finds secrets by the name that they are assigned to: `X_TOKEN=…`, `password: …`, `"api_key": "…"`. @module */
-import { isFlagValue, isReference, secretKind } from "./names.ts";
+import { FOREIGN_PASSWORD, isFlagValue, isReference, type SecretKind, secretKind } from "./names.ts";
+import { isRandom } from "./random.ts";
 import type { Span } from "./span.ts";
+import { fitsKind, isOrdinaryWord, isPath } from "./values.ts";
 
 // Matching each `:` or `=` and looking behind it is several times faster than trying every word as a name.
-const SIGN = /[:=](?<=((?:(?:api|secret|access|private|license) )?[\w.-]{1,64})[\\"'`*\]]{0,3}([ \t]{0,32})[:=])/gi;
-const AFTER_SIGN = /[=>]?(?:\*\*(?= ))?[ \t]{0,32}(?:\r?\n[ \t]{1,32}(?=["']))?/y;
-const QUOTED = /(\\?["'`]|[“‘])((?:\\(?!["'`])[^\n]|(?!\1)\\[^\n]|(?!\1)[^\\\n”’]){0,4096})(?:\1|[”’])/dy;
-const BARE = /(?:\\?["'`])?((?:[^\s"'`\\&]|&(?![\w.-]{1,32}=|&)|\\(?![n"']))+)/dy;
-
-/** Type names, keywords and common words that continue a sentence. */
-const ORDINARY_WORD = new RegExp(
-  "^(?:str|string|number|int|bool|boolean|bytes|text|varchar|any|unknown|object|optional|required|await|new|async|" +
-    "key|value|function|lambda|typeof|the|a|an|it|its|it's|is|was|this|that|these|i|we|you|they|my|our|your|not|see|use|ask|" +
-    "same|must|should|can|cannot|if|when|what|which|how|in|at|to|for|from|and|or|just|please|never|always|" +
-    "missing|invalid|expired|incorrect|wrong|empty|unset|set|reset|changed|stored|hidden|bearer|basic)$",
-  "i",
+const SIGN = new RegExp(
+  String.raw`[:=：＝](?<=(${FOREIGN_PASSWORD}|(?:(?:api|secret|access|private|license|pin) )?[\w.-]{1,64})` +
+    String.raw`[\\"'\x60*\]」】]{0,3}([ \t\u00a0\u202f\u3000]{0,32})[:=：＝])`,
+  "gi",
 );
-/** A call, an index, a generic type, a regular expression, or the opening of a block. */
-const CODE = /^[!(]*[A-Za-z_]\w{0,64}(?:\??\.[A-Za-z_]+){0,8}[(<[]|^[{[(|>=:]|^\/.{0,8}[\\([]/;
-const PROPERTY = /^[A-Za-z_]+(?:\??\.[A-Za-z_]+)+!?$/;
+const AFTER_SIGN = /[=>]?(?:\*\*(?= ))?[ \t\u00a0\u202f\u3000]{0,32}(?:\r?\n[ \t]{1,32}(?=["']))?/y;
+const QUOTED =
+  /(\\?["'`]|[“‘„「『]|«\s?)((?:\\(?!["'`])[^\n]|(?!\1)\\[^\n]|(?!\1|\s»)[^\\\n“”’」』»]){0,4096})(?:\1|[“”’」』]|\s?»)/dy;
+/** Chinese and Japanese go on with no space after a value. */
+const BARE = /(?:\\?["'`])?((?:[^\s"'`\\&\u3000-\u9fff，；！？（）]|&(?![\w.-]{1,32}=|&)|\\(?![n"']))+)/dy;
 
-/** Whether an unquoted value is more likely code or prose than a secret. `rest` is the text that follows it. */
-function isCodeOrProse(name: string, value: string, rest: string): boolean {
-  if (ORDINARY_WORD.test(value) || CODE.test(value) || !/[\p{L}\d]/u.test(value)) return true;
-  if (/^[A-Za-z_]+$/.test(value) && secretKind(value)) return true;
-  if (PROPERTY.test(value)) return secretKind(name) === "token" || /pass|pw|secret|env|value/i.test(value);
-  return /^(?:token|secret|credentials?)$/i.test(name) && /^(?:[A-Za-z][a-z-]{0,14}|\d{1,5})$/.test(value) &&
-    /^[,.;]? \S|^[,.;)]/.test(rest);
+/** A call, an index, a generic type, a regular expression, or the opening of a block. */
+const CODE =
+  /^[!(&*]*[A-Za-z_]\w{0,64}(?:(?:\??\.|::|->)[A-Za-z_]+){0,8}!?[(<[]|^[{[(|>=:]|^\/.{0,8}[\\([]|^&'?(?:str|mut)$/;
+const PROPERTY = /^[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+)+!?$/;
+/** An identifier has digits only inside a name such as `Uint8Array`. */
+const IDENTIFIER =
+  /^[&*]?(?:[A-Za-z_]|(?<=[iI]nt|[bB]ase|Auth|[uU]tf|[sS]ha|SHA|[bB]ytes|^[uif])(?:2|8|16|32|64|256))+\??$/;
+const COMPOUND = /[a-z][A-Z][a-z]|[A-Za-z]_[A-Za-z]/;
+/** Words that variables and types are named with, and passwords seldom are. */
+const VARIABLE_WORD =
+  /input|value|hash|plain|param|field|entered|provided|given|chosen|current|stored|^(?:new|old|raw|user)[A-Z_]|Str(?:ing)?$/i;
+
+/** The text before a name that puts it in code: a declaration, an open call, or the name of an owner. */
+const IN_DECLARATION =
+  /\b(?:let|const|var|val|mut|final|readonly|private|public|static|local|auto|[Ss]tring|type) +$|[A-Za-z\d_>]\((?:[^()]*,)?\s*$/;
+
+/** An assignment whose value has no quotes. */
+interface Unquoted {
+  name: string;
+  kind: SecretKind;
+  value: string;
+  /** The line before the name. */
+  before: string;
+  /** The first few characters after the value. */
+  after: string;
+  /** Whether there is a space after the sign. */
+  isSpaced: boolean;
+}
+
+/** Whether a value is the name of a variable or a type. A literal in code would have quotes. */
+function isIdentifier({ name, kind, value, before, after, isSpaced }: Unquoted): boolean {
+  if (PROPERTY.test(value)) return kind !== "password" || /pass|pw|secret|env|value/i.test(value);
+  if (!IDENTIFIER.test(value)) return false;
+  if (secretKind(value) || IN_DECLARATION.test(before) || /^(?:self|this)\./.test(name)) return true;
+  if (isSpaced && /^(?:;(?:\r?\n|$| \})| [=|] )/.test(after)) return true;
+  if (!COMPOUND.test(value)) return false;
+  const isListed = /\{[^{}]*$/.test(before) || (/^\s+$/.test(before) && /^,(?:\r?\n|$)/.test(after));
+  // A token is random, and so is never a few whole words. A password may well be.
+  const isWords = value.length <= 32 && !isRandom(value);
+  return isListed || VARIABLE_WORD.test(value) || (isWords && kind !== "password" && kind !== "pass");
+}
+
+/** Whether an unquoted value is more likely code or prose than a secret. */
+function isCodeOrProse(assignment: Unquoted): boolean {
+  const { name, value, after } = assignment;
+  if (isOrdinaryWord(value) || isPath(value) || CODE.test(value) || !/[\p{L}\d]/u.test(value)) return true;
+  if (isIdentifier(assignment)) return true;
+  return /^(?:token|secret|credentials?|pass)$/i.test(name) && /^(?:[A-Za-z][a-z-]{0,14}|\d{1,5})$/.test(value) &&
+    /^[,.;]? \S|^[,.;)]/.test(after);
+}
+
+/** Whether a quoted value is a message about a secret. A token has no spaces, but a passphrase may. */
+function isMessage(name: string, kind: SecretKind, value: string): boolean {
+  if (!/^(?:\S{1,24} ){2}/.test(value)) return false;
+  if (kind === "password" || kind === "pass") return /\bpassword\b/i.test(value) && /^[A-Z][a-z]+ /.test(value);
+  return /^(?:\S{1,24} ){3}/.test(value) && !/mnemonic|seed|secret/i.test(name);
 }
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
@@ -40,8 +85,8 @@ export function assignedSecrets(text: string): Span[] {
   let checkedUpTo = 0;
   // `matchAll` would copy the pattern for each text.
   for (let match; (match = SIGN.exec(text));) {
-    const { 0: sign, 1: name, 2: gap, index } = match;
-    const kind = index < checkedUpTo ? undefined : secretKind(name!);
+    const { 0: sign, 1: name, 2: gap, index } = match as RegExpExecArray & [string, string, string];
+    const kind = index < checkedUpTo ? undefined : secretKind(name);
     if (!kind || text.startsWith("==", index) || text.startsWith("://", index)) continue;
     const start = index + 1 + matchAt(AFTER_SIGN, text, index + 1)![0].length;
     // In `X_TOKEN= other=1` the token is empty.
@@ -56,13 +101,14 @@ export function assignedSecrets(text: string): Span[] {
     const value = text.slice(from, end);
     if (value.length > 256) checkedUpTo = end;
     if (isFlagValue(value) || isReference(text.slice(from, to)) || isReference(value)) continue;
-    // A token has no spaces, so a quoted phrase is a message about a token.
-    if (quoted && kind === "token" && /^(?:\S{1,24} ){3}/.test(value) && !/mnemonic|seed|secret/i.test(name!)) continue;
-    const isLiteral = quoted || (hasNoSpaceBefore && name === name!.toUpperCase());
-    if (!isLiteral && isCodeOrProse(name!, value, text.slice(end, end + 3))) continue;
+    if (!fitsKind(kind, value.slice(0, 256)) || (quoted && isMessage(name, kind, value))) continue;
+    const nameStart = index - gap.length - name.length;
+    const before = /[^\n]*$/.exec(text.slice(Math.max(0, nameStart - 120), nameStart))![0];
+    const isLiteral = quoted || (hasNoSpaceBefore && name === name.toUpperCase());
+    const [after, isSpaced] = [text.slice(end, end + 3), start > index + 1];
+    if (!isLiteral && isCodeOrProse({ name, kind, value: value.slice(0, 256), before, after, isSpaced })) continue;
     // A passphrase on a line of its own may have spaces in it.
-    const isLine = !quoted && kind === "password" && sign === ":" &&
-      /(?:^|\n)[ \t-]*$/.test(text.slice(Math.max(0, index - name!.length - 16), index - name!.length));
+    const isLine = !quoted && kind === "password" && sign === ":" && /^[ \t-]*$/.test(before);
     const more = isLine ? matchAt(/(?: [a-z]{3,12}){2,7}(?=\r?\n|$)/y, text, end)?.[0].length ?? 0 : 0;
     spans.push([from, checkedUpTo = end + more]);
   }

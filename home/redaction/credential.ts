@@ -1,5 +1,6 @@
-import { isFlagValue, isLabelName, isReference, secretKind } from "./names.ts";
+import { isFlagValue, isLabelName, isReference } from "./names.ts";
 import { shapedSecrets } from "./shapes.ts";
+import { namesSecret } from "./values.ts";
 
 /**
  * Whether a variable holds a credential, judging by its name and by the form of its value.
@@ -11,7 +12,9 @@ import { shapedSecrets } from "./shapes.ts";
  */
 export function isCredential(name: string, value: string): boolean {
   if (isFlagValue(value) || isReference(value)) return false;
-  if (secretKind(name.toUpperCase()) || secretKind(name) || shapedSecrets(value).length > 0) return true;
+  if (namesSecret(name.toUpperCase(), value) || namesSecret(name, value) || shapedSecrets(value).length > 0) {
+    return true;
+  }
   // A proxy's address may leave out its scheme.
   if (/_proxy$/i.test(name) && value.includes("@")) return true;
   if (isLabelName(name) && !value.includes("://")) return false;

@@ -4,6 +4,8 @@ import { isStoreVisible } from "../secrets.ts";
 import { noteBlocked } from "./blocked_notice.ts";
 import { loadForgotten } from "./forgotten.ts";
 import { withoutPrivate } from "./private.ts";
+import { statedSecrets } from "./prose.ts";
+import { longWords, randomSecrets } from "./random.ts";
 import { shapedSecrets } from "./shapes.ts";
 import { FORGOTTEN, occurrences, REDACTED, replaceSpans } from "./span.ts";
 import { storedSecrets } from "./stored.ts";
@@ -21,10 +23,15 @@ async function redact(text: string, stored: string[], withoutForgotten?: Redact)
   for (let pass = 0, before; pass < MAX_PASSES && text !== before; pass++) {
     before = text;
     text = withoutPrivate(text);
-    const words = tokenLikeWords(text);
+    const words = longWords(text);
+    const tokenLike = tokenLikeWords(text, words);
     const byValue = stored.flatMap((value) => occurrences(text, value));
-    const byVendor = words.length > 0 ? await vendorSecrets(words) : [];
-    text = replaceSpans(text, byValue.concat(shapedSecrets(text), byVendor), REDACTED);
+    const byVendor = tokenLike.length > 0 ? await vendorSecrets(text, tokenLike) : [];
+    text = replaceSpans(
+      text,
+      byValue.concat(shapedSecrets(text), statedSecrets(text), randomSecrets(text, words), byVendor),
+      REDACTED,
+    );
     if (withoutForgotten) text = await withoutForgotten(text);
   }
   return text;

@@ -18,10 +18,15 @@ const SHAPES: Shape[] = [
       /(-----BEGIN[A-Z\d ]{0,24}PRIVATE KEY[A-Z ]{0,8}-----(?:(?:(?!-----)[^]){0,16384}-----END[A-Z\d ]{1,48}-----|(?:(?:[\s>]|\\[nr]){1,16}[A-Za-z\d+/=]{16,}){1,400}))/dg,
   },
   { pattern: /(?<![\w-])(eyJ[\w-]{8,}\.[\w-]{2,}\.[\w-]*(?:\.[\w-]{16,}){0,2})/dg },
-  // The secretlint preset requires each vendor's exact length, but a token that was cut short is still a secret.
+  // The rule sets require each vendor's exact length, but a token that was cut short is still a secret.
   {
     pattern:
-      /(?<![A-Za-z\d])((?:sk-ant-|sk-proj-|sk-or-|gh[pousr]_|github_pat_|glpat-|xox[abeoprs]-|[sr]k_(?:live|test)_|whsec_|tvly-|pplx-|AIza|GOCSPX-|ya29\.|pypi-AgE|AGE-SECRET-KEY-)[\w-]{16,})/dg,
+      /(?<![A-Za-z\d])((?:sk-ant-|sk-proj-|sk-or-|gh[pousr]_|github_pat_|glpat-|xox[abeoprs]-|xapp-|[sr]k_(?:live|test)_|whsec_|tvly-|pplx-|AIza|GOCSPX-|ya29\.|pypi-AgE|AGE-SECRET-KEY-)[\w-]{16,})/dg,
+  },
+  // Telegram, Gemini, Brave and Bedrock. Their prefixes are short, so the body must not be a name.
+  {
+    pattern: /(?<!\d)(\d{6,12}:AA[\w-]{30,}|(?<![\w.])(?:AQ\.[\w-]{24,}|BSA[\w-]{24,}|ABSK[A-Za-z\d+/]{24,}=*))/dg,
+    mustMatch: NOT_A_WORD,
   },
   { pattern: /(?<![\w-])((?:sk|xai|fc)-[\w-]{20,})/dg, mustMatch: /[A-Za-z\d]{16}/ },
   { pattern: /(?<![A-Za-z\d])((?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16})(?![A-Za-z\d])/dg },
@@ -53,10 +58,6 @@ const SHAPES: Shape[] = [
     pattern: /--(?:[a-z]{1,16}-){0,2}(?:password|token|secret|api-key) +([^\s"'`-][^\s"'`]*)/dg,
     mustMatch: NOT_A_WORD,
   },
-  {
-    pattern: /\b(?:password|passphrase|passcode|api key) is:? ["'`]?([^\s"'`]{3,255}[^\s"'`.,;)])/dgi,
-    mustMatch: /\d|[!@#$%^&*]./,
-  },
 ];
 
 /**
@@ -65,13 +66,12 @@ const SHAPES: Shape[] = [
  */
 const PREFILTERS = [
   /[_@?&-](?:[\w-]{16}|----BEGIN|(?<=:\/\/[^\s/]{1,400}@)|(?<=[?&])(?:key|sig|x-)|(?:password|token|secret|key) )/i,
-  /eyJ|AIza|ya29|A[KSBC][IC]A/,
+  /eyJ|AIza|ya29|A[KSBC][IC]A|:AA|AQ\.|BSA|ABSK/,
   /authoriz|bearer |cookie:|sshpass/i,
   /hooks[./]|curl |mysql/,
-  /(?:word|rase|code| key) is/i,
 ];
 
-/** Finds the secrets that can be recognised without secretlint or the secret store. */
+/** Finds the secrets that can be recognised without a rule set or the secret store. */
 export function shapedSecrets(text: string): Span[] {
   const spans = assignedSecrets(text);
   if (!PREFILTERS.some((prefilter) => prefilter.test(text))) return spans;

@@ -1,7 +1,12 @@
+import type { DotenvEntry } from "../dotenv.ts";
 import type { Home } from "../home.ts";
-import { readAccount, readSecrets } from "../secrets.ts";
+import { readAccount, readSecretEntries } from "../secrets.ts";
 import { isCredential } from "./credential.ts";
-import { isFlagValue, isLabelName, secretKind } from "./names.ts";
+import { isFlagValue, isLabelName } from "./names.ts";
+import { namesSecret } from "./values.ts";
+
+/** A shorter value is redacted only when its name says that it is a secret. */
+const MIN_UNNAMED_LENGTH = 6;
 
 /**
  * Whether a value in the secret store should be redacted. Any value there is assumed to be a secret, unless it is a
@@ -9,8 +14,8 @@ import { isFlagValue, isLabelName, secretKind } from "./names.ts";
  */
 export function isStoredSecret(name: string, value: string): boolean {
   if (isFlagValue(value.trim())) return false;
-  if (secretKind(name.toUpperCase()) || isCredential(name, value)) return true;
-  return !isLabelName(name) && value.length >= 6 && !/^(?:\p{L}{1,12}|[\d.]{1,7})$/u.test(value);
+  if (namesSecret(name.toUpperCase(), value) || isCredential(name, value)) return true;
+  return !isLabelName(name) && value.length >= MIN_UNNAMED_LENGTH && !/^(?:\p{L}{1,12}|[\d.]{1,7})$/u.test(value);
 }
 
 /** The ways in which a value is commonly written: as it is, in a URL, in JSON, in base64, and a line at a time. */
@@ -27,8 +32,34 @@ function spellings(value: string): string[] {
   ];
 }
 
+/** What may be the value of an entry that cannot be read: all that follows its name, and each word of that. */
+function guessedValues(source: string): [name: string, value: string][] {
+  const [, name = "SECRET", rest] =
+    /^(?:(?:export|set|setenv|declare -x) +)?(?:([\w.$:-]+?)(?:[ \t]*=|:[ \t]|[ \t]))?([^]*)/
+      .exec(source.trim())!;
+  const words = rest!.split(/[\s"'`“”‘’;#]+/).filter(Boolean);
+  const whole = rest!.replace(/[ \t]#.*/, "").replace(/^[\s"'`“”‘’]+/, "").replace(
+    /(?<![\s"'`“”‘’;])[\s"'`“”‘’;]+$/,
+    "",
+  );
+  const assigned = words.map((word): [string, string] => {
+    const [, own = "", value] = /^(?:(\w+)=(?=[^=]))?(.*)/.exec(word)!;
+    return [own, value!];
+  });
+  return [[name, whole], [name, words[0] ?? ""], ...assigned];
+}
+
+/** An entry's values. Other programs end an unquoted value at a `#` or a `;`, so the key in use may be that part. */
+function valuesOf({ name, value, source }: DotenvEntry): [name: string, value: string][] {
+  if (value === undefined) return guessedValues(source);
+  const start = /^[^=]*=\s*["'`]/.test(source) ? "" : value.replace(/#.*|;$/, "");
+  return [[name!, value], ...start.length >= MIN_UNNAMED_LENGTH ? [[name!, start] as [string, string]] : []];
+}
+
 /** Every spelling of every secret in the store. Throws where the store is hidden. */
 export function storedSecrets(home: Home): string[] {
-  const stored = [...readSecrets(home), ...readAccount(home)].filter(([name, value]) => isStoredSecret(name, value));
+  const stored = [...readSecretEntries(home).flatMap(valuesOf), ...readAccount(home)].filter(([name, value]) =>
+    isStoredSecret(name, value)
+  );
   return [...new Set(stored.flatMap(([, value]) => spellings(value.trim())))];
 }

@@ -1,10 +1,11 @@
 /** The doctor's checks of the home's own files. @module */
 import { join } from "path";
 import { entries, isWithin, stat } from "../../home/disk.ts";
-import { readMarker } from "../../home/home.ts";
+import { bareHome, readMarker } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { isCredential } from "../../home/redaction/credential.ts";
 import { runProgram } from "../../home/run_program.ts";
+import { unreadableSecretLines } from "../../home/secrets.ts";
 import { counted, shellWord } from "../../home/text.ts";
 import { compareVersions, VERSION } from "../../home/version.ts";
 import { finding } from "../../hosts/checkup.ts";
@@ -88,6 +89,10 @@ async function checkDrift(root: string, tools: readonly ToolSummary[]): Promise<
   ];
 }
 
+function checkStore(root: string): RepairableFinding[] {
+  return [finding("secret store", unreadableSecretLines(bareHome(root)), 'Write each as NAME="value".')];
+}
+
 function checkFileModes(root: string): RepairableFinding[] {
   const store = join(root, LAYOUT.secrets);
   const paths = [store, ...entries(store).map(({ name }) => join(store, name))];
@@ -166,6 +171,7 @@ export function homeChecks(root: string, tools: readonly ToolSummary[]): Check[]
   const checks = {
     settings: checkSettings,
     "file modes": checkFileModes,
+    "secret store": checkStore,
     drift: checkDrift,
     "git folder": checkGitFolder,
     "secrets in git": checkTrackedSecrets,

@@ -4,7 +4,7 @@
  * @module
  */
 import { readFile, stat } from "../../home/disk.ts";
-import { parseDotenv } from "../../home/secrets.ts";
+import { parseDotenv } from "../../home/dotenv.ts";
 import { isTlsOrLoopback } from "../host_list.ts";
 import { CATALOGUE, OTLP_HEADERS } from "./catalogue.ts";
 import { SearchFailure } from "./failure.ts";

@@ -2,7 +2,8 @@ import assert from "assert";
 import { join } from "path";
 import { DRAFT_SUFFIX } from "../../home/disk.ts";
 import { listFiles, readText, writeText } from "../../home/files.ts";
-import { parseDotenv, readSecrets, writeSecret } from "../../home/secrets.ts";
+import { parseDotenv } from "../../home/dotenv.ts";
+import { readSecrets, writeSecret } from "../../home/secrets.ts";
 import { scratchHome } from "../support/home.ts";
 
 Deno.test("no name, link or `..` reaches a secret, the wiring or the outside", async () => {

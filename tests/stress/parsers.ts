@@ -9,7 +9,7 @@ import { passagesOf } from "../../recall/passages.ts";
 import { parseQuery } from "../../recall/query.ts";
 import { splitWords as termsOf } from "../../recall/terms.ts";
 import { redactShapes } from "../../home/redaction/mod.ts";
-import { parseDotenv } from "../../home/secrets.ts";
+import { parseDotenv } from "../../home/dotenv.ts";
 import { quote, unquote } from "../../sessions/format.ts";
 import { parseSession } from "../../sessions/parse.ts";
 import { checklistOf, taskBodyText, withDescription, withItems, withNote } from "../../tasks/format/body.ts";
@@ -102,6 +102,9 @@ const SYNTAXES: Record<string, Parser> = {
         "bearer ",
         "cookie: ",
         " is ",
+        "password ",
+        "login ",
+        "密码：",
         "<private>",
         "</private>",
         "[redacted]",

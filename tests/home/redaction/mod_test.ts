@@ -2,11 +2,13 @@ import assert from "assert";
 import * as fc from "fast-check";
 import { isCredential } from "../../../home/redaction/credential.ts";
 import { loadRedactor, redactShapes, rememberForgotten } from "../../../home/redaction/mod.ts";
+import { readSecrets, unreadableSecretLines } from "../../../home/secrets.ts";
 import { minimalHome, put } from "../../sessions/samples.ts";
 import { filesHolding } from "../../support/home.ts";
 
 // Built from parts, so that no scanner takes this file for a leak.
 const body = (length: number) => "q7Zx2Lm9Vb4Nc8Rt".repeat(10).slice(0, length);
+const hex = (length: number) => "9fceb02d0ae598e9".repeat(10).slice(0, length);
 const pem = (edge: string) => `-----${edge} RSA PRIVATE ${"KEY"}-----`;
 
 /** Each text has `§` where its secret is. */
@@ -64,6 +66,54 @@ const SECRETS: [text: string, secret: string][] = [
   ["use api_key: § for now", "letmein"],
   ["password: §", "пароль"],
   ["DB_PASSWORD=§", "(open.sesame)!"],
+  ["https://api.telegram.org/bot§/getMe", `1234567890:${"A".repeat(2)}${body(33)}`],
+  ["try §.", `AQ${"."}Ab8${body(20)}_${body(26)}`],
+  ["§", `BSA${body(13)}-${body(14)}`],
+  ["§", `ABSK${body(60)}+${body(65)}==`],
+  ["§", `xapp-1-A07Q2ZX9LM4-1234567890123-${hex(64)}`],
+  ["§", `dop_v1_${hex(64)}`],
+  ["§", `${hex(32)}-us14`],
+  ["§", `PMAK-${hex(24)}-${hex(34)}`],
+  ["§", `acme_live_${hex(32)}`],
+  ["no vendor we know: §", body(32)],
+  ["run --unheard-of=§ now", `zz_${body(30)}`],
+  ["§", `${body(13)}/${body(7)}/${body(18)}`],
+  ["§", body(32).toLowerCase()],
+  ["the key is §", body(22)],
+  ["my weather API key §", hex(32)],
+  ["the password for the NAS is §", "Plum7tree9x"],
+  ["The password on server01 is §, I think", "Plum7tree9x"],
+  ["I changed the router's password to § today", "Plum7tree9x"],
+  ["Password for ada@example.com: §", "Plum7tree9x"],
+  ["log in with password § and wait", "Plum7tree9x"],
+  ["use § as the wifi password", "Plum7tree9x"],
+  ["my password is §.", "swordfish"],
+  ['the passphrase is "§", ok', "correct horse battery staple"],
+  ["my PIN is §", "4821"],
+  ["password：§", "Plum7tree9x"],
+  ["Passwort: §", "Pflaume"],
+  ["Das WLAN-Passwort für Gäste lautet §.", "Plum7tree9x"],
+  ["mot de passe\u00a0: §", "prunier"],
+  ["la contraseña del router es §", "Plum7tree9x"],
+  ["Senha: §", "ameixa"],
+  ["Пароль от NAS: §", "Plum7tree9x"],
+  ["数据库密码：§，请保存", "Plum7tree9x"],
+  ["密码是§。", "Plum7tree9x"],
+  ["パスワードは「§」です", "Plum7tree9x"],
+  ["비밀번호: §", "Plum7tree9x"],
+  ["machine example.com login ada password § account x", "swordfish"],
+  ["machine example.com\n  login ada\n  password §\n", "swordfish"],
+  ["login x password §", "swordfish"],
+  ["password: §", "hunter2"],
+  ["password: §", "BlueHorse"],
+  ["user: ada, password: §, port: 22", "BlueHorse"],
+  ["Server=db;Password=§;", "Swordfish"],
+  ["DB_PASSWORD=§", "letmein"],
+  ["REDIS_AUTH=§", "letmein"],
+  ["DB_PASS=§", "1234"],
+  ["PIN: §", "4821"],
+  ["SIM_PIN=§", "0000"],
+  ["let token = §", body(12)],
 ];
 
 const INNOCENT = [
@@ -80,6 +130,23 @@ const INNOCENT = [
   "PWD=/home/ada TOKEN_URL=https://example.com/token PUBLIC_KEY=abc USE_TOKEN=true API_KEY= next",
   "http://localhost:8080/a@b, git@github.com:ada/kevin.git, task-management-system-redesign-2026",
   "Wrap it in `<private>` and it is left out. tests pass: 12",
+  "check(token: AccessGrant) and verify(user: User, password: Credentials, secret: Uint8Array)",
+  "let secret = chosenWord\nconst password = answer\nself.token = grant\nsecret = pick_word\npassword = userInput",
+  "interface A {\n  token: Grant;\n  apiKey: KeyRing\n}\nlogin({ password: typedText, secret: &str })",
+  "TOKEN_BUDGET=8000 LED_PIN=13 TESTS_PASS=41 RESET_PIN=GPIO17 VERSION_PIN=1.2.3 COST_PER_TOKEN=0.002 UNIT_PASS=97",
+  "PASSWORD_MIN_LENGTH=12 SECRET_ROTATION=weekly TOKEN_WINDOW=200000 JIRA_KEY=ABC TITLE_KEY=home.title token: 512",
+  "login-auth: failed, gh-auth: ok, ssh_auth: publickey, credentials: 'include', id-token: write, 密码：错误",
+  'PRIVATE_KEY=/etc/ssl/site.pem CREDENTIALS=~/gcp.json password: "Password must be longer"',
+  "The password is short. The password is required. My password is 12 characters. The password is SHA256-hashed.",
+  "Reset the password on server01. Send the password to user42. The login and password fields. Das Passwort ist sicher.",
+  `${hex(64)} 0x${hex(20)}${hex(20).toUpperCase()} 01ARZ3NDEKTSV4RRFFQ69G5FAV build_Linux_${
+    hex(40)
+  } api-7d9f8b6c5d-x2k4j`,
+  `toolu_01${body(22)} req_${body(28)} "id": "${body(32)}" session_id=${body(32)} cache key: ${hex(32)}`,
+  `https://docs.example.com/d/${body(44)}/edit /tmp/${body(32)} assets/${body(32)} ${body(32)}.png`,
+  `sha512-${body(86)}== SHA256:${body(43)} ssh-ed25519 AAAAC3${body(62)} data:image/png;base64,${body(120)}`,
+  `-----BEGIN CERTIFICATE-----\n${body(64)}\n${body(64)}\n-----END CERTIFICATE-----`,
+  "getUserByIdAndOrgIdOrNull2FromCache XMLHttpRequestEventTargetV2Impl x86_64-unknown-linux-gnu-gcc-12.2.0",
 ];
 
 Deno.test("each shape of secret is redacted, and the text around it stays", async () => {
@@ -95,7 +162,7 @@ Deno.test("each shape of secret is redacted, and the text around it stays", asyn
 });
 
 Deno.test("hashes, UUIDs, references, code and prose about tokens stay", async () => {
-  assert.deepEqual(await Promise.all(INNOCENT.map(redactShapes)), INNOCENT);
+  assert.deepEqual((await Promise.all(INNOCENT.map(redactShapes))).filter((text, at) => text !== INNOCENT[at]), []);
 });
 
 Deno.test("private text is removed, also when its tag is nested or never closed", async () => {
@@ -123,6 +190,35 @@ Deno.test("a stored credential is redacted by value, a short one only as a whole
   assert.equal(await redact("true personal work in us-east-1"), "true personal work in us-east-1");
 });
 
+Deno.test("store lines are read as people write them, and what may be the value of an unreadable one is redacted", async () => {
+  using home = minimalHome();
+  const read = [
+    'A_KEY="apricot"#work',
+    'export B_KEY="bilberry";',
+    "export C_KEY=cherry;",
+    "D_KEY=`damson`",
+    "LED_PIN=13",
+  ];
+  const unread = ['E_KEY="elder', "F_KEY: feijoa", "guava", "export H_KEY=hazel I_KEY=ilama", "J_KEY=“jujube”"];
+  const lines = [...read, "K_KEY=kumquat#work", "L_KEY=lemon", "L_KEY=lime", "# a note", ...unread];
+  put(`${home.root}/.state/secrets/.env`, lines.join("\n"));
+  assert.deepEqual([...readSecrets(home).values()], [
+    "apricot",
+    "bilberry",
+    "cherry",
+    "damson",
+    "13",
+    "kumquat#work",
+    "lime",
+  ]);
+  const values = "apricot bilberry cherry damson elder feijoa guava hazel ilama jujube kumquat lemon lime";
+  assert.equal(
+    await (await loadRedactor(home, "store"))(`${values} 13 work`),
+    `${values.replace(/\w+/g, "[redacted]")} 13 work`,
+  );
+  assert.match(unreadableSecretLines(home)!, /^Cannot read lines 10, 11, 12, 13 and 14 of \.state\/secrets\/\.env/);
+});
+
 Deno.test("where the store is hidden, storing is refused and showing still redacts", async () => {
   using home = minimalHome();
   Deno.removeSync(`${home.root}/.state/secrets/README`);
@@ -148,6 +244,8 @@ Deno.test("a setting is a credential by its name or its value", () => {
     SSH_AUTH_SOCK: "/run/agent",
     PATH: "/usr/bin",
     USE_TOKEN: "true",
+    TOKEN_BUDGET: "8000",
+    LED_PIN: "13",
     CLAUDE_CODE_API_KEY_HELPER_TTL_MS: "60000",
   };
   const found = Object.entries({ ...credentials, ...settings }).filter(([name, value]) => isCredential(name, value));

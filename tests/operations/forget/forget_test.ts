@@ -268,3 +268,22 @@ Deno.test("a note or page is forgotten by its path, with what was compiled from 
     assert.match((await home.kevin(["forget", path, "--yes"])).stderr, /Cannot forget/);
   }
 });
+
+Deno.test("the user is told when a capture is altered, and can lift the block", async () => {
+  await using home = await scratchHome();
+  const banner = async () =>
+    JSON.parse((await home.kevin(["session-start", "--hook-protocol=claude"], { stdin: "{}" })).stdout).systemMessage;
+  await home.json(["forget", "--yes"], { stdin: "Priya" });
+  assert.match((await home.tool("capture", { text: "Priya from accounts" })).warning, /kevin forget --lift/);
+  assert.match((await home.kevin(["lesson", "Ask Priya first"])).stdout, /kevin forget --lift/);
+  assert.equal((await home.tool("capture", { text: "Nobody from accounts" })).warning, undefined);
+  const stop = { session_id: "a", transcript_path: `${home.root}/a.jsonl`, hook_event_name: "SessionEnd" };
+  home.write("a.jsonl", home.read(transcript(home, "a", "Lunch with Priya")));
+  await home.kevin(["session-capture", "--hook-protocol=claude"], { stdin: JSON.stringify(stop) });
+  assert.match(await banner(), /A recent session had a string that was forgotten/);
+  assert.doesNotMatch(await banner(), /forgotten/);
+
+  assert.match((await home.kevin(["forget", "--lift", "--yes"], { stdin: "Maya" })).stderr, /not blocked/);
+  assert.equal((await home.json(["forget", "--lift", "--yes"], { stdin: "Priya" })).outcome, "lifted");
+  assert.match(home.read((await home.tool("capture", { text: "Priya is back" })).path), /Priya is back/);
+});

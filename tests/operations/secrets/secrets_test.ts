@@ -1,5 +1,6 @@
 import assert from "assert";
 import { join } from "path";
+import { homeChecks } from "../../../operations/doctor/home_checks.ts";
 import { eventually } from "../../support/eventually.ts";
 import { filesHolding, KEVIN, scratchHome } from "../../support/home.ts";
 import { claude } from "../../support/hosts.ts";
@@ -75,6 +76,30 @@ Deno.test("a new secret's earlier appearances are shown, and redacted only on a 
   assert(home.read(path).includes(VALUE));
   await home.json(["secret", "set", "SHOP_KEY", "--yes"], { stdin: VALUE });
   assert.deepEqual(filesHolding(home.root, VALUE), [".state/secrets/.env"]);
+});
+
+Deno.test("a new secret leaves the derived views at once, and a file that still holds it is named", async () => {
+  await using home = await scratchHome();
+  await home.tool("task_create", { project: "shop", title: `Rotate ${VALUE}` });
+  await home.tool("report_write", { title: `About ${VALUE}`, body: "Text." });
+  await home.tool("dashboard");
+  home.write("knowledge/scan.pdf", `\0${VALUE}`);
+  await home.json(["secret", "set", "SHOP_KEY"], { stdin: VALUE });
+  const views = ["projects/TASKS.md", "reports/index.md", "reports/dashboard.html"];
+  assert.deepEqual(views.filter((path) => home.read(path).includes(VALUE)), []);
+  const { stdout } = await home.kevin(["secret", "set", "SHOP_KEY", "--yes"], { stdin: VALUE });
+  assert.match(stdout, /Stored SHOP_KEY.\n.*still hold it:\n {2}knowledge\/scan.pdf\n$/);
+});
+
+Deno.test("the banner and the doctor name an unreadable line of the store by its number", async () => {
+  await using home = await scratchHome();
+  home.write(".state/secrets/.env", `A_KEY="a"#work\nSHOP_KEY="${VALUE}\n`);
+  const start = await home.kevin(["session-start", "--hook-protocol=claude"], { stdin: "{}" });
+  const store = homeChecks(home.root, []).find(({ name }) => name === "secret store");
+  for (const said of [JSON.parse(start.stdout).systemMessage, JSON.stringify(await store.run())]) {
+    assert.match(said, /Cannot read line 2 of \.state\/secrets\/\.env/);
+    assert(!said.includes(VALUE));
+  }
 });
 
 testNeeding(
