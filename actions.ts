@@ -19,6 +19,7 @@ import type { Action, ToolSummary } from "./policy/action.ts";
 import { RECALL_ACTIONS } from "./recall/actions.ts";
 import { SESSION_ACTIONS } from "./sessions/actions.ts";
 import { SETUP_ACTIONS } from "./setup/actions.ts";
+import { LINK_ACTIONS } from "./setup/links/actions.ts";
 import { MACHINE_SEARCH_ACTIONS } from "./setup/machine_search_actions.ts";
 import { PACK_MANAGEMENT_ACTIONS } from "./setup/packs/actions.ts";
 import { SEED_ACTIONS } from "./setup/seeds/actions.ts";
@@ -27,7 +28,7 @@ import { TASK_ACTIONS } from "./tasks/actions.ts";
 
 /** Every command and tool, under the headings of `kevin --help`. */
 export const ACTION_GROUPS: Record<string, Action[]> = {
-  "Set-up": [SETUP_ACTIONS, DOCTOR_ACTIONS, UPGRADE_ACTIONS, SEED_ACTIONS].flat(),
+  "Set-up": [SETUP_ACTIONS, LINK_ACTIONS, DOCTOR_ACTIONS, UPGRADE_ACTIONS, SEED_ACTIONS].flat(),
   "Memory": [
     RECALL_ACTIONS,
     CAPTURE_ACTIONS,

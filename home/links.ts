@@ -16,6 +16,8 @@ export interface Link {
   repository?: { gitFolder: string; subfolder: string };
   /** When it was linked, in milliseconds. Earlier sessions are stored only if the user imports them. */
   since: number;
+  /** Whether the hosts' sandboxes are to hide the home's secret store from scripts there. */
+  usesSandbox: boolean;
 }
 
 /** Stands for an absent field, because the shell's `read` skips an empty one. */
@@ -31,18 +33,19 @@ export function linksFile(): string | undefined {
 export function readLinks(): Link[] {
   const file = linksFile();
   return ((file && ifAccessible(() => readFile(file))) ?? "").split("\n").flatMap((line) => {
-    const [folder, home, project, gitFolder, subfolder, since] = line.split("\t");
+    const [folder, home, project, gitFolder, subfolder, since, sandbox] = line.split("\t");
     if (!folder || !home || !project || !gitFolder || !subfolder) return [];
     const repository = gitFolder === ABSENT ? undefined : { gitFolder, subfolder };
-    return [{ folder, home, project, repository, since: Number(since) || 0 }];
+    return [{ folder, home, project, repository, since: Number(since) || 0, usesSandbox: sandbox !== ABSENT }];
   });
 }
 
 /** The text of the record. */
 export function linksText(links: Link[]): string {
-  return links.map(({ folder, home, project, repository, since }) =>
-    `${[folder, home, project, repository?.gitFolder ?? ABSENT, repository?.subfolder ?? ABSENT, since].join("\t")}\n`
-  ).join("");
+  return links.map(({ folder, home, project, repository, since, usesSandbox }) => {
+    const git = [repository?.gitFolder ?? ABSENT, repository?.subfolder ?? ABSENT];
+    return `${[folder, home, project, ...git, since, usesSandbox ? "sandbox" : ABSENT].join("\t")}\n`;
+  }).join("");
 }
 
 /**
@@ -58,6 +61,11 @@ export function worktreesOf(gitFolder: string): string[] {
     // Git keeps the entry of a deleted worktree, and another repository may since have been cloned to that path.
     return ifAccessible(() => Deno.statSync(`${root}/.git`))?.isDirectory ? [] : [root];
   });
+}
+
+/** The root of the checkout that a link was made in. */
+export function checkoutOf({ folder, repository }: Pick<Link, "folder" | "repository">): string | undefined {
+  return repository && (repository.subfolder === "." ? folder : folder.slice(0, -repository.subfolder.length - 1));
 }
 
 /** A linked folder, and the same folder in each of its repository's worktrees. */

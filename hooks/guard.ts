@@ -6,7 +6,8 @@ import { guardCall } from "../operations/guard/hook.ts";
 import { option, readPayload } from "./input.ts";
 
 try {
-  const answer = guardCall(option("home") ?? Deno.cwd(), hostName(option("hook-protocol")), readPayload);
+  const host = hostName(option("hook-protocol"));
+  const answer = guardCall(option("home") ?? Deno.cwd(), host, readPayload, option("project") !== undefined);
   if (answer) writeAll(Deno.stdout, `${JSON.stringify(answer)}\n`);
 } catch (error) {
   // Both hosts block on status 2 with a message, and run the call on any other failure.

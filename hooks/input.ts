@@ -3,7 +3,10 @@ import { readStdin } from "../home/bounded_read.ts";
 import { KevinError } from "../home/error.ts";
 import { isObject, type JsonObject, parseJson } from "../home/json_value.ts";
 
-/** The value of `--name=value` or `--name value`. `bin/kevin` ends the arguments with the home's real path. */
+/**
+ * The value of `--name=value` or `--name value`. `bin/kevin` ends the arguments with the home's real path, and in a
+ * linked folder adds `--project`.
+ */
 export function option(name: string): string | undefined {
   const at = Deno.args.findLastIndex((arg) => arg === `--${name}` || arg.startsWith(`--${name}=`));
   if (at < 0) return undefined;

@@ -25,7 +25,7 @@ try {
     // The session still gets its memory.
     problems.push(hookErrorMessage(error));
   }
-  const started = await onStart(root, host, HOSTS[host].hooks.readStart(payload), problems);
+  const started = await onStart(root, host, HOSTS[host].hooks.readStart(payload), problems, option("project"));
   if (started) reply(started.context, started.banner);
 } catch (error) {
   const message = await reportFailure(bareHome(root), "session-start", hookErrorMessage(error), true);

@@ -24,6 +24,11 @@ export interface HostManifest {
   instructionFiles: string[];
   /** The files that the host does not load by itself, most important first. Session start sends them instead. */
   unloadedFiles: { atRoot: readonly string[]; inSubfolder: readonly string[] };
+  /**
+   * Set if the host skips the instruction files above the launch folder once linking has put `text` in `file`. Session
+   * start then sends them: for each folder, the last of `instructionFiles` that it has.
+   */
+  skipsParentInstructions?: { file: string; text: string };
   /** The most characters of context that reach the model from session start. */
   contextLimit: number;
   /** The commands that change the host's settings: one of `programs`, then one of `groups`. The guard refuses them. */

@@ -65,7 +65,7 @@ export class TranscriptError extends KevinError {}
 /** How one host keeps its transcripts, in all its versions. Each host's `transcript.ts` exports one by default. */
 export interface TranscriptFormat {
   /** Lists candidates by file and folder name alone. Only a transcript's first rows show which project it is from. */
-  find(project: string): TranscriptCandidates;
+  find(...projects: string[]): TranscriptCandidates;
   /** Whether a file, in a folder that the user imports, has the name of a transcript. */
   isTranscriptName(name: string): boolean;
   /** Describes the file format, for the error about a file that is in no known format. */

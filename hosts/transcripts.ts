@@ -20,15 +20,14 @@ export function detectHost(path: string): HostName | undefined {
   }
 }
 
-/** The transcripts that may be a project's on any host, and the folders that were searched for them. */
+/** The transcripts that may have been launched in these folders, on any host, and the folders that were searched. */
 export function findTranscripts(
-  project: string,
+  ...projects: string[]
 ): { files: { host: HostName; path: string }[]; folders: TranscriptCandidates["folders"] } {
-  const found = [project, ...otherSpellings(project)]
-    .flatMap((folder) => HOST_NAMES.map((host) => ({ host, ...TRANSCRIPTS[host].find(folder) })));
-  const distinct = <T extends { path: string }>(all: T[]): T[] => [...new Map(all.map((it) => [it.path, it])).values()];
+  const spellings = projects.flatMap((project) => [project, ...otherSpellings(project)]);
+  const found = HOST_NAMES.map((host) => ({ host, ...TRANSCRIPTS[host].find(...spellings) }));
   return {
-    files: distinct(found.flatMap(({ host, paths }) => paths.map((path) => ({ host, path })))),
-    folders: distinct(found.flatMap(({ folders }) => folders)),
+    files: found.flatMap(({ host, paths }) => paths.map((path) => ({ host, path }))),
+    folders: found.flatMap(({ folders }) => folders),
   };
 }

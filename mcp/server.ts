@@ -10,6 +10,7 @@ import { failureMessage } from "../operations/perform.ts";
 import { isEnabled } from "../packs/enabled.ts";
 import type { Action } from "../policy/action.ts";
 import { type HomeWithPolicy, openHome } from "../policy/open_home.ts";
+import { toolDecision } from "../policy/policy.ts";
 import { callTool, describeTool } from "./tools.ts";
 
 // Codex shows the model only this text until the model searches for a tool, so the text names the tools.
@@ -43,7 +44,10 @@ export function createServer(root: string | undefined, project?: string): Server
   // The process's permissions are fixed at launch, so the set of packs that it offers is fixed too.
   const isOffered = ({ tool, pack }: Action): boolean =>
     root === undefined ? tool === "ping" : tool !== undefined && (!pack || (!!home && isEnabled(home.policy, pack)));
-  const offered = ACTIONS.filter(isOffered);
+  // A linked folder's wiring approves the whole server, so there it has only the tools that would not ask in the home.
+  const needsNoApproval = ({ tool, asks }: Action): boolean =>
+    !asks && (home ? toolDecision(home.policy, tool!) === "allow" : tool === "ping");
+  const offered = ACTIONS.filter(isOffered).filter((action) => project === undefined || needsNoApproval(action));
   const server = new Server({ name: "kevin", version: VERSION }, {
     capabilities: { tools: {} },
     instructions: root === undefined ? undefined : INSTRUCTIONS,

@@ -21,6 +21,8 @@ export interface BlockMarker {
   read?: string;
   /** Kevin's tools and the skills in a work block, with commas between them. */
   uses?: string;
+  /** The linked projects that a work block was on, as `joinProjects` writes them. */
+  projects?: string;
   /**
    * Set on an early reply (see `capture/early_reply.ts`). It is the number of prompts that may still come before that
    * reply's row in the transcript.
@@ -56,6 +58,16 @@ export function quote(text: string): string {
 export function unquote(lines: string): string {
   const text = `\n${lines}`.replace(/\n> ?/g, "\n").slice(1);
   return text.includes("&#") ? text.replace(/&#(0|13|38);/g, (_, code) => String.fromCharCode(Number(code))) : text;
+}
+
+/** Joins projects' names for a marker, which has no room for spaces. */
+export function joinProjects(projects: string[]): string {
+  return projects.map((name) => name.replace(/[ ,%>]/g, encodeURIComponent)).join(",");
+}
+
+/** The names that `joinProjects` was given. */
+export function splitProjects(joined: string): string[] {
+  return joined.split(",").map((name) => name.replace(/%(?:20|2C|25|3E)/g, decodeURIComponent));
 }
 
 /** The frontmatter that a session file begins with. */

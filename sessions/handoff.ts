@@ -24,7 +24,8 @@ function promptsAndFinalReplies(turns: Turn[]): Turn[] {
 
 async function formatEnding(session: Session, limit: number, redact: Redact): Promise<string> {
   const when = endedAt(session).slice(0, 16).replace("T", " ");
-  const title = clip(oneLine(`### ${when}, ${hostTitle(session.host)}, session ${session.id}`), 160);
+  const project = session.project ? `, project ${await redact(session.project)}` : "";
+  const title = clip(oneLine(`### ${when}, ${hostTitle(session.host)}, session ${session.id}${project}`), 160);
   const lastPrompt = session.turns.findLastIndex(({ role }) => role === "user");
   const work = session.turns.slice(Math.max(0, lastPrompt)).flatMap((turn) => turn.work).slice(-3).join("; ");
   const lines = work ? [`Work: ${clip(await redact(work), limit >> 3)}`] : [];

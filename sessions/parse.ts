@@ -1,5 +1,5 @@
 /** Parses session files, including those changed by git or an editor, or cut short by a crash. @module */
-import { type Block, type BlockMarker, HEADING, MARKER_PREFIX, unquote, WORK_PREFIX } from "./format.ts";
+import { type Block, type BlockMarker, HEADING, MARKER_PREFIX, splitProjects, unquote, WORK_PREFIX } from "./format.ts";
 import type { Session, SessionHeader, Turn } from "./session.ts";
 
 function field(frontmatter: string, key: string): string | undefined {
@@ -61,6 +61,10 @@ export function parseBlocks(source: string): Block[] {
   return blocks;
 }
 
+function addProjects(turn: Turn | undefined, projects: string[] | undefined): void {
+  if (turn && projects) turn.projects = [...new Set([...turn.projects ?? [], ...projects])];
+}
+
 /** Builds the turns from a session's blocks. A block that a git merge has duplicated counts once. */
 export function turnsOf(blocks: Block[]): Turn[] {
   const turns: Turn[] = [];
@@ -75,11 +79,13 @@ export function turnsOf(blocks: Block[]): Turn[] {
       const [early] = at < 0 ? [] : turns.splice(at, 1);
       // Work and prompts that came before the reply may have been stored after it.
       if (early) turns[at - 1]?.work.push(...early.work);
+      addProjects(turns[at - 1], early?.projects);
       if (early && (!isDuplicate || !turns.some((turn) => turn.id === id))) turns.push({ ...early, work: [], uses });
     } else if (isDuplicate || block.kind === "mark") {
       continue;
     } else if (block.kind === "work") {
       turns.at(-1)?.work.push(block.text);
+      if (block.mark.projects) addProjects(turns.at(-1), splitProjects(block.mark.projects));
       if (block.mark.uses) uses = [...new Set([...uses, ...block.mark.uses.split(",")])];
     } else {
       if (block.kind === "user") uses = [];

@@ -3,34 +3,46 @@ import { dirname } from "path";
 import { readJson, writeCache } from "../home/derived_files.ts";
 import { stat } from "../home/disk.ts";
 import { fileStamp } from "../home/file_stamp.ts";
+import { fingerprint } from "../home/fingerprint.ts";
 import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
 import { rulesStamp } from "../home/rules_stamp.ts";
 import { newestPaths, readSessionTail } from "./read.ts";
 import { endedAt, type Session, uniqueSessions } from "./session.ts";
 
-/** This cache lists the files that were last appended to, because a file's name says only when its session started. */
-const CONTINUED = `${LAYOUT.cache}/sessions/continued.json`;
 /** This cache holds the result of `newestPaths`, and the key that it is valid for. */
 const NEWEST = `${LAYOUT.cache}/sessions/newest.json`;
 
 /** How many more sessions are read than are wanted, since one that started earlier may have ended later. */
-const SPARE = 3;
+export const SPARE = 3;
 
-function continuedPaths(home: Home): string[] {
-  return [readJson(home, CONTINUED)].flat().map(String)
+/**
+ * The cache that lists the files that were last appended to, in the whole home or for one project. A file's name says
+ * only when its session started.
+ */
+function continuedCache(project?: string): string {
+  return `${LAYOUT.cache}/sessions/continued${project ? `-${fingerprint(project)}` : ""}.json`;
+}
+
+function continuedPaths(home: Home, project?: string): string[] {
+  return [readJson(home, continuedCache(project))].flat().map(String)
     .filter((path) => path.startsWith(`${LAYOUT.sessions}/`) && !home.denial(`${home.root}/${path}`, "read"));
 }
 
-/** Records that a session, which may have started long ago, has new turns. */
-export function recordContinued(home: Home, path: string): void {
-  const paths = continuedPaths(home);
-  if (paths[0] !== path) writeCache(home, CONTINUED, [...new Set([path, ...paths])].slice(0, SPARE));
+/** Records that a session, which may have started long ago, has new turns, or new turns for a project. */
+export function recordContinued(home: Home, path: string, project?: string): void {
+  const paths = continuedPaths(home, project);
+  if (paths[0] !== path) writeCache(home, continuedCache(project), [...new Set([path, ...paths])].slice(0, SPARE));
 }
 
 /** The sessions that ended last, newest first. A long one comes with only its last turns. */
-export function recentSessions(home: Home, count: number, newest = newestPaths(home, count + SPARE)): Session[] {
-  const sessions = [...new Set([...continuedPaths(home), ...newest])]
+export function recentSessions(
+  home: Home,
+  count: number,
+  newest = newestPaths(home, count + SPARE),
+  project?: string,
+): Session[] {
+  const sessions = [...new Set([...continuedPaths(home, project), ...newest])]
     .flatMap((path) => readSessionTail(home, path) ?? [])
     .filter(({ turns }) => turns.length > 0)
     .sort((a, b) => Date.parse(endedAt(b)) - Date.parse(endedAt(a)));

@@ -23,6 +23,8 @@ export interface Turn {
   time: string;
   /** Summaries of the work that followed the turn: files changed, commands run and failures. */
   work: string[];
+  /** The linked projects that this work was on, besides the session's own. */
+  projects?: string[];
   /** For a reply, Kevin's tools and the skills (as `/name`) used since the user last spoke. */
   uses: string[];
 }
@@ -41,6 +43,11 @@ const READS_MEMORY =
  */
 export function isEcho(turn: Turn): boolean {
   return turn.uses.some((name) => READS_MEMORY.test(name));
+}
+
+/** The projects that a session counts for: its own, and those whose files it worked on. */
+export function projectsOf({ project, turns }: Session): string[] {
+  return [...new Set([...project ? [project] : [], ...turns.flatMap(({ projects }) => projects ?? [])])];
 }
 
 /** When a session's last turn was. */

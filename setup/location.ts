@@ -1,6 +1,7 @@
 import { join } from "path";
 import { isWithin, realPath, stat } from "../home/disk.ts";
 import { KevinError } from "../home/error.ts";
+import { linkOf } from "../home/links.ts";
 import { kevinRoot, stateFolder, userHome } from "../home/places.ts";
 import { hostFolder } from "../hosts/manifest.ts";
 import { MANIFESTS } from "../hosts/mod.ts";
@@ -17,6 +18,8 @@ export function requireUsableLocation(root: string): void {
   if (/\p{Cc}/u.test(root)) refuse("its path has a control character");
   if (GLOB_CHARACTER.test(root)) refuse("the hosts' sandboxes cannot protect a path that has one of * ? [ ] { }");
   if (isWithin(realPath(userHome()), root)) refuse("it holds your whole home directory");
+  const link = linkOf(root);
+  if (link) refuse(`it is in ${link.folder}, which is linked to ${link.home}, and a folder has one home`);
   for (const folder of [kevinRoot(), findInstall(), stateFolder()].map(realPath)) {
     if (isWithin(folder, root) || isWithin(root, folder)) refuse(`it overlaps Kevin's own files, in ${folder}`);
   }

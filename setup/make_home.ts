@@ -14,6 +14,9 @@ import { WIRINGS } from "../hosts/wirings.ts";
 import { isMachineSearchInstalled, planMachineSearchInstall } from "../packs/search/claude_code/install.ts";
 import type { Terminal } from "../policy/action.ts";
 import { applyInstall, describeInstall, type InstallPlan, isKevinCommand, planInstall } from "./install.ts";
+import { offerLinks } from "./links/offer.ts";
+import { applyLinkPlan } from "./links/plan.ts";
+import { describeLinkPlan, planRefresh } from "./links/refresh.ts";
 import { requireUsableLocation } from "./location.ts";
 import { findHosts, findProgram, pathFolders, sandboxInstallCommand } from "./programs.ts";
 import { applyPlan } from "./reconciler/apply.ts";
@@ -133,6 +136,8 @@ export async function makeHome(request: HomeRequest, terminal: Terminal): Promis
   const plan = await planHome(root, options);
   const steps = stepsOf(plan);
   const search = install && await wantsSearch(request, hosts, terminal) ? planMachineSearchInstall(kevin) : undefined;
+  const links = await planRefresh(root, { hosts, kevin });
+  const offersLinks = hosts.length > 0 && (request.installs || !readMarker(root));
   const result = { home: root, hosts, install, steps, notes: plan.notes, next: nextSteps(root, hosts, install) };
 
   terminal.say([
@@ -145,11 +150,12 @@ export async function makeHome(request: HomeRequest, terminal: Terminal): Promis
     "",
     `Home ${root}${isUpgrade ? `, upgraded to ${VERSION} after a backup` : ""}`,
     ...steps.length > 0 ? describeSteps(steps) : ["  nothing to change"],
+    ...links ? ["", ...describeLinkPlan(links)] : [],
     ...plan.notes.map((note) => `\nNote: ${note}`),
     "",
   ].join("\n"));
   if (request.isDryRun) return { ...result, outcome: "dry-run" };
-  if (plan.changes.length === 0 && !install?.copies && !install?.links.length && !search?.changes) {
+  if (plan.changes.length === 0 && !install?.copies && !install?.links.length && !search?.changes && !links) {
     return { ...result, outcome: "unchanged" };
   }
   if (!await terminal.confirm("Go ahead?")) return { ...result, outcome: "declined" };
@@ -160,5 +166,7 @@ export async function makeHome(request: HomeRequest, terminal: Terminal): Promis
     result.next.unshift(...notes.filter((note) => !plan.notes.includes(note)), `The backup is in ${backup}/.`);
   } else await applyPlan(plan);
   if (search?.changes) result.next.unshift(...search.apply());
+  if (links) await applyLinkPlan(links);
+  if (offersLinks) result.next.push(...await offerLinks(root, terminal));
   return { ...result, outcome: "applied" };
 }

@@ -49,10 +49,11 @@ export const TASK_COMMAND_ACTIONS: Action[] = [
     command: "task create",
     tool: "task_create",
     prose: ["checklist"],
-    description: "Create a task, and its project if new.",
-    input: z.object({ project: word, title: word, ...FIELDS }),
+    description: "Create a task, and its project if new. The default project is this folder's, or inbox.",
+    input: z.object({ project: word.optional(), title: word, ...FIELDS }),
     effect: "add",
-    run: async (input, { home }) => await (await import("./edit/write.ts")).createTask(home, input),
+    run: async (input, { home, project = "inbox" }) =>
+      await (await import("./edit/write.ts")).createTask(home, { ...input, project: input.project ?? project }),
     print: (task) => `${taskLine(task)}\n${task.path}`,
   }),
   defineAction({

@@ -24,19 +24,24 @@ function settingsOf(root: string): SettingsFile[] {
   return paths.map((source) => ({ source, value: readJsonFile(source) }));
 }
 
-function effectiveSetting(root: string, ...keys: string[]): Json | undefined {
+/** The value of a setting in a folder. */
+export function effectiveSetting(root: string, ...keys: string[]): Json | undefined {
   return settingsOf(root).map(({ value }) => valueAt(value, ...keys)).find((value) => value !== undefined);
 }
 
-function inspect(root: string): CheckupFinding[] {
+/** Whether the user has trusted a folder, or one above it. */
+export function isTrusted(root: string): boolean {
   const { projects } = readJsonFile(join(Deno.env.get(CLAUDE.user.variable) || userHome(), ".claude.json"));
-  const isTrusted = Object.entries(isObject(projects) ? projects : {})
+  return Object.entries(isObject(projects) ? projects : {})
     .some(([folder, project]) => isWithin(root, folder) && valueAt(project, "hasTrustDialogAccepted") === true);
+}
+
+function inspect(root: string): CheckupFinding[] {
   const user = readJsonFile(userSettingsPath());
   return [
     finding(
       "project trust",
-      !isTrusted && "The home is not trusted, so its plugin and grants are ignored.",
+      !isTrusted(root) && "The home is not trusted, so its plugin and grants are ignored.",
       `Run \`cd ${shellWord(root)} && claude\`, and trust the folder.`,
     ),
     finding(

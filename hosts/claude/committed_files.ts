@@ -17,31 +17,28 @@ Auto-memory is off in this folder, and nothing goes in a \`CLAUDE.md\` or under 
 `,
 };
 
+const PLACEHOLDERS_BESIDE =
+  ".bash_profile .bashrc .gitconfig .gitmodules .idea .profile .ripgreprc .vscode .zprofile .zshrc".split(" ");
+const PLACEHOLDERS_INSIDE =
+  "agents commands hooks launch.json loop.md output-styles routines scheduled_tasks.json skills workflows"
+    .split(" ").map((name) => `.claude/${name}`);
+
+/** The names at which the sandbox mounts placeholders in the launch folder, if nothing is there. */
+export const PLACEHOLDERS: string[] = [
+  ...PLACEHOLDERS_BESIDE,
+  ".mcp.json",
+  LAYOUT.settings,
+  LAYOUT.localSettings,
+  ...PLACEHOLDERS_INSIDE,
+];
+
 /** Claude Code's lines in the home's `.gitignore`. */
 export const IGNORE_LINES = `# Claude Code's sandbox mounts placeholders at these names, which \`git add\` cannot read
-.bash_profile
-.bashrc
-.gitconfig
-.gitmodules
-.idea
-.profile
-.ripgreprc
-.vscode
-.zprofile
-.zshrc
+${PLACEHOLDERS_BESIDE.join("\n")}
 */**/.mcp.json
 */**/.claude/settings*.json
 !/.state/base/.claude/settings.json
-**/.claude/agents
-**/.claude/commands
-**/.claude/hooks
-**/.claude/launch.json
-**/.claude/loop.md
-**/.claude/output-styles
-**/.claude/routines
-**/.claude/scheduled_tasks.json
-**/.claude/skills
-**/.claude/workflows
+${PLACEHOLDERS_INSIDE.map((path) => `**/${path}`).join("\n")}
 # Real folders of those names stay tracked
 !**/.claude/*/
 /.claude/worktrees/

@@ -11,9 +11,14 @@ import { POLICY_PATHS } from "../mod.ts";
 import type { WiringInput } from "../wiring.ts";
 
 /** A pattern as one absolute glob. The sandbox ignores a path with an escaped wildcard, so `?` stands in for it. */
-function absoluteGlob({ base, glob }: PathPattern): string {
+export function absoluteGlob({ base, glob }: PathPattern): string {
   const literal = base.split(GLOB_CHARACTER).join("?");
   return glob === undefined ? literal : `${literal.replace(/\/$/, "")}/${glob}`;
+}
+
+/** The rule for everything in a folder, given by its absolute path. */
+export function folderRule(tool: "Read" | "Edit", folder: string): string {
+  return `${tool}(/${absoluteGlob({ base: folder }).replace(/[()]/g, "\\$&")}/**)`;
 }
 
 /** Rewrites a path rule with absolute paths, so that it means the same from any launch folder. */
@@ -82,7 +87,7 @@ export function localPolicy(input: WiringInput): DesiredSettings {
     },
     enforced: {
       permissions: {
-        deny: [...rules("deny"), ...protectedFolders.map((folder) => `Edit(/${absoluteGlob({ base: folder })}/**)`)],
+        deny: [...rules("deny"), ...protectedFolders.map((folder) => folderRule("Edit", folder))],
         ask: rules("ask"),
       },
       sandbox: { filesystem: { denyRead: sandboxDenies("read"), denyWrite: sandboxDenies("write") } },

@@ -47,6 +47,15 @@ function gitAccess({ policy, exists }: WiringInput): JsonObject {
   return exists(`${git}/config`) ? { sandbox: { filesystem: { allowWrite: [git] } } } : {};
 }
 
+/** The settings that enable the plugin of one copy of Kevin. */
+export function pluginSettings({ kevin, isInstall }: Pick<WiringInput, "kevin" | "isInstall">): JsonObject {
+  const marketplace = isInstall ? MARKETPLACES.install : MARKETPLACES.repository;
+  return {
+    enabledPlugins: { [`${PLUGIN}@${MARKETPLACES.repository}`]: false, [`${PLUGIN}@${marketplace}`]: true },
+    extraKnownMarketplaces: { [marketplace]: { source: { source: "directory", path: kevin } } },
+  };
+}
+
 function desiredItems(input: WiringInput): DesiredItem[] {
   const { defaults, enforced } = localPolicy(input);
   const hooks = fromEntries(input.packHooks.map(({ event, tool, command }) => ({
@@ -55,14 +64,12 @@ function desiredItems(input: WiringInput): DesiredItem[] {
     matcher: tool && toolRule(tool),
     value: { type: "command", command: `${input.kevin}/bin/kevin`, args: [command, "--hook-protocol=claude"] },
   })));
-  const marketplace = input.isInstall ? MARKETPLACES.install : MARKETPLACES.repository;
   return [{
     kind: "settings",
     path: LAYOUT.localSettings,
     defaults: fromEntries([statusLine(input), defaults ?? {}, gitAccess(input)].flatMap((part) => entriesOf(part))),
     enforced: {
-      enabledPlugins: { [`${PLUGIN}@${MARKETPLACES.repository}`]: false, [`${PLUGIN}@${marketplace}`]: true },
-      extraKnownMarketplaces: { [marketplace]: { source: { source: "directory", path: input.kevin } } },
+      ...pluginSettings(input),
       ...enforced,
       ...hooks,
     },

@@ -23,8 +23,8 @@ function isKevinHook(handler: JsonObject, command = ""): boolean {
 }
 
 /** Counts the hooks of Kevin's that Codex would skip. Codex stores trust as a hash under each handler's position. */
-async function countUntrustedHooks(root: string, config: JsonObject): Promise<number> {
-  const { hooks } = readConfigFile(join(root, HOOKS));
+export async function countUntrustedHooks(file: string, config: JsonObject): Promise<number> {
+  const { hooks } = readConfigFile(file);
   let count = 0;
   for (const [event, groups] of Object.entries(isObject(hooks) ? hooks : {})) {
     const name = event.replace(/(?<=.)[A-Z]/g, "_$&").toLowerCase();
@@ -36,7 +36,7 @@ async function countUntrustedHooks(root: string, config: JsonObject): Promise<nu
           matcher: valueAt(group, "matcher"),
           hooks: [{ async: false, timeout: 600, ...handler }],
         };
-        const state = valueAt(config, "hooks", "state", `${join(root, HOOKS)}:${name}:${at}:${index}`);
+        const state = valueAt(config, "hooks", "state", `${file}:${name}:${at}:${index}`);
         const isTrusted = valueAt(state, "trusted_hash") === `sha256:${await sha256(canonicalJson(hashed))}`;
         if (!isTrusted || valueAt(state, "enabled") === false) count++;
       }
@@ -51,7 +51,7 @@ async function inspect(root: string): Promise<CheckupFinding[]> {
   const config = readConfigFile(configPath);
   const start = `Run \`cd ${shellWord(root)} && codex\``;
   const isTrusted = valueAt(config, "projects", root, "trust_level") === "trusted";
-  const untrusted = await countUntrustedHooks(root, config);
+  const untrusted = await countUntrustedHooks(join(root, HOOKS), config);
   return [
     finding(
       "project trust",

@@ -9,6 +9,7 @@ type Hook = [event: string, command: string, settings: JsonObject, matcher?: str
 
 const GUARD_SETTINGS = { timeout: 30, onFailure: "block" };
 
+/** The hooks of a home, and of linked folders. */
 const CORE_HOOKS: Hook[] = [
   // Session start limits its own size. It includes the identity files, which exceed Codex's default limit.
   ["SessionStart", "session-start", { timeout: 60, additionalContextLimit: 0 }],
@@ -19,7 +20,20 @@ const CORE_HOOKS: Hook[] = [
   ["SessionEnd", "session-capture", { timeout: 3 }],
 ];
 
-/** The entries of `hooks.json`. Commands hold no version number, because Codex stops trusting one that changes. */
+/** Commands hold no version number, because Codex stops trusting one that changes. */
+function hooksTable(hooks: Hook[], kevin: string, place: string): JsonObject {
+  return fromEntries(hooks.map(([event, name, settings, matcher]) => {
+    const command = [`${kevin}/bin/kevin`, name, "--hook-protocol=codex", place].map(shellWord);
+    return {
+      kind: "handler",
+      path: ["hooks", event],
+      matcher,
+      value: { type: "command", command: command.join(" "), ...settings },
+    };
+  }));
+}
+
+/** The entries of a home's `hooks.json`. */
 export function hooksFile({ kevin, policy, packHooks }: WiringInput, guardsMcp: boolean): JsonObject {
   const hooks: Hook[] = [
     ...CORE_HOOKS,
@@ -28,13 +42,13 @@ export function hooksFile({ kevin, policy, packHooks }: WiringInput, guardsMcp: 
       { event, command, tool },
     ): Hook => [EVENT_NAMES[event], command, { timeout: 30 }, tool && `mcp__${SERVER}__${tool}`]),
   ];
-  return fromEntries(hooks.map(([event, name, settings, matcher]) => {
-    const command = [`${kevin}/bin/kevin`, name, "--hook-protocol=codex", `--home=${policy.home}`].map(shellWord);
-    return {
-      kind: "handler",
-      path: ["hooks", event],
-      matcher,
-      value: { type: "command", command: command.join(" "), ...settings },
-    };
-  }));
+  return hooksTable(hooks, kevin, `--home=${policy.home}`);
+}
+
+/** The entries of the user's own `hooks.json`. They run in every folder, so none blocks a call when it fails. */
+export function linkedHooksFile(kevin: string): JsonObject {
+  const hooks = CORE_HOOKS.map((
+    [event, name, { onFailure: _, ...settings }, matcher],
+  ): Hook => [event, name, settings, matcher]);
+  return hooksTable(hooks, kevin, "--linked");
 }

@@ -7,6 +7,9 @@ export const CONFIG = ".codex/config.toml";
 /** Where the generated hooks live. */
 export const HOOKS = ".codex/hooks.json";
 
+/** The name of the permission profile in a linked folder. */
+export const LINKED_PROFILE = "kevin-linked";
+
 /** Codex. All of its files in a home are generated from the home's settings. */
 export const CODEX: HostManifest = {
   title: "Codex",
@@ -29,6 +32,8 @@ export const CODEX: HostManifest = {
     atRoot: [...IDENTITY_STACK, ...INDEXES],
     inSubfolder: [...IDENTITY_STACK, LAYOUT.manual, ...INDEXES],
   },
+  // With a denied path, the sandbox puts a placeholder `.git` in the launch folder, and Codex takes that for the root.
+  skipsParentInstructions: { file: CONFIG, text: LINKED_PROFILE },
   // This limit is Kevin's own. The wiring turns Codex's limit off with `additionalContextLimit: 0`.
   contextLimit: 80_000,
   settingsCommands: { programs: ["codex"], groups: ["config", "mcp", "plugin", "plugins", "features"] },

@@ -13,6 +13,15 @@ import { projectTools, SERVER } from "./projection/tools.ts";
 /** Where the generated command rules live. */
 const RULES = ".codex/rules/kevin.rules";
 
+/** The variables that Codex must pass on to the server. */
+export const SERVER_VARIABLES: string[] = [
+  ...FOLDER_VARIABLES,
+  "XDG_STATE_HOME",
+  "XDG_CONFIG_HOME",
+  "DENO_DIR",
+  ...NETWORK_VARIABLES,
+];
+
 const DEFAULTS: JsonObject = {
   approval_policy: "on-request",
   project_doc_max_bytes: 65_536,
@@ -38,7 +47,7 @@ function serverAndShell({ kevin, policy, searchPath }: WiringInput): JsonObject 
         args: ["task", "--quiet", "--config", `${kevin}/dist/deno.json`, "mcp", `--home=${policy.home}`],
         // Otherwise a slow server misses the first turn, and a broken one goes unnoticed.
         required: true,
-        env_vars: [...FOLDER_VARIABLES, "XDG_STATE_HOME", "XDG_CONFIG_HOME", "DENO_DIR", ...NETWORK_VARIABLES],
+        env_vars: SERVER_VARIABLES,
         env,
       },
     },

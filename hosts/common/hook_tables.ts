@@ -41,7 +41,9 @@ export function handlersOf(file: JsonObject, event?: string): JsonObject[] {
 
 /** Checks that a user-level file has no hook or variable that would apply one home in every folder. */
 export function userLevelFinding(name: string, path: string, hooks: JsonObject, env: unknown): CheckupFinding {
-  const captures = handlersOf(hooks).some((handler) => /kevin.*session-(capture|start)/.test(JSON.stringify(handler)));
+  // A hook with `--linked` names no home, and does nothing outside the linked folders.
+  const captures = handlersOf(hooks).map((handler) => JSON.stringify(handler))
+    .some((handler) => /kevin.*session-(capture|start)/.test(handler) && !handler.includes("--linked"));
   const variable = Object.keys(isObject(env) ? env : {}).find((key) => /^(KEVIN|AGENT)_HOME$/.test(key));
   const found = [captures && "Kevin's memory hooks", variable].filter(Boolean).join(" and ");
   return finding(

@@ -85,14 +85,14 @@ export function jsonlFiles(
   mayHold: (name: string, depth: number, project: string) => boolean,
 ): Pick<TranscriptFormat, "find" | "isTranscriptName" | "fileKind" | "open"> {
   return {
-    find(project): TranscriptCandidates {
+    find(...projects): TranscriptCandidates {
       const found: TranscriptCandidates = { paths: [], folders: [] };
       const visit = (folder: string, depth: number): void => {
         const visited = { path: folder, info: stat(folder), isLeaf: depth > 0 };
         found.folders.push(visited);
         for (const { name, isDirectory, isFile } of entries(folder)) {
           if (isFile && name.endsWith(".jsonl")) found.paths.push(`${folder}/${name}`);
-          if (!isDirectory || !mayHold(name, depth + 1, project)) continue;
+          if (!isDirectory || !projects.some((project) => mayHold(name, depth + 1, project))) continue;
           visited.isLeaf = false;
           visit(`${folder}/${name}`, depth + 1);
         }

@@ -6,10 +6,11 @@ import { readWiringState } from "../../setup/wiring_state.ts";
 import { type Check, runCheck } from "./check.ts";
 import { homeChecks } from "./home_checks.ts";
 import { hostChecks } from "./host_checks.ts";
+import { linkCheck } from "./link_checks.ts";
 
 /** One line of the doctor's report. */
 export interface CheckResult extends CheckupFinding {
-  /** `Home`, or a host's title. */
+  /** `Home`, `Linked folders`, or a host's title. */
   area: string;
   /** Whether `--fix` repaired it. */
   isFixed?: true;
@@ -50,5 +51,6 @@ export async function runDoctor(
       results.push(...await checkAndRepair(HOSTS[host].title, check, shouldRepair));
     }
   }
+  results.push(...await checkAndRepair("Linked folders", linkCheck(root), shouldRepair));
   return results;
 }

@@ -7,6 +7,7 @@ import { judge } from "../../policy/guard/judge.ts";
 import { DOCTOR_SESSION, logRefusal } from "../../policy/guard/refusal_log.ts";
 import { readPolicy } from "../../policy/policy.ts";
 import { guardConfig } from "./config.ts";
+import { judgeInLinkedFolder } from "./linked_folder.ts";
 
 /** Returns the verdict of `decide`. If that throws, it returns a denial that gives the error. */
 export function failClosed(decide: () => Verdict): Verdict {
@@ -20,13 +21,20 @@ export function failClosed(decide: () => Verdict): Verdict {
 }
 
 /** Judges the tool call in a host's payload. Returns the reply to print, or `undefined` if the call passes. */
-export function guardCall(root: string, host: HostName, payload: () => JsonObject): JsonObject | undefined {
+export function guardCall(
+  root: string,
+  host: HostName,
+  payload: () => JsonObject,
+  isLinked = false,
+): JsonObject | undefined {
   const { hooks } = HOSTS[host];
   let given: JsonObject = {};
-  const verdict = failClosed(() =>
-    judge(hooks.readToolCall(given = payload(), root), guardConfig(readPolicy(root), host))
-  );
-  if (verdict.decision === "pass") return undefined;
+  const verdict = failClosed(() => {
+    const call = hooks.readToolCall(given = payload(), root);
+    return isLinked ? judgeInLinkedFolder(call, root, host) : judge(call, guardConfig(readPolicy(root), host));
+  });
+  // A fault in Kevin must not stop the user's own work in a linked folder.
+  if (verdict.decision === "pass" || (isLinked && verdict.rule === "guard failure")) return undefined;
   const { decision, rule, program } = verdict;
   if (!hooks.sessionOf(given)?.startsWith(DOCTOR_SESSION)) {
     logRefusal(bareHome(root), { host, decision, rule, program });

@@ -8,6 +8,8 @@ const MAX_FAILURES = 3;
 
 interface BannerFacts {
   agent: { name: string; emoji: string };
+  /** The project, in a linked folder. */
+  project?: string;
   now: Temporal.ZonedDateTime;
   caughtUp?: CatchUpResult;
   failures: string[];
@@ -27,8 +29,8 @@ export function dateLine(now: Temporal.ZonedDateTime): string {
 }
 
 /** Builds the banner's text. A repeated failure is shown once. */
-export function banner({ agent, now, caughtUp, failures, unknownZone, lines }: BannerFacts): string {
-  const state = [`${clip(agent.emoji, 32)} ${clip(agent.name, 60)}`, day(now)];
+export function banner({ agent, project, now, caughtUp, failures, unknownZone, lines }: BannerFacts): string {
+  const state = [`${clip(agent.emoji, 32)} ${clip(agent.name, 60)}`, ...project ? [clip(project, 60)] : [], day(now)];
   if (caughtUp?.sessions) state.push(`caught up on ${counted(caughtUp.sessions, "session")}`);
   if (caughtUp?.isComplete === false) state.push("older sessions are waiting: run `kevin import`");
   const distinct = [...new Set(failures.toReversed())].reverse();

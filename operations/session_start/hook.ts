@@ -41,9 +41,17 @@ const PARTS: [part: BriefingSource, maxLength: number][] = [
   [knowledgeAtStart, 3500],
   [tasksAtStart, 1000],
 ];
+const linkedFolder = (): Promise<typeof import("./linked_folder.ts")> => import("./linked_folder.ts");
+
+/** The same for a session in a linked folder. */
+const LINKED_PARTS: typeof PARTS = [
+  [async (start) => (await linkedFolder()).userAtStart(start), 1500],
+  [knowledgeAtStart, 3500],
+  [async (start) => (await linkedFolder()).projectTasksAtStart(start), 1000],
+];
 const CATCH_UP_MS = 4000;
 const SESSIONS_SHOWN = 3;
-const HANDOFF_LENGTH = { min: 1500, max: 5000 };
+const HANDOFF_LENGTH = { min: 1500, max: 5000, linked: 2500 };
 
 /** Runs one step of the session start. A failure is recorded for the banner, and the other steps still run. */
 type Attempt = <T>(step: () => T | Promise<T>) => Promise<T | undefined>;
@@ -79,12 +87,33 @@ async function buildContext(
   return clip([opening, shown, history, ...parts].filter(Boolean).join("\n\n"), contextLimit);
 }
 
+/** The context in a linked folder. It is kept short, because the session is about the user's own work. */
+async function buildLinkedContext(
+  start: StartingSession,
+  request: StartRequest,
+  briefings: Briefing[],
+  redact: Redact,
+  attempt: Attempt,
+): Promise<string> {
+  const { linkedOpening, recentProjectSessions, skippedInstructions } = await linkedFolder();
+  const recent = await attempt(() => recentProjectSessions(start.home, start.project!, SESSIONS_SHOWN + 1)) ?? [];
+  const sessions = recent.filter(({ id }) => id !== request.resumed).slice(0, SESSIONS_SHOWN);
+  const parts = [
+    `${linkedOpening(start)}\n${dateLine(start.now)}`,
+    ...briefings.map(({ context }) => context),
+    await handoff(sessions, HANDOFF_LENGTH.linked, redact),
+    await attempt(() => redact(skippedInstructions(start, realFolder(request.folder ?? "/", start.home.root)))),
+  ];
+  return clip(parts.filter(Boolean).join("\n\n"), HOSTS[start.host].contextLimit);
+}
+
 /** The context and the banner for a session that is starting, or `undefined` when it is another home's. */
 export async function onStart(
   root: string,
   host: HostName,
   request: StartRequest,
   problems: string[],
+  project?: string,
 ): Promise<{ context: string; banner: string } | undefined> {
   if (request.folder && isInNestedHome(request.folder, root)) return undefined;
   const attempt: Attempt = async (step) => {
@@ -100,14 +129,14 @@ export async function onStart(
   const home = homeWithPolicy(policy ?? buildPolicy([], { home: root, userHome: userHome() }));
   const caughtUp = await attempt(() => catchUpAtStart(home));
   problems.push(...caughtUp?.problems ?? []);
-  const start = { home, host, now: await attempt(() => now(home)) ?? Temporal.Now.zonedDateTimeISO() };
+  const start = { home, host, project, now: await attempt(() => now(home)) ?? Temporal.Now.zonedDateTimeISO() };
   const briefings: Briefing[] = [];
-  for (const [part, maxLength] of PARTS) {
+  for (const [part, maxLength] of project ? LINKED_PARTS : PARTS) {
     const briefing = await attempt(() => part(start));
     briefings.push({ ...briefing, context: clip(briefing?.context ?? "", maxLength) });
   }
   const redact = await attempt(() => loadRedactor(home, "show")) ?? redactShapes;
-  const text = await buildContext(start, request, briefings, redact, attempt);
+  const text = await (project ? buildLinkedContext : buildContext)(start, request, briefings, redact, attempt);
   const agent = await attempt(() => readAgent(home)) ?? DEFAULT_AGENT;
   const zone = await attempt(() => statedTimeZone(home));
   const earlier = await attempt(() => takeNewFailures(home)) ?? [];
@@ -117,6 +146,6 @@ export async function onStart(
   const lines = briefings.flatMap((briefing) => briefing.banner ?? []);
   return {
     context: text,
-    banner: await redact(banner({ agent, now: start.now, caughtUp, failures, unknownZone, lines })),
+    banner: await redact(banner({ agent, project, now: start.now, caughtUp, failures, unknownZone, lines })),
   };
 }

@@ -1,12 +1,13 @@
 /** Stores what is new in one transcript, exactly once. @module */
 import { bareHome, type Home } from "../../home/home.ts";
 import { timeZone } from "../../home/identity.ts";
+import { linkFinder, readLinks } from "../../home/links.ts";
 import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
 import { counted } from "../../home/text.ts";
 import { TRANSCRIPTS } from "../../hosts/transcripts.ts";
 import { appendBlocks, createSession } from "../append.ts";
 import { withSessionsLock } from "../edit.ts";
-import type { Block } from "../format.ts";
+import { type Block, joinProjects, splitProjects } from "../format.ts";
 import { SessionLookup } from "../lookup.ts";
 import { sessionPath } from "../names.ts";
 import { recordContinued } from "../recent.ts";
@@ -15,6 +16,7 @@ import { advanceTail, confirmIfEarly, earlyReplyBlock, endsWithReply, type Sessi
 import type { Transcript } from "./transcript.ts";
 import { readStoredSession, type StoredSession, unstoredDrafts } from "./unstored.ts";
 import { usesOf, workLine } from "./work_line.ts";
+import { workProjects } from "./work_projects.ts";
 
 /** How much text is buffered before it is written. */
 const BATCH_CHARACTERS = 128 * 1024;
@@ -27,6 +29,8 @@ export interface Recorder {
   redact: Redact;
   /** A time in milliseconds, as ISO 8601 at the user's offset. */
   localTime(time: number): string;
+  /** The project of a path in one of the home's linked folders. It is absent when the home has none. */
+  projectOf?(path: string): string | undefined;
 }
 
 /** What a hook knows besides the transcript. */
@@ -68,6 +72,16 @@ function localTimeFormatter(zone: string): Recorder["localTime"] {
   };
 }
 
+function projectFinder(root: string): Recorder["projectOf"] {
+  const links = readLinks();
+  if (!links.some(({ home }) => home === root)) return undefined;
+  const findLink = linkFinder(links);
+  return (path) => {
+    const link = findLink(path);
+    return link?.home === root ? link.project : undefined;
+  };
+}
+
 /** Prepares to capture into a home. Throws where the secret store is hidden. */
 export async function openRecorder({ root }: Home): Promise<Recorder> {
   // The user's deny rules are for the agent, and must not stop a capture.
@@ -76,31 +90,37 @@ export async function openRecorder({ root }: Home): Promise<Recorder> {
     lookup: new SessionLookup(home),
     redact: await loadRedactor(home, "store"),
     localTime: localTimeFormatter(timeZone(home)),
+    projectOf: projectFinder(root),
   };
 }
 
-async function blockOf(draft: Draft, cwd: string, { redact, localTime }: Recorder): Promise<Block> {
+async function blockOf(draft: Draft, cwd: string, { redact, localTime, projectOf }: Recorder): Promise<Block> {
   const mark = { id: draft.id, read: draft.read };
   if (draft.kind !== "work") {
     return { kind: draft.kind, mark, time: localTime(draft.time), text: await redact(draft.text) };
   }
   const text = await workLine(draft.steps, cwd, redact);
-  return text ? { kind: "work", mark: { ...mark, uses: usesOf(draft.steps) }, text } : { kind: "mark", mark };
+  if (!text) return { kind: "mark", mark };
+  const projects = projectOf ? workProjects(draft.steps, cwd, projectOf).filter((name) => name !== projectOf(cwd)) : [];
+  return { kind: "work", mark: { ...mark, uses: usesOf(draft.steps), projects: joinProjects(projects) }, text };
 }
 
 async function writeBatch(
-  { lookup, redact }: Recorder,
+  { lookup, redact, projectOf }: Recorder,
   from: Transcript,
   stored: StoredSession,
   blocks: Block[],
   isLast: boolean,
 ): Promise<void> {
   const first = blocks.find((block) => "time" in block);
+  const project = projectOf?.(from.cwd ?? "");
   if (stored.path) {
     appendBlocks(lookup.home, stored.path, blocks, isLast);
     if (isLast) recordContinued(lookup.home, stored.path);
+    const worked = blocks.flatMap(({ mark }) => mark.projects ? splitProjects(mark.projects) : []);
+    for (const name of new Set([project, ...worked])) if (name) recordContinued(lookup.home, stored.path, name);
   } else if (first) {
-    const header = { id: stored.id, host: from.host, started: first.time, cwd: await redact(from.cwd ?? "") };
+    const header = { id: stored.id, host: from.host, started: first.time, cwd: await redact(from.cwd ?? ""), project };
     stored.path = sessionPath(header);
     lookup.addSession(stored.key, stored.path);
     createSession(lookup.home, { ...header, path: stored.path }, blocks);

@@ -1,9 +1,10 @@
-/** Captures the turns that the hosts' hooks have missed in this home. @module */
+/** Captures the turns that the hosts' hooks have missed in this home and its linked folders. @module */
 import { readJson, writeCache } from "../../home/derived_files.ts";
 import { stat } from "../../home/disk.ts";
 import { bareHome, type Home } from "../../home/home.ts";
 import { isObject } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
+import { foldersOf, linkFinder, readLinks } from "../../home/links.ts";
 import type { HostName } from "../../hosts/mod.ts";
 import { type TranscriptCandidates, TranscriptError } from "../../hosts/transcript.ts";
 import { findTranscripts, TRANSCRIPTS } from "../../hosts/transcripts.ts";
@@ -53,20 +54,27 @@ interface Survey {
 function survey(home: Home, deadline: number): Survey {
   const ledger = readJson<Partial<Ledger>>(home, LEDGER);
   const known = ledger?.searchKey === searchKey(home) && isObject(ledger.stamps) ? ledger.stamps : {};
-  const { files, folders } = findTranscripts(home.root);
+  const links = readLinks();
+  const findLink = linkFinder(links);
+  const linked = links.filter((link) => link.home === home.root).flatMap(foldersOf);
+  const { files, folders } = findTranscripts(home.root, ...linked);
   const result: Survey = { folders, seen: [], stamps: {}, changed: [], isComplete: true, problems: [] };
   for (const { host, path } of files) {
     const seen = known[path] === FOREIGN ? undefined : seenPath(path, stat(path));
     if (!seen || seen.stamp === known[path]) result.stamps[path] = known[path]!;
     if (seen?.stamp) result.seen.push({ ...seen, host });
   }
-  for (const { host, path, stamp } of result.seen.filter(({ path }) => !(path in result.stamps)).sort(byNewest)) {
+  for (
+    const { host, path, stamp, mtime } of result.seen.filter(({ path }) => !(path in result.stamps)).sort(byNewest)
+  ) {
     if (performance.now() > deadline) return { ...result, isComplete: false };
     try {
       const transcript = describeTranscript(path, host)!;
-      // A transcript that does not name its folder yet is read again when it has grown.
-      if (!transcript.cwd) result.stamps[path] = stamp;
-      else if (transcript.isSubagent || !belongsTo(transcript.cwd, home.root)) result.stamps[path] = FOREIGN;
+      const link = findLink(transcript.cwd ?? "");
+      const isOwn = link ? link.home === home.root : belongsTo(transcript.cwd ?? "", home.root);
+      // A transcript that does not name its folder yet, or that is older than its link, is read again when it has grown.
+      if (!transcript.cwd || (link && isOwn && mtime < link.since)) result.stamps[path] = stamp;
+      else if (transcript.isSubagent || !isOwn) result.stamps[path] = FOREIGN;
       else result.changed.push({ ...transcript, stamp });
     } catch (error) {
       if (!(error instanceof TranscriptError)) throw error;

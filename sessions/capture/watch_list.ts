@@ -8,6 +8,7 @@ import { stat } from "../../home/disk.ts";
 import { fileStamp } from "../../home/file_stamp.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
+import { linksText, readLinks } from "../../home/links.ts";
 import { otherSpellings } from "../../home/spellings.ts";
 import { transcriptFolders } from "../../hosts/manifest.ts";
 import { MANIFESTS } from "../../hosts/mod.ts";
@@ -30,9 +31,10 @@ interface WatchList {
   watched: { path: string; stamp: number }[];
 }
 
-/** A cached search is valid only for the same paths of the home and the same transcript folders. */
+/** A cached search is valid only for the same paths of the home, the same links and the same transcript folders. */
 export function searchKey(home: Home): string {
-  return [home.root, ...otherSpellings(home.root), ...MANIFESTS.flatMap(transcriptFolders)].join("\n");
+  return [home.root, ...otherSpellings(home.root), linksText(readLinks()), ...MANIFESTS.flatMap(transcriptFolders)]
+    .join("\n");
 }
 
 /** Keeps only what a catch-up needs of a path's `stat`, since there may be thousands of them. */

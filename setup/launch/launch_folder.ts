@@ -1,13 +1,22 @@
 /** Where a home's flag files and compiled hooks are kept. @module */
 import { join } from "path";
-import { entries, readFile } from "../../home/disk.ts";
+import { entries, readFile, stat } from "../../home/disk.ts";
 import { sha256 } from "../../home/hash.ts";
+import { LAYOUT } from "../../home/layout.ts";
 import { kevinRoot, stateFolder } from "../../home/places.ts";
 import type { Role } from "../../policy/roles.ts";
 
 /** The folder, outside the home, that holds its flag files and compiled hooks. */
 export function launchFolder(root: string): string {
   return join(stateFolder(), "homes", root);
+}
+
+/** The homes at or under a folder that a host has run in on this machine. */
+export function launchedHomesIn(folder: string): string[] {
+  const found = entries(launchFolder(folder));
+  const isHome = found.some(({ name }) => name.endsWith(".flags")) && stat(join(folder, LAYOUT.marker));
+  const below = found.flatMap(({ name, isDirectory }) => isDirectory ? launchedHomesIn(join(folder, name)) : []);
+  return isHome ? [folder, ...below] : below;
 }
 
 /** The folder for a role's binaries. It is named by a hash of the build and flags, so stale ones are not found. */

@@ -1,5 +1,6 @@
 import { COMMIT_PATHS, userGitFiles } from "../../home/git/user_files.ts";
 import { LAYOUT } from "../../home/layout.ts";
+import { checkoutOf, linksFile, readLinks, worktreesOf } from "../../home/links.ts";
 import { kevinRoot } from "../../home/places.ts";
 import { recordedSpellings } from "../../home/spellings.ts";
 import { hostFolder, transcriptFolders } from "../../hosts/manifest.ts";
@@ -18,6 +19,23 @@ function spellingPowers(policy: Policy | undefined): Powers {
   return { read: read.filter(fitsInFlag), sources: [`${policy.home}/${LAYOUT.spellings}`] };
 }
 
+/**
+ * What a role needs to tell which link a transcript's folder has. With `readsCheckouts`, it may also read the home's
+ * linked repositories, whose instructions a session may have to be given.
+ */
+function linkPowers(policy: Policy | undefined, readsCheckouts: boolean): Powers {
+  const file = linksFile();
+  if (!policy || !file) return {};
+  const read = readLinks().flatMap((link) => {
+    const { home, repository } = link;
+    if (!repository) return [];
+    const checkouts = [checkoutOf(link)!, ...worktreesOf(repository.gitFolder)];
+    const isRead = readsCheckouts && home === policy.home;
+    return [`${repository.gitFolder}/worktrees`, ...checkouts.map((root) => isRead ? root : `${root}/.git`)];
+  });
+  return { read: [file, ...read], sources: [file] };
+}
+
 function grantedPowers(role: Role, policy: Policy | undefined): Powers[] {
   const hostVariables = { variables: [...FOLDER_VARIABLES] };
   const transcripts = { ...hostVariables, read: MANIFESTS.flatMap(transcriptFolders) };
@@ -29,7 +47,7 @@ function grantedPowers(role: Role, policy: Policy | undefined): Powers[] {
       return [hostVariables, { variables: ["COLUMNS", "NO_COLOR"] }];
     case "memory":
       // The hook needs the machine's name in order to remove it from search traces.
-      return [{ system: ["hostname"] }, install, transcripts, spellingPowers(policy), {
+      return [{ system: ["hostname"] }, install, transcripts, spellingPowers(policy), linkPowers(policy, true), {
         variables: MANIFESTS.flatMap(({ launchVariable, hookVariables }) =>
           [launchVariable ?? [], hookVariables ?? []].flat()
         ),
@@ -45,7 +63,7 @@ function grantedPowers(role: Role, policy: Policy | undefined): Powers[] {
         write: COMMIT_PATHS.map((path) => `${policy.home}/${path}`),
         variables: ["XDG_CONFIG_HOME"],
       };
-      return [install, transcripts, spellingPowers(policy), userSettings, commits, ...packs];
+      return [install, transcripts, spellingPowers(policy), linkPowers(policy, false), userSettings, commits, ...packs];
     }
     case "search":
       // The search bundles import rarely used parts by computed names, which needs read access to `dist`.

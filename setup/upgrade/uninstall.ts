@@ -8,6 +8,8 @@ import { isMachineSearchInstalled, planMachineSearchUninstall } from "../../pack
 import type { Terminal } from "../../policy/action.ts";
 import { commandLinks, findInstall, isInstall, linkTarget } from "../install.ts";
 import { launchFolder } from "../launch/launch_folder.ts";
+import { applyLinkPlan } from "../links/plan.ts";
+import { describeLinkPlan, planRemoval } from "../links/refresh.ts";
 import { applyPlan } from "../reconciler/apply.ts";
 import { type Plan, planFile } from "../reconciler/plan.ts";
 import { reconcile, removeObsolete } from "../reconciler/reconcile.ts";
@@ -39,7 +41,7 @@ function installPaths(): string[] {
   return [...links, join(stateFolder(), "homes"), folder];
 }
 
-/** Shows the plan, asks, and removes the home's wiring, machine-wide search and, if wanted, the install. */
+/** Shows the plan, asks, and removes the home's wiring and links, machine-wide search and, if wanted, the install. */
 export async function uninstall(
   root: string | undefined,
   request: { install: boolean; isDryRun: boolean },
@@ -47,14 +49,16 @@ export async function uninstall(
 ): Promise<UninstallResult> {
   const plan = root === undefined ? undefined : await planUnwiring(root);
   const search = isMachineSearchInstalled() ? planMachineSearchUninstall() : undefined;
+  const links = await planRemoval(root, request.install);
   // The launch folder also holds the folders of nested homes, so only this home's own entries are removed.
   const flagFiles = root === undefined ? [] : entries(launchFolder(root))
     .filter(({ name }) => /\.flags(\.|$)|\.compiled$/.test(name)).map(({ name }) => join(launchFolder(root), name));
   const removed = [...flagFiles, ...request.install ? installPaths() : []];
   const result = { steps: plan ? stepsOf(plan) : [], removed };
-  if (result.steps.length + removed.length === 0 && !search) return { ...result, outcome: "unchanged" };
+  if (result.steps.length + removed.length === 0 && !search && !links) return { ...result, outcome: "unchanged" };
   terminal.say([
     ...plan ? [`Home ${root}`, ...describeSteps(result.steps), ""] : [],
+    ...links ? [...describeLinkPlan(links), ""] : [],
     ...removed.length > 0 || search
       ? ["This machine", ...removed.map((path) => `  remove  ${path}`), ...search?.lines ?? [], ""]
       : [],
@@ -65,6 +69,7 @@ export async function uninstall(
   ].join("\n"));
   if (request.isDryRun) return { ...result, outcome: "dry-run" };
   if (!await terminal.confirm("Go ahead?")) return { ...result, outcome: "declined" };
+  if (links) await applyLinkPlan(links);
   if (plan) await applyPlan(plan);
   search?.apply();
   for (const path of removed) ifPresent(() => Deno.removeSync(path, { recursive: true }));

@@ -1,9 +1,11 @@
-/** `kevin upgrade`: the user's install and machine-wide search, then the home. @module */
+/** `kevin upgrade`: the user's install, machine-wide search and the linked folders, then the home. @module */
 import { KevinError } from "../../home/error.ts";
 import { kevinRoot } from "../../home/places.ts";
 import { isMachineSearchInstalled, planMachineSearchInstall } from "../../packs/search/claude_code/install.ts";
 import type { ToolSummary } from "../../policy/action.ts";
 import { applyInstall, describeInstall, findInstall, isInstall, planInstall } from "../install.ts";
+import { applyLinkPlan } from "../links/plan.ts";
+import { describeLinkPlan, planRefresh } from "../links/refresh.ts";
 import { readWiringState } from "../wiring_state.ts";
 import { type HomeUpgrade, previewUpgrade, upgradeHome } from "./upgrade_home.ts";
 
@@ -31,8 +33,13 @@ export async function upgrade(
   const preview = root === undefined ? undefined : await previewUpgrade(root, { tools, kevin });
   const search = isMachineSearchInstalled() ? planMachineSearchInstall(install?.folder ?? kevin) : undefined;
   const machine = [...install ? describeInstall(install) : [], ...search?.changes ? search.lines : []];
+  const links = root === undefined
+    ? undefined
+    : await planRefresh(root, { hosts: readWiringState(root)?.hosts ?? [], kevin });
+  if (links) machine.push(...describeLinkPlan(links));
   if (isDryRun) return { isDryRun, machine, home: preview };
   if (install) await applyInstall(install);
   if (search?.changes) machine.push(...search.apply());
+  if (links) await applyLinkPlan(links);
   return { isDryRun, machine, home: root === undefined ? undefined : await upgradeHome(root, { tools, kevin }) };
 }

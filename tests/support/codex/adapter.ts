@@ -51,7 +51,8 @@ export const adapter: Adapter = {
   async trust(env, folder) {
     const real = await Deno.realPath(folder);
     await configure(env, () => ({ projects: { [real]: { trust_level: "trusted" } } }));
-    if (!existsSync(join(real, ".codex/hooks.json"))) return;
+    const folders = [join(real, ".codex"), env.CODEX_HOME ?? join(env.HOME!, ".codex")];
+    if (!folders.some((folder) => existsSync(join(folder, "hooks.json")))) return;
     const entries = (await listHooks(env, real)).map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]);
     await configure(env, () => ({ hooks: { state: Object.fromEntries(entries) } }));
   },

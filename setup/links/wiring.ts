@@ -1,0 +1,119 @@
+/** Works out what one link adds to which files, and what it has to leave out. @module */
+import { dirname, join, relative } from "path";
+import { isWithin, readFile, realPath, stat } from "../../home/disk.ts";
+import { checkoutOf, foldersOf, type Link } from "../../home/links.ts";
+import { stateFolder } from "../../home/places.ts";
+import { shellWord } from "../../home/text.ts";
+import type { LinkedSettings, LinkInput, LinkWiring } from "../../hosts/linking.ts";
+import { LINKINGS } from "../../hosts/linkings.ts";
+import { type HostName, HOSTS } from "../../hosts/mod.ts";
+import { isInstall } from "../install.ts";
+import type { WiringState } from "../wiring_state.ts";
+import { type Addition, type Edits, ownText, parseSettings } from "./edits.ts";
+import { checkoutHolding, hasOtherHooksFolder, trackedAmong } from "./repository.ts";
+
+/** The hosts that a home is wired for, and the copy of Kevin that they run. */
+export type HomeWiring = Pick<WiringState, "hosts" | "kevin">;
+
+/** What one link needs. */
+export interface WiredLink {
+  input: LinkInput;
+  hosts: HostName[];
+  additions: { path: string; addition: Addition }[];
+  /** What the wiring turns on. */
+  effects: string[];
+  /** Where Kevin is missing, or a script can read the secret store. */
+  gaps: string[];
+}
+
+const WORKTREE_COMMAND = "link-worktree";
+
+/** Why Kevin may not write a file in a linked folder, if it may not. A repository can hold a symlink to anywhere. */
+async function obstacle(path: string): Promise<string | undefined> {
+  if (realPath(path) !== path) return `${path} is behind a symlink`;
+  const checkout = checkoutHolding(dirname(path));
+  const isTracked = checkout && (await trackedAmong(checkout, [relative(checkout, path)])).length > 0;
+  return isTracked ? `git tracks ${path}` : undefined;
+}
+
+function loss(host: HostName, gives: LinkedSettings["gives"]): string {
+  const { title } = HOSTS[host];
+  return gives === "kevin"
+    ? `${title} runs without Kevin, and can read the secret store`
+    : `a script on ${title} can read the secret store`;
+}
+
+/** A pattern for git that matches one path from a checkout's root. */
+function anchored(path: string): string {
+  return `/${path.replace(/[\\*?[\] ]/g, "\\$&")}`;
+}
+
+async function ignoreLines(checkout: string, files: string[], wirings: LinkWiring[]): Promise<string> {
+  const names = wirings.flatMap(({ ignoredNames }) => ignoredNames ?? []);
+  const tracked = names.length > 0 ? await trackedAmong(checkout, names) : [];
+  return [
+    ...files.map((path) => anchored(relative(checkoutHolding(dirname(path))!, path))),
+    ...names.map((name) => `${tracked.includes(name) ? "*/" : ""}**/${name}`),
+    ...wirings.flatMap(({ ignoreLines }) => ignoreLines ?? []),
+  ].join("\n");
+}
+
+/** Has git wire each new worktree. A hook of the user's, or of another tool, is left alone. */
+async function addWorktreeHook(wired: WiredLink, gitFolder: string, hosts: HostName[]): Promise<void> {
+  const path = join(gitFolder, "hooks/post-checkout");
+  const isTaken = realPath(path) !== path || (stat(path) && !readFile(path)!.includes(` ${WORKTREE_COMMAND} `));
+  if (isTaken || await hasOtherHooksFolder(wired.input.checkout!)) {
+    const advice = `until you run \`kevin ${WORKTREE_COMMAND}\` there, because the repository has git hooks of its own`;
+    wired.gaps.push(...hosts.map((host) => `In a new worktree, ${loss(host, "secrecy")} ${advice}.`));
+    return;
+  }
+  const command = `${shellWord(`${wired.input.kevin}/bin/kevin`)} ${WORKTREE_COMMAND}`;
+  // Git passes a commit id of zeros when there was no checkout before.
+  const lines = `case $1 in *[!0]*) ;; *) ${command} >/dev/null 2>&1 || : ;; esac`;
+  wired.additions.push({ path, addition: { lines, isScript: true } });
+}
+
+/** What a link needs on each of its home's hosts. `edits` are the records of what linking has written so far. */
+export async function wireLink(link: Link, { hosts, kevin }: HomeWiring, edits: Edits): Promise<WiredLink> {
+  const { folder, home, usesSandbox, repository } = link;
+  const checkout = checkoutOf(link);
+  const input: LinkInput = {
+    folder,
+    checkout,
+    folders: foldersOf(link).filter((copy) => stat(copy)?.isDirectory),
+    home,
+    usesSandbox,
+    kevin,
+    isInstall: isInstall(kevin) || !stat(join(kevin, "dist/build-id")),
+    // Someone who works on Kevin itself may link the checkout that they run.
+    protectedFolders: [stateFolder(), ...isWithin(checkout ?? folder, kevin) ? [] : [kevin]],
+    read: async (path) => parseSettings(path, await ownText(path, edits[path])),
+  };
+  const wired: WiredLink = { input, hosts, additions: [], effects: [], gaps: [] };
+  if (!usesSandbox) wired.gaps.push("The sandbox was declined, so a script can read the secret store.");
+  const [written, wirings, perWorktree] = [[] as string[], [] as LinkWiring[], [] as HostName[]];
+  for (const host of hosts) {
+    const wiring = await LINKINGS[host].wiring(input);
+    const usable: LinkedSettings[] = [];
+    for (const file of wiring.files) {
+      const reason = await obstacle(file.path);
+      if (reason) wired.gaps.push(`Kevin leaves a file alone, because ${reason}. There, ${loss(host, file.gives)}.`);
+      else usable.push(file);
+    }
+    const files = [...usable, ...wiring.user?.files ?? []];
+    wired.additions.push(...files.map(({ path, entries }) => ({ path, addition: { entries } })));
+    if (wiring.user) wired.effects.push(wiring.user.effect);
+    if (usable.length === 0) continue;
+    wired.effects.push(...wiring.effects);
+    written.push(...usable.map(({ path }) => path));
+    wirings.push(wiring);
+    if (wiring.isPerWorktree) perWorktree.push(host);
+    if (!repository) wired.gaps.push(`This is no git repository, so in a subfolder ${loss(host, usable[0]!.gives)}.`);
+  }
+  if (!repository || written.length === 0) return wired;
+  const lines = await ignoreLines(checkout!, written, wirings);
+  // This comes first, so that git never sees the other files as new.
+  wired.additions.unshift({ path: join(repository.gitFolder, "info/exclude"), addition: { lines } });
+  if (perWorktree.length > 0) await addWorktreeHook(wired, repository.gitFolder, perWorktree);
+  return wired;
+}
