@@ -75,6 +75,15 @@ function valueOf(key: string, schema: z.ZodType, typed: string[]): unknown {
   }
 }
 
+/** Gives its implied value to an option that is last, or has another option after it. */
+function withImpliedValues({ impliedValues = {} }: Action, args: string[]): string[] {
+  return args.map((arg, at) => {
+    const [, value] = Object.entries(impliedValues).find(([key]) => arg === `--${key.replaceAll("_", "-")}`) ?? [];
+    const isBare = value && !args.slice(0, at).includes("--") && (args[at + 1]?.startsWith("-") ?? true);
+    return isBare ? `${arg}=${value}` : arg;
+  });
+}
+
 /** Reads a command's own words and options. No message repeats a value, which could be a secret. */
 export function readInput(action: Action, args: string[]): Record<string, unknown> {
   const fields = fieldsOf(action);
@@ -84,7 +93,7 @@ export function readInput(action: Action, args: string[]): Record<string, unknow
   let parsed: { values: Record<string, unknown>; positionals: string[] };
   try {
     parsed = parseArgs({
-      args: escapeDashedText(args),
+      args: withImpliedValues(action, escapeDashedText(args)),
       options: { ...COMMON_OPTIONS, home: { type: "string", multiple: true }, ...Object.fromEntries(own) },
       allowPositionals: true,
     });

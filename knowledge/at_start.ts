@@ -1,22 +1,53 @@
 import { readJson, writeCache } from "../home/derived_files.ts";
+import { stat } from "../home/disk.ts";
+import { fileStamp, isSettled } from "../home/file_stamp.ts";
+import type { Home } from "../home/home.ts";
 import { rulesStamp } from "../home/rules_stamp.ts";
 import type { Briefing, StartingSession } from "../hosts/briefing.ts";
-import { cacheKey, KNOWLEDGE_CACHE } from "./cache.ts";
+import { KNOWLEDGE_CACHE, SEEN_LESSONS } from "./cache.ts";
 
-/** Holds the last briefing, with the stamps of the rules and files that it and the catalogue were built from. */
 const START_CACHE = `${KNOWLEDGE_CACHE}/start.json`;
 
+/** The knowledge part of a session's start. */
+export interface KnowledgeBriefing extends Briefing {
+  /** The short ids of the lessons that the context includes. */
+  lessons: string[];
+}
+
+/** The briefing for each host and project, with the stamp of the rules and files that they were built from. */
+interface StartCache {
+  watched: string[];
+  stamp: string;
+  briefings: Record<string, KnowledgeBriefing>;
+}
+
+/** The sum of the files' stamps, or `NaN` if one changed too close to `readAt` to be cached. */
+function sumOfStamps(home: Home, paths: string[], readAt: number): number {
+  return paths.reduce((sum, path) => {
+    const info = stat(`${home.root}/${path}`);
+    return isSettled(info?.mtime, readAt) ? (sum + fileStamp(info)) % 2 ** 52 : NaN;
+  }, 0);
+}
+
 /**
- * Gives a new session the newest lessons and refreshes the catalogue. If nothing has changed, it opens no lesson or
- * page.
+ * Gives a new session its lessons, shows the user those that are new, and refreshes the catalogue. If nothing has
+ * changed, it opens no lesson or page.
  */
-export async function knowledgeAtStart({ home }: StartingSession): Promise<Briefing> {
+export async function knowledgeAtStart(start: StartingSession): Promise<KnowledgeBriefing> {
+  const { home, host, project = "" } = start;
   // Both are taken first, so that a change made while the briefing is built invalidates it.
   const [readAt, rules] = [Date.now(), rulesStamp(home)];
-  const stampOf = (paths: string[]): string => rules + paths.map((path) => cacheKey(home, path, readAt)).join();
-  const last = readJson<{ watched: string[]; stamp: string; briefing: Briefing }>(home, START_CACHE);
-  if (Array.isArray(last?.watched) && last.stamp === stampOf(last.watched)) return last.briefing;
-  const { briefing, watched } = await (await import("./briefing.ts")).buildBriefing(home);
-  writeCache(home, START_CACHE, watched ? { watched, stamp: stampOf(watched), briefing } : {});
-  return briefing;
+  const stampOf = (paths: string[]): string =>
+    [rules, fileStamp(stat(`${home.root}/${SEEN_LESSONS}`)), sumOfStamps(home, paths, readAt)].join();
+  const key = `${host} ${project}`;
+  const last = readJson<StartCache>(home, START_CACHE);
+  const known = Array.isArray(last?.watched) && last.stamp === stampOf(last.watched) ? last : undefined;
+  const cached = known?.briefings?.[key];
+  if (cached) return cached;
+  const { briefing, news, watched } = await (await import("./briefing.ts")).buildBriefing(start);
+  const stamp = watched && stampOf(watched);
+  const briefings = { ...stamp === known?.stamp && known?.briefings, [key]: briefing };
+  // The old briefings are overwritten either way, because they may hold text that is now secret.
+  writeCache(home, START_CACHE, stamp?.endsWith("NaN") === false ? { watched, stamp, briefings } : {});
+  return { ...briefing, banner: [...briefing.banner ?? [], ...news] };
 }

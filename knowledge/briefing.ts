@@ -4,9 +4,12 @@ import { messageOf } from "../home/error.ts";
 import { locate } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
-import { loadRedactor } from "../home/redaction/mod.ts";
-import type { Briefing } from "../hosts/briefing.ts";
+import type { StartingSession } from "../hosts/briefing.ts";
+import { HOSTS } from "../hosts/mod.ts";
+import type { KnowledgeBriefing } from "./at_start.ts";
 import { lessonBriefing } from "./lessons/briefing.ts";
+import { LESSON_DATES, lessonPaths, lessonsInForce, recordDates } from "./lessons/read.ts";
+import { announceUnseen, startSeenRecordIfOld } from "./lessons/unseen.ts";
 import { refreshCatalogue } from "./pages/catalogue.ts";
 import { pagePaths, RAW_FOLDER } from "./pages/list.ts";
 
@@ -20,23 +23,37 @@ function foldersUnder(home: Home, folder: string): string[] {
   return [folder, ...subfolders.flatMap((path) => foldersUnder(home, path))];
 }
 
-/**
- * Refreshes the catalogue and builds the briefing. `watched` lists the files and folders that the two depend on. It is
- * missing when the catalogue could not be written, so that the next start tries again.
- */
-export async function buildBriefing(home: Home): Promise<{ briefing: Briefing; watched?: string[] }> {
+/** A briefing, and what the next start needs in order to reuse it. */
+interface BuiltBriefing {
+  briefing: KnowledgeBriefing;
+  /** The banner's lines for new lessons, which only this start shows. */
+  news: string[];
+  /** The files and folders that it and the catalogue depend on. It is missing when the next start has work left. */
+  watched?: string[];
+}
+
+/** Refreshes the catalogue and builds the briefing. */
+export async function buildBriefing({ home, host, project }: StartingSession): Promise<BuiltBriefing> {
   const failures: string[] = [];
   let watched: string[] | undefined;
   try {
     if (await refreshCatalogue(home)) {
       const folders = [LAYOUT.knowledge, LAYOUT.lessons].flatMap((folder) => foldersUnder(home, folder));
-      watched = [LAYOUT.catalogue, ...folders, ...pagePaths(home)];
+      watched = [LAYOUT.catalogue, ...folders, ...pagePaths(home), ...lessonPaths(home), LESSON_DATES];
     }
   } catch (error) {
     // The session must get its lessons even when the pages cannot be read.
     failures.push(`The catalogue is stale: ${messageOf(error)}`);
   }
-  const { text, dependsOn, problems } = await lessonBriefing(home, await loadRedactor(home, "show"));
-  const briefing = { context: text || undefined, banner: [...problems.slice(0, 3), ...failures] };
-  return { briefing, watched: watched?.concat(dependsOn) };
+  await startSeenRecordIfOld(home);
+  const { lessons, problems } = await lessonsInForce(home);
+  recordDates(home, lessons);
+  const { text, shown, warning } = lessonBriefing(lessons, project, HOSTS[host].contextLimit);
+  const { lines, isDone } = announceUnseen(home, lessons, shown);
+  const briefing = {
+    context: text || undefined,
+    banner: [...problems.slice(0, 3), ...failures, ...warning ? [warning] : []],
+    lessons: shown.map(({ short_id }) => short_id),
+  };
+  return { briefing, news: lines, watched: isDone ? watched : undefined };
 }

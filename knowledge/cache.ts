@@ -12,6 +12,9 @@ import { rulesStamp } from "../home/rules_stamp.ts";
 /** The folder of every knowledge cache. */
 export const KNOWLEDGE_CACHE = `${LAYOUT.cache}/knowledge`;
 
+/** Holds a mark for each lesson that this machine's banner has shown. */
+export const SEEN_LESSONS = `${LAYOUT.local}/seen_lessons.json`;
+
 /** The cache key of a file or folder. One that changed too close to `readAt` gets a key that never matches again. */
 export function cacheKey(home: Home, path: string, readAt?: number): string {
   const info = stat(`${home.root}/${path}`);

@@ -69,6 +69,8 @@ export interface Action<Input extends z.ZodObject = z.ZodObject, Output = unknow
   joinsWords?: true;
   /** The list fields whose items are sentences, and so are not split at commas. */
   prose?: (keyof z.input<Input> & string)[];
+  /** For an option that may be typed with no value, the value that it then has. */
+  impliedValues?: Partial<Record<keyof z.input<Input> & string, string>>;
   /** The fields that only a person may give. The tool does not have them. */
   personOnly?: (keyof z.input<Input> & string)[];
   /**

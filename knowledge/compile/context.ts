@@ -7,7 +7,8 @@ import type { Home } from "../../home/home.ts";
 import type { Redact } from "../../home/redaction/mod.ts";
 import { untrusted } from "../../home/text.ts";
 import { searchMemory } from "../../recall/mod.ts";
-import { lessonPaths, readLessons } from "../lessons/read.ts";
+import { lessonsInForce } from "../lessons/read.ts";
+import { rankLessons } from "../lessons/similar.ts";
 import { isUntrusted } from "../notes/notes.ts";
 import { isCompiledPage } from "../pages/list.ts";
 import { dayIn, pageView, parsePage } from "../pages/page.ts";
@@ -79,10 +80,6 @@ export async function fitPages(
   return { shown, others };
 }
 
-function wordsOf(text: string): Set<string> {
-  return new Set(text.toLowerCase().match(/\p{sc=Han}|[\p{L}\p{N}]{3,6}/gu));
-}
-
 /**
  * The active lessons that share the rarest words with `material`, as many as fit in `room` bytes. The paths in `except`
  * are left out.
@@ -92,21 +89,11 @@ export async function relatedLessons(
   material: string,
   except: string[],
   room: number,
-  redact: Redact,
-): Promise<{ id: string; text: string }[]> {
-  const wanted = wordsOf(material);
-  const paths = lessonPaths(home).filter((path) => !except.includes(path)).slice(0, MAX_LESSONS_READ);
-  const lessons = [...readLessons(home, paths)].map((it) => ({
-    ...it,
-    words: [...wordsOf(it.text).intersection(wanted)],
-  }));
-  const byWord = Map.groupBy(lessons.flatMap(({ words }) => words), (word) => word);
-  const ranked = lessons
-    .map((lesson) => ({ ...lesson, score: lesson.words.reduce((sum, word) => sum + 1 / byWord.get(word)!.length, 0) }))
-    .sort((a, b) => b.score - a.score);
+): Promise<{ id: string; text: string; project?: string }[]> {
+  const lessons = (await lessonsInForce(home)).lessons.filter(({ path }) => !except.includes(path));
   const shown = [];
-  for (const { id, text } of ranked) {
-    const lesson = { id, text: await redact(text) };
+  for (const { lesson: { id, text, project } } of rankLessons(lessons.slice(0, MAX_LESSONS_READ), material)) {
+    const lesson = { id, text, ...project && { project } };
     if ((room -= jsonBytes(lesson) + 1) < 0) break;
     shown.push(lesson);
   }

@@ -1,10 +1,11 @@
 /** Checks the lessons that a compile adds or merges. @module */
 import { utf8Bytes } from "../../home/byte_budget.ts";
 import { KevinError } from "../../home/error.ts";
+import { timeZone } from "../../home/identity.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import { checkLesson, findDuplicateLesson, newLesson, retirementChanges } from "../lessons/changes.ts";
-import { findLesson, type Lesson } from "../lessons/read.ts";
-import { dayInName, normalized } from "../raw_names.ts";
+import { checkLesson, findDuplicateLesson, newLesson, pinChange, retirementChanges } from "../lessons/changes.ts";
+import { findLesson, type Lesson, lessonsInForce } from "../lessons/read.ts";
+import { normalized } from "../raw_names.ts";
 import type { FileChange } from "../transaction.ts";
 import { type Lease, refuseWhileCompilingOutsideText } from "./leases.ts";
 import type { WriteContext } from "./page_plan.ts";
@@ -56,19 +57,30 @@ export async function planLesson(
   refuseWhileCompilingOutsideText(home);
   checkLesson(given);
   const text = (await redact(given)).trim();
-  const replaced = [...new Set(replaces)].map((id) => findLesson(home, id));
+  const { lessons } = await lessonsInForce(home);
+  const replaced = [...new Set(replaces.map((id) => findLesson(lessons, id)))];
   const unseen = replaced.find(({ id }) => !lease.lessons.includes(id));
   if (unseen) throw new KevinError(`this item did not show ${unseen.id}, so it cannot be replaced`);
   const isMerge = replaced.length > 0 && lease.sources.every(({ path }) => path.startsWith(`${LAYOUT.lessons}/`));
   const source = isMerge ? undefined : quotedSource(context, quote);
-  const newer = source && replaced.find(({ path }) => (dayInName(path) ?? "") > source.day);
+  const dayOf = (time: number): string =>
+    new Date(time).toTemporalInstant().toZonedDateTimeISO(timeZone(home)).toPlainDate().toString();
+  const newer = source && replaced.find(({ time, dateKey }) => !dateKey && dayOf(time) > source.day);
   if (newer) throw new KevinError(`${newer.id} is newer than this material, so it stands. Drop this lesson`);
-  const same = findDuplicateLesson(home, text);
-  const { lesson, change } = same ? { lesson: same, change: undefined } : newLesson(home, text, source);
+  // A lesson that replaces others holds where they did, and keeps their pin.
+  const [project, pinned] = [replaced[0]?.project, replaced.some(({ pinned }) => pinned)];
+  if (replaced.some((old) => old.project !== project)) {
+    throw new KevinError("the lessons that it replaces are not all for the same project. Leave them apart");
+  }
+  const same = findDuplicateLesson(lessons, text, project);
+  const { lesson, change } = same
+    ? { lesson: same, change: undefined }
+    : newLesson(home, { text, pinned, project }, source);
   const retired = replaced.filter(({ path }) => path !== lesson.path);
   return {
     changes: [
       ...change ? [change] : [],
+      ...pinned && !lesson.pinned ? [pinChange(home, lesson, true)] : [],
       ...retired.flatMap((old) => retirementChanges(home, old, `replaced by [[${lesson.id}]]`)),
     ],
     lesson,

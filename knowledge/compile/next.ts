@@ -71,7 +71,7 @@ async function buildItem(
     sources,
     material: materialOf(batch),
     memory: memory.shown[0]?.content,
-    lessons: isOutside ? [] : await relatedLessons(home, text, sources, lessonRoom, redact),
+    lessons: isOutside ? [] : await relatedLessons(home, text, sources, lessonRoom),
   } as const;
   const related = kind === "lessons" ? [] : await relatedPages(home, text);
   const { shown, others } = await fitPages(related, BYTE_BUDGETS.reply - jsonBytes(core), show);

@@ -61,6 +61,7 @@ export const LESSONS_PROMPT =
 
 - Lessons that say the same thing, or are parts of one rule: write one that covers them, as {text, replaces: [ids]} in \`lessons\`. Keep every condition, exception and name, and the user's own strength of wording. Add nothing.
 - Lessons that contradict each other: the newer holds (ids start with the date). Give its text, and list both in \`replaces\`.
+- A lesson for one project is merged only with others for that project.
 - Any other lesson: leave it. It stays in force as it is. When in doubt, leave it.
 
 A replaced lesson is kept in ${LAYOUT.lessons}/retired/, and you must tell the user of each. Lessons need no copy in a page.

@@ -6,11 +6,12 @@ import { fingerprint } from "../../home/fingerprint.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { isEcho, readSession, type Session } from "../../sessions/mod.ts";
-import { readLessons, RETIRED_FOLDER } from "../lessons/read.ts";
+import { RETIRED_FOLDER } from "../lessons/read.ts";
+import { readLesson } from "../lessons/lesson_file.ts";
 import { isUntrusted, parseNote } from "../notes/notes.ts";
 import { RAW_FOLDER } from "../pages/list.ts";
 import { dayIn, textField } from "../pages/page.ts";
-import { dayInName, normalized } from "../raw_names.ts";
+import { dayInName, normalized, stem } from "../raw_names.ts";
 
 /** A turn of a session, or the whole of a note or lesson. */
 export interface SourceUnit {
@@ -84,15 +85,13 @@ export function readSource(home: Home, path: string): CompileSource {
   }
   const began = /\/(\d{4}-\d\d-\d\d-\d{4})[^/]*$/.exec(path)?.[1];
   if (path.startsWith(`${LAYOUT.lessons}/`)) {
-    const units = [...readLessons(home, [path])]
-      .map(({ id, text }) => ({
-        id: unitId(text),
-        label: `Lesson ${id}`,
-        text,
-        isFromUser: true,
-        day: dayIn(dayInName(path)),
-      }));
-    return { kind: "lesson", path, untrusted: false, began: began ?? "", units };
+    const { text, project, date } = readLesson(home, path).lesson ?? {};
+    const day = dayIn(date);
+    const label = [`Lesson ${stem(path)}`, !dayInName(path) && day, project && `for the project ${project}`].filter(
+      Boolean,
+    ).join(", ");
+    const units = text ? [{ id: unitId(text), label, text, isFromUser: true, day }] : [];
+    return { kind: "lesson", path, untrusted: false, began: began ?? day ?? "", units };
   }
   const { fields, body } = parseNote(readIfText(home, path) ?? "", path);
   const [untrusted, text, day] = [

@@ -1,52 +1,86 @@
-/** Formats the lessons for a new session's context. @module */
-import type { Home } from "../../home/home.ts";
+/** Chooses and formats the lessons for a new session's context. @module */
 import { LAYOUT } from "../../home/layout.ts";
-import type { Redact } from "../../home/redaction/mod.ts";
 import { clip, counted, oneLine } from "../../home/text.ts";
-import { dayInName } from "../raw_names.ts";
-import { lessonPaths, MAX_LESSON_LENGTH, readLessons } from "./read.ts";
+import { appliesTo, type Lesson, MAX_LESSON_LENGTH } from "./read.ts";
 
-/** How many characters of a new session's context the lessons may take. */
+/** How many characters of a new session's context the lessons take, unless the pinned ones need more. */
 const BUDGET = 3500;
+/** The characters that the newest lessons still get when pinned ones fill the budget. */
+const MIN_UNPINNED = 1500;
+/** How many characters of the host's limit are kept for the rest of the context. */
+const RESERVED = 3000;
+const MAX_PROJECTS_NAMED = 8;
 
-const HEADING = "## Lessons\n\nStanding instructions from the user, newest first. Follow them; " +
-  "where two disagree, the newer one holds.\n";
+const HEADING = "## Lessons\n\nStanding instructions from the user, pinned ones and then the newest first, each with " +
+  "its id. Follow them; where two disagree, the newer one holds.\n";
 
-function omittedNotice(count: number): string {
+function olderNotice(count: number): string {
   return `\n\n${counted(count, "older lesson")} left out, and still in force: \`recall\` with kind \`lesson\` ` +
     `searches them, and they are in ${LAYOUT.lessons}/.`;
 }
 
-/** The newest lessons that fit the budget. */
+function pinnedNotice(count: number): string {
+  return `\n\n${
+    counted(count, "pinned lesson")
+  } did not fit. Read them with \`kevin lessons list --pinned\` before you act.`;
+}
+
+/** Tells a session in the home which projects have lessons of their own. */
+function projectsNotice(lessons: Lesson[]): string {
+  const names = [...new Set(lessons.flatMap(({ project }) => project?.split(", ") ?? []))];
+  const named = names.slice(0, MAX_PROJECTS_NAMED).map((name) => clip(name, 40)).join(", ");
+  return named &&
+    `\n\nThese projects have lessons of their own: ${named}${
+        names.length > MAX_PROJECTS_NAMED ? " and others" : ""
+      }. ` +
+      "Before you work on one, read them with `kevin lessons list --project <name>`.";
+}
+
+/** A lesson as one item of a list. */
+export function lessonLine({ text, short_id, pinned, project }: Lesson): string {
+  const marks = [short_id, pinned && "pinned", project && `for ${clip(project, 60)}`].filter(Boolean);
+  return `- ${clip(oneLine(text), MAX_LESSON_LENGTH)} [${marks.join(", ")}]`;
+}
+
+/** The lessons that one session starts with. */
 export interface LessonBriefing {
   /** Markdown, or `""` when there is no lesson. */
   text: string;
-  /** The paths of the lessons that `text` includes. */
-  shown: string[];
-  /** The paths of the lessons that could change `text` if they were edited. */
-  dependsOn: string[];
-  /** One message for each lesson file that could not be read. */
-  problems: string[];
+  /** The lessons that `text` includes. */
+  shown: Lesson[];
+  /** For the user, when pinned lessons are left out. */
+  warning?: string;
 }
 
-/** The lessons for a session that starts now. */
-export async function lessonBriefing(home: Home, redact: Redact): Promise<LessonBriefing> {
-  const paths = lessonPaths(home);
-  const [lines, shown, problems] = [new Set<string>(), [] as string[], [] as string[]];
-  let room = BUDGET - HEADING.length - omittedNotice(paths.length).length;
-  let omitted = 0;
-  for (const { path, text } of readLessons(home, paths, (why) => problems.push(why))) {
-    const line = `\n- ${clip(oneLine(await redact(text)), MAX_LESSON_LENGTH)}`;
-    // Two clones may each have stored the same lesson.
-    if (!lines.has(line) && (room -= line.length) < 0) {
-      omitted = paths.length - paths.indexOf(path);
-      break;
+/**
+ * The pinned lessons and the newest ones for a session in this project, or in the home. `lessons` are newest first, and
+ * `contextLimit` is the host's.
+ */
+export function lessonBriefing(lessons: Lesson[], project: string | undefined, contextLimit: number): LessonBriefing {
+  const own = lessons.filter((lesson) => appliesTo(lesson, project));
+  const footer = project === undefined ? projectsNotice(lessons) : "";
+  const [texts, shown, lines] = [new Set<string>(), [] as Lesson[], [] as string[]];
+  let length = HEADING.length + olderNotice(own.length).length + footer.length;
+  /** Adds lessons while the text stays within `limit`, and returns how many are left out. */
+  const add = (group: Lesson[], limit: number): number => {
+    for (const [at, lesson] of group.entries()) {
+      // Two clones may each have stored the same lesson.
+      const line = texts.has(lesson.text) ? "" : `\n${lessonLine(lesson)}`;
+      if (length + line.length > limit) return group.length - at;
+      length += line.length;
+      texts.add(lesson.text);
+      lines.push(line);
+      shown.push(lesson);
     }
-    lines.add(line);
-    shown.push(path);
-  }
-  const text = lines.size === 0 ? "" : HEADING + [...lines].join("") + (omitted > 0 ? omittedNotice(omitted) : "");
-  // A lesson with no date in its name moves to the top when it is edited.
-  const dependsOn = paths.filter((path, at) => at <= paths.length - omitted || !dayInName(path));
-  return { text, shown, dependsOn, problems };
+    return 0;
+  };
+  const most = contextLimit - RESERVED - pinnedNotice(own.length).length;
+  const unshown = add(own.filter(({ pinned }) => pinned), most);
+  const older = add(own.filter(({ pinned }) => !pinned), Math.min(most, Math.max(BUDGET, length + MIN_UNPINNED)));
+  const rest = lines.join("") + (unshown > 0 ? pinnedNotice(unshown) : "") + (older > 0 ? olderNotice(older) : "") +
+    footer;
+  const warning =
+    `${counted(unshown, "pinned lesson")} did not fit in what this host gives a session, so the agent is ` +
+    "told to read them first. Shorten some, or run `kevin lessons unpin <id>`.";
+  return { text: rest && HEADING + rest, shown, warning: unshown > 0 ? warning : undefined };
 }

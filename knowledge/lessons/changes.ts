@@ -1,13 +1,15 @@
-/** Plans the file changes that add or retire a lesson. @module */
+/** Plans the file changes that add, pin or retire a lesson. @module */
+import { withoutExtension } from "../../home/documents.ts";
 import { UsageError } from "../../home/error.ts";
 import { readText } from "../../home/files.ts";
+import { withFields } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
 import { now } from "../../home/identity.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { oneLine } from "../../home/text.ts";
-import { contentSuffix, normalized, rawFileName, stem } from "../raw_names.ts";
+import { normalized, rawFileName, stem } from "../raw_names.ts";
 import type { FileChange } from "../transaction.ts";
-import { type Lesson, lessonPaths, MAX_LESSON_LENGTH, readLessons, RETIRED_FOLDER } from "./read.ts";
+import { appliesTo, type Lesson, MAX_LESSON_LENGTH, RETIRED_FOLDER, shortId } from "./read.ts";
 
 /** Refuses text that cannot be a lesson. */
 export function checkLesson(text: string): void {
@@ -18,11 +20,12 @@ export function checkLesson(text: string): void {
   );
 }
 
-/** The active lesson that has this text, if there is one. */
-export function findDuplicateLesson(home: Home, text: string): Lesson | undefined {
-  const suffix = contentSuffix(text);
-  return readLessons(home, lessonPaths(home).filter((path) => path.endsWith(suffix)))
-    .find((lesson) => normalized(lesson.text) === normalized(text));
+/** The lesson that has this text and is for the same project, or is general too, if there is one. */
+export function findDuplicateLesson<L extends Lesson>(lessons: L[], text: string, project?: string): L | undefined {
+  const wanted = normalized(text);
+  return lessons.find((lesson) =>
+    (lesson.project === project || (lesson.project && appliesTo(lesson, project))) && normalized(lesson.text) === wanted
+  );
 }
 
 /**
@@ -31,7 +34,7 @@ export function findDuplicateLesson(home: Home, text: string): Lesson | undefine
  */
 export function newLesson(
   home: Home,
-  text: string,
+  { text, pinned, project }: Pick<Lesson, "text" | "pinned" | "project">,
   origin?: { path: string; day: string },
 ): { lesson: Lesson; change: FileChange } {
   const currentTime = now(home);
@@ -40,8 +43,22 @@ export function newLesson(
   const time = isPast ? Temporal.PlainDate.from(origin.day).toZonedDateTime(currentTime.timeZoneId) : currentTime;
   const path = `${LAYOUT.lessons}/${rawFileName(time, text, text)}`;
   const created = time.toString({ timeZoneName: "never", smallestUnit: "second" });
-  const after = `---\ncreated: ${created}\n${origin ? `source: ${JSON.stringify(origin.path)}\n` : ""}---\n${text}\n`;
-  return { lesson: { id: stem(path), path, text }, change: { path, after } };
+  const fields = [
+    `created: ${created}`,
+    origin && `source: ${JSON.stringify(origin.path)}`,
+    project && `project: ${JSON.stringify(project)}`,
+    pinned && "pinned: true",
+  ];
+  return {
+    lesson: { id: stem(path), short_id: shortId(path), path, text, pinned, project },
+    change: { path, after: `---\n${fields.filter(Boolean).join("\n")}\n---\n${text}\n` },
+  };
+}
+
+/** The change that pins or unpins a lesson. */
+export function pinChange(home: Home, { path }: Lesson, pinned: boolean): FileChange {
+  const before = readText(home, path) ?? "";
+  return { path, before, after: withFields(before, { pinned: pinned || undefined }, path) };
 }
 
 /** Where a lesson's file is once it is retired. */
@@ -51,7 +68,7 @@ export function retiredPath(path: string): string {
 
 /** The file that says when and why the lesson with this path in `retired/` was retired. */
 export function reasonPath(path: string): string {
-  return path.replace(/(?:\.md)?$/, ".why.md");
+  return `${withoutExtension(path)}.why.md`;
 }
 
 /**

@@ -1,74 +1,138 @@
 /**
- * Reads lessons. Each is one file, and is active until it moves to `retired/`. The session-start hook uses this module,
- * so it must not load the YAML parser.
+ * The lessons that are in force. Each is one file, and is in force until it moves to `retired/`. Hooks use this module,
+ * so the YAML parser and the redactor are loaded only when a file has changed.
  * @module
  */
+import { readIfText, writeDerived } from "../../home/derived_files.ts";
+import { entries, ifAccessible } from "../../home/disk.ts";
 import { listDocuments } from "../../home/documents.ts";
-import { KevinError, UsageError } from "../../home/error.ts";
-import { fileInfo, readText } from "../../home/files.ts";
+import { UsageError } from "../../home/error.ts";
+import { removeFile } from "../../home/files.ts";
+import { fingerprint } from "../../home/fingerprint.ts";
 import type { Home } from "../../home/home.ts";
 import { timeZone } from "../../home/identity.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import { dayInName, stem, timePrefix } from "../raw_names.ts";
+import { clip } from "../../home/text.ts";
+import { projectsNamed } from "../../tasks/index/project_folders.ts";
+import { cacheKey, cachePerFile } from "../cache.ts";
+import { stem } from "../raw_names.ts";
+import type { DescribedLesson } from "./lesson_file.ts";
 
 /** Where a lesson goes once it is merged into another or withdrawn. */
 export const RETIRED_FOLDER = `${LAYOUT.lessons}/retired`;
 
+/**
+ * Records when each lesson that has no date of its own was saved, because git does not keep a file's time. A record is
+ * an empty file named `<lesson>-<milliseconds>`, so two clones never conflict.
+ */
+export const LESSON_DATES = `${LAYOUT.records}/lessons`;
+
 /** The longest lesson, in characters. */
 export const MAX_LESSON_LENGTH = 2000;
 
-/** A correction or preference. */
+const SHORT_ID_LENGTH = 6;
+
+/** A correction or preference. Its text is redacted. */
 export interface Lesson {
-  /** Its file's name, without `.md`. */
+  /** Its file's name, without the extension. */
   id: string;
+  /** The id that sessions and lists show. */
+  short_id: string;
   path: string;
   text: string;
+  /** Whether every session starts with it, however old it is. */
+  pinned: boolean;
+  /** The project that it is kept to, or several with commas. A general lesson has none. */
+  project?: string;
 }
 
-/**
- * The paths of the active lessons, newest first. A file with no date in its name is ordered by its modification time.
- */
+/** A lesson with the time that it was given, in milliseconds. */
+export interface DatedLesson extends Lesson {
+  time: number;
+  /** For a lesson with no date of its own, what its record in `LESSON_DATES` is named for. */
+  dateKey?: string;
+}
+
+/** The path of each file in the lessons' folder that is not retired. */
 export function lessonPaths(home: Home): string[] {
-  const sortKey = (path: string): string => {
-    if (dayInName(path)) return path.slice(path.lastIndexOf("/") + 1);
-    const saved = Temporal.Instant.fromEpochMilliseconds(fileInfo(home, path)?.mtime?.getTime() ?? 0);
-    return timePrefix(saved.toZonedDateTimeISO(timeZone(home)));
-  };
-  return listDocuments(home, LAYOUT.lessons).filter((path) => !path.startsWith(`${RETIRED_FOLDER}/`))
-    .map((path) => ({ path, key: sortKey(path) })).sort((a, b) => a.key < b.key ? 1 : -1).map(({ path }) => path);
+  return listDocuments(home, LAYOUT.lessons).filter((path) =>
+    !path.startsWith(`${RETIRED_FOLDER}/`) && !path.endsWith(".why.md")
+  );
 }
 
-/** The lesson in a file. A file that is missing, empty or marked as outside text holds none. */
-function readLesson(home: Home, path: string): Lesson | undefined {
-  const source = (readText(home, path) ?? "").replace(/\r\n?/g, "\n").trim();
-  const frontmatter = /^---[ \t]*\n(?:[^]*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|$)/.exec(source)?.[0] ?? "";
-  const text = source.slice(frontmatter.length).trim();
-  if (text === "" || /^["']?untrusted["']?\s*:(?!\s*["']?(?:false|no)\b)/im.test(frontmatter)) return undefined;
-  return { id: stem(path), path, text };
+/** A lesson's short id. It depends only on the path, so it stays the same through an edit and in every clone. */
+export function shortId(path: string, length: number = SHORT_ID_LENGTH): string {
+  return fingerprint(path.normalize()).slice(0, length);
 }
 
-/**
- * Reads the lessons in these files lazily. `onUnreadable` gets the message for each file that cannot be read as text.
- */
-export function* readLessons(home: Home, paths: string[], onUnreadable?: (why: string) => void): Generator<Lesson> {
-  for (const path of paths) {
-    try {
-      const lesson = readLesson(home, path);
-      if (lesson) yield lesson;
-    } catch (error) {
-      if (!(error instanceof KevinError)) throw error;
-      onUnreadable?.(error.message);
-    }
+/** The records in `LESSON_DATES`. For each lesson the earliest is first. */
+function dateRecords(home: Home): { name: string; key: string; time: number }[] {
+  return entries(`${home.root}/${LESSON_DATES}`).flatMap(({ name }) => {
+    const [, key, time] = /^(\w+)-(\d+)$/.exec(name) ?? [];
+    return key ? [{ name, key, time: Number(time) }] : [];
+  });
+}
+
+/** The lessons in force, newest first, and what is wrong with any of their files. Only changed files are opened. */
+export async function lessonsInForce(home: Home): Promise<{ lessons: DatedLesson[]; problems: string[] }> {
+  // Sessions must get their lessons even when `USER.md` cannot be read, which the banner reports.
+  const zone = readIfText(home, LAYOUT.user) === undefined ? Temporal.Now.timeZoneId() : timeZone(home);
+  let describe: ((path: string) => Promise<DescribedLesson>) | undefined;
+  const files = await cachePerFile(home, "lessons", lessonPaths(home), async (path) => {
+    describe ??= await (await import("./lesson_file.ts")).lessonDescriber(home, zone);
+    return describe(path);
+  }, (path) => `${zone} ${cacheKey(home, path)}`);
+  const recorded = Map.groupBy(dateRecords(home), ({ key }) => key);
+  const lessons = [...files].flatMap(([path, { lesson }]): DatedLesson[] =>
+    lesson
+      ? [{
+        id: stem(path),
+        short_id: shortId(path),
+        path,
+        ...lesson,
+        time: recorded.get(lesson.dateKey ?? "")?.[0]?.time ?? lesson.time,
+      }]
+      : []
+  );
+  for (const same of Map.groupBy(lessons, ({ short_id }) => short_id).values()) {
+    if (same.length > 1) same.forEach((lesson) => lesson.short_id = shortId(lesson.path, 2 * SHORT_ID_LENGTH));
   }
+  return {
+    lessons: lessons.sort((a, b) => b.time - a.time || (a.id < b.id ? 1 : -1)),
+    problems: [...files.values()].flatMap(({ problem }) => problem ?? []),
+  };
 }
 
-/**
- * The one active lesson that has this id or path, or whose id ends with `-<name>`. Throws if there is not exactly one.
- */
-export function findLesson(home: Home, name: string): Lesson {
-  const wanted = stem(name);
-  const found = lessonPaths(home).filter((path) => stem(path) === wanted || stem(path).endsWith(`-${wanted}`));
-  const lesson = found.length === 1 && readLesson(home, found[0]!);
-  if (lesson) return lesson;
-  throw new UsageError(`"${name}" is not the id of one lesson in force. Ids are the file names in ${LAYOUT.lessons}/.`);
+/** Brings `LESSON_DATES` up to date with the lessons in force, if it can be written. */
+export function recordDates(home: Home, lessons: DatedLesson[]): void {
+  const undated = new Map(lessons.flatMap(({ dateKey, time }) => dateKey ? [[dateKey, time]] : []));
+  const records = dateRecords(home);
+  for (const { name, key } of records) {
+    if (!undated.has(key)) ifAccessible(() => removeFile(home, `${LESSON_DATES}/${name}`));
+  }
+  for (const { key } of records) undated.delete(key);
+  for (const [key, time] of undated) writeDerived(home, `${LESSON_DATES}/${key}-${time}`, "");
+}
+
+/** Whether a lesson holds in a session of this project. With no project, only a general lesson does. */
+export function appliesTo(lesson: Pick<Lesson, "project">, project: string | undefined): boolean {
+  if (lesson.project === undefined) return true;
+  return project !== undefined && lesson.project.split(", ").some((own) => projectsNamed([project], own).length > 0);
+}
+
+/** The one lesson that has this short id, id or path, or whose id ends with `-<name>`. */
+export function findLesson(lessons: DatedLesson[], name: string): DatedLesson {
+  const wanted = stem(name.trim());
+  const short = wanted.replace(/^\[(.*)\]$/, "$1").toLowerCase();
+  const ways: ((lesson: Lesson) => boolean)[] = [
+    ({ path }) => path === name,
+    ({ id }) => id === wanted,
+    ({ path }) => short.length >= SHORT_ID_LENGTH && shortId(path, short.length) === short,
+    ({ id }) => id.endsWith(`-${wanted}`),
+  ];
+  const found = ways.values().map((way) => lessons.filter(way)).find(({ length }) => length > 0);
+  if (found?.length === 1) return found[0]!;
+  throw new UsageError(
+    `"${clip(name, 200)}" is not the id of one lesson in force. \`kevin lessons list\` shows the ids.`,
+  );
 }

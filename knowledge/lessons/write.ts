@@ -1,46 +1,119 @@
-/** Adding, listing and retiring lessons. @module */
+/** Adding, listing, pinning and retiring lessons. @module */
 import type { Home } from "../../home/home.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
+import { clip, oneLine } from "../../home/text.ts";
+import { MANIFESTS } from "../../hosts/mod.ts";
+import { projectNames } from "../../tasks/index/project_folders.ts";
+import { projectFolder } from "../../tasks/projects/folders.ts";
 import { refuseWhileCompilingOutsideText } from "../compile/leases.ts";
 import { transact, withKnowledgeLock } from "../transaction.ts";
 import { lessonBriefing } from "./briefing.ts";
-import { checkLesson, findDuplicateLesson, newLesson, retirementChanges } from "./changes.ts";
-import { findLesson, type Lesson, lessonPaths, readLessons } from "./read.ts";
+import { checkLesson, findDuplicateLesson, newLesson, pinChange, retirementChanges } from "./changes.ts";
+import { appliesTo, type DatedLesson, findLesson, type Lesson, lessonsInForce, recordDates } from "./read.ts";
+import { rankLessons } from "./similar.ts";
+import { startSeenRecordIfOld } from "./unseen.ts";
 
-/**
- * Stores a lesson for later sessions. A duplicate is stored again only when the earlier copy is too old to fit in the
- * briefing, and that copy is then retired.
- */
-export async function addLesson(home: Home, given: string): Promise<Lesson & { duplicate: boolean }> {
+const MAX_SIMILAR = 5;
+const MIN_LIKENESS = 0.2;
+const SMALLEST_CONTEXT = Math.min(...MANIFESTS.map(({ contextLimit }) => contextLimit));
+
+/** A lesson that was saved. */
+export interface SavedLesson extends Lesson {
+  duplicate: boolean;
+  /** The lessons in force that are most like it, and that it may contradict. Each `id` is the short one. */
+  similar: Pick<Lesson, "id" | "text" | "pinned" | "project">[];
+  /** Set when its project has no folder in `projects/`, as after a slip in the name. */
+  unknown_project?: true;
+}
+
+function withoutDate({ time: _time, dateKey: _dateKey, ...lesson }: Lesson & Partial<DatedLesson>): Lesson {
+  return lesson;
+}
+
+/** Runs `work` on the lessons in force, under the lock. */
+function withLessons<T>(home: Home, work: (lessons: DatedLesson[]) => T): Promise<T> {
   refuseWhileCompilingOutsideText(home);
-  checkLesson(given);
-  const redact = await loadRedactor(home, "store");
-  const text = (await redact(given)).trim();
   return withKnowledgeLock(home, async () => {
-    const same = findDuplicateLesson(home, text);
-    if (same && (await lessonBriefing(home, redact)).shown.includes(same.path)) return { ...same, duplicate: true };
-    const { lesson, change } = newLesson(home, text);
-    transact(home, [change, ...same ? retirementChanges(home, same, `said again as [[${lesson.id}]]`) : []]);
-    return { ...lesson, duplicate: same !== undefined };
+    await startSeenRecordIfOld(home);
+    const { lessons } = await lessonsInForce(home);
+    recordDates(home, lessons);
+    return work(lessons);
   });
 }
 
-/** The active lessons, newest first and redacted. */
-export async function listLessons(home: Home): Promise<Lesson[]> {
-  const redact = await loadRedactor(home, "show");
-  const lessons = [...readLessons(home, lessonPaths(home))];
-  for (const lesson of lessons) lesson.text = await redact(lesson.text);
-  return lessons;
+function similarLessons(lessons: Lesson[], { text, project }: Lesson): SavedLesson["similar"] {
+  const rivals = lessons.filter((other) => project === undefined || appliesTo(other, project));
+  return rankLessons(rivals, text).filter(({ likeness }) => likeness >= MIN_LIKENESS).slice(0, MAX_SIMILAR)
+    .map(({ lesson: { short_id, text, pinned, project } }) => ({
+      id: short_id,
+      text: clip(oneLine(text), 500),
+      pinned,
+      project,
+    }));
+}
+
+/**
+ * Stores a lesson for later sessions. A duplicate is stored again only when the earlier copy is too old to fit in the
+ * briefing, and that copy is then retired. With `pin`, the earlier copy is pinned.
+ */
+export async function addLesson(
+  home: Home,
+  given: string,
+  options: { pin?: boolean; project?: string } = {},
+): Promise<SavedLesson> {
+  checkLesson(given);
+  const redact = await loadRedactor(home, "store");
+  const text = (await redact(given)).trim();
+  const project = options.project && projectFolder(home, await redact(options.project));
+  return withLessons(home, (lessons) => {
+    const same = findDuplicateLesson(lessons, text, project);
+    const pinned = options.pin || same?.pinned || false;
+    let lesson: Lesson;
+    if (same && (pinned || lessonBriefing(lessons, project, SMALLEST_CONTEXT).shown.includes(same))) {
+      if (pinned !== same.pinned) transact(home, [pinChange(home, same, pinned)]);
+      lesson = { ...withoutDate(same), pinned };
+    } else {
+      const added = newLesson(home, { text, pinned, project });
+      lesson = added.lesson;
+      transact(home, [added.change, ...same ? retirementChanges(home, same, `said again as [[${lesson.id}]]`) : []]);
+    }
+    return {
+      ...lesson,
+      duplicate: same !== undefined,
+      similar: similarLessons(lessons.filter((other) => other !== same), lesson),
+      unknown_project: project && !projectNames(home).includes(project) ? true : undefined,
+    };
+  });
+}
+
+/** The lessons in force, newest first: all of them, or only the pinned ones or one project's own. */
+export async function listLessons(home: Home, only: { pinned?: boolean; project?: string } = {}): Promise<Lesson[]> {
+  const project = only.project && projectFolder(home, only.project);
+  return (await lessonsInForce(home)).lessons
+    .filter((lesson) => (!only.pinned || lesson.pinned) && (!project || lesson.project && appliesTo(lesson, project)))
+    .map(withoutDate);
+}
+
+/** Pins or unpins a lesson. */
+export function pinLesson(home: Home, name: string, pinned: boolean): Promise<Lesson> {
+  return withLessons(home, (lessons) => {
+    const lesson = findLesson(lessons, name);
+    if (lesson.pinned !== pinned) transact(home, [pinChange(home, lesson, pinned)]);
+    return { ...withoutDate(lesson), pinned };
+  });
 }
 
 /** Retires a lesson. Its file is kept in `retired/`, with the reason. */
-export async function retireLesson(home: Home, name: string, reason: string): Promise<Lesson> {
-  refuseWhileCompilingOutsideText(home);
-  const redact = await loadRedactor(home, "store");
-  return withKnowledgeLock(home, async () => {
-    const lesson = findLesson(home, name);
-    const changes = retirementChanges(home, lesson, await redact(reason));
+export async function retireLesson(home: Home, name: string, given: string): Promise<Lesson> {
+  const reason = await (await loadRedactor(home, "store"))(given);
+  return withLessons(home, (lessons) => {
+    const lesson = findLesson(lessons, name);
+    // The briefing shows a lesson that two clones both stored only once, so its id must retire every copy.
+    const copies = lessons.filter((other) =>
+      other !== lesson && other.text === lesson.text && other.project === lesson.project
+    );
+    const changes = [lesson, ...copies].flatMap((copy) => retirementChanges(home, copy, reason));
     transact(home, changes);
-    return { id: lesson.id, path: changes[0]!.path, text: await redact(lesson.text) };
+    return { ...withoutDate(lesson), path: changes[0]!.path };
   });
 }

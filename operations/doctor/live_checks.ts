@@ -9,6 +9,7 @@ import { clip, oneLine } from "../../home/text.ts";
 import { type CheckupFinding, finding, type HookTrial } from "../../hosts/checkup.ts";
 import { CHECKUPS } from "../../hosts/checkups.ts";
 import { HOST_NAMES, type HostName, HOSTS } from "../../hosts/mod.ts";
+import { keepUnseen } from "../../knowledge/lessons/unseen.ts";
 import { sessionFiles } from "../../sessions/mod.ts";
 import { type Canary, plantCanary } from "./canary.ts";
 import { runCheck } from "./check.ts";
@@ -55,6 +56,7 @@ async function captureProblem(trial: Trial): Promise<string | undefined> {
 }
 
 async function startProblem(trial: Trial): Promise<string | undefined> {
+  using _unseen = keepUnseen(bareHome(trial.root));
   const ran = await runHook(trial, { hook: "session-start", session: "next" });
   if (ran.stdout.includes(trial.canary.secret)) return "It gave the model a secret.";
   if (!ran.stdout.includes("The doctor says")) return `It did not hand over the last session. ${failureText(ran)}`;

@@ -7,6 +7,8 @@ import { LAYOUT } from "../../home/layout.ts";
 import { withLock } from "../../home/lock.ts";
 import { compareVersions, VERSION } from "../../home/version.ts";
 import { hasMisplacedToken, moveToken } from "../../hosts/claude/misplaced_token.ts";
+import { startSeenRecord } from "../../knowledge/lessons/unseen.ts";
+import { openHome } from "../../policy/open_home.ts";
 import { applyPlan } from "../reconciler/apply.ts";
 import { baseLayout } from "../reconciler/committed_files.ts";
 import { planHome, type PlanOptions } from "../reconciler/plan_home.ts";
@@ -100,6 +102,7 @@ export async function upgradeHome(root: string, options: UpgradeOptions): Promis
     const replaced = steps.filter(({ action }) => action !== "create").map(({ path }) => path);
     backUp(root, backup, replaced);
     await applyPlan(plan);
+    await startSeenRecord(openHome(root));
     const hasBackup = due.length + replaced.length > 0;
     return { ...preview, steps, notes: [...moved, ...plan.notes], backup: hasBackup ? backup : undefined };
   });

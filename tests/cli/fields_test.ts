@@ -51,6 +51,12 @@ Deno.test("an option that is given twice is used twice, or refused", () => {
   }
 });
 
+Deno.test("`lesson --project` with no name stands for this folder's project", () => {
+  assert.deepEqual(read("lesson", "Be brief", "--project"), { text: "Be brief", project: "." });
+  assert.deepEqual(read("lesson", "--project", "--pin", "Be brief"), { text: "Be brief", project: ".", pin: true });
+  assert.deepEqual(read("lesson", "--project", "api", "--", "--project"), { text: "--project", project: "api" });
+});
+
 Deno.test("each command's help names all of its fields", () => {
   for (const action of ACTIONS.filter(({ command }) => command)) {
     const help = commandHelp(action).replaceAll("-", "_");

@@ -31,7 +31,7 @@ async function cachedHome() {
     backdate(`${home.root}/knowledge`);
     assert.match(await loaded(home), /Call it zq81[^]*Named zq81/);
   }
-  home.settings(({ briefing }) => briefing.banner = ["from the cache"], `${CACHE}/start.json`);
+  home.settings(({ briefings }) => briefings["claude "].banner = ["from the cache"], `${CACHE}/start.json`);
   assert.deepEqual((await atStart(home)).banner, ["from the cache"]);
   return home;
 }

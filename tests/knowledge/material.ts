@@ -30,8 +30,8 @@ export async function compile(home: ScratchHome, answer: object = { skip: "nothi
 }
 
 /** The knowledge briefing of a session that starts now. */
-export function atStart(home: ScratchHome) {
-  return knowledgeAtStart({ home: home.open(), host: "claude", now: Temporal.Now.zonedDateTimeISO("UTC") });
+export function atStart(home: ScratchHome, project?: string, host: "claude" | "codex" = "claude") {
+  return knowledgeAtStart({ home: home.open(), host, project, now: Temporal.Now.zonedDateTimeISO("UTC") });
 }
 
 /** The files that git would commit. */

@@ -1,0 +1,72 @@
+/** Shows the user each new or changed lesson once, whoever wrote it. @module */
+import { readIfText, readJson, writeDerived } from "../../home/derived_files.ts";
+import { fingerprint } from "../../home/fingerprint.ts";
+import { type Home, readMarker } from "../../home/home.ts";
+import { counted } from "../../home/text.ts";
+import { VERSION } from "../../home/version.ts";
+import { SEEN_LESSONS } from "../cache.ts";
+import { normalized } from "../raw_names.ts";
+import { lessonLine } from "./briefing.ts";
+import { type Lesson, lessonsInForce, recordDates } from "./read.ts";
+
+/** Claude Code cuts a banner at 10,000 characters. */
+const BANNER_BUDGET = 8500;
+
+/** A pin or a change of project brings a lesson into more sessions, so it is shown again. */
+function markOf({ text, pinned, project }: Lesson): string {
+  return fingerprint(JSON.stringify([normalized(text), pinned, project]));
+}
+
+function readSeen(home: Home): Set<string> | undefined {
+  const marks = readJson(home, SEEN_LESSONS);
+  return Array.isArray(marks) ? new Set(marks) : undefined;
+}
+
+function writeSeen(home: Home, lessons: Lesson[]): boolean {
+  const text = JSON.stringify(lessons.map(markOf).sort());
+  return readIfText(home, SEEN_LESSONS) === text || writeDerived(home, SEEN_LESSONS, text);
+}
+
+/** Starts this machine's record, unless it has one. The lessons that the home already has do not count as new. */
+export async function startSeenRecord(home: Home): Promise<void> {
+  if (readSeen(home)) return;
+  const { lessons } = await lessonsInForce(home);
+  recordDates(home, lessons);
+  writeSeen(home, lessons);
+}
+
+/** Starts the record in a home that is used before its upgrade. Anywhere else, a lost record makes every lesson new. */
+export async function startSeenRecordIfOld(home: Home): Promise<void> {
+  if (!readSeen(home) && readMarker(home.root)?.version !== VERSION) await startSeenRecord(home);
+}
+
+/**
+ * The banner's lines for the lessons that it has not shown, which then count as seen. Those `inContext` come first, and
+ * any that do not fit wait for the next start. `isDone` says that none is waiting.
+ */
+export function announceUnseen(
+  home: Home,
+  lessons: Lesson[],
+  inContext: Lesson[],
+): { lines: string[]; isDone: boolean } {
+  const seen = readSeen(home) ?? new Set();
+  const unseen = [...new Set([...inContext, ...lessons])].filter((lesson) => !seen.has(markOf(lesson)));
+  let room = BANNER_BUDGET;
+  const shown = unseen.filter((lesson) => room > 0 && (room -= lessonLine(lesson).length + 1) >= 0);
+  const waiting = new Set(unseen.slice(shown.length));
+  const isSaved = writeSeen(home, lessons.filter((lesson) => !waiting.has(lesson)));
+  const lines = unseen.length === 0 ? [] : [
+    `${counted(unseen.length, "new or changed lesson")}. \`kevin lessons retire <id> <reason>\` takes one back.`,
+    ...shown.map(lessonLine),
+    ...waiting.size > 0
+      ? [`The next start shows the other ${waiting.size}; \`kevin lessons list\` shows them now.`]
+      : [],
+  ];
+  return { lines, isDone: isSaved && waiting.size === 0 };
+}
+
+/** Puts the record back when it is disposed, for a trial start whose banner nobody reads. */
+export function keepUnseen(home: Home): Disposable {
+  const before = readIfText(home, SEEN_LESSONS) ?? "";
+  return { [Symbol.dispose]: () => void writeDerived(home, SEEN_LESSONS, before) };
+}
