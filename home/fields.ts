@@ -39,7 +39,7 @@ const OTHER_NAMES: Record<string, string[]> = {
 export const DATE_FIELDS: readonly string[] = ["created", "updated", "due", "closed"];
 
 function plainKey(key: string): string {
-  return key.toLowerCase().replace(/[-_ ]/g, "");
+  return key.toLowerCase().replace(/[-_\s]/g, "");
 }
 
 const SPELLINGS = Object.entries(OTHER_NAMES).flatMap(([name, others]) =>

@@ -100,7 +100,9 @@ function parseYaml(text: string, { start, end }: Offsets, path: string): Documen
   if (yaml.split(/:\s/, MAX_KEYS + 2).length > MAX_KEYS + 1) {
     throw new FrontmatterError(path, lineAt(text, start), `the frontmatter has over ${MAX_KEYS} keys`);
   }
-  const hidden = yaml.includes(TEXT_HASH) ? yaml : withTextHashesHidden(yaml);
+  // Text that was copied from a web page can have a no-break space where YAML needs a plain one.
+  const spaced = yaml.replace(/^( *(?:-|\w[\w \xA0-]{0,63}:))\xA0/gm, "$1 ");
+  const hidden = yaml.includes(TEXT_HASH) ? spaced : withTextHashesHidden(spaced);
   let document: Document;
   try {
     document = parseDocument(hidden, { prettyErrors: false, logLevel: "error" });
@@ -128,7 +130,7 @@ function parseYaml(text: string, { start, end }: Offsets, path: string): Documen
   visit(document, {
     Scalar(_, node): void {
       if (typeof node.value === "number" && String(node.value) !== node.source) node.value = node.source;
-      if (typeof node.value === "string" && hidden !== yaml) node.value = node.value.replaceAll(TEXT_HASH, "#");
+      if (typeof node.value === "string" && hidden !== spaced) node.value = node.value.replaceAll(TEXT_HASH, "#");
     },
   });
   return document;

@@ -33,7 +33,8 @@ interface BuiltBriefing {
 }
 
 /** Refreshes the catalogue and builds the briefing. */
-export async function buildBriefing({ home, host, project }: StartingSession): Promise<BuiltBriefing> {
+export async function buildBriefing(start: StartingSession): Promise<BuiltBriefing> {
+  const { home, host, project } = start;
   const failures: string[] = [];
   let watched: string[] | undefined;
   try {
@@ -49,7 +50,7 @@ export async function buildBriefing({ home, host, project }: StartingSession): P
   const { lessons, problems } = await lessonsInForce(home);
   recordDates(home, lessons);
   const { text, shown, warning } = lessonBriefing(lessons, project, HOSTS[host].contextLimit);
-  const { lines, isDone } = announceUnseen(home, lessons, shown);
+  const { lines, isDone } = announceUnseen(start, lessons, shown);
   const briefing = {
     context: text || undefined,
     banner: [...problems.slice(0, 3), ...failures, ...warning ? [warning] : []],

@@ -4,6 +4,7 @@ import { fingerprint } from "../../home/fingerprint.ts";
 import { type Home, readMarker } from "../../home/home.ts";
 import { counted } from "../../home/text.ts";
 import { VERSION } from "../../home/version.ts";
+import type { StartingSession } from "../../hosts/briefing.ts";
 import { SEEN_LESSONS } from "../cache.ts";
 import { normalized } from "../raw_names.ts";
 import { lessonLine } from "./briefing.ts";
@@ -11,6 +12,8 @@ import { type Lesson, lessonsInForce, recordDates } from "./read.ts";
 
 /** Claude Code cuts a banner at 10,000 characters. */
 const BANNER_BUDGET = 8500;
+/** Goes before the mark of a lesson that only an unattended start has shown. */
+const UNATTENDED = "~";
 
 /** A pin or a change of project brings a lesson into more sessions, so it is shown again. */
 function markOf({ text, pinned, project }: Lesson): string {
@@ -22,8 +25,8 @@ function readSeen(home: Home): Set<string> | undefined {
   return Array.isArray(marks) ? new Set(marks) : undefined;
 }
 
-function writeSeen(home: Home, lessons: Lesson[]): boolean {
-  const text = JSON.stringify(lessons.map(markOf).sort());
+function writeSeen(home: Home, marks: string[]): boolean {
+  const text = JSON.stringify(marks.sort());
   return readIfText(home, SEEN_LESSONS) === text || writeDerived(home, SEEN_LESSONS, text);
 }
 
@@ -32,7 +35,7 @@ export async function startSeenRecord(home: Home): Promise<void> {
   if (readSeen(home)) return;
   const { lessons } = await lessonsInForce(home);
   recordDates(home, lessons);
-  writeSeen(home, lessons);
+  writeSeen(home, lessons.map(markOf));
 }
 
 /** Starts the record in a home that is used before its upgrade. Anywhere else, a lost record makes every lesson new. */
@@ -42,27 +45,32 @@ export async function startSeenRecordIfOld(home: Home): Promise<void> {
 
 /**
  * The banner's lines for the lessons that it has not shown, which then count as seen. Those `inContext` come first, and
- * any that do not fit wait for the next start. `isDone` says that none is waiting.
+ * any that do not fit wait for the next start. `isDone` says that none is waiting. What an unattended start shows counts
+ * as seen only for other such starts.
  */
 export function announceUnseen(
-  home: Home,
+  { home, isUnattended }: StartingSession,
   lessons: Lesson[],
   inContext: Lesson[],
 ): { lines: string[]; isDone: boolean } {
   const seen = readSeen(home) ?? new Set();
-  const unseen = [...new Set([...inContext, ...lessons])].filter((lesson) => !seen.has(markOf(lesson)));
+  const prefix = isUnattended ? UNATTENDED : "";
+  const marks = new Map([...inContext, ...lessons].map((lesson) => [lesson, markOf(lesson)]));
+  const unseen = [...marks].filter(([, mark]) => !seen.has(mark) && !seen.has(prefix + mark)).map(([lesson]) => lesson);
   let room = BANNER_BUDGET;
   const shown = unseen.filter((lesson) => room > 0 && (room -= lessonLine(lesson).length + 1) >= 0);
-  const waiting = new Set(unseen.slice(shown.length));
-  const isSaved = writeSeen(home, lessons.filter((lesson) => !waiting.has(lesson)));
+  const waiting = unseen.length - shown.length;
+  for (const lesson of shown) seen.add(prefix + marks.get(lesson));
+  const isSaved = writeSeen(
+    home,
+    [...marks.values()].flatMap((mark) => [mark, UNATTENDED + mark].find((it) => seen.has(it)) ?? []),
+  );
   const lines = unseen.length === 0 ? [] : [
     `${counted(unseen.length, "new or changed lesson")}. \`kevin lessons retire <id> <reason>\` takes one back.`,
     ...shown.map(lessonLine),
-    ...waiting.size > 0
-      ? [`The next start shows the other ${waiting.size}; \`kevin lessons list\` shows them now.`]
-      : [],
+    ...waiting > 0 ? [`The next start shows the other ${waiting}; \`kevin lessons list\` shows them now.`] : [],
   ];
-  return { lines, isDone: isSaved && waiting.size === 0 };
+  return { lines, isDone: isSaved && waiting === 0 };
 }
 
 /** Puts the record back when it is disposed, for a trial start whose banner nobody reads. */

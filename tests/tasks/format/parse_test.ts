@@ -44,6 +44,7 @@ Deno.test("other agents' and Obsidian's spellings of a field read as Kevin's", (
     ["title: Order part # 7 # a comment", { title: "Order part # 7" }],
     ["depends_on: #bd-001", { depends_on: ["bd-001"] }],
     ["Status: Archived", { status: "done" }],
+    ["Due\u00A0date:\u00A02026-12-01\u00A0", { due: "2026-12-01" }],
     ["completed: true", { status: "done" }],
     ["schema: 1", { id: "bd-007", title: "fix-the-feed", status: "open", priority: "P2", project: "blog" }],
   ];
