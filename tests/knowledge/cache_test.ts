@@ -66,7 +66,7 @@ const RULE_CHANGES: Record<string, (home: ScratchHome) => unknown> = {
 for (const [name, change] of Object.entries(RULE_CHANGES)) {
   Deno.test(`${name} takes text out of the lessons, the catalogue and the caches at the next start`, async () => {
     await using home = await cachedHome();
-    assert.deepEqual(filesHolding(`${home.root}/${CACHE}`, VALUE).sort(), ["pages.json", "start.json"]);
+    assert.deepEqual(filesHolding(`${home.root}/${CACHE}`, VALUE).sort(), ["lessons.json", "pages.json", "start.json"]);
     await change(home);
     assert.doesNotMatch(await loaded(home), /zq81/);
     assert.deepEqual(filesHolding(`${home.root}/${CACHE}`, VALUE), []);

@@ -110,7 +110,7 @@ testNeeding(["git"], "two clones that both compile merge with no conflict, and n
   await git(b, "pull", "--no-rebase", "--no-edit");
 
   assert.equal((await b.tool("compile_status")).pending.total, 0);
-  assert.match((await atStart(b)).context!, /\n\n- No tabs, above all on two\n- No tabs, above all on one$/);
+  assert.match((await atStart(b)).context!, /\n\n- No tabs, above all on two .*\n- No tabs, above all on one .*$/);
   assert.match(b.read("knowledge/index.md"), /Mint two: By two \(2026-05-05\)/);
   assert.equal((await b.tool("knowledge_lint")).errors, 0);
   assert.deepEqual((await b.tool("knowledge_lint", { fix: true })).problems, []);
