@@ -18,6 +18,7 @@ export interface KnowledgeBriefing extends Briefing {
 interface StartCache {
   watched: string[];
   stamp: string;
+  expires?: number;
   briefings: Record<string, KnowledgeBriefing>;
 }
 
@@ -41,13 +42,18 @@ export async function knowledgeAtStart(start: StartingSession): Promise<Knowledg
     [rules, fileStamp(stat(`${home.root}/${SEEN_LESSONS}`)), sumOfStamps(home, paths, readAt)].join();
   const key = `${host}${isUnattended ? "-unattended" : ""} ${project}`;
   const last = readJson<StartCache>(home, START_CACHE);
-  const known = Array.isArray(last?.watched) && last.stamp === stampOf(last.watched) ? last : undefined;
+  const isFresh = !last?.expires || readAt < last.expires;
+  const known = isFresh && Array.isArray(last?.watched) && last.stamp === stampOf(last.watched) ? last : undefined;
   const cached = known?.briefings?.[key];
   if (cached) return cached;
-  const { briefing, news, watched } = await (await import("./briefing.ts")).buildBriefing(start);
+  const { briefing, news, watched, expires } = await (await import("./briefing.ts")).buildBriefing(start);
   const stamp = watched && stampOf(watched);
   const briefings = { ...stamp === known?.stamp && known?.briefings, [key]: briefing };
   // The old briefings are overwritten either way, because they may hold text that is now secret.
-  writeCache(home, START_CACHE, stamp?.endsWith("NaN") === false ? { watched, stamp, briefings } : {});
+  writeCache(
+    home,
+    START_CACHE,
+    stamp?.endsWith("NaN") === false ? { watched, stamp, expires: known?.expires ?? expires, briefings } : {},
+  );
   return { ...briefing, banner: [...briefing.banner ?? [], ...news] };
 }

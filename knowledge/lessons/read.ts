@@ -54,7 +54,7 @@ export interface DatedLesson extends Lesson {
 }
 
 /** The path of each file in the lessons' folder that is not retired. */
-export function lessonPaths(home: Home): string[] {
+function lessonPaths(home: Home): string[] {
   return listDocuments(home, LAYOUT.lessons).filter((path) =>
     !path.startsWith(`${RETIRED_FOLDER}/`) && !path.endsWith(".why.md")
   );
@@ -73,8 +73,18 @@ function dateRecords(home: Home): { name: string; key: string; time: number }[] 
   });
 }
 
-/** The lessons in force, newest first, and what is wrong with any of their files. Only changed files are opened. */
-export async function lessonsInForce(home: Home): Promise<{ lessons: DatedLesson[]; problems: string[] }> {
+/** What the lessons' folder holds. */
+export interface LessonsInForce {
+  /** Newest first. */
+  lessons: DatedLesson[];
+  /** Every file, including those that hold no lesson. */
+  paths: string[];
+  /** What is wrong with any of the files. */
+  problems: string[];
+}
+
+/** Reads the lessons in force. Only the files that have changed since the last call are opened. */
+export async function lessonsInForce(home: Home): Promise<LessonsInForce> {
   // Sessions must get their lessons even when `USER.md` cannot be read, which the banner reports.
   const zone = readIfText(home, LAYOUT.user) === undefined ? Temporal.Now.timeZoneId() : timeZone(home);
   let describe: ((path: string) => Promise<DescribedLesson>) | undefined;
@@ -99,6 +109,7 @@ export async function lessonsInForce(home: Home): Promise<{ lessons: DatedLesson
   }
   return {
     lessons: lessons.sort((a, b) => b.time - a.time || (a.id < b.id ? 1 : -1)),
+    paths: [...files.keys()],
     problems: [...files.values()].flatMap(({ problem }) => problem ?? []),
   };
 }
