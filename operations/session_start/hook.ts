@@ -31,14 +31,14 @@ async function packsAtStart({ home }: StartingSession): Promise<Briefing> {
   return { context: enabledPacks(home.policy).flatMap((pack) => pack.context?.(home) ?? []).join("\n\n") };
 }
 
-/** The parts of the context, each with its maximum length in characters. */
+/** The parts of the context, each with its maximum length in characters. The lessons fit themselves to the host. */
 const PARTS: [part: BriefingSource, maxLength: number][] = [
   [wiringAtStart, 400],
   [accountAtStart, 400],
   [noticesAtStart, 400],
   [redactionAtStart, 0],
   [packsAtStart, 300],
-  [knowledgeAtStart, 3500],
+  [knowledgeAtStart, Infinity],
   [tasksAtStart, 1000],
 ];
 const linkedFolder = (): Promise<typeof import("./linked_folder.ts")> => import("./linked_folder.ts");
@@ -46,7 +46,7 @@ const linkedFolder = (): Promise<typeof import("./linked_folder.ts")> => import(
 /** The same for a session in a linked folder. */
 const LINKED_PARTS: typeof PARTS = [
   [async (start) => (await linkedFolder()).userAtStart(start), 1500],
-  [knowledgeAtStart, 3500],
+  [knowledgeAtStart, Infinity],
   [async (start) => (await linkedFolder()).projectTasksAtStart(start), 1000],
 ];
 const CATCH_UP_MS = 4000;

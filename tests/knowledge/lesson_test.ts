@@ -128,6 +128,8 @@ Deno.test("a pinned lesson outlasts any number of later ones, and too many pins 
   assert.equal((await home.tool("lesson", { text: "Answer in French", pin: true })).short_id, short_id);
 
   for (let n = 100; n < 145; n++) write(n, "pinned: true");
+  const hook = await home.kevin(["session-start", "--hook-protocol=claude"], { stdin: "{}" });
+  assert.equal(JSON.parse(hook.stdout).hookSpecificOutput.additionalContext.match(/pinned\]/g).length, 47);
   for (let n = 145; n < 200; n++) write(n, "pinned: true");
   const { context, banner, lessons } = await atStart(home);
   assert(context!.length <= 7000);
