@@ -1,6 +1,6 @@
 /** Reads JSON Lines transcripts from any byte offset, in bounded memory. @module */
 import { entries, replaceFile, stat } from "../../home/disk.ts";
-import { isObject, type JsonObject } from "../../home/json.ts";
+import { isObject, type JsonObject, parseJson } from "../../home/json.ts";
 import { type HostManifest, transcriptFolders } from "../manifest.ts";
 import {
   type OpenTranscript,
@@ -21,12 +21,8 @@ const decoder = new TextDecoder();
 
 function parseLine(bytes: Uint8Array, start: number): TranscriptRecord {
   const text = decoder.decode(bytes);
-  try {
-    const row = JSON.parse(text);
-    return { start, text, row: isObject(row) ? row : undefined };
-  } catch {
-    return { start, text };
-  }
+  const row = parseJson(text);
+  return { start, text, row: isObject(row) ? row : undefined };
 }
 
 /** The lines from a byte offset on. It skips blank lines, and a last line that the host is still writing. */

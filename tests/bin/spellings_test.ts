@@ -47,6 +47,7 @@ testInEachShell("a home under a second spelling is the same home, and a copy is 
 
   const passed = { code: 0, stdout: "", stderr: "" };
   assert.deepEqual(await run(other, codexGuard, call(other, "echo hi > projects/hi.md")), passed);
+  if (wrapper.length > 0) assert.deepEqual(JSON.parse(home.read(".state/local/spellings.json")), [other]);
   assert.deepEqual(await claudeGuard("ls"), passed);
   for (const command of ["cat ../.state/secrets/README", `echo x > ${other}/.codex/config.toml`, "rm -r ../.state"]) {
     assert.match((await claudeGuard(command)).stdout, /"deny"/, command);
