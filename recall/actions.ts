@@ -41,8 +41,12 @@ export const RECALL_ACTIONS: Action[] = [
       const { recall } = await import("./recall.ts");
       return recall(input, call);
     },
-    print: ({ hits, warnings = [] }) =>
-      [...hits.length > 0 ? hits.map(printHit) : ["Nothing found. Try other words."], ...warnings].join("\n\n"),
+    print: ({ hits, substitutions = [], warnings = [] }) =>
+      [
+        substitutions.map(({ asked, searched }) => `Searched for "${searched}" instead of "${asked}".`).join("\n"),
+        ...hits.length > 0 ? hits.map(printHit) : ["Nothing found. Try other words."],
+        ...warnings,
+      ].filter(Boolean).join("\n\n"),
     async onServe(home): Promise<void> {
       const { keepIndexWarm } = await import("./mod.ts");
       // A rebuild can take a while, so the server does not wait for it.

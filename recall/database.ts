@@ -17,6 +17,7 @@ const SCHEMA = `
   CREATE VIRTUAL TABLE passages USING fts5(
     terms, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '+#'"
   );
+  CREATE VIRTUAL TABLE vocabulary USING fts5vocab(passages, row);
   INSERT INTO passages (passages, rank) VALUES ('hashsize', 32000000), ('automerge', 8);`;
 
 /** The index's entries by document number. They are cached in memory until the index's revision changes. */

@@ -35,6 +35,13 @@ const DATE_HINT = new RegExp(
 );
 const NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve".split(" ");
 
+const DATE_WORD = new RegExp(`^(?:${MONTH}|${WEEKDAY}|yesterday)$`);
+
+/** Whether a lower-case word is "yesterday", a weekday or the long name of a month. */
+export function isDateWord(word: string): boolean {
+  return word.length > 4 && DATE_WORD.test(word);
+}
+
 function spanContaining(unit: Unit, day: Day): Span {
   const first = day.subtract({
     days: { days: 1, weeks: day.dayOfWeek, months: day.day, years: day.dayOfYear }[unit] - 1,
@@ -86,12 +93,12 @@ const PHRASES: [RegExp, (today: Day, ...groups: string[]) => Span][] = [
     (_, year, month) => spanContaining("months", new Temporal.PlainDate(Number(year), Number(month), 1)),
   ],
   [
-    /((?:19|20)\d\d)[年년] ?(0?[1-9]|1[0-2])[月월](?: ?(0?[1-9]|[12]\d|3[01])[日号일])?/g,
-    (_, year, month, day) =>
-      spanContaining(
-        day ? "days" : "months",
-        Temporal.PlainDate.from({ year: +year, month: +month, day: +(day ?? 1) }),
-      ),
+    /(?:((?:19|20)\d\d)[年년] ?|(?<!\d))(0?[1-9]|1[0-2])[月월](?: ?(0?[1-9]|[12]\d|3[01])[日号일])?/g,
+    (today, year, month, day) => {
+      const date = Temporal.PlainDate.from({ year: +(year ?? today.year), month: +month, day: +(day ?? 1) });
+      const isToCome = !year && Temporal.PlainDate.compare(date, today) > 0;
+      return spanContaining(day ? "days" : "months", date.subtract({ years: Number(isToCome) }));
+    },
   ],
   [new RegExp(String.raw`\blast (${MONTH})\b(?!,? \d)`, "gi"), (today, name) => {
     const month = "janfebmaraprmayjunjulaugsepoctnovdec".indexOf(name.slice(0, 3).toLowerCase()) / 3 + 1;

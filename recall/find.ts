@@ -10,12 +10,14 @@ import { lookupIn, type SearchIndex } from "./database.ts";
 import type { Period } from "./dates.ts";
 import { filterLabel, type IndexEntry } from "./entry.ts";
 import { type Hit, hitFor } from "./hit.ts";
+import { queryInHomeWords, type StandIn } from "./home_words.ts";
 import type { DocumentKind } from "./kinds.ts";
-import { parseQuery, type RecallQuery } from "./query.ts";
+import type { RecallQuery } from "./query.ts";
 import { rank, type RankedDocument, type Ranking } from "./rank.ts";
 import type { LoadedDocument } from "./ranked_document.ts";
 import { rerank } from "./rerank.ts";
 import { isAboutPast } from "./tense.ts";
+import { vocabularyOf } from "./vocabulary.ts";
 
 /** What to search for, and where. */
 export interface SearchRequest {
@@ -33,6 +35,7 @@ export interface SearchRequest {
 /** A ranking, with the query that it answers. */
 export interface Found extends Ranking {
   query: RecallQuery;
+  standIns: StandIn[];
 }
 
 /** How to read the documents that were found. */
@@ -63,14 +66,14 @@ export async function findDocuments(
   request: SearchRequest,
   today: Temporal.PlainDate,
 ): Promise<Found> {
-  const query = await parseQuery(request.query, today);
+  const { query, standIns } = await queryInHomeWords(request.query, today, vocabularyOf(index));
   const ranking = rank(lookupIn(index), query, {
     entries: index.catalogue.entries,
     passesFilters: filterOf(request),
     isFavoured: request.favouredProject ? filterOf({ project: request.favouredProject }) : undefined,
     within: request.within,
   });
-  return { ...ranking, query };
+  return { ...ranking, query, standIns };
 }
 
 /** The documents whose order depends on their text, in that order. */

@@ -1,6 +1,7 @@
 /** Turns a plain question into weighted terms. There is no query syntax. @module */
 import { ALL_TIME, datesIn, type Period } from "./dates.ts";
 import { derivedTermsOf, synonymsOf, wordWeight } from "./english.ts";
+import { languagesOf } from "./languages/detect.ts";
 import { changeTermsOf, type Tense, tenseIn } from "./tense.ts";
 import { splitWords, termOf, type Word } from "./terms.ts";
 
@@ -87,18 +88,41 @@ function keyTerms(text: string): Term[] {
   ) => [term, { weight: Math.log1p(count) * Math.min(1, 0.5 + term.length / 16) }]);
 }
 
-function asksForNewest(text: string): boolean {
+/** A question with its words of time in English, and the means to drop its own language's common words. */
+interface Reworded {
+  english: string;
+  subjectOf(text: string): string;
+}
+
+/** Rewords a question that is not in English. The code for that is large, so it loads only then. */
+export async function inEnglish(text: string, today: Temporal.PlainDate): Promise<Reworded> {
+  const languages = languagesOf(text);
+  if (languages.length === 0) return { english: text, subjectOf: (same) => same };
+  const { withEnglishTimes, withoutCommonWords } = await import("./languages/reword.ts");
+  return {
+    english: withEnglishTimes(text, languages, today),
+    subjectOf: (rest) => languages.reduce(withoutCommonWords, rest),
+  };
+}
+
+function asksForNewest(text: string, subjectOf: Reworded["subjectOf"]): boolean {
   const rest = text.replace(RECENCY_WORDS, " ");
-  return rest !== text && splitWords(rest.replace(ACTIVITY_WORDS, " ")).every(({ text }) => wordWeight(text) < 1);
+  return rest !== text &&
+    splitWords(subjectOf(rest).replace(ACTIVITY_WORDS, " ")).every(({ text }) => wordWeight(text) < 1);
 }
 
 /** The query for a question, or for a long text. `today` is the user's date. */
 export async function parseQuery(text: string, today: Temporal.PlainDate): Promise<RecallQuery> {
   if (text.length > MAX_QUESTION_LENGTH) return { terms: heaviestTerms(keyTerms(text)), phrase: [], periods: [] };
-  if (asksForNewest(text)) return { terms: new Map(), phrase: [], periods: [ALL_TIME] };
-  const { periods, rest: undated } = await datesIn(text, today);
-  const { tense, rest } = periods.length > 0 ? { rest: undated.replace(ACTIVITY_WORDS, " ") } : tenseIn(undated);
+  const { english, subjectOf } = await inEnglish(text, today);
+  if (asksForNewest(english, subjectOf)) return { terms: new Map(), phrase: [], periods: [ALL_TIME] };
+  const { periods, rest: undated } = await datesIn(english, today);
+  const { tense, rest: untimed } = periods.length > 0
+    ? { rest: undated.replace(ACTIVITY_WORDS, " ") }
+    : tenseIn(undated);
+  const rest = subjectOf(untimed);
   const [all, words] = [splitWords(text), splitWords(rest)];
+  if (english !== text && periods.length > 0 && words.length === 0) return { terms: new Map(), phrase: [], periods };
   const phrase = all.filter(({ form }) => form === "plain").map(({ text }) => termOf(text));
   const names = splitWords(rest.match(NAME)?.join(" ") ?? "").filter(({ text }) => wordWeight(text) === 0)
     .map(({ text }): Term => [termOf(text), { weight: NAME_WEIGHT }]);

@@ -5,6 +5,7 @@ import { now } from "../home/identity.ts";
 import type { Call } from "../policy/action.ts";
 import type { RecallInput } from "./actions.ts";
 import { ALL_TIME, datesIn, type Period, type RecallResult, searchMemory } from "./mod.ts";
+import { inEnglish } from "./query.ts";
 
 /** Codex times a tool out after a minute, so after this long the agent gets the results from a partial index. */
 const AGENT_TIMEOUT_MS = 40_000;
@@ -12,7 +13,8 @@ const MAX_REPLY_BYTES = 36_000;
 
 async function periodOf(home: Home, field: string, text: string | undefined): Promise<Period | undefined> {
   if (text === undefined) return undefined;
-  const { periods: [period] } = await datesIn(text, now(home).toPlainDate());
+  const today = now(home).toPlainDate();
+  const { periods: [period] } = await datesIn((await inEnglish(text, today)).english, today);
   if (period) return period;
   throw new UsageError(`${field}: "${text}" is not a date. Write it as 2026-05-04, 2026-05, 2026 or "last week".`);
 }

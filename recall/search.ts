@@ -4,6 +4,7 @@ import { counted } from "../home/text.ts";
 import { keepWatching } from "../home/watch.ts";
 import { findDocuments, hitsAmong, type SearchRequest } from "./find.ts";
 import type { Hit } from "./hit.ts";
+import { type Substitution, substitutionsIn } from "./home_words.ts";
 import type { RankedDocument } from "./rank.ts";
 import { loadDocument, type LoadedDocument } from "./ranked_document.ts";
 import { type IndexView, type WaitOptions, withCurrentIndex } from "./update.ts";
@@ -16,6 +17,8 @@ export interface RecallRequest extends SearchRequest, WaitOptions {
 /** What a search found, the best first. */
 export interface RecallResult {
   hits: Hit[];
+  /** Each word of the question that the home lacks, with the home's word that was searched for instead. */
+  substitutions?: Substitution[];
   /** What was not searched, and why. */
   warnings?: string[];
 }
@@ -52,7 +55,13 @@ export async function searchMemory(home: Home, request: RecallRequest): Promise<
     return path === undefined ? undefined : await loadDocument(context, path, one);
   };
   const hits = await hitsAmong(found, { load, redact: context.redact }, request.limit);
-  return { hits, ...warnings.length > 0 && { warnings: await Promise.all(warnings.map(context.redact)) } };
+  const shown = hits.map(({ title, snippet }) => `${snippet}\n${title}`).join("\n");
+  const substitutions = hits.length > 0 ? await substitutionsIn(shown, found.standIns, context.redact) : [];
+  return {
+    hits,
+    ...substitutions.length > 0 && { substitutions },
+    ...warnings.length > 0 && { warnings: await Promise.all(warnings.map(context.redact)) },
+  };
 }
 
 /** For a process that will search many times: watches the home's files, and brings the index up to date. */

@@ -1,5 +1,6 @@
 /** Finds the sentences in which a document speaks of a question's subject. @module */
 import { coverage, type Subject } from "./coverage.ts";
+import { announcesChangeAbroad } from "./languages/detect.ts";
 import { locatePassage, roleAt } from "./passages.ts";
 import { dayAt } from "./rank.ts";
 import type { LoadedDocument } from "./ranked_document.ts";
@@ -39,7 +40,7 @@ const termSet = (text: string): Set<string> => new Set(termsOf(text).match(/\S+/
 const isQuestion = (sentence: string): boolean => /[?？؟]\s*$/.test(sentence);
 
 function changeIn(text: string, terms: Set<string>, subjects: Subject[]): Statement["change"] {
-  if (announcesChange(text)) return "announced";
+  if (announcesChange(text) || announcesChangeAbroad(text)) return "announced";
   if (!hintsAtChange(text)) return undefined;
   // "Joined" is more than a hint in a question about work.
   return subjects.some(({ term }) => changeTermsOf(term).some((other) => terms.has(other))) ? "announced" : "hinted";

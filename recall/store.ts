@@ -22,7 +22,7 @@ import {
 } from "./database.ts";
 
 /** Increase this with any change to the schema, or to how a file becomes terms. */
-const SCHEMA_VERSION = 8;
+const SCHEMA_VERSION = 9;
 const FOLDER = `${LAYOUT.cache}/recall`;
 const FILE = `${FOLDER}/index.db`;
 /**

@@ -40,6 +40,15 @@ function lowered(text: string): string {
   return text.toLowerCase().replace(/[ßæœøłđıςþ]/g, (letter) => LETTER_REPLACEMENTS[letter]!);
 }
 
+function withoutAccents(text: string): string {
+  return text.normalize("NFKD").replace(ACCENTS, "").normalize("NFC");
+}
+
+/** A word as `splitWords` gives it: in lower case and without accents. */
+export function folded(word: string): string {
+  return lowered(withoutAccents(word));
+}
+
 function pairs(parts: string[]): string[] {
   return parts.slice(1).map((part, at) => parts[at] + part);
 }
@@ -70,9 +79,9 @@ function spacedWords(run: string): Word[] {
 export function splitWords(text: string): Word[] {
   // This is a fast path, since most tokens are one ASCII word.
   if (/^[A-Z]?[a-z]+\.?$/.test(text)) return [plain(text.replace(".", "").toLowerCase())];
-  const folded = text.normalize("NFKD").replace(ACCENTS, "").normalize("NFC").replaceAll("’", "'");
-  const runs = /^[ -~]*$/.test(folded) ? ASCII_RUN : RUN;
-  return [...folded.matchAll(runs)].flatMap(([run, unspaced]) => unspaced ? unspacedWords(run) : spacedWords(run));
+  const bare = withoutAccents(text).replaceAll("’", "'");
+  const runs = /^[ -~]*$/.test(bare) ? ASCII_RUN : RUN;
+  return [...bare.matchAll(runs)].flatMap(([run, unspaced]) => unspaced ? unspacedWords(run) : spacedWords(run));
 }
 
 /** The term under which a word is indexed. */
