@@ -57,7 +57,7 @@ export interface Kevin {
    * await openKevin(".").lesson("Give distances in kilometres");
    * ```
    */
-  lesson(text: string): Promise<Stored>;
+  lesson(text: string, options?: { pin?: boolean; project?: string }): Promise<Stored>;
 
   /**
    * Lists the stored sessions.
@@ -118,7 +118,7 @@ export function openKevin(folder: string): Kevin {
     root,
     recall: async (query, filter) => (await run<{ hits: Hit[] }>("recall", { ...filter, query })).hits,
     capture: (text, options) => run("capture", { ...options, text }),
-    lesson: (text) => run("lesson", { text }),
+    lesson: (text, options) => run("lesson", { ...options, text }),
     sessions: () => run("sessions list", {}),
     session: (id) => run("sessions show", { id }),
     createTask: (task) => run("task create", task),

@@ -42,7 +42,7 @@ export function readAgent(home: Home): { name: string; emoji: string } {
 }
 
 const ZONE_LABEL = "(?:(?:my|home|local) )?(?:time[ \\xA0_-]?zone|tz)";
-const OFFSET = /(?:(?:UTC|GMT) ?|^)([+-]) ?(\d\d?)(?::?([0-5]\d)|\.(5|75))?(?![\d:]|\.\d)/i;
+const OFFSET = /(?:(?:UTC|GMT) ?\(?|^)([+-]) ?(\d\d?)(?::?([0-5]\d)|\.(5|75))?(?![\d:]|\.\d)/i;
 
 /** The zone in text such as `Paris (Europe/Paris)`, `America/New York` or `UTC +9`, as Temporal names it. */
 function zoneIn(written: string): string | undefined {
@@ -53,8 +53,8 @@ function zoneIn(written: string): string | undefined {
   const [, sign, hours, minutes, fraction] = OFFSET.exec(text) ?? [];
   const offset = sign &&
     `${sign}${hours!.padStart(2, "0")}:${minutes ?? (fraction ? Number(`.${fraction}`) * 60 : "00")}`;
-  // A word with a number after it, such as `UTC 9`, does not mean that word's zone.
-  return [offset ?? /^[a-z]\w*(?!\w| *[+-]? *\d)/i.exec(text)?.[0] ?? ""].find(isTimeZone);
+  // `UTC 9` and `GMT/BST` do not mean the zone of their first word.
+  return [offset ?? /^[a-z]\w*(?= *(?:[(,.;#<]|- \D|$))/i.exec(text)?.[0] ?? ""].find(isTimeZone);
 }
 
 /** The time zone that `USER.md` names. One that cannot be read is returned as it is written, for the banner. */
@@ -63,8 +63,8 @@ export function statedTimeZone(home: Home): string | undefined {
   const labelled = labelledValue(text, ZONE_LABEL);
   if (labelled) return isTimeZone(labelled) ? labelled : zoneIn(labelled) ?? labelled;
   // The zone may also follow the words in a sentence, or be on the line below a heading.
-  const following = /\b(?:time[ _-]?zone|tz)\b(?:[\s*_:–—]|- |is\b){1,40}(.+)/i.exec(text)?.[1];
-  return following && zoneIn(following);
+  const following = /\b(?:time[ _-]?zone|tz)[*_: ]{0,8}(?:\r?\n|[-–—] |\bis )\s{0,40}([^\s#].*)/i.exec(text)?.[1];
+  return following && (zoneIn(following) ?? (following.includes(":") ? undefined : following));
 }
 
 /** Whether Temporal knows this time zone. */

@@ -1,4 +1,5 @@
 /** Checks the model's change to one page, and turns it into changes to files. @module */
+import { isDocument, withoutExtension } from "../../home/documents.ts";
 import { KevinError } from "../../home/error.ts";
 import { locate, readText } from "../../home/files.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
@@ -57,10 +58,12 @@ async function checkPath({ home, lease, redact, resolve }: WriteContext, path: s
   if (lease.untrusted && !path.startsWith(`${CONCEPT_PAGES}/`)) {
     throw new KevinError(`outside text may be written only under ${CONCEPT_PAGES}/`);
   }
-  if (path !== LAYOUT.memory && !(isCompiledPage(path) && VALID_PATH.test(path))) {
+  // A page that the user saved under another extension can be changed too.
+  const name = isDocument(path) && resolve(path, "").includes(path) ? `${withoutExtension(path)}.md` : path;
+  if (path !== LAYOUT.memory && !(isCompiledPage(path) && VALID_PATH.test(name))) {
     throw new KevinError(`a path is ${USER_PAGES}/<name>.md, ${CONCEPT_PAGES}/<name>.md or ${LAYOUT.memory}`);
   }
-  if (INSTRUCTION_FILE.test(path)) {
+  if (INSTRUCTION_FILE.test(name)) {
     throw new KevinError("a host would load a file of that name as instructions. Put `about-` before the name");
   }
   if (await redact(path) !== path) throw new KevinError("its name holds a secret. Choose another");

@@ -128,7 +128,10 @@ export function recordDates(home: Home, lessons: DatedLesson[]): void {
 /** Whether a lesson holds in a session of this project. With no project, only a general lesson does. */
 export function appliesTo(lesson: Pick<Lesson, "project">, project: string | undefined): boolean {
   if (lesson.project === undefined) return true;
-  return project !== undefined && lesson.project.split(", ").some((own) => projectsNamed([project], own).length > 0);
+  return project !== undefined &&
+    lesson.project.split(", ").some((own) =>
+      projectsNamed([project], own).length + projectsNamed([own], project).length > 0
+    );
 }
 
 /** The one lesson that has this short id, id or path, or whose id ends with `-<name>`. */

@@ -1,5 +1,6 @@
 /** Adding, listing, pinning and retiring lessons. @module */
 import type { Home } from "../../home/home.ts";
+import { readLinks } from "../../home/links.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
 import { clip, oneLine } from "../../home/text.ts";
 import { MANIFESTS } from "../../hosts/mod.ts";
@@ -22,7 +23,7 @@ export interface SavedLesson extends Lesson {
   duplicate: boolean;
   /** The lessons in force that are most like it, and that it may contradict. Each `id` is the short one. */
   similar: Pick<Lesson, "id" | "text" | "pinned" | "project">[];
-  /** Set when its project has no folder in `projects/`, as after a slip in the name. */
+  /** Set when its project has neither a folder in `projects/` nor a linked one, as after a slip in the name. */
   unknown_project?: true;
 }
 
@@ -39,6 +40,11 @@ function withLessons<T>(home: Home, work: (lessons: DatedLesson[]) => T): Promis
     recordDates(home, lessons);
     return work(lessons);
   });
+}
+
+function isKnownProject(home: Home, project: string): boolean {
+  return projectNames(home).includes(project) ||
+    readLinks().some((link) => link.home === home.root && link.project === project);
 }
 
 function similarLessons(lessons: Lesson[], { text, project }: Lesson): SavedLesson["similar"] {
@@ -81,7 +87,7 @@ export async function addLesson(
       ...lesson,
       duplicate: same !== undefined,
       similar: similarLessons(lessons.filter((other) => other !== same), lesson),
-      unknown_project: project && !projectNames(home).includes(project) ? true : undefined,
+      unknown_project: project && !isKnownProject(home, project) ? true : undefined,
     };
   });
 }
