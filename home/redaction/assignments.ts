@@ -13,12 +13,12 @@ const SIGN = new RegExp(
 const AFTER_SIGN = /[=>]?(?:\*\*(?= ))?[ \t\u00a0\u202f\u3000]{0,32}(?:\r?\n[ \t]{1,32}(?=["']))?/y;
 const QUOTED =
   /(\\?["'`]|[“‘„「『]|«\s?)((?:\\(?!["'`])[^\n]|(?!\1)\\[^\n]|(?!\1|\s»)[^\\\n“”’」』»]){0,4096})(?:\1|[“”’」』]|\s?»)/dy;
-/** Chinese and Japanese go on with no space after a value. */
-const BARE = /(?:\\?["'`])?((?:[^\s"'`\\&\u3000-\u9fff，；！？（）]|&(?![\w.-]{1,32}=|&)|\\(?![n"']))+)/dy;
+/** Chinese, Japanese and Korean go on with no space after a value. */
+const BARE = /(?:\\?["'`])?((?:[^\s"'`\\&\u3000-\u9fff\uac00-\ud7af，；！？（）]|&(?![\w.-]{1,32}=|&)|\\(?![n"']))+)/dy;
 
 /** A call, an index, a generic type, a regular expression, or the opening of a block. */
 const CODE =
-  /^[!(&*]*[A-Za-z_]\w{0,64}(?:(?:\??\.|::|->)[A-Za-z_]+){0,8}!?[(<[]|^[{[(|>=:]|^\/.{0,8}[\\([]|^&'?(?:str|mut)$/;
+  /^[!(&*]*[A-Za-z_]\w{0,64}(?:(?:\??\.|::|->)[A-Za-z_]\w{0,64}){0,8}!?[(<[]|^[{[(|>=:]|^\/.{0,8}[\\([]|^&'?(?:str|mut)$/;
 const PROPERTY = /^[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+)+!?$/;
 /** An identifier has digits only inside a name such as `Uint8Array`. */
 const IDENTIFIER =
@@ -47,11 +47,16 @@ interface Unquoted {
 
 /** Whether a value is the name of a variable or a type. A literal in code would have quotes. */
 function isIdentifier({ name, kind, value, before, after, isSpaced }: Unquoted): boolean {
-  if (PROPERTY.test(value)) return kind !== "password" || /pass|pw|secret|env|value/i.test(value);
+  if (PROPERTY.test(value)) {
+    return kind !== "password" || isSpaced && name.includes(".") || /pass|pw|secret|env|value/i.test(value);
+  }
   if (!IDENTIFIER.test(value)) return false;
-  if (secretKind(value) || IN_DECLARATION.test(before) || /^(?:self|this)\./.test(name)) return true;
+  // `password: dbPassword` passes a variable on, but `password: supersecret` is a weak password.
+  const isNamesake = value.toLowerCase() === name.toLowerCase() ||
+    (secretKind(value) && COMPOUND.test(value) && !/^(?:my|super|top)/i.test(value));
+  if (isNamesake || IN_DECLARATION.test(before) || /^(?:self|this)\./.test(name)) return true;
   if (isSpaced && /^(?:;(?:\r?\n|$| \})| [=|] )/.test(after)) return true;
-  if (!COMPOUND.test(value)) return false;
+  if (!COMPOUND.test(value)) return VARIABLE_WORD.test(value) || (/token$/i.test(name) && /^[A-Z][a-z]+$/.test(value));
   const isListed = /\{[^{}]*$/.test(before) || (/^\s+$/.test(before) && /^,(?:\r?\n|$)/.test(after));
   // A token is random, and so is never a few whole words. A password may well be.
   const isWords = value.length <= 32 && !isRandom(value);
@@ -60,9 +65,10 @@ function isIdentifier({ name, kind, value, before, after, isSpaced }: Unquoted):
 
 /** Whether an unquoted value is more likely code or prose than a secret. */
 function isCodeOrProse(assignment: Unquoted): boolean {
-  const { name, value, after } = assignment;
+  const { name, kind, value, after } = assignment;
   if (isOrdinaryWord(value) || isPath(value) || CODE.test(value) || !/[\p{L}\d]/u.test(value)) return true;
-  if (isIdentifier(assignment)) return true;
+  if (isFlagValue(value) || isIdentifier(assignment) || /^https?:\/\/|^[a-z]$/.test(value)) return true;
+  if (kind === "token" && /^[a-z]{3,12}(?:ed|ing|able)$/.test(value)) return true;
   return /^(?:token|secret|credentials?|pass)$/i.test(name) && /^(?:[A-Za-z][a-z-]{0,14}|\d{1,5})$/.test(value) &&
     /^[,.;]? \S|^[,.;)]/.test(after);
 }
@@ -106,7 +112,9 @@ export function assignedSecrets(text: string): Span[] {
     const before = /[^\n]*$/.exec(text.slice(Math.max(0, nameStart - 120), nameStart))![0];
     const isLiteral = quoted || (hasNoSpaceBefore && name === name.toUpperCase());
     const [after, isSpaced] = [text.slice(end, end + 3), start > index + 1];
-    if (!isLiteral && isCodeOrProse({ name, kind, value: value.slice(0, 256), before, after, isSpaced })) continue;
+    // A type may run on into a union, or into the end of its parameter list.
+    const word = value.slice(0, 256).replace(/(?<=^\w+)(?:\)[):;,{]*|\|[A-Za-z{|]*|,[A-Za-z_]+[:=].*)$/, "");
+    if (!isLiteral && isCodeOrProse({ name, kind, value: word, before, after, isSpaced })) continue;
     // A passphrase on a line of its own may have spaces in it.
     const isLine = !quoted && kind === "password" && sign === ":" && /^[ \t-]*$/.test(before);
     const more = isLine ? matchAt(/(?: [a-z]{3,12}){2,7}(?=\r?\n|$)/y, text, end)?.[0].length ?? 0 : 0;

@@ -18,6 +18,8 @@ export interface Folded {
 
 const SPACE = 32;
 const NEWLINE = 10;
+const HASH = 35;
+const SLASH = 47;
 /** From here up are the scripts that wrap a line anywhere, with no space to mark the place. */
 const FIRST_UNSPACED = 0x2e80;
 
@@ -30,38 +32,52 @@ function foldCharacter(character: string): string {
   return character.normalize("NFKD").toUpperCase().toLowerCase().replace("\u0307", "");
 }
 
-const foldedCharacters: (string | undefined)[] = Array(128);
+/** For each unit that has been seen and folds to a single unit, that unit. Nearly all do, and this is quick to read. */
+const singleUnits = new Uint16Array(0x10000);
+const foldedUnits = new Map<number, string>();
 
-function foldCode(code: number): string {
-  return foldedCharacters[code] ??= foldCharacter(String.fromCharCode(code));
+function foldUnit(code: number): string {
+  let folded = foldedUnits.get(code);
+  if (folded === undefined) {
+    foldedUnits.set(code, folded = foldCharacter(String.fromCharCode(code)));
+    if (folded.length === 1) singleUnits[code] = folded.charCodeAt(0);
+  }
+  return folded;
 }
 
 /** Folds a text. Each gap between words becomes one space, and a gap at either end is dropped. */
 export function fold(text: string): Folded {
   let room = text.length;
-  for (const [run] of text.matchAll(/[^\0-\x7f]+/g)) {
-    for (let at = 0; at < run.length; at++) room += foldCode(run.charCodeAt(at)).length;
+  for (let at = 0; at < text.length; at++) {
+    if (singleUnits[text.charCodeAt(at)] === 0) room += foldUnit(text.charCodeAt(at)).length;
   }
   const buffer = new ArrayBuffer(room * 6);
-  const [origins, codes] = [new Uint32Array(buffer, 0, room), new Uint16Array(buffer, room * 4, room)];
-  let [length, isInGap, isLineStart] = [0, false, false];
+  const origins = new Uint32Array(buffer, 0, room);
+  const codes = new Uint16Array(buffer, room * 4, room);
+  let length = 0;
+  let isInGap = false;
+  let isLineStart = false;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
-    const folded = foldCode(code);
+    const several = singleUnits[code] === 0 ? foldUnit(code) : undefined;
+    if (several === "") continue;
+    const first = several ? several.charCodeAt(0) : singleUnits[code]!;
     // A wrapped comment repeats its `#` or `//` on each line.
-    if (folded === " " || (isLineStart && (folded === "#" || folded === "/"))) {
+    if (!several && (first === SPACE || (isLineStart && (first === HASH || first === SLASH)))) {
       isInGap = length > 0;
-      isLineStart ||= code === NEWLINE;
-    } else if (folded !== "") {
-      if (isInGap && codes[length - 1]! < FIRST_UNSPACED && folded.charCodeAt(0) < FIRST_UNSPACED) {
-        origins[length] = at - 1;
-        codes[length++] = SPACE;
-      }
-      isInGap = isLineStart = false;
-      for (let unit = 0; unit < folded.length; unit++) {
-        origins[length] = at;
-        codes[length++] = folded.charCodeAt(unit);
-      }
+      if (code === NEWLINE) isLineStart = true;
+      continue;
+    }
+    if (isInGap && codes[length - 1]! < FIRST_UNSPACED && first < FIRST_UNSPACED) {
+      origins[length] = at - 1;
+      codes[length++] = SPACE;
+    }
+    isInGap = isLineStart = false;
+    origins[length] = at;
+    codes[length++] = first;
+    for (let unit = 1; several && unit < several.length; unit++) {
+      origins[length] = at;
+      codes[length++] = several.charCodeAt(unit);
     }
   }
   return { codes: codes.subarray(0, length), origins: origins.subarray(0, length) };

@@ -4,7 +4,7 @@ const set = (words: string): Set<string> => new Set(words.split(" "));
 
 /** The word for a password in other languages, and for a secret key where it cannot mean any other key. */
 export const FOREIGN_PASSWORD: string =
-  "passwort|kennwort|zugangscode|mot de passe|mdp|contrase[ñn]a|clave de acceso|" +
+  "passwort|kennwort|zugangscode|mot de passe|mdp|contrase[ñn]a|clave(?: de acceso)?|" +
   "senha|palavra-passe|parola d'ordine|parola|parolă|wachtwoord|lösenord|passord|adgangskode|kodeord|salasana|" +
   "has[łl]o|heslo|geslo|lozinka|jelszó|[şs]ifre(?:si|m)?|slaptažodis|kata sandi|kata laluan|mật khẩu|nenosiri|" +
   "парол[ья]|парола|лозинка|κωδικός(?: πρόσβασης)?|סיסמ[הא]|كلمة (?:المرور|السر)|رمز عبور|पासवर्ड|รหัสผ่าน|" +
@@ -25,7 +25,7 @@ const NON_SECRET_KEYS = set(
     "leader toggle routing translation lookup group row shard hash range unique index project issue config meta",
 );
 const NON_SECRET_TOKENS = set(
-  "next page continuation cancellation cancel pad eos bos unk max min sep cls mask stop start end per first last design",
+  "next page continuation cancellation cancel pad eos bos unk max min sep cls mask stop start end per first last design input output",
 );
 /** After these words, `pass` is a verdict or a round. */
 const NON_SECRET_PASSES = set(
@@ -39,7 +39,7 @@ const LABELS = set(
     "subscription label org organization owner repo project team profile provider bucket branch helper command " +
     "header prefix method length limit count size ttl timeout ms seconds expiry expires enabled required debug " +
     "budget rate ratio threshold max min minutes hours days age lifetime interval iterations rounds attempts retries " +
-    "policy strategy algorithm scheme scope scopes issuer audience backend source status state field pattern regex",
+    "policy strategy algorithm scheme scope scopes issuer audience backend source status state field pattern regex hasher",
 );
 /** In `TOKEN_PROD` the last word only says which token it is. */
 const QUALIFIERS = set("prod production dev development test staging live local old new backup admin root value");
@@ -94,6 +94,6 @@ export function isFlagValue(value: string): boolean {
 
 /** Whether a value stands for a secret that is kept elsewhere: `$VAR`, `{{ name }}`, `<your key>`, `***`. */
 export function isReference(value: string): boolean {
-  return /^(?:\$[{(]|\$(?:[A-Z_][A-Z\d_]*|[a-z_]+|\d)(?![\w$!@#%^&*])|\$env:|%\w+%|\{\{|\{\w+\}|<[^<>]*(?:>|$))/
+  return /^(?:\$[{(]|\$(?:[A-Z_][A-Z\d_]*|[a-z_]+|\d)(?![\w$!@#%^&*])|\$env:|%\w+%|%s(?!\w)|\{\{|\{\w+\}|<[^<>]*(?:>|$))/
     .test(value) || /^(?:[*•.…]+|x{3,}|your[-_ ][a-z_ -]+|\[(?:redacted|forgotten|private)\]?)$/i.test(value);
 }

@@ -6,11 +6,13 @@ import { isOrdinaryWord, isPath } from "./values.ts";
 /** The words for a secret, by script and language. Several patterns run faster than one with every alternative. */
 const KEYWORDS: [pattern: RegExp, isEnglish: boolean][] = [
   [/pass(?:word|wd|phrase|code)/gi, true],
-  [/\b(?:pin(?: code| number)?|pwd?|token|secret|(?:api|access|licen[cs]e|secret) key)\b/gi, true],
+  [/\bp(?:in(?: code| number)?|wd?)\b/gi, true],
+  [/(?:token|secret)\b/gi, true],
+  [/ key\b(?<=(?:api|access|licen[cs]e|secret) key)/gi, true],
   [new RegExp(FOREIGN_PASSWORD, "gi"), false],
 ];
 
-const WORDS = String.raw`(?: (?:[^\s,;:：=.!?]|\.(?=\S)){1,40}){1,6}?`;
+const WORDS = String.raw`(?: (?:[^\s,;:：=.!?]|\.(?=\S)){1,40}){1,10}?`;
 /** Whose password it is. In English it starts with a preposition, so that `password field` is not one. */
 const OWNER = String.raw`(?: \([^()\n]{1,40}\)| (?:for|of|on|to|at|in|I|we|you)${WORDS})`;
 const VALUE = String
@@ -20,7 +22,8 @@ const valueAfter = (link: string): RegExp => new RegExp(String.raw`\*{0,2}(?:${l
 /** The ways in which a value follows its keyword. */
 const STATEMENT = {
   english: valueAfter(
-    String.raw`${OWNER}?(?:(?:,? it)?(?:['’]s| is| was| will be)(?: now| still| just| set to)?:?| [-–—→]| ->)\s{1,4}|` +
+    String
+      .raw`${OWNER}?(?:(?:,? it)?(?:['’]s| is| was| will be)(?: now| still| just| (?:re)?set to| changed to)?:?| [-–—→]| ->)\s{1,4}|` +
       String.raw`${OWNER} ?[:：=]\*{0,2}\s{1,4}`,
   ),
   foreign: valueAfter(
@@ -29,17 +32,22 @@ const STATEMENT = {
       String.raw`${WORDS} ?[:：]\s?| ?(?:就?是|为|為|改成|改为|设为|设置为|は|を|는|은)[:：、]?\s?`,
   ),
   change: valueAfter(`${OWNER}?? to `),
-  bare: valueAfter(String.raw`[ \t]{1,32}`),
+  bare: valueAfter(String.raw`[ \t]{1,32}(?:\|[ \t]{1,32})?`),
 };
 const AFTER_CHANGE = /(?<=\b(?:set|reset|chang(?:e|ed|ing)|updated?)(?: [\w'’-]{1,20}){0,4} )/iy;
 /** A value that comes first: `use … as the password`, `… is my password`. */
 const VALUE_BEFORE = /(?<=(?<![^\s"'`])([^\s"'`]{4,64})["'`]? (?:as|is) (?:the|my|our|your|its)(?: [\w-]{1,20})? )/dy;
-const NETRC =
-  /(?<=(?:(machine\s{1,32}\S{1,255}|default)\s{1,32})?\blogin\s{1,32}(?!(?:and|or|with|without|by|via|using|page|form)\s)\S{1,128}\s{1,32})/y;
+/** The start of a netrc entry. With a `machine` it can be nothing else, but `login` alone may be prose. */
+const NETRC = new RegExp(
+  String
+    .raw`(?<=((?:\bmachine\s{1,32}\S{1,255}|\bdefault)\s{1,32}login\s{1,32}\S{1,128}|\bmachine\s{1,32}\w[\w-]{0,63}\.\S{1,190})\s{1,32}|` +
+    String.raw`\blogin\s{1,32}(?!(?:and|or|with|without|by|via|using|page|form)\s)\S{1,128}\s{1,32})`,
+  "y",
+);
 
 /** Words with a digit or a sign that describe a password, and are not one. */
 const TECHNICAL =
-  /^(?:\d+(?:st|nd|rd|th|x|[-+]?[a-z]*(?:bits?|bytes?|chars?|characters?|digits?|days?|hours?))|(?:base|sha|aes|md|utf|rsa|argon|pbkdf|hs|rs|oauth|ed|x|v|s|ipv|wpa|k)-?\d[\d.]*(?:id|s)?(?:-[a-z]+)*|1password|2fa|\d{4}-\d\d-\d\d|#\d+|\w+:\/\/.*|[\w.+-]+@[\w-]+\.[a-z]+|\w+\(.*|--?[a-z].*|[\w./-]+\.[a-z]{2,4}(?::\d+)?|[A-Z]+-\d+)$/i;
+  /^(?:\d+(?:st|nd|rd|th|x|[-+]?[a-z]*(?:bits?|bytes?|chars?|characters?|digits?|days?|hours?))|(?:base|sha|aes|md|utf|rsa|argon|pbkdf|hs|rs|oauth|ed|x|v|s|ipv|wpa|k)-?\d[\d.]*(?:id|s)?(?:-[a-z]+)*|1password|2fa|\d{4}-\d\d-\d\d|#\d+|\w+:\/\/.*|[\w.+-]+@[\w-]+\.[a-z]+|\w+\(.*|\[.*|--?[a-z].*|[\w./-]+\.[a-z]{2,4}(?::\d+)?|[A-Z]+-\d+)$/i;
 /** Words that end a sentence about a password. Most are told by their ending. */
 const DESCRIPTION =
   /(?:ed|ing|ly|ble|ive|ous|ful|less|ent|ant|ary|ory|al|ic|en|where|thing)$|^(?:correct|short|long|fine|good|bad|right|safe|secure|insecure|secret|private|simple|easy|hard|blank|gone|lost|here|there|old|stale|unique|random|complex|ready|known|shown|kept|below|above|over|out|now|too|mine|yours|default|enough|case-sensitive|plain|plaintext|clear|bogus|fake|real|live|dead|null|password|passwords|login|continue|work|use|expire|reset|change|them|him|her|what|that|one|though|again|yet|anyway|also|compromise|unsafe|obsolete|accurate)$/i;
@@ -62,7 +70,7 @@ interface Stated {
   span: Span;
   value: string;
   isQuoted: boolean;
-  /** Whether the sentence or the line ends with it. */
+  /** Whether the clause or the line ends with it. */
   isLast: boolean;
 }
 
@@ -74,11 +82,12 @@ function statedAt(statement: RegExp, text: string, at: number): Stated | undefin
   const value = quoted ?? bare!.replace(/[.,;:?)\]*]{1,8}$/, "");
   if (isReference(quoted ?? bare!) || isFlagValue(value) || isOrdinaryWord(value)) return undefined;
   const end = start + value.length;
-  const isLast = !text.slice(at, start).includes("\n") && /^\.?[ \t]*(?:\r?\n|$)|^\. /.test(text.slice(end, end + 8));
+  const isLast = !text.slice(at, start).includes("\n") &&
+    /^\.?[ \t]*(?:\r?\n|$)|^[.,] |^ (?:and|but) /.test(text.slice(end, end + 8));
   return { span: [start, end], value, isQuoted: quoted !== undefined, isLast };
 }
 
-/** Whether a plain word can be a weak password. It must be quoted or end its sentence, and not describe a password. */
+/** Whether a plain word can be a weak password. It must be quoted or end its clause, and not describe a password. */
 function isWeakPassword({ value, isQuoted, isLast }: Stated): boolean {
   if (DESCRIPTION.test(value) || TECHNICAL.test(value) || isPath(value)) return false;
   return isQuoted ? !/^[A-Z_]+$|[(){}]/.test(value) : isLast && /^\p{L}{5,}!?$/u.test(value);
@@ -95,7 +104,8 @@ function secretAfter(text: string, { 0: keyword, index }: RegExpExecArray, isEng
   }
   const isPassword = !/key$|^token|^secret/i.test(keyword);
   if (stated && isUnlikeWords(stated.value, isPassword)) return stated;
-  if (!isPassword || /^pwd?$/i.test(keyword)) return undefined;
+  if (!isPassword) return /^[\da-f]{32,}$/i.test(bare?.value ?? "") ? bare : undefined;
+  if (/^pwd?$/i.test(keyword)) return undefined;
   if (stated && (isEnglish || stated.isQuoted) && isWeakPassword(stated)) return stated;
   if (!bare) return undefined;
   const netrc = matchAt(NETRC, text, index);

@@ -4,23 +4,39 @@ import type { Span } from "./span.ts";
 /** A token is at least this long. With no word such as `key` before it, it must be longer than most kinds of id. */
 const MIN_LENGTH = { labelled: 20, alone: 30 };
 
-const IS_TOKEN_CHARACTER = Uint8Array.from(
-  { length: 128 },
-  (_, code) => Number(/[\w+/=.-]/.test(String.fromCharCode(code))),
-);
+/** A token has a run of at least this many letters and digits, which few paths and names do. */
+const MIN_RUN = 10;
 
-/** The runs of token characters that are long enough to be a token. Most text has none, and is mostly skipped over. */
+const SEPARATOR = 1;
+const OTHER_LETTER = 3;
+/** What each ASCII character is in a token: 0 for no part of one, then a separator, a hex digit, another letter. */
+const ROLES = Uint8Array.from({ length: 128 }, (_, code) => {
+  return [/[_+/=.-]/, /[\da-f]/, /[A-Za-z]/].findIndex((role) => role.test(String.fromCharCode(code))) + 1;
+});
+
+function roleAt(text: string, at: number): number {
+  const code = text.charCodeAt(at);
+  return code < 128 ? ROLES[code]! : 0;
+}
+
+/** The words that are long enough to be a token, apart from plain hashes. Most text has none, and is skipped over. */
 export function longWords(text: string): Span[] {
   const words: Span[] = [];
-  const isInWord = (at: number): boolean => at < text.length && IS_TOKEN_CHARACTER[text.charCodeAt(at)] === 1;
-  for (let start = 0; start + MIN_LENGTH.labelled <= text.length;) {
-    let gap = start + MIN_LENGTH.labelled - 1;
-    while (gap >= start && isInWord(gap)) gap--;
-    if (gap < start) {
-      for (gap = start + MIN_LENGTH.labelled; isInWord(gap);) gap++;
-      words.push([start, gap]);
+  for (let start = 0, end; start + MIN_LENGTH.labelled <= text.length; start = end + 1) {
+    end = start + MIN_LENGTH.labelled - 1;
+    while (end >= start && roleAt(text, end) !== 0) end--;
+    if (end >= start) continue;
+    let run = 0;
+    let hasLongRun = false;
+    let isHash = true;
+    for (end = start; end < text.length; end++) {
+      const role = roleAt(text, end);
+      if (role === 0) break;
+      run = role === SEPARATOR ? 0 : run + 1;
+      if (run === MIN_RUN) hasLongRun = true;
+      if (role === OTHER_LETTER) isHash = false;
     }
-    start = gap + 1;
+    if (hasLongRun && !isHash) words.push([start, end]);
   }
   return words;
 }
@@ -85,7 +101,7 @@ export function isRandom(word: string): boolean {
   if (!pieces.some((piece) => /[a-z]/.test(piece) && /[A-Z]/.test(piece))) {
     return pieces.some((piece) => piece.length >= 20 && /\d[a-z]+\d/i.test(piece) && randomness(piece) > -8);
   }
-  return pieces.some(({ length }) => length >= 10) &&
+  return pieces.some(({ length }) => length >= MIN_RUN) &&
     pieces.reduce((sum, piece) => sum + Math.max(-2, randomness(piece)), 0) > RANDOM_SCORE;
 }
 
@@ -120,27 +136,25 @@ function isPathOrFile(word: string): boolean {
 }
 
 function isToken(word: string, before: string): boolean {
-  // The last label counts: `the key's id: …` is an id.
-  if (PUBLIC_LABEL.test(before) || isPathOrFile(word) || /[\\~]$|:\/\/\S*$/.test(before) || word.startsWith("//")) {
-    return false;
-  }
-  if (SECRET_PREFIX.test(word)) return !word.startsWith("cache");
-  if (SECRET_LABEL.test(before)) {
-    const isHexKey = /^[\da-f]{32,}$/i.test(word) && /(?:api|secret|access)[ _-]?key|token/i.test(before.slice(-40));
-    return isHexKey || isRandom(word);
-  }
+  const hasPrefix = SECRET_PREFIX.test(word) && !word.startsWith("cache");
+  if (isPathOrFile(word) || !(hasPrefix || isRandom(word))) return false;
+  // A word in a URL is most often a document's id. `shapes.ts` knows the places in a URL that hold secrets.
+  if (PUBLIC_LABEL.test(before) || /[\\~@]$|:\/\/\S*$/.test(before) || word.startsWith("//")) return false;
+  if (hasPrefix || SECRET_LABEL.test(before)) return true;
   return word.length >= MIN_LENGTH.alone && piecesOf(word).join("").length >= MIN_LENGTH.labelled &&
-    !PUBLIC_FORM.test(word) && isRandom(word);
+    !PUBLIC_FORM.test(word);
 }
 
 /** The random tokens among a text's `longWords`. */
 export function randomSecrets(text: string, words: Span[]): Span[] {
-  const blocks = text.includes("-----BEGIN") ? [...text.matchAll(PUBLIC_BLOCK)] : [];
+  const blocks = words.length > 0 ? [...text.matchAll(PUBLIC_BLOCK)] : [];
   const spans: Span[] = [];
   let block = 0;
   for (let [start, end] of words) {
     while (block < blocks.length && blocks[block]!.index + blocks[block]![0].length <= start) block++;
     if (block < blocks.length && blocks[block]!.index <= start) continue;
+    // In a quoted string, a word may start with the letter of an escape such as `\n`.
+    if (text[start - 1] === "\\" && "nrt".includes(text[start]!)) start++;
     // A word may be `--name=value.`, of which only the value is judged.
     start += /^(?:[\w.-]{1,64}=(?=[^=]))*/.exec(text.slice(start, Math.min(end, start + 256)))![0].length;
     while (text[end - 1] === ".") end--;

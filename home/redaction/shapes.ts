@@ -30,6 +30,9 @@ const SHAPES: Shape[] = [
   },
   { pattern: /(?<![\w-])((?:sk|xai|fc)-[\w-]{20,})/dg, mustMatch: /[A-Za-z\d]{16}/ },
   { pattern: /(?<![A-Za-z\d])((?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16})(?![A-Za-z\d])/dg },
+  // A client secret of Microsoft Entra.
+  { pattern: /(?<![\w~.-])([\w~.-]{3}\dQ~[\w~.-]{30,34}[\w~-])/dg },
+  { pattern: /<(password|passphrase|secret|token|api_?key)>([^\s<>]{1,256})<\/\1>/dgi },
   // An AWS secret key has no prefix, but comes with its key id.
   {
     pattern: /(?:AKIA|ASIA)[A-Z\d]{16}[^]{1,120}?(?<![A-Za-z\d/+])([A-Za-z\d/+]{40})(?![A-Za-z\d/+])/dg,
@@ -49,7 +52,7 @@ const SHAPES: Shape[] = [
   { pattern: /\bcookie: ?([\w.-]{1,64}=[^\n"'`]{8,})/dgi },
   { pattern: /:\/\/[^\s:/"'`[]{0,128}:(?!\d+[?#,])([^\s/"'`]{1,256})@(?=[\w[${<])/dg },
   { pattern: /:\/\/([\w-]{20,256})(?::x-oauth-basic)?@/dg, mustMatch: /\d/ },
-  { pattern: /[?&](?:key|sig|signature|x-amz-signature)=([\w%+/=.-]{20,})/dgi },
+  { pattern: /[?&](?:key|app_?(?:id|key)|auth|code|sig|signature|x-amz-signature)=([\w%+/=.-]{20,})/dgi },
   { pattern: /\/(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]{20,})/dg },
   { pattern: /\bcurl [^\n]{0,300}?(?<= )(?:-u ?|--user[ =])["']?[^\s:"']{1,128}:([^\s"']+)/dg },
   { pattern: /\b(?:mysql\w{0,8} [^\n]{0,200}?(?<= )-p|sshpass -p ?)["']?([^\s"']+)/dg },
@@ -65,9 +68,9 @@ const SHAPES: Shape[] = [
  * alternatives start alike run several times faster than one combined pattern.
  */
 const PREFILTERS = [
-  /[_@?&-](?:[\w-]{16}|----BEGIN|(?<=:\/\/[^\s/]{1,400}@)|(?<=[?&])(?:key|sig|x-)|(?:password|token|secret|key) )/i,
-  /eyJ|AIza|ya29|A[KSBC][IC]A|:AA|AQ\.|BSA|ABSK/,
-  /authoriz|bearer |cookie:|sshpass/i,
+  /[_@?&-](?:[\w-]{16}|----BEGIN|(?<=:\/\/[^\s/]{1,400}@)|(?<=[?&])(?:key|app|auth|code|sig|x-)|(?:password|token|secret|key) )/i,
+  /eyJ|AIza|ya29|A[KSBC][IC]A|:AA|AQ\.|BSA|ABSK|\dQ~/,
+  /authoriz|bearer |cookie:|sshpass|<\/(?:pass|secret|token|api)/i,
   /hooks[./]|curl |mysql/,
 ];
 

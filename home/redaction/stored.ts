@@ -1,6 +1,7 @@
 import type { DotenvEntry } from "../dotenv.ts";
 import type { Home } from "../home.ts";
 import { readAccount, readSecretEntries } from "../secrets.ts";
+import { untruncatedSlug } from "../text.ts";
 import { isCredential } from "./credential.ts";
 import { isFlagValue, isLabelName } from "./names.ts";
 import { namesSecret } from "./values.ts";
@@ -18,9 +19,10 @@ export function isStoredSecret(name: string, value: string): boolean {
   return !isLabelName(name) && value.length >= MIN_UNNAMED_LENGTH && !/^(?:\p{L}{1,12}|[\d.]{1,7})$/u.test(value);
 }
 
-/** The ways in which a value is commonly written: as it is, in a URL, in JSON, in base64, and a line at a time. */
+/** The ways in which a value is commonly written: as it is, in a URL, in JSON, in base64, in a file name, and a line at a time. */
 function spellings(value: string): string[] {
   const inUrl = /:\/\/[^\s:/]*:([^\s/]{8,})@/.exec(value)?.[1];
+  const slug = untruncatedSlug(value);
   const base64 = new TextEncoder().encode(value).toBase64({ omitPadding: true });
   return [
     value,
@@ -28,6 +30,7 @@ function spellings(value: string): string[] {
     JSON.stringify(value).slice(1, -1),
     ...inUrl ? [inUrl] : [],
     ...value.length >= 8 ? [base64] : [],
+    ...slug.length >= 8 && /\d/.test(slug) && /[a-z]/.test(slug) ? [slug] : [],
     ...value.split(/\r?\n/).filter((line) => line.length >= 32 && !line.startsWith("-----")),
   ];
 }

@@ -9,8 +9,8 @@ const ORDINARY_WORD = new RegExp(
     "missing|invalid|expired|incorrect|wrong|empty|unset|set|reset|changed|stored|hidden|bearer|basic|" +
     "ok|okay|fail|fails|failed|failing|failure|passed|passing|success|successful|error|denied|rejected|accepted|" +
     "pending|skipped|done|valid|revoked|rotated|updated|created|removed|deleted|saved|sent|found|present|forgotten|" +
-    "locked|weak|strong|mismatch|unchanged|todo|tbd|n/a|read|write|include|omit|inherit|same-origin|" +
-    "falsch|vergessen|geändert|oublié|olvidada|incorrecta|неверный)$",
+    "timeout|mandatory|locked|weak|strong|mismatch|unchanged|todo|tbd|n/a|read|write|include|omit|inherit|same-origin|" +
+    "falsch|unbekannt|vergessen|geändert|oublié|olvidada|incorrecta|неверный)$",
   "i",
 );
 const NUMBER = /^[-+]?\d[\d_,.]*(?:[kKMG%]|ms|[smhd])?$/;
