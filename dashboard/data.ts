@@ -99,7 +99,7 @@ export async function gatherData(home: HomeWithPolicy, now: Temporal.ZonedDateTi
     unblocked: new Set(unblocked.map(({ id }) => id)),
     projects: await Promise.all(listProjects(home, tasks).map((project) => redactProject(project, redact))),
     sessions: sessionFiles(home),
-    pages: await Promise.all((pages ?? []).map(async (page) => ({ ...page, path: await redact(page.path) }))),
+    pages: pages ?? [],
     compile,
     reports: await listReports(home, redact),
     lastSync: completed ? localTime(completed) : undefined,

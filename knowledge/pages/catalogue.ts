@@ -4,6 +4,7 @@ import { withoutExtension } from "../../home/documents.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { clip, counted, oneLine, withoutImports } from "../../home/text.ts";
+import { isRedactedPath } from "../../tasks/redact.ts";
 import { LOADED_BUDGETS } from "../budgets.ts";
 import { listPages, type PageEntry, USER_PAGES } from "./list.ts";
 
@@ -18,7 +19,8 @@ const MAX_USER_LINES = 12;
 
 function entryLine({ path, title, summary, updated }: PageEntry): string {
   const name = oneLine(withoutExtension(path.slice(LAYOUT.knowledge.length + 1)));
-  return withoutImports(`- [[${name}]] ${clip(summary ? `${title}: ${summary}` : title, 160)} (${updated})\n`);
+  const link = isRedactedPath(path) ? "" : `[[${name}]] `;
+  return withoutImports(`- ${link}${clip(summary ? `${title}: ${summary}` : title, 160)} (${updated})\n`);
 }
 
 /** The catalogue of these pages, newest first. Outside text never gets into it, not even as a page's name. */

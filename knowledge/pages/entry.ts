@@ -4,6 +4,7 @@ import type { Home } from "../../home/home.ts";
 import { timeZone } from "../../home/identity.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
 import { clip, oneLine } from "../../home/text.ts";
+import { redactPath } from "../../tasks/redact.ts";
 import { isUntrusted, parseNote } from "../notes/notes.ts";
 import { stem } from "../raw_names.ts";
 import type { PageEntry } from "./list.ts";
@@ -18,10 +19,13 @@ export async function pageDescriber(home: Home): Promise<(path: string) => Promi
   return async (path) => {
     const { fields, body } = parseNote(repairMergedPage(readIfText(home, path) ?? ""), path);
     const saved = Temporal.Instant.fromEpochMilliseconds(fileInfo(home, path)?.mtime?.getTime() ?? 0);
-    const title = textField(fields.title) || /^# +(.+)/m.exec(await redact(body))?.[1] || stem(path);
+    const heading = (text: string): string => /^# +(.+)/m.exec(text)?.[1] ?? "";
+    const given = textField(fields.title);
+    const title = await redact(given || heading(await redact(body)));
+    const shownPath = await redactPath(path, given || heading(body), title, redact);
     return {
-      path,
-      title: clip(oneLine(await redact(title)), 120),
+      path: shownPath,
+      title: clip(oneLine(title || stem(shownPath)), 120),
       summary: clip(oneLine(await redact(textField(fields.summary))), 200),
       updated: dayIn(fields.updated) ?? dayIn(fields.created) ??
         saved.toZonedDateTimeISO(zone).toPlainDate().toString(),

@@ -27,6 +27,7 @@ export const MEMORY_HISTORY = `${LAYOUT.knowledge}/memory/replaced.md`;
 
 /** A page as the catalogue and the dashboard list it. */
 export interface PageEntry {
+  /** Redacted, so it may lead nowhere: see `isRedactedPath`. */
   path: string;
   title: string;
   summary: string;
@@ -50,7 +51,7 @@ export function pagePaths(home: Home): string[] {
   }).filter((path) => ![LAYOUT.catalogue, LAYOUT.memory, MEMORY_HISTORY].includes(path));
 }
 
-/** Every page, most recently updated first. Titles and summaries are redacted. Only changed files are opened. */
+/** Every page, most recently updated first. Paths, titles and summaries are redacted. Only changed files are opened. */
 export async function listPages(home: Home): Promise<PageEntry[]> {
   let describe: ((path: string) => Promise<PageEntry>) | undefined;
   const pages = await cachePerFile(home, "pages", pagePaths(home), async (path) => {

@@ -48,8 +48,8 @@ export interface TaskIndex {
   forDisplay(task: Task): Task;
   /** Every id that was given out, including the ids of files that cannot be read. */
   usedIds(): UsedId[];
-  /** A task's text in lower case, for searching. */
-  searchable(task: Task): string;
+  /** Those of these tasks whose redacted text has every word. The words are in lower case. */
+  search(tasks: Task[], words: string[]): Promise<Task[]>;
 }
 
 /** The index of one home under one set of rules. */
@@ -63,8 +63,15 @@ interface IndexState {
   unsaved: number;
 }
 
+/** A task's text for searching. Redaction is slow, so it waits until the raw text has matched. */
+interface SearchText {
+  body: string;
+  raw: string;
+  redacted?: string;
+}
+
 let inMemory: IndexState | undefined;
-const searchTexts = new WeakMap<Task, string>();
+const searchTexts = new WeakMap<Task, SearchText>();
 
 function isInMemory(home: Home, rules: string): boolean {
   return inMemory?.root === home.root && inMemory.rules === rules;
@@ -161,7 +168,6 @@ export async function indexTaskFiles(
     state.unsaved = 0;
   }
   const redactedPaths = new Map(all.filter(({ redacted }) => redacted).map(({ path, redacted }) => [path, redacted]));
-  let byPath: Map<string, ListedFile> | undefined;
   return {
     tasks: all.map(({ task }) => task).filter((task) => task !== undefined),
     unreadable: all.filter(({ problem }) => problem).map(({ problem }) => problem!).sort((a, b) =>
@@ -173,20 +179,28 @@ export async function indexTaskFiles(
         id: task?.id ?? idInName(path) ?? "",
         project: task?.moved_from ?? task?.project ?? placeOf(path)?.project ?? "",
       })),
-    searchable(task): string {
-      if (!searchTexts.has(task)) {
-        byPath ??= new Map(files.map((file) => [file.path, file]));
-        const words = [
-          task.id,
-          task.title,
-          task.assignee,
-          task.labels,
-          task.blocked_by,
-          taskBodyText(readUnchecked(home, byPath.get(task.path)!)),
-        ];
-        searchTexts.set(task, words.join("\n").normalize().toLowerCase());
-      }
-      return searchTexts.get(task)!;
-    },
+    search: (tasks, words) => searchTasks(home, files, tasks, words),
   };
+}
+
+async function searchTasks(home: Home, files: ListedFile[], tasks: Task[], words: string[]): Promise<Task[]> {
+  const searchable = ({ id, title, assignee, labels, blocked_by }: Task, body: string): string =>
+    [id, title, assignee, labels, blocked_by, body].join("\n").normalize().toLowerCase();
+  const hasWords = (text: string): boolean => words.every((word) => text.includes(word));
+  let byPath: Map<string, ListedFile> | undefined;
+  let redact: Redact | undefined;
+  const found: Task[] = [];
+  for (const task of tasks) {
+    let text = searchTexts.get(task);
+    if (!text) {
+      byPath ??= new Map(files.map((file) => [file.path, file]));
+      const body = taskBodyText(readUnchecked(home, byPath.get(task.path)!));
+      searchTexts.set(task, text = { body, raw: searchable(task, body) });
+    }
+    if (!hasWords(text.raw)) continue;
+    // A match in the raw text alone would let a query confirm a guess at a secret.
+    text.redacted ??= searchable(task, await (redact ??= await loadRedactor(home, "show"))(text.body));
+    if (hasWords(text.redacted)) found.push(task);
+  }
+  return found;
 }

@@ -113,13 +113,13 @@ export async function queryTasks(home: HomeWithPolicy, query: TaskQuery, caller:
     projectsNamed([...new Set(index.tasks.map(({ project }) => project))], query.project);
   const label = query.label?.replace(/^#/, "").toLowerCase();
   const words = query.text?.normalize().toLowerCase().split(/\s+/).filter(Boolean) ?? [];
-  const found = index.tasks.filter((task) =>
+  const filtered = index.tasks.filter((task) =>
     (status.length === 0 ? !isFinished(task) : status.includes("all") || status.includes(task.status)) &&
     (!projects || projects.includes(task.project)) &&
     (!label || task.labels.some((own) => own.toLowerCase() === label)) &&
-    isDue(task.due) &&
-    words.every((word) => index.searchable(task).includes(word))
+    isDue(task.due)
   );
+  const found = words.length > 0 ? await index.search(filtered, words) : filtered;
   const sorted = sort === "urgency"
     ? Object.values(byUrgency(found, dayOf(time))).flat()
     : found.sort((a, b) => ORDERS[sort](a, b) || byId(a, b));

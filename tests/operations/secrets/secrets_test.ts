@@ -80,13 +80,18 @@ Deno.test("a new secret's earlier appearances are shown, and redacted only on a 
 
 Deno.test("a new secret leaves the derived views at once, and a file that still holds it is named", async () => {
   await using home = await scratchHome();
-  await home.tool("task_create", { project: "shop", title: `Rotate ${VALUE}` });
+  await home.tool("task_create", { project: "shop", title: `Rotate ${VALUE}`, description: `Was ${VALUE}.` });
+  home.write(`knowledge/concepts/about-${VALUE}.md`, "No title.");
+  home.write("knowledge/concepts/pin-4821.md", "# PIN: 4821");
   await home.tool("report_write", { title: `About ${VALUE}`, body: "Text." });
   await home.tool("dashboard");
   home.write("knowledge/scan.pdf", `\0${VALUE}`);
   await home.json(["secret", "set", "SHOP_KEY"], { stdin: VALUE });
-  const views = ["projects/TASKS.md", "reports/index.md", "reports/dashboard.html"];
-  assert.deepEqual(views.filter((path) => home.read(path).includes(VALUE)), []);
+  const views = ["knowledge/index.md", "projects/TASKS.md", "reports/index.md", "reports/dashboard.html"];
+  assert.deepEqual(views.filter((path) => /damson|4821/.test(home.read(path))), []);
+  assert.match(home.read("knowledge/index.md"), /- PIN: \[redacted\]/);
+  const found = async (text) => (await home.tool("task_query", { text })).total;
+  assert.deepEqual([await found("was"), await found("damson-7")], [1, 0]);
   const { stdout } = await home.kevin(["secret", "set", "SHOP_KEY", "--yes"], { stdin: VALUE });
   assert.match(stdout, /Stored SHOP_KEY.\n.*still hold it:\n {2}knowledge\/scan.pdf\n$/);
 });
