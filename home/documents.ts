@@ -1,4 +1,5 @@
 /** The one rule for which files count as a task, lesson, note, page or report. @module */
+import { isConflictCopy } from "./conflict_copy.ts";
 import { listFiles } from "./files.ts";
 import type { Home } from "./home.ts";
 
@@ -24,7 +25,7 @@ export function isReadme(path: string): boolean {
   return /(?:^|\/)readme\.\w+$/i.test(path) && isDocument(path);
 }
 
-/** The readable documents under a folder, at any depth, in name order. */
+/** The readable documents under a folder, at any depth, in name order, without conflict copies. */
 export function listDocuments(home: Home, folder: string): string[] {
-  return listFiles(home, folder, "").filter(isDocument);
+  return listFiles(home, folder, "").filter((path) => isDocument(path) && !isConflictCopy(`${home.root}/${path}`));
 }

@@ -29,6 +29,8 @@ export const LAYOUT = {
   forgottenStrings: ".state/records/forgotten/strings",
   /** One record for each such string, which matches it in any spelling. */
   forgottenBlocks: ".state/records/forgotten/blocks",
+  /** What merges have decided, for the next briefing on every machine. */
+  mergeNotices: ".state/records/merges",
   /** Kevin's records that cannot be derived and stay on this machine. Ignored by git. */
   local: ".state/local",
   wiring: ".state/local/wiring.json",

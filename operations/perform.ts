@@ -9,6 +9,7 @@ import { isEnabled } from "../packs/enabled.ts";
 import type { Action, Call, Terminal } from "../policy/action.ts";
 import { type HomeWithPolicy, openHome } from "../policy/open_home.ts";
 import { buildPolicy, toolDecision, toolRule } from "../policy/policy.ts";
+import { repairIfDue } from "./history/repair/when_due.ts";
 
 /** The input that a caller may give an action. Unknown fields are refused. */
 export function inputSchema(action: Action, caller: Call["caller"]): z.ZodObject {
@@ -83,6 +84,9 @@ export async function perform(action: Action, input: unknown, given: GivenCall):
     throw new KevinError(`\`kevin ${action.command}\` cannot write from the agent's sandboxed shell. ${way}`);
   }
   call.signal.throwIfAborted();
+  if (call.root !== undefined && !action.repairsItself && !action.changesPolicy) {
+    await repairIfDue(call.root, () => call.home);
+  }
   const blockedBefore = blockedCount();
   const output = await action.run(checked, call);
   if (!home || blockedCount() === blockedBefore) return output;

@@ -83,6 +83,8 @@ export interface Action<Input extends z.ZodObject = z.ZodObject, Output = unknow
    * names a boolean field, such as `fix`, the command makes such a change only with that option.
    */
   changesPolicy?: true | (keyof z.input<Input> & string);
+  /** Other actions run only once the home is repaired after a pull. This one sees to that itself, or is part of it. */
+  repairsItself?: true;
   /** Whether the action reaches beyond this machine. */
   isOpenWorld?: true;
   /** The host must ask before each call, and the server refuses the call unless the policy has that rule. */

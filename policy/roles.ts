@@ -95,6 +95,8 @@ export function roleFlags(
       if (!isOwn && table.write.length > 0) denyWrite.push(base);
     }
     if (table.secrets === "none") denyRead.push(...withRealPath(inHome(LAYOUT.secrets)));
+    // A pack may grant the whole home, and these would let the server make git run any program.
+    if (role === "mcp") denyWrite.push(...[".git/config", ".git/hooks", ".git/info"].map(inHome));
     if (table.secrets !== "write") denyWrite.push(inHome(LAYOUT.secrets));
     read.push(inHome(table.read), ...SETTINGS_FILES.map(inHome).map(realPath), ...policy.extraDirectories);
     write.push(...[...table.write, ...role === "mcp" ? wiringFolders : []].map(inHome));

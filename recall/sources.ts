@@ -1,4 +1,5 @@
 /** The files that the index is made from. @module */
+import { isConflictCopy } from "../home/conflict_copy.ts";
 import { ifAccessible } from "../home/disk.ts";
 import { isDocument } from "../home/documents.ts";
 import { fileStamp } from "../home/file_stamp.ts";
@@ -29,6 +30,7 @@ const DERIVED: readonly string[] = [LAYOUT.catalogue, LAYOUT.taskSummary, REPORT
 
 function addSource(home: Home, sources: Sources, path: string): void {
   if (!isDocument(path) || DERIVED.includes(path) || path.includes("/node_modules/")) return;
+  if (isConflictCopy(`${home.root}/${path}`)) return;
   const own = ifAccessible(() => Deno.lstatSync(`${home.root}/${path}`));
   const info = own?.isSymlink ? ifAccessible(() => fileInfo(home, path)) : own;
   if (info?.isFile) sources.set(fingerprint(path), { path, stamp: fileStamp(info), isUnwatched: own!.isSymlink });

@@ -36,18 +36,14 @@ async function takeLock(path: string): Promise<void> {
   }
 }
 
-/** The name of the branch that a commit would go on. It throws while git is in no state to take one. */
-export function requireBranch({ gitdir }: Repository): string {
+/** Throws while a merge or a rebase has stopped halfway, when a commit would record its conflicts. */
+export function requireIdle({ gitdir }: Repository): void {
   const command = stoppedCommand(gitdir);
-  if (command) {
-    throw new KevinError(
-      `A \`git ${command}\` has stopped halfway in this home, so nothing was saved. In a terminal, finish it with ` +
-        `\`git ${command} --continue\`, or run \`git ${command} --abort\` and then \`kevin history sync\`.`,
-    );
-  }
-  const name = currentBranch(gitdir);
-  if (name) return name;
-  throw new KevinError("Git is on no branch in this home, so nothing was saved. Run `git switch -` in a terminal.");
+  if (!command) return;
+  throw new KevinError(
+    `A \`git ${command}\` has stopped halfway in this home, so nothing was saved. In a terminal, finish it with ` +
+      `\`git ${command} --continue\`, or run \`git ${command} --abort\` and then \`kevin history sync\`.`,
+  );
 }
 
 /** Runs `work` with the index and the current branch locked. The caller holds a lock that keeps other Kevins out. */
@@ -57,7 +53,10 @@ export async function withBranch<T>(
   work: (branch: Branch) => Promise<T>,
 ): Promise<T> {
   const { gitdir } = repository;
-  const name = requireBranch(repository);
+  const name = currentBranch(gitdir);
+  if (!name) {
+    throw new KevinError("Git is on no branch in this home, so nothing was saved. Run `git switch -` in a terminal.");
+  }
   const ref = `refs/heads/${name}`;
   const locks = ["index.lock", `${ref}.lock`].map((lock) => join(gitdir, lock));
   // Git writes into its locks, and Kevin's stay empty.

@@ -6,6 +6,8 @@ import type { Repository } from "./repository.ts";
 /** Git's modes for what a tree holds. */
 export const MODES = { file: 0o100644, program: 0o100755, link: 0o120000, submodule: 0o160000, folder: 0o40000 };
 
+const MAX_CACHED_TREES = 2000;
+
 /** One version of a file. */
 export interface Version {
   oid: string;
@@ -25,7 +27,7 @@ export interface Commit {
   tree: string;
   parents: string[];
   time: number;
-  subject: string;
+  message: string;
 }
 
 /** Who makes a commit, and when. */
@@ -47,11 +49,21 @@ export function isFile(version: Version | undefined): version is Version {
 
 export async function readCommit({ library }: Repository, oid: string): Promise<Commit> {
   const { tree, parent, author, message } = (await git.readCommit({ ...library, oid })).commit;
-  return { oid, tree, parents: parent, time: author.timestamp * 1000, subject: message.split("\n", 1)[0]! };
+  return { oid, tree, parents: parent, time: author.timestamp * 1000, message };
 }
 
 export async function readBlob({ library }: Repository, oid: string): Promise<Uint8Array> {
   return (await git.readBlob({ ...library, oid })).blob;
+}
+
+/** A file's text in a commit, or `undefined` for anything but a file. Bytes that are not UTF-8 are replaced. */
+export async function readVersionText(repository: Repository, version?: Version): Promise<string | undefined> {
+  return isFile(version) ? new TextDecoder().decode(await readBlob(repository, version.oid)) : undefined;
+}
+
+/** Whether a commit is `tip`, or one of its ancestors. */
+export async function isInHistoryOf({ library }: Repository, ancestor: string, tip: string): Promise<boolean> {
+  return ancestor === tip || await git.isDescendent({ ...library, oid: tip, ancestor, depth: -1 });
 }
 
 /** The id that a blob with these bytes has. Nothing is written. */
@@ -74,10 +86,16 @@ export function writeCommit(
 }
 
 /** The entries of a tree, or of a commit's tree. */
-async function readEntries({ library }: Repository, oid: string | undefined): Promise<Map<string, Version>> {
+async function readEntries({ library, trees }: Repository, oid?: string): Promise<ReadonlyMap<string, Version>> {
+  if (!oid) return new Map();
   try {
-    const entries = oid ? (await git.readTree({ ...library, oid })).tree : [];
-    return new Map(entries.map(({ path, oid, mode }) => [path, { oid, mode: parseInt(mode, 8) }]));
+    if (!trees.has(oid)) {
+      // A walk through the history reads a tree once for a commit and once for its parent, and then no more.
+      if (trees.size >= MAX_CACHED_TREES) trees.clear();
+      const { tree } = await git.readTree({ ...library, oid });
+      trees.set(oid, new Map(tree.map(({ path, oid, mode }) => [path, { oid, mode: parseInt(mode, 8) }])));
+    }
+    return trees.get(oid)!;
   } catch (error) {
     if (!(error instanceof git.Errors.UnsafeFilepathError)) throw error;
     const name = JSON.stringify(error.data.filepath);
@@ -133,7 +151,7 @@ async function writeFolder(
   base: string | undefined,
   changes: Change[],
 ): Promise<Map<string, Version>> {
-  const entries = await readEntries(repository, base);
+  const entries = new Map(await readEntries(repository, base));
   for (const [name, within] of Map.groupBy(changes, ({ path }) => path.split("/", 1)[0]!)) {
     const own = within.find(({ path }) => path === name);
     const below = within.filter((change) => change !== own)

@@ -15,6 +15,8 @@ export interface Repository {
   /** The arguments that each of the library's calls takes. */
   // deno-lint-ignore no-explicit-any -- the library's type for a file system has every call of Node's.
   library: { fs: any; gitdir: string; cache: object };
+  /** The trees that have been read, by id. */
+  trees: Map<string, Map<string, { oid: string; mode: number }>>;
   /** A setting from the repository's config, or else from the user's. Included files are not read. */
   setting(key: string): Promise<string | undefined>;
   /** The names of a section's subsections, such as each remote's. */
@@ -54,6 +56,7 @@ export async function openRepository(root: string): Promise<Repository> {
     root,
     gitdir,
     library: { fs: gitFileSystem(gitdir), gitdir, cache: {} },
+    trees: new Map(),
     setting,
     subsections: async (section) => [...new Set<string>(await config.getSubsections(section))].filter(Boolean),
     async userRules(kind): Promise<string> {

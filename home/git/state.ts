@@ -33,6 +33,11 @@ export function readRef(gitdir: string, ref: string): string | undefined {
   return line?.split(" ")[0];
 }
 
+/** The commit that HEAD points to, on a branch or not. A new repository has none. */
+export function currentTip(gitdir: string): string | undefined {
+  return readRef(gitdir, "HEAD");
+}
+
 /** The git command, such as `rebase`, that is under way or has stopped at a conflict. */
 export function stoppedCommand(gitdir: string): string | undefined {
   return Object.entries(STOPPED_COMMANDS).find(([name]) => stat(join(gitdir, name)))?.[1];

@@ -6,7 +6,7 @@
  * record has a random name and never changes, so clones merge, and a block is lifted by deleting its records.
  * @module
  */
-import { entries, readFile, stat } from "../disk.ts";
+import { entries, isWithin, readFile, stat } from "../disk.ts";
 import { KevinError } from "../error.ts";
 import { removeFile, writeText } from "../files.ts";
 import type { Home } from "../home.ts";
@@ -47,15 +47,22 @@ function damaged(path: string): never {
   throw new KevinError(`Cannot read ${path}: it is damaged. Restore it from git, or delete it.`);
 }
 
-function readSpelling(home: Home, path: string): Records["spellings"][number] {
-  const [, length, rollingHash, salt, digest] =
-    /^\s*([1-9]\d*) (\d+) (\S+) (\w{64})\s*$/.exec(readFile(`${home.root}/${path}`, path) ?? "") ?? damaged(path);
+/** Gives the text of a record, by its path. */
+type RecordReader = (path: string) => string;
+
+function readerFor(home: Home): RecordReader {
+  return (path) => readFile(`${home.root}/${path}`, path) ?? "";
+}
+
+function readSpelling(read: RecordReader, path: string): Records["spellings"][number] {
+  const [, length, rollingHash, salt, digest] = /^\s*([1-9]\d*) (\d+) (\S+) (\w{64})\s*$/.exec(read(path)) ??
+    damaged(path);
   return { path, length: Number(length), rollingHash: Number(rollingHash), salt: salt!, digest: digest! };
 }
 
-function readBlock(home: Home, path: string): Block {
+function readBlock(read: RecordReader, path: string): Block {
   const block: Block = { path, forms: [], spellings: [] };
-  for (const line of (readFile(`${home.root}/${path}`, path) ?? "").trim().split(/\r?\n/)) {
+  for (const line of read(path).trim().split(/\r?\n/)) {
     const [, spelling, rule, length, rollingHash, anchor, salt, digest] =
       /^spelling ([\w-]+)$|^(any|capital|slug) ([1-9]\d*) (\d+) (\d+) (\S+) (\w{64})$/.exec(line) ?? damaged(path);
     if (spelling) block.spellings.push(spellingPath(spelling));
@@ -72,11 +79,15 @@ function spellingPath(salt: string): string {
 }
 
 function readRecords(home: Home, paths: string[] = forgottenRecordPaths(home)): Records {
+  return parseRecords(paths, readerFor(home));
+}
+
+function parseRecords(paths: string[], read: RecordReader): Records {
   const isBlock = (path: string): boolean => path.startsWith(LAYOUT.forgottenBlocks);
-  const blocks = paths.filter(isBlock).map((path) => readBlock(home, path));
+  const blocks = paths.filter(isBlock).map((path) => readBlock(read, path));
   const covered = new Set(blocks.flatMap(({ spellings }) => spellings));
   const spellings = paths.filter((path) => !isBlock(path) && !covered.has(path));
-  return { blocks, spellings: spellings.map((path) => readSpelling(home, path)) };
+  return { blocks, spellings: spellings.map((path) => readSpelling(read, path)) };
 }
 
 /** Finds where forgotten strings are in a text. */
@@ -112,6 +123,14 @@ function finderOf({ blocks, spellings }: Records): ForgottenFinder {
   };
 }
 
+/** A finder for the records among these files, which a merge has yet to write. They are given by path, with their text. */
+export function finderForRecords(files: Map<string, string>): ForgottenFinder {
+  const paths = [...files.keys()].filter((path) =>
+    path.endsWith(".txt") && [LAYOUT.forgottenStrings, LAYOUT.forgottenBlocks].some((folder) => isWithin(path, folder))
+  );
+  return finderOf(parseRecords(paths, (path) => files.get(path)!));
+}
+
 let lastLoaded: { key: string; find: ForgottenFinder } | undefined;
 
 /** A finder for the home's forgotten strings, or `undefined` when it has none. */
@@ -133,7 +152,7 @@ async function matching<T extends HashedString>(hashed: T[], text: string): Prom
  * on Kevin 0.1.0 then blocks too.
  */
 export async function rememberForgotten(home: Home, text: string, found: Iterable<string> = []): Promise<void> {
-  const recorded = recordPaths(home, LAYOUT.forgottenStrings).map((path) => readSpelling(home, path));
+  const recorded = recordPaths(home, LAYOUT.forgottenStrings).map((path) => readSpelling(readerFor(home), path));
   const { blocks } = readRecords(home);
   const forms = new Map(foldedForms(text).map((form) => [form.text, form]));
   const lines: string[] = [];

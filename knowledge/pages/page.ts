@@ -85,7 +85,7 @@ export function rewritePage(text: string, path: string, { fields, body, history 
 }
 
 /** What a line says, without its bullet or the marks of a replaced line. */
-function factOf(line: string): string {
+export function factOf(line: string): string {
   const text = HISTORY_LINE.exec(line)?.[1] ?? line.replace(/^\s*(?:[-*+]|\d+[.)])\s+/, "");
   return normalized(text.replaceAll("\u200B", ""));
 }

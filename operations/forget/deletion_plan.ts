@@ -25,10 +25,14 @@ import { lineFingerprint, parsePage, rewritePage, sourcesOf, textField } from ".
 import { stem } from "../../knowledge/raw_names.ts";
 import type { FileChange } from "../../knowledge/transaction.ts";
 import type { SessionHeader } from "../../sessions/mod.ts";
+import { deletedLines } from "./deletion_records.ts";
 import { isDerived, listHomeFiles, rewriteMethodOf } from "./searched_files.ts";
 
 /** What forgetting a session or a file changes. */
 export interface DeletionPlan {
+  /** The `sourceKey` of what is forgotten, and the fingerprints of the lines that go with it. */
+  key: string;
+  lines: string[];
   changes: FileChange[];
   /** The remaining pages that drew on it. A later compile or the user may have reworded its facts there. */
   review: string[];
@@ -82,6 +86,8 @@ function withoutSource(record: CompileRecord, key: string, lessons: string[]): C
 
 function planPages(home: Home, key: string, written: PageRecord[], texts: Map<string, string | undefined>): string[] {
   const review: string[] = [];
+  // A merge can bring a page back after the records of its lines are gone.
+  const earlier = deletedLines(home, key) ?? [];
   for (const path of [...pagePaths(home), LAYOUT.memory, MEMORY_HISTORY]) {
     const text = readIfText(home, path);
     const own = written.filter((page) => page.path === (path === MEMORY_HISTORY ? LAYOUT.memory : path));
@@ -93,7 +99,13 @@ function planPages(home: Home, key: string, written: PageRecord[], texts: Map<st
     try {
       texts.set(
         path,
-        withoutLines(text, path, key, new Set(records.flatMap(({ lines }) => lines)), wasCreatedBySource),
+        withoutLines(
+          text,
+          path,
+          key,
+          new Set([...records.flatMap(({ lines }) => lines), ...earlier]),
+          wasCreatedBySource,
+        ),
       );
     } catch (error) {
       if (!(error instanceof FrontmatterError)) throw error;
@@ -138,7 +150,8 @@ function activePath(path: string): string {
   return path.replace(RETIRED_FOLDER, LAYOUT.lessons);
 }
 
-function planDeletion(home: Home, key: string, deleted: string[]): DeletionPlan {
+/** Plans the changes that forget the source with this key, and delete these files. It writes nothing. */
+export function planDeletion(home: Home, key: string, deleted: string[]): DeletionPlan {
   const lessons = listFiles(home, LAYOUT.lessons);
   const learned = lessons.filter((path) =>
     sourceKey(textField(parseNote(readIfText(home, path) ?? "", path).fields.source)) === key
@@ -170,13 +183,13 @@ function planDeletion(home: Home, key: string, deleted: string[]): DeletionPlan 
   }
   const changes = [...texts].map(([path, after]) => ({ path, before: readText(home, path), after }))
     .filter(({ before, after }) => before !== after);
-  return { changes, review };
+  return { key, lines: written.flatMap(({ lines }) => lines), changes, review };
 }
 
 /** Plans the changes that forget a session, apart from removing its own files. It writes nothing. */
 export function planSession(home: Home, session: SessionHeader): DeletionPlan {
-  const { changes, review } = planDeletion(home, sourceKey(session.path), []);
-  return { changes: [...changes, ...sessionLogChanges(home, session.id)], review };
+  const plan = planDeletion(home, sourceKey(session.path), []);
+  return { ...plan, changes: [...plan.changes, ...sessionLogChanges(home, session.id)] };
 }
 
 /** Plans the changes that forget a note, lesson, page or report, its own removal included. It writes nothing. */

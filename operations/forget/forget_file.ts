@@ -13,7 +13,7 @@ import { HOST_NAMES } from "../../hosts/mod.ts";
 import { markForgetRecordsSeen } from "../../knowledge/forgotten_elsewhere.ts";
 import { RETIRED_FOLDER } from "../../knowledge/lessons/read.ts";
 import { parseNote } from "../../knowledge/notes/notes.ts";
-import { transact, withKnowledgeLock } from "../../knowledge/transaction.ts";
+import { withKnowledgeLock } from "../../knowledge/transaction.ts";
 import { forgetTrace } from "../../packs/search/trace/timeline.ts";
 import type { Call } from "../../policy/action.ts";
 import { catchUp } from "../../sessions/capture/catch_up.ts";
@@ -21,6 +21,7 @@ import { endedAt, findSession, forgetSession, type Session } from "../../session
 import { parseHeader } from "../../sessions/parse.ts";
 import { readSearchable } from "./appearances.ts";
 import { type DeletionPlan, planFile, planSession } from "./deletion_plan.ts";
+import { applyDeletion } from "./deletion_records.ts";
 import { rememberForgottenNote } from "./forgotten_notes.ts";
 import { rebuildDerived } from "./rebuild_derived.ts";
 import { confirmPlan, type ForgetResult, remains } from "./result.ts";
@@ -41,11 +42,11 @@ function deleteAndRebuild(name: string, call: Call, work: (home: Home) => Promis
   });
 }
 
-function plannedFiles({ changes }: DeletionPlan): ForgetResult["files"] {
+function plannedFiles({ changes }: Pick<DeletionPlan, "changes">): ForgetResult["files"] {
   return changes.map(({ path, after }) => ({ path, action: after === undefined ? "delete" : "edit" }));
 }
 
-function remarksOn({ changes, review }: DeletionPlan, what: string): Remark[] {
+function remarksOn({ changes, review }: Pick<DeletionPlan, "changes" | "review">, what: string): Remark[] {
   return [
     ...review.map((path) => ({ path, why: `drew on the ${what}, and a line reworded since then stays` })),
     ...changes.filter(({ path, after }) => path.startsWith(`${RETIRED_FOLDER}/`) && after !== undefined)
@@ -92,7 +93,7 @@ async function forgetWholeSession(
   if (outcome === "forgotten") {
     await deleteAndRebuild(name, call, async () => {
       // The session's files are removed after what was made from them, so that an interrupted run can be repeated.
-      for (const path of copies) transact(home, planSession(home, { ...session, path }).changes);
+      for (const path of copies) applyDeletion(home, planSession(home, { ...session, path }));
       await forgetTrace(home, session.id);
       for (const path of copies.toReversed()) await forgetSession(home, { ...session, path });
     });
@@ -133,7 +134,7 @@ export async function forgetFile(path: string, isDryRun: boolean, call: Call, na
   if (outcome === "forgotten") {
     await deleteAndRebuild(name, call, async () => {
       await rememberForgottenNote(home, body);
-      transact(home, planFile(home, path).changes);
+      applyDeletion(home, planFile(home, path));
     });
   }
   const review = [

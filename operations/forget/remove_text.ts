@@ -22,7 +22,7 @@ import { listHomeFiles, PENDING_RENAMES, rewriteMethodOf, withoutDenyRules } fro
  * Compile records identify notes and lines by fingerprint. This gives the old and new fingerprint of each one that a
  * rewrite changed, so that the records can be updated to match.
  */
-function changedFingerprints(path: string, before: string, after: string): [string, string][] {
+export function changedFingerprints(path: string, before: string, after: string): [string, string][] {
   const [old, fresh] = [before, after].map((text) => {
     const { fields, body } = parseNote(text, path);
     const lines = [textField(fields.title), textField(fields.summary), ...body.split("\n")];
@@ -32,11 +32,14 @@ function changedFingerprints(path: string, before: string, after: string): [stri
   return pairs.filter(([from, to]) => from !== to);
 }
 
+/** A compile record's text with each of these fingerprints changed to its new one. */
+export function withFingerprints(record: string, fingerprints: Map<string, string>): string {
+  return record.replace(/(?<=")[\da-f]{16}(?=[":])/g, (id) => fingerprints.get(id) ?? id);
+}
+
 async function rewriteFiles(home: Home, matching: Set<string>, removal: Removal, renames: Rename[]): Promise<void> {
   const updateLinks = linkUpdater(renames);
   const fingerprints = new Map<string, string>();
-  const updateFingerprints = (text: string): string =>
-    text.replace(/(?<=")[\da-f]{16}(?=[":])/g, (id) => fingerprints.get(id) ?? id);
   const rewriteFile = async (path: string): Promise<unknown> => {
     const [method, { text: before, flaw }] = [rewriteMethodOf(path), readSearchable(home, path)];
     const linked = updateLinks(before);
@@ -46,7 +49,7 @@ async function rewriteFiles(home: Home, matching: Set<string>, removal: Removal,
     if (flaw) return;
     const after = {
       markdown: (): string => editMarkdown(linked, removal),
-      record: (): string => editCompileRecord(updateFingerprints(linked), removal),
+      record: (): string => editCompileRecord(withFingerprints(linked, fingerprints), removal),
       json: (): string => editJson(linked, removal, path.startsWith(".state/")),
       plain: (): string => editPlain(linked, removal),
     }[method]();

@@ -1,9 +1,10 @@
 /** Says in words what a set of changed files means, for a commit's message and for the log. @module */
 import { basename } from "path";
 import { isWithin } from "../../home/disk.ts";
+import { isDocument } from "../../home/documents.ts";
 import { KevinError } from "../../home/error.ts";
 import { type Markdown, parseMarkdown } from "../../home/frontmatter.ts";
-import { type Change, isFile, readBlob, type Version } from "../../home/git/objects.ts";
+import { type Change, readVersionText } from "../../home/git/objects.ts";
 import type { Repository } from "../../home/git/repository.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import type { Redact } from "../../home/redaction/mod.ts";
@@ -12,6 +13,7 @@ import { RETIRED_FOLDER } from "../../knowledge/lessons/read.ts";
 import { MEMORY_HISTORY, RAW_FOLDER } from "../../knowledge/pages/list.ts";
 import { linesNotIn, parsePage, replacedFacts, textField } from "../../knowledge/pages/page.ts";
 import { stem } from "../../knowledge/raw_names.ts";
+import { isTaskPath } from "../../tasks/edit/merge.ts";
 import { sectionOf } from "../../tasks/format/body.ts";
 import { parseTask, type TaskFile } from "../../tasks/format/parse.ts";
 import { isFinished } from "../../tasks/task.ts";
@@ -98,14 +100,13 @@ async function describeTitled(kind: Happening["kind"], change: OpenChange): Prom
   return { kind, verb, path, title: textField(fields.title) || body.trim().slice(0, 4000) || undefined };
 }
 
-const isTaskPath = (path: string): boolean => /^projects\/[^/]+\/tasks\/.*(?<!\/README)\.md$/.test(path);
-
 async function describeChange(change: OpenChange): Promise<Happening | undefined> {
   const { path } = change;
-  if (isWithin(path, `${LAYOUT.records}/forgotten`)) return { kind: "forgetting", verb: "forget", path };
+  const isForgetting = change.after && isWithin(path, `${LAYOUT.records}/forgotten`);
+  if (isForgetting) return { kind: "forgetting", verb: "forget", path };
   if (isWithin(path, ".state") || path === MEMORY_HISTORY || path.endsWith(".why.md")) return undefined;
   try {
-    if (!path.endsWith(".md")) return { kind: "file", verb: verbOf(change), path };
+    if (!isDocument(path)) return { kind: "file", verb: verbOf(change), path };
     if (isWithin(path, LAYOUT.sessions)) return { kind: "session", verb: verbOf(change), path };
     if (isTaskPath(path)) return await describeTask(change);
     if (isWithin(path, LAYOUT.lessons)) return await describeTitled("lesson", change);
@@ -131,13 +132,12 @@ function withMovesJoined(changes: Change[]): Change[] {
 
 /** What these changes mean. The text in the result is not redacted. */
 export async function describeChanges(repository: Repository, changes: Change[]): Promise<Happening[]> {
-  const textOf = async (version?: Version): Promise<string | undefined> =>
-    isFile(version) ? new TextDecoder().decode(await readBlob(repository, version.oid)) : undefined;
   const happenings: Happening[] = [];
   for (const change of withMovesJoined(changes)) {
     const happening = await describeChange({
       ...change,
-      texts: async () => [await textOf(change.before), await textOf(change.after)],
+      texts:
+        async () => [await readVersionText(repository, change.before), await readVersionText(repository, change.after)],
     });
     if (happening) happenings.push(happening);
   }
@@ -187,12 +187,21 @@ export function countedLines(happenings: Happening[]): string[] {
     new Set(happenings.filter(test).map(({ path }) => path)).size;
   const captured = count(({ kind, verb }) => kind === "session" && verb !== "remove");
   const removed = count(({ kind, verb }) => kind === "session" && verb === "remove");
-  const forgotten = count(({ kind }) => kind === "forgetting");
   return [
     captured > 0 ? `Captured ${counted(captured, "session")}` : "",
     removed > 0 ? `Removed ${counted(removed, "session")}` : "",
-    forgotten > 0 ? `Forgot ${counted(forgotten, "item")}` : "",
+    happenings.some(({ kind }) => kind === "forgetting") ? "Forgot something" : "",
   ].filter(Boolean);
+}
+
+/** A sentence for each happening, up to `limit`, and then the counts. */
+export async function summaryLines(happenings: Happening[], redact: Redact, limit: number): Promise<string[]> {
+  const named = happenings.filter((happening) => !isCounted(happening));
+  return [
+    ...await Promise.all(named.slice(0, limit).map((happening) => sentenceFor(happening, redact))),
+    ...named.length > limit ? [`And ${named.length - limit} more`] : [],
+    ...countedLines(happenings),
+  ];
 }
 
 function subjectParts(happenings: Happening[]): string[] {
@@ -200,7 +209,7 @@ function subjectParts(happenings: Happening[]): string[] {
   return [...Map.groupBy(happenings, (one) => `${verbFor(one)} ${one.kind}`).values()].map((group) => {
     const [first] = group as [Happening];
     const name = first.kind === "file" ? basename(first.path) : first.name;
-    const count = counted(group.length, first.kind === "forgetting" ? "item" : first.kind);
+    const count = first.kind === "forgetting" ? "something" : counted(group.length, first.kind);
     return `${verbFor(first)} ${group.length === 1 && name && name.length <= 24 ? name : count}`;
   });
 }
@@ -215,11 +224,6 @@ export async function commitMessage(happenings: Happening[], redact: Redact): Pr
     if (subject.endsWith(" and more")) break;
   }
   subject = oneLine(await redact(subject));
-  const named = happenings.filter((happening) => !isCounted(happening));
-  const lines = [
-    ...await Promise.all(named.slice(0, MAX_BODY_LINES).map((happening) => sentenceFor(happening, redact))),
-    ...named.length > MAX_BODY_LINES ? [`And ${named.length - MAX_BODY_LINES} more`] : [],
-    ...countedLines(happenings),
-  ];
+  const lines = await summaryLines(happenings, redact, MAX_BODY_LINES);
   return `${subject[0]!.toUpperCase()}${subject.slice(1)}\n${lines.map((line) => `\n- ${line}`).join("")}\n`;
 }

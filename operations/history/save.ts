@@ -1,22 +1,22 @@
-/** Commits the home. @module */
-import { isWithin } from "../../home/disk.ts";
+/** Commits the home, with a message that says what changed. @module */
+import { ifAccessible, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
-import { type Branch, withBranch } from "../../home/git/branch.ts";
-import { readIndex, UNREAD } from "../../home/git/index_file.ts";
-import { type Author, type Change, filesIn, isSame, writeCommit, writeTree } from "../../home/git/objects.ts";
-import { openRepository, type Repository } from "../../home/git/repository.ts";
-import { type LeftOut, stageAll } from "../../home/git/work_tree.ts";
-import type { Home } from "../../home/home.ts";
-import { now, readAgent } from "../../home/identity.ts";
-import { LAYOUT } from "../../home/layout.ts";
-import { withLock } from "../../home/lock.ts";
+import { type Branch, requireIdle, withBranch } from "../../home/git/branch.ts";
+import { FIRST_MESSAGE, stageWork, withRepository } from "../../home/git/commit.ts";
+import type { Change } from "../../home/git/objects.ts";
+import type { Repository } from "../../home/git/repository.ts";
+import type { LeftOut } from "../../home/git/work_tree.ts";
+import { bareHome, type Home } from "../../home/home.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
-import { occurrences } from "../../home/redaction/span.ts";
-import { storedSecrets } from "../../home/redaction/stored.ts";
-import { oneLine } from "../../home/text.ts";
+import type { Call } from "../../policy/action.ts";
+import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { commitMessage, describeChanges } from "./describe.ts";
+import { editTrailer } from "./merge/file_history.ts";
+import { repair } from "./repair/repair.ts";
+import { readHeld, writeHeld } from "./state.ts";
 
 const MAX_LISTED = 20;
+const MAX_TRAILERS = 200;
 
 /** What a save did. */
 export interface SaveResult {
@@ -27,84 +27,80 @@ export interface SaveResult {
   /** How many files changed. */
   files: number;
   left_out: LeftOut[];
+  /** What was put right first, after a pull or a sync tool. */
+  repaired: string[];
 }
 
-/** The user's git identity, or the agent's name where they have set none. */
-export async function commitAuthor(home: Home, { setting }: Repository): Promise<Author> {
-  const plain = (text?: string): string => oneLine(text ?? "").replace(/[<>]/g, "");
+/** Deny rules bind the agent. A person who saves the home means all of it. */
+export function homeFor({ caller, home }: Pick<Call, "caller" | "home">): Home {
+  return caller === "person" ? bareHome(home.root) : home;
+}
+
+async function messageFor(home: Home, repository: Repository, changes: Change[]): Promise<string> {
+  const [happenings, redact] = [await describeChanges(repository, changes), await loadRedactor(home, "show")];
+  const trailers = happenings.filter(({ kind, verb }) =>
+    kind === "page" || (["task", "lesson"].includes(kind) && verb !== "add")
+  )
+    .flatMap(({ path }) => {
+      const edited = path.includes("\n") ? undefined : ifAccessible(() => stat(`${home.root}/${path}`))?.mtime;
+      return edited ? `${editTrailer(path, new Date(Math.min(edited.getTime(), Date.now())))}\n` : [];
+    });
+  return [await commitMessage(happenings, redact), trailers.slice(0, MAX_TRAILERS).join("")].filter(Boolean).join("\n");
+}
+
+/** Commits all that has changed on a locked branch, except the files whose incoming change waits for the user. */
+export async function commitWork(
+  home: Home,
+  repository: Repository,
+  branch: Branch,
+): Promise<Omit<SaveResult, "repaired">> {
+  const work = await stageWork(home, repository, branch);
+  const held = readHeld(home);
+  const { waiting = [], changes = [] } = Object.groupBy(
+    work.changes,
+    ({ path }) => held.has(path) ? "waiting" : "changes",
+  );
+  const message = changes.length === 0 ? "" : branch.tip ? await messageFor(home, repository, changes) : FIRST_MESSAGE;
+  const commit = await work.commit(changes, message) ?? null;
+  // A held file that matches the branch has been settled with git.
+  if (waiting.length < held.size) writeHeld(home, new Map(waiting.map(({ path }) => [path, held.get(path)])));
+  const reason = "another machine's change to it waits for `kevin history sync` in a terminal";
+  const leftOut = [...work.leftOut, ...waiting.map(({ path }) => ({ path, reason }))];
   return {
-    name: plain(await setting("user.name")) || plain(readAgent(home).name) || "Kevin",
-    email: plain(await setting("user.email")) || "kevin@localhost",
-    time: now(home),
+    commit,
+    ...commit && { message: message.split("\n", 1)[0] },
+    files: changes.length,
+    left_out: leftOut.slice(0, MAX_LISTED),
   };
 }
 
-/** Where a file, or its name, holds one of these secrets. */
-function secretIn(path: string, bytes: Uint8Array, secrets: string[]): string | undefined {
-  if (secrets.length === 0) return undefined;
-  if (secrets.some((secret) => occurrences(path, secret).length > 0)) return `the name of ${path}`;
-  // Dropping NULs finds a secret in UTF-16 too.
-  const text = new TextDecoder().decode(bytes).replaceAll("\0", "");
-  const [span] = secrets.flatMap((secret) => occurrences(text, secret));
-  return span && `${path}, line ${text.slice(0, span[0]).split("\n").length}`;
+/** Repairs what needs it, and commits the home. It refuses if a file holds a stored secret. */
+export function saveHistory(call: Pick<Call, "caller" | "home">): Promise<SaveResult> {
+  return withRepository(call.home, async (repository) => {
+    requireIdle(repository);
+    const repaired = await repair(call.home, repository);
+    return {
+      ...await withBranch(call.home, repository, (branch) => commitWork(homeFor(call), repository, branch)),
+      repaired,
+    };
+  });
 }
 
-/** Commits all that has changed on a locked branch. Paths that the home's rules deny reading are left out. */
-export async function commitWork(home: Home, repository: Repository, branch: Branch): Promise<SaveResult> {
-  const [secrets, redact] = [storedSecrets(home), await loadRedactor(home, "store")];
-  const index = await readIndex(repository, branch.tip);
-  if (index.unmerged.length > 0) {
-    throw new KevinError(
-      `Git has a conflict in ${index.unmerged[0]}, so nothing was saved. Settle it, then \`git add\` it.`,
-    );
-  }
-  const leaks: string[] = [];
-  const committed = await filesIn(repository, branch.tip);
-  // What the user staged with git is read again, so that it is checked for secrets too.
-  for (const [path, staged] of index.files()) {
-    if (!isSame(staged, committed.get(path))) index.set(path, committed.get(path) ?? { ...staged, oid: UNREAD });
-  }
-  const leftOut = await stageAll(repository, index, {
-    refusal(path): string | undefined {
-      if (isWithin(path, LAYOUT.secrets)) return "it is the secret store";
-      const rule = isWithin(path, ".state") ? undefined : home.denial(`${home.root}/${path}`, "read");
-      return rule && `the rule ${rule} keeps the agent out of it; \`kevin history save\` in a terminal saves it`;
-    },
-    accepts(path, bytes): boolean {
-      const place = secretIn(path, bytes, secrets);
-      if (place) leaks.push(place);
-      return !place;
-    },
-  });
-  if (leaks.length > 0) {
-    throw new KevinError(
-      await redact(`Nothing was saved: a secret from the store is in ${leaks.slice(0, MAX_LISTED).join("; ")}.`) +
-        " Take it out, or have git ignore the file, then save again.",
-    );
-  }
-  for (const [path, { oid }] of index.files()) if (oid === UNREAD) index.set(path, undefined);
-  const staged = index.files();
-  const changes = [...new Set([...committed.keys(), ...staged.keys()])].sort()
-    .map((path): Change => ({ path, before: committed.get(path), after: staged.get(path) }))
-    .filter(({ before, after }) => !isSame(before, after));
-  const result = { commit: null, files: changes.length, left_out: leftOut.slice(0, MAX_LISTED) };
-  if (changes.length === 0) return await index.write().then(() => result);
-  const message = branch.tip
-    ? await commitMessage(await describeChanges(repository, changes), redact)
-    : "Start the home's history\n";
-  const [tree, author] = [await writeTree(repository, branch.tip, changes), await commitAuthor(home, repository)];
-  const commit = await writeCommit(repository, { tree, parents: branch.tip ? [branch.tip] : [], message, author });
-  const subject = message.split("\n", 1)[0]!;
-  // A kill between these two leaves the changes staged, and the next save commits them.
-  await index.write();
-  branch.move(commit, author, `commit: ${subject}`);
-  return { ...result, commit, message: subject };
-}
-
-/** Commits the home, with a message that says what changed. It refuses if a file holds a stored secret. */
-export function saveHistory(home: Home): Promise<SaveResult> {
-  return withLock(home, "history", async () => {
-    const repository = await openRepository(home.root);
-    return await withBranch(home, repository, (branch) => commitWork(home, repository, branch));
-  });
+/**
+ * Repairs the home from git's hook, at the end of a pull. The repair is committed, so that a push carries it, unless
+ * the user had uncommitted work.
+ */
+export function repairAfterPull(home: HomeWithPolicy): Promise<string[]> {
+  const whole = bareHome(home.root);
+  return withRepository(home, (repository) =>
+    withBranch(home, repository, async (branch) => {
+      const wasClean = await stageWork(whole, repository, branch)
+        .then(({ changes }) => changes.length === 0, (error) =>
+          error instanceof KevinError ? false : Promise.reject(error));
+      const repaired = await repair(home, repository, branch);
+      if (wasClean) {
+        await commitWork(whole, repository, branch);
+      }
+      return repaired;
+    }));
 }

@@ -19,7 +19,7 @@ testNeeding(["git"], "a save commits what git would", async (t) => {
     await home.tool("task_close", { id: "ga-001" });
     await save();
     assert.equal(
-      await git(home, "log", "-1", "--format=%an %ae%n%B"),
+      (await git(home, "log", "-1", "--format=%an %ae%n%B")).split("Edited: ")[0],
       'Ada ada@example.com\nClose ga-001\n\n- Closed task ga-001 "Water the basil": 1 note\n\n',
     );
     assert.match(await git(home, "reflog"), /commit: Close ga-001/);

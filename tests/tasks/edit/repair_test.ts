@@ -33,14 +33,9 @@ Deno.test("two clones that give out the same id merge with no conflict, and renu
     await commit(home);
   }
   await git(second, "pull", "--no-rebase", "--no-edit");
-  await assert.rejects(second.tool("task_close", { id: "we-001" }), /2 tasks have the id we-001.*doctor --fix/);
-  assert.deepEqual((await findCollisions(second.open())).map(({ id }) => id), ["we-001"]);
-  const { renumbered, unsure } = await renumberCollisions(second.open());
-  assert.deepEqual([renumbered.map(({ from, to }) => [from, to]), unsure], [[["we-001", "we-002"]], []]);
-  assert.match(renumbered[0]!.path, /we-002-same-title/);
   for (const [name, id] of [["first", "fi-001"], ["second", "se-001"]]) {
     const { depends_on, parent } = await second.tool("task_get", { id });
-    assert.deepEqual(depends_on, [parent]);
+    assert.deepEqual([depends_on, parent], name === "first" ? [["we-001"], "we-001"] : [["we-002"], "we-002"]);
     assert.match((await second.tool("task_get", { id: parent })).body, new RegExp(`From ${name}`));
   }
   assert.deepEqual(await findCollisions(second.open()), []);
@@ -52,6 +47,7 @@ Deno.test("the older task keeps its id, a link follows the other, and a referenc
   home.write("projects/p/tasks/p-001-newer.md", "---\nid: p-001\ntitle: Newer\ncreated: 2027-01-02\n---\n");
   const linked = writeTask(home, "p", "p-002", { depends_on: '["[[p-001-newer]]", p-003]' });
   const plain = writeTask(home, "p", "p-003", { blocked_by: "p-001" });
+  await assert.rejects(home.tool("task_close", { id: "p-001" }), /2 tasks have the id p-001.*doctor --fix/);
   assert.deepEqual(await renumberCollisions(home.open()), {
     renumbered: [{ from: "p-001", to: "p-004", path: "projects/p/tasks/p-004-newer.md" }],
     unsure: [{ path: plain, id: "p-001" }],

@@ -1,0 +1,107 @@
+/** Merges each conflict copy into its original. @module */
+import { basename } from "path";
+import { replaceFile, stat } from "../../../home/disk.ts";
+import { KevinError } from "../../../home/error.ts";
+import { locate, move, removeFile, writeText } from "../../../home/files.ts";
+import { hashBlob, MODES, readCommit, readVersionText, versionAt } from "../../../home/git/objects.ts";
+import type { Repository } from "../../../home/git/repository.ts";
+import { currentTip } from "../../../home/git/state.ts";
+import { bareHome, type Home } from "../../../home/home.ts";
+import { align, hasWords } from "../../../home/merge/alignment.ts";
+import { linesOf } from "../../../home/merge/lines.ts";
+import { isSameTask, isTaskPath, mergedFolder } from "../../../tasks/edit/merge.ts";
+import { isDerived } from "../../forget/searched_files.ts";
+import { withContentLocks, writeExtras } from "../checkout.ts";
+import { mergeContext, sideAt } from "../merge/context.ts";
+import { earlierRevisions, type Revision } from "../merge/file_history.ts";
+import { conflictPath } from "../merge/merge_commits.ts";
+import { mergeFile } from "../merge/merge_file.ts";
+import type { MergeNotice } from "../notices.ts";
+import { type Copy, findCopies } from "./find_copies.ts";
+
+/** How far back in the history a copy's base is looked for. */
+const MAX_COMMITS = 500;
+
+const plainLines = (text = ""): string[] => linesOf(text.replaceAll("\r\n", "\n"));
+
+/** Whether a text has every line that `version` added to `earlier`, as it was or edited further. */
+function descendsFrom(text: string, version: string, earlier: string): boolean {
+  const [lines, own, old] = [plainLines(text), plainLines(version), new Set(plainLines(earlier))];
+  const carried = new Set(align(own, lines).flatMap((origin, at) => origin && !old.has(lines[at]!) ? origin.from : []));
+  return own.every((line, at) => old.has(line) || !hasWords(line) || carried.has(at));
+}
+
+/**
+ * The last committed version that both texts come from. A sync tool keeps no base, and one that is too new would make
+ * the other side's lines look removed, so a version counts only if both texts have all that it added.
+ */
+async function guessBase(
+  repository: Repository,
+  paths: string[],
+  texts: string[],
+): Promise<{ path: string; text: string } | undefined> {
+  const tip = currentTip(repository.gitdir);
+  let at: Revision | undefined;
+  for (const path of tip ? paths : []) {
+    const version = await versionAt(repository, tip!, path);
+    at ??= version && { commit: await readCommit(repository, tip!), path, version };
+  }
+  for (let step = 0; at; step++) {
+    const { path, version } = at;
+    const parents: Revision[] = step < MAX_COMMITS ? await earlierRevisions(repository, at) : [];
+    at = parents.find((parent) => parent.version.oid === version.oid) ?? parents[0];
+    if (at?.version.oid === version.oid) continue;
+    const [text = "", earlier] = [
+      await readVersionText(repository, version),
+      await readVersionText(repository, at?.version),
+    ];
+    if (earlier === undefined || texts.every((side) => descendsFrom(side, text, earlier))) return { path, text };
+  }
+}
+
+async function mergeCopy(home: Home, repository: Repository, { path, original }: Copy): Promise<MergeNotice[]> {
+  if (isDerived(original)) return removeFile(home, path), [];
+  const files = [original, path].map((name) => locate(home, name, "write"));
+  const contents = files.map((file) => Deno.readFileSync(file));
+  const texts = contents.map((bytes) => new TextDecoder().decode(bytes));
+  const isMoved = basename(path) === basename(original);
+  if (isMoved && !isSameTask({ path, text: texts[1]! }, { path: original, text: texts[0]! })) return [];
+  const guess = await guessBase(repository, [original, path, original.replace("/archive/", "/")], texts);
+  const base = guess && new TextEncoder().encode(guess.text);
+  const [first, second] = contents.map((bytes, at) => sideAt(home, bytes, Number(stat(files[at]!)!.mtime), base));
+  const merged = await mergeFile(mergeContext(home), original, base, [first!, second!]);
+  if (!merged && texts[0] !== texts[1]) {
+    const other = conflictPath({ path: original, version: { oid: await hashBlob(contents[1]!), mode: MODES.file } });
+    replaceFile(`${home.root}/${other}`, contents[1]!);
+    removeFile(home, path);
+    return [{ path: original, says: `had a conflict copy that could not be merged. That version is now ${other}` }];
+  }
+  let target = original;
+  try {
+    if (merged && isTaskPath(original)) {
+      target = `${mergedFolder([path, original, path], merged.text)}/${basename(original)}`;
+    }
+  } catch (error) {
+    if (!(error instanceof KevinError)) throw error;
+  }
+  if (merged) writeExtras(home, merged.extras(target));
+  if (merged) writeText(home, original, merged.text);
+  removeFile(home, path);
+  if (target !== original && !stat(`${home.root}/${target}`)) move(home, original, target);
+  return [{ path: target, says: "had a conflict copy, which is now merged into it" }];
+}
+
+/** Merges every conflict copy that the home's rules let Kevin read, and gives a notice for each. */
+export async function mergeCopies(home: Home, repository: Repository): Promise<MergeNotice[]> {
+  if (findCopies(home).length === 0) return [];
+  const whole = bareHome(home.root);
+  return await withContentLocks(whole, async () => {
+    const notices: MergeNotice[] = [];
+    for (const copy of findCopies(home)) {
+      if ([copy.path, copy.original].every((path) => stat(`${home.root}/${path}`))) {
+        notices.push(...await mergeCopy(whole, repository, copy));
+      }
+    }
+    return notices;
+  });
+}

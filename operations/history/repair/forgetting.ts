@@ -1,0 +1,105 @@
+/** Forgetting wins: what one clone forgot is taken out of whatever another wrote before it heard of that. @module */
+import { readIfText } from "../../../home/derived_files.ts";
+import { isWithin, stat } from "../../../home/disk.ts";
+import { listFiles, writeText } from "../../../home/files.ts";
+import type { Home } from "../../../home/home.ts";
+import { LAYOUT } from "../../../home/layout.ts";
+import { loadForgotten } from "../../../home/redaction/forgotten.ts";
+import { FORGOTTEN } from "../../../home/redaction/span.ts";
+import { compileRecordPaths, readRecord } from "../../../knowledge/compile/records.ts";
+import { sourceKey } from "../../../knowledge/compile/sources.ts";
+import { MEMORY_HISTORY, pagePaths } from "../../../knowledge/pages/list.ts";
+import { withoutReplacedLines } from "../../../knowledge/pages/merge.ts";
+import { withKnowledgeLock } from "../../../knowledge/transaction.ts";
+import type { HomeWithPolicy } from "../../../policy/open_home.ts";
+import { forgetSession, readSession } from "../../../sessions/mod.ts";
+import { sessionFiles } from "../../../sessions/names.ts";
+import { readTombstones } from "../../../sessions/tombstone.ts";
+import { readSearchable } from "../../forget/appearances.ts";
+import { planDeletion } from "../../forget/deletion_plan.ts";
+import { applyDeletion, deletedLines, DELETION_RECORDS } from "../../forget/deletion_records.ts";
+import { rebuildDerived } from "../../forget/rebuild_derived.ts";
+import { removeText } from "../../forget/remove_text.ts";
+import { listHomeFiles, withoutDenyRules } from "../../forget/searched_files.ts";
+import { forgottenIn } from "../merge/context.ts";
+
+const RECORDS = `${LAYOUT.records}/forgotten`;
+
+/** The keys of the forgotten sources that something still draws on, and the session files that should be gone. */
+function findRevived(home: Home): { keys: Set<string>; sessions: Parameters<typeof forgetSession>[1][] } {
+  const tombstones = Map.groupBy(readTombstones(home), ({ key }) => key);
+  const isForgottenTurn = (key: string, id: string): boolean =>
+    !!tombstones.get(key)?.some(({ ids }) => ids.includes(id));
+  const files = sessionFiles(home).filter(({ key }) => tombstones.has(key));
+  // A session may go on after it is forgotten, and its later turns are kept.
+  const sessions = files.flatMap(({ path, key }) => {
+    const session = readSession(home, path);
+    const isBack = session?.turns.some(({ id, time }) =>
+      isForgottenTurn(key, id) || tombstones.get(key)!.some(({ at }) => Date.parse(time) < at - 1000)
+    );
+    return isBack ? [session!] : [];
+  });
+  const isGone = (key: string): boolean =>
+    tombstones.has(key)
+      ? !files.some((file) => file.key === key)
+      : !stat(`${home.root}/${key}`) && !!deletedLines(home, key);
+  const compiled = compileRecordPaths(home).flatMap((path) => readRecord(home, path)?.covered ?? [])
+    .filter(({ key, units }) => units.some((id) => isForgottenTurn(key, id)) || isGone(key));
+  const cited = pagePaths(home).flatMap((path) =>
+    readIfText(home, path)?.match(/(?<=^ +- "?)knowledge\/raw\/[^"\r\n]+/gm) ?? []
+  );
+  const keys = [
+    ...sessions.map(({ path }) => sourceKey(path)),
+    ...compiled.map(({ key }) => key),
+    ...cited.map(sourceKey).filter(isGone),
+  ];
+  return { keys: new Set(keys), sessions };
+}
+
+/** Removes forgotten sessions and files again, with what was compiled from them. Says whether there was any. */
+function forgetSources(policyHome: HomeWithPolicy): Promise<boolean> {
+  const home = withoutDenyRules(policyHome);
+  return withKnowledgeLock(home, async () => {
+    const { keys, sessions } = findRevived(home);
+    let isChanged = sessions.length > 0;
+    for (const key of keys) {
+      const plan = planDeletion(home, key, []);
+      applyDeletion(home, plan);
+      isChanged ||= plan.changes.length > 0;
+    }
+    for (const session of sessions) await forgetSession(home, session);
+    // Another clone may have replaced a forgotten line, and so kept it under `## Replaced`.
+    const lines = new Set(
+      listFiles(home, DELETION_RECORDS, ".txt").flatMap((path) => readIfText(home, path)?.split(/\s+/) ?? []),
+    );
+    for (const path of lines.size > 0 ? [...pagePaths(home), MEMORY_HISTORY] : []) {
+      const before = readIfText(home, path) ?? "";
+      const after = withoutReplacedLines(before, lines);
+      if (after !== before) writeText(home, path, after), isChanged = true;
+    }
+    if (isChanged) await rebuildDerived(policyHome);
+    return isChanged;
+  });
+}
+
+async function forgetStrings(policyHome: HomeWithPolicy, changed: string[] | undefined): Promise<boolean> {
+  const home = withoutDenyRules(policyHome);
+  const find = loadForgotten(home);
+  if (!find) return false;
+  const only = changed?.some((path) => isWithin(path, RECORDS)) ? undefined : changed && new Set(changed);
+  const paths = listHomeFiles(home).editable.filter((path) => !isWithin(path, ".state") && (only?.has(path) ?? true));
+  let isChanged = false;
+  for (const path of paths) {
+    if (!stat(`${home.root}/${path}`)) continue;
+    const before = readSearchable(home, path).text;
+    for (const text of await forgottenIn(before, find)) await removeText(policyHome, text, FORGOTTEN);
+    isChanged ||= !stat(`${home.root}/${path}`) || readSearchable(home, path).text !== before;
+  }
+  return isChanged;
+}
+
+/** Applies every forgetting again, and says whether that changed anything. `changed` are the paths that came in, if known. */
+export async function forgetAgain(home: HomeWithPolicy, changed: string[] | undefined): Promise<boolean> {
+  if (!stat(`${home.root}/${RECORDS}`)) return false;
+  return [await forgetSources(home), await forgetStrings(home, changed)].includes(true);
+}

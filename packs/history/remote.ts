@@ -1,0 +1,144 @@
+/** Fetches and pushes, which is all that a sync needs the git program for. It runs outside any sandbox. @module */
+import { isAbsolute, join } from "path";
+import { entries } from "../../home/disk.ts";
+import { KevinError } from "../../home/error.ts";
+import type { Repository } from "../../home/git/repository.ts";
+import { readRef } from "../../home/git/state.ts";
+import { clip, oneLine } from "../../home/text.ts";
+
+const TIMEOUT_SECONDS = 200;
+const FIXED_SETTINGS = [
+  "core.hooksPath=/dev/null",
+  "core.fsmonitor=",
+  "protocol.ext.allow=never",
+  "maintenance.auto=false",
+  "gc.autoDetach=false",
+].flatMap((setting) => ["-c", setting]);
+/** Under a scoped `--allow-run`, Deno starts no program with a loader's variable. The others would point git elsewhere. */
+const DROPPED_VARIABLES = /^(?:LD_|DYLD_|GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE)$)/;
+
+/** The remote could not be reached, or refused. The message is git's, without any password. */
+export class RemoteError extends KevinError {}
+
+/** The remote that a branch is shared through. */
+export interface Remote {
+  name: string;
+  /** Gives the last commit of the remote's branch, or `undefined` when it has none yet. */
+  fetch(): Promise<string | undefined>;
+  /** Gives false when another clone has pushed since the fetch. */
+  push(): Promise<boolean>;
+  /** The newest commit that two commits share. */
+  mergeBase(a: string, b: string): Promise<string | undefined>;
+  /** Removes the locks that a killed fetch or push left. */
+  clearLocks(): void;
+}
+
+/** How git may behave. */
+export interface RemoteOptions {
+  /** Whether git and ssh may ask for a password at the terminal. */
+  mayPrompt: boolean;
+  /** Whether a first push may record the remote's branch in the config, so that a plain `git pull` works. */
+  setsUpstream: boolean;
+  signal?: AbortSignal;
+}
+
+async function git(
+  { root, gitdir }: Repository,
+  options: RemoteOptions,
+  args: string[],
+): Promise<{ code: number; stdout: string; stderr: string }> {
+  const env = Object.fromEntries(Object.entries(Deno.env.toObject()).filter(([name]) => !DROPPED_VARIABLES.test(name)));
+  const unattended = {
+    GIT_TERMINAL_PROMPT: "0",
+    SSH_ASKPASS: env.SSH_ASKPASS ?? "false",
+    SSH_ASKPASS_REQUIRE: "force",
+  };
+  const signal = AbortSignal.any([AbortSignal.timeout(TIMEOUT_SECONDS * 1000), options.signal ?? []].flat());
+  // A relative folder on PATH would find a program in the home.
+  const PATH = (env.PATH ?? "").split(":").filter(isAbsolute).join(":");
+  try {
+    const { code, stdout, stderr } = await new Deno.Command("git", {
+      args: [...FIXED_SETTINGS, ...args],
+      cwd: root,
+      clearEnv: true,
+      env: { ...env, ...!options.mayPrompt && unattended, PATH, GIT_DIR: gitdir, LC_ALL: "C" },
+      stdin: "null",
+      signal,
+    }).output();
+    options.signal?.throwIfAborted();
+    const text = (bytes: Uint8Array): string => new TextDecoder().decode(bytes).trim();
+    return {
+      code,
+      stdout: text(stdout),
+      stderr: signal.aborted ? `no answer in ${TIMEOUT_SECONDS} seconds` : text(stderr),
+    };
+  } catch (error) {
+    if (!(error instanceof Deno.errors.NotFound)) throw error;
+    throw new KevinError("Cannot sync: git is not on PATH. Your work is saved here. Install git, and sync again.");
+  }
+}
+
+function remoteError(output: string): RemoteError {
+  return new RemoteError(clip(oneLine(output.replace(/^hint:.*/gm, "").replace(/(?<=:\/\/)[^\s/]*@/g, "")), 400));
+}
+
+function removeLocks(folder: string): void {
+  for (const { name, isDirectory } of entries(folder)) {
+    if (isDirectory) removeLocks(join(folder, name));
+    else if (name.endsWith(".lock")) Deno.removeSync(join(folder, name));
+  }
+}
+
+/** The remote for a branch: the one that it tracks, else `origin`, else the only one. */
+export async function findRemote(
+  repository: Repository,
+  branch: string,
+  options: RemoteOptions,
+): Promise<Remote | undefined> {
+  const names = await repository.subsections("remote");
+  const tracked = await repository.setting(`branch.${branch}.remote`);
+  const name = [tracked, "origin"].find((name) => names.includes(name!)) ?? (names.length === 1 ? names[0] : undefined);
+  if (!name && names.length > 1) {
+    throw new KevinError(`The home has several remotes. Choose one with \`git push -u <remote> ${branch}\`.`);
+  }
+  if (!name) return undefined;
+  const run = (...args: string[]) => git(repository, options, args);
+  const upstream = tracked === name
+    ? (await repository.setting(`branch.${branch}.merge`))?.replace("refs/heads/", "")
+    : undefined;
+  const tipOf = (branch: string): string | undefined => readRef(repository.gitdir, `refs/remotes/${name}/${branch}`);
+  let theirs = upstream ?? branch;
+  return {
+    name,
+    async fetch(): Promise<string | undefined> {
+      const fixed = ["--quiet", "--prune", "--no-tags", "--no-recurse-submodules"];
+      const { code, stderr } = await run("fetch", ...fixed, "--", name, `+refs/heads/*:refs/remotes/${name}/*`);
+      if (code !== 0) throw remoteError(stderr);
+      // Two machines' gits may have different names for a new repository's branch.
+      const usual = ["main", "master"];
+      if (!tipOf(theirs) && usual.includes(theirs)) theirs = usual.find(tipOf) ?? theirs;
+      return tipOf(theirs);
+    },
+    async push(): Promise<boolean> {
+      const fixed = ["--porcelain", "--no-follow-tags", "--recurse-submodules=no"];
+      const tracking = options.setsUpstream && upstream !== theirs ? ["--set-upstream"] : [];
+      const { code, stdout, stderr } = await run(
+        "push",
+        ...fixed,
+        ...tracking,
+        "--",
+        name,
+        `refs/heads/${branch}:refs/heads/${theirs}`,
+      );
+      if (/\((?:fetch first|non-fast-forward|failed to update ref|incorrect old value provided)\)/.test(stdout)) {
+        return false;
+      }
+      if (code !== 0) throw remoteError(`${/^!.*\t(.*)/m.exec(stdout)?.[1] ?? ""} ${stderr}`);
+      // Kevin's commits are loose objects, which only git can pack.
+      await run("gc", "--auto", "--quiet");
+      return true;
+    },
+    mergeBase: async (a, b) => (await run("merge-base", a, b)).stdout || undefined,
+    clearLocks: () => removeLocks(join(repository.gitdir, "refs/remotes", name)),
+  };
+}
