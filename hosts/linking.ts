@@ -39,10 +39,8 @@ export interface LinkWiring {
   effects: string[];
   /** The user's own files, which apply in every folder. What they add must do nothing in a folder with no link. */
   user?: { files: Omit<LinkedSettings, "gives">[]; effect: string };
-  /** Other names that git must ignore. Each gets patterns for the checkout's root and for every folder below it. */
-  ignoredNames?: string[];
-  /** Patterns for git that follow those names. */
-  ignoreLines?: string[];
+  /** The names at which the host's sandbox puts files in the launch folder. Git is made to ignore them too. */
+  placeholders?: string[];
   /** Whether each new worktree needs a file of its own. */
   isPerWorktree?: boolean;
 }

@@ -29,10 +29,11 @@ function homeAction(command: string, description: string, defaultFolder: () => s
     positional: ["dir"],
     effect: "change",
     changesPolicy: true,
-    async run(input, { folder, terminal, tools }): Promise<HomeResult> {
+    async run(input, { folder, root, project, terminal, tools }): Promise<HomeResult> {
       const { makeHome } = await import("./make_home.ts");
+      const current = project === undefined ? findHome(Deno.cwd()) : root;
       return makeHome({
-        folder: input.dir === undefined ? folder ?? findHome(Deno.cwd()) ?? defaultFolder() : typedPath(input.dir),
+        folder: input.dir === undefined ? folder ?? current ?? defaultFolder() : typedPath(input.dir),
         tools: await tools(),
         installs: command === "setup",
         addsSearch: input.search === true,

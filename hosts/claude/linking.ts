@@ -65,11 +65,11 @@ async function wiring(input: LinkInput): Promise<LinkWiring> {
         ? [
           `Claude Code's sandbox${where}, which hides the secret store from scripts. Commands can still write your ` +
           "files and reach the web, and `git push` runs outside it. One that needs SSH or a local server asks to leave it.",
-          "Git ignores new files at the names where that sandbox puts placeholders, such as .mcp.json and .vscode.",
+          "Git ignores new files at the names where that sandbox puts placeholders, such as .mcp.json and .bashrc.",
         ]
         : [],
     ],
-    ...addsSandbox && { ignoredNames: PLACEHOLDERS, ignoreLines: ["!**/.claude/*/"] },
+    ...addsSandbox && { placeholders: PLACEHOLDERS },
   };
 }
 
@@ -98,4 +98,8 @@ function inspect({ folder, checkout: root = folder, usesSandbox }: LinkInput): C
 }
 
 /** How Claude Code is linked. */
-export default { wiring, inspect } satisfies HostLinking;
+export default {
+  wiring,
+  inspect,
+  caveat: "A command that you let out of Claude Code's sandbox can read the secret store.",
+} satisfies HostLinking;

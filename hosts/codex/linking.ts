@@ -53,14 +53,22 @@ function profileLike(configs: JsonObject[]): JsonObject {
   };
 }
 
-async function profileEntries({ checkout, home, read }: LinkInput, path: string): Promise<JsonObject> {
+async function profileEntries(
+  { checkout, home, protectedFolders, read }: LinkInput,
+  path: string,
+): Promise<JsonObject> {
   const configs = [path, ...checkout ? [join(checkout, CONFIG)] : [], userFile("config.toml")];
   const profile = profileLike(await Promise.all(configs.map(read)));
-  profile.filesystem = { ...profile.filesystem as JsonObject, [join(home, LAYOUT.secrets)]: "deny" };
+  profile.filesystem = {
+    ...profile.filesystem as JsonObject,
+    ...Object.fromEntries(protectedFolders.map((folder) => [folder, "read"])),
+    [join(home, LAYOUT.secrets)]: "deny",
+  };
   return {
     default_permissions: LINKED_PROFILE,
     // With a denied path, an approved command stays in the sandbox. This lets it ask for the network too.
     features: { exec_permission_approvals: true },
+    suppress_unstable_features_warning: true,
     permissions: { [LINKED_PROFILE]: profile },
   };
 }

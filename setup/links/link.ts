@@ -77,7 +77,10 @@ async function offerImport(home: Home, link: Link, count: number, terminal: Term
   return sessions;
 }
 
-async function newLink(home: Home, request: LinkRequest): Promise<{ link: Link; plan: LinkPlan; notes: string[] }> {
+async function newLink(
+  home: Home,
+  request: LinkRequest,
+): Promise<{ link: Link; plan: LinkPlan; notes: string[]; isNew: boolean }> {
   const typed = realPath(request.folder);
   const refuse = (reason: string | undefined): void => {
     if (reason) throw new KevinError(`Cannot link ${typed}: ${reason}. Nothing was changed.`);
@@ -113,14 +116,14 @@ async function newLink(home: Home, request: LinkRequest): Promise<{ link: Link; 
     ...moved ? [`This replaces the link to ${moved.link.folder}, where the folder was before.`] : [],
     ...sharing.map(({ folder }) => `${folder} has the same project. Pass --project to keep the two apart.`),
   ];
-  return { link, plan, notes };
+  return { link, plan, notes, isNew: link.since !== last?.since };
 }
 
 /** Links a folder to a home, or refreshes its link. Nothing is written before the user confirms the plan. */
 export async function linkFolder(home: Home, request: LinkRequest, terminal: Terminal): Promise<LinkResult> {
-  const { link, plan, notes } = await newLink(home, request);
+  const { link, plan, notes, isNew } = await newLink(home, request);
   const { input, hosts, effects, gaps } = plan.wired.get(link)!;
-  const past = link.since > 0 ? countPastSessions(link, plan.links) : 0;
+  const past = isNew && request.offersImport ? countPastSessions(link, plan.links) : 0;
   const result = resultOf(link, plan, [...notes, ...gaps]);
   const outcome = await carryOut(
     plan,
@@ -133,14 +136,14 @@ export async function linkFolder(home: Home, request: LinkRequest, terminal: Ter
       ],
       notes: [
         ...result.notes,
-        ...past > 0 && request.offersImport ? [`${counted(past, "past session")} can be imported afterwards.`] : [],
+        ...past > 0 ? [`${counted(past, "past session")} can be imported afterwards.`] : [],
       ],
     },
     request.isDryRun,
     terminal,
   );
   if (outcome === "dry-run" || outcome === "declined") return { ...result, outcome };
-  if (past > 0 && request.offersImport && outcome === "applied") {
+  if (past > 0) {
     result.imported = await offerImport(home, link, past, terminal);
   }
   for (const host of hosts) {

@@ -3,18 +3,20 @@
  * settings for a host.
  * @module
  */
-import { join } from "path";
+import { basename, join } from "path";
 import { ifPresent, isWithin, readFile, replaceFile, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { checkoutOf, type Link, linksFile, linksText, readLinks } from "../../home/links.ts";
 import { lockFile } from "../../home/lock.ts";
 import { canonicalJson, entriesOf, fromEntries } from "../../home/merge/entries.ts";
 import { stateFolder } from "../../home/places.ts";
+import { hostFolder } from "../../hosts/manifest.ts";
+import { MANIFESTS } from "../../hosts/mod.ts";
 import { type PlanStep, stepsOf } from "../reconciler/steps.ts";
 import { readWiringState } from "../wiring_state.ts";
 import { type Addition, applyEdits, type Edits, type FileChange, planEdit, readEdits } from "./edits.ts";
 import { linkProblem } from "./list.ts";
-import { type HomeWiring, type WiredLink, wireLink } from "./wiring.ts";
+import { type HomeWiring, obstacle, type WiredLink, wireLink } from "./wiring.ts";
 
 /** The changes that bring this machine's files in line with a list of links. */
 export interface LinkPlan {
@@ -43,8 +45,8 @@ export interface LinkPlanOptions {
   within?: string;
 }
 
-function storedText(): string {
-  return linksText(readLinks()) + JSON.stringify(readEdits());
+function recordsText(links = readLinks(), edits = readEdits()): string {
+  return linksText(links) + canonicalJson(edits);
 }
 
 /** Joins what several links add to one file. */
@@ -59,11 +61,18 @@ function isFileOf(link: Link, path: string): boolean {
   return [checkoutOf(link) ?? link.folder, link.repository?.gitFolder].some((root) => root && isWithin(path, root));
 }
 
+/** Whether a file that linking edited in a folder has since been tracked, or replaced by a symlink. */
+async function isTakenOver(path: string): Promise<boolean> {
+  if (!stat(path) || MANIFESTS.some((host) => isWithin(path, hostFolder(host)))) return false;
+  // Git cannot read a worktree whose repository is gone, and then it tracks nothing.
+  return await obstacle(path).catch(() => undefined) !== undefined;
+}
+
 /** Plans the changes that wire exactly these links. Writes nothing. */
 export async function planLinks(links: Link[], options: LinkPlanOptions = {}): Promise<LinkPlan> {
   const { edits: last = readEdits(), home, subject, within } = options;
   const edits = { last, next: {} as Edits };
-  const plan: LinkPlan = { links, wired: new Map(), changes: [], steps: [], problems: [], edits, basis: storedText() };
+  const plan: LinkPlan = { links, wired: new Map(), changes: [], steps: [], problems: [], edits, basis: recordsText() };
   const noteOrThrow = (error: unknown, isFatal: boolean): void => {
     if (isFatal || !(error instanceof KevinError)) throw error;
     plan.problems.push(error.message);
@@ -90,6 +99,10 @@ export async function planLinks(links: Link[], options: LinkPlanOptions = {}): P
       (frozen.some((link) => isFileOf(link, path)) || (hasUnplanned && !(subject && isFileOf(subject, path))));
     let edit = last[path];
     if (!mayBeNeeded && (within === undefined || isWithin(path, within))) {
+      if (!addition && edit && "entries" in edit.addition && await isTakenOver(path)) {
+        plan.problems.push(`${path} is now tracked or a symlink, so Kevin leaves it as it is.`);
+        continue;
+      }
       try {
         const { edit: planned, ...change } = await planEdit(path, edit, addition);
         if (change.before !== change.after) plan.changes.push(change);
@@ -104,9 +117,9 @@ export async function planLinks(links: Link[], options: LinkPlanOptions = {}): P
   return plan;
 }
 
-/** Whether applying a plan would change a file or a link. */
-export function changesAnything({ changes, links }: LinkPlan): boolean {
-  return changes.length > 0 || linksText(links) !== linksText(readLinks());
+/** Whether applying a plan would change a file or a record. */
+export function changesAnything({ changes, links, edits, basis }: LinkPlan): boolean {
+  return changes.length > 0 || recordsText(links, edits.next) !== basis;
 }
 
 /** Applies a plan, unless the links or one of its files have changed since it was made. */
@@ -115,7 +128,7 @@ export async function applyLinkPlan(plan: LinkPlan): Promise<void> {
   Deno.mkdirSync(stateFolder(), { recursive: true });
   using lock = Deno.openSync(join(stateFolder(), "links.lock"), { write: true, create: true });
   await lockFile(lock, "the links");
-  if (storedText() !== plan.basis) {
+  if (recordsText() !== plan.basis) {
     throw new KevinError("The links changed while the plan was being made. Nothing was changed; run this again.");
   }
   applyEdits(plan.changes, plan.edits.last, plan.edits.next);
@@ -130,7 +143,9 @@ export async function applyLinkPlan(plan: LinkPlan): Promise<void> {
  */
 export function findMovedLink(root: string, links: Link[]): { link: Link; edits: Edits } | undefined {
   const records = Object.entries(readEdits());
-  for (const link of links.filter(({ folder }) => !stat(folder))) {
+  // Linking writes the same text in many folders, so one that has kept its name is tried first.
+  const keptName = (link: Link): number => Number(basename(checkoutOf(link) ?? link.folder) === basename(root));
+  for (const link of links.filter(({ folder }) => !stat(folder)).sort((a, b) => keptName(b) - keptName(a))) {
     const old = checkoutOf(link) ?? link.folder;
     const moved = (path: string): string => isWithin(path, old) ? root + path.slice(old.length) : path;
     const isCarried = ([path, { written }]: typeof records[number]): boolean =>

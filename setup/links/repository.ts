@@ -1,7 +1,8 @@
 /** What linking needs to know of a folder's git repository. @module */
 import { basename, dirname, join, relative, resolve } from "path";
-import { isWithin, realPath, stat } from "../../home/disk.ts";
+import { ifAccessible, isWithin, realPath, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
+import { userGitFiles } from "../../home/git/user_files.ts";
 import { type Link, worktreesOf } from "../../home/links.ts";
 import { userHome } from "../../home/places.ts";
 import { type ProgramResult, runProgram } from "../../home/run_program.ts";
@@ -53,6 +54,13 @@ export async function placeOf(path: string): Promise<Place> {
 export async function trackedAmong(checkout: string, paths: string[]): Promise<string[]> {
   const files = (await gitOutput(checkout, "ls-files", "-z", "--", ...paths)).split("\0");
   return paths.filter((path) => files.some((file) => isWithin(file, path)));
+}
+
+/** The text of the user's own ignore file, which applies to every repository. */
+export async function userIgnoreRules(checkout: string): Promise<string> {
+  const chosen = (await git(checkout, "config", "--path", "--get", "core.excludesFile")).stdout.trim();
+  return ifAccessible(() => Deno.readTextFileSync(resolve(checkout, chosen || `${userGitFiles().folder}/ignore`))) ??
+    "";
 }
 
 /** Whether a repository takes its hooks from another folder than its own, as with Husky. */

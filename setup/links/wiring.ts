@@ -1,16 +1,17 @@
 /** Works out what one link adds to which files, and what it has to leave out. @module */
+import ignore from "ignore";
 import { dirname, join, relative } from "path";
 import { isWithin, readFile, realPath, stat } from "../../home/disk.ts";
 import { checkoutOf, foldersOf, type Link } from "../../home/links.ts";
 import { stateFolder } from "../../home/places.ts";
 import { shellWord } from "../../home/text.ts";
-import type { LinkedSettings, LinkInput, LinkWiring } from "../../hosts/linking.ts";
+import type { LinkedSettings, LinkInput } from "../../hosts/linking.ts";
 import { LINKINGS } from "../../hosts/linkings.ts";
 import { type HostName, HOSTS } from "../../hosts/mod.ts";
 import { isInstall } from "../install.ts";
 import type { WiringState } from "../wiring_state.ts";
 import { type Addition, type Edits, ownText, parseSettings } from "./edits.ts";
-import { checkoutHolding, hasOtherHooksFolder, trackedAmong } from "./repository.ts";
+import { checkoutHolding, hasOtherHooksFolder, trackedAmong, userIgnoreRules } from "./repository.ts";
 
 /** The hosts that a home is wired for, and the copy of Kevin that they run. */
 export type HomeWiring = Pick<WiringState, "hosts" | "kevin">;
@@ -29,7 +30,7 @@ export interface WiredLink {
 const WORKTREE_COMMAND = "link-worktree";
 
 /** Why Kevin may not write a file in a linked folder, if it may not. A repository can hold a symlink to anywhere. */
-async function obstacle(path: string): Promise<string | undefined> {
+export async function obstacle(path: string): Promise<string | undefined> {
   if (realPath(path) !== path) return `${path} is behind a symlink`;
   const checkout = checkoutHolding(dirname(path));
   const isTracked = checkout && (await trackedAmong(checkout, [relative(checkout, path)])).length > 0;
@@ -48,14 +49,16 @@ function anchored(path: string): string {
   return `/${path.replace(/[\\*?[\] ]/g, "\\$&")}`;
 }
 
-async function ignoreLines(checkout: string, files: string[], wirings: LinkWiring[]): Promise<string> {
-  const names = wirings.flatMap(({ ignoredNames }) => ignoredNames ?? []);
-  const tracked = names.length > 0 ? await trackedAmong(checkout, names) : [];
-  return [
-    ...files.map((path) => anchored(relative(checkoutHolding(dirname(path))!, path))),
-    ...names.map((name) => `${tracked.includes(name) ? "*/" : ""}**/${name}`),
-    ...wirings.flatMap(({ ignoreLines }) => ignoreLines ?? []),
-  ].join("\n");
+/** Patterns that hide a sandbox's placeholders, but not a real folder of the same name, or a name that git tracks. */
+async function placeholderLines(checkout: string, names: string[], ownExcludes: string): Promise<string[]> {
+  if (names.length === 0) return [];
+  const tracked = await trackedAmong(checkout, names);
+  // A pattern that keeps a folder visible would override the user's own, if those ignore it.
+  const own = ignore().add(await userIgnoreRules(checkout)).add(ownExcludes);
+  return names.flatMap((name) => [
+    `${tracked.includes(name) ? "*/" : ""}**/${name}`,
+    ...own.ignores(`${name}/`) ? [] : [`!**/${name}/`],
+  ]);
 }
 
 /** Has git wire each new worktree. A hook of the user's, or of another tool, is left alone. */
@@ -91,7 +94,7 @@ export async function wireLink(link: Link, { hosts, kevin }: HomeWiring, edits: 
   };
   const wired: WiredLink = { input, hosts, additions: [], effects: [], gaps: [] };
   if (!usesSandbox) wired.gaps.push("The sandbox was declined, so a script can read the secret store.");
-  const [written, wirings, perWorktree] = [[] as string[], [] as LinkWiring[], [] as HostName[]];
+  const [written, placeholders, perWorktree] = [[] as string[], [] as string[], [] as HostName[]];
   for (const host of hosts) {
     const wiring = await LINKINGS[host].wiring(input);
     const usable: LinkedSettings[] = [];
@@ -106,14 +109,18 @@ export async function wireLink(link: Link, { hosts, kevin }: HomeWiring, edits: 
     if (usable.length === 0) continue;
     wired.effects.push(...wiring.effects);
     written.push(...usable.map(({ path }) => path));
-    wirings.push(wiring);
+    placeholders.push(...wiring.placeholders ?? []);
     if (wiring.isPerWorktree) perWorktree.push(host);
     if (!repository) wired.gaps.push(`This is no git repository, so in a subfolder ${loss(host, usable[0]!.gives)}.`);
   }
   if (!repository || written.length === 0) return wired;
-  const lines = await ignoreLines(checkout!, written, wirings);
+  const path = join(repository.gitFolder, "info/exclude");
+  const lines = [
+    ...written.map((file) => anchored(relative(checkoutHolding(dirname(file)) ?? checkout!, file))),
+    ...await placeholderLines(checkout!, placeholders, await ownText(path, edits[path]) ?? ""),
+  ].join("\n");
   // This comes first, so that git never sees the other files as new.
-  wired.additions.unshift({ path: join(repository.gitFolder, "info/exclude"), addition: { lines } });
+  wired.additions.unshift({ path, addition: { lines } });
   if (perWorktree.length > 0) await addWorktreeHook(wired, repository.gitFolder, perWorktree);
   return wired;
 }

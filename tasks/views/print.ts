@@ -97,6 +97,6 @@ export function printDay(day: DayOverview): string {
   return [
     `${day.weekday} ${day.date}: ${counted(day.open, "open task")}, ${counted(day.sessions.total, "session")}`,
     ...fitted.flatMap(sectionLines),
-    ...day.open === 0 ? ['Add a task with: kevin task create --project home --title "…"'] : [],
+    ...day.open === 0 ? ['Add a task with: kevin task create --title "…"'] : [],
   ].join("\n");
 }

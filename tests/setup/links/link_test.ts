@@ -1,9 +1,11 @@
 import assert from "assert";
 import { existsSync } from "node:fs";
 import { join } from "path";
+import { linkOf } from "../../../home/links.ts";
 import { CHECKUPS } from "../../../hosts/checkups.ts";
 import type { HostName } from "../../../hosts/mod.ts";
 import { linkCheck } from "../../../operations/doctor/link_checks.ts";
+import { guardCall } from "../../../operations/guard/hook.ts";
 import { offerLinks } from "../../../setup/links/offer.ts";
 import { filesHolding, homeAt, KEVIN, type ScratchHome, scratchHome } from "../../support/home.ts";
 import { everything, repository, sh, worktree } from "./sample.ts";
@@ -61,7 +63,8 @@ Deno.test("unlink restores every byte, and keeps what the user changed meanwhile
   const myConfig = '# My settings\nmodel   = "gpt"  # the best\n\n[mcp_servers.docs]\ncommand = "docs"\n';
   home.write(local, mine);
   home.write(config, myConfig);
-  home.write(join(site, ".git/info/exclude"), "/.claude/settings.local.json");
+  home.write(join(site, ".git/info/exclude"), "/.claude/settings.local.json\n.claude/skills/");
+  home.write(join(site, ".claude/skills/mine/SKILL.md"), "");
   Deno.chmodSync(config, 0o600);
   Deno.removeSync(join(api, ".git/info"), { recursive: true });
   const before = everything(home);
@@ -75,6 +78,10 @@ Deno.test("unlink restores every byte, and keeps what the user changed meanwhile
   assert.deepEqual(await home.json(["links"]), [{ folder: api, project: "my-api" }, { folder: site, project: "site" }]);
   for (const folder of [api, site, `${site}-old`]) assert.equal(await sh(home, folder, "git status --short"), "");
   assert(!existsSync(join(home.machine.userHome, ".claude")));
+  assert.equal(
+    await sh(home, api, "mkdir .vscode && touch .vscode/a && git status -s && rm -r .vscode"),
+    "?? .vscode/\n",
+  );
   assert.match(home.read(local), /"disableAllHooks": false/);
   assert.equal((await home.json(["link", site])).outcome, "unchanged");
   await home.json(["unlink", api, "--yes"]);
@@ -117,6 +124,10 @@ Deno.test("a team's tracked files and symlinks are left alone, and the doctor li
   ) {
     assert.match(report, gap);
   }
+
+  await sh(home, tricky, "git add -f .codex && git commit -qm Share");
+  await home.json(["unlink", tricky, "--yes"]);
+  assert.equal(await sh(home, tricky, "git status --short .codex"), "");
 });
 
 Deno.test("only a linked folder, its subfolders and its real worktrees have the link", async () => {
@@ -150,15 +161,21 @@ Deno.test("only a linked folder, its subfolders and its real worktrees have the 
     [join(user, "forged"), undefined],
     [join(user, "linked-file"), undefined],
   ];
-  const { linkOf } = await import("../../../home/links.ts");
   for (const [folder, project] of expected) {
     assert.equal(await projectIn(home, folder), project, folder);
     assert.equal(await asUser(home, () => linkOf(folder)?.project), project, folder);
   }
   assert.doesNotMatch(await contextIn(home, api, "plugin"), /Mallory/);
   assert.equal((await home.json(["task", "create", "--title", "Fix it"], { cwd: apiTree })).project, "api");
-  assert.match(home.read("projects/TASKS.md") + await contextIn(home, api), /Fix it/);
-  assert.doesNotMatch(await contextIn(home, join(mono, "pay")), /Fix it/);
+  await home.json(["lesson", "Answer briefly"], { cwd: api });
+  await home.json(["lesson", "Page by cursor", "--project", "api"], { cwd: api });
+  const [own, other] = [await contextIn(home, api), await contextIn(home, join(mono, "pay"))];
+  for (const text of ["Fix it", "Page by cursor", "Answer briefly"]) {
+    assert.deepEqual([own.includes(text), other.includes(text)], [true, text === "Answer briefly"], text);
+  }
+  await using server = await homeAt(home.machine, apiTree).server();
+  const tools = (await server.client.listTools()).tools.map(({ name }) => name);
+  assert.deepEqual([tools.includes("recall"), tools.includes("run_upgrade")], [true, false]);
 
   const trace = await home.machine.run(["sh", "-x", KEVIN, "guard", "--hook-protocol=codex", "--linked"], {
     cwd: clone,
@@ -261,7 +278,6 @@ Deno.test("a moved folder or home is reported and recovered, and uninstall remov
 Deno.test("in a linked folder the guard protects Kevin, and imposes nothing else", async () => {
   await using home = await scratchHome();
   const cwd = await repository(home, "api", { ".env": "PORT=1\n" });
-  const { guardCall } = await import("../../../operations/guard/hook.ts");
   const isRefused = (command: string) =>
     asUser(
       home,
