@@ -1,6 +1,8 @@
 import * as z from "zod";
+import { bareHome } from "../../home/home.ts";
 import { counted } from "../../home/text.ts";
 import { type Action, defineAction } from "../../policy/action.ts";
+import type { LogDay } from "./log.ts";
 import type { SaveResult } from "./save.ts";
 import type { SyncResult } from "./sync.ts";
 
@@ -23,6 +25,18 @@ function printSync({ outcome, saved, received, decided, pushed, conflicts, next 
     ...outcome === "synced" ? [pushed ? "Pushed." : "The remote has everything."] : [],
     ...next,
   ].join("\n");
+}
+
+function printLog({ days }: { days: LogDay[] }): string {
+  const lines = (
+    { text, learned, replaced }: LogDay["entries"][number],
+  ): string[] => [
+    `  ${text}`,
+    ...learned.map((fact) => `    learned: ${fact}`),
+    ...replaced.map((fact) => `    replaced: ${fact}`),
+  ];
+  return days.map(({ day, entries }) => [day, ...entries.flatMap(lines)].join("\n")).join("\n\n") ||
+    "Nothing is saved yet. Run `kevin history save`.";
 }
 
 const SYNC = {
@@ -66,5 +80,46 @@ export const HISTORY_ACTIONS: Action[] = [
     asks: true,
     input: z.object({}),
     run: async (_, call) => await (await import("./sync.ts")).syncHistory(call),
+  }),
+  defineAction({
+    command: "history log",
+    description: "Show what the agent learned and changed, by day.",
+    input: z.object({ days: z.number().int().min(1).default(7).describe("how many days with saved work to show") }),
+    effect: "read",
+    run: async ({ days }, { home }) => ({ days: await (await import("./log.ts")).readLog(home, days) }),
+    print: printLog,
+  }),
+  defineAction({
+    command: "history merge-file",
+    description: "Merge two versions of a file. Git runs this during a pull.",
+    input: z.object({
+      base: z.string().describe("the file with the common version"),
+      ours: z.string().describe("the file with one side's version, which the result replaces"),
+      theirs: z.string().describe("the file with the other side's version"),
+      path: z.string().describe("the merged file's path in the home"),
+    }),
+    positional: ["base", "ours", "theirs", "path"],
+    effect: "change",
+    repairsItself: true,
+    async run({ base, ours, theirs, path }, call): Promise<{ merged: boolean }> {
+      // The settings may be among the files in conflict, so the home is opened without them.
+      const home = bareHome(call.root ?? call.home.root);
+      return { merged: await (await import("./driver.ts")).runDriver(home, path, [base, ours, theirs]) };
+    },
+    print: () => "",
+    exitCode: ({ merged }) => merged ? 0 : 1,
+  }),
+  defineAction({
+    command: "history repair",
+    description: "Renumber colliding tasks, forget again and merge conflict copies. Git runs this after a pull.",
+    input: z.object({ after_pull: z.boolean().default(false).describe("for git's hook: also commit the repair") }),
+    effect: "change",
+    repairsItself: true,
+    run: async ({ after_pull }, { home }) => ({
+      repaired: after_pull
+        ? await (await import("./save.ts")).repairAfterPull(home)
+        : await (await import("./repair/repair.ts")).repairHome(home),
+    }),
+    print: ({ repaired }) => repaired.join("\n"),
   }),
 ];
