@@ -12,6 +12,8 @@ export interface TranscriptHeader {
   created?: number;
   /** A subagent's prompts are not the user's words, so its transcript is not captured. */
   isSubagent: boolean;
+  /** Set when a rewind began this file. It says whether a row in one of the session's earlier files was undone. */
+  undoes?: (row: JsonObject) => boolean;
 }
 
 /** A message from the user or the assistant. `key` is the row's id, on hosts whose forks copy rows with their ids. */
@@ -19,11 +21,16 @@ export interface TranscriptMessage {
   kind: "user" | "assistant";
   text: string;
   key?: string;
+  /** The text that the turn's id is made from, where that is not `text`. Ids must be the same in every version. */
+  idText?: string;
 }
 
-/** One piece of work: a file `changed`, a command the agent `ran` or the user `typed`, a tool `used`, or a `skill`. */
+/**
+ * One piece of work: a file `changed`, a command the agent `ran` or the user `typed`, a tool `used`, a `skill`, the
+ * user's `verdict` on a plan, or a subagent's final `report`.
+ */
 export interface WorkEvent {
-  kind: "changed" | "ran" | "typed" | "used" | "skill";
+  kind: "changed" | "ran" | "typed" | "used" | "skill" | "verdict" | "report";
   subject: string;
   /** The tool call's id. A transcript may record one call twice. */
   call?: string;
@@ -32,7 +39,21 @@ export interface WorkEvent {
 }
 
 /** One thing that a row of a transcript records. */
-export type TranscriptEvent = TranscriptMessage | WorkEvent | { kind: "failed"; call: string };
+export type TranscriptEvent =
+  | TranscriptMessage
+  | WorkEvent
+  | { kind: "failed"; call: string }
+  /** What a call returned. It is compared with the reply, and never stored. */
+  | { kind: "output"; call: string; parts: string[] }
+  /** The agent read or searched files. */
+  | { kind: "read" }
+  /** The user named the session. */
+  | { kind: "title"; title: string }
+  /**
+   * The conversation goes on from an earlier point: after the `to`th message that this reader has given, or with 0
+   * from the start. `to` is absent when that point is not among the rows that the reader was given.
+   */
+  | { kind: "rewind"; to?: number };
 
 /** One record of a transcript. */
 export interface TranscriptRecord {
@@ -80,6 +101,10 @@ export interface TranscriptFormat {
   reader(rows: Iterable<JsonObject>): (row: JsonObject) => TranscriptEvent[];
   /** A row's time in milliseconds, if it has one. */
   timeOf(row: JsonObject): number | undefined;
+  /** Every file of the session that `path` is from, on a host where a rewind begins a new one. */
+  filesOf?(session: string, path: string): string[];
+  /** The name that the user gave a session, on a host that keeps it outside the transcript. */
+  titleOf?(session: string): string | undefined;
 }
 
 /** A transcript's rows from its start, without damaged ones. */

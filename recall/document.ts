@@ -8,10 +8,11 @@ import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
 import type { Redact } from "../home/redaction/mod.ts";
 import { writtenTime } from "../home/written_date.ts";
-import { MARKER_PREFIX, WORK_PREFIX } from "../sessions/format.ts";
+import { LINE_PREFIXES, MARKER_PREFIX } from "../sessions/format.ts";
 import { parseSession } from "../sessions/parse.ts";
 import { readSessionText } from "../sessions/read.ts";
-import { isEcho, type Session, type Turn } from "../sessions/session.ts";
+import { isEcho } from "../sessions/retelling.ts";
+import type { Session, Turn } from "../sessions/session.ts";
 import { derivedId, idInName } from "../tasks/format/ids.ts";
 import { placeOf } from "../tasks/index/project_folders.ts";
 import { type DocumentKind, kindAt } from "./kinds.ts";
@@ -60,7 +61,7 @@ const DATE_FIELDS = ["updated", "created"];
 const UNINDEXED_FIELDS = new Set([...DATE_FIELDS, "title", "sources", "hash", "untrusted"]);
 const MAX_QUESTION_LENGTH = 240;
 const LINE_OUTSIDE_TURN = new RegExp(
-  `\\n(?![>\\r\\n]|## (?:User|Assistant) · |${MARKER_PREFIX}|${WORK_PREFIX})[^\\n]+`,
+  `\\n(?![>\\r\\n]|## (?:User|Assistant) · |${MARKER_PREFIX}|${Object.values(LINE_PREFIXES).join("|")})[^\\n]+`,
   "g",
 );
 
@@ -77,17 +78,19 @@ function linesOutsideTurns(file: string, turns: Turn[]): string {
   return lines.map((line) => line.trim()).filter((line) => !turns.some(({ text }) => text.includes(line))).join("\n");
 }
 
-function sessionDocument({ id, host, cwd, project, started, turns }: Session, file: string): Document {
-  const sections = turns.map((turn, at): Section => ({
+function sessionDocument(session: Session, file: string): Document {
+  const { id, host, cwd, project, started } = session;
+  const turns = session.turns.map((turn, index) => ({ turn, index })).filter(({ turn }) => !turn.undone);
+  const sections = turns.map(({ turn, index }, at): Section => ({
     text: [turn.text, ...turn.work].join("\n"),
     day: turn.time.slice(0, 10),
-    role: isEcho(turn) || isQuestionToMemory(turn, turns[at + 1]) ? "echo" : "text",
-    turn: at,
+    role: isEcho(turn) || isQuestionToMemory(turn, turns[at + 1]?.turn) ? "echo" : "text",
+    turn: index,
   }));
-  const added = linesOutsideTurns(file, turns);
+  const added = `${session.title ?? ""}\n${linesOutsideTurns(file, session.turns)}`.trim();
   if (added) sections.push({ text: added, day: DAY.exec(sections.at(-1)?.day ?? started)?.[0] ?? "", role: "text" });
   const named = sections.flatMap(({ text }) => [...text.matchAll(/\bprojects\/([^\s/]+)\//g)].map(([, name]) => name!));
-  const title = (turns.find(({ role }) => role === "user") ?? turns[0])?.text ?? "";
+  const title = session.title ?? (turns.find(({ turn }) => turn.role === "user") ?? turns[0])?.turn.text ?? "";
   const projects = [project ?? "", ...cwd.split("/"), ...named];
   return { kind: "session", id, title, host, projects, sources: [], isUntrusted: false, sections };
 }

@@ -6,13 +6,12 @@ import type { SessionPage, ShownSession } from "./show.ts";
 
 const toMinute = (time: string): string => time.slice(0, 16).replace("T", " ");
 
-function printSession({ id, host, path, turns }: ShownSession): string {
-  const printed = turns.map(({ role, time, text, work = [] }) =>
-    [`${role === "user" ? "User" : "Assistant"}, ${toMinute(time)}`, text, ...work.map((line) => `Work: ${line}`)].join(
-      "\n",
-    )
-  );
-  return [`Session ${id} (${host})\n${path}`, ...printed].join("\n\n");
+function printSession({ id, host, title, path, turns }: ShownSession): string {
+  const printed = turns.map(({ role, time, text, undone, work = [] }) => {
+    const heading = `${role === "user" ? "User" : "Assistant"}, ${toMinute(time)}${undone ? " (undone)" : ""}`;
+    return [heading, text, ...work.map((line) => `Work: ${line}`)].join("\n");
+  });
+  return [`Session ${id} (${host})${title ? `: ${title}` : ""}\n${path}`, ...printed].join("\n\n");
 }
 
 const id = z.string().min(1).max(500).describe("the session's id, or its start");

@@ -2,10 +2,10 @@
 import { writeAll } from "../home/disk.ts";
 import { openForUpdate, writeText } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
-import { type Block, formatBlock, formatHeader, MARKER_PREFIX, WORK_PREFIX } from "./format.ts";
+import { type Block, formatBlock, formatHeader, LINE_PREFIXES, MARKER_PREFIX } from "./format.ts";
 import type { SessionHeader } from "./session.ts";
 
-const BLOCK_STARTS = ["## User · ", "## Assistant · ", WORK_PREFIX, MARKER_PREFIX];
+const BLOCK_STARTS = ["## User · ", "## Assistant · ", ...Object.values(LINE_PREFIXES), MARKER_PREFIX];
 const WHOLE_MARKER = new RegExp(`\\n${MARKER_PREFIX}.* -->`);
 const NEWLINE = 10;
 

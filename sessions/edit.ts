@@ -2,7 +2,7 @@
 import { removeFile, writeText } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
 import { withLock } from "../home/lock.ts";
-import { MARKER_PREFIX, quote, unquote, WORK_PREFIX } from "./format.ts";
+import { LINE_PREFIXES, MARKER_PREFIX, quote, unquote } from "./format.ts";
 import { bumpRevision } from "./lookup.ts";
 import { sessionFiles, sessionKey } from "./names.ts";
 import { parseBlocks } from "./parse.ts";
@@ -41,7 +41,7 @@ async function editPiece(piece: string, edit: Edit): Promise<string> {
   ) {
     return piece;
   }
-  const label = [WORK_PREFIX, "cwd: "].find((start) => piece.startsWith(start)) ?? "";
+  const label = [...Object.values(LINE_PREFIXES), "cwd: "].find((start) => piece.startsWith(start)) ?? "";
   return label + (await edit(piece.slice(label.length))).replaceAll("\n", " ");
 }
 

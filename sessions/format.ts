@@ -30,12 +30,19 @@ export interface BlockMarker {
   early?: string;
   /** Set on a block that is only a marker. It is the id of the early reply that this transcript row matched. */
   confirms?: string;
+  /** Set on a reply that follows a read of memory. It says which sentences retell that (see `retelling.ts`). */
+  retold?: string;
+  /** Set on a rewind: the ids of the turns that it took back, and of those that it returned to, with commas. */
+  undone?: string;
+  restored?: string;
+  /** Set on a title. It is a short hash of the host's name for the session, so the text can be edited. */
+  named?: string;
 }
 
 /** One append to a session file. */
 export type Block =
   | { kind: Turn["role"]; mark: BlockMarker; time: string; text: string }
-  | { kind: "work"; mark: BlockMarker; text: string }
+  | { kind: keyof typeof LINE_PREFIXES; mark: BlockMarker; text: string }
   | { kind: "mark"; mark: BlockMarker };
 
 /** The start of a marker line. */
@@ -43,6 +50,17 @@ export const MARKER_PREFIX = "<!-- kevin ";
 
 /** The start of a work line. */
 export const WORK_PREFIX = "Work: ";
+
+/** The start of each kind of block that is one line. */
+export const LINE_PREFIXES = { work: WORK_PREFIX, title: "Session named: ", rewind: "Rewind: the user has undone " };
+
+/** The start of a work line's text when it is a subagent's final report. */
+export const REPORT_PREFIX = "a subagent reported: ";
+
+/** Whether a work line's text lists a changed file. */
+export function changesFiles(work: string): boolean {
+  return /(?:^|; )changed `/.test(work);
+}
 
 /** A turn's heading, with its role and the three parts of its time. */
 export const HEADING = /\n## (User|Assistant) · (\S+) (\S+) (\S+)[ \t]*(?=\n)/g;
@@ -84,7 +102,7 @@ export function formatBlock(block: Block): string {
   }
   marker += "-->\n";
   if (block.kind === "mark") return `\n${marker}`;
-  if (block.kind === "work") return `\n${WORK_PREFIX}${block.text}\n${marker}`;
+  if (!("time" in block)) return `\n${LINE_PREFIXES[block.kind]}${block.text}\n${marker}`;
   const time = `${block.time.slice(0, 10)} ${block.time.slice(11, 19)} ${block.time.slice(19)}`;
   return `\n## ${block.kind === "user" ? "User" : "Assistant"} · ${time}\n\n${quote(block.text)}\n${marker}`;
 }

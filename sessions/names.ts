@@ -1,11 +1,18 @@
 /** Where a session's file is: `knowledge/raw/sessions/2026-05-04/0930-claude-<id>.md`. @module */
-import { listFiles } from "../home/files.ts";
+import { ifPresent } from "../home/disk.ts";
+import { listFiles, locate } from "../home/files.ts";
 import { fingerprint } from "../home/fingerprint.ts";
 import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
+import { parseHeader } from "./parse.ts";
 import type { SessionHeader } from "./session.ts";
 
-/** The facts that a session file's path contains. */
+const HEADER_BYTES = 8192;
+/** The name that Kevin gives a file. It ends in a UUID or a fingerprint, which a name that a person chose does not. */
+const OWN_NAME =
+  /\/(\d{4}-\d\d-\d\d)\/\d{4}-(([a-z]+)-(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\w-]*-[\da-f]{16}))\.md$/;
+
+/** A session's file. */
 export interface SessionFile {
   path: string;
   /** The day that it started, in the user's time zone. */
@@ -27,10 +34,23 @@ export function sessionPath({ host, id, started }: Pick<SessionHeader, "host" | 
   return `${LAYOUT.sessions}/${started.slice(0, 10)}/${clock}-${sessionKey(host, id)}.md`;
 }
 
-/** Lists the session files whose names follow Kevin's pattern, oldest first, without opening them. */
+/** The header of the session in a file, or `undefined` when the file is missing or is something else. */
+export function readHeader(home: Home, path: string): SessionHeader | undefined {
+  using file = ifPresent(() => Deno.openSync(locate(home, path, "read")));
+  const bytes = new Uint8Array(HEADER_BYTES);
+  return file && parseHeader(new TextDecoder().decode(bytes.subarray(0, file.readSync(bytes) ?? 0)), path);
+}
+
+/** Lists the session files, oldest first, and then those that were renamed or copied. Only the latter are opened. */
 export function sessionFiles(home: Home): SessionFile[] {
-  return listFiles(home, LAYOUT.sessions).flatMap((path) => {
-    const [, day, key, host] = /\/(\d{4}-\d\d-\d\d)\/\d{4}-(([a-z]+)-[^/]+)\.md$/.exec(path) ?? [];
-    return key ? [{ path, day: day!, host: host!, key }] : [];
-  });
+  const [own, renamed]: [SessionFile[], SessionFile[]] = [[], []];
+  for (const path of listFiles(home, LAYOUT.sessions)) {
+    const [, day, key, host] = OWN_NAME.exec(path) ?? [];
+    const header = key ? undefined : readHeader(home, path);
+    if (key) own.push({ path, day: day!, host: host!, key });
+    if (!header) continue;
+    const file = { path, day: header.started.slice(0, 10), host: header.host, key: sessionKey(header.host, header.id) };
+    (path.endsWith(`-${file.key}.md`) ? own : renamed).push(file);
+  }
+  return [...own, ...renamed];
 }

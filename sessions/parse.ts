@@ -1,5 +1,15 @@
 /** Parses session files, including those changed by git or an editor, or cut short by a crash. @module */
-import { type Block, type BlockMarker, HEADING, MARKER_PREFIX, splitProjects, unquote, WORK_PREFIX } from "./format.ts";
+import {
+  type Block,
+  type BlockMarker,
+  changesFiles,
+  HEADING,
+  LINE_PREFIXES,
+  MARKER_PREFIX,
+  splitProjects,
+  unquote,
+} from "./format.ts";
+import { readsMemory, RETOLD } from "./retelling.ts";
 import type { Session, SessionHeader, Turn } from "./session.ts";
 
 function field(frontmatter: string, key: string): string | undefined {
@@ -41,10 +51,11 @@ function parseBlock(body: string, mark: BlockMarker): Block {
     const text = unquote(body.slice(start, end));
     return { kind: role === "User" ? "user" : "assistant", mark, time: `${day}T${clock}${offset}`, text };
   }
-  const work = body.lastIndexOf(`\n${WORK_PREFIX}`);
-  return work < 0
+  const kind = mark.named ? "title" : mark.undone || mark.restored ? "rewind" : "work";
+  const line = body.lastIndexOf(`\n${LINE_PREFIXES[kind]}`);
+  return line < 0
     ? { kind: "mark", mark }
-    : { kind: "work", mark, text: body.slice(work + 1 + WORK_PREFIX.length).trim() };
+    : { kind, mark, text: body.slice(line + 1 + LINE_PREFIXES[kind].length).trim() };
 }
 
 /** Parses the complete blocks in a session file. Text after the last marker is ignored. */
@@ -65,38 +76,65 @@ function addProjects(turn: Turn | undefined, projects: string[] | undefined): vo
   if (turn && projects) turn.projects = [...new Set([...turn.projects ?? [], ...projects])];
 }
 
+/** Sets `undone` on the turns that the session's rewinds name. `rowIds` has the confirmed id of each early reply. */
+function markUndone(turns: Turn[], isUndone: Map<string, boolean>, rowIds: Map<string, string | undefined>): void {
+  for (const [at, turn] of turns.entries()) {
+    const id = rowIds.has(turn.id) ? rowIds.get(turn.id) : turn.id;
+    // An early reply that never reached the transcript shares the fate of the turn that it answered.
+    const undone = id === undefined ? turns[at - 1]?.undone : isUndone.get(id);
+    if (undone !== undefined) turn.undone = undone;
+  }
+}
+
 /** Builds the turns from a session's blocks. A block that a git merge has duplicated counts once. */
 export function turnsOf(blocks: Block[]): Turn[] {
   const turns: Turn[] = [];
   const seen = new Set<string>();
-  let uses: string[] = [];
+  const [isUndone, rowIds] = [new Map<string, boolean>(), new Map<string, string | undefined>()];
+  let [uses, hasChanged] = [[] as string[], false];
+  // Version 0.1.0 did not judge sentences, so such a reply is all retelling unless a file was changed before it.
+  const retoldOf = ({ retold }: BlockMarker): Pick<Turn, "retold"> =>
+    retold ? { retold } : !hasChanged && uses.some(readsMemory) ? { retold: RETOLD.all } : {};
   for (const block of blocks) {
-    const { id, confirms } = block.mark;
+    const { id, confirms, undone, restored, early } = block.mark;
     const isDuplicate = seen.has(id);
     if (block.kind !== "mark" || confirms) seen.add(id);
     if (confirms) {
+      rowIds.set(confirms, id);
       const at = turns.findLastIndex((turn) => turn.id === confirms);
-      const [early] = at < 0 ? [] : turns.splice(at, 1);
+      const [reply] = at < 0 ? [] : turns.splice(at, 1);
       // Work and prompts that came before the reply may have been stored after it.
-      if (early) turns[at - 1]?.work.push(...early.work);
-      addProjects(turns[at - 1], early?.projects);
-      if (early && (!isDuplicate || !turns.some((turn) => turn.id === id))) turns.push({ ...early, work: [], uses });
-    } else if (isDuplicate || block.kind === "mark") {
+      if (reply) turns[at - 1]?.work.push(...reply.work);
+      addProjects(turns[at - 1], reply?.projects);
+      if (reply && (!isDuplicate || !turns.some((turn) => turn.id === id))) {
+        turns.push({ ...reply, work: [], uses, ...retoldOf(block.mark) });
+      }
+    } else if (isDuplicate) {
       continue;
+    } else if (undone || restored) {
+      for (const turn of undone?.split(",") ?? []) isUndone.set(turn, true);
+      for (const turn of restored?.split(",") ?? []) isUndone.set(turn, false);
     } else if (block.kind === "work") {
-      turns.at(-1)?.work.push(block.text);
-      if (block.mark.projects) addProjects(turns.at(-1), splitProjects(block.mark.projects));
+      const turn = turns.findLast(({ id }) => !isUndone.get(rowIds.get(id) ?? id));
+      turn?.work.push(block.text);
+      if (block.mark.projects) addProjects(turn, splitProjects(block.mark.projects));
       if (block.mark.uses) uses = [...new Set([...uses, ...block.mark.uses.split(",")])];
-    } else {
-      if (block.kind === "user") uses = [];
-      turns.push({ id, role: block.kind, text: block.text, time: block.time, work: [], uses });
+      hasChanged ||= changesFiles(block.text);
+    } else if ("time" in block) {
+      if (block.kind === "user") [uses, hasChanged] = [[], false];
+      if (early) rowIds.set(id, undefined);
+      turns.push({ id, role: block.kind, text: block.text, time: block.time, work: [], uses, ...retoldOf(block.mark) });
     }
   }
+  if (isUndone.size > 0) markUndone(turns, isUndone, rowIds);
   return turns;
 }
 
 /** The session in a file's text, or `undefined` when the file is something else. */
 export function parseSession(text: string, path: string): Session | undefined {
   const header = parseHeader(text, path);
-  return header && { ...header, turns: turnsOf(parseBlocks(text)) };
+  if (!header) return undefined;
+  const blocks = parseBlocks(text);
+  const [title] = blocks.flatMap((block) => block.kind === "title" ? [block.text] : []).slice(-1);
+  return { ...header, ...title && { title }, turns: turnsOf(blocks) };
 }

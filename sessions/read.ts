@@ -4,11 +4,10 @@ import { KevinError } from "../home/error.ts";
 import { listFiles, locate } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
-import { type SessionFile, sessionFiles, sessionKey } from "./names.ts";
-import { parseBlocks, parseHeader, parseSession, turnsOf } from "./parse.ts";
+import { readHeader, type SessionFile, sessionFiles, sessionKey } from "./names.ts";
+import { parseBlocks, parseSession, turnsOf } from "./parse.ts";
 import { type Session, type SessionHeader, uniqueSessions } from "./session.ts";
 
-const HEADER_BYTES = 8192;
 /** How many extra paths `newestPaths` may return when sessions started in the same minute. */
 const MAX_TIED = 24;
 /** How much of a long session `readSessionTail` reads. If that has no prompt in it, the whole file is read. */
@@ -37,17 +36,17 @@ export function readSessionTail(home: Home, path: string): Session | undefined {
   if (!file) return undefined;
   const { size } = file.statSync();
   if (size <= TAIL_BYTES) return parseSession(readPart(file, 0, size), path);
-  const header = parseHeader(readPart(file, 0, HEADER_BYTES), path);
+  const header = readHeader(home, path);
   const tail = readPart(file, size - TAIL_BYTES, TAIL_BYTES);
   const turns = turnsOf(parseBlocks(tail.slice(tail.indexOf("\n") + 1)));
-  return turns.some(({ role }) => role === "user") ? header && { ...header, turns } : readSession(home, path);
+  const hasPrompt = turns.some(({ role, undone }) => role === "user" && !undone);
+  return hasPrompt ? header && { ...header, turns } : readSession(home, path);
 }
 
 /** The header of every session, newest first. */
 export function listSessions(home: Home): SessionHeader[] {
   const headers = listFiles(home, LAYOUT.sessions).flatMap((path) => {
-    using file = ifPresent(() => Deno.openSync(locate(home, path, "read")));
-    const header = file && parseHeader(readPart(file, 0, HEADER_BYTES), path);
+    const header = readHeader(home, path);
     return header ? [{ header, at: Date.parse(header.started) }] : [];
   });
   return uniqueSessions(headers.reverse().sort((a, b) => b.at - a.at).map(({ header }) => header));
@@ -76,11 +75,17 @@ function mergeCopies(home: Home, session: Session, files: SessionFile[]): Sessio
   const key = sessionKey(session.host, session.id);
   const copies = files.filter((file) => file.key === key && file.path !== session.path);
   if (copies.length === 0) return session;
-  const all = [session, ...copies.flatMap(({ path }) => readSession(home, path) ?? [])].flatMap(({ turns }) => turns);
-  // A turn at the end of a shorter copy may lack the work that followed it.
-  const turns = [...Map.groupBy(all, ({ id }) => id).values()]
-    .map((same) => same.reduce((best, turn) => turn.work.length > best.work.length ? turn : best));
-  return { ...session, turns: turns.sort((a, b) => Date.parse(a.time) - Date.parse(b.time)) };
+  const all = [session, ...copies.flatMap(({ path }) => readSession(home, path) ?? [])];
+  // A shorter copy may lack the work that followed its last turn, a rewind or the title.
+  const turns = [...Map.groupBy(all.flatMap(({ turns }) => turns), ({ id }) => id).values()].map((same) => ({
+    ...same.reduce((best, turn) => turn.work.length > best.work.length ? turn : best),
+    ...same.some(({ undone }) => undone) && { undone: true },
+  }));
+  return {
+    ...session,
+    title: all.find(({ title }) => title)?.title,
+    turns: turns.sort((a, b) => Date.parse(a.time) - Date.parse(b.time)),
+  };
 }
 
 /** The session that a person or the agent names: by its id, `host:id`, the start of its id, or its path. */

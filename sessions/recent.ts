@@ -8,7 +8,7 @@ import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
 import { rulesStamp } from "../home/rules_stamp.ts";
 import { newestPaths, readSessionTail } from "./read.ts";
-import { endedAt, type Session, uniqueSessions } from "./session.ts";
+import { endedAt, type Session, uniqueSessions, withoutUndone } from "./session.ts";
 
 /** This cache holds the result of `newestPaths`, and the key that it is valid for. */
 const NEWEST = `${LAYOUT.cache}/sessions/newest.json`;
@@ -35,7 +35,7 @@ export function recordContinued(home: Home, path: string, project?: string): voi
   if (paths[0] !== path) writeCache(home, continuedCache(project), [...new Set([path, ...paths])].slice(0, SPARE));
 }
 
-/** The sessions that ended last, newest first. A long one comes with only its last turns. */
+/** The sessions that ended last, newest first, without undone turns. A long one comes with only its last turns. */
 export function recentSessions(
   home: Home,
   count: number,
@@ -44,6 +44,7 @@ export function recentSessions(
 ): Session[] {
   const sessions = [...new Set([...continuedPaths(home, project), ...newest])]
     .flatMap((path) => readSessionTail(home, path) ?? [])
+    .map(withoutUndone)
     .filter(({ turns }) => turns.length > 0)
     .sort((a, b) => Date.parse(endedAt(b)) - Date.parse(endedAt(a)));
   return uniqueSessions(sessions).slice(0, count);

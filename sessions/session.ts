@@ -27,22 +27,22 @@ export interface Turn {
   projects?: string[];
   /** For a reply, Kevin's tools and the skills (as `/name`) used since the user last spoke. */
   uses: string[];
+  /** For a reply that follows a read of memory, which of its sentences retell that. `newText` leaves them out. */
+  retold?: string;
+  /** Whether a rewind has taken the turn back. It is `false` for a turn that was undone and then restored. */
+  undone?: boolean;
 }
 
-/** A session, with its turns in order. */
+/** A session, with its turns in order, undone ones included. */
 export interface Session extends SessionHeader {
+  /** The name that the user gave it in the host. */
+  title?: string;
   turns: Turn[];
 }
 
-const READS_MEMORY =
-  /^(?:recall|session_get|compile_\w+|knowledge_lint|\/(?:knowledge-compile|self-review|sync|\w+-briefing|weekly-review))$/;
-
-/**
- * Whether a reply repeats what is already in Kevin's memory. Compile and recall skip it, so that the same facts are not
- * stored again.
- */
-export function isEcho(turn: Turn): boolean {
-  return turn.uses.some((name) => READS_MEMORY.test(name));
+/** A session without the turns that the user took back. */
+export function withoutUndone(session: Session): Session {
+  return { ...session, turns: session.turns.filter(({ undone }) => !undone) };
 }
 
 /** The projects that a session counts for: its own, and those whose files it worked on. */

@@ -1,16 +1,19 @@
 /** Reads Claude Code's transcripts, from version 1.0 on. @module */
-import { isObject, type JsonObject, valueAt } from "../../home/json.ts";
+import { isObject, type Json, type JsonObject, valueAt } from "../../home/json.ts";
 import { textIn } from "../../home/json_value.ts";
 import { jsonlFiles } from "../common/jsonl.ts";
-import { messageEvents, partsOf, textsOf, timeOf } from "../common/messages.ts";
+import { messageEvents, partsOf, reportEvents, textsOf, timeOf } from "../common/messages.ts";
 import type { TranscriptEvent, TranscriptFormat, TranscriptHeader, WorkEvent } from "../transcript.ts";
 import { CLAUDE } from "./manifest.ts";
-import { promptEvents, skillName } from "./transcript_prompt.ts";
+import { DialogReader } from "./transcript_dialog.ts";
+import { notificationEvents, promptEvents, skillName } from "./transcript_prompt.ts";
+import { withRewinds } from "./transcript_rewind.ts";
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
 const EDIT_TOOLS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
-/** Tools that are not recorded as work, because they only read or keep the agent's own notes. */
-const NOT_WORK = /^(?:Read|Glob|Grep|LS|ToolSearch|Todo\w+|Task[A-Z]\w+|BashOutput|\w+PlanMode)$/;
+const READ_TOOLS = ["Read", "Glob", "Grep", "LS", "BashOutput"];
+/** Tools that are not recorded as work, because they only keep the agent's own notes or are stored as turns. */
+const NOT_WORK = /^(?:ToolSearch|Todo\w+|Task[A-Z]\w+|\w+PlanMode|AskUserQuestion)$/;
 
 function isMessage({ type }: JsonObject): boolean {
   return type === "user" || type === "assistant";
@@ -44,36 +47,64 @@ function toolUse({ name, input }: JsonObject): WorkEvent | undefined {
   return NOT_WORK.test(tool) ? undefined : { kind: "used", subject: tool.replace(/^mcp__/, "").replace("__", ".") };
 }
 
-function rowEvents(row: JsonObject): TranscriptEvent[] {
+function callEvents(call: JsonObject): TranscriptEvent[] {
+  if (READ_TOOLS.some((tool) => tool === call.name)) return [{ kind: "read" }];
+  const work = toolUse(call);
+  return work ? [{ ...work, call: textIn(call.id) }] : [];
+}
+
+function resultEvents({ tool_use_id, is_error, content }: JsonObject, details: Json | undefined): TranscriptEvent[] {
+  const call = textIn(tool_use_id) ?? "";
+  if (is_error === true) return [{ kind: "failed", call }];
+  if (isObject(details) && "totalToolUseCount" in details) {
+    return reportEvents(textsOf(details.content).join("\n\n"), textIn(details.agentId) ?? call);
+  }
+  // The model may also fetch a background subagent's report itself.
+  const task = valueAt(details, "task");
+  if (isObject(task) && task.task_type === "local_agent" && task.status === "completed") {
+    return reportEvents(textIn(task.result) ?? textIn(task.output), textIn(task.task_id));
+  }
+  return [{ kind: "output", call, parts: textsOf(content) }];
+}
+
+function rowEvents(row: JsonObject, dialogs: DialogReader): TranscriptEvent[] {
   if (row.isSidechain === true) return [];
   const key = textIn(row.uuid);
   const { attachment, message } = row;
+  if (row.type === "custom-title") return [{ kind: "title", title: textIn(row.customTitle) ?? "" }];
   if (row.type === "attachment" && isObject(attachment) && attachment.type === "queued_command") {
-    return (attachment.commandMode ?? "prompt") === "prompt" ? promptEvents(attachment, attachment.prompt, key) : [];
+    const prompt = (attachment.commandMode ?? "prompt") === "prompt" &&
+      promptEvents(attachment, attachment.prompt, key);
+    return prompt && prompt.length > 0 ? prompt : notificationEvents(attachment.prompt);
   }
   if (!isMessage(row)) return [];
   const content = isObject(message) ? message.content : message ?? row.content;
   const parts = partsOf(content);
   if (row.type === "user") {
-    const failures = parts.filter((part) => part.type === "tool_result" && part.is_error === true);
+    const results = parts.filter(({ type }) => type === "tool_result");
+    const prompt = promptEvents(row, content, key);
+    if (results.length === 0 && prompt.length > 0) dialogs.reset();
     return [
-      ...failures.map((part) => ({ kind: "failed", call: textIn(part.tool_use_id) ?? "" } as const)),
-      ...promptEvents(row, content, key),
+      ...results.flatMap((result) => [...resultEvents(result, row.toolUseResult), ...dialogs.onResult(result, row)]),
+      ...prompt.length > 0 ? prompt : notificationEvents(content),
     ];
   }
   if (row.isApiErrorMessage || row.isMeta || valueAt(message, "model") === "<synthetic>") return [];
-  const work = parts.filter(({ type }) => type === "tool_use").flatMap((part) => {
-    const event = toolUse(part);
-    return event ? [{ ...event, call: textIn(part.id) }] : [];
-  });
-  return [...messageEvents("assistant", textsOf(content).join("\n\n"), key), ...work];
+  const calls = parts.filter(({ type }) => type === "tool_use");
+  return [
+    ...messageEvents("assistant", textsOf(content).join("\n\n"), key),
+    ...calls.flatMap((call) => [...callEvents(call), ...dialogs.onCall(call, row)]),
+  ];
 }
 
 /** Claude Code's transcript format. */
 export default {
   recognises: (row) => isMessage(row) || ("sessionId" in row && "type" in row),
   head: readHeader,
-  reader: () => rowEvents,
+  reader(): (row: JsonObject) => TranscriptEvent[] {
+    const dialogs = new DialogReader();
+    return withRewinds((row) => rowEvents(row, dialogs));
+  },
   timeOf,
   ...jsonlFiles(CLAUDE, (name, depth, project) => {
     // A folder's name is the launch path with `-` for all but ASCII letters and digits. A long name is cut.

@@ -1,6 +1,6 @@
 /** Separates the user's words from the other text that Claude Code writes in `user` rows. @module */
-import { type Json, type JsonObject, valueAt } from "../../home/json.ts";
-import { messageEvents, partsOf, textsOf } from "../common/messages.ts";
+import { type Json, type JsonObject, textIn, valueAt } from "../../home/json.ts";
+import { messageEvents, partsOf, reportEvents, tagContent, textsOf } from "../common/messages.ts";
 import type { TranscriptEvent } from "../transcript.ts";
 
 /** The tags of the context that Claude Code puts before or after a prompt. */
@@ -36,11 +36,6 @@ function withoutContext(text: string): string {
   return text;
 }
 
-function tagContent(text: string, tag: string): string {
-  const [start, end] = [text.indexOf(`<${tag}>`), text.lastIndexOf(`</${tag}>`)];
-  return start < 0 || end < start ? "" : text.slice(start + tag.length + 2, end).trim();
-}
-
 /** A skill's name without the leading slash or the plugin's prefix. */
 export function skillName(name: string): string {
   return name.replace(/^\/?(?:.*:)?/s, "");
@@ -54,6 +49,23 @@ function commandEvents(text: string, key: string | undefined): TranscriptEvent[]
   return words === "" || SETTING_COMMAND.test(name) ? [] : typed;
 }
 
+/** The report in the notice that a background subagent has finished. A background command's notice has none. */
+export function notificationEvents(content: Json | undefined): TranscriptEvent[] {
+  const notices = textsOf(content).map(withoutContext).filter((text) => text.startsWith("<task-notification>"));
+  return notices.flatMap((text) => text.split(/(?<=<\/task-notification>)\s*(?=<task-notification>)/))
+    .flatMap((notice) => reportEvents(tagContent(notice, "result"), tagContent(notice, "task-id")));
+}
+
+/** A plan that the user approved "and clear context" starts a new session as a prompt, though the model wrote it. */
+function carriedPlanEvents(text: string, plan: string, key: string | undefined): TranscriptEvent[] {
+  const feedback = /\nUser feedback on this plan: ([^]*)/.exec(text.replace(plan, ""))?.[1] ?? "";
+  return [
+    { kind: "user", text: "Implement the following plan:", key, idText: text },
+    ...messageEvents("assistant", plan, key),
+    ...messageEvents("user", feedback, key),
+  ];
+}
+
 /** What the user said or did in a prompt. `row` is the `user` row, or the attachment for a prompt typed mid-turn. */
 export function promptEvents(row: JsonObject, content: Json | undefined, key: string | undefined): TranscriptEvent[] {
   if (row.isMeta || row.isCompactSummary || row.isVisibleInTranscriptOnly) return [];
@@ -62,6 +74,8 @@ export function promptEvents(row: JsonObject, content: Json | undefined, key: st
   const text = textsOf(content).map(withoutContext).filter((part) => part && (isTyped || !HOST_TEXT.test(part)))
     .join("\n\n");
   const isCommand = !isTyped && /^<command-(?:name|message)>/.test(text);
+  const plan = textIn(row.planContent);
+  if (plan) return carriedPlanEvents(text, plan, key);
   if (origin !== "human" && !(origin === "plugin" && (isCommand || valueAt(row, "origin", "asUser")))) return [];
   if (isCommand) return commandEvents(text, key);
   if (text.startsWith("<bash-input>") && !isTyped) return [{ kind: "typed", subject: tagContent(text, "bash-input") }];

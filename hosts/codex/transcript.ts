@@ -1,23 +1,26 @@
 /** Reads Codex's transcripts ("rollouts"): paginated, legacy, and the earliest, with no row envelopes. @module */
+import { dirname } from "path";
 import { isObject, type JsonObject, valueAt } from "../../home/json.ts";
 import { textIn } from "../../home/json_value.ts";
-import { jsonlFiles } from "../common/jsonl.ts";
-import { messageEvents, partsOf, textsOf, timeOf } from "../common/messages.ts";
+import { jsonlFiles, jsonlFilesIn } from "../common/jsonl.ts";
+import { messageEvents, textsOf, timeOf } from "../common/messages.ts";
+import { transcriptFolders } from "../manifest.ts";
 import type { TranscriptEvent, TranscriptFormat, TranscriptHeader, TranscriptMessage } from "../transcript.ts";
 import { CODEX } from "./manifest.ts";
+import { dialogReader } from "./transcript_dialog.ts";
 import { copiedRowDetector } from "./transcript_fork.ts";
-import { workEvents } from "./transcript_work.ts";
+import { promptEvents } from "./transcript_prompt.ts";
+import { undoneByRevert, withRollbacks } from "./transcript_rewind.ts";
+import { subagentReports, workEvents } from "./transcript_work.ts";
 
 const ENVELOPES = ["session_meta", "event_msg", "response_item", "turn_context"];
 const SPEAKERS = new Map<unknown, TranscriptMessage["kind"]>([
   ["UserMessage", "user"],
   ["AgentMessage", "assistant"],
+  ["Plan", "assistant"],
   ["user_message", "user"],
   ["agent_message", "assistant"],
 ]);
-const INJECTED =
-  /^\s*(?:<(?:user_instructions|environment_context|skill|turn_aborted|hook_prompt|user_shell_command|user_action|subagent_notification)[ >]|# AGENTS\.md instructions for )/;
-const AFTER_EDITOR_CONTEXT = "\n## My request for Codex:\n";
 
 /** The item inside a row's envelopes. */
 function itemOf(row: JsonObject): JsonObject {
@@ -33,6 +36,7 @@ function readHeader(rows: Iterable<JsonObject>, name: string): TranscriptHeader 
     if (row.type === "session_meta" || row.type === undefined) {
       found.id ??= textIn(item.id) ?? textIn(item.session_id);
       found.isSubagent ||= item.thread_source === "subagent" || valueAt(item, "source", "subagent") !== undefined;
+      found.undoes ??= undoneByRevert(row, name);
     }
     const [text = ""] = item.type === "message" ? textsOf(item.content) : [];
     found.cwd = textIn(item.cwd) ?? /^<environment_context>[^]*?<cwd>(.+)<\/cwd>/.exec(text)?.[1];
@@ -41,16 +45,9 @@ function readHeader(rows: Iterable<JsonObject>, name: string): TranscriptHeader 
   return { ...found, id: found.id ?? /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/.exec(name)?.[0] };
 }
 
-function messageOfItem(kind: TranscriptMessage["kind"], item: JsonObject, mayBeInjected: boolean): TranscriptMessage[] {
+function messageOfItem(kind: TranscriptMessage["kind"], item: JsonObject, mayBeInjected: boolean): TranscriptEvent[] {
   const content = item.content ?? item.message ?? item.text;
-  if (kind === "assistant") return messageEvents(kind, textsOf(content).join("\n\n"));
-  const text = textsOf(content).filter((part) => !(mayBeInjected && INJECTED.test(part))).join("\n\n");
-  const request = /^\s*# (?:Context from my IDE|Files mentioned)/.test(text) ? text.indexOf(AFTER_EDITOR_CONTEXT) : -1;
-  const hasImage = partsOf(content).some(({ type }) => /image/i.test(textIn(type) ?? ""));
-  return messageEvents(
-    kind,
-    request >= 0 ? text.slice(request + AFTER_EDITOR_CONTEXT.length) : text || (hasImage ? "[image]" : ""),
-  );
+  return kind === "user" ? promptEvents(content, mayBeInjected) : messageEvents(kind, textsOf(content).join("\n\n"));
 }
 
 /**
@@ -68,11 +65,17 @@ function hasTurnEvents(rows: Iterable<JsonObject>): boolean {
   return hasEvents && !hasReply;
 }
 
-function rowEvents(row: JsonObject, usesTurnEvents: boolean): TranscriptEvent[] {
+function rowEvents(
+  row: JsonObject,
+  usesTurnEvents: boolean,
+  dialogEvents: (item: JsonObject) => TranscriptEvent[],
+): TranscriptEvent[] {
   if (!["event_msg", "response_item", itemOf(row).type].includes(row.type)) return [];
   const item = itemOf(row);
   const speaker = row.type === "event_msg" ? SPEAKERS.get(item.type) : undefined;
   if (speaker) return messageOfItem(speaker, item, item.type === "user_message");
+  const said = [...dialogEvents(item), ...subagentReports(item)];
+  if (said.length > 0) return said;
   if (item.type !== "message") return workEvents(item);
   const skill = item.role === "user" && /^<skill>\s*<name>(?:[^<:]*:)?([^<]+)/.exec(textsOf(item.content)[0] ?? "");
   if (skill) return [{ kind: "skill", subject: skill[1]! }];
@@ -88,9 +91,16 @@ export default {
   head: readHeader,
   reader(rows): (row: JsonObject) => TranscriptEvent[] {
     const usesTurnEvents = hasTurnEvents(rows);
-    const isCopy = copiedRowDetector();
-    return (row) => isCopy(row) ? [] : rowEvents(row, usesTurnEvents);
+    const [isCopy, dialogEvents] = [copiedRowDetector(), dialogReader()];
+    const eventsOf = withRollbacks((row) => rowEvents(row, usesTurnEvents, dialogEvents));
+    return (row) => isCopy(row) ? [] : eventsOf(row);
   },
   timeOf,
+  filesOf(session, path): string[] {
+    // An imported rollout may be in a copy of Codex's folders, which are named for year, month and day.
+    const folders = new Set([...transcriptFolders(CODEX), dirname(path).replace(/\/\d{4}\/\d\d\/\d\d$/, "")]);
+    return [...folders].flatMap((folder) => jsonlFilesIn(folder, (_, depth) => depth <= 3).paths)
+      .filter((other) => other !== path && other.includes(session));
+  },
   ...jsonlFiles(CODEX, (_, depth) => depth <= 3),
 } satisfies TranscriptFormat;

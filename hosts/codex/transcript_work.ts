@@ -1,12 +1,13 @@
 /** Reads the work in a rollout: finished items in current versions, calls and outputs in older ones. @module */
 import { isObject, type Json, type JsonObject, parseJson, valueAt } from "../../home/json.ts";
 import { textIn } from "../../home/json_value.ts";
-import { textsOf } from "../common/messages.ts";
+import { reportEvents, tagContent, textsOf } from "../common/messages.ts";
 import type { TranscriptEvent, WorkEvent } from "../transcript.ts";
 
 const SHELL_TOOLS = ["shell", "shell_command", "exec_command", "container.exec"];
-/** Tools that do not count as work. They only wait, plan or look, or wrap calls that have their own rows. */
-const NOT_WORK = /^(?:exec|wait|wait_agent|close_agent|write_stdin|update_plan|view_image|tool_search)$/;
+/** Tools that do not count as work. They only wait, plan, ask or look, or wrap calls that have their own rows. */
+const NOT_WORK =
+  /^(?:exec|wait|wait_agent|close_agent|write_stdin|update_plan|request_user_input|view_image|tool_search)$/;
 const FAILED_OUTPUT =
   /^(?:Exit code: -?[1-9]|(?:Chunk ID|Wall time).*\n(?:Wall time.*\n)?Process exited with code -?[1-9]|(?:exec_command|apply_patch)[\w ]* failed|failed |exec command rejected|patch rejected)/;
 
@@ -16,7 +17,8 @@ function commandLine(command: Json | undefined): string {
   return words.length === 3 && /^-l?c$/.test(words[1]!) ? words[2]! : words.join(" ");
 }
 
-function parseIfText(text: Json | undefined): Json | undefined {
+/** The value in a field that holds JSON as text, or `undefined` when that is damaged. */
+export function parseIfText(text: Json | undefined): Json | undefined {
   return typeof text === "string" ? parseJson(text) : text;
 }
 
@@ -69,5 +71,26 @@ export function workEvents(item: JsonObject): TranscriptEvent[] {
   const hasFailed = type.endsWith("_call_output")
     ? outputFailed(item.output)
     : item.status === "failed" || item.status === "declined" || item.success === false || Boolean(item.exit_code);
-  return [...work.map((event) => ({ ...event, call })), ...hasFailed ? [{ kind: "failed", call } as const] : []];
+  const parts = textsOf(item.output ?? item.aggregated_output ?? valueAt(item.result, "content"));
+  return [
+    ...work.map((event) => ({ ...event, call })),
+    ...hasFailed ? [{ kind: "failed", call } as const] : [],
+    ...parts.length > 0 ? [{ kind: "output", call, parts } as const] : [],
+  ];
+}
+
+/** The subagents' final reports in an item: the end of a wait, a notice to the parent, or a message between agents. */
+export function subagentReports(item: JsonObject): TranscriptEvent[] {
+  const states = item.agents_states ?? item.statuses;
+  if (isObject(states)) {
+    return Object.entries(states).flatMap(([agent, state]) => reportEvents(textIn(valueAt(state, "completed")), agent));
+  }
+  const [text = ""] = item.role === "user" || item.type === "agent_message" ? textsOf(item.content) : [];
+  if (text.startsWith("<subagent_notification>")) {
+    const notice = parseIfText(tagContent(text, "subagent_notification"));
+    const agent = textIn(valueAt(notice, "agent_path") ?? valueAt(notice, "agent_id"));
+    return reportEvents(textIn(valueAt(notice, "status", "completed")), agent);
+  }
+  const report = item.type === "agent_message" && /^Message Type: FINAL_ANSWER\n[^]*?\nPayload:\n([^]*)/.exec(text);
+  return report ? reportEvents(report[1], textIn(item.author)) : [];
 }

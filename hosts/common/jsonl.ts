@@ -1,4 +1,4 @@
-/** Reads JSON Lines transcripts from any byte offset, in bounded memory. @module */
+/** Reads JSON Lines transcripts, plain or compressed, from any byte offset, in bounded memory. @module */
 import { entries, replaceFile, stat } from "../../home/disk.ts";
 import { isObject, type JsonObject, parseJson } from "../../home/json.ts";
 import { type HostManifest, transcriptFolders } from "../manifest.ts";
@@ -16,6 +16,7 @@ const MAX_LINE_BYTES = 128 * 1024 * 1024;
 const FIRST_READ_BYTES = 32 * 1024;
 const USUAL_READ_BYTES = 512 * 1024;
 const NEWLINE = 10;
+const TRANSCRIPT_NAME = /\.jsonl(?:\.zst)?$/i;
 
 const decoder = new TextDecoder();
 
@@ -25,15 +26,16 @@ function parseLine(bytes: Uint8Array, start: number): TranscriptRecord {
   return { start, text, row: isObject(row) ? row : undefined };
 }
 
-/** The lines from a byte offset on. It skips blank lines, and a last line that the host is still writing. */
-export function* readJsonLines(file: Deno.FsFile, from = 0): Generator<TranscriptRecord> {
+function* linesOf(
+  read: (into: Uint8Array, position: number) => number | null,
+  from: number,
+): Generator<TranscriptRecord> {
   let buffer = new Uint8Array(FIRST_READ_BYTES);
   // The buffer holds `held` bytes of an unfinished line, which begins at `from`.
   let held = 0;
   let isTooLong = false;
   while (true) {
-    file.seekSync(from + held, Deno.SeekMode.Start);
-    const count = file.readSync(buffer.subarray(held));
+    const count = read(buffer.subarray(held), from + held);
     if (!count) break;
     const filled = buffer.subarray(0, held + count);
     let start = 0;
@@ -50,6 +52,11 @@ export function* readJsonLines(file: Deno.FsFile, from = 0): Generator<Transcrip
   }
   const last = isTooLong ? undefined : parseLine(buffer.subarray(0, held), from);
   if (last?.row) yield last;
+}
+
+/** The lines from a byte offset on. It skips blank lines, and a last line that the host is still writing. */
+export function readJsonLines(file: Deno.FsFile, from = 0): Generator<TranscriptRecord> {
+  return linesOf((into, position) => (file.seekSync(position, Deno.SeekMode.Start), file.readSync(into)), from);
 }
 
 function openFile(path: string): Deno.FsFile {
@@ -72,6 +79,23 @@ export function writeRows(path: string, rows: JsonObject[]): string {
   return path;
 }
 
+/** The transcripts under a folder. `mayHold` says whether to enter a subfolder that is `depth` levels down. */
+export function jsonlFilesIn(root: string, mayHold: (name: string, depth: number) => boolean): TranscriptCandidates {
+  const found: TranscriptCandidates = { paths: [], folders: [] };
+  const visit = (folder: string, depth: number): void => {
+    const visited = { path: folder, info: stat(folder), isLeaf: depth > 0 };
+    found.folders.push(visited);
+    for (const { name, isDirectory, isFile } of entries(folder)) {
+      if (isFile && TRANSCRIPT_NAME.test(name)) found.paths.push(`${folder}/${name}`);
+      if (!isDirectory || !mayHold(name, depth + 1)) continue;
+      visited.isLeaf = false;
+      visit(`${folder}/${name}`, depth + 1);
+    }
+  };
+  visit(root, 0);
+  return found;
+}
+
 /**
  * How to find and open a host's `.jsonl` transcripts. `mayHold` says whether a folder, `depth` levels under the host's
  * transcript folder, may hold sessions that were launched in `project`.
@@ -82,26 +106,17 @@ export function jsonlFiles(
 ): Pick<TranscriptFormat, "find" | "isTranscriptName" | "fileKind" | "open"> {
   return {
     find(...projects): TranscriptCandidates {
-      const found: TranscriptCandidates = { paths: [], folders: [] };
-      const visit = (folder: string, depth: number): void => {
-        const visited = { path: folder, info: stat(folder), isLeaf: depth > 0 };
-        found.folders.push(visited);
-        for (const { name, isDirectory, isFile } of entries(folder)) {
-          if (isFile && name.endsWith(".jsonl")) found.paths.push(`${folder}/${name}`);
-          if (!isDirectory || !projects.some((project) => mayHold(name, depth + 1, project))) continue;
-          visited.isLeaf = false;
-          visit(`${folder}/${name}`, depth + 1);
-        }
-      };
-      for (const folder of transcriptFolders(host)) visit(folder, 0);
-      return found;
+      const mayHoldAny = (name: string, depth: number): boolean =>
+        projects.some((project) => mayHold(name, depth, project));
+      const found = transcriptFolders(host).map((root) => jsonlFilesIn(root, mayHoldAny));
+      return { paths: found.flatMap(({ paths }) => paths), folders: found.flatMap(({ folders }) => folders) };
     },
-    isTranscriptName: (name) => /\.jsonl(?:\.zst)?$/i.test(name),
+    isTranscriptName: (name) => TRANSCRIPT_NAME.test(name),
     fileKind: ".jsonl, UTF-8, one JSON object a line",
     open(path): OpenTranscript {
       const file = openFile(path);
       return {
-        lines: (from) => readJsonLines(file, from),
+        lines: (from = 0) => readJsonLines(file, from),
         modified: file.statSync().mtime?.getTime(),
         [Symbol.dispose]: () => file.close(),
       };

@@ -1,6 +1,7 @@
 /** What is left to compile, worked out from the raw material and the records. @module */
 import { fingerprint } from "../../home/fingerprint.ts";
 import type { Home } from "../../home/home.ts";
+import { sessionFiles } from "../../sessions/mod.ts";
 import { cacheKey, cachePerFile } from "../cache.ts";
 import { compileRecordPaths, readRecord } from "./records.ts";
 import { type CompileSource, readSource, sourceKey, sourcePaths, type SourceUnit } from "./sources.ts";
@@ -22,8 +23,11 @@ export interface CompileProgress {
 }
 
 /** The offset in a unit's text at which compiling resumes, or `undefined` when all of it is compiled. */
-export function resumeOffset({ id, text }: SourceUnit, covered: Set<string>): number | undefined {
+export function resumeOffset({ id, text, corrects }: SourceUnit, covered: Set<string>): number | undefined {
   if (covered.has(id)) return undefined;
+  if (corrects && !covered.has(corrects) && !covered.values().some((part) => part.startsWith(`${corrects}:`))) {
+    return undefined;
+  }
   const parts = [...covered].filter((part) => part.startsWith(`${id}:`))
     .map((part) => part.split(":").slice(1).map(Number) as [number, number, number]).sort(([a], [b]) => a - b);
   let [reached, left] = [0, Infinity];
@@ -46,9 +50,13 @@ export async function readProgress(home: Home): Promise<CompileProgress> {
     [...records].flatMap(([path, { keys, coverageHash }]) => keys.map((key) => ({ key, path, coverageHash }))),
     ({ key }) => key,
   );
+  const sessionKeys = new Map(sessionFiles(home).map(({ path, key }) => [path, key]));
+  // A session file that was renamed also has the records from before, which are under its session's key.
+  const recordsOf = (path: string): { key: string; path: string; coverageHash: string }[] =>
+    [...new Set([sourceKey(path), sessionKeys.get(path) ?? ""])].flatMap((key) => bySource.get(key) ?? []);
   const covered = (source: string): Set<string> =>
     new Set(
-      (bySource.get(sourceKey(source)) ?? []).flatMap(({ key, path }) =>
+      recordsOf(source).flatMap(({ key, path }) =>
         readRecord(home, path)?.covered.flatMap((coverage) => coverage.key === key ? coverage.units : []) ?? []
       ),
     );
@@ -62,7 +70,7 @@ export async function readProgress(home: Home): Promise<CompileProgress> {
     return characters > 0 ? { ...source, characters } : null;
   };
   const keyOf = (path: string): string =>
-    cacheKey(home, path) + (bySource.get(sourceKey(path)) ?? []).map(({ coverageHash }) => coverageHash).join("");
+    cacheKey(home, path) + recordsOf(path).map(({ coverageHash }) => coverageHash).join("");
   const sources = await cachePerFile(home, "pending", sourcePaths(home), pendingPart, keyOf);
   const times = [...records.values()].map(({ at }) => at).filter(Boolean).sort();
   return {

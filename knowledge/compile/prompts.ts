@@ -38,6 +38,7 @@ ${WRITING_PAGES}
 
 When facts disagree
 The later date wins. Replace the old line; Kevin keeps it, struck out and dated, at the foot of the page. This material may be older than a page's \`updated\`: then the page stands. If you cannot tell, keep both with their dates.
+A turn headed "Withdrawn" was compiled earlier, and the user has since taken it back. Remove from the pages and the memory index what rests on it alone, and tell the user of any lesson that does. One headed "Restored" holds again.
 
 ${FINISH}`;
 

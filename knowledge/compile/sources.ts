@@ -5,7 +5,9 @@ import { dateProblems } from "../../home/fields.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import { isEcho, readSession, type Session } from "../../sessions/mod.ts";
+import { changesFiles, REPORT_PREFIX } from "../../sessions/format.ts";
+import { isEcho, newText, readSession, type Session, type Turn } from "../../sessions/mod.ts";
+import { isBareCommand, isUpkeep } from "../../sessions/retelling.ts";
 import { RETIRED_FOLDER } from "../lessons/read.ts";
 import { readLesson } from "../lessons/lesson_file.ts";
 import { isUntrusted, parseNote } from "../notes/notes.ts";
@@ -23,6 +25,8 @@ export interface SourceUnit {
   /** Whether the user wrote the text. Only such text can be quoted for a lesson. */
   isFromUser: boolean;
   day?: string;
+  /** The unit that this one corrects. Unless that was compiled, there is nothing to correct. */
+  corrects?: string;
 }
 
 /** A session, a note or a lesson. */
@@ -34,9 +38,6 @@ export interface CompileSource {
   began: string;
   units: SourceUnit[];
 }
-
-/** A prompt that only starts a skill or a command. */
-const BARE_COMMAND = /^\s*[/$][\w:-]+\s*$/;
 
 const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
@@ -64,16 +65,38 @@ function weekday(time: string): string {
   return name ? `${name} ` : "";
 }
 
+/** Whether a work line only shows how the model read memory for the reply that follows it. */
+function isLookUp(line: string, reply: Turn | undefined): boolean {
+  if (!reply || !isEcho(reply) || changesFiles(line)) return false;
+  return reply.uses.some(isUpkeep) || /^(?:used `\w+`(?:, `\w+`)*|ran `kevin [^`]*`)$/.test(line);
+}
+
+/** A turn's own words, its work, and each report that a subagent gave after it. */
+function turnUnits(turn: Turn, next: Turn | undefined): SourceUnit[] {
+  const { id, role, time } = turn;
+  const label = `${role === "user" ? "User" : "Assistant"}, ${weekday(time)}${time.slice(0, 16).replace("T", " ")}`;
+  const text = role === "user" && isBareCommand(turn.text) ? "" : newText(turn);
+  const spoken = { id, label, text, isFromUser: role === "user", day: time.slice(0, 10) };
+  const { reports = [], work = [] } = Object.groupBy(
+    turn.work.filter((line) => !isLookUp(line, next)),
+    (line) => line.startsWith(REPORT_PREFIX) ? "reports" : "work",
+  );
+  const done = (suffix: string, text: string): SourceUnit => (
+    { ...spoken, id: id + suffix, label: "Work done", text, isFromUser: false }
+  );
+  return [spoken, done("w", work.join("\n")), ...reports.map((report, at) => done(`r${at}`, report))]
+    .filter(({ text }) => text.trim() !== "");
+}
+
 function sessionUnits({ turns }: Session): SourceUnit[] {
-  return turns.flatMap((turn, index) => {
-    const { id, role, text, time, work } = turn;
-    if (isEcho(turn) || text.trim() === "" || (role === "user" && BARE_COMMAND.test(text))) return [];
-    const label = `${role === "user" ? "User" : "Assistant"}, ${weekday(time)}${time.slice(0, 16).replace("T", " ")}`;
-    const spoken = { id, label, text, isFromUser: role === "user", day: time.slice(0, 10) };
-    const next = turns[index + 1];
-    if (work.length === 0 || (next && isEcho(next))) return [spoken];
-    return [spoken, { ...spoken, id: `${id}w`, label: "Work done", text: work.join("\n"), isFromUser: false }];
-  });
+  return turns.flatMap((turn, index) =>
+    turnUnits(turn, turns[index + 1]).flatMap((unit) => {
+      if (turn.undone === undefined) return [unit];
+      const withdrawn = { id: `${unit.id}u`, label: `Withdrawn: ${unit.label}`, isFromUser: false, corrects: unit.id };
+      const restored = { id: `${unit.id}b`, label: `Restored: ${unit.label}`, corrects: withdrawn.id };
+      return turn.undone ? [{ ...unit, ...withdrawn }] : [unit, { ...unit, ...restored }];
+    })
+  );
 }
 
 /** The source in a file. One that is missing, or is not text, has no units. */

@@ -2,6 +2,7 @@
 import { entries, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import type { Home } from "../../home/home.ts";
+import { afterMoves, readMoves } from "../../home/moves.ts";
 import { listInWords } from "../../home/text.ts";
 import { type HostName, MANIFESTS } from "../../hosts/mod.ts";
 import { TranscriptError } from "../../hosts/transcript.ts";
@@ -63,12 +64,14 @@ export function planPaths(paths: string[]): TranscriptPlan {
   return plan;
 }
 
-/** Finds every host's transcripts of the sessions that were launched in a folder or under it. */
+/** Finds every host's transcripts of the sessions that were launched in or under a folder, or a home's old paths. */
 export function planProject(folder: string): TranscriptPlan {
   const plan: TranscriptPlan = { transcripts: [], errors: [] };
-  for (const { host, path } of findTranscripts(folder).files) {
+  const moves = readMoves(folder);
+  for (const { host, path } of findTranscripts(folder, ...moves.map(({ from }) => from)).files) {
     const transcript = tryDescribe(plan, path, host);
-    if (transcript?.cwd && !transcript.isSubagent && belongsTo(transcript.cwd, folder)) {
+    if (!transcript?.cwd || transcript.isSubagent) continue;
+    if (belongsTo(afterMoves(transcript.cwd, transcript.created ?? 0, moves, folder), folder)) {
       plan.transcripts.push(transcript);
     }
   }

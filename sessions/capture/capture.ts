@@ -1,9 +1,10 @@
 /** Stores what is new in one transcript, exactly once. @module */
+import { fingerprint } from "../../home/fingerprint.ts";
 import { bareHome, type Home } from "../../home/home.ts";
 import { timeZone } from "../../home/identity.ts";
 import { linkFinder, readLinks } from "../../home/links.ts";
 import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
-import { counted } from "../../home/text.ts";
+import { clip, counted, oneLine } from "../../home/text.ts";
 import { TRANSCRIPTS } from "../../hosts/transcripts.ts";
 import { appendBlocks, createSession } from "../append.ts";
 import { withSessionsLock } from "../edit.ts";
@@ -13,6 +14,7 @@ import { sessionPath } from "../names.ts";
 import { recordContinued } from "../recent.ts";
 import type { Draft, ReadState } from "./drafts.ts";
 import { advanceTail, confirmIfEarly, earlyReplyBlock, endsWithReply, type SessionTail } from "./early_reply.ts";
+import { type Exchange, retoldIn } from "./recalled.ts";
 import type { Transcript } from "./transcript.ts";
 import { readStoredSession, type StoredSession, unstoredDrafts } from "./unstored.ts";
 import { usesOf, workLine } from "./work_line.ts";
@@ -22,6 +24,7 @@ import { workProjects } from "./work_projects.ts";
 const BATCH_CHARACTERS = 128 * 1024;
 /** The overhead that each block adds to a batch's size. Without it, thousands of short blocks would fill the heap. */
 const BLOCK_CHARACTERS = 256;
+const MAX_TITLE_LENGTH = 200;
 
 /** The state that a series of captures shares. */
 export interface Recorder {
@@ -94,15 +97,37 @@ export async function openRecorder({ root }: Home): Promise<Recorder> {
   };
 }
 
-async function blockOf(draft: Draft, cwd: string, { redact, localTime, projectOf }: Recorder): Promise<Block> {
+async function blockOf(
+  draft: Draft,
+  cwd: string,
+  exchange: Exchange,
+  { redact, localTime, projectOf }: Recorder,
+): Promise<Block> {
   const mark = { id: draft.id, read: draft.read };
+  if (draft.kind === "rewind") {
+    const { undone, restored } = draft;
+    const text = counted(undone.length, "earlier turn") +
+      (restored.length > 0 ? `, and returned to ${counted(restored.length, "undone turn")}.` : ".");
+    return { kind: "rewind", mark: { ...mark, undone: undone.join(), restored: restored.join() }, text };
+  }
   if (draft.kind !== "work") {
-    return { kind: draft.kind, mark, time: localTime(draft.time), text: await redact(draft.text) };
+    const text = await redact(draft.text);
+    const retold = draft.kind === "assistant" ? retoldIn(text, exchange) : undefined;
+    return { kind: draft.kind, mark: { ...mark, retold }, time: localTime(draft.time), text };
   }
   const text = await workLine(draft.steps, cwd, redact);
   if (!text) return { kind: "mark", mark };
   const projects = projectOf ? workProjects(draft.steps, cwd, projectOf).filter((name) => name !== projectOf(cwd)) : [];
   return { kind: "work", mark: { ...mark, uses: usesOf(draft.steps), projects: joinProjects(projects) }, text };
+}
+
+/** The block for the user's name for a session, or `undefined` when that is stored already. */
+async function titleBlock(name: string, stored: StoredSession, redact: Redact): Promise<Block | undefined> {
+  const last = stored.blocks.findLast(({ mark }) => mark.named)?.mark;
+  const named = fingerprint(name).slice(0, 4);
+  if (named === last?.named) return undefined;
+  const mark = { id: fingerprint(`title ${last?.id ?? stored.key} ${named}`), named };
+  return { kind: "title", mark, text: clip(oneLine(await redact(name)), MAX_TITLE_LENGTH) };
 }
 
 async function writeBatch(
@@ -163,7 +188,7 @@ async function captureLocked(
       await writeBatch(recorder, transcript, stored, batch, false);
       [batch, size] = [[], 0];
     }
-    add(confirmIfEarly(tail, await blockOf(draft, transcript.cwd ?? "", recorder)));
+    add(confirmIfEarly(tail, await blockOf(draft, transcript.cwd ?? "", state.exchange, recorder)));
   }
   const problems = problemsOf(transcript, state);
   // If no prompt was recognised, nothing is stored. The cursor then stays put, so that a newer Kevin can read the
@@ -172,7 +197,11 @@ async function captureLocked(
   const reply = options.reply && await recorder.redact(options.reply);
   const early = reply && options.isLastTry && !endsWithReply(tail, reply) &&
     earlyReplyBlock(tail, reply, recorder.localTime(Date.now()));
-  if (early) add(early);
+  if (early) add({ ...early, mark: { ...early.mark, retold: retoldIn(reply, state.exchange) } });
+  const name = TRANSCRIPTS[transcript.host].titleOf?.(stored.id) ?? state.title;
+  // Hosts repeat a name on each resume, which would bring back that of a forgotten session.
+  const title = name && !recorder.lookup.forgottenAt(stored.key) && await titleBlock(name, stored, recorder.redact);
+  if (title) add(title);
   if (batch.length > 0) await writeBatch(recorder, transcript, stored, batch, true);
   return { path: stored.path, turns, lacksReply: Boolean(reply && !endsWithReply(tail, reply)), problems };
 }

@@ -5,6 +5,7 @@ import { bareHome, type Home } from "../../home/home.ts";
 import { isObject } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { foldersOf, linkFinder, readLinks } from "../../home/links.ts";
+import { afterMoves, readMoves } from "../../home/moves.ts";
 import type { HostName } from "../../hosts/mod.ts";
 import { type TranscriptCandidates, TranscriptError } from "../../hosts/transcript.ts";
 import { findTranscripts, TRANSCRIPTS } from "../../hosts/transcripts.ts";
@@ -50,19 +51,32 @@ interface Survey {
   problems: string[];
 }
 
+/** The ledger's stamps. Which transcripts are foreign depends on the search, but one that was captured stays so. */
+function knownStamps(home: Home): Record<string, unknown> {
+  const ledger = readJson<Partial<Ledger>>(home, LEDGER);
+  if (!isObject(ledger?.stamps)) return {};
+  if (ledger.searchKey === searchKey(home)) return ledger.stamps;
+  return Object.fromEntries(Object.entries(ledger.stamps).filter(([, stamp]) => stamp !== FOREIGN));
+}
+
 /** Compares the hosts' transcripts with the ledger, and reads the first rows of those that differ. */
 function survey(home: Home, deadline: number): Survey {
-  const ledger = readJson<Partial<Ledger>>(home, LEDGER);
-  const known = ledger?.searchKey === searchKey(home) && isObject(ledger.stamps) ? ledger.stamps : {};
+  const [known, moves] = [knownStamps(home), readMoves(home.root)];
   const links = readLinks();
   const findLink = linkFinder(links);
   const linked = links.filter((link) => link.home === home.root).flatMap(foldersOf);
-  const { files, folders } = findTranscripts(home.root, ...linked);
+  const { files, folders } = findTranscripts(home.root, ...linked, ...moves.map(({ from }) => from));
   const result: Survey = { folders, seen: [], stamps: {}, changed: [], isComplete: true, problems: [] };
   for (const { host, path } of files) {
-    const seen = known[path] === FOREIGN ? undefined : seenPath(path, stat(path));
-    if (!seen || seen.stamp === known[path]) result.stamps[path] = known[path]!;
-    if (seen?.stamp) result.seen.push({ ...seen, host });
+    if (known[path] === FOREIGN) {
+      result.stamps[path] = FOREIGN;
+      continue;
+    }
+    const info = stat(path);
+    const seen = seenPath(path, info);
+    // Version 0.1.0 wrote the second form. Without it, an upgrade would bring back session files that the user deleted.
+    if (known[path] === seen.stamp || known[path] === `${seen.mtime} ${info?.size}`) result.stamps[path] = seen.stamp;
+    if (seen.stamp) result.seen.push({ ...seen, host });
   }
   for (
     const { host, path, stamp, mtime } of result.seen.filter(({ path }) => !(path in result.stamps)).sort(byNewest)
@@ -70,8 +84,9 @@ function survey(home: Home, deadline: number): Survey {
     if (performance.now() > deadline) return { ...result, isComplete: false };
     try {
       const transcript = describeTranscript(path, host)!;
-      const link = findLink(transcript.cwd ?? "");
-      const isOwn = link ? link.home === home.root : belongsTo(transcript.cwd ?? "", home.root);
+      const folder = afterMoves(transcript.cwd ?? "", transcript.created ?? mtime, moves, home.root);
+      const link = findLink(folder);
+      const isOwn = link ? link.home === home.root : belongsTo(folder, home.root);
       // A transcript that does not name its folder yet, or that is older than its link, is read again when it has grown.
       if (!transcript.cwd || (link && isOwn && mtime < link.since)) result.stamps[path] = stamp;
       else if (transcript.isSubagent || !isOwn) result.stamps[path] = FOREIGN;
@@ -124,7 +139,7 @@ export function uncapturedSessions(home: Home): { host: HostName; id: string; tr
   return survey(home, Infinity).changed.filter((transcript) => {
     using file = TRANSCRIPTS[transcript.host].open(transcript.path);
     const stored = readStoredSession(lookup, transcript.host, transcript.id);
-    for (const { kind } of unstoredDrafts(lookup, transcript, file, stored).drafts) if (kind !== "work") return true;
+    for (const draft of unstoredDrafts(lookup, transcript, file, stored).drafts) if ("text" in draft) return true;
     return false;
   }).map(({ host, id, path }) => ({ host, id, transcript: path }));
 }

@@ -18,7 +18,7 @@ export function describeTranscript(path: string, host?: HostName): Transcript | 
   host ??= detectHost(path);
   if (!host) return undefined;
   using file = TRANSCRIPTS[host].open(path);
-  const name = basename(path).replace(/\.\w+$/, "");
+  const name = basename(path).replace(/\.\w+(?:\.zst)?$/i, "");
   const head = TRANSCRIPTS[host].head(rowsOf(file), name);
   return { ...head, host, id: head.id ?? name, path };
 }
@@ -28,13 +28,11 @@ export function cursorAt({ start, text }: TranscriptRecord): string {
   return `${start}:${roughFingerprint(text).slice(0, 6)}`;
 }
 
-/** The lines after a cursor, or `undefined` when the transcript has been rewritten or is another one. */
-export function linesAfter(file: OpenTranscript, cursor: string): Iterable<TranscriptRecord> | undefined {
+/** Whether the line at a cursor is still the same. If not, the transcript has been rewritten or is another one. */
+export function isCursorIn(file: OpenTranscript, cursor: string): boolean {
   const start = parseInt(cursor);
-  if (!Number.isSafeInteger(start) || start < 0) return undefined;
-  const lines = file.lines(start);
-  const { value: first } = lines.next();
-  return first && cursorAt(first) === cursor ? lines : undefined;
+  const [line] = Number.isSafeInteger(start) && start >= 0 ? file.lines(start) : [];
+  return line !== undefined && cursorAt(line) === cursor;
 }
 
 /** Sorts transcripts by creation time, so that the turns that a fork repeats are stored with its parent. */

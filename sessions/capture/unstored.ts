@@ -1,5 +1,6 @@
 /** Finds the parts of a transcript that are not stored yet. It writes nothing. @module */
-import { type OpenTranscript, rowsOf } from "../../hosts/transcript.ts";
+import { fingerprint } from "../../home/fingerprint.ts";
+import { type OpenTranscript, rowsOf, type TranscriptRecord } from "../../hosts/transcript.ts";
 import { TRANSCRIPTS } from "../../hosts/transcripts.ts";
 import type { Block } from "../format.ts";
 import type { SessionLookup } from "../lookup.ts";
@@ -7,7 +8,8 @@ import { sessionKey } from "../names.ts";
 import { parseBlocks, parseHeader } from "../parse.ts";
 import { readSessionText } from "../read.ts";
 import { type Draft, draftsOf, type ReadState } from "./drafts.ts";
-import { linesAfter, type Transcript } from "./transcript.ts";
+import { newExchange } from "./recalled.ts";
+import { describeTranscript, isCursorIn, type Transcript } from "./transcript.ts";
 
 /**
  * When a stored session gets a turn that is newer than this, the other sessions are not searched for it: no fork can
@@ -41,6 +43,46 @@ function lastCursor(blocks: Block[]): string | undefined {
   return last && cursors.every((cursor) => parseInt(cursor) <= parseInt(last)) ? last : undefined;
 }
 
+function stateAtStart(transcript: Transcript, file: OpenTranscript): ReadState {
+  return {
+    session: transcript.id,
+    usedIds: new Set(),
+    previousId: "",
+    time: transcript.created ?? file.modified ?? Date.now(),
+    isPartial: false,
+    storedTo: -1,
+    exchange: newExchange(),
+    // A file that a rewind began continues a conversation, and need not have a prompt.
+    hasUser: transcript.undoes !== undefined,
+    hasReply: false,
+    damagedLines: 0,
+  };
+}
+
+function readDrafts(
+  { host }: Transcript,
+  file: OpenTranscript,
+  lines: Iterable<TranscriptRecord>,
+  state: ReadState,
+): Generator<Draft> {
+  const { reader, timeOf } = TRANSCRIPTS[host];
+  return draftsOf(lines, { eventsOf: reader(rowsOf(file)), timeOf }, state);
+}
+
+/** The ids of the turns in the session's earlier files that were undone by the rewind which began this one. */
+function* undoneEarlier({ host, id, path, created = 0, undoes }: Transcript): Generator<string> {
+  for (const other of TRANSCRIPTS[host].filesOf?.(id, path) ?? []) {
+    const earlier = describeTranscript(other, host)!;
+    if (earlier.id !== id || (earlier.created ?? 0) >= created) continue;
+    using file = TRANSCRIPTS[host].open(other);
+    let isUndone = false;
+    const lines = file.lines().map((line) => (isUndone = Boolean(line.row && undoes?.(line.row)), line));
+    for (const draft of readDrafts(earlier, file, lines, stateAtStart(earlier, file))) {
+      if (isUndone && "text" in draft) yield draft.id;
+    }
+  }
+}
+
 /** The drafts in a transcript that are neither stored nor forgotten. `state` is updated as they are consumed. */
 export function unstoredDrafts(
   lookup: SessionLookup,
@@ -49,25 +91,35 @@ export function unstoredDrafts(
   stored: StoredSession,
 ): { drafts: Iterable<Draft>; state: ReadState } {
   const ids = new Set(stored.blocks.map(({ mark }) => mark.id));
+  const state = stateAtStart(transcript, file);
   const cursor = lastCursor(stored.blocks);
-  const rest = cursor === undefined ? undefined : linesAfter(file, cursor);
-  const last = rest && stored.blocks.findLast(({ kind, mark }) => kind !== "work" && !mark.early);
-  const state: ReadState = {
-    session: transcript.id,
-    usedIds: rest ? ids : new Set(),
-    previousId: last?.mark.id ?? "",
-    time: transcript.created ?? file.modified ?? Date.now(),
-    cursor: rest && cursor,
-    hasUser: rest !== undefined,
-    hasReply: false,
-    damagedLines: 0,
-  };
+  const isResumed = cursor !== undefined && isCursorIn(file, cursor);
+  let from = 0;
+  if (isResumed) {
+    const last = stored.blocks.findLast((block) => "time" in block ? !block.mark.early : block.kind === "mark");
+    const resumed = { usedIds: ids, previousId: last?.mark.id ?? "", cursor, storedTo: parseInt(cursor) };
+    Object.assign(state, { ...resumed, isPartial: true, hasUser: true });
+    // Reading starts at the last prompt, because a row's meaning can depend on those since: an answer on its question,
+    // and a reply on what was recalled.
+    const prompt = stored.blocks.findLast(({ kind }) => kind === "user")?.mark.read;
+    from = parseInt(prompt && isCursorIn(file, prompt) ? prompt : cursor);
+  }
+  function* everyDraft(): Generator<Draft> {
+    const id = fingerprint(`rewind ${transcript.id} ${transcript.created}`);
+    const undone = transcript.undoes && !ids.has(id) ? [...new Set(undoneEarlier(transcript))] : [];
+    if (undone.length > 0) yield { kind: "rewind", id, time: state.time, undone, restored: [] };
+    yield* readDrafts(transcript, file, file.lines(from), state);
+    if (state.stoppedAt === undefined) return;
+    // Which turns a rewind undoes depends on all that came before it.
+    Object.assign(state, { isPartial: false, usedIds: new Set(), previousId: "", storedTo: state.stoppedAt - 1 });
+    yield* readDrafts(transcript, file, file.lines(), state);
+  }
   const forgottenAt = lookup.forgottenAt(stored.key);
   function* drafts(): Generator<Draft> {
-    const { reader, timeOf } = TRANSCRIPTS[transcript.host];
-    for (const draft of draftsOf(rest ?? file.lines(), { eventsOf: reader(rowsOf(file)), timeOf }, state)) {
+    for (const draft of everyDraft()) {
       if (ids.has(draft.id) || draft.time <= forgottenAt) continue;
-      if (!(rest && Math.abs(Date.now() - draft.time) < LIVE_MS) && lookup.hasBlock(draft.id, draft.time)) continue;
+      const isLive = isResumed && Math.abs(Date.now() - draft.time) < LIVE_MS;
+      if (!isLive && lookup.hasBlock(draft.id, draft.time)) continue;
       ids.add(draft.id);
       yield draft;
     }

@@ -9,6 +9,7 @@ import { fileStamp } from "../../home/file_stamp.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { linksText, readLinks } from "../../home/links.ts";
+import { readMoves } from "../../home/moves.ts";
 import { otherSpellings } from "../../home/spellings.ts";
 import { transcriptFolders } from "../../hosts/manifest.ts";
 import { MANIFESTS } from "../../hosts/mod.ts";
@@ -33,7 +34,8 @@ interface WatchList {
 
 /** A cached search is valid only for the same paths of the home, the same links and the same transcript folders. */
 export function searchKey(home: Home): string {
-  return [home.root, ...otherSpellings(home.root), linksText(readLinks()), ...MANIFESTS.flatMap(transcriptFolders)]
+  const paths = [home.root, ...otherSpellings(home.root), ...readMoves(home.root).map(({ from }) => from)];
+  return [...paths, linksText(readLinks()), ...MANIFESTS.flatMap(transcriptFolders)]
     .join("\n");
 }
 

@@ -1,6 +1,7 @@
-/** Summarises the work between two turns in one line, which never includes a tool's output. @module */
+/** Summarises the work between two turns in one line, which includes no tool's output but a subagent's report. @module */
 import type { Redact } from "../../home/redaction/mod.ts";
 import { clip, oneLine } from "../../home/text.ts";
+import { REPORT_PREFIX } from "../format.ts";
 import type { WorkStep } from "./drafts.ts";
 
 const GROUPS: [label: string, kind: WorkStep["kind"], maxItems: number][] = [
@@ -12,6 +13,7 @@ const GROUPS: [label: string, kind: WorkStep["kind"], maxItems: number][] = [
 ];
 const MAX_FAILURES = 8;
 const MAX_SUBJECT_LENGTH = 160;
+const MAX_REPORT_LENGTH = 32_000;
 
 async function formatGroup(
   label: string,
@@ -38,7 +40,11 @@ async function formatGroup(
 
 /** Builds a line such as: changed `a.md`; ran `ls`; failed `npm test`. Paths under `cwd` are made relative to it. */
 export async function workLine(steps: WorkStep[], cwd: string, redact: Redact): Promise<string> {
-  const parts: string[] = [];
+  // A report is always the only step of its line.
+  if (steps[0]?.kind === "report") {
+    return REPORT_PREFIX + clip(oneLine(await redact(steps[0].subject)), MAX_REPORT_LENGTH);
+  }
+  const parts = steps.filter(({ kind }) => kind === "verdict").map(({ subject }) => `the user ${subject} the plan`);
   for (const [label, kind, maxItems] of GROUPS) {
     parts.push(
       ...await formatGroup(label, steps.filter((step) => step.kind === kind && !step.hasFailed), maxItems, cwd, redact),
@@ -48,7 +54,8 @@ export async function workLine(steps: WorkStep[], cwd: string, redact: Redact): 
   return parts.join("; ");
 }
 
-function toolOrSkillName({ kind, subject, isOwn }: WorkStep): string | undefined {
+/** The name of the skill (as `/name`) or the tool of Kevin's that a step used. A `kevin` command counts as its tool. */
+export function toolOrSkillName({ kind, subject, isOwn }: WorkStep): string | undefined {
   if (kind === "skill") return `/${subject}`;
   if (isOwn) return subject;
   const command = kind === "ran" &&
@@ -56,7 +63,7 @@ function toolOrSkillName({ kind, subject, isOwn }: WorkStep): string | undefined
   return command ? command[1]!.replace("sessions show", "session_get").replace(" ", "_") : undefined;
 }
 
-/** Kevin's tools and the skills that these steps used, joined by commas. A `kevin` command counts as its tool. */
+/** Kevin's tools and the skills that these steps used, joined by commas. */
 export function usesOf(steps: WorkStep[]): string {
   const names = steps.filter(({ hasFailed }) => !hasFailed).map((step) => toolOrSkillName(step) ?? "");
   return [...new Set(names)].filter((name) => /^\/?[a-z][a-z_-]{0,63}$/.test(name)).join(",");

@@ -2,7 +2,7 @@
 import type { Home } from "../../home/home.ts";
 import type { Redact } from "../../home/redaction/mod.ts";
 import { clip, oneLine } from "../../home/text.ts";
-import { endedAt, isEcho, recentSessions, type Turn } from "../../sessions/mod.ts";
+import { endedAt, isEcho, newText, recentSessions, type Turn } from "../../sessions/mod.ts";
 import { type PartialList, partialList } from "./partial_list.ts";
 
 const MAX_SESSIONS = 200;
@@ -40,7 +40,7 @@ export async function sessionDigests(
     return turns.length > 0 ? [{ ...session, turns }] : [];
   });
   const shorten = async (turn: Turn | undefined, limit: number): Promise<string> =>
-    clip(oneLine(await redact(turn?.text ?? "")), limit);
+    clip(oneLine(await redact(turn ? newText(turn) : "")), limit);
   const digests = recent.slice(0, 30).map(async (session) => {
     const words = session.turns.flatMap(({ text }) =>
       text.toLowerCase().match(/\b[a-z][a-z\d]{0,15}-\d{1,9}\b/g) ?? []

@@ -25,19 +25,20 @@ const SAMPLES = {
   "claude/tools": [
     ...["u: Note that the basil needs water.", "a: Let me look."],
     "skill `sync`; ran `kevin today`; used `capture`; failed `ls missing`, `curl_run`",
-    "a echo: Noted: the basil needs water.",
+    "a: Noted: the basil needs water.",
   ],
   "claude/subagent": [
     "u: Delegate in the background.",
     "used `Agent`",
     "a: Started.",
+    "a subagent reported: Two notes.",
     "a: The subagent found two notes.",
   ],
   "claude/sidechain": [],
   "claude/slash-commands": [
     ...["u: Take your time.", "ran `ls`", "a: All done.", ...PLANT],
     ...["u: /agent-kevin:sync", "skill `sync`", "a echo: Synced."],
-    ...["u: /agent-kevin:sync quick", "skill `sync`", "a echo: Synced.", "user ran `ls`", "a echo: ok"],
+    ...["u: /agent-kevin:sync quick", "skill `sync`", "a echo: Synced.", "user ran `ls`", "a: ok"],
   ],
   "claude/queued-prompts": [
     ...["u: Take your time.", "ran `ls`", "u: Also check the mint.", "a: All done."],
@@ -142,7 +143,7 @@ Deno.test("older Codex calls give their files, commands and failures", async () 
   assert.deepEqual(await capturedLines(rows), [
     "u: Go",
     "changed `a.ts`, `b.ts`; used `recall`; failed `make …`",
-    "a echo: Found",
+    "a: Found",
   ]);
 });
 
@@ -176,10 +177,8 @@ Deno.test("no value in any field of a real row makes a transcript reader throw o
         format.recognises(row);
         format.head([row], "name");
         for (const event of format.reader([row])(row)) {
-          assert.equal(
-            typeof ("text" in event ? event.text : "subject" in event ? event.subject : event.call),
-            "string",
-          );
+          const texts = Object.entries(event).filter(([key]) => /^(?:text|subject|title|parts)$/.test(key));
+          for (const text of texts.flatMap(([, value]) => value)) assert.equal(typeof text, "string");
         }
       }),
       { seed: 3, numRuns: 2000 },

@@ -1,0 +1,100 @@
+/** Follows what the model has read from memory since the user last spoke, to judge which sentences retell it. @module */
+import type { TranscriptEvent } from "../../hosts/transcript.ts";
+import { isBareCommand, isUpkeep, readsMemory, RETOLD, sentenceHash, sentencesOf } from "../retelling.ts";
+import { toolOrSkillName } from "./work_line.ts";
+
+/** Words that carry no fact, or that only introduce something remembered. */
+const FILLER = new Set(
+  `a an the and or but so as at by for from in into of on to with about that this these those it its is are was were be
+  been has have had do does did will would i me my we us our you your they them their he she his her there here what
+  which who when why how then than also just still already yes s d ll m re ve according ago back before earlier last
+  previous previously past time today yesterday session sessions memory notes noted record records recall recalled
+  remember found find shows see say says said told mentioned asked wanted agreed decided decision chose chosen picked
+  settled went going use used using because january february march april may june july august september october november
+  december monday tuesday wednesday thursday friday saturday sunday`.split(/\s+/),
+);
+const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\d+|[\p{sc=Latin}\p{M}]+|[\p{L}\p{M}]+/gu;
+/** One such word changes a sentence's meaning: a number, a name or a negation (the `t` is that of "isn't"). */
+const DECISIVE = /^(?:[\d\p{Lu}]|(?:no|not|never|t|now|instead|but)$)/u;
+/** The share of a sentence's words that may be the model's own wording of a recalled fact. */
+const REWORDING = 1 / 3;
+/** How much of memory's output is compared. The newest is kept. */
+const MAX_OUTPUTS = 40;
+
+/** What happened since the user last spoke. */
+export interface Exchange {
+  prompt: string;
+  /** The ids of the calls that read memory, and the names of their tools and skills. */
+  calls: Set<string | undefined>;
+  names: Set<string>;
+  outputs: string[];
+  /** Whether the model looked anywhere but in memory, and whether it did more there than read. */
+  hasOtherSource: boolean;
+  hasWorked: boolean;
+}
+
+/** The exchange that this prompt begins. */
+export function newExchange(prompt = ""): Exchange {
+  return { prompt, calls: new Set(), names: new Set(), outputs: [], hasOtherSource: false, hasWorked: false };
+}
+
+/** Updates an exchange with the next event in it. */
+export function advanceExchange(exchange: Exchange, event: TranscriptEvent): void {
+  if (event.kind === "read") exchange.hasOtherSource = true;
+  if (event.kind === "output" && exchange.calls.has(event.call)) {
+    exchange.outputs = [...exchange.outputs, ...event.parts].slice(-MAX_OUTPUTS);
+  }
+  if (!("subject" in event)) return;
+  const name = toolOrSkillName(event);
+  if (name && readsMemory(name)) {
+    exchange.calls.add(event.call);
+    exchange.names.add(name);
+  } else if (!name && !/^(?:\S*\/)?kevin /.test(event.subject)) {
+    exchange.hasOtherSource = true;
+    // A skill runs commands of its own, which are not work that the user asked for.
+    exchange.hasWorked ||= event.kind === "changed" || !isBareCommand(exchange.prompt);
+  }
+}
+
+function stem(word: string): string {
+  const lower = word.toLowerCase();
+  return /^\d/.test(word) ? lower.replace(/^0+/, "") : lower.replace(/(?<=...)(?:ing|ed|es|e|s)$/, "");
+}
+
+function stemsOf(text: string): Set<string> {
+  return new Set(text.match(WORD)?.map(stem));
+}
+
+/** The words of each hit, turn or line in the outputs, which are JSON or plain text. */
+function passagesOf(outputs: string[]): Set<string>[] {
+  return outputs.flatMap((output) => output.replace(/\\+[nt]/g, " ").split(/\},\s*\{|\n\n/)).map(stemsOf);
+}
+
+function isRetold(sentence: string, passages: Set<string>[], { prompt, hasOtherSource }: Exchange): boolean {
+  // The first word has a capital whatever it is, and a list's number is not a fact.
+  const plain = sentence.replace(/^\s*\d+\.\s/, "").replace(/\p{L}/u, (letter) => letter.toLowerCase());
+  const words = plain.match(WORD)?.filter((word) => !FILLER.has(word.toLowerCase())) ?? [];
+  let unmatched = words.map((word) => ({ word, stem: stem(word) }));
+  // A sentence may join two passages. Words that are scattered over more are chance.
+  for (let round = 0; round < 2; round++) {
+    unmatched = passages.map((passage) => unmatched.filter(({ stem }) => !passage.has(stem)))
+      .reduce((fewest, rest) => rest.length < fewest.length ? rest : fewest, unmatched);
+  }
+  // After a look elsewhere, a single new word may be the finding.
+  if (hasOtherSource) return words.length > 0 && unmatched.length === 0;
+  if (words.length > 0 && unmatched.length === words.length) return false;
+  const asked = stemsOf(prompt.slice(0, 2000));
+  const own = unmatched.filter(({ stem }) => !asked.has(stem));
+  return own.length <= words.length * REWORDING && !own.some(({ word }) => DECISIVE.test(word));
+}
+
+/** The `retold` for the marker of a reply at this point, or `undefined` when the model has not read memory. */
+export function retoldIn(reply: string, exchange: Exchange): string | undefined {
+  if (exchange.names.size === 0) return undefined;
+  if (!exchange.hasWorked && [...exchange.names].some(isUpkeep)) return RETOLD.all;
+  const passages = passagesOf(exchange.outputs);
+  const sentences = sentencesOf(reply).filter((sentence) => /\S/.test(sentence));
+  const retold = sentences.filter((sentence) => isRetold(sentence, passages, exchange));
+  if (retold.length === sentences.length) return RETOLD.all;
+  return [...new Set(retold.map(sentenceHash))].join(",") || RETOLD.none;
+}
