@@ -9,6 +9,7 @@ import {
   type TranscriptFormat,
   type TranscriptRecord,
 } from "../transcript.ts";
+import { zstdReader } from "./zstd.ts";
 
 /** The longest line that is read. The longest real ones, which hold images, are a tenth of this. */
 const MAX_LINE_BYTES = 128 * 1024 * 1024;
@@ -61,7 +62,6 @@ export function readJsonLines(file: Deno.FsFile, from = 0): Generator<Transcript
 
 function openFile(path: string): Deno.FsFile {
   const refuse = (reason: string): TranscriptError => new TranscriptError(`Cannot read ${path}: ${reason}.`);
-  if (path.endsWith(".zst")) throw refuse("it is compressed. Unpack it with `zstd -d`, then run `kevin import`");
   try {
     // Opening a named pipe would block for ever.
     if (!Deno.statSync(path).isFile) throw refuse("it is not a file");
@@ -116,7 +116,7 @@ export function jsonlFiles(
     open(path): OpenTranscript {
       const file = openFile(path);
       return {
-        lines: (from = 0) => readJsonLines(file, from),
+        lines: (from = 0) => /\.zst$/i.test(path) ? linesOf(zstdReader(file, path), from) : readJsonLines(file, from),
         modified: file.statSync().mtime?.getTime(),
         [Symbol.dispose]: () => file.close(),
       };
