@@ -3,6 +3,7 @@ import { entries, ifPresent, realPath, replaceFile } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { bareHome } from "../../home/home.ts";
 import { withLock } from "../../home/lock.ts";
+import { recordMove } from "../../home/moves.ts";
 import { isSafeToFollow, type Plan, type PlannedChange, textOnDisk } from "./plan.ts";
 
 function makeRepository(root: string): void {
@@ -39,6 +40,8 @@ export function applyChange(root: string, change: PlannedChange): void {
 /** Applies a plan, unless one of its files has changed since planning. If it is killed, the next plan finishes it. */
 export function applyPlan({ root, changes }: Plan): Promise<void> {
   if (changes.length === 0) return Promise.resolve();
+  // New wiring replaces the only record of where the home was.
+  recordMove(root);
   return withLock(bareHome(root), "wiring", () => {
     for (const change of changes) {
       if (change.kind !== "file" || changes.find(({ path }) => path === change.path) !== change) continue;
