@@ -70,6 +70,9 @@ export async function perform(action: Action, input: unknown, given: GivenCall):
     signal: given.signal ?? new AbortController().signal,
     get home(): HomeWithPolicy {
       if (given.root !== undefined) return home ??= openHome(given.root);
+      if (given.project !== undefined) {
+        throw new KevinError("This linked folder's home was moved or deleted. `kevin links` says what to do.");
+      }
       throw new KevinError(
         `${
           given.folder ?? "This folder"

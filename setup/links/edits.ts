@@ -7,9 +7,9 @@ import { dirname, join } from "path";
 import { entries, ifPresent, readFile, realPath, replaceFile, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { type JsonObject, parseObject, valueAt } from "../../home/json.ts";
-import { addEntry, canonicalJson, entriesOf, hasEntry, removeEntry } from "../../home/merge/entries.ts";
+import { addEntry, canonicalJson, entriesOf, fromEntries, hasEntry, removeEntry } from "../../home/merge/entries.ts";
 import { editJsonText } from "../../home/merge/json_text.ts";
-import { withBlock } from "../../home/merge/text.ts";
+import { mergeTemplate, withBlock } from "../../home/merge/text.ts";
 import { editToml, parseToml } from "../../home/merge/toml_text.ts";
 import { stateFolder } from "../../home/places.ts";
 
@@ -72,13 +72,27 @@ async function withoutEntries(path: string, text: string, added: JsonObject, ori
   return await withSettings(path, text, settings);
 }
 
+/**
+ * Takes Kevin's entries out of a file that has changed since. Editing may also have tidied the user's own lines, or
+ * dropped an empty list, so that is undone too wherever the user has not changed those lines.
+ */
+async function withEditUndone(path: string, text: string, added: JsonObject, edit: Edit): Promise<string> {
+  const own = await withoutEntries(path, text, added, edit.original);
+  if (edit.original === undefined) return own;
+  const tidied = await withoutEntries(path, edit.written, added, edit.original);
+  const merged = mergeTemplate(own, tidied, edit.original).text;
+  const meaning = (text: string): Promise<string | undefined> =>
+    Promise.try(() => canonicalJson(fromEntries(entriesOf(parseSettings(path, text))))).catch(() => undefined);
+  return await meaning(merged) === await meaning(own) ? merged : own;
+}
+
 /** A file's text without Kevin's addition, or `undefined` if there would then be no file. */
 export async function ownText(path: string, edit: Edit | undefined): Promise<string | undefined> {
   const text = readFile(path);
   if (text === undefined || !edit) return text;
   const { addition, original, written } = edit;
   if (text === written) return original;
-  const own = "lines" in addition ? withBlock(text, "") : await withoutEntries(path, text, addition.entries, original);
+  const own = "lines" in addition ? withBlock(text, "") : await withEditUndone(path, text, addition.entries, edit);
   return original === undefined && /^\s*(\{\s*\})?\s*$/.test(own) ? undefined : own;
 }
 

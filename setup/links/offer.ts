@@ -15,7 +15,7 @@ const MAX_OFFERED = 8;
 /** The recent folders that could be linked to a home, the most used first. A repository counts as one. */
 async function candidates(root: string): Promise<{ folder: string; sessions: number }[]> {
   const [counts, findLink] = [new Map<string, number>(), linkFinder()];
-  for (const [launched, sessions] of Map.groupBy(recentLaunchFolders(), (folder) => folder)) {
+  for (const [launched, sessions] of Map.groupBy(ifAccessible(recentLaunchFolders) ?? [], (folder) => folder)) {
     const start = ifAccessible(() => {
       const real = realPath(launched);
       return findLink(real) || linkObstacle(real, root) ? undefined : checkoutHolding(real) ?? real;

@@ -59,8 +59,8 @@ Deno.test("unlink restores every byte, and keeps what the user changed meanwhile
     join(home.machine.userHome, ".codex/config.toml"),
   ];
   const mine =
-    '\uFEFF{\r\n\t// Mine\r\n\t"sandbox": {"enabled": false},\r\n\t"permissions": {"allow": ["Bash(ls)"]}\r\n}';
-  const myConfig = '# My settings\nmodel   = "gpt"  # the best\n\n[mcp_servers.docs]\ncommand = "docs"\n';
+    '\uFEFF{\r\n\t// Mine\r\n\t"sandbox": {"enabled": false},\r\n\t"permissions": {\r\n\t\t"allow": ["Bash(ls)"]\r\n\t}\r\n}';
+  const myConfig = '# My settings\nmodel   = "gpt"  # the best\n  \n[mcp_servers.docs]\ncommand = "docs"\n';
   home.write(local, mine);
   home.write(config, myConfig);
   home.write(join(site, ".git/info/exclude"), "/.claude/settings.local.json\n.claude/skills/");
@@ -260,6 +260,7 @@ Deno.test("a moved folder or home is reported and recovered, and uninstall remov
   assert.match(await contextIn(home, site), /was moved or deleted/);
   const guard = await home.kevin(["guard", "--hook-protocol=claude"], { cwd: site, stdin: "{}" });
   assert.deepEqual([guard.code, guard.stdout], [0, ""]);
+  assert.match((await home.kevin(["today"], { cwd: site })).stderr, /was moved or deleted/);
   assert.match((await home.kevin(["links"], { cwd: site })).stdout, /was moved or deleted/);
   await home.json(["init", "--yes"]);
   assert.equal(await projectIn(home, site), "site");
