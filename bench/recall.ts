@@ -9,6 +9,7 @@ import { scanSources } from "../recall/sources.ts";
 import { KEVIN, type ScratchHome, scratchHome } from "../tests/support/home.ts";
 import { npmPackage } from "../tests/support/packages.ts";
 import { corpus } from "./corpus.ts";
+import { withSlips } from "./locomo.ts";
 import { type Bench, compare, median, type Program, timeAndMemory, timed, timeOnce } from "./measure.ts";
 
 const SESSIONS_A_DAY = 10;
@@ -86,6 +87,10 @@ async function searches(bench: Bench, count: number): Promise<void> {
   await delay(1000);
   const ask = (query: string): Promise<number> => timed(() => server.tool("recall", { query }));
   report("recall in a running server", await medianOf(questions, ask), "ms", 25);
+  const inPresent = (query: string): Promise<number> => ask(query.replace("did we say about", "is"));
+  report("recall in a running server, in the present tense", await medianOf(questions, inPresent), "ms");
+  const withSlip = (query: string): Promise<number> => ask(withSlips(query));
+  report("recall in a running server, with two slips", await medianOf(questions, withSlip), "ms");
   const askAfterWrite = (): Promise<number> => ask(addSession(home, new Date()));
   report("recall in a running server, just after a new session", await medianOf(some, askAfterWrite), "ms");
 }

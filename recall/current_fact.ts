@@ -3,7 +3,7 @@ import { passageCoverage, type Subject } from "./coverage.ts";
 import type { RecallQuery } from "./query.ts";
 import { dayAt, isOutdated } from "./rank.ts";
 import type { LoadedDocument } from "./ranked_document.ts";
-import { type Statement, statementsIn } from "./statements.ts";
+import { type Statement, statementsIn, type Topic } from "./statements.ts";
 import { changeTermsOf, type Tense } from "./tense.ts";
 
 /** What a word counts for if it names the kind of answer, which the answer itself seldom repeats. */
@@ -13,17 +13,29 @@ const [FULL, GOOD, PARTIAL] = [0.9, 0.75, 0.65];
 /** With no statement of this coverage, the home does not hold the fact in a way that can be followed. */
 const MIN_COVERAGE = 0.5;
 
-/** Lowers the weight of "venue" in "the wedding venue", and of "day" in "which day do we deploy". */
-function favourEntities(subjects: Subject[], phrase: string[]): Subject[] {
+/**
+ * Tells the things that a question is about from the words that ask something of them, and weights them for that. A word
+ * such as "venue" in "the wedding venue" or "day" in "which day" counts little. A word with words of its own for a
+ * change counts as much as the thing, so that neither "Ann moved house" nor "Bob works at Initech" is about Ann's work.
+ */
+function topicOf(subjects: Subject[], phrase: string[]): Topic {
   const isSubject = (term?: string): boolean => subjects.some((subject) => subject.term === term);
-  return subjects.map((subject) => {
+  const isState = ({ term }: Subject): boolean => changeTermsOf(term).length > 0;
+  const isAttribute = (subject: Subject): boolean => {
     const at = phrase.indexOf(subject.term);
     const [before = "", after] = [phrase[at - 1], phrase[at + 1]];
-    // A change to "work" has words of its own, so "Ann moved house" must not pass for one.
-    const isAttribute = /^(?:what|which|who)$/.test(before) ||
-      (isSubject(before) && !isSubject(after) && changeTermsOf(subject.term).length === 0);
-    return isAttribute ? { ...subject, rarity: subject.rarity * ATTRIBUTE_WEIGHT } : subject;
-  });
+    return /^(?:what|which|who)$/.test(before) || (isSubject(before) && !isSubject(after) && !isState(subject));
+  };
+  const things = subjects.filter((subject) => !isState(subject) && !isAttribute(subject));
+  if (things.length === 0) return { subjects, things: subjects };
+  const rarest = Math.max(...things.map(({ rarity }) => rarity));
+  const rarityOf = (subject: Subject): number =>
+    isAttribute(subject)
+      ? Math.min(rarest, subject.rarity) * ATTRIBUTE_WEIGHT
+      : isState(subject)
+      ? rarest
+      : subject.rarity;
+  return { subjects: subjects.map((subject) => ({ ...subject, rarity: rarityOf(subject) })), things };
 }
 
 /** What is known when a statement is compared with the one that held before it. */
@@ -51,13 +63,13 @@ function replaces(later: Statement, earlier: Statement, { share, hasNewValue, is
   return share >= FULL && (later.change !== undefined || (!hasValue && !earlier.change));
 }
 
-/** The statements that each held for a time, oldest first. */
+/** Of statements in the order of time, those that each held for a while. */
 function successionOf(statements: Statement[], tense: Tense): Statement[] {
   const best = Math.max(...statements.map(({ coverage }) => coverage));
   if (best < MIN_COVERAGE) return [];
   const succession: Statement[] = [];
   const seen = new Set<string>();
-  for (const statement of statements.toSorted((a, b) => a.day < b.day ? -1 : a.day > b.day ? 1 : 0)) {
+  for (const statement of statements) {
     const [held, share] = [succession.at(-1), statement.coverage / best];
     const hasNewValue = statement.values.some((value) => !seen.has(value));
     const isImplied = tense === "present";
@@ -69,12 +81,15 @@ function successionOf(statements: Statement[], tense: Tense): Statement[] {
   return succession;
 }
 
-function askedFor(succession: Statement[], tense: Tense): Statement | undefined {
+function askedFor(statements: Statement[], tense: Tense): Statement | undefined {
+  const succession = successionOf(statements, tense);
   const last = succession.at(-1);
+  if (!last) return undefined;
   if (tense === "original") return succession.find(({ values }) => values.length > 0) ?? succession[0];
-  if (tense === "previous") return succession.findLast(({ day }) => day < last!.day);
-  // If nothing changed, the ranking stands.
-  return last?.day && (succession.length > 1 || (tense === "now" && last.change)) ? last : undefined;
+  if (tense === "previous") return succession.findLast(({ day }) => day < last.day);
+  if (last.day && (succession.length > 1 || (tense === "now" && last.change))) return last;
+  // Nothing changed, so the ranking stands unless the question asks for the newest in so many words.
+  return statements.findLast(({ day, coverage }) => tense === "now" && day && coverage >= last.coverage * FULL);
 }
 
 /** The documents, with the one that has the value asked for moved to the front and set to show it. */
@@ -84,10 +99,15 @@ export async function askedValueFirst(
   { tense, phrase }: RecallQuery,
 ): Promise<LoadedDocument[]> {
   if (!tense) return documents;
-  const entities = favourEntities(subjects, phrase);
+  const topic = topicOf(subjects, phrase);
+  // What one repository switched to says nothing of another.
+  const bears = ({ isFavoured, document }: LoadedDocument): boolean =>
+    !documents[0]!.isFavoured || isFavoured || !document.isLinked;
   // Of two statements from one day, that of the better document counts as the later.
-  const statements = await Promise.all(documents.toReversed().map((document) => statementsIn(document, entities)));
-  const answer = askedFor(successionOf(statements.flat(), tense), tense);
+  const statements = await Promise.all(
+    documents.filter(bears).reverse().map((document) => statementsIn(document, topic)),
+  );
+  const answer = askedFor(statements.flat().sort((a, b) => a.day < b.day ? -1 : a.day > b.day ? 1 : 0), tense);
   if (!answer) return documents;
   const { document, passage, text } = answer;
   return [{ ...document, passage, focus: text }, ...documents.filter((other) => other !== document)];

@@ -40,6 +40,8 @@ export interface Document {
   host?: string;
   /** The names of the projects that it belongs to. */
   projects: string[];
+  /** Whether it is a session from a linked folder. */
+  isLinked?: boolean;
   /** The paths of the sessions and notes that it was compiled from. */
   sources: string[];
   isUntrusted: boolean;
@@ -92,7 +94,17 @@ function sessionDocument(session: Session, file: string): Document {
   const named = sections.flatMap(({ text }) => [...text.matchAll(/\bprojects\/([^\s/]+)\//g)].map(([, name]) => name!));
   const title = session.title ?? (turns.find(({ turn }) => turn.role === "user") ?? turns[0])?.turn.text ?? "";
   const projects = [project ?? "", ...cwd.split("/"), ...named];
-  return { kind: "session", id, title, host, projects, sources: [], isUntrusted: false, sections };
+  return {
+    kind: "session",
+    id,
+    title,
+    host,
+    projects,
+    isLinked: Boolean(project),
+    sources: [],
+    isUntrusted: false,
+    sections,
+  };
 }
 
 async function splitFrontmatter(

@@ -1,7 +1,7 @@
 /** Fits a question to the words that the home has: their spelling, their length and their inflections. @module */
 import type { Redact } from "../home/redaction/mod.ts";
 import { englishScore, languagesOf, scriptOf } from "./languages/detect.ts";
-import { LANGUAGES } from "./languages/table.ts";
+import { type Language, LANGUAGES } from "./languages/table.ts";
 import { parseQuery, type RecallQuery } from "./query.ts";
 import { folded, termOf } from "./terms.ts";
 import type { Vocabulary } from "./vocabulary.ts";
@@ -26,7 +26,7 @@ export interface Substitution {
 /** Matches a word of letters alone, in a script with spaces. A hash, a version or a key is never respelled. */
 const WORD = /(?<![\w\u00C0-\u06FF])[A-Za-z\u00C0-\u06FF]{3,}(?![\w\u00C0-\u06FF])/g;
 /** Bounds the work for one question. */
-const MAX_WORDS = 12;
+const [MAX_WORDS, MAX_FORMS] = [12, 24];
 /** What a word adds for being in the very form that was asked for. */
 const SAME_FORM_WEIGHT = 0.3;
 const MIN_STEM_LENGTH = 5;
@@ -35,31 +35,42 @@ const MAX_NAME_LENGTH = 6;
 /** Arabic punctuation lies among the letters in Unicode. */
 const wordsIn = (text: string): string[] => text.normalize("NFC").replace(/[،؛؟]/g, " ").match(WORD) ?? [];
 
-/** The home's other forms of a word. A word alone shows no language, so then every language of its script is tried. */
-async function formsOf(asked: string, question: string, isHeld: boolean, vocabulary: Vocabulary): Promise<string[]> {
+/** What a question shows of its language. */
+interface Wording {
+  languages: Language[];
+  /** How many of its words are English function words. */
+  englishWords: number;
+}
+
+/** The home's other forms of a word. If the question shows no language, every language of the word's script is tried. */
+async function formsOf(asked: string, shown: Language[], isHeld: boolean, vocabulary: Vocabulary): Promise<string[]> {
   const { inflectionsOf } = await import("./languages/inflections.ts");
   const [word, script] = [asked.replaceAll("İ", "i").toLowerCase(), scriptOf(asked)];
-  const shown = languagesOf(question).filter((language) => language.script === script);
   const languages = shown.length > 0 ? shown : LANGUAGES.filter((language) => language.script === script);
   // In English text, Mario is not a form of Maria.
   const isForm = (term: string): boolean =>
     script !== "Latin" || vocabulary.isOutsideEnglish(term) ||
     (!isHeld && term.length >= MIN_STEM_LENGTH && folded(word).startsWith(term));
-  return inflectionsOf(word, languages, vocabulary).filter(isForm);
+  return vocabulary.among(inflectionsOf(word, languages, vocabulary)).slice(0, MAX_FORMS).filter(isForm);
 }
 
-async function standInFor(asked: string, question: string, vocabulary: Vocabulary): Promise<StandIn | undefined> {
+async function standInFor(
+  asked: string,
+  { languages, englishWords }: Wording,
+  vocabulary: Vocabulary,
+): Promise<StandIn | undefined> {
   const word = folded(asked);
   const isHeld = vocabulary.has(termOf(word));
-  const isForeign = scriptOf(word) !== "Latin" || languagesOf(question).some(({ script }) => script === "Latin");
+  const shown = languages.filter(({ script }) => script === scriptOf(word));
+  const isForeign = scriptOf(word) !== "Latin" || shown.length > 0;
   // The usual case loads no dictionary and no stemmer.
-  if (isHeld && !isForeign && englishScore(question) > 0 && /^[a-z]+$/i.test(asked)) return undefined;
+  if (isHeld && !isForeign && englishWords > 0 && /^[a-z]+$/i.test(asked)) return undefined;
   const { completionsOf, correctionsOf, isCorrect } = await import("./spelling.ts");
   const isEnglish = isCorrect(word);
-  const forms = isEnglish && !isForeign ? [] : await formsOf(asked, question, isHeld, vocabulary);
+  const forms = isEnglish && !isForeign ? [] : await formsOf(asked, shown, isHeld, vocabulary);
   if (isHeld) return { asked, isHeld, terms: forms };
   // A short name is not a slip for a common word: Paris is not "pairs".
-  const isName = word.length <= MAX_NAME_LENGTH && /^[A-Z][a-z]/.test(asked) && englishScore(question) < 2;
+  const isName = word.length <= MAX_NAME_LENGTH && /^[A-Z][a-z]/.test(asked) && englishWords < 2;
   const corrections = isEnglish || (isForeign && forms.length > 0)
     ? []
     : correctionsOf(word, isForeign, vocabulary).filter((other) => !isName || !isCorrect(other));
@@ -85,10 +96,12 @@ export async function queryInHomeWords(
   vocabulary: Vocabulary,
 ): Promise<{ query: RecallQuery; standIns: StandIn[] }> {
   const typed = await parseQuery(question, today);
-  const words = typed.phrase.length === 0 ? [] : [...new Set(wordsIn(question))];
+  if (typed.phrase.length === 0) return { query: typed, standIns: [] };
+  const words = [...new Set(wordsIn(question))];
+  const wording = { languages: languagesOf(question), englishWords: englishScore(question) };
   const standIns: StandIn[] = [];
   for (const asked of words.filter((word) => typed.terms.get(termOf(folded(word)))?.weight === 1).slice(0, MAX_WORDS)) {
-    const standIn = await standInFor(asked, question, vocabulary);
+    const standIn = await standInFor(asked, wording, vocabulary);
     if (standIn?.terms.length) standIns.push(standIn);
   }
   // The corrected question is read again, because a correction may be a date, a tense or a word of no weight.

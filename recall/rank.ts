@@ -17,6 +17,8 @@ export interface RankedDocument {
   score: number;
   /** The passage to show. */
   passage: number;
+  /** Whether it belongs to the project that the search favours. */
+  isFavoured?: boolean;
 }
 
 /** What the index says of a query. */
@@ -126,7 +128,7 @@ export function rank(lookup: Lookup, query: RecallQuery, scope: SearchScope): Ra
     score = (score + documentScore(entry.shapes, matches, passages / documents)) * favour(number) *
       (entry.kind === "report" ? REPORT_WEIGHT : 1);
     if (roleAt(entry.shapes, 0) === "title") passage = bodyPassage(entry.shapes, matches);
-    if (score > 0) ranked.set(number, { number, entry, matches, score, passage });
+    if (score > 0) ranked.set(number, { number, entry, matches, score, passage, isFavoured: isFavoured?.(entry) });
   };
   for (const number of dated) if (!rough.has(number)) scoreDocument([], number);
   const bestBonus = (number: number): number =>

@@ -23,6 +23,12 @@ export interface Statement {
   values: string[];
 }
 
+/** A question's subjects, and those of them that name a thing. A statement must have one of the things. */
+export interface Topic {
+  subjects: Subject[];
+  things: Subject[];
+}
+
 const PASSAGES_READ = 4;
 /** How much a word counts when it is in the title or a sentence nearby, and not in the sentence itself. */
 const NEARBY = 0.8;
@@ -47,7 +53,7 @@ function changeIn(text: string, terms: Set<string>, subjects: Subject[]): Statem
 }
 
 /** The statements in a document's best passages and its last matching one, in the order of the text. */
-export async function statementsIn(document: LoadedDocument, subjects: Subject[]): Promise<Statement[]> {
+export async function statementsIn(document: LoadedDocument, { subjects, things }: Topic): Promise<Statement[]> {
   const { entry, matches } = document;
   const isAsked = (term: string): boolean => subjects.some(({ terms }) => terms.has(term));
   const title = termSet(roleAt(entry.shapes, 0) === "title" ? (await document.passagesIn(0))[0] ?? "" : "");
@@ -67,6 +73,7 @@ export async function statementsIn(document: LoadedDocument, subjects: Subject[]
       // The items of a list are separate facts.
       const near = /^\s*[-*+] /.test(text) ? [at] : [at - 1, at, at + 1].filter((other) => sentences[other]);
       const isNear = (term: string): boolean => title.has(term) || near.some((other) => terms[other]!.has(term));
+      if (coverage(things, (term) => Number(isNear(term))) === 0) continue;
       const told = near.map((other) => sentences[other]!).filter((sentence) => !isQuestion(sentence)).join("\n");
       const change = role === "outdated" ? undefined : changeIn(told, own, subjects);
       if (!change && (looksBack(text) || (entry.kind === "session" && isOrder(text)))) continue;

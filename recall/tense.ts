@@ -16,7 +16,7 @@ const TENSE_WORDS: [Tense, RegExp][] = [
   ["original", /\b(?:original(?:ly)?|initial(?:ly)?|at first|to begin with)\b/gi],
   [
     "previous",
-    /\b(?:(?<!\b(?:is|are|be|been|was|were|get|got) )used to|(?<=\bdid .{1,80})use to(?= \w+(?: \w+)?\W*$)|previous(?:ly)?|former(?:ly)?|in the past|back then|(?<=\b(?:my|our|the|his|her|their|\w+'s) )old|(?:before|earlier)(?=(?: th(?:at|is)| the (?:change|move|switch))?\W*$))\b/gi,
+    /\b(?:(?<!\b(?:is|are|be|been|was|were|get|got) )used to|(?<=\bdid .{1,80})use to(?= \w+(?: \w+)?\W*$)|previous(?:ly)?|former(?:ly)?|in the past|back then|(?<=\b(?:was|were) (?:my|our|the|his|her|their|\w+'s) )old|(?<=\b(?:did|was|were) .{1,80})before|(?:before|earlier)(?=(?: th(?:at|is)| the (?:change|move|switch))?\W*$))\b/gi,
   ],
   [
     "now",
@@ -26,6 +26,8 @@ const TENSE_WORDS: [Tense, RegExp][] = [
 const PRESENT_VERB =
   /\b(?:is|are|am|do|does|has|have|any)\b|\b(?:what|who|where|when|how)['’]s\b|^(?:who|what|which(?: \w+)?) \w+s\b/i;
 const OTHER_VERB = /\b(?:did|was|were|had|been|would|could|might|will|(?:has|have) (?:\w+ ){1,3}\w+(?:ed|en|ne))\b/i;
+/** "What books does she like" asks for a list, which a later item adds to and does not replace. */
+const ASKS_FOR_LIST = /^(?:what|which) (?:\w+ )?\w+[^su\s]s (?:are|do|does|has|have)\b/i;
 /** A search of this many words or fewer, with no verb, is taken to be about the present. */
 const MAX_KEYWORDS = 4;
 
@@ -36,13 +38,16 @@ export function tenseIn(question: string): { tense?: Tense; rest: string } {
     if (rest !== question) return { tense, rest };
   }
   const isPresent = PRESENT_VERB.test(question) || question.split(/\s+/).length <= MAX_KEYWORDS;
-  return { tense: isPresent && !OTHER_VERB.test(question) ? "present" : undefined, rest: question };
+  return {
+    tense: isPresent && !OTHER_VERB.test(question) && !ASKS_FOR_LIST.test(question) ? "present" : undefined,
+    rest: question,
+  };
 }
 
 const anyWord = (words: string): RegExp => new RegExp(String.raw`\b(?:${words.replace(/\n\s*/g, "")})\b`, "i");
 
 const CHANGE = anyWord(String.raw`nowadays|these days|no (?:longer|more)|any ?more|instead|as of|going forward|
-  correction|(?:from|starting) (?:now|today|tomorrow|this|next|with|on|\w+day)|(?:is|are) (?:gone|live|now)|now \w+s|
+  correction|back to [$£€]?\d+|(?:from|starting) (?:now|today|tomorrow|this|next|with|on|\w+day)|(?:is|are) (?:gone|live|now)|now \w+s|
   (?:chang|mov|migrat|relocat|replac|renam|upgrad|downgrad|increas|decreas|reduc|reschedul|postpon|retir)ed|
   switched|raised|updated|revised|lowered|bumped|extended|delayed|rebooked|cancell?ed|resigned|promoted|
   (?:takes?|took|taken|taking) over|(?:goes|went|gone|going) (?:up|down) to`);

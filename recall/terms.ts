@@ -90,34 +90,42 @@ export function termOf(word: string): string {
   return /^[a-z]+$/.test(word) ? stemOf(word) : word;
 }
 
-/** A run of characters that can be part of a word. Text is split into these tokens, and each is converted by itself. */
-const TOKEN = /[\w./\\:'@+#\u0080-\uFFFF-]+/g;
+/**
+ * A run of characters that can be part of a word. Text is split into these tokens, and each is converted by itself.
+ * Punctuation at either end is left out, so that "word" and "word." share a cache entry.
+ */
+const TOKEN = /[\w+#\u0080-\uFFFF]+(?:[./\\:'@-]{1,2}[\w+#\u0080-\uFFFF]+)*/g;
 /** A cache is emptied when it reaches this size, counted in characters plus a fixed overhead for each entry. */
 const MAX_CACHE_SIZE = 32_000_000;
 const ENTRY_OVERHEAD = 64;
 
 /** Makes a function that turns a text into terms. Most tokens repeat, so it caches the terms of each. */
 function cachedConverter(includes: (word: Word) => boolean): (text: string) => string {
-  const cache = new Map<string, string>();
+  // `true` marks a token that is its own term. Indexing waits mostly on memory, and this saves reading a second string.
+  const cache = new Map<string, string | true>();
   let size = 0;
   const convert = (slice: string): string => {
     // V8 stores a substring as a view of the whole text, which a cache entry would keep in memory. This makes a copy.
     const token = ` ${slice}`.slice(1);
-    const parts: string[] = [];
-    for (const word of splitWords(token)) if (includes(word)) parts.push(termOf(word.text), " ");
-    const terms = parts.join("");
+    const terms = splitWords(token).filter(includes).map(({ text }) => termOf(text)).join(" ");
     if (size > MAX_CACHE_SIZE) {
       cache.clear();
       size = 0;
     }
     size += ENTRY_OVERHEAD + token.length + terms.length;
-    cache.set(token, terms);
+    cache.set(token, terms === token || terms);
     return terms;
   };
   return (text) => {
-    let terms = "";
-    for (const token of text.match(TOKEN) ?? []) terms += cache.get(token) ?? convert(token);
-    return terms;
+    const parts: string[] = text.match(TOKEN) ?? [];
+    let count = 0;
+    for (const token of parts) {
+      const terms = cache.get(token) ?? convert(token);
+      if (terms) parts[count++] = terms === true ? token : terms;
+    }
+    parts.length = count;
+    parts.push("");
+    return parts.join(" ");
   };
 }
 

@@ -21,7 +21,8 @@ const ENGLISH = anyOf(["the", "and", "with", "that", "this", "you", "it", "to"])
 
 /** Prepares the queries for an index's vocabulary. */
 export function vocabularyOf({ database, catalogue }: SearchIndex): Vocabulary {
-  const sample = (match: string): string => `SELECT rowid FROM passages WHERE passages MATCH ${match} LIMIT ${SAMPLE}`;
+  const sample = (match: string, size = SAMPLE): string =>
+    `SELECT rowid FROM passages WHERE passages MATCH ${match} LIMIT ${size}`;
   const list = <T>(sql: string): (...values: (string | number)[]) => T[] => {
     const statement = database.prepare(`SELECT json_group_array(item) AS list FROM (${sql})`);
     return (...values) => JSON.parse(String(statement.get(...values)!.list));
@@ -31,6 +32,7 @@ export function vocabularyOf({ database, catalogue }: SearchIndex): Vocabulary {
   const range = list<string>(
     `SELECT term AS item FROM vocabulary WHERE term >= ? AND term <= ? LIMIT ${MAX_TERMS_SCANNED}`,
   );
+  const first = database.prepare(sample("?", 1));
   const isEcho = (row: number): boolean =>
     roleAt(catalogue.entries.get(Math.floor(row / ROWS_PER_DOCUMENT))?.shapes ?? "", row % ROWS_PER_DOCUMENT) ===
       "echo";
@@ -44,6 +46,6 @@ export function vocabularyOf({ database, catalogue }: SearchIndex): Vocabulary {
       return [...terms.keys()].filter((at) => found[at]).sort((a, b) => found[b]! - found[a]!).map((at) => terms[at]!);
     },
     startingWith: (start, maxLength) => range(start, `${start}\u{10FFFF}`).filter(({ length }) => length <= maxLength),
-    isOutsideEnglish: (term) => rows(`${anyOf([term])} NOT (${ENGLISH})`).length > 0,
+    isOutsideEnglish: (term) => first.get(`${anyOf([term])} NOT (${ENGLISH})`) !== undefined,
   };
 }

@@ -38,6 +38,8 @@ export function languagesOf(question: string): Language[] {
   const possible = LANGUAGES.filter((language) => language.script === script);
   if (script === "Han") return possible.filter(({ code }) => code === "ja" || !KANA.test(question));
   const words = wordsIn(question);
+  // This is the usual case, and no other language has so many of these words.
+  if (script === "Latin" && englishScore(question) > Math.max(2, words.length / 2)) return [];
   const spaced = ` ${words.join(" ")} `;
   const scores = possible.map(({ common, times, tenses }) => {
     const known = [...common.split(/\s+/), ...Object.values(tenses).flatMap(phrasesIn)];

@@ -58,6 +58,7 @@ function harmonised(start: string, letter: string): string | undefined {
 
 /** A term, with the accents of the word that was asked for as far as the two agree. */
 function accentedLike(word: string, term: string): string {
+  if (folded(word) === word) return term;
   let length = word.length;
   while (!term.startsWith(folded(word.slice(0, length)))) length--;
   return word.slice(0, length) + term.slice(folded(word.slice(0, length)).length);
@@ -88,8 +89,10 @@ export function inflectionsOf(word: string, languages: Language[], vocabulary: V
     for (const base of withoutPrefixes(word, prefixes)) {
       const stems = stemsOf(base, code);
       if (stems.length === 0) continue;
-      // The last letter of a stem can change: kitap, kitabı.
-      const length = Math.max(MIN_STEM_LENGTH, Math.min(...stems.map(({ length }) => length)) - 1);
+      const shortest = Math.min(...stems.map(({ length }) => length));
+      // The last letter of a stem can change, as in cheval and chevaux, or be cut from a term as an English ending.
+      const mayChange = code === "tr" || code === "nl" || /[elsy]/.test(folded(base)[shortest - 1] ?? "");
+      const length = Math.max(MIN_STEM_LENGTH, shortest - Number(mayChange));
       for (const prefix of ["", ...prefixes]) {
         for (const term of startingWith(prefix + folded(base).slice(0, length))) {
           const rest = term.slice(prefix.length);

@@ -14,6 +14,7 @@ Deno.test("a question gets the value of a changing fact that its tense asks for"
   writeSession(home, "third", [`${FILLER.repeat(9)}Ines quit and joined Vandelay. ${FILLER}`], day(20));
   writeSession(home, "lunch", ["Ines brought soup."], day(21));
   writeSession(home, "house", ["Ines moved to Ghent."], day(22));
+  writeSession(home, "colleague", ["Bob now works at Vandelay with Cho."], day(22));
   for (let n = 0; n < 12; n++) writeSession(home, `other${n}`, ["Sanding the floor."], day(23));
   const firsts = {
     "where does Ines work now": "third",
@@ -102,4 +103,6 @@ Deno.test("a linked folder's project is favoured, and is known by its name where
     (await searchMemory(home.open(), { query: "slow cache", favouredProject, limit: 5 })).hits.map(({ id }) => id);
   assert.deepEqual([await ids(), await ids("shop-api")], [["foreign", "own"], ["own", "foreign"]]);
   assert.deepEqual(await idsFor(home, "cache", { project: "shop-api" }), ["own"]);
+  writeSession(home, "newer", ["We switched the slow cache to Redis."], { day: "2024-05-01", project: "blog" });
+  assert.deepEqual([(await ids())[0], (await ids("shop-api"))[0]], ["newer", "own"]);
 });
