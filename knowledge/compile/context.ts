@@ -1,6 +1,7 @@
 /** Finds the pages and lessons that an item shows beside its material. @module */
 import { jsonBytes } from "../../home/byte_budget.ts";
 import { readIfText } from "../../home/derived_files.ts";
+import { isUntrusted } from "../../home/fields.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
 import { FrontmatterError } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
@@ -9,7 +10,6 @@ import { untrusted } from "../../home/text.ts";
 import { searchMemory } from "../../recall/mod.ts";
 import { lessonsInForce } from "../lessons/read.ts";
 import { rankLessons } from "../lessons/similar.ts";
-import { isUntrusted } from "../notes/notes.ts";
 import { isCompiledPage } from "../pages/list.ts";
 import { dayIn, pageView, parsePage } from "../pages/page.ts";
 

@@ -1,6 +1,7 @@
 /** Checks the model's change to one page, and turns it into changes to files. @module */
 import { isDocument, withoutExtension } from "../../home/documents.ts";
 import { KevinError } from "../../home/error.ts";
+import { isUntrusted } from "../../home/fields.ts";
 import { locate, readText } from "../../home/files.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
 import type { Home } from "../../home/home.ts";
@@ -8,7 +9,6 @@ import { LAYOUT } from "../../home/layout.ts";
 import type { Redact } from "../../home/redaction/mod.ts";
 import { withoutImports } from "../../home/text.ts";
 import { LOADED_BUDGETS, PAGE_BUDGET } from "../budgets.ts";
-import { isUntrusted } from "../notes/notes.ts";
 import { type LinkResolver, linksIn } from "../pages/links.ts";
 import { CONCEPT_PAGES, isCompiledPage, MEMORY_HISTORY, USER_PAGES } from "../pages/list.ts";
 import {

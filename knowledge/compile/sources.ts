@@ -1,8 +1,9 @@
 /** Reads sessions, notes and lessons as units of text, which are compiled in order. @module */
 import { readIfText } from "../../home/derived_files.ts";
 import { listDocuments } from "../../home/documents.ts";
-import { dateProblems } from "../../home/fields.ts";
+import { dateProblems, isUntrusted } from "../../home/fields.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
+import { parseLeniently } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { changesFiles, REPORT_PREFIX } from "../../sessions/format.ts";
@@ -10,7 +11,6 @@ import { isEcho, newText, readSession, type Session, type Turn } from "../../ses
 import { isBareCommand, isUpkeep } from "../../sessions/retelling.ts";
 import { RETIRED_FOLDER } from "../lessons/read.ts";
 import { readLesson } from "../lessons/lesson_file.ts";
-import { isUntrusted, parseNote } from "../notes/notes.ts";
 import { RAW_FOLDER } from "../pages/list.ts";
 import { dayIn, textField } from "../pages/page.ts";
 import { dayInName, normalized, stem } from "../raw_names.ts";
@@ -116,7 +116,7 @@ export function readSource(home: Home, path: string): CompileSource {
     const units = text ? [{ id: unitId(text), label, text, isFromUser: true, day }] : [];
     return { kind: "lesson", path, untrusted: false, began: began ?? day ?? "", units };
   }
-  const { fields, body } = parseNote(readIfText(home, path) ?? "", path);
+  const { fields, body } = parseLeniently(readIfText(home, path) ?? "", path);
   const [untrusted, text, day] = [
     isUntrusted(fields),
     body.trim(),

@@ -1,16 +1,15 @@
 /** Checks pages, and that notes and lessons can be read. @module */
 import { isDocument } from "../../home/documents.ts";
 import { KevinError } from "../../home/error.ts";
-import { dateProblems } from "../../home/fields.ts";
+import { dateProblems, isUntrusted } from "../../home/fields.ts";
 import { readText } from "../../home/files.ts";
-import { FrontmatterError, parseMarkdown, withFields } from "../../home/frontmatter.ts";
+import { FrontmatterError, parseLeniently, parseMarkdown, withFields } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
 import { IDENTITY_STACK, LAYOUT } from "../../home/layout.ts";
 import { slug } from "../../home/text.ts";
 import { PAGE_BUDGET } from "../budgets.ts";
 import { sourceKey } from "../compile/sources.ts";
 import { retiredPath } from "../lessons/changes.ts";
-import { isUntrusted, parseNote } from "../notes/notes.ts";
 import { type Link, linkableFiles, type LinkResolver, linkResolver, linksIn } from "../pages/links.ts";
 import { isCompiledPage, pagePaths } from "../pages/list.ts";
 import { repairMergedPage } from "../pages/merge_repair.ts";
@@ -100,7 +99,7 @@ export function checkPages(home: Home): LintFinding[] {
       try {
         const text = readText(home, path) ?? "";
         check(path, text);
-        for (const problem of dateProblems(parseNote(text, path).fields)) {
+        for (const problem of dateProblems(parseLeniently(text, path).fields)) {
           findings.push({ kind: "frontmatter", severity: "warning", path, message: `Its ${problem}.` });
         }
       } catch (error) {
@@ -120,7 +119,7 @@ export function checkPages(home: Home): LintFinding[] {
     findings.push(...followLinks(path, text).map((link) => brokenLink(path, link, lookup)));
     // An untrusted page is never reported as an orphan. Linking it from the memory index would put a name that outside
     // text chose into every session.
-    if (isUntrusted(parseNote(text, path).fields)) linked.add(path);
+    if (isUntrusted(parseLeniently(text, path).fields)) linked.add(path);
     if (isCompiledPage(path)) findings.push(...checkCompiledPage(path, text, lookup));
     else parseMarkdown(text, path);
   });

@@ -3,12 +3,14 @@ import { basename } from "path";
 import { readBody } from "../../home/bounded_read.ts";
 import { decode, isWithin, realPath, stat } from "../../home/disk.ts";
 import { KevinError, messageOf, UsageError } from "../../home/error.ts";
+import { isUntrusted } from "../../home/fields.ts";
+import { parseLeniently } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { fetchFailure } from "../../home/network.ts";
 import { typedPath } from "../../home/places.ts";
 import { textField } from "../pages/page.ts";
-import { isUntrusted, MAX_NOTE_BYTES, type NewNote, parseNote } from "./notes.ts";
+import { MAX_NOTE_BYTES, type NewNote } from "./notes.ts";
 
 const TIMEOUT_SECONDS = 30;
 const TOO_LARGE = `it is over ${MAX_NOTE_BYTES >> 20} MiB`;
@@ -40,7 +42,7 @@ export async function noteFromFile(home: Home, typed: string, isOwn: boolean): P
     const article = await fromHtml(text).catch((error) => Promise.reject(refusal(messageOf(error))));
     return { ...article, title: article.title ?? name, source: name, untrusted: !isOwn };
   }
-  const { fields } = parseNote(text, typed);
+  const { fields } = parseLeniently(text, typed);
   return { text, title: textField(fields.title) || name, source: name, untrusted: !isOwn || isUntrusted(fields) };
 }
 

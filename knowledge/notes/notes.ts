@@ -8,8 +8,6 @@ import { LAYOUT } from "../../home/layout.ts";
 import { contentSuffix, normalized, rawFileName } from "../raw_names.ts";
 import { withKnowledgeLock } from "../transaction.ts";
 
-export { isUntrusted, parseLeniently as parseNote };
-
 /** The largest note. */
 export const MAX_NOTE_BYTES = 5 * 1024 * 1024;
 

@@ -1,11 +1,12 @@
 import { readIfText } from "../../home/derived_files.ts";
+import { isUntrusted } from "../../home/fields.ts";
 import { fileInfo } from "../../home/files.ts";
+import { parseLeniently } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
 import { timeZone } from "../../home/identity.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
 import { clip, oneLine } from "../../home/text.ts";
 import { redactPath } from "../../tasks/redact.ts";
-import { isUntrusted, parseNote } from "../notes/notes.ts";
 import { stem } from "../raw_names.ts";
 import type { PageEntry } from "./list.ts";
 import { repairMergedPage } from "./merge_repair.ts";
@@ -17,7 +18,7 @@ import { dayIn, textField } from "./page.ts";
 export async function pageDescriber(home: Home): Promise<(path: string) => Promise<PageEntry>> {
   const [redact, zone] = [await loadRedactor(home, "show"), timeZone(home)];
   return async (path) => {
-    const { fields, body } = parseNote(repairMergedPage(readIfText(home, path) ?? ""), path);
+    const { fields, body } = parseLeniently(repairMergedPage(readIfText(home, path) ?? ""), path);
     const saved = Temporal.Instant.fromEpochMilliseconds(fileInfo(home, path)?.mtime?.getTime() ?? 0);
     const heading = (text: string): string => /^# +(.+)/m.exec(text)?.[1] ?? "";
     const given = textField(fields.title);

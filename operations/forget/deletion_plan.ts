@@ -4,7 +4,7 @@
  */
 import { readIfText } from "../../home/derived_files.ts";
 import { listFiles, readText } from "../../home/files.ts";
-import { FrontmatterError } from "../../home/frontmatter.ts";
+import { FrontmatterError, parseLeniently } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { FORGOTTEN } from "../../home/redaction/span.ts";
@@ -18,7 +18,6 @@ import {
 import { sourceKey } from "../../knowledge/compile/sources.ts";
 import { reasonPath } from "../../knowledge/lessons/changes.ts";
 import { RETIRED_FOLDER } from "../../knowledge/lessons/read.ts";
-import { parseNote } from "../../knowledge/notes/notes.ts";
 import { type Link, linkableFiles, linkResolver, linksIn } from "../../knowledge/pages/links.ts";
 import { MEMORY_HISTORY, pagePaths } from "../../knowledge/pages/list.ts";
 import { lineFingerprint, parsePage, rewritePage, sourcesOf, textField } from "../../knowledge/pages/page.ts";
@@ -154,7 +153,7 @@ function activePath(path: string): string {
 export function planDeletion(home: Home, key: string, deleted: string[]): DeletionPlan {
   const lessons = listFiles(home, LAYOUT.lessons);
   const learned = lessons.filter((path) =>
-    sourceKey(textField(parseNote(readIfText(home, path) ?? "", path).fields.source)) === key
+    sourceKey(textField(parseLeniently(readIfText(home, path) ?? "", path).fields.source)) === key
   );
   const reasons = [...deleted, ...learned].map(reasonPath).filter((path) => lessons.includes(path));
   const texts = new Map<string, string | undefined>(

@@ -5,6 +5,7 @@ import { ifAccessible, isWithin, realPath, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { listFiles, removeFile, writeText } from "../../home/files.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
+import { parseLeniently } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { typedPath } from "../../home/places.ts";
@@ -12,7 +13,6 @@ import { counted } from "../../home/text.ts";
 import { HOST_NAMES } from "../../hosts/mod.ts";
 import { markForgetRecordsSeen } from "../../knowledge/forgotten_elsewhere.ts";
 import { RETIRED_FOLDER } from "../../knowledge/lessons/read.ts";
-import { parseNote } from "../../knowledge/notes/notes.ts";
 import { withKnowledgeLock } from "../../knowledge/transaction.ts";
 import { forgetTrace } from "../../packs/search/trace/timeline.ts";
 import type { Call } from "../../policy/action.ts";
@@ -119,7 +119,7 @@ export async function forgetFile(path: string, isDryRun: boolean, call: Call, na
     );
   }
   const plan = planFile(home, path);
-  const { fields, body } = parseNote(readIfText(home, path) ?? "", path);
+  const { fields, body } = parseLeniently(readIfText(home, path) ?? "", path);
   const sources = [fields.sources, fields.source].flat()
     .filter((source) =>
       typeof source === "string" && isWithin(source, LAYOUT.knowledge) && stat(`${home.root}/${source}`)

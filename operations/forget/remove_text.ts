@@ -2,11 +2,11 @@
 import { readJson } from "../../home/derived_files.ts";
 import { ifAccessible, isFileError, replaceFile, stat } from "../../home/disk.ts";
 import { move, removeFile, writeText } from "../../home/files.ts";
+import { parseLeniently } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { withLock } from "../../home/lock.ts";
 import { unitId } from "../../knowledge/compile/sources.ts";
-import { parseNote } from "../../knowledge/notes/notes.ts";
 import { lineFingerprint, textField } from "../../knowledge/pages/page.ts";
 import { withKnowledgeLock } from "../../knowledge/transaction.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
@@ -24,7 +24,7 @@ import { listHomeFiles, PENDING_RENAMES, rewriteMethodOf, withoutDenyRules } fro
  */
 export function changedFingerprints(path: string, before: string, after: string): [string, string][] {
   const [old, fresh] = [before, after].map((text) => {
-    const { fields, body } = parseNote(text, path);
+    const { fields, body } = parseLeniently(text, path);
     const lines = [textField(fields.title), textField(fields.summary), ...body.split("\n")];
     return path.startsWith(`${LAYOUT.knowledge}/raw/`) ? [unitId(body)] : lines.map(lineFingerprint);
   }) as [string[], string[]];

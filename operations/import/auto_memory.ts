@@ -2,13 +2,14 @@
 import { basename } from "path";
 import { readFile, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
+import { parseLeniently } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
 import { timeZone } from "../../home/identity.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
 import { counted } from "../../home/text.ts";
 import { autoMemoryFiles, autoMemoryNote } from "../../hosts/claude/auto_memory.ts";
 import { redactedNote, storeNote } from "../../knowledge/notes/capture.ts";
-import { findDuplicateNote, MAX_NOTE_BYTES, type NewNote, parseNote } from "../../knowledge/notes/notes.ts";
+import { findDuplicateNote, MAX_NOTE_BYTES, type NewNote } from "../../knowledge/notes/notes.ts";
 import { isForgottenNote } from "../forget/forgotten_notes.ts";
 
 /** What an import of auto-memory would do. */
@@ -26,7 +27,7 @@ function readNote(home: Home, path: string): NewNote {
   if ((info?.size ?? 0) > MAX_NOTE_BYTES) {
     throw new KevinError(`Cannot import ${path}: it is over ${MAX_NOTE_BYTES >> 20} MiB.`);
   }
-  const { fields, body } = parseNote(readFile(path) ?? "", path);
+  const { fields, body } = parseLeniently(readFile(path) ?? "", path);
   // The note is dated by its file's modification time, so that an old note cannot replace a newer fact.
   const time = info?.mtime?.toTemporalInstant().toZonedDateTimeISO(timeZone(home));
   return {
