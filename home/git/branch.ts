@@ -40,9 +40,10 @@ async function takeLock(path: string): Promise<void> {
 export function requireIdle({ gitdir }: Repository): void {
   const command = stoppedCommand(gitdir);
   if (!command) return;
+  const way = command === "merge" || command === "rebase" ? ", or let `kevin history sync --yes` merge instead" : "";
   throw new KevinError(
     `A \`git ${command}\` has stopped halfway in this home, so nothing was saved. In a terminal, finish it with ` +
-      `\`git ${command} --continue\`, or run \`git ${command} --abort\` and then \`kevin history sync\`.`,
+      `\`git ${command} --continue\`${way}.`,
   );
 }
 

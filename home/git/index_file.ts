@@ -12,6 +12,8 @@ export const UNREAD = "0".repeat(40);
 
 /** An entry as the library gives it. */
 interface Entry extends Version {
+  /** For a path in conflict, the base's, our and their versions, from 1 to 3. */
+  stages: (Version | undefined)[];
   size: number;
   ino: number;
   mtimeSeconds: number;
@@ -22,7 +24,7 @@ interface Entry extends Version {
 
 /** The index, read into memory. */
 export interface Index {
-  /** The tracked files. */
+  /** The tracked files. One that is in conflict has the version that git left on disk, if it wrote no markers. */
   files(): Map<string, Version>;
   /** The paths that are in conflict. */
   unmerged: string[];
@@ -56,7 +58,11 @@ export async function readIndex(repository: Repository, head: string | undefined
   };
   if (!found) { for (const [path, version] of await filesIn(repository, head)) set(path, version); }
   return {
-    files: () => new Map([...entries].map(([path, { oid, mode }]) => [path, { oid, mode }])),
+    files: () =>
+      new Map([...entries].map(([path, entry]) => {
+        const { oid, mode } = entry.stages[2] ?? entry.stages[3] ?? entry;
+        return [path, { oid, mode }];
+      })),
     unmerged: index.unmergedPaths,
     isFrozen: (path) => Boolean(entries.get(path)?.flags.assumeValid || entries.get(path)?.flags.skipWorktree),
     isCurrent(path, { size, ino, mtime, ctime }): boolean {

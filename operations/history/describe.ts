@@ -10,13 +10,14 @@ import { LAYOUT } from "../../home/layout.ts";
 import type { Redact } from "../../home/redaction/mod.ts";
 import { clip, counted, oneLine } from "../../home/text.ts";
 import { RETIRED_FOLDER } from "../../knowledge/lessons/read.ts";
-import { MEMORY_HISTORY, RAW_FOLDER } from "../../knowledge/pages/list.ts";
+import { MEMORY_HISTORY } from "../../knowledge/pages/list.ts";
 import { linesNotIn, parsePage, replacedFacts, textField } from "../../knowledge/pages/page.ts";
 import { stem } from "../../knowledge/raw_names.ts";
 import { isTaskPath } from "../../tasks/edit/merge.ts";
 import { sectionOf } from "../../tasks/format/body.ts";
 import { parseTask, type TaskFile } from "../../tasks/format/parse.ts";
 import { isFinished } from "../../tasks/task.ts";
+import { isPagePath } from "./merge/merge_file.ts";
 
 const SUBJECT_LENGTH = 72;
 const MAX_BODY_LINES = 100;
@@ -112,7 +113,7 @@ async function describeChange(change: OpenChange): Promise<Happening | undefined
     if (isWithin(path, LAYOUT.lessons)) return await describeTitled("lesson", change);
     if (isWithin(path, LAYOUT.inbox)) return await describeTitled("note", change);
     if (isWithin(path, LAYOUT.reports)) return await describeTitled("report", change);
-    if (isWithin(path, LAYOUT.knowledge) && !isWithin(path, RAW_FOLDER)) return await describePage(change);
+    if (isPagePath(path)) return await describePage(change);
   } catch (error) {
     if (!(error instanceof KevinError)) throw error;
   }

@@ -7,7 +7,7 @@ import { type Branch, requireIdle, withBranch } from "../../home/git/branch.ts";
 import { withRepository } from "../../home/git/commit.ts";
 import { type Change, changesBetween, filesIn, versionAt, writeCommit } from "../../home/git/objects.ts";
 import { openRepository, type Repository } from "../../home/git/repository.ts";
-import { currentBranch, currentTip } from "../../home/git/state.ts";
+import { currentBranch, currentTip, stoppedCommand } from "../../home/git/state.ts";
 import { bareHome } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { withLock } from "../../home/lock.ts";
@@ -23,6 +23,7 @@ import { noticeText } from "./notices.ts";
 import { repair } from "./repair/repair.ts";
 import { commitWork, homeFor, saveHistory, type SaveResult } from "./save.ts";
 import { CONFLICTS, readHeld, TRANSFERRING, writeHeld } from "./state.ts";
+import { undoStoppedPull } from "./stopped_pull.ts";
 
 /** How often to start again when another clone pushes in between. */
 const ATTEMPTS = 4;
@@ -202,6 +203,12 @@ async function exchange(call: SyncCall, remote: Remote, result: SyncResult): Pro
 export function syncHistory(call: SyncCall, keepsMine = false): Promise<SyncResult> {
   const { home, caller, terminal, signal } = call;
   return withLock(home, "history-sync", async () => {
+    const stopped = stoppedCommand((await openRepository(home.root)).gitdir);
+    if (stopped === "merge" || stopped === "rebase") {
+      const question =
+        `A \`git ${stopped}\` has stopped halfway. Abort it, keep your work since, and merge by Kevin's rules?`;
+      if (await agrees(call, question)) await undoStoppedPull(bareHome(home.root), stopped);
+    }
     if (keepsMine) writeHeld(home, new Map());
     const saved = await saveHistory(call);
     const result: SyncResult = {

@@ -1,6 +1,6 @@
 /** Runs a sync. It does the mechanical steps, hands the others to the agent, and records the current step. @module */
 import { writeDashboard } from "../../dashboard/write.ts";
-import { KevinError } from "../../home/error.ts";
+import { KevinError, messageOf } from "../../home/error.ts";
 import { now } from "../../home/identity.ts";
 import { withLock } from "../../home/lock.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
@@ -13,6 +13,7 @@ import {
   writeSyncState,
 } from "../../home/sync_state.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
+import { toolDecision } from "../../policy/policy.ts";
 import { catchUp, type CatchUpResult } from "../../sessions/capture/catch_up.ts";
 import { dayOf } from "../../tasks/dates/days.ts";
 import { moveToStatusFolder, withTaskLock } from "../../tasks/edit/write.ts";
@@ -23,6 +24,7 @@ import { type SessionDigest, sessionDigests } from "../../tasks/views/activity.t
 import { type PartialList, type TaskBrief, taskBriefs } from "../../tasks/views/partial_list.ts";
 import { scanHome, type ScanReply } from "../../tasks/views/query.ts";
 import { byUrgency } from "../../tasks/views/urgency.ts";
+import { saveHistory, type SaveResult } from "../history/save.ts";
 
 const DAY_MS = 86_400_000;
 /** How far back a home's first sync looks for sessions that may have affected tasks. */
@@ -48,6 +50,8 @@ interface SyncReply {
   /** The ids of the tasks that were marked finished by a hand edit and have now been moved to the archive. */
   archived?: string[];
   attention?: ScanReply;
+  /** The commit that ends the sync, or why there is none. */
+  saved?: SaveResult | { error: string };
 }
 
 /** Moves each task to the folder for its status, which a hand edit does not do. Returns the ids that it archived. */
@@ -68,6 +72,13 @@ async function taskStepInput(home: HomeWithPolicy, completed: string | undefined
   const open = Object.values(byUrgency(tasks.filter((task) => !isFinished(task)), dayOf(now(home)))).flat()
     .sort((a, b) => Number(mentioned.has(b.id)) - Number(mentioned.has(a.id)));
   return { sessions, tasks: taskBriefs(index, open, 80) };
+}
+
+/** Commits the home, unless the user has a rule against doing so unasked. A refusal does not undo the sync. */
+function saveAtEnd(home: HomeWithPolicy): Promise<SyncReply["saved"]> {
+  const decision = toolDecision(home.policy, "history_save");
+  if (decision === "deny" || decision === "ask") return Promise.resolve(undefined);
+  return saveHistory({ caller: "agent", home }).catch((error) => ({ error: messageOf(error) }));
 }
 
 /** Starts a sync, or resumes one that stopped in the last day. Given the step just `finished`, it moves to the next. */
@@ -110,6 +121,7 @@ export function advanceSync(home: HomeWithPolicy, finished?: JudgedStep): Promis
       ...reply,
       archived,
       attention,
+      saved: await saveAtEnd(home),
     };
   });
 }

@@ -1,4 +1,4 @@
-/** Fetches and pushes, which is all that a sync needs the git program for. It runs outside any sandbox. @module */
+/** What a sync needs the git program for, which is mainly to fetch and push. It runs outside any sandbox. @module */
 import { isAbsolute, join } from "path";
 import { entries } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
@@ -76,6 +76,15 @@ async function git(
     if (!(error instanceof Deno.errors.NotFound)) throw error;
     throw new KevinError("Cannot sync: git is not on PATH. Your work is saved here. Install git, and sync again.");
   }
+}
+
+/** Aborts a merge or a rebase that has stopped. It discards every edit of a tracked file. */
+export async function abortCommand(repository: Repository, command: "merge" | "rebase"): Promise<void> {
+  const options = { mayPrompt: false, setsUpstream: false };
+  // Git refuses to abort a merge while a file that it merged has been edited. This step fails for those in conflict.
+  await git(repository, options, ["checkout-index", "--all", "--force", "--index"]);
+  const { code, stderr } = await git(repository, options, [command, "--abort"]);
+  if (code !== 0) throw new KevinError(`\`git ${command} --abort\` failed: ${clip(oneLine(stderr), 400)}`);
 }
 
 function remoteError(output: string): RemoteError {

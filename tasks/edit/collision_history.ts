@@ -1,5 +1,5 @@
 /** When several tasks share an id, reads from git which came from elsewhere, and what was written with which in mind. @module */
-import { basename, join } from "path";
+import { join } from "path";
 import { readFile } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { changesBetween, filesIn, readCommit, readVersionText, versionAt } from "../../home/git/objects.ts";
@@ -7,7 +7,7 @@ import { openRepository, type Repository } from "../../home/git/repository.ts";
 import { currentTip } from "../../home/git/state.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import type { Task } from "../task.ts";
-import { isTaskPath } from "./merge.ts";
+import { isTaskPath, taskFileKey } from "./merge.ts";
 
 /** A task that joined a history in which its id was taken. */
 export interface Latecomer {
@@ -24,7 +24,7 @@ function textReader(repository: Repository, commit: string): (path: string) => P
     let version = await versionAt(repository, commit, path);
     if (!version && isTaskPath(path)) {
       const files = await (tasks ??= filesIn(repository, commit, LAYOUT.projects));
-      version = [...files].find(([other]) => basename(other) === basename(path))?.[1];
+      version = [...files].find(([other]) => taskFileKey(other) === taskFileKey(path))?.[1];
     }
     return await readVersionText(repository, version) ?? "";
   };
@@ -43,14 +43,14 @@ async function presentInParent(
   ];
   const changes = await changesBetween(repository, from?.oid, to?.oid);
   return present.filter((task) => {
-    const own = changes.filter(({ path }) => basename(path) === basename(task.path));
+    const own = changes.filter(({ path }) => taskFileKey(path) === taskFileKey(task.path));
     return own.length === 0 || own.some(({ before }) => before);
   });
 }
 
 async function presentIn(repository: Repository, commit: string, tasks: Task[]): Promise<Task[]> {
-  const names = new Set((await filesIn(repository, commit, LAYOUT.projects)).keys().map((path) => basename(path)));
-  return tasks.filter(({ path }) => names.has(basename(path)));
+  const names = new Set((await filesIn(repository, commit, LAYOUT.projects)).keys().map((path) => taskFileKey(path)));
+  return tasks.filter(({ path }) => names.has(taskFileKey(path)));
 }
 
 async function walk(repository: Repository, tip: string, tasks: Task[]): Promise<Latecomer[]> {

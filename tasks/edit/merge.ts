@@ -59,9 +59,21 @@ export function mergedFolder(paths: [string, string, string], text: string): str
   return fitting >= 0 ? dirname(paths[fitting]!) : `${folder}${isArchived ? "/archive" : ""}`;
 }
 
-/** A task file's name without its id. It stays the same when the task is closed, moved or renumbered. */
+function suffixOf(path: string): string | undefined {
+  return /-[\da-f]{4}(?=\.md$)/.exec(path)?.[0];
+}
+
+/**
+ * The part of a task file's name that stays when it is closed, moved or renumbered. That is its `cloneSuffix` where it
+ * has one, which also outlasts the renaming of a task whose title is forgotten.
+ */
 export function lastingName(path: string): string {
-  return basename(path).slice(idInName(path)?.length ?? 0);
+  return suffixOf(path) ?? basename(path).slice(idInName(path)?.length ?? 0);
+}
+
+/** Tells a task's file from every other in any commit, for as long as it keeps its id. */
+export function taskFileKey(path: string): string {
+  return (idInName(path) ?? "") + lastingName(path);
 }
 
 /**
@@ -83,6 +95,6 @@ export function isSameTask(older: { path: string; text: string }, newer: { path:
     return newer.text.includes(`${RENUMBERED_FROM} ${was!.id},`) && lastingName(older.path) === lastingName(newer.path);
   }
   // The file was renamed, by hand or because its title was forgotten. A new task has a new suffix.
-  const [a, b] = [older, newer].map(({ path }) => /-[\da-f]{4}(?=\.md$)/.exec(path)?.[0]);
+  const [a, b] = [suffixOf(older.path), suffixOf(newer.path)];
   return a && b ? a === b : likeness(was!.title, is!.title) >= 0.5 || is!.title.includes("[forgotten]");
 }

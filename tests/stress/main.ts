@@ -6,7 +6,8 @@ const USAGE = `deno task stress [scene…] [--seed N] [--size N]
 
   scene   ${Object.keys(SCENES).join(", ")}; by default, all
   --seed  decides the writes, the points of the kills and the damage; by default 1
-  --size  how many capture, compile and task writes to kill; by default 1000. The other scenes grow with it`;
+  --size  how many capture, compile and task writes to kill, and how many histories to play; by default 1000.
+          The other scenes grow with it`;
 
 const options = { seed: { type: "string", default: "1" }, size: { type: "string", default: "1000" } } as const;
 const { values, positionals } = parseArgs({ args: Deno.args, options, strict: false });

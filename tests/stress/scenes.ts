@@ -7,19 +7,28 @@ import { chanceFrom } from "./chance.ts";
 import { crowd } from "./crowd.ts";
 import { damage } from "./damage.ts";
 import { fullDisk, readOnly } from "./disk.ts";
+import { histories } from "./histories/scene.ts";
 import { kills } from "./kills.ts";
 import { limits } from "./limits.ts";
 import type { Counts, Scene } from "./scene.ts";
 import { slowText } from "./slow_text.ts";
 
-/** Each scene by its name on the command line, with what it shows. One that `isTimed` is left out of the default suite. */
-export const SCENES: Record<string, { scene: Scene; shows: string; mounts?: true; isTimed?: true }> = {
+/** Each scene by its name on the command line, with what it shows. One that `isTimed` is left out of the default suite, and one with a `quickSize` runs there at that size. */
+export const SCENES: Record<
+  string,
+  { scene: Scene; shows: string; mounts?: true; isTimed?: true; quickSize?: number }
+> = {
   "kills": { scene: kills, shows: "a write that is killed loses and doubles nothing, and the next run recovers" },
   "crowd": { scene: crowd, shows: "twenty writers at once each have their write stored once" },
   "full-disk": { scene: fullDisk, shows: "a full disk refuses a write whole, and says why", mounts: true },
   "read-only": { scene: readOnly, shows: "a read-only home answers as before, and refuses writes", mounts: true },
   "damage": { scene: damage, shows: "a damaged index, cache or local state changes no answer and stops no write" },
   "limits": { scene: limits, shows: "input past a limit is refused with the limit named, and stores nothing" },
+  "histories": {
+    scene: histories,
+    shows: "clones that work and sync at random end the same, with nothing lost, misplaced or brought back",
+    quickSize: 5,
+  },
   "slow-text": { scene: slowText, shows: "no repeated text makes a parser take time out of proportion", isTimed: true },
 };
 

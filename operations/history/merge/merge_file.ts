@@ -51,6 +51,11 @@ type Outcome = Partial<Decisions> & { text: string; extras?: Extra[]; keptIn?: s
 
 type Rule = (divergence: Divergence, context: MergeContext) => Promise<Outcome | undefined> | Outcome | undefined;
 
+/** Whether a path is that of a page, the memory index or its history. */
+export function isPagePath(path: string): boolean {
+  return isDocument(path) && isWithin(path, LAYOUT.knowledge) && !isWithin(path, RAW_FOLDER);
+}
+
 /** A file's text once an extra is applied to it. */
 export function withExtra(text: string | undefined, extra: Extra): string {
   return "text" in extra
@@ -93,7 +98,7 @@ function ruleFor(path: string, text: string): [Rule, boolean] {
   }
   if (isTaskPath(path)) return [mergeTask, true];
   if (isWithin(path, LAYOUT.lessons) && !path.endsWith(".why.md")) return [lessonRule, true];
-  if (isWithin(path, LAYOUT.knowledge) && !isWithin(path, RAW_FOLDER)) return [pageRule, true];
+  if (isPagePath(path)) return [pageRule, true];
   // In a file that both clones created, nothing shows which lines are two versions of one.
   const isAppendOnly = path.endsWith(".why.md");
   return [(divergence) => divergence.base || isAppendOnly ? documentRule(divergence) : plainRule(divergence), true];

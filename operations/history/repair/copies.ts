@@ -7,27 +7,40 @@ import { hashBlob, MODES, readCommit, readVersionText, versionAt } from "../../.
 import type { Repository } from "../../../home/git/repository.ts";
 import { currentTip } from "../../../home/git/state.ts";
 import { bareHome, type Home } from "../../../home/home.ts";
-import { align, hasWords } from "../../../home/merge/alignment.ts";
+import { LAYOUT } from "../../../home/layout.ts";
+import { align, hasWords, likeness } from "../../../home/merge/alignment.ts";
 import { linesOf } from "../../../home/merge/lines.ts";
+import { MEMORY_HISTORY } from "../../../knowledge/pages/list.ts";
+import { parsePage, replacedFacts } from "../../../knowledge/pages/page.ts";
 import { isSameTask, isTaskPath, mergedFolder } from "../../../tasks/edit/merge.ts";
 import { isDerived } from "../../forget/searched_files.ts";
 import { withContentLocks, writeExtras } from "../checkout.ts";
 import { mergeContext, sideAt } from "../merge/context.ts";
 import { earlierRevisions, type Revision } from "../merge/file_history.ts";
 import { conflictPath } from "../merge/merge_commits.ts";
-import { mergeFile } from "../merge/merge_file.ts";
+import { type Extra, isPagePath, mergeFile } from "../merge/merge_file.ts";
 import type { MergeNotice } from "../notices.ts";
 import { type Copy, findCopies } from "./find_copies.ts";
 
 /** How far back in the history a copy's base is looked for. */
 const MAX_COMMITS = 500;
 
+/** How alike a line must be to count as an edit of another. */
+const EDITED = 0.4;
+
 const plainLines = (text = ""): string[] => linesOf(text.replaceAll("\r\n", "\n"));
 
 /** Whether a text has every line that `version` added to `earlier`, as it was or edited further. */
 function descendsFrom(text: string, version: string, earlier: string): boolean {
   const [lines, own, old] = [plainLines(text), plainLines(version), new Set(plainLines(earlier))];
-  const carried = new Set(align(own, lines).flatMap((origin, at) => origin && !old.has(lines[at]!) ? origin.from : []));
+  // Nobody edits a task's note, and two notes of one day look alike.
+  const isEdit = (from: string, to: string): boolean =>
+    !old.has(to) && !from.startsWith("- **") && likeness(from, to) >= EDITED;
+  const carried = new Set(
+    align(own, lines).flatMap((origin, at) =>
+      origin && (own[origin.from] === lines[at] || isEdit(own[origin.from]!, lines[at]!)) ? origin.from : []
+    ),
+  );
   return own.every((line, at) => old.has(line) || !hasWords(line) || carried.has(at));
 }
 
@@ -59,6 +72,16 @@ async function guessBase(
   }
 }
 
+/** The base is only a guess, so a page keeps as replaced whatever either copy said and the merge does not. */
+function droppedFacts(path: string, texts: string[], merged: string, day: string): Extra[] {
+  if (!isPagePath(path) || path === MEMORY_HISTORY) return [];
+  const replaced = texts.flatMap((text) => replacedFacts(parsePage(text, path).body, parsePage(merged, path).body));
+  const history = path === LAYOUT.memory ? MEMORY_HISTORY : path;
+  return replaced.length > 0
+    ? [{ path: history, replaced: [...new Set(replaced)].map((replaced) => ({ replaced, day })) }]
+    : [];
+}
+
 async function mergeCopy(home: Home, repository: Repository, { path, original }: Copy): Promise<MergeNotice[]> {
   if (isDerived(original)) return removeFile(home, path), [];
   const files = [original, path].map((name) => locate(home, name, "write"));
@@ -69,7 +92,8 @@ async function mergeCopy(home: Home, repository: Repository, { path, original }:
   const guess = await guessBase(repository, [original, path, original.replace("/archive/", "/")], texts);
   const base = guess && new TextEncoder().encode(guess.text);
   const [first, second] = contents.map((bytes, at) => sideAt(home, bytes, Number(stat(files[at]!)!.mtime), base));
-  const merged = await mergeFile(mergeContext(home), original, base, [first!, second!]);
+  const context = mergeContext(home);
+  const merged = await mergeFile(context, original, base, [first!, second!]);
   if (!merged && texts[0] !== texts[1]) {
     const other = conflictPath({ path: original, version: { oid: await hashBlob(contents[1]!), mode: MODES.file } });
     replaceFile(`${home.root}/${other}`, contents[1]!);
@@ -84,8 +108,10 @@ async function mergeCopy(home: Home, repository: Repository, { path, original }:
   } catch (error) {
     if (!(error instanceof KevinError)) throw error;
   }
-  if (merged) writeExtras(home, merged.extras(target));
-  if (merged) writeText(home, original, merged.text);
+  if (merged) {
+    writeText(home, original, merged.text);
+    writeExtras(home, [...merged.extras(target), ...droppedFacts(original, texts, merged.text, context.today)]);
+  }
   removeFile(home, path);
   if (target !== original && !stat(`${home.root}/${target}`)) move(home, original, target);
   return [{ path: target, says: "had a conflict copy, which is now merged into it" }];

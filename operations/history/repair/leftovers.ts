@@ -26,10 +26,11 @@ export function leaveForRepair(home: Home, leftover: Leftover): void {
   writeText(home, `${LEFTOVERS}/${Date.now()}-${fingerprint(text)}.json`, text);
 }
 
-/** Applies the leftovers of every merge that was finished, oldest first. */
-export async function applyLeftovers({ root }: Home, repository: Repository, tip: string): Promise<void> {
+/** Applies the leftovers of every merge that was finished, oldest first. Says whether there were any. */
+export async function applyLeftovers({ root }: Home, repository: Repository, tip: string): Promise<boolean> {
   const home = bareHome(root);
-  for (const path of listFiles(home, LEFTOVERS, "")) {
+  const paths = listFiles(home, LEFTOVERS, "");
+  for (const path of paths) {
     const leftover = readJson<Leftover>(home, path);
     if (leftover && (!leftover.needs || await isInHistoryOf(repository, leftover.needs, tip))) {
       await withContentLocks(home, async () => {
@@ -39,4 +40,5 @@ export async function applyLeftovers({ root }: Home, repository: Repository, tip
     } else if (Date.now() - Number(fileInfo(home, path)?.mtime) < RUNNING_MS) continue;
     removeFile(home, path);
   }
+  return paths.length > 0;
 }

@@ -40,17 +40,19 @@ export async function repair(home: HomeWithPolicy, repository: Repository, locke
       done.push(await redact(`${notice.path} ${notice.says}.`));
     }
   };
-  if (hasIncoming) await applyLeftovers(home, repository, tip);
+  const hasLeftovers = hasIncoming && await applyLeftovers(home, repository, tip);
   const copies = await mergeCopies(home, repository);
   await report(copies);
   if (!hasIncoming && copies.length === 0) return done;
   const since = lastRepaired(home);
   const isKnown = tip && since && await isInHistoryOf(repository, since, tip).catch(() => false);
   const changed = isKnown ? (await changesBetween(repository, since, tip)).map(({ path }) => path) : undefined;
-  if (await forgetAgain(home, copies.length > 0 ? undefined : changed)) {
+  const renumbered = await renumberTasks(home);
+  await report(renumbered);
+  // Those steps write files that are not among the ones that came in.
+  if (await forgetAgain(home, hasLeftovers || copies.length + renumbered.length > 0 ? undefined : changed)) {
     done.push("Removed what another machine has forgotten.");
   }
-  await report(await renumberTasks(home));
   await report(await dropRepeats(home, changed));
   await refreshCatalogue(home);
   await withTaskLock(home, () => {});

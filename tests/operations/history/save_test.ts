@@ -112,7 +112,7 @@ testNeeding(["git"], "a save commits what git would", async (t) => {
     await save();
     for (const command of ["merge", "rebase"]) {
       await assert.rejects(git(home, command, "other"));
-      await assert.rejects(save(), new RegExp(`git ${command} --abort`));
+      await assert.rejects(save(), new RegExp(`git ${command} --continue`));
       await git(home, command, "--abort");
     }
     await git(home, "switch", "-q", "--detach");
