@@ -1,15 +1,12 @@
 /** Finds secrets by the name that they are assigned to: `X_TOKEN=…`, `password: …`, `"api_key": "…"`. @module */
-import { FOREIGN_PASSWORD, isFlagValue, isReference, type SecretKind, secretKind } from "./names.ts";
+import { foreignPasswordBefore, isFlagValue, isReference, type SecretKind, secretKind } from "./names.ts";
 import { isRandom } from "./random.ts";
 import type { Span } from "./span.ts";
 import { fitsKind, isOrdinaryWord, isPath } from "./values.ts";
 
 // Matching each `:` or `=` and looking behind it is several times faster than trying every word as a name.
-const SIGN = new RegExp(
-  String.raw`[:=：＝](?<=(${FOREIGN_PASSWORD}|(?:(?:api|secret|access|private|license|pin) )?[\w.-]{1,64})` +
-    String.raw`[\\"'\x60*\]」】]{0,3}([ \t\u00a0\u202f\u3000]{0,32})[:=：＝])`,
-  "gi",
-);
+const SIGN =
+  /[:=：＝](?<=((?:(?:api|secret|access|private|license|pin) )?[\w.-]{0,64})([\\"'`*\]」】]{0,3})([ \t\u00a0\u202f\u3000]{0,32})[:=：＝])/gi;
 const AFTER_SIGN = /[=>]?(?:\*\*(?= ))?[ \t\u00a0\u202f\u3000]{0,32}(?:\r?\n[ \t]{1,32}(?=["']))?/y;
 const QUOTED =
   /(\\?["'`]|[“‘„「『]|«\s?)((?:\\(?!["'`])[^\n]|(?!\1)\\[^\n]|(?!\1|\s»)[^\\\n“”’」』»]){0,4096})(?:\1|[“”’」』]|\s?»)/dy;
@@ -91,7 +88,9 @@ export function assignedSecrets(text: string): Span[] {
   let checkedUpTo = 0;
   // `matchAll` would copy the pattern for each text.
   for (let match; (match = SIGN.exec(text));) {
-    const { 0: sign, 1: name, 2: gap, index } = match as RegExpExecArray & [string, string, string];
+    const { 0: sign, 1: asciiName = "", 2: closing = "", 3: gap = "", index } = match;
+    const nameEnd = index - gap.length - closing.length;
+    const name = foreignPasswordBefore(text, nameEnd) ?? asciiName;
     const kind = index < checkedUpTo ? undefined : secretKind(name);
     if (!kind || text.startsWith("==", index) || text.startsWith("://", index)) continue;
     const start = index + 1 + matchAt(AFTER_SIGN, text, index + 1)![0].length;
@@ -108,7 +107,7 @@ export function assignedSecrets(text: string): Span[] {
     if (value.length > 256) checkedUpTo = end;
     if (isFlagValue(value) || isReference(text.slice(from, to)) || isReference(value)) continue;
     if (!fitsKind(kind, value.slice(0, 256)) || (quoted && isMessage(name, kind, value))) continue;
-    const nameStart = index - gap.length - name.length;
+    const nameStart = nameEnd - name.length;
     const before = /[^\n]*$/.exec(text.slice(Math.max(0, nameStart - 120), nameStart))![0];
     const isLiteral = quoted || (hasNoSpaceBefore && name === name.toUpperCase());
     const [after, isSpaced] = [text.slice(end, end + 3), start > index + 1];

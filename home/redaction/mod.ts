@@ -4,7 +4,6 @@ import { isStoreVisible } from "../secrets.ts";
 import { noteBlocked } from "./blocked_notice.ts";
 import { loadForgotten } from "./forgotten.ts";
 import { withoutPrivate } from "./private.ts";
-import { statedSecrets } from "./prose.ts";
 import { longWords, randomSecrets } from "./random.ts";
 import { shapedSecrets } from "./shapes.ts";
 import { FORGOTTEN, occurrences, REDACTED, replaceSpans } from "./span.ts";
@@ -29,7 +28,7 @@ async function redact(text: string, stored: string[], withoutForgotten?: Redact)
     const byVendor = tokenLike.length > 0 ? await vendorSecrets(text, tokenLike) : [];
     text = replaceSpans(
       text,
-      byValue.concat(shapedSecrets(text), statedSecrets(text), randomSecrets(text, words), byVendor),
+      byValue.concat(shapedSecrets(text), randomSecrets(text, words), byVendor),
       REDACTED,
     );
     if (withoutForgotten) text = await withoutForgotten(text);

@@ -3,15 +3,24 @@
 const set = (words: string): Set<string> => new Set(words.split(" "));
 
 /** The word for a password in other languages, and for a secret key where it cannot mean any other key. */
-export const FOREIGN_PASSWORD: string =
-  "passwort|kennwort|zugangscode|mot de passe|mdp|contrase[ñn]a|clave(?: de acceso)?|" +
-  "senha|palavra-passe|parola d'ordine|parola|parolă|wachtwoord|lösenord|passord|adgangskode|kodeord|salasana|" +
-  "has[łl]o|heslo|geslo|lozinka|jelszó|[şs]ifre(?:si|m)?|slaptažodis|kata sandi|kata laluan|mật khẩu|nenosiri|" +
-  "парол[ья]|парола|лозинка|κωδικός(?: πρόσβασης)?|סיסמ[הא]|كلمة (?:المرور|السر)|رمز عبور|पासवर्ड|รหัสผ่าน|" +
-  "密码|密碼|口令|密钥|秘钥|密鑰|金鑰|令牌|パスワード|パスコード|暗証番号|비밀번호|패스워드|암호|비번";
+export const FOREIGN_PASSWORDS: string[] = (
+  "passwort|kennwort|zugangscode|mot de passe|mdp|contraseña|contrasena|clave de acceso|clave|senha|palavra-passe|" +
+  "parola d'ordine|parola|parolă|wachtwoord|lösenord|passord|adgangskode|kodeord|salasana|hasło|haslo|heslo|geslo|" +
+  "lozinka|jelszó|şifresi|şifrem|şifre|sifre|slaptažodis|kata sandi|kata laluan|mật khẩu|nenosiri|" +
+  "пароль|пароля|парола|лозинка|κωδικός πρόσβασης|κωδικός|סיסמה|סיסמא|كلمة المرور|كلمة السر|رمز عبور|पासवर्ड|รหัสผ่าน|" +
+  "密码|密碼|口令|密钥|秘钥|密鑰|金鑰|令牌|パスワード|パスコード|暗証番号|비밀번호|패스워드|암호|비번"
+).split("|");
 
-/** Matches the end of a name, so that compounds such as `Adminpasswort` and `数据库密码` count. */
-const ENDS_IN_FOREIGN_PASSWORD = new RegExp(`(?:${FOREIGN_PASSWORD.replaceAll(" ", "[ _-]")})$`, "i");
+const FOREIGN_BY_ENDING = Map.groupBy(FOREIGN_PASSWORDS, (word) => word.slice(-2));
+
+/** The foreign word for a password that ends at this offset. Compounds count, such as `Adminpasswort` and `数据库密码`. */
+export function foreignPasswordBefore(text: string, end: number): string | undefined {
+  const last = (length: number): string => text.slice(Math.max(0, end - length), end).toLowerCase();
+  return FOREIGN_BY_ENDING.get(last(2))?.find((word) =>
+    last(word.length).replace(/[_-]/g, " ") === word.replace("-", " ")
+  );
+}
+
 const PASSWORD = /(?:password|passwd|passphrase|passcode)$/;
 const TOKEN = /(?:token|secret|apikey|accesskey|privatekey|secretkey)$|^(?:credentials?|creds)$/;
 /** Words that name a secret only after another word: `PWD` is a folder, and `pass: 12` counts tests. */
@@ -74,7 +83,7 @@ function kindOfWord(word: string, before: string, isVariable: boolean): SecretKi
  * names only the last word does, so `tokenCount` is not a secret.
  */
 export function secretKind(name: string): SecretKind | undefined {
-  if (ENDS_IN_FOREIGN_PASSWORD.test(name)) return "password";
+  if (foreignPasswordBefore(name, name.length)) return "password";
   if (!/pass|pw|pin|token|secret|key|cred|auth|pat|cookie/i.test(name) || isLabelName(name)) return undefined;
   const words = wordsOf(name);
   const isVariable = name === name.toUpperCase();

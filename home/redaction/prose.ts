@@ -1,23 +1,29 @@
 /** Finds a password that a sentence gives: `the password for the NAS is …`, `密码是…`, `login ada password …`. @module */
-import { FOREIGN_PASSWORD, isFlagValue, isReference } from "./names.ts";
+import { FOREIGN_PASSWORDS, isFlagValue, isReference } from "./names.ts";
 import type { Span } from "./span.ts";
 import { isOrdinaryWord, isPath } from "./values.ts";
 
-/** The words for a secret, by script and language. Several patterns run faster than one with every alternative. */
-const KEYWORDS: [pattern: RegExp, isEnglish: boolean][] = [
-  [/pass(?:word|wd|phrase|code)/gi, true],
-  [/\bp(?:in(?: code| number)?|wd?)\b/gi, true],
-  [/(?:token|secret)\b/gi, true],
-  [/ key\b(?<=(?:api|access|licen[cs]e|secret) key)/gi, true],
-  [new RegExp(FOREIGN_PASSWORD, "gi"), false],
-];
+/** The words for a secret. Several patterns run faster than one with every alternative. */
+const KEYWORDS = {
+  english: [
+    /pass(?:word|wd|phrase|code)/gi,
+    /\bp(?:in(?: code| number)?|wd?)\b/gi,
+    /(?:token|secret)\b/gi,
+    / key\b(?<=(?:api|access|licen[cs]e|secret) key)/gi,
+  ],
+  foreign: [new RegExp(FOREIGN_PASSWORDS.join("|"), "gi")],
+};
+
+/** `statedSecrets` finds nothing in English text that has none of these words. */
+export const ENGLISH_CUES: string[] = "password passwd passphrase passcode pin pw pwd token secret key".split(" ");
 
 const WORDS = String.raw`(?: (?:[^\s,;:：=.!?]|\.(?=\S)){1,40}){1,10}?`;
 /** Whose password it is. In English it starts with a preposition, so that `password field` is not one. */
 const OWNER = String.raw`(?: \([^()\n]{1,40}\)| (?:for|of|on|to|at|in|I|we|you)${WORDS})`;
 const VALUE = String
   .raw`(?:["'\x60“„‘«「]([^\n"'\x60“”’»」]{3,128})["'\x60“”’»」]|\*{0,2}([^\s"'\x60\u3000-\u9fff\uac00-\ud7af，；！？（）]{3,256}))`;
-const valueAfter = (link: string): RegExp => new RegExp(String.raw`\*{0,2}(?:${link})${VALUE}`, "diy");
+// Only the link ignores case, because that is slow to compile for the wide ranges in `VALUE`.
+const valueAfter = (link: string): RegExp => new RegExp(String.raw`\*{0,2}(?i:${link})${VALUE}`, "dy");
 
 /** The ways in which a value follows its keyword. */
 const STATEMENT = {
@@ -114,11 +120,11 @@ function secretAfter(text: string, { 0: keyword, index }: RegExpExecArray, isEng
 }
 
 /** Finds the secrets that a sentence, or a netrc entry, gives. */
-export function statedSecrets(text: string): Span[] {
+export function statedSecrets(text: string, language: keyof typeof KEYWORDS): Span[] {
   const spans: Span[] = [];
-  for (const [pattern, isEnglish] of KEYWORDS) {
+  for (const pattern of KEYWORDS[language]) {
     for (let keyword; (keyword = pattern.exec(text));) {
-      const after = secretAfter(text, keyword, isEnglish);
+      const after = secretAfter(text, keyword, language === "english");
       if (after) spans.push(after.span);
       const before = /^pass/i.test(keyword[0]) && matchAt(VALUE_BEFORE, text, keyword.index);
       if (before && !isReference(before[1]!) && isUnlikeWords(before[1]!, true)) spans.push(before.indices![1]!);

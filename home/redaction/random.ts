@@ -8,11 +8,12 @@ const MIN_LENGTH = { labelled: 20, alone: 30 };
 const MIN_RUN = 10;
 
 const SEPARATOR = 1;
+const HEX_DIGIT = 2;
 const OTHER_LETTER = 3;
-/** What each ASCII character is in a token: 0 for no part of one, then a separator, a hex digit, another letter. */
-const ROLES = Uint8Array.from({ length: 128 }, (_, code) => {
-  return [/[_+/=.-]/, /[\da-f]/, /[A-Za-z]/].findIndex((role) => role.test(String.fromCharCode(code))) + 1;
-});
+/** What each ASCII character is in a token, or 0 if it is in none. */
+const ROLES = new Uint8Array(128).fill(HEX_DIGIT, 48, 58).fill(OTHER_LETTER, 65, 91).fill(HEX_DIGIT, 97, 103)
+  .fill(OTHER_LETTER, 103, 123);
+for (const separator of "_+/=.-") ROLES[separator.charCodeAt(0)] = SEPARATOR;
 
 function roleAt(text: string, at: number): number {
   const code = text.charCodeAt(at);

@@ -1,6 +1,8 @@
 /** Finds secrets by their form. Every pattern is anchored or bounded, so a scan takes linear time. @module */
 import { assignedSecrets } from "./assignments.ts";
-import { isReference } from "./names.ts";
+import { cueTester } from "./cues.ts";
+import { FOREIGN_PASSWORDS, isReference } from "./names.ts";
+import { ENGLISH_CUES, statedSecrets } from "./prose.ts";
 import type { Span } from "./span.ts";
 
 interface Shape {
@@ -63,21 +65,26 @@ const SHAPES: Shape[] = [
   },
 ];
 
+/** The words that the shapes need, then those that sentences in English and in other languages do. */
+const cuesIn = cueTester([["bearer", "cookie", "sshpass", "hooks", "curl"], ENGLISH_CUES, FOREIGN_PASSWORDS]);
+
 /**
- * Text that matches none of these cannot match a shape, so most text skips the shapes. Several patterns whose
- * alternatives start alike run several times faster than one combined pattern.
+ * Text that has no cue and matches none of these cannot match a shape, so most text skips the shapes. Several patterns
+ * whose alternatives start alike run several times faster than one combined pattern.
  */
 const PREFILTERS = [
   /[_@?&-](?:[\w-]{16}|----BEGIN|(?<=:\/\/[^\s/]{1,400}@)|(?<=[?&])(?:key|app|auth|code|sig|x-)|(?:password|token|secret|key) )/i,
   /eyJ|AIza|ya29|A[KSBC][IC]A|:AA|AQ\.|BSA|ABSK|\dQ~/,
-  /authoriz|bearer |cookie:|sshpass|<\/(?:pass|secret|token|api)/i,
-  /hooks[./]|curl |mysql/,
+  /<\/(?:pass|secret|token|api)/i,
+  /authoriz|mysql/i,
 ];
 
 /** Finds the secrets that can be recognised without a rule set or the secret store. */
 export function shapedSecrets(text: string): Span[] {
-  const spans = assignedSecrets(text);
-  if (!PREFILTERS.some((prefilter) => prefilter.test(text))) return spans;
+  const [hasShapeCue, hasEnglishCue, hasForeignCue] = cuesIn(text);
+  const spans = assignedSecrets(text)
+    .concat(hasEnglishCue ? statedSecrets(text, "english") : [], hasForeignCue ? statedSecrets(text, "foreign") : []);
+  if (!hasShapeCue && !PREFILTERS.some((prefilter) => prefilter.test(text))) return spans;
   for (const { pattern, mustMatch } of SHAPES) {
     for (let match; (match = pattern.exec(text));) {
       const secret = match.at(-1)!;

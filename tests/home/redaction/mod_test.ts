@@ -2,6 +2,7 @@ import assert from "assert";
 import * as fc from "fast-check";
 import { isCredential } from "../../../home/redaction/credential.ts";
 import { loadRedactor, redactShapes, rememberForgotten } from "../../../home/redaction/mod.ts";
+import { FOREIGN_PASSWORDS } from "../../../home/redaction/names.ts";
 import { readSecrets, unreadableSecretLines } from "../../../home/secrets.ts";
 import { minimalHome, put } from "../../sessions/samples.ts";
 import { filesHolding } from "../../support/home.ts";
@@ -167,6 +168,13 @@ Deno.test("each shape of secret is redacted, and the text around it stays", asyn
   assert.deepEqual(wrong, []);
   const pair = `ada,AKIA${"Q7ZX2LM9".repeat(2)},${body(20)}/${body(19)}`;
   assert.equal(await redactShapes(pair), "ada,[redacted],[redacted]");
+});
+
+Deno.test("every language's word for a password is known, before a sign and in a sentence", async () => {
+  for (const word of FOREIGN_PASSWORDS) {
+    assert.equal(await redactShapes(`${word.toUpperCase()}：plum`), `${word.toUpperCase()}：[redacted]`);
+    assert.equal(await redactShapes(`${word} Plum7tree9x`), `${word} [redacted]`);
+  }
 });
 
 Deno.test("hashes, UUIDs, references, code and prose about tokens stay", async () => {
