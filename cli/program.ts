@@ -18,7 +18,7 @@ const taskActions = async (): Promise<Action[]> => (await import("../tasks/actio
 const FREQUENT_COMMANDS = new Map<string | undefined, () => Promise<Action[]>>([
   ["task", taskActions],
   ["today", taskActions],
-  ["recall", async () => (await import("../recall/actions.ts")).RECALL_ACTIONS],
+  ["recall", async () => (await import("../packs/recall_actions.ts")).RECALL_ACTIONS],
   ["capture", async () => (await import("../knowledge/notes/actions.ts")).CAPTURE_ACTIONS],
   ["lesson", async () => (await import("../knowledge/lessons/actions.ts")).LESSON_ACTIONS],
 ]);

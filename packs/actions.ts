@@ -1,10 +1,11 @@
 /** Loads the `actions.ts` in each pack's folder. @module */
 import type { Action } from "../policy/action.ts";
+import { loadPack } from "./load.ts";
 import { PACKS } from "./mod.ts";
-import type { PackActions, SettingCommand } from "./pack.ts";
+import type { SettingCommand } from "./pack.ts";
 
 const loaded = await Promise.all(PACKS.map(async ({ name }) => {
-  const { actions, settings = [] }: PackActions = (await import(`./${name}/actions.ts`)).default;
+  const { actions, settings = [] } = await loadPack(name);
   return { actions, settings: settings.map((setting) => ({ ...setting, pack: name })) };
 }));
 

@@ -2,8 +2,9 @@ import * as z from "zod";
 import { messageOf } from "../home/error.ts";
 import { HOST_NAMES } from "../hosts/mod.ts";
 import { type Action, defineAction } from "../policy/action.ts";
+import type { HomeWithPolicy } from "../policy/open_home.ts";
 import { DOCUMENT_KINDS } from "./kinds.ts";
-import type { Hit, RecallResult } from "./mod.ts";
+import type { Hit, RankerSource, RecallResult } from "./mod.ts";
 
 const INPUT = z.object({
   query: z.string().trim().min(1).max(100_000).describe("a plain question, words, an identifier or a path"),
@@ -23,9 +24,9 @@ function printHit({ kind, id, path, date, title, snippet, host, turn }: Hit): st
   return `${date}  ${kind}  ${title}\n  ${snippet.replaceAll("\n", "\n  ")}\n  ${source}`;
 }
 
-/** The commands and tools for recall. */
-export const RECALL_ACTIONS: Action[] = [
-  defineAction({
+/** The commands and tools for recall. `sourceFor` gives a home's second way of ranking, if it has one. */
+export function recallActions(sourceFor: (home: HomeWithPolicy) => Promise<RankerSource | undefined>): Action[] {
+  return [defineAction({
     command: "recall",
     tool: "recall",
     description:
@@ -39,7 +40,8 @@ export const RECALL_ACTIONS: Action[] = [
     alwaysLoad: true,
     async run(input, call): Promise<RecallResult> {
       const { recall } = await import("./recall.ts");
-      return recall(input, call);
+      using ranker = await (await sourceFor(call.home))?.rankerFor(call.home);
+      return await recall(input, call, ranker);
     },
     print: ({ hits, substitutions = [], warnings = [] }) =>
       [
@@ -51,6 +53,7 @@ export const RECALL_ACTIONS: Action[] = [
       const { keepIndexWarm } = await import("./mod.ts");
       // A rebuild can take a while, so the server does not wait for it.
       keepIndexWarm(home).catch((error) => console.error(messageOf(error)));
+      await (await sourceFor(home))?.onServe(home);
     },
-  }),
-];
+  })];
+}

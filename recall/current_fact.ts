@@ -136,7 +136,7 @@ function promoted(
  */
 export function inForceFirst(documents: LoadedDocument[], subjects: Subject[]): LoadedDocument[] {
   const covers = (one: LoadedDocument, other: LoadedDocument, share: number): boolean =>
-    passageCoverage(subjects, one) >= share * passageCoverage(subjects, other);
+    passageCoverage(subjects, one) > 0 && passageCoverage(subjects, one) >= share * passageCoverage(subjects, other);
   const pagesFirst = promoted(documents, (page, raw) => {
     const { sources } = page.document;
     if (sources.length === 0 || !["session", "note"].includes(raw.entry.kind)) return false;

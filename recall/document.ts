@@ -30,6 +30,8 @@ export interface Section {
   role: "title" | "text" | "echo" | "outdated" | "fields";
   /** In a session, the index of its turn. */
   turn?: number;
+  /** In a session, whether the agent wrote it. */
+  isReply?: boolean;
 }
 
 /** A parsed file. Its text is not redacted yet. */
@@ -88,6 +90,7 @@ function sessionDocument(session: Session, file: string): Document {
     day: turn.time.slice(0, 10),
     role: isEcho(turn) || isQuestionToMemory(turn, turns[at + 1]?.turn) ? "echo" : "text",
     turn: index,
+    isReply: turn.role === "assistant",
   }));
   const added = `${session.title ?? ""}\n${linesOutsideTurns(file, session.turns)}`.trim();
   if (added) sections.push({ text: added, day: DAY.exec(sections.at(-1)?.day ?? started)?.[0] ?? "", role: "text" });

@@ -4,6 +4,7 @@
  * @module
  */
 import { basename } from "path";
+import type { Home } from "../home/home.ts";
 import type { Redact } from "../home/redaction/mod.ts";
 import { askedValueFirst, inForceFirst } from "./current_fact.ts";
 import { lookupIn, type SearchIndex } from "./database.ts";
@@ -16,6 +17,7 @@ import type { RecallQuery } from "./query.ts";
 import { rank, type RankedDocument, type Ranking } from "./rank.ts";
 import type { LoadedDocument } from "./ranked_document.ts";
 import { rerank } from "./rerank.ts";
+import type { SearchScope } from "./search_scope.ts";
 import { isAboutPast } from "./tense.ts";
 import { vocabularyOf } from "./vocabulary.ts";
 
@@ -30,12 +32,35 @@ export interface SearchRequest {
   favouredProject?: string;
   /** Limits the search to these days. */
   within?: Period;
+  ranker?: SecondRanker;
+}
+
+/** A search that has been ranked by words. */
+export interface RankedSearch {
+  question: string;
+  found: Found;
+  scope: SearchScope;
+}
+
+/** A second source of scores for one search. */
+export interface SecondRanker extends Disposable {
+  /** The documents again, best first, with any that it adds. Their scores stay on the scale of the scores by words. */
+  rank(search: RankedSearch): Promise<{ ranked: RankedDocument[]; warning?: string }>;
+}
+
+/** How a higher layer gives recall a second source of scores. */
+export interface RankerSource {
+  rankerFor(home: Home): Promise<SecondRanker>;
+  /** Runs once in the server, after it has started to answer. */
+  onServe(home: Home): Promise<void>;
 }
 
 /** A ranking, with the query that it answers. */
 export interface Found extends Ranking {
   query: RecallQuery;
   standIns: StandIn[];
+  /** What the second ranker could not do. */
+  warning?: string;
 }
 
 /** How to read the documents that were found. */
@@ -67,13 +92,17 @@ export async function findDocuments(
   today: Temporal.PlainDate,
 ): Promise<Found> {
   const { query, standIns } = await queryInHomeWords(request.query, today, vocabularyOf(index));
-  const ranking = rank(lookupIn(index), query, {
+  const scope: SearchScope = {
     entries: index.catalogue.entries,
     passesFilters: filterOf(request),
     isFavoured: request.favouredProject ? filterOf({ project: request.favouredProject }) : undefined,
     within: request.within,
-  });
-  return { ...ranking, query, standIns };
+  };
+  const found = { ...rank(lookupIn(index), query, scope), query, standIns };
+  if (!request.ranker) return found;
+  const { ranked, warning } = await request.ranker.rank({ question: request.query, found, scope });
+  const rivals = found.rivals.map((rival) => ranked.find(({ number }) => number === rival.number) ?? rival);
+  return { ...found, ranked, rivals, warning };
 }
 
 /** The documents whose order depends on their text, in that order. */

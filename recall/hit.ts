@@ -77,7 +77,7 @@ export async function hitFor(
   redact: Redact,
   options: SnippetOptions,
 ): Promise<Hit | undefined> {
-  const { document, path, entry, passage } = loaded;
+  const { document, path, entry, passage, offset } = loaded;
   const { section, piece } = locatePassage(entry.shapes, passage);
   const { day, turn, role } = document.sections[section] ?? {};
   if (day === undefined) return undefined;
@@ -86,8 +86,9 @@ export async function hitFor(
   const label = role === "outdated" ? "Out of date: " : "";
   const room = { ...options, length: options.length - label.length };
   const text = await passageText(loaded, section, piece, room);
+  const focus = loaded.focus ?? (offset ? text.slice(offset, offset + room.length / 2) : undefined);
   const snippet = label +
-    (document.kind === "session" ? snippetOf(text, room, loaded.focus) : await fileSnippet(loaded, text, room));
+    (document.kind === "session" ? snippetOf(text, room, focus) : await fileSnippet({ ...loaded, focus }, text, room));
   return {
     kind: document.kind,
     id: await redactAndClip(document.id, MAX_ID_LENGTH),

@@ -2,4 +2,5 @@
 export { ALL_TIME, datesIn, type Period } from "./dates.ts";
 export type { Hit } from "./hit.ts";
 export { keepIndexWarm, type RecallRequest, type RecallResult, searchMemory } from "./search.ts";
+export type { RankedSearch, RankerSource, SecondRanker } from "./find.ts";
 export { changeSecretsKeepingIndex, eraseIndex } from "./store.ts";

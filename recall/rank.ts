@@ -17,6 +17,8 @@ export interface RankedDocument {
   score: number;
   /** The passage to show. */
   passage: number;
+  /** Where in that passage to look, if no word of the question tells. */
+  offset?: number;
   /** Whether it belongs to the project that the search favours. */
   isFavoured?: boolean;
 }

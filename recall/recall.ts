@@ -4,7 +4,7 @@ import type { Home } from "../home/home.ts";
 import { now } from "../home/identity.ts";
 import type { Call } from "../policy/action.ts";
 import type { RecallInput } from "./actions.ts";
-import { ALL_TIME, datesIn, type Period, type RecallResult, searchMemory } from "./mod.ts";
+import { ALL_TIME, datesIn, type Period, type RecallResult, searchMemory, type SecondRanker } from "./mod.ts";
 import { inEnglish } from "./query.ts";
 
 /** Codex times a tool out after a minute, so after this long the agent gets the results from a partial index. */
@@ -28,7 +28,7 @@ async function requestedPeriod(home: Home, { since, until }: RecallInput): Promi
 }
 
 /** Runs `recall` for the command and for the tool. */
-export async function recall(input: RecallInput, call: Call): Promise<RecallResult> {
+export async function recall(input: RecallInput, call: Call, ranker?: SecondRanker): Promise<RecallResult> {
   const { home, caller, terminal } = call;
   const { query, kind, host, project, limit } = input;
   const found = await searchMemory(home, {
@@ -39,6 +39,7 @@ export async function recall(input: RecallInput, call: Call): Promise<RecallResu
     favouredProject: call.project,
     within: await requestedPeriod(home, input),
     limit,
+    ranker,
     timeoutMs: caller === "agent" ? AGENT_TIMEOUT_MS : undefined,
     progress: (done, total) => terminal.progress("Indexing", done, total),
   });

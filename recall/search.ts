@@ -50,6 +50,7 @@ export async function searchMemory(home: Home, request: RecallRequest): Promise<
     found: await findDocuments(view.index, request, today),
     warnings: warningsOf(view),
   }));
+  if (found.warning) warnings.push(found.warning);
   const load = async (one: RankedDocument): Promise<LoadedDocument | undefined> => {
     const path = sources.get(one.entry.key)?.path;
     return path === undefined ? undefined : await loadDocument(context, path, one);

@@ -5,7 +5,7 @@ import { entries, ifPresent, readFile } from "../home/disk.ts";
 import { sha256 } from "../home/hash.ts";
 import type { KevinCommands } from "../policy/guard/call.ts";
 
-/** Each command that `bin/kevin` starts by itself, with its source. */
+/** Each command that `bin/kevin` starts by itself, and each worker, with its source. */
 const ENTRY_POINTS: Record<string, string> = {
   "cli": "cli/main.ts",
   "flags": "cli/flags.ts",
@@ -17,7 +17,10 @@ const ENTRY_POINTS: Record<string, string> = {
   "session-capture": "hooks/session_capture.ts",
   "search-hook": "hooks/search_hook.ts",
   "search-trace": "hooks/search_trace.ts",
+  "meaning": "packs/meaning/worker.ts",
 };
+/** Files of npm packages that a bundle reads at run time, by their place in `dist/`. */
+const ASSETS: Record<string, string> = { "meaning/runtime.wasm": "onnxruntime-web/ort-wasm-simd-threaded.wasm" };
 /** The top-level folders that no bundle is made from. */
 const NOT_SOURCE = ["bench", "bin", "dist", "docs", "node_modules", "skills", "tests"];
 
@@ -87,6 +90,9 @@ if (readFile(join(dist, "build-id")) !== id) {
   // The first one fetches the bundler and the dependencies for the others.
   await first!();
   await Promise.all(rest.map((build) => build()));
+  for (const [path, specifier] of Object.entries(ASSETS)) {
+    Deno.copyFileSync(new URL(import.meta.resolve(specifier)), join(dist, path));
+  }
   // `deno task` fetches the imports of its config before it runs, so the server's task has a config with none.
   Deno.writeTextFileSync(join(dist, "deno.json"), `${JSON.stringify({ tasks: { mcp: "sh ../bin/kevin mcp" } })}\n`);
   Deno.writeTextFileSync(join(dist, "commands.json"), JSON.stringify(await kevinCommands()));

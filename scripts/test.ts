@@ -1,6 +1,7 @@
 /** `deno task test [paths and deno test flags]`: builds, downloads what tests need, then runs them with no network. */
 import { existsSync, globSync } from "node:fs";
 import { dirname, join, relative, resolve } from "path";
+import { fetchTestModel } from "../tests/support/meaning_model.ts";
 import { offlineCommand } from "../tests/support/namespace.ts";
 import { CACHE, npmPackage, NPX_CACHE, PINNED, REPOSITORY } from "../tests/support/packages.ts";
 
@@ -42,6 +43,7 @@ async function prepare(files: string[], scratch: string): Promise<void> {
   Deno.env.set("DENO_DIR", denoDir);
   await deno("task", "--quiet", "build");
   await Promise.all(Object.entries(PINNED).map(([name, version]) => npmPackage(name, version)));
+  await fetchTestModel();
   if (!existsSync(join(NPX_CACHE, "_npx"))) {
     const args = ["-y", `deno@${Deno.version.deno}`, "--version"];
     await new Deno.Command("npx", { args, cwd: scratch, env: { npm_config_cache: NPX_CACHE } }).output();

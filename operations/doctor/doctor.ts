@@ -1,7 +1,10 @@
 import { messageOf } from "../../home/error.ts";
 import { type CheckupFinding, finding } from "../../hosts/checkup.ts";
 import { HOSTS } from "../../hosts/mod.ts";
+import { loadPack } from "../../packs/load.ts";
+import { enabledPacks } from "../../packs/mod.ts";
 import type { ToolSummary } from "../../policy/action.ts";
+import { openHome } from "../../policy/open_home.ts";
 import { readWiringState } from "../../setup/wiring_state.ts";
 import { type Check, runCheck } from "./check.ts";
 import { homeChecks } from "./home_checks.ts";
@@ -35,6 +38,20 @@ async function checkAndRepair(area: string, check: Check, shouldRepair: boolean)
   });
 }
 
+/** Checks what the enabled packs have downloaded. */
+function downloadCheck(root: string): Check {
+  const run = async (): Promise<CheckupFinding[]> => {
+    const findings: CheckupFinding[] = [];
+    for (const { name } of enabledPacks(openHome(root).policy)) {
+      const { checkDownload } = await loadPack(name);
+      const fix = `Run \`kevin pack enable ${name}\`.`;
+      if (checkDownload) findings.push(finding(`${name} pack`, await checkDownload(), fix, "warn"));
+    }
+    return findings;
+  };
+  return { name: "packs", run };
+}
+
 /** Runs every check on the home at `root`. With `shouldRepair`, it also applies the safe repairs. */
 export async function runDoctor(
   root: string,
@@ -43,6 +60,7 @@ export async function runDoctor(
 ): Promise<CheckResult[]> {
   const results: CheckResult[] = [];
   for (const check of homeChecks(root, tools)) results.push(...await checkAndRepair("Home", check, shouldRepair));
+  results.push(...await checkAndRepair("Home", downloadCheck(root), shouldRepair));
   const hosts = readWiringState(root)?.hosts ?? [];
   const unwired = hosts.length === 0 && "No host is wired on this machine.";
   results.push({ area: "Home", ...finding("hosts", unwired, "Install one, and run `kevin init`.") });

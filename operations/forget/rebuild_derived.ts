@@ -6,6 +6,7 @@ import { now } from "../../home/identity.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
 import { refreshCatalogue } from "../../knowledge/pages/catalogue.ts";
+import { applyRulesToPackCaches } from "../../packs/caches.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { eraseIndex } from "../../recall/mod.ts";
 import { dayOf } from "../../tasks/dates/days.ts";
@@ -17,6 +18,7 @@ import { DASHBOARD, TEXT_CACHES } from "./searched_files.ts";
 /** Makes the search index, the caches and the saved views follow the secrets and forgotten strings as they now are. */
 export async function applyRulesToViews(home: HomeWithPolicy): Promise<void> {
   await eraseIndex(home);
+  await applyRulesToPackCaches(home);
   for (const folder of TEXT_CACHES) {
     ifPresent(() => Deno.removeSync(locate(home, folder, "write"), { recursive: true }));
   }

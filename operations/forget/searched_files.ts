@@ -4,6 +4,7 @@ import { bareHome, type Home } from "../../home/home.ts";
 import { CONTENT_FOLDERS, LAYOUT, STATE_FOLDERS } from "../../home/layout.ts";
 import { KNOWLEDGE_CACHE } from "../../knowledge/cache.ts";
 import { SEEN_FORGET_RECORDS } from "../../knowledge/forgotten_elsewhere.ts";
+import { PACKS } from "../../packs/mod.ts";
 import { WIRING_STATE } from "../../setup/wiring_state.ts";
 
 /** The page that `kevin dashboard` makes. */
@@ -69,7 +70,8 @@ export interface Remark {
 }
 
 export function listHomeFiles({ root }: Home): HomeFiles {
-  const skipped = [...NEVER_EDITED, ...TEXT_CACHES, `${LAYOUT.cache}/recall`, LAYOUT.secrets, ".git"];
+  const packCaches = PACKS.flatMap(({ cache }) => cache ?? []);
+  const skipped = [...NEVER_EDITED, ...TEXT_CACHES, ...packCaches, `${LAYOUT.cache}/recall`, LAYOUT.secrets, ".git"];
   const found: HomeFiles = { editable: [], others: [], unsearched: [] };
   const passOver = (path: string, reason: string): void =>
     void found.unsearched.push({ path, why: `${reason}, and was not searched` });

@@ -52,13 +52,18 @@ function switchAction(verb: "enable" | "disable", description: string): Action {
     command: `pack ${verb}`,
     tool: `pack_${verb}`,
     description,
-    input: z.object({ name: z.string().max(40).describe(listInWords(NAMES, "or")) }),
+    input: z.object({
+      name: z.string().max(40).describe(listInWords(NAMES, "or")),
+      ...verb === "enable" &&
+        { from: z.string().min(1).optional().describe("take the pack's download from this folder") },
+    }),
+    personOnly: ["from"],
     positional: ["name"],
     effect: "change",
     asks: true,
     changesPolicy: true,
-    async run({ name }, call): Promise<SwitchResult> {
-      return (await import("./switch.ts")).switchPack(call, name, verb === "enable");
+    async run({ name, from }, call): Promise<SwitchResult> {
+      return (await import("./switch.ts")).switchPack(call, name, verb === "enable", from as string | undefined);
     },
     print: (result) =>
       [
