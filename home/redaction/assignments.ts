@@ -1,7 +1,7 @@
 /** Finds secrets by the name that they are assigned to: `X_TOKEN=…`, `password: …`, `"api_key": "…"`. @module */
 import { foreignPasswordBefore, isFlagValue, isReference, type SecretKind, secretKind } from "./names.ts";
 import { isRandom } from "./random.ts";
-import type { Span } from "./span.ts";
+import { matchAt, type Span } from "./span.ts";
 import { fitsKind, isOrdinaryWord, isPath } from "./values.ts";
 
 // Matching each `:` or `=` and looking behind it is several times faster than trying every word as a name.
@@ -75,11 +75,6 @@ function isMessage(name: string, kind: SecretKind, value: string): boolean {
   if (!/^(?:\S{1,24} ){2}/.test(value)) return false;
   if (kind === "password" || kind === "pass") return /\bpassword\b/i.test(value) && /^[A-Z][a-z]+ /.test(value);
   return /^(?:\S{1,24} ){3}/.test(value) && !/mnemonic|seed|secret/i.test(name);
-}
-
-function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(text);
 }
 
 /** Finds the values that are assigned to a name that suggests a secret. */

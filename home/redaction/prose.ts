@@ -1,6 +1,6 @@
 /** Finds a password that a sentence gives: `the password for the NAS is …`, `密码是…`, `login ada password …`. @module */
 import { FOREIGN_PASSWORDS, isFlagValue, isReference } from "./names.ts";
-import type { Span } from "./span.ts";
+import { matchAt, type Span } from "./span.ts";
 import { isOrdinaryWord, isPath } from "./values.ts";
 
 /** The words for a secret. Several patterns run faster than one with every alternative. */
@@ -44,12 +44,8 @@ const AFTER_CHANGE = /(?<=\b(?:set|reset|chang(?:e|ed|ing)|updated?)(?: [\w'’-
 /** A value that comes first: `use … as the password`, `… is my password`. */
 const VALUE_BEFORE = /(?<=(?<![^\s"'`])([^\s"'`]{4,64})["'`]? (?:as|is) (?:the|my|our|your|its)(?: [\w-]{1,20})? )/dy;
 /** The start of a netrc entry. With a `machine` it can be nothing else, but `login` alone may be prose. */
-const NETRC = new RegExp(
-  String
-    .raw`(?<=((?:\bmachine\s{1,32}\S{1,255}|\bdefault)\s{1,32}login\s{1,32}\S{1,128}|\bmachine\s{1,32}\w[\w-]{0,63}\.\S{1,190})\s{1,32}|` +
-    String.raw`\blogin\s{1,32}(?!(?:and|or|with|without|by|via|using|page|form)\s)\S{1,128}\s{1,32})`,
-  "y",
-);
+const NETRC =
+  /(?<=((?:\bmachine\s{1,32}\S{1,255}|\bdefault)\s{1,32}login\s{1,32}\S{1,128}|\bmachine\s{1,32}\w[\w-]{0,63}\.\S{1,190})\s{1,32}|\blogin\s{1,32}(?!(?:and|or|with|without|by|via|using|page|form)\s)\S{1,128}\s{1,32})/y;
 
 /** Words with a digit or a sign that describe a password, and are not one. */
 const TECHNICAL =
@@ -64,11 +60,6 @@ function isUnlikeWords(value: string, isPassword: boolean): boolean {
   if (/^\d+$/.test(value)) return isPassword && value.length >= 4;
   const isMixed = /\p{L}/u.test(value) && /\d|[!@#$%^&*+].|^[A-Z].*[a-z][A-Z].*[!?]$/.test(value);
   return isMixed && value.length >= (isPassword ? 5 : 8);
-}
-
-function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(text);
 }
 
 /** A value that follows a keyword. */

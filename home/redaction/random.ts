@@ -119,7 +119,7 @@ const PUBLIC_LABEL = new RegExp(
     .raw`(?:(?:\b|_)(?:u?u?ids?|guid|cid|sha\d*|h1|md5|hash|digest|checksum|integrity|commit|rev|etag|fingerprint|` +
     String
       .raw`nonce|cursor|address|wallet|base64|boundary|site-verification|pub(?:lic)?[ _-]?key|(?:next|page)[_-]?token)|` +
-    String.raw`(?<=[a-z])(?:Id|Hash|Cursor|PageToken))(?: is)?[\s"'\x60\\:=,(*\[]{1,8}$`,
+    String.raw`(?<=[a-z])(?-i:I[dD]|Hash|Cursor|PageToken))(?: is)?[\s"'\x60\\:=,(*\[]{1,8}$`,
   "i",
 );
 const SECRET_LABEL =

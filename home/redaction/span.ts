@@ -42,6 +42,12 @@ export function occurrences(text: string, wanted: string): Span[] {
   return spans;
 }
 
+/** Runs a sticky pattern at an offset. */
+export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
 function isInPlaceholder(text: string, [start, end]: Span): boolean {
   return [REDACTED, FORGOTTEN, PRIVATE].some((placeholder) => {
     const around = text.slice(Math.max(0, end - placeholder.length), start + placeholder.length);

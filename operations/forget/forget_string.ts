@@ -9,6 +9,7 @@ import { pagePaths } from "../../knowledge/pages/list.ts";
 import { withKnowledgeLock } from "../../knowledge/transaction.ts";
 import type { Call } from "../../policy/action.ts";
 import { findText, maskedAppearances } from "./appearances.ts";
+import { staysInLowerCase } from "./finder.ts";
 import { forgetFile } from "./forget_file.ts";
 import { type Rename, renamedPath } from "./names.ts";
 import { removeText } from "./remove_text.ts";
@@ -53,6 +54,11 @@ export async function forgetString(isDryRun: boolean, call: Call): Promise<Forge
   const heading = files.length > 0
     ? `The text is in ${counted(files.length, "file")}, and becomes ${FORGOTTEN}:`
     : "The text is in no file that Kevin edits. It can still be kept out of what is captured or imported later.";
+  if (staysInLowerCase(text)) {
+    call.terminal.say(
+      "With no capitals, so short a text may be another word, and stays. Type it so to forget that too.",
+    );
+  }
   const outcome = await confirmPlan(heading, files, isDryRun, call);
   if (outcome !== "forgotten") return { outcome, files, review: [], remains: remains(home) };
   // The text is recorded as forgotten before it is removed, so that a concurrent capture cannot store it again.

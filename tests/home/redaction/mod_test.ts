@@ -80,6 +80,7 @@ const SECRETS: [text: string, secret: string][] = [
   ["run --unheard-of=§ now", `zz_${body(30)}`],
   ["§", `${body(13)}/${body(7)}/${body(18)}`],
   ["§", body(32).toLowerCase()],
+  ["so I did §", body(32)],
   ["the key is §", body(22)],
   ["my weather API key §", hex(32)],
   ["the password for the NAS is §", "Plum7tree9x"],

@@ -2,6 +2,7 @@ import assert from "assert";
 import { fingerprint } from "../../../home/fingerprint.ts";
 import { appendLog, readLog } from "../../../home/logs.ts";
 import { rememberForgotten } from "../../../home/redaction/mod.ts";
+import { forgetString } from "../../../operations/forget/forget_string.ts";
 import { isForgottenNote } from "../../../operations/forget/forgotten_notes.ts";
 import { findAppearances, redactAppearances } from "../../../operations/secrets/store_key.ts";
 import { hashedId } from "../../../packs/search/trace/record.ts";
@@ -286,4 +287,14 @@ Deno.test("the user is told when a capture is altered, and can lift the block", 
   assert.match((await home.kevin(["forget", "--lift", "--yes"], { stdin: "Maya" })).stderr, /not blocked/);
   assert.equal((await home.json(["forget", "--lift", "--yes"], { stdin: "Priya" })).outcome, "lifted");
   assert.match(home.read((await home.tool("capture", { text: "Priya is back" })).path), /Priya is back/);
+});
+
+Deno.test("at a terminal, a page that was named for the string goes only if the user agrees to that too", async () => {
+  await using home = await scratchHome();
+  for (const [name, answers] of [["Mara Quill", [true, false]], ["Ivo Trent", [true, true]]]) {
+    home.write(`knowledge/concepts/${name.toLowerCase().replace(" ", "-")}.md`, `${name} cooks.`);
+    const terminal = { isInteractive: true, say() {}, askSecret: () => name, confirm: () => answers.shift() };
+    await forgetString(false, { home: home.open(), terminal });
+    assert.deepEqual([answers, traces(home, /cooks/)], [[], ["knowledge/concepts/forgotten.md"]]);
+  }
 });
