@@ -12,7 +12,7 @@ import { LINE_PREFIXES, MARKER_PREFIX } from "../sessions/format.ts";
 import { parseSession } from "../sessions/parse.ts";
 import { readSessionText } from "../sessions/read.ts";
 import { isEcho } from "../sessions/retelling.ts";
-import type { Session, Turn } from "../sessions/session.ts";
+import { projectsOf, type Session, type Turn } from "../sessions/session.ts";
 import { derivedId, idInName } from "../tasks/format/ids.ts";
 import { placeOf } from "../tasks/index/project_folders.ts";
 import { type DocumentKind, kindAt } from "./kinds.ts";
@@ -96,7 +96,7 @@ function sessionDocument(session: Session, file: string): Document {
   if (added) sections.push({ text: added, day: DAY.exec(sections.at(-1)?.day ?? started)?.[0] ?? "", role: "text" });
   const named = sections.flatMap(({ text }) => [...text.matchAll(/\bprojects\/([^\s/]+)\//g)].map(([, name]) => name!));
   const title = session.title ?? (turns.find(({ turn }) => turn.role === "user") ?? turns[0])?.turn.text ?? "";
-  const projects = [project ?? "", ...cwd.split("/"), ...named];
+  const projects = [...projectsOf(session), ...cwd.split("/"), ...named];
   return {
     kind: "session",
     id,

@@ -240,6 +240,7 @@ Deno.test("past sessions are offered, and missed ones are caught up once", async
   home.write(transcript, `${home.read(transcript)}${JSON.stringify(row)}\n`);
   assert.match(await contextIn(home, site), /Fix the footer[^]*Sent from the laptop/);
   assert.doesNotMatch(await contextIn(home, api), /footer|laptop/);
+  assert.match(JSON.stringify(await home.tool("recall", { query: "footer", project: "site" })), /Fix the footer/);
 });
 
 Deno.test("a moved folder or home is reported and recovered, and uninstall removes the links", async () => {
