@@ -13,6 +13,7 @@ import { type LinkResolver, linksIn } from "../pages/links.ts";
 import { CONCEPT_PAGES, isCompiledPage, MEMORY_HISTORY, USER_PAGES } from "../pages/list.ts";
 import {
   dayIn,
+  EMPTY_MEMORY_HISTORY,
   lineFingerprint,
   linesNotIn,
   type ParsedPage,
@@ -130,7 +131,7 @@ function citedSources({ sources }: Lease, numbers: number[] = []): Lease["source
 function memoryHistoryChanges(home: Home, replaced: string[], day: string): FileChange[] {
   if (replaced.length === 0) return [];
   const before = readText(home, MEMORY_HISTORY);
-  const text = before ?? "# Earlier lines of the memory index\n";
+  const text = before ?? EMPTY_MEMORY_HISTORY;
   const page = parsePage(text, MEMORY_HISTORY);
   const after = rewritePage(text, MEMORY_HISTORY, { ...page, history: withReplaced(page.history, replaced, day) });
   return [{ path: MEMORY_HISTORY, before, after }];

@@ -7,9 +7,6 @@ import { factOf, lineFingerprint, parsePage, rewritePage, withReplaced } from ".
 /** Each compile words these anew, so two versions of them are not two facts. */
 const DESCRIPTIVE_FIELDS = ["title", "summary"];
 
-/** What the memory index's history starts as. */
-export const EMPTY_MEMORY_HISTORY = "# Earlier lines of the memory index\n";
-
 const dayOf = (replaced: string): string => replaced.split(":", 1)[0]!;
 
 /** A page without the replaced lines that have these fingerprints. Its other bytes stay. */

@@ -13,6 +13,9 @@ import { repairMergedPage } from "./merge_repair.ts";
 const HISTORY_HEADING = "## Replaced";
 const HISTORY_LINE = /^- Until \d{4}-\d\d-\d\d: ~~(.*)~~\s*$/;
 
+/** What the memory index's history starts as. */
+export const EMPTY_MEMORY_HISTORY = "# Earlier lines of the memory index\n";
+
 /** How many replaced lines a page keeps from earlier compiles. Git has the rest. */
 const MAX_HISTORY = 50;
 

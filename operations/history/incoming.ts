@@ -8,7 +8,7 @@ import { readPathRules } from "../../home/git/path_rules.ts";
 import type { Repository } from "../../home/git/repository.ts";
 import { requireKnownFormat } from "../../home/home.ts";
 import { parseObject } from "../../home/json.ts";
-import { LAYOUT } from "../../home/layout.ts";
+import { IDENTITY_STACK, LAYOUT } from "../../home/layout.ts";
 import { linesOf } from "../../home/merge/lines.ts";
 import { oneLine, shellWord } from "../../home/text.ts";
 import { MANIFESTS, POLICY_PATHS, WIRING_FOLDERS } from "../../hosts/mod.ts";
@@ -41,7 +41,7 @@ export function needsApproval({ path, after }: Change): boolean {
   const name = folded(path);
   if (after?.mode === MODES.link) return true;
   if (isWithin(path, LAYOUT.records)) return false;
-  return [...POLICY_PATHS, LAYOUT.soul].some((policy) => isWithin(name, folded(policy))) ||
+  return [...POLICY_PATHS, ...IDENTITY_STACK].some((policy) => isWithin(name, folded(policy))) ||
     name.split("/").some((part) => WIRING_FOLDERS.includes(part)) ||
     INSTRUCTING_NAMES.map(folded).includes(basename(name));
 }

@@ -16,7 +16,8 @@ import {
 import { mergeRecord } from "../../../knowledge/compile/merge_record.ts";
 import { mergeLesson } from "../../../knowledge/lessons/merge.ts";
 import { MEMORY_HISTORY, RAW_FOLDER } from "../../../knowledge/pages/list.ts";
-import { EMPTY_MEMORY_HISTORY, mergePage, withReplacedLines } from "../../../knowledge/pages/merge.ts";
+import { mergePage, withReplacedLines } from "../../../knowledge/pages/merge.ts";
+import { EMPTY_MEMORY_HISTORY } from "../../../knowledge/pages/page.ts";
 import { mergeSession } from "../../../sessions/merge.ts";
 import { parseHeader } from "../../../sessions/parse.ts";
 import { isTaskPath, mergeTask } from "../../../tasks/edit/merge.ts";

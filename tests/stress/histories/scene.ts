@@ -67,7 +67,7 @@ async function shareOrRecover(clone: Clone, way: Way, counts: Counts): Promise<v
 async function play(clones: Clone[], chance: Chance, counts: Counts, steps: string[]): Promise<void> {
   const story = new Story();
   // Git starts Kevin twice or more for each pull, which makes such a history several times dearer.
-  const ways: Way[] = chance.oneIn(4) ? ["sync", "--rebase", "--no-rebase"] : ["sync"];
+  const ways: Way[] = chance.oneIn(6) ? ["sync", "--rebase", "--no-rebase"] : ["sync"];
   const kinds = Object.keys(WORK).filter(() => !chance.oneIn(4));
   for (let round = 0; round < ROUNDS; round++) {
     for (let step = 0; step < 5; step++) {

@@ -64,13 +64,16 @@ export async function compileAll(clone: Clone, chance: Chance, story: Story): Pr
   for (let next; (next = await clone.tool("compile_next")).item;) {
     const texts = { [INDEX]: clone.read(INDEX), [PAGE]: clone.read(PAGE) };
     const edits = [];
-    for (const [line, fact, value] of next.material.matchAll(/The (\w+) is (value\w+)\./g)) {
-      const [old, known] = new RegExp(`(?<=^- )The ${fact} is (\\w+)\\.`, "m").exec(texts[FACTS[fact]])!;
+    for (const [, fact, value] of next.material.matchAll(/The (\w+) is (value\w+)\./g)) {
+      // Forgetting a session takes all that its item wrote, and the item's other sources are then compiled again.
+      const [old = "", known = "value0x"] = new RegExp(`^- The ${fact} is (\\w+)\\.`, "m").exec(texts[FACTS[fact]]) ??
+        [];
       if (numberIn(known) >= numberIn(value)) continue;
-      texts[FACTS[fact]] = texts[FACTS[fact]].replace(old, line);
+      const line = `- The ${fact} is ${value}.`;
+      texts[FACTS[fact]] = old ? texts[FACTS[fact]].replace(old, line) : `${line}\n${texts[FACTS[fact]]}`;
       const earlier = edits.find((edit) => edit.new === old);
       if (earlier) earlier.new = line;
-      else edits.push({ path: FACTS[fact], old, new: line }), story.replaced.add(known);
+      else edits.push({ path: FACTS[fact], old, new: line }), old && story.replaced.add(known);
     }
     for (const [line, word] of next.material.matchAll(/(fact\d+x) of .*\./g)) {
       edits.push({
