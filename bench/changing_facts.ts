@@ -29,6 +29,8 @@ const SMALL_TALK = [
   "How much would it cost to take the train instead?",
   "Update the docs, then tell me where people usually keep such a file.",
 ];
+/** The ranking was developed on this many of the facts. The rest were written afterwards. */
+const DEVELOPED_ON = 60;
 const REPLIES = ["Noted.", "Understood, I will keep that in mind.", "Done. Is there anything else?"];
 
 /** The facts of the data file. */
@@ -83,8 +85,7 @@ export default async function (bench: Bench): Promise<void> {
       const share = (some: boolean[]): number => 100 * some.filter(Boolean).length / some.length;
       const name = `${stage}, ${facts.length} "${question}" questions: right value first`;
       bench.report(name, share(answers), "%", question === "past" ? undefined : { atLeast: 85 });
-      // The ranking was developed on the first, third, fifth… fact.
-      bench.report("  on the half that was held out", share(answers.filter((_, at) => at % 2)), "%");
+      bench.report("  on the facts that were held out", share(answers.slice(DEVELOPED_ON)), "%");
     }
   }
 }

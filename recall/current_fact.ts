@@ -3,82 +3,71 @@ import { passageCoverage, type Subject } from "./coverage.ts";
 import type { RecallQuery } from "./query.ts";
 import { dayAt, isOutdated } from "./rank.ts";
 import type { LoadedDocument } from "./ranked_document.ts";
-import { type Statement, statementsIn, type Topic } from "./statements.ts";
-import { changeTermsOf, type Tense } from "./tense.ts";
+import { type Statement, statementsIn } from "./statements.ts";
+import type { Tense } from "./tense.ts";
+import { topicOf } from "./topic.ts";
+import type { Value } from "./values.ts";
 
-/** What a word counts for if it names the kind of answer, which the answer itself seldom repeats. */
-const ATTRIBUTE_WEIGHT = 0.4;
-/** The shares of the best coverage that make a statement a full, a good and a partial match. */
-const [FULL, GOOD, PARTIAL] = [0.9, 0.75, 0.65];
+/** The shares of the best coverage that make a statement a full and a good match, and the least for one to count. */
+const [FULL, GOOD, LEAST] = [0.9, 0.75, 0.45];
 /** With no statement of this coverage, the home does not hold the fact in a way that can be followed. */
 const MIN_COVERAGE = 0.5;
+/** What each sign that a statement replaces an earlier one adds to its coverage. */
+const EVIDENCE = {
+  announced: 0.5,
+  hinted: 0.35,
+  /** A new value in the old one's slot: $39 for $29, or "at Hooli" for "at Initech". */
+  sameSlot: 0.6,
+  /** A new name for a name, or a new number for a number. */
+  sameKind: 0.18,
+  /** The old value, beside a new one or an announcement. */
+  contrast: 0.35,
+  /** An earlier change that is plainer or matches better. */
+  weakerThanChange: -0.2,
+};
+/** The evidence that a statement needs. It needs more if only the question's tense asks for the current value. */
+const [NEEDED, NEEDED_IF_IMPLIED] = [1.09, 1.25];
 
-/**
- * Tells the things that a question is about from the words that ask something of them, and weights them for that. A word
- * such as "venue" in "the wedding venue" or "day" in "which day" counts little. A word with words of its own for a
- * change counts as much as the thing, so that neither "Ann moved house" nor "Bob works at Initech" is about Ann's work.
- */
-function topicOf(subjects: Subject[], phrase: string[]): Topic {
-  const isSubject = (term?: string): boolean => subjects.some((subject) => subject.term === term);
-  const isState = ({ term }: Subject): boolean => changeTermsOf(term).length > 0;
-  const isAttribute = (subject: Subject): boolean => {
-    const at = phrase.indexOf(subject.term);
-    const [before = "", after] = [phrase[at - 1], phrase[at + 1]];
-    return /^(?:what|which|who)$/.test(before) || (isSubject(before) && !isSubject(after) && !isState(subject));
-  };
-  const things = subjects.filter((subject) => !isState(subject) && !isAttribute(subject));
-  if (things.length === 0) return { subjects, things: subjects };
-  const rarest = Math.max(...things.map(({ rarity }) => rarity));
-  const rarityOf = (subject: Subject): number =>
-    isAttribute(subject)
-      ? Math.min(rarest, subject.rarity) * ATTRIBUTE_WEIGHT
-      : isState(subject)
-      ? rarest
-      : subject.rarity;
-  return { subjects: subjects.map((subject) => ({ ...subject, rarity: rarityOf(subject) })), things };
-}
+const hasValue = ({ terms, values }: Statement, value: Value): boolean =>
+  terms.has(value.terms) || values.some(({ terms }) => terms === value.terms);
 
-/** What is known when a statement is compared with the one that held before it. */
-interface Comparison {
-  /** Its coverage, as a share of the best statement's. */
-  share: number;
-  /** Whether it has a name or number that no earlier statement has. */
-  hasNewValue: boolean;
-  /** Whether only the question's tense asks for the current value, so that more evidence is needed. */
-  isImplied: boolean;
-}
-
-function replaces(later: Statement, earlier: Statement, { share, hasNewValue, isImplied }: Comparison): boolean {
-  const namesOldValue = earlier.values.some((value) => later.terms.has(value) || later.values.includes(value));
-  const hasValue = earlier.values.length > 0;
-  if (later.change && hasNewValue && (hasValue || !isImplied || later.change === "announced")) {
-    if (namesOldValue) return share >= PARTIAL / 2;
-    return share >= PARTIAL && (!earlier.change || later.coverage >= earlier.coverage * FULL);
-  }
-  if (later.change === "announced") {
-    return share >= (namesOldValue ? PARTIAL : earlier.change ? FULL : GOOD) && (!isImplied || later.coverage >= GOOD);
-  }
-  if (isImplied) return hasValue && hasNewValue && later.coverage >= FULL;
-  if (hasNewValue) return share >= (earlier.change ? FULL : GOOD);
-  return share >= FULL && (later.change !== undefined || (!hasValue && !earlier.change));
+/** The evidence, beyond its coverage, that a statement with these new values replaces the last of those that held. */
+function evidenceOfChange(later: Statement, newValues: Value[], held: Statement[]): number {
+  const [earlier, oldValues] = [held.at(-1)!, held.flatMap(({ values }) => values)];
+  const hasLike = (isLike: (one: Value, old: Value) => boolean): boolean =>
+    newValues.some((one) => oldValues.some((old) => isLike(one, old)));
+  const novelty = hasLike((one, old) => one.slots.some((slot) => old.slots.includes(slot)))
+    ? EVIDENCE.sameSlot
+    : Number(hasLike((one, old) => one.isName === old.isName)) * EVIDENCE.sameKind;
+  const namesOldValue = earlier.values.some((value) => hasValue(later, value));
+  if (namesOldValue && novelty === 0 && later.change !== "announced") return 0;
+  const isWeaker = earlier.change && !namesOldValue && ((!later.change && novelty < EVIDENCE.sameSlot) || later.coverage < earlier.coverage * FULL);
+  // A hint of change means little with no new value.
+  const cue = later.change ? EVIDENCE[later.change] / (later.change === "hinted" && novelty === 0 ? 2 : 1) : 0;
+  return novelty + cue + (namesOldValue ? EVIDENCE.contrast : 0) +
+    (isWeaker ? EVIDENCE.weakerThanChange : 0);
 }
 
 /** Of statements in the order of time, those that each held for a while. */
 function successionOf(statements: Statement[], tense: Tense): Statement[] {
   const best = Math.max(...statements.map(({ coverage }) => coverage));
   if (best < MIN_COVERAGE) return [];
-  const succession: Statement[] = [];
-  const seen = new Set<string>();
+  const held: Statement[] = [];
+  const earlier: Statement[] = [];
   for (const statement of statements) {
-    const [held, share] = [succession.at(-1), statement.coverage / best];
-    const hasNewValue = statement.values.some((value) => !seen.has(value));
-    const isImplied = tense === "present";
-    if (held ? replaces(statement, held, { share, hasNewValue, isImplied }) : share >= GOOD) {
-      succession.push(statement);
+    const share = statement.coverage / best;
+    if (share < LEAST) continue;
+    const newValues = statement.values.filter((value) => !earlier.some((other) => hasValue(other, value)));
+    const evidence = held.length > 0 ? evidenceOfChange(statement, newValues, held) : -Infinity;
+    if (tense === "present" ? statement.coverage + evidence >= NEEDED_IF_IMPLIED : share + evidence >= NEEDED) {
+      held.push(statement);
+    } else if (share >= GOOD && held.length < 2) {
+      // The first statement with a value starts the succession, in place of a mere mention.
+      if (!held[0] || (!held[0].change && held[0].values.length === 0 && newValues.length > 0)) held[0] = statement;
     }
-    if (share >= PARTIAL) statement.terms.forEach((term) => seen.add(term));
+    if (share >= GOOD || held.includes(statement)) earlier.push(statement);
   }
-  return succession;
+  return held;
 }
 
 function askedFor(statements: Statement[], tense: Tense): Statement | undefined {
@@ -86,10 +75,12 @@ function askedFor(statements: Statement[], tense: Tense): Statement | undefined 
   const last = succession.at(-1);
   if (!last) return undefined;
   if (tense === "original") return succession.find(({ values }) => values.length > 0) ?? succession[0];
-  if (tense === "previous") return succession.findLast(({ day }) => day < last.day);
+  if (tense === "previous") return succession.findLast(({ day }) => day === "" || day < last.day);
   if (last.day && (succession.length > 1 || (tense === "now" && last.change))) return last;
   // Nothing changed, so the ranking stands unless the question asks for the newest in so many words.
-  return statements.findLast(({ day, coverage }) => tense === "now" && day && coverage >= last.coverage * FULL);
+  if (tense !== "now") return undefined;
+  const restates = (one: Statement): boolean => last.values.length === 0 || last.values.some((value) => hasValue(one, value));
+  return statements.findLast((one) => one.day && one.coverage >= last.coverage * FULL && restates(one));
 }
 
 /** The documents, with the one that has the value asked for moved to the front and set to show it. */

@@ -5,7 +5,7 @@ import type { DocumentKind } from "./kinds.ts";
 import { locatePassage } from "./passages.ts";
 import type { LoadedDocument } from "./ranked_document.ts";
 import { TITLE_WORD_WEIGHT } from "./score.ts";
-import { termsOf } from "./terms.ts";
+import { plainTermsOf, termsOf } from "./terms.ts";
 
 /** A document that a search found. */
 export interface Hit {
@@ -47,7 +47,7 @@ async function fileSnippet(loaded: LoadedDocument, passage: string, options: Sni
   const body = passage.replace(/^\s*# .*/, "");
   const [inTitle, inBody] = [termsIn(names), termsIn(body)];
   const addsWord = (line: string): boolean =>
-    termsIn(line).some((term) => options.weights.has(term) && !inBody.includes(term));
+    plainTermsOf(line).split(" ").some((term) => options.weights.has(term) && !inBody.includes(term));
   const line = `${names}\n${fields}`.split("\n").find(addsWord);
   const head = line ? snippetOf(line, { ...options, length: Math.floor(options.length / 3) }) : "";
   const weights = new Map(

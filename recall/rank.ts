@@ -8,6 +8,7 @@ import type { RecallQuery } from "./query.ts";
 import { type DatedMatch, possibleRivals, rivalsAmong } from "./rivals.ts";
 import { bodyPassage, documentScore, nearness, windowScore } from "./score.ts";
 import { type Candidates, candidatesOf, isInPeriod, type SearchScope } from "./search_scope.ts";
+import { topicOf } from "./topic.ts";
 
 /** A document that answers a query. */
 export interface RankedDocument {
@@ -150,9 +151,10 @@ export function rank(lookup: Lookup, query: RecallQuery, scope: SearchScope): Ra
     for (const number of new Set([...leaders, ...newest])) scoreDocument(matchesIn(postings, number, lookup), number);
   }
   const best = topDocuments(ranked, RETURNED);
+  const topic = topicOf(subjects, query.phrase);
   const covering = (item: RankedDocument): DatedMatch<RankedDocument> => ({
     item,
-    strength: passageCoverage(subjects, item),
+    strength: passageCoverage(topic.subjects, item),
     day: dayAt(item.entry, item.passage),
   });
   return {

@@ -1,12 +1,15 @@
 /** Finds the sentences in which a document speaks of a question's subject. @module */
 import { coverage, type Subject } from "./coverage.ts";
+import { wordWeight } from "./english.ts";
 import { announcesChangeAbroad } from "./languages/detect.ts";
 import { locatePassage, roleAt } from "./passages.ts";
 import { dayAt } from "./rank.ts";
 import type { LoadedDocument } from "./ranked_document.ts";
 import { bestPassages } from "./score.ts";
 import { announcesChange, changeTermsOf, hintsAtChange, isOrder, looksBack } from "./tense.ts";
-import { termsOf } from "./terms.ts";
+import { plainTermsOf, termsOf } from "./terms.ts";
+import type { Topic } from "./topic.ts";
+import { type Value, valuesIn } from "./values.ts";
 
 /** A sentence, or a line of a list, with a word of the question. */
 export interface Statement {
@@ -19,31 +22,27 @@ export interface Statement {
   /** How plainly it, or a sentence beside it, says that something changed. */
   change?: "announced" | "hinted";
   terms: Set<string>;
-  /** The terms of its names and numbers, other than those in the question. */
-  values: string[];
-}
-
-/** A question's subjects, and those of them that name a thing. A statement must have one of the things. */
-export interface Topic {
-  subjects: Subject[];
-  things: Subject[];
+  /** Its names and numbers, other than those in the question. */
+  values: Value[];
 }
 
 const PASSAGES_READ = 4;
 /** How much a word counts when it is in the title or a sentence nearby, and not in the sentence itself. */
 const NEARBY = 0.8;
+/** How much "free" counts in a sentence that has only "the trial". */
+const IMPLIED = 0.5;
 /** The coverage that a sentence needs by itself. */
 const MIN_OWN_COVERAGE = 0.3;
 const SENTENCE_BREAK = /(?<=[.!?])(?<!\b(?:Dr|Mrs?|Ms|St|e\.g|i\.e)\.)\s+|(?<=[。！？])|\n+/;
-/** Matches a number, or a word with a capital that is not there only to start a sentence or to greet someone. */
-const VALUE = new RegExp(
-  String.raw`\d[\d.,:]*|\b(?:three|four|five|six|seven|eight|nine|ten|twelve)\b|(?<=\p{L} +)\p{Ll}?\p{Lu}\p{L}+|` +
-    String.raw`(?<=, )\p{Lu}\p{L}+(?![\p{L}.!?])|^(?!Th|It|S?[Hh]e|Wh|Every)\p{Lu}\p{L}+(?= (?:is|has|will|now)\b)`,
-  "gmu",
-);
 
 const termSet = (text: string): Set<string> => new Set(termsOf(text).match(/\S+/g));
 const isQuestion = (sentence: string): boolean => /[?？؟]\s*$/.test(sentence);
+
+/** Whether a sentence has the last word of a compound with no other word in front: "the plan", not "the basic plan". */
+function standsAlone(head: string | undefined, sentence: string): boolean {
+  const words = head ? plainTermsOf(sentence).split(" ") : [];
+  return words.some((word, at) => word === head && (at === 0 || wordWeight(words[at - 1]!) === 0));
+}
 
 function changeIn(text: string, terms: Set<string>, subjects: Subject[]): Statement["change"] {
   if (announcesChange(text) || announcesChangeAbroad(text)) return "announced";
@@ -53,7 +52,7 @@ function changeIn(text: string, terms: Set<string>, subjects: Subject[]): Statem
 }
 
 /** The statements in a document's best passages and its last matching one, in the order of the text. */
-export async function statementsIn(document: LoadedDocument, { subjects, things }: Topic): Promise<Statement[]> {
+export async function statementsIn(document: LoadedDocument, { subjects, things, heads }: Topic): Promise<Statement[]> {
   const { entry, matches } = document;
   const isAsked = (term: string): boolean => subjects.some(({ terms }) => terms.has(term));
   const title = termSet(roleAt(entry.shapes, 0) === "title" ? (await document.passagesIn(0))[0] ?? "" : "");
@@ -69,11 +68,13 @@ export async function statementsIn(document: LoadedDocument, { subjects, things 
     for (const [at, text] of sentences.entries()) {
       const own = terms[at]!;
       if (isQuestion(text) || /^#+ /.test(text)) continue;
-      if (coverage(subjects, (term) => Number(own.has(term))) < MIN_OWN_COVERAGE) continue;
+      const presence = (term: string): number => own.has(term) ? 1 : standsAlone(heads.get(term), text) ? IMPLIED : 0;
+      if (coverage(subjects, presence) < MIN_OWN_COVERAGE) continue;
       // The items of a list are separate facts.
       const near = /^\s*[-*+] /.test(text) ? [at] : [at - 1, at, at + 1].filter((other) => sentences[other]);
       const isNear = (term: string): boolean => title.has(term) || near.some((other) => terms[other]!.has(term));
-      if (coverage(things, (term) => Number(isNear(term))) === 0) continue;
+      const nearness = (term: string): number => Math.max(presence(term), isNear(term) ? NEARBY : 0);
+      if (!things.some(({ terms }) => terms.keys().some(nearness))) continue;
       const told = near.map((other) => sentences[other]!).filter((sentence) => !isQuestion(sentence)).join("\n");
       const change = role === "outdated" ? undefined : changeIn(told, own, subjects);
       if (!change && (looksBack(text) || (entry.kind === "session" && isOrder(text)))) continue;
@@ -82,10 +83,10 @@ export async function statementsIn(document: LoadedDocument, { subjects, things 
         passage,
         text,
         day: role === "outdated" ? "" : dayAt(entry, passage),
-        coverage: coverage(subjects, (term) => own.has(term) ? 1 : isNear(term) ? NEARBY : 0),
+        coverage: coverage(subjects, nearness),
         change,
         terms: own,
-        values: [...termSet((change ? told : text).match(VALUE)?.join(" ") ?? "")].filter((term) => !isAsked(term)),
+        values: valuesIn(change ? told : text.replace(/^.*?~~/, "")).filter(({ terms }) => !terms.split(" ").every(isAsked)),
       });
     }
   }

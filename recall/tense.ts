@@ -49,7 +49,7 @@ const anyWord = (words: string): RegExp => new RegExp(String.raw`\b(?:${words.re
 const CHANGE = anyWord(String.raw`nowadays|these days|no (?:longer|more)|any ?more|instead|as of|going forward|
   correction|back to [$£€]?\d+|(?:from|starting) (?:now|today|tomorrow|this|next|with|on|\w+day)|(?:is|are) (?:gone|live|now)|now \w+s|
   (?:chang|mov|migrat|relocat|replac|renam|upgrad|downgrad|increas|decreas|reduc|reschedul|postpon|retir)ed|
-  switched|raised|updated|revised|lowered|bumped|extended|delayed|rebooked|cancell?ed|resigned|promoted|
+  switched|swapped|transferred|raised|updated|revised|lowered|bumped|extended|delayed|rebooked|cancell?ed|resigned|promoted|
   (?:takes?|took|taken|taking) over|(?:goes|went|gone|going) (?:up|down) to`);
 /** These tell of a change only beside a new name or number. */
 const HINT_OF_CHANGE = anyWord(String.raw`now|new|currently|actually|join(?:s|ed|ing)|left|quit|hired|start(?:s|ed|ing)|
@@ -79,7 +79,7 @@ export function looksBack(sentence: string): boolean {
 
 /** Words that ask for a state, then the words in which people report that it changed. */
 const CHANGE_WORDS = `
-  work job employer company: work job employer employ join hire quit resign,
+  work job employer company: work job employer employ join start hire quit resign,
   live address home based located: live move relocate, role title position: promote role,
   price cost pay charge fee rate much: price cost charge fee raise increase pay,
   use run host tool: use run switch migrate move replace,

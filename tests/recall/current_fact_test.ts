@@ -16,7 +16,11 @@ Deno.test("a question gets the value of a changing fact that its tense asks for"
   writeSession(home, "house", ["Ines moved to Ghent."], day(22));
   writeSession(home, "colleague", ["Bob now works at Vandelay with Cho."], day(22));
   for (let n = 0; n < 12; n++) writeSession(home, `other${n}`, ["Sanding the floor."], day(23));
+  writeSession(home, "gold", ["The gold plan costs $20."], day(1));
+  writeSession(home, "dearer", ["Gold is $25 a month."], day(2));
+  writeSession(home, "silver", ["The silver plan went up to $12."], day(3));
   const firsts = {
+    "what does the gold plan cost now": "dearer",
     "where does Ines work now": "third",
     "Where does Ines work?": "third",
     "Ines current job": "third",
