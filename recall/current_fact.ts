@@ -41,7 +41,8 @@ function evidenceOfChange(later: Statement, newValues: Value[], held: Statement[
     : Number(hasLike((one, old) => one.isName === old.isName)) * EVIDENCE.sameKind;
   const namesOldValue = earlier.values.some((value) => hasValue(later, value));
   if (namesOldValue && novelty === 0 && later.change !== "announced") return 0;
-  const isWeaker = earlier.change && !namesOldValue && ((!later.change && novelty < EVIDENCE.sameSlot) || later.coverage < earlier.coverage * FULL);
+  const isWeaker = earlier.change && !namesOldValue &&
+    ((!later.change && novelty < EVIDENCE.sameSlot) || later.coverage < earlier.coverage * FULL);
   // A hint of change means little with no new value.
   const cue = later.change ? EVIDENCE[later.change] / (later.change === "hinted" && novelty === 0 ? 2 : 1) : 0;
   return novelty + cue + (namesOldValue ? EVIDENCE.contrast : 0) +
@@ -76,10 +77,12 @@ function askedFor(statements: Statement[], tense: Tense): Statement | undefined 
   if (!last) return undefined;
   if (tense === "original") return succession.find(({ values }) => values.length > 0) ?? succession[0];
   if (tense === "previous") return succession.findLast(({ day }) => day === "" || day < last.day);
-  if (last.day && (succession.length > 1 || (tense === "now" && last.change))) return last;
+  const isOnlyAnswer = statements.every((one) => one.document === last.document || one.coverage < last.coverage * GOOD);
+  if (last.day && (succession.length > 1 || (last.change && (tense === "now" || isOnlyAnswer)))) return last;
   // Nothing changed, so the ranking stands unless the question asks for the newest in so many words.
   if (tense !== "now") return undefined;
-  const restates = (one: Statement): boolean => last.values.length === 0 || last.values.some((value) => hasValue(one, value));
+  const restates = (one: Statement): boolean =>
+    last.values.length === 0 || last.values.some((value) => hasValue(one, value));
   return statements.findLast((one) => one.day && one.coverage >= last.coverage * FULL && restates(one));
 }
 

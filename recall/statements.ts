@@ -74,7 +74,8 @@ export async function statementsIn(document: LoadedDocument, { subjects, things,
       const near = /^\s*[-*+] /.test(text) ? [at] : [at - 1, at, at + 1].filter((other) => sentences[other]);
       const isNear = (term: string): boolean => title.has(term) || near.some((other) => terms[other]!.has(term));
       const nearness = (term: string): number => Math.max(presence(term), isNear(term) ? NEARBY : 0);
-      if (!things.some(({ terms }) => terms.keys().some(nearness))) continue;
+      // A synonym is not enough: "pay" may be a salary, or PayPal.
+      if (!things.some(({ terms }) => terms.entries().some(([term, share]) => share === 1 && nearness(term)))) continue;
       const told = near.map((other) => sentences[other]!).filter((sentence) => !isQuestion(sentence)).join("\n");
       const change = role === "outdated" ? undefined : changeIn(told, own, subjects);
       if (!change && (looksBack(text) || (entry.kind === "session" && isOrder(text)))) continue;
@@ -86,7 +87,9 @@ export async function statementsIn(document: LoadedDocument, { subjects, things,
         coverage: coverage(subjects, nearness),
         change,
         terms: own,
-        values: valuesIn(change ? told : text.replace(/^.*?~~/, "")).filter(({ terms }) => !terms.split(" ").every(isAsked)),
+        values: valuesIn(change ? told : text.replace(/^.*?~~/, "")).filter(({ terms }) =>
+          !terms.split(" ").every(isAsked)
+        ),
       });
     }
   }

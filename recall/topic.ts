@@ -16,8 +16,10 @@ export interface Topic {
 
 const ATTRIBUTE_WEIGHT = 0.4;
 const stems = (words: string): string[] => words.split(/\s+/).map(stemOf);
-const GENERAL = stems(`go leave wear keep take get make put use run follow need pay cost price charge time day date place city
-  address location name number version size long big often far best`);
+const GENERAL = stems(
+  `go leave wear keep take get make put use run follow need pay cost price charge time day date place city
+  address location name number version size long big often far best`,
+);
 /** A person has many facts, so these count in full: "Ann moved house" is not about where Ann works. */
 const OF_A_PERSON = stems("work job employer company live role title position");
 

@@ -21,7 +21,8 @@ const VALUE = new RegExp(
     String.raw`(?<money>[$£€¥] ?${NUMBER})`,
     String.raw`(?<percent>${NUMBER} ?%)`,
     String.raw`(?<number>${NUMBER})(?: ?(?<unit>(?!(?:an?|and|at|by|for|from|in|now|of|on|or|per|so|to)\b)\p{L}+))?`,
-    String.raw`(?<name>(?<=\p{L} +)(?:\p{Ll}?\p{Lu}\p{L}+(?: \p{Lu}\p{Ll}+)*|\x60[^\s\x60]+)|(?<=, )\p{Lu}\p{L}+(?![\p{L}.!?])|` +
+    String
+      .raw`(?<name>(?<=\p{L} +)(?:\p{Ll}?\p{Lu}\p{L}+(?: \p{Lu}\p{Ll}+)*|\x60[^\s\x60]+)|(?<=, )\p{Lu}\p{L}+(?![\p{L}.!?])|` +
     String.raw`^(?!Th|It|S?[Hh]e|Wh|Every)\p{Lu}\p{L}+(?= (?:is|has|will|now|owns|runs|leads|takes)\b))`,
   ].join("|"),
   "gmu",
