@@ -32,8 +32,8 @@ export function recallActions(sourceFor: (home: HomeWithPolicy) => Promise<Ranke
     description:
       "Search memory: past sessions, pages, lessons, notes, reports and tasks. Use it unasked when the user " +
       'refers to earlier work, people or decisions. It matches words, and dates such as "last Tuesday": if it misses, ' +
-      'try other words. Say "now" or "before" for a fact that may have changed.' +
-      " session_get reads around a session hit, from its id and turn.",
+      'try other words. Say "now" or "before" for a fact that may have changed. ' +
+      "session_get reads around a session hit, from its id and turn.",
     input: INPUT,
     positional: ["query"],
     joinsWords: true,
