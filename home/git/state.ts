@@ -1,6 +1,6 @@
 /** What a few small files in `.git` say about a repository. It loads no git library, so a hook can afford it. @module */
 import { join, resolve } from "path";
-import { readFile, stat } from "../disk.ts";
+import { ifPresent, readFile, stat } from "../disk.ts";
 
 /** The files that git keeps while a command has stopped halfway, each with that command. */
 const STOPPED_COMMANDS = {
@@ -41,4 +41,51 @@ export function currentTip(gitdir: string): string | undefined {
 /** The git command, such as `rebase`, that is under way or has stopped at a conflict. */
 export function stoppedCommand(gitdir: string): string | undefined {
   return Object.entries(STOPPED_COMMANDS).find(([name]) => stat(join(gitdir, name)))?.[1];
+}
+
+/** One move of a ref: the commits before and after, the time in milliseconds, and what moved it. */
+export interface ReflogEntry {
+  from: string;
+  commit: string;
+  time: number;
+  action: string;
+}
+
+/** A ref's reflog, oldest first. */
+export function readReflog(gitdir: string, ref: string): ReflogEntry[] {
+  const text = ifPresent(() => Deno.readTextFileSync(join(gitdir, "logs", ref))) ?? "";
+  return [...text.matchAll(/^(\w+) (\w+) [^\t\n]*> (\d+) \S+\t?([^:\n]*)/gm)]
+    .map(([, from, commit, seconds, action]) => ({
+      from: from!,
+      commit: commit!,
+      time: Number(seconds) * 1000,
+      action: action!,
+    }));
+}
+
+/** The ref under which the remote's copy of a branch is kept, if the repository has a remote. */
+export function trackingRef(gitdir: string, branch: string): string | undefined {
+  const config = ifPresent(() => Deno.readTextFileSync(join(gitdir, "config"))) ?? "";
+  const section = config.split(/^\s*\[/m).filter((part) => part.startsWith(`branch "${branch}"]`)).join("\n");
+  const remote = /^\s*remote *= *(\S+)/m.exec(section)?.[1] ?? /^\[remote "(.+)"\]/m.exec(config)?.[1];
+  return remote && `refs/remotes/${remote}/${/refs\/heads\/(\S+)/.exec(section)?.[1] ?? branch}`;
+}
+
+/** The size and modification time that the index has for each file, unless it is in its compressed fourth version. */
+export function indexedFiles(gitdir: string): Map<string, { size: number; seconds: number }> | undefined {
+  const bytes = ifPresent(() => Deno.readFileSync(join(gitdir, "index")));
+  const view = bytes && new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  if (!view || view.byteLength < 12 || view.getUint32(4) > 3) return undefined;
+  const [files, decoder] = [new Map<string, { size: number; seconds: number }>(), new TextDecoder()];
+  // An entry is 62 bytes, or 64 with extended flags, then its path, then NULs up to a multiple of eight.
+  for (let at = 12, left = view.getUint32(8); left > 0 && at + 64 < bytes.length; left--) {
+    const start = at + (view.getUint16(at + 60) & 0x4000 ? 64 : 62);
+    const end = bytes.indexOf(0, start);
+    files.set(decoder.decode(bytes.subarray(start, end)), {
+      size: view.getUint32(at + 36),
+      seconds: view.getUint32(at + 8),
+    });
+    at += (end - at + 8) & ~7;
+  }
+  return files;
 }

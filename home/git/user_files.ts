@@ -1,4 +1,4 @@
-/** The paths that a commit needs, for the flags of the process that makes it. @module */
+/** The paths and variables that git needs, for the flags of a process that commits or syncs. @module */
 import { userHome } from "../places.ts";
 
 /** What a commit writes in a home. The config and the hooks are not among them. */
@@ -12,3 +12,14 @@ export function userGitFiles(): { folder: string; configs: string[]; all: string
   const rules = [".gitignore", ".gitignore_global", ".gitattributes"].map((name) => `${userHome()}/${name}`);
   return { folder, configs, all: [...configs, `${folder}/ignore`, `${folder}/attributes`, ...rules] };
 }
+
+/** The variables by which git, ssh and the usual credential helpers sign in to a remote. None holds a key. */
+export const GIT_SIGN_IN_VARIABLES: readonly string[] = [
+  "SSH_AUTH_SOCK",
+  "SSH_ASKPASS",
+  "GIT_SSH",
+  "GIT_SSH_COMMAND",
+  "GIT_ASKPASS",
+  "XDG_RUNTIME_DIR",
+  "DBUS_SESSION_BUS_ADDRESS",
+];

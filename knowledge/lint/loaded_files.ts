@@ -1,5 +1,6 @@
 /** Checks the files that every session loads. @module */
 import { readIfText } from "../../home/derived_files.ts";
+import { fileInfo } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
 import { INDEXES, LAYOUT } from "../../home/layout.ts";
 import { withoutImports } from "../../home/text.ts";
@@ -49,7 +50,8 @@ export async function checkLoadedFiles(home: Home): Promise<LintFinding[]> {
   const update = await catalogueIfStale(home);
   const findings = Object.entries(LOADED_BUDGETS).filter(([path]) => path !== LAYOUT.catalogue)
     .flatMap(([path, budget]) => checkFile(path, budget, readIfText(home, path) ?? ""));
-  if (update === undefined) return findings;
+  // Git does not store the catalogue, so a fresh clone has none until its first session writes one.
+  if (update === undefined || !fileInfo(home, LAYOUT.catalogue)) return findings;
   const message = "It does not match the pages.";
   return [...findings, {
     kind: "stale-catalogue",

@@ -24,8 +24,8 @@ export interface LogDay {
   entries: { text: string; learned: string[]; replaced: string[] }[];
 }
 
-/** The commits that hold work, newest first, on as many days as are wanted. A merge only repeats its parents' work. */
-async function commitsByDay(repository: Repository, zone: string, days: number): Promise<[string, Commit[]][]> {
+/** The commits that hold work, newest first, on at least as many days as are wanted. A merge only repeats its parents' work. */
+async function commitsByDay(repository: Repository, zone: string, days: number): Promise<Map<string, Commit[]>> {
   const dayOf = ({ time }: Commit): string =>
     Temporal.Instant.fromEpochMilliseconds(time).toZonedDateTimeISO(zone).toPlainDate().toString();
   const tip = currentTip(repository.gitdir);
@@ -41,7 +41,7 @@ async function commitsByDay(repository: Repository, zone: string, days: number):
     }
     queue.sort((a, b) => b.time - a.time);
   }
-  return [...Map.groupBy(found, dayOf)].sort(([a], [b]) => a < b ? 1 : -1).slice(0, days);
+  return Map.groupBy(found, dayOf);
 }
 
 /** Git's history still has what was forgotten or deleted. The log names only what the home still holds. */
@@ -77,7 +77,9 @@ export async function readLog(home: Home, days: number): Promise<LogDay[]> {
   const held = heldNow(home, redact);
   const notices = listFiles(home, LAYOUT.mergeNotices, ".json");
   const log: LogDay[] = [];
-  for (const [day, commits] of await commitsByDay(repository, timeZone(home), days)) {
+  const byDay = await commitsByDay(repository, timeZone(home), days);
+  for (const path of notices) byDay.getOrInsert(basename(path).slice(0, 10), []);
+  for (const [day, commits] of [...byDay].sort(([a], [b]) => a < b ? 1 : -1).slice(0, days)) {
     const happenings: Happening[] = [];
     const entries = new Map<string, LogDay["entries"][number]>();
     const entryFor = (text: string): LogDay["entries"][number] =>

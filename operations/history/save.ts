@@ -1,4 +1,5 @@
 /** Commits the home, with a message that says what changed. @module */
+import { writeDerived } from "../../home/derived_files.ts";
 import { ifAccessible, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { type Branch, requireIdle, withBranch } from "../../home/git/branch.ts";
@@ -13,7 +14,7 @@ import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { commitMessage, describeChanges } from "./describe.ts";
 import { editTrailer } from "./merge/file_history.ts";
 import { repair } from "./repair/repair.ts";
-import { readHeld, writeHeld } from "./state.ts";
+import { EMPTY_SAVE, readHeld, writeHeld } from "./state.ts";
 
 const MAX_LISTED = 20;
 const MAX_TRAILERS = 200;
@@ -62,6 +63,7 @@ export async function commitWork(
   );
   const message = changes.length === 0 ? "" : branch.tip ? await messageFor(home, repository, changes) : FIRST_MESSAGE;
   const commit = await work.commit(changes, message) ?? null;
+  if (!commit) writeDerived(home, EMPTY_SAVE, `${Date.now()}`);
   // A held file that matches the branch has been settled with git.
   if (waiting.length < held.size) writeHeld(home, new Map(waiting.map(({ path }) => [path, held.get(path)])));
   const reason = "another machine's change to it waits for `kevin history sync` in a terminal";

@@ -1,10 +1,10 @@
 /** What this machine remembers of its merges. It loads no git library, because every command asks whether one is due. @module */
 import { join } from "path";
 import { readIfText, readJson, writeDerived } from "../../home/derived_files.ts";
-import { entries, readFile, stat } from "../../home/disk.ts";
+import { entries, stat } from "../../home/disk.ts";
 import { removeFile, writeText } from "../../home/files.ts";
 import type { Version } from "../../home/git/objects.ts";
-import { currentTip, gitFolder } from "../../home/git/state.ts";
+import { currentTip, gitFolder, readReflog } from "../../home/git/state.ts";
 import { bareHome, type Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 
@@ -18,6 +18,8 @@ export const LEFTOVERS = `${FOLDER}/leftovers`;
 export const REPAIRED = `${FOLDER}/repaired`;
 /** Exists while git fetches or pushes, and after a kill then. */
 export const TRANSFERRING = `${FOLDER}/transferring`;
+/** Holds the time of the last save that found nothing to commit. */
+export const EMPTY_SAVE = `${FOLDER}/empty-save`;
 /** Lists the notices of merges that a briefing on this machine has shown. */
 export const SEEN_NOTICES = `${FOLDER}/seen-notices`;
 const HELD = `${FOLDER}/held.json`;
@@ -47,11 +49,10 @@ export function lastRepaired(home: Home): string | undefined {
 /** Whether the reflog shows only this clone's own commits from `since` to `tip`. */
 function hasOnlyOwnCommits(gitdir: string, since: string | undefined, tip: string): boolean {
   let expected = tip;
-  for (const line of (readFile(join(gitdir, "logs/HEAD")) ?? "").trimEnd().split("\n").reverse()) {
-    const [, from, to] = /^(\w+) (\w+) [^\t]*\tcommit(?: \((?:initial|amend)\))?:/.exec(line) ?? [];
-    if (to !== expected) return false;
-    if (from === since || /^0+$/.test(from!)) return true;
-    expected = from!;
+  for (const { from, commit, action } of readReflog(gitdir, "HEAD").reverse()) {
+    if (commit !== expected || !/^commit(?: \((?:initial|amend)\))?$/.test(action)) return false;
+    if (from === since || /^0+$/.test(from)) return true;
+    expected = from;
   }
   return false;
 }

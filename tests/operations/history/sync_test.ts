@@ -25,17 +25,15 @@ testNeeding(["git"], "history sync", async (t) => {
   await t.step("says how to add a remote, loses nothing offline, and the banner says what is overdue", async () => {
     using clones = shared.clones(1);
     const [home] = clones;
+    await home.run("history save");
     assert.equal(await bannerIn(home, 9), "");
     await home.tool("lesson", { text: "Never use tabs" });
-    const later = new Date(Date.now() + 10_000);
-    Deno.utimeSync(join(home.root, "knowledge/raw/lessons"), later, later);
     assert.equal(await bannerIn(home, 2), "");
-    assert.match(await bannerIn(home, 4), /^Work is unsaved: the last save was 4 days ago/);
+    assert.match(await bannerIn(home, 4), /^Work is unsaved, and nothing has been saved for 4 days/);
     await git(home, "remote", "set-url", "origin", "../gone.git");
     const offline = await home.kevin(["history", "sync"]);
     assert.equal(offline.code, 1);
     assert.match(offline.stdout, /Saved 1 file[^]*Cannot sync with origin: .*gone\.git[^]*saved here/);
-    Deno.utimeSync(join(home.root, "knowledge/raw/lessons"), 0, 0);
     assert.match(await bannerIn(home, 4), /^Work has gone unpushed for 4 days/);
     await git(home, "remote", "set-url", "origin", "../remote.git");
     assert.equal((await home.run("history sync")).pushed, true);
