@@ -71,12 +71,21 @@ function successionOf(statements: Statement[], tense: Tense): Statement[] {
   return held;
 }
 
+const compare = (a: string, b: string): number => a < b ? -1 : a > b ? 1 : 0;
+
+/** Sorts statements oldest first. The name of a note has its time to the millisecond, so it breaks a tie. */
+function byTime(a: Statement, b: Statement): number {
+  return compare(a.day, b.day) || a.time - b.time || compare(a.document.path, b.document.path);
+}
+
 function askedFor(statements: Statement[], tense: Tense): Statement | undefined {
   const succession = successionOf(statements, tense);
   const last = succession.at(-1);
   if (!last) return undefined;
   if (tense === "original") return succession.find(({ values }) => values.length > 0) ?? succession[0];
-  if (tense === "previous") return succession.findLast(({ day }) => day === "" || day < last.day);
+  if (tense === "previous") {
+    return succession.findLast((one) => one.day === "" || one.document !== last.document || one.passage < last.passage);
+  }
   const isOnlyAnswer = statements.every((one) => one.document === last.document || one.coverage < last.coverage * GOOD);
   if (last.day && (succession.length > 1 || (last.change && (tense === "now" || isOnlyAnswer)))) return last;
   // Nothing changed, so the ranking stands unless the question asks for the newest in so many words.
@@ -97,11 +106,8 @@ export async function askedValueFirst(
   // What one repository switched to says nothing of another.
   const bears = ({ isFavoured, document }: LoadedDocument): boolean =>
     !documents[0]!.isFavoured || isFavoured || !document.isLinked;
-  // Of two statements from one day, that of the better document counts as the later.
-  const statements = await Promise.all(
-    documents.filter(bears).reverse().map((document) => statementsIn(document, topic)),
-  );
-  const answer = askedFor(statements.flat().sort((a, b) => a.day < b.day ? -1 : a.day > b.day ? 1 : 0), tense);
+  const statements = await Promise.all(documents.filter(bears).map((document) => statementsIn(document, topic)));
+  const answer = askedFor(statements.flat().sort(byTime), tense);
   if (!answer) return documents;
   const { document, passage, text } = answer;
   return [{ ...document, passage, focus: text }, ...documents.filter((other) => other !== document)];

@@ -23,6 +23,8 @@ export interface Section {
   text: string;
   /** The day that it was written, as `2026-05-04`. */
   day: string;
+  /** When it was written, in milliseconds, if that is known. It orders the sections of one day. */
+  time?: number;
   /**
    * An `echo` is a turn that only asks for or repeats what is already in memory. `outdated` is a page's replaced
    * lines or a retired lesson, and `fields` is the frontmatter.
@@ -88,6 +90,7 @@ function sessionDocument(session: Session, file: string): Document {
   const sections = turns.map(({ turn, index }, at): Section => ({
     text: [turn.text, ...turn.work].join("\n"),
     day: turn.time.slice(0, 10),
+    time: Date.parse(turn.time),
     role: isEcho(turn) || isQuestionToMemory(turn, turns[at + 1]?.turn) ? "echo" : "text",
     turn: index,
     isReply: turn.role === "assistant",
@@ -155,6 +158,7 @@ async function markdownDocument(context: ReadContext, path: string, text: string
   const opening = kind === "note" || kind === "lesson" ? inForce.trim() || undefined : undefined;
   const isRetired = isWithin(path, `${LAYOUT.lessons}/retired`);
   const day = dayOf([...DATE_FIELDS.map(first), DAY.exec(path)?.[0]], modified, context.timeZone);
+  const time = Date.parse(DATE_FIELDS.map(first).find((written) => written?.includes(":")) ?? "") || modified.getTime();
   const fieldText = Object.entries(fields).flatMap(([key, value]) =>
     UNINDEXED_FIELDS.has(key) ? [] : fieldLines(value, key)
   );
@@ -172,7 +176,7 @@ async function markdownDocument(context: ReadContext, path: string, text: string
     isUntrusted: isUntrusted(fields),
     sections: [
       { text: [heading ?? "", name, ...valuesOf(fields.aliases)].join("\n"), day, role: "title" },
-      { text: inForce, day, role: isRetired ? "outdated" : "text" },
+      { text: inForce, day, time, role: isRetired ? "outdated" : "text" },
       ...outdated ? [{ text: outdated, day, role: "outdated" } as const] : [],
       { text: fieldText.join("\n"), day, role: "fields" },
     ],

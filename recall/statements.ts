@@ -18,6 +18,7 @@ export interface Statement {
   text: string;
   /** When it was written. It is `""` for a line that is out of date, which comes before any other. */
   day: string;
+  time: number;
   coverage: number;
   /** How plainly it, or a sentence beside it, says that something changed. */
   change?: "announced" | "hinted";
@@ -84,6 +85,7 @@ export async function statementsIn(document: LoadedDocument, { subjects, things,
         passage,
         text,
         day: role === "outdated" ? "" : dayAt(entry, passage),
+        time: document.document.sections[section]?.time || 0,
         coverage: coverage(subjects, nearness),
         change,
         terms: own,

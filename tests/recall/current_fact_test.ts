@@ -34,6 +34,16 @@ Deno.test("a question gets the value of a changing fact that its tense asks for"
   assert.match(hits[0].snippet, /joined Vandelay/);
 });
 
+Deno.test("a fact that changes within a day has its later value first", async () => {
+  await using home = await scratchHome();
+  await home.tool("capture", { text: "The demo is in room 12. Bring the demo laptop to the demo room." });
+  await home.tool("capture", { text: "The demo moved to room 40." });
+  const firsts = { "which room is the demo in": /room 40/, "which room was the demo in before": /room 12/ };
+  for (const [query, value] of Object.entries(firsts)) {
+    assert.match((await home.tool("recall", { query })).hits[0].snippet, value, query);
+  }
+});
+
 Deno.test("a page outranks the sources that it supersedes, and what it replaced says that it is out of date", async () => {
   await using home = await scratchHome();
   const source = writeSession(home, "old", ["The basil pot is on the balcony.", "Basil likes a big pot.", "Basil pot"]);
