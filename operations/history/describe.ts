@@ -13,7 +13,7 @@ import { RETIRED_FOLDER } from "../../knowledge/lessons/read.ts";
 import { MEMORY_HISTORY } from "../../knowledge/pages/list.ts";
 import { linesNotIn, parsePage, replacedFacts, textField } from "../../knowledge/pages/page.ts";
 import { stem } from "../../knowledge/raw_names.ts";
-import { isTaskPath } from "../../tasks/edit/merge.ts";
+import { isTaskPath, lastingName } from "../../tasks/edit/merge.ts";
 import { sectionOf } from "../../tasks/format/body.ts";
 import { parseTask, type TaskFile } from "../../tasks/format/parse.ts";
 import { isFinished } from "../../tasks/task.ts";
@@ -60,6 +60,7 @@ function taskDetails({ task: was, body: wasBody }: TaskFile, { task, body }: Tas
   const added = (section: string): string[] => linesNotIn(sectionOf(body, section), sectionOf(wasBody, section));
   const notes = added("Thread").filter((line) => /^\S/.test(line)).length;
   return [
+    ...was.id === task.id ? [] : [`was ${was.id}`],
     ...fields,
     ...["Description", "Checklist"].filter((section) => added(section).length > 0).map((name) => name.toLowerCase()),
     ...notes > 0 ? [counted(notes, "note")] : [],
@@ -120,11 +121,11 @@ async function describeChange(change: OpenChange): Promise<Happening | undefined
   return { kind: "file", verb: verbOf(change), path };
 }
 
-/** Joins the removal and the addition of a task or lesson that moved to another folder into one change. */
-function withMovesJoined(changes: Change[]): Change[] {
+/** Joins the removal and the addition of a task or lesson into one change, where `key` is the same for both paths. */
+function withMovesJoined(changes: Change[], key: (path: string) => string): Change[] {
   const movable = ({ path, before, after }: Change): boolean =>
     !(before && after) && (isTaskPath(path) || isWithin(path, LAYOUT.lessons));
-  return [...Map.groupBy(changes, (change) => movable(change) ? basename(change.path) : `/${change.path}`).values()]
+  return [...Map.groupBy(changes, (change) => movable(change) ? key(change.path) : `/${change.path}`).values()]
     .flatMap((group) => {
       const [removed, added] = [group.find(({ after }) => !after), group.find(({ before }) => !before)];
       return group.length === 2 && removed && added ? [{ ...added, before: removed.before }] : group;
@@ -134,7 +135,7 @@ function withMovesJoined(changes: Change[]): Change[] {
 /** What these changes mean. The text in the result is not redacted. */
 export async function describeChanges(repository: Repository, changes: Change[]): Promise<Happening[]> {
   const happenings: Happening[] = [];
-  for (const change of withMovesJoined(changes)) {
+  for (const change of withMovesJoined(withMovesJoined(changes, basename), lastingName)) {
     const happening = await describeChange({
       ...change,
       texts:

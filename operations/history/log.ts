@@ -1,7 +1,7 @@
 /** What the agent learned and changed, by day. @module */
 import { basename } from "path";
 import { readIfText } from "../../home/derived_files.ts";
-import { listFiles } from "../../home/files.ts";
+import { fileInfo, listFiles } from "../../home/files.ts";
 import { changesBetween, type Commit, readCommit } from "../../home/git/objects.ts";
 import { openRepository, type Repository } from "../../home/git/repository.ts";
 import { currentTip } from "../../home/git/state.ts";
@@ -12,6 +12,7 @@ import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
 import { MEMORY_HISTORY } from "../../knowledge/pages/list.ts";
 import { factOf } from "../../knowledge/pages/page.ts";
 import { lastingName } from "../../tasks/edit/merge.ts";
+import { DELETION_RECORDS } from "../forget/deletion_records.ts";
 import { countedLines, describeChanges, type Happening, isCounted, sentenceFor, shortLine } from "./describe.ts";
 import { noticeText } from "./notices.ts";
 
@@ -44,8 +45,11 @@ async function commitsByDay(repository: Repository, zone: string, days: number):
   return Map.groupBy(found, dayOf);
 }
 
-/** Git's history still has what was forgotten or deleted. The log names only what the home still holds. */
+/** Git's history still has each forgotten session and file. Where there is one, the log names only what the home still holds. */
 function heldNow(home: Home, redact: Redact): (happening: Happening) => Promise<Happening> {
+  if (![DELETION_RECORDS, `${LAYOUT.records}/forgotten/sessions`].some((folder) => fileInfo(home, folder))) {
+    return (happening) => Promise.resolve(happening);
+  }
   const names = new Set(
     CONTENT_FOLDERS.flatMap((folder) => listFiles(home, folder, "")).flatMap((
       path,

@@ -146,7 +146,9 @@ export async function mergeFile(
     const sides = given.map(({ since }, at) => ({ text: texts[at + 1]!, since })) as Divergence["sides"];
     const [first, second] = [await sides[0].since(() => false), await sides[1].since(() => false)];
     if (isAfter(first, second) || (!isAfter(second, first) && sides[0].text > sides[1].text)) sides.reverse();
-    const same = agreed(...texts as [string, string, string]);
+    // A file that was left empty is a failed write more often than an edit.
+    const filled = sides.filter(({ text }) => text.trim() !== "");
+    const same = filled.length === 1 ? { value: filled[0]!.text } : agreed(...texts as [string, string, string]);
     const outcome = same ? { text: same.value } : await rule({ path, base: texts[0]!, sides }, context);
     if (!outcome) return undefined;
     const keeps = (pattern: RegExp): boolean =>

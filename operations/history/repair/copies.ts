@@ -64,11 +64,11 @@ async function guessBase(
     const parents: Revision[] = step < MAX_COMMITS ? await earlierRevisions(repository, at) : [];
     at = parents.find((parent) => parent.version.oid === version.oid) ?? parents[0];
     if (at?.version.oid === version.oid) continue;
-    const [text = "", earlier] = [
+    const [text = "", earlier = ""] = [
       await readVersionText(repository, version),
       await readVersionText(repository, at?.version),
     ];
-    if (earlier === undefined || texts.every((side) => descendsFrom(side, text, earlier))) return { path, text };
+    if (texts.every((side) => descendsFrom(side, text, earlier))) return { path, text };
   }
 }
 

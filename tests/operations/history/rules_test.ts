@@ -134,6 +134,7 @@ const CASES: [string, string, string, string, string, string?][] = [
   ["one session at two lengths", SESSION, "", session("a", "b"), session("a"), session("a", "b")],
   ["adjacent lines of other markdown", "USER.md", "x 1\ny 1\n", "x 2\ny 1\n", "x 1\ny 2\n", "x 2\ny 2\n"],
   ["one line of other markdown", "USER.md", "x 1\n", "x 2\n", "x 3\n"],
+  ["a file left empty", TASK, task("a: 1"), task("a: 2"), "", task("a: 2")],
   ["broken frontmatter", TASK, task("a: 1"), task("a: ["), task("a: 2")],
   ["bytes that are not text", "a.png", "\0a\nb\nc", "\0A\nb\nc", "\0a\nb\nC"],
 ];
