@@ -35,7 +35,7 @@ export function recordMove(root: string): void {
   });
 }
 
-/** Where a folder is now, if at `time` it was in the home under an earlier path. Any other folder is returned as it is. */
+/** Where a folder is now, if at `time` it was in the home under an earlier path. Any other folder stays as it is. */
 export function afterMoves(folder: string, time: number, moves: Move[], root: string): string {
   const move = !isWithin(folder, root) && moves.find(({ from, at }) => time <= at && isWithin(folder, from));
   return move ? root + folder.slice(move.from.length) : folder;

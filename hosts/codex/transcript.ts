@@ -7,6 +7,7 @@ import { messageEvents, textsOf, timeOf } from "../common/messages.ts";
 import { transcriptFolders } from "../manifest.ts";
 import type { TranscriptEvent, TranscriptFormat, TranscriptHeader, TranscriptMessage } from "../transcript.ts";
 import { CODEX } from "./manifest.ts";
+import { sessionName } from "./session_names.ts";
 import { dialogReader } from "./transcript_dialog.ts";
 import { copiedRowDetector } from "./transcript_fork.ts";
 import { promptEvents } from "./transcript_prompt.ts";
@@ -99,8 +100,9 @@ export default {
   filesOf(session, path): string[] {
     // An imported rollout may be in a copy of Codex's folders, which are named for year, month and day.
     const folders = new Set([...transcriptFolders(CODEX), dirname(path).replace(/\/\d{4}\/\d\d\/\d\d$/, "")]);
-    return [...folders].flatMap((folder) => jsonlFilesIn(folder, (_, depth) => depth <= 3).paths)
+    return [...folders].flatMap((folder) => jsonlFilesIn(folder, (name) => /^\d+$/.test(name)).paths)
       .filter((other) => other !== path && other.includes(session));
   },
+  titleOf: sessionName,
   ...jsonlFiles(CODEX, (_, depth) => depth <= 3),
 } satisfies TranscriptFormat;

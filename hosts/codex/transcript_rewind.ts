@@ -3,8 +3,8 @@ import { type JsonObject, textIn, valueAt } from "../../home/json.ts";
 import type { TranscriptEvent, TranscriptHeader } from "../transcript.ts";
 
 /**
- * A revert begins a file named `…-<session>_<new id>`. It takes over the ordinals from the cut on, so the rows of earlier
- * files that have those are undone. A revert to the very start names no base.
+ * A revert begins a file named `…-<session>_<new id>`. It takes over the ordinals from the cut on, so the rows of
+ * earlier files that have those are undone. A revert to the very start names no base.
  */
 export function undoneByRevert(meta: JsonObject, name: string): TranscriptHeader["undoes"] {
   const field = (...keys: string[]): unknown => valueAt(meta, "payload", ...keys);
@@ -16,7 +16,7 @@ export function undoneByRevert(meta: JsonObject, name: string): TranscriptHeader
     : undefined;
 }
 
-/** Adds to a reader's events a `rewind` for each rollback, which drops a number of prompts and all that followed them. */
+/** Adds to a reader's events a `rewind` for each rollback, which drops the last prompts and their replies. */
 export function withRollbacks(
   eventsOf: (row: JsonObject) => TranscriptEvent[],
 ): (row: JsonObject) => TranscriptEvent[] {

@@ -50,10 +50,13 @@ export async function readProgress(home: Home): Promise<CompileProgress> {
     [...records].flatMap(([path, { keys, coverageHash }]) => keys.map((key) => ({ key, path, coverageHash }))),
     ({ key }) => key,
   );
-  const sessionKeys = new Map(sessionFiles(home).map(({ path, key }) => [path, key]));
-  // A session file that was renamed also has the records from before, which are under its session's key.
+  const paths = sourcePaths(home);
+  const renamed = new Set(sessionFiles(home).flatMap(({ path, key }) => sourceKey(path) === key ? [] : [path]));
+  // A renamed session's earlier records are under keys that no file has now. Ids of turns are unique, so it can be
+  // given all of those.
+  const unused = renamed.size > 0 ? new Set(bySource.keys()).difference(new Set(paths.map(sourceKey))) : [];
   const recordsOf = (path: string): { key: string; path: string; coverageHash: string }[] =>
-    [...new Set([sourceKey(path), sessionKeys.get(path) ?? ""])].flatMap((key) => bySource.get(key) ?? []);
+    [sourceKey(path), ...renamed.has(path) ? unused : []].flatMap((key) => bySource.get(key) ?? []);
   const covered = (source: string): Set<string> =>
     new Set(
       recordsOf(source).flatMap(({ key, path }) =>
@@ -71,7 +74,7 @@ export async function readProgress(home: Home): Promise<CompileProgress> {
   };
   const keyOf = (path: string): string =>
     cacheKey(home, path) + recordsOf(path).map(({ coverageHash }) => coverageHash).join("");
-  const sources = await cachePerFile(home, "pending", sourcePaths(home), pendingPart, keyOf);
+  const sources = await cachePerFile(home, "pending", paths, pendingPart, keyOf);
   const times = [...records.values()].map(({ at }) => at).filter(Boolean).sort();
   return {
     pending: [...sources.values()].filter((source) => source !== null)

@@ -1,4 +1,4 @@
-/** Follows what the model has read from memory since the user last spoke, to judge which sentences retell it. @module */
+/** Follows what the model has read from memory since the last prompt, to judge which sentences retell it. @module */
 import type { TranscriptEvent } from "../../hosts/transcript.ts";
 import { isBareCommand, isUpkeep, readsMemory, RETOLD, sentenceHash, sentencesOf } from "../retelling.ts";
 import { toolOrSkillName } from "./work_line.ts";

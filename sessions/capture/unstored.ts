@@ -1,6 +1,6 @@
 /** Finds the parts of a transcript that are not stored yet. It writes nothing. @module */
 import { fingerprint } from "../../home/fingerprint.ts";
-import { type OpenTranscript, rowsOf, type TranscriptRecord } from "../../hosts/transcript.ts";
+import { type OpenTranscript, rowsOf, TranscriptError, type TranscriptRecord } from "../../hosts/transcript.ts";
 import { TRANSCRIPTS } from "../../hosts/transcripts.ts";
 import type { Block } from "../format.ts";
 import type { SessionLookup } from "../lookup.ts";
@@ -69,18 +69,23 @@ function readDrafts(
   return draftsOf(lines, { eventsOf: reader(rowsOf(file)), timeOf }, state);
 }
 
-/** The ids of the turns in the session's earlier files that were undone by the rewind which began this one. */
-function* undoneEarlier({ host, id, path, created = 0, undoes }: Transcript): Generator<string> {
-  for (const other of TRANSCRIPTS[host].filesOf?.(id, path) ?? []) {
-    const earlier = describeTranscript(other, host)!;
-    if (earlier.id !== id || (earlier.created ?? 0) >= created) continue;
-    using file = TRANSCRIPTS[host].open(other);
+/** The ids of the turns in another file of a session that were undone by the rewind which began this transcript. */
+function undoneIn(path: string, { host, id, created = 0, undoes }: Transcript): string[] {
+  const ids: string[] = [];
+  try {
+    const earlier = describeTranscript(path, host)!;
+    if (earlier.id !== id || (earlier.created ?? 0) >= created) return [];
+    using file = TRANSCRIPTS[host].open(path);
     let isUndone = false;
     const lines = file.lines().map((line) => (isUndone = Boolean(line.row && undoes?.(line.row)), line));
     for (const draft of readDrafts(earlier, file, lines, stateAtStart(earlier, file))) {
-      if (isUndone && "text" in draft) yield draft.id;
+      if (isUndone && "text" in draft) ids.push(draft.id);
     }
+  } catch (error) {
+    // A damaged file is reported by its own capture, and must not hold up the session's later turns.
+    if (!(error instanceof TranscriptError)) throw error;
   }
+  return ids;
 }
 
 /** The drafts in a transcript that are neither stored nor forgotten. `state` is updated as they are consumed. */
@@ -106,7 +111,9 @@ export function unstoredDrafts(
   }
   function* everyDraft(): Generator<Draft> {
     const id = fingerprint(`rewind ${transcript.id} ${transcript.created}`);
-    const undone = transcript.undoes && !ids.has(id) ? [...new Set(undoneEarlier(transcript))] : [];
+    const { filesOf } = TRANSCRIPTS[transcript.host];
+    const others = transcript.undoes && filesOf && !ids.has(id) ? filesOf(transcript.id, transcript.path) : [];
+    const undone = [...new Set(others.flatMap((path) => undoneIn(path, transcript)))];
     if (undone.length > 0) yield { kind: "rewind", id, time: state.time, undone, restored: [] };
     yield* readDrafts(transcript, file, file.lines(from), state);
     if (state.stoppedAt === undefined) return;

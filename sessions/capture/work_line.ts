@@ -1,4 +1,4 @@
-/** Summarises the work between two turns in one line, which includes no tool's output but a subagent's report. @module */
+/** Summarises the work between two turns in one line, with no tool's output but a subagent's report. @module */
 import type { Redact } from "../../home/redaction/mod.ts";
 import { clip, oneLine } from "../../home/text.ts";
 import { REPORT_PREFIX } from "../format.ts";

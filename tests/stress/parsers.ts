@@ -92,6 +92,11 @@ const SYNTAXES: Record<string, Parser> = {
     pieces: [..."<>/:", "<system-reminder>", "</system-reminder>", "<bash-input>", "## My request for Codex:", "# "],
     parse: (text) => [promptEvents({}, text, "key"), TRANSCRIPTS.codex.reader([])(codexRows([text])[0]!)],
   },
+  "the Codex app's wrappers": {
+    frames: [BARE, ["# Diff comments:\n## User Comment 1\n", "\n## My request:\n"]],
+    pieces: ["\n<in-app-browser-context>", "</in-app-browser-context>", "<heartbeat>", "\nComment:", "\n## 1"],
+    parse: (text) => TRANSCRIPTS.codex.reader([])(codexRows([text])[0]!),
+  },
   "redaction": {
     frames: [BARE, ["password: ", "b"], ["Bearer abcdefghijklmnop1 ", "b"]],
     pieces: [
