@@ -16,6 +16,11 @@ function isNamedByARule(command: string): boolean {
   return /git push|gh pr create|(^|[\s/'"=])\.env(rc)?\b|\.state\/secrets/.test(command);
 }
 
+/** Whether a rule is one for the user's credentials or the home's `.git`, under which the sandbox fails the command too. */
+function isProtectedOnPurpose(rule: string): boolean {
+  return rule.startsWith("Read(~/") || rule === "Edit(/.git)" || rule === "the home's repository";
+}
+
 async function times(bench: Bench, home: GuardedHome): Promise<void> {
   const rival = await npmPackage("cc-safety-net", "2.4.5");
   const { bin } = JSON.parse(Deno.readTextFileSync(join(rival, "package.json")));
@@ -45,12 +50,16 @@ function falseRefusals(bench: Bench, home: GuardedHome, data: string): void {
     ["at the root of a home with secrets", home.root, 1],
   ];
   for (const [name, cwd, atMost] of places) {
+    let onPurpose = 0;
     const refused = commands.filter((command) => {
       const verdict = judge({ kind: "shell", command, cwd, leavesSandbox: false }, setting);
-      return verdict.decision !== "pass" && !isNamedByARule(command);
+      if (verdict.decision === "pass" || isNamedByARule(command)) return false;
+      if (isProtectedOnPurpose(verdict.rule)) onPurpose++;
+      return !isProtectedOnPurpose(verdict.rule);
     });
     const share = 100 * refused.length / commands.length;
     bench.report(`refused ${name} (${refused.length} of ${commands.length})`, share, "%", { atMost });
+    bench.report("  besides, for using a credential or writing the home's .git", onPurpose, "commands");
   }
 }
 

@@ -1,6 +1,6 @@
 /** The input and output of Kevin's hooks, independent of any host's format. @module */
 import type { JsonObject } from "../home/json_value.ts";
-import type { Objection, ToolCall } from "../policy/guard/call.ts";
+import type { Objection, RunningSandbox, ToolCall } from "../policy/guard/call.ts";
 
 /** The points in a session at which a pack can have a hook run. */
 export type HookEvent = "session start" | "before tool" | "before compaction" | "after compaction" | "turn end";
@@ -30,6 +30,8 @@ export interface HostHooks {
   sessionOf(payload: JsonObject): string | undefined;
   /** The call that the guard is to judge. Throws when a tool that the guard judges lacks its input. */
   readToolCall(payload: JsonObject, home: string): ToolCall;
+  /** The sandbox that a call would run in, for a host whose sandbox can differ from the wiring. */
+  readSandbox?(payload: JsonObject, home: string): RunningSandbox | undefined;
   /** The reply with which the guard refuses a call, or makes the host ask the user. */
   refusalReply(objection: Objection): JsonObject;
   readStart(payload: JsonObject): StartRequest;

@@ -1,5 +1,7 @@
 /** The data about a host that the guard, the role flags, the ignore list, seeds and the doctor all use. @module */
+import { join } from "path";
 import { userHome } from "../home/places.ts";
+import type { HostAdvice } from "../policy/guard/call.ts";
 
 /** A host's manifest. It is data only, because every hook loads it. Paths are relative to the home. */
 export interface HostManifest {
@@ -39,6 +41,10 @@ export interface HostManifest {
   hookVariables?: string[];
   /** Whether a hook can make the host ask the user. */
   canAsk: boolean;
+  /** For a host that cannot, what the model must do to be asked about. Session start passes on how to get the network. */
+  advice?: HostAdvice;
+  /** Whether the host loads no instruction file in a home, so that session start sends them. */
+  skipsInstructions?: true;
   /** Whether the host shows Kevin's notices by itself, so that the banner can leave them out. */
   showsNotices?: true;
 }
@@ -53,6 +59,8 @@ interface UserFolder {
   settings: string[];
   /** The entries of `settings` that the wiring depends on, which Kevin's server may therefore read. */
   readByWiring?: string[];
+  /** The files that hold the user's sign-in to the host, and to its MCP servers. The agent may not read them. */
+  signIns: string[];
   /** The files and folders that hold the host's transcripts. */
   transcripts: string[];
 }
@@ -60,6 +68,12 @@ interface UserFolder {
 /** The path of a host's own folder, under the current environment. */
 export function hostFolder({ user }: HostManifest): string {
   return Deno.env.get(user.variable)?.replace(/\/+$/, "") || `${userHome()}/${user.standard}`;
+}
+
+/** The paths of some of a host's own files. The standard folder counts too, as the host uses it without its variable. */
+export function userFiles(host: HostManifest, paths: string[]): string[] {
+  const folders = new Set([hostFolder(host), `${userHome()}/${host.user.standard}`]);
+  return [...folders].flatMap((folder) => paths.map((path) => join(folder, path)));
 }
 
 /** The paths of a host's transcript folders, under the current environment. */

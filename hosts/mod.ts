@@ -2,12 +2,13 @@
 import { UsageError } from "../home/error.ts";
 import { OWN_POLICY_PATHS } from "../home/layout.ts";
 import { listInWords } from "../home/text.ts";
+import type { HostFiles } from "../policy/built_in_rules.ts";
 import claudeHooks from "./claude/hooks.ts";
 import { CLAUDE } from "./claude/manifest.ts";
 import codexHooks from "./codex/hooks.ts";
 import { CODEX } from "./codex/manifest.ts";
 import type { HostHooks } from "./hooks.ts";
-import type { HostManifest } from "./manifest.ts";
+import { type HostManifest, userFiles } from "./manifest.ts";
 
 /** Each host's manifest and hook protocol. The larger parts of a host are loaded with `loadFromEachHost`. */
 export const HOSTS = {
@@ -36,6 +37,14 @@ export const POLICY_PATHS: readonly string[] = [...WIRING_FOLDERS, ...OWN_POLICY
 
 /** The environment variables that override the paths of the hosts' own folders. */
 export const FOLDER_VARIABLES: readonly string[] = MANIFESTS.map(({ user }) => user.variable);
+
+/** The hosts' files that the built-in rules protect, under the current environment. */
+export function hostFiles(): HostFiles {
+  return {
+    signIns: MANIFESTS.flatMap((host) => userFiles(host, host.user.signIns)),
+    instructionFiles: MANIFESTS.flatMap(({ instructionFiles }) => instructionFiles),
+  };
+}
 
 /** Checks a host's name that a user typed. */
 export function hostName(text: string | undefined): HostName {

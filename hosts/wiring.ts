@@ -26,7 +26,7 @@ export interface PackHook {
 
 /** What a host's wiring is made from. */
 export interface WiringInput {
-  /** The policy that the user wrote, without the entries that wiring added to the settings. */
+  /** The policy that the user wrote, without the entries that wiring added. Its paths include the built-in rules. */
   policy: Policy;
   /** The same settings, file by file. */
   settings: { shared: JsonObject; local: JsonObject };
@@ -46,6 +46,10 @@ export interface WiringInput {
   searchPath?: string;
   /** Whether an absolute path will exist once the plan is applied. */
   exists(path: string): boolean;
+  /** Resolves the links in an absolute path, as far as this process may look. */
+  real?(path: string): string;
+  /** The operating system, if it is not this machine's. */
+  system?: typeof Deno.build.os;
   /** Reads one of the host's settings files in the home, with the changes planned so far. */
   read(path: string): JsonObject;
 }
@@ -58,12 +62,24 @@ export interface Enforcement {
   inexact?: string;
 }
 
+/** How a host records, in a file of the user's, that a folder is trusted. */
+export interface FolderTrust {
+  /** The absolute path of that file. */
+  file(): string;
+  /** What to append to the file's text, or `undefined` if `root` is trusted. Throws when it cannot be added. */
+  addition(text: string, root: string): string | undefined;
+  /** The text without an earlier addition, and with every other change kept. */
+  without(text: string, root: string, addition: string): Promise<string>;
+}
+
 /** How one host is wired. Each host's `wiring.ts` exports one by default. */
 export interface HostWiring {
   /** The programs that the host's sandbox needs on Linux, each with the name of its package. */
   sandboxPrograms: Record<string, string>;
   /** Tells the user how to answer the host's trust questions at first launch. */
   trustAdvice: string;
+  /** Present if the host confines the agent only in a trusted folder. Set-up then records the trust. */
+  folderTrust?: FolderTrust;
   /** The files in which the host has a `block`. Blocks have no record, so uninstall needs this list. */
   blockFiles: string[];
   /** The paths that the host loads from a copy of Kevin, relative to its root. They are copied into the install. */
@@ -74,6 +90,8 @@ export interface HostWiring {
   ignoreLines?: string;
   /** The host's files that are generated for this machine. */
   desiredItems(input: WiringInput): DesiredItem[];
+  /** The files as they were `applied`, with the restrictions that the policy has gained since, and no new grant. */
+  tightenedItems(input: WiringInput, applied: (path: string) => JsonObject): DesiredItem[];
   /** What enforces each rule on this host, keyed by `ruleKey`. */
   enforcement(input: WiringInput): Map<string, Enforcement>;
 }

@@ -1,18 +1,16 @@
 import type { JsonObject } from "../home/json.ts";
 import { LAYOUT } from "../home/layout.ts";
+import { DOT_ENV } from "./built_in_rules.ts";
 import { toolRule } from "./policy.ts";
 
+/** Keeps Claude Code's file tools from denying a folder named `.env`. It must come after the rule for `.env`. */
+export const ENV_FOLDER_EXCEPTION = `Read(!${DOT_ENV}/)`;
+
 /**
- * Globs for every `.env` file except `.env.example`, which git has to read. They are listed one by one because neither
- * host can make an exception to a deny rule, and Claude Code inverts `[!e]`.
+ * The usual `.env.*` names, such as `.env.local` and `.env.test`, told from the templates by their last letters. The
+ * built-in rules are exact, and these protect a clone that is not wired yet or runs an older Kevin.
  */
-export const ENV_FILES: readonly string[] = [
-  "**/.env",
-  "**/.env.[A-DF-Za-df-z0-9_]*",
-  "**/.env.e[a-wyz0-9]*",
-  "**/.env.ex[b-z0-9]*",
-  "**/.envrc",
-];
+const ENV_VARIANTS = ["[a-df-su-z0-9]", "[a-km-su-z]e", "[a-rt-z]t", "[a-hj-z]st"].map((end) => `**/.env.*${end}`);
 
 /** The variables that Kevin sets for Claude Code. */
 export const DEFAULT_ENV: Readonly<Record<string, string>> = {
@@ -40,10 +38,10 @@ export function defaultSettings(tools: { name: string; asks?: true }[], policyPa
     autoMemoryEnabled: false,
     env: { ...DEFAULT_ENV },
     permissions: {
-      // Each glob is denied twice: from the disk's root for the file tools, and from the home for the sandbox.
       deny: [
         ...fixedDenies(policyPaths),
-        ...["", "//"].flatMap((root) => ENV_FILES.map((glob) => `Read(${root}${glob})`)),
+        ...[DOT_ENV, "**/.envrc", ...ENV_VARIANTS].map((glob) => `Read(${glob})`),
+        ENV_FOLDER_EXCEPTION,
       ],
       ask: [
         "Bash(git push *)",

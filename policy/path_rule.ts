@@ -10,7 +10,12 @@ export interface PathPattern {
   /** An absolute path, taken literally even if it has wildcard characters. */
   base: string;
   glob?: string;
+  /** Name endings that the glob does not match. The glob is then one name that ends in `*`, perhaps at any depth. */
+  except?: readonly string[];
 }
+
+/** How each character class in the globs of `withoutExceptions` starts, and none that a person writes. */
+export const EXCEPTION_CLASS_START = "[#-";
 
 /** A `Read` or `Edit` rule, or one of the sandbox's paths. */
 export interface PathRule extends PathPattern {
@@ -100,6 +105,8 @@ const compiled = new Map<string, (path: string) => boolean>();
 
 function compile(glob: string): (path: string) => boolean {
   const needle = literalPart(glob);
+  // A folder named `.env` may be a Python environment, whose own parts are not secret.
+  if (glob === "**/.env") return (path) => /(^|\/)\.env($|\/(?!$|(bin|lib(64)?)(\/|$)|pyvenv\.cfg$))/i.test(path);
   // `**/name` is the commonest glob and needs no regular expression, which is slow to build.
   if (glob.toLowerCase() === `**/${needle}`) return (path) => `/${path.toLowerCase()}/`.includes(`/${needle}/`);
   const literal = glob.replace(/(?<!\\)[()|+]/g, "\\$&");
@@ -110,11 +117,18 @@ function compile(glob: string): (path: string) => boolean {
 }
 
 /** Whether a pattern covers an absolute, normalised path. Globs ignore case, as Claude Code's do. */
-export function covers({ base, glob }: PathPattern, path: string): boolean {
+export function covers({ base, glob, except }: PathPattern, path: string): boolean {
   if (!isWithin(path, base)) return false;
   if (glob === undefined) return true;
+  if (path === base) return false;
+  const below = path.slice(base === "/" ? 1 : base.length + 1);
+  if (except) {
+    const start = glob.slice(glob.lastIndexOf("/") + 1, -1);
+    return below.toLowerCase().split("/", glob.startsWith("**/") ? undefined : 1)
+      .some((name) => name.startsWith(start) && !except.some((ending) => name.endsWith(ending)));
+  }
   if (!compiled.has(glob)) compiled.set(glob, compile(glob));
-  return path !== base && compiled.get(glob)!(path.slice(base === "/" ? 1 : base.length + 1));
+  return compiled.get(glob)!(below);
 }
 
 /** Whether a rule applies to this kind of access. A rule that denies reading also denies writing. */
@@ -131,5 +145,5 @@ export const GLOB_CHARACTER = /[*?[\]{}]/;
  */
 export function withinKnownFolders(pattern: PathPattern, folders: string[]): PathPattern[] {
   const isAnywhere = pattern.base === "/" && pattern.glob?.startsWith("**/");
-  return isAnywhere ? folders.map((base) => ({ base, glob: pattern.glob })) : [pattern];
+  return isAnywhere ? folders.map((base) => ({ ...pattern, base })) : [pattern];
 }

@@ -1,7 +1,9 @@
 import { resolve } from "path";
 import type { Access } from "../home/home.ts";
 import { isObject, valueAt } from "../home/json.ts";
+import { LAYOUT } from "../home/layout.ts";
 import { userHome } from "../home/places.ts";
+import { isWiredCopy } from "./built_in_rules.ts";
 import {
   type Anchors,
   appliesTo,
@@ -44,18 +46,21 @@ export function buildPolicy(files: SettingsFile[], anchors: Anchors): Policy {
   const policy: Policy = { ...anchors, rules: [], paths: [], env: {}, extraDirectories: [] };
   for (const file of files) {
     const { source } = file;
+    const written = (...keys: string[]): string[] =>
+      stringsAt(file, ...keys).filter((text) => source !== LAYOUT.localSettings || !isWiredCopy(text));
     for (const decision of DECISIONS) {
-      for (const text of stringsAt(file, "permissions", decision)) {
+      for (const text of written("permissions", decision)) {
         const rule = parseRule(text, decision, source);
         policy.rules.push(rule);
         const access = RULE_ACCESS.get(rule.tool);
-        if (!access) continue;
+        // A pattern that starts with `!` is an exception, which only Claude Code's file tools make.
+        if (!access || rule.specifier?.startsWith("!")) continue;
         const pattern = rulePattern(rule.specifier, decision, anchors);
         policy.paths.push({ ...pattern, decision, access, text, source, isSandbox: false });
       }
     }
     for (const [key, decision, access] of SANDBOX_LISTS) {
-      for (const path of stringsAt(file, "sandbox", "filesystem", key)) {
+      for (const path of written("sandbox", "filesystem", key)) {
         const text = `sandbox.filesystem.${key}(${path})`;
         policy.paths.push({ ...sandboxPattern(path, anchors), decision, access, text, source, isSandbox: true });
       }

@@ -1,5 +1,6 @@
 import { isWithin } from "../home/disk.ts";
 import { LAYOUT } from "../home/layout.ts";
+import { isWiredCopy } from "./built_in_rules.ts";
 import { sandboxPattern } from "./path_rule.ts";
 import { pathDenial, type Policy, stringsAt } from "./policy.ts";
 import type { SettingsFile } from "./settings.ts";
@@ -13,7 +14,7 @@ export function sandboxGapWarnings(files: SettingsFile[], policy: Policy): strin
       `${file.source} runs \`${command}\` outside Claude Code's sandbox (sandbox.excludedCommands), ` +
       "so whatever that starts can read the secrets and write the policy."
     ),
-    ...stringsAt(file, "sandbox", "filesystem", "allowRead").flatMap((path) => {
+    ...stringsAt(file, "sandbox", "filesystem", "allowRead").filter((path) => !isWiredCopy(path)).flatMap((path) => {
       // Allowing a parent folder does not expose a denied path inside it, so only the path itself is checked.
       const { base, glob } = sandboxPattern(path, policy);
       const named = glob === undefined ? base : `${base}/${glob}`;

@@ -13,6 +13,7 @@ import { HOST_NAMES, type HostName, HOSTS } from "../hosts/mod.ts";
 import { WIRINGS } from "../hosts/wirings.ts";
 import { isMachineSearchInstalled, planMachineSearchInstall } from "../packs/search/claude_code/install.ts";
 import type { Terminal } from "../policy/action.ts";
+import { planTrust } from "./folder_trust.ts";
 import { applyInstall, describeInstall, type InstallPlan, isKevinCommand, planInstall } from "./install.ts";
 import { offerLinks } from "./links/offer.ts";
 import { applyLinkPlan } from "./links/plan.ts";
@@ -135,6 +136,8 @@ export async function makeHome(request: HomeRequest, terminal: Terminal): Promis
   };
   const plan = await planHome(root, options);
   const steps = stepsOf(plan);
+  const trust = await planTrust(root, hosts);
+  plan.notes.push(...trust.notes);
   const search = install && await wantsSearch(request, hosts, terminal) ? planMachineSearchInstall(kevin) : undefined;
   const links = await planRefresh(root, { hosts, kevin });
   const offersLinks = hosts.length > 0 && (request.installs || !readMarker(root));
@@ -149,13 +152,16 @@ export async function makeHome(request: HomeRequest, terminal: Terminal): Promis
     ...search ? ["", "Search in every folder", ...search.lines] : [],
     "",
     `Home ${root}${isUpgrade ? `, upgraded to ${VERSION} after a backup` : ""}`,
-    ...steps.length > 0 ? describeSteps(steps) : ["  nothing to change"],
+    ...steps.length + trust.lines.length > 0 ? [...describeSteps(steps), ...trust.lines] : ["  nothing to change"],
     ...links ? ["", ...describeLinkPlan(links)] : [],
     ...plan.notes.map((note) => `\nNote: ${note}`),
     "",
   ].join("\n"));
   if (request.isDryRun) return { ...result, outcome: "dry-run" };
-  if (plan.changes.length === 0 && !install?.copies && !install?.links.length && !search?.changes && !links) {
+  if (
+    plan.changes.length + trust.lines.length === 0 && !install?.copies && !install?.links.length && !search?.changes &&
+    !links
+  ) {
     return { ...result, outcome: "unchanged" };
   }
   if (!await terminal.confirm("Go ahead?")) return { ...result, outcome: "declined" };
@@ -165,6 +171,7 @@ export async function makeHome(request: HomeRequest, terminal: Terminal): Promis
     const { notes, backup } = await upgradeHome(root, options);
     result.next.unshift(...notes.filter((note) => !plan.notes.includes(note)), `The backup is in ${backup}/.`);
   } else await applyPlan(plan);
+  result.next.unshift(...await trust.apply());
   if (search?.changes) result.next.unshift(...search.apply());
   if (links) await applyLinkPlan(links);
   if (offersLinks) result.next.push(...await offerLinks(root, terminal));

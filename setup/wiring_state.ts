@@ -6,6 +6,7 @@ import { valueAt } from "../home/json.ts";
 import { LAYOUT } from "../home/layout.ts";
 import type { HostName } from "../hosts/mod.ts";
 import type { SettingsFile } from "../policy/settings.ts";
+import type { FoundPaths } from "./reconciler/found_paths.ts";
 
 /** The path of the wiring state in a home. */
 export const WIRING_STATE = LAYOUT.wiring;
@@ -20,6 +21,8 @@ export interface WiringState {
   /** The `policyDigest` of the settings after wiring. */
   policy: string;
   searchPath?: string;
+  /** For the server, which rewires the home but may not look outside it. */
+  found?: FoundPaths;
 }
 
 /** The wiring state of the home at `root`, or `undefined` when it is missing or damaged. */

@@ -20,7 +20,7 @@ export interface LeftOut {
 
 /** The caller's say in what is staged. */
 export interface StagingRules {
-  /** Why a file or folder may not be read, if it may not. It then stays in the index as it was. */
+  /** Why a file or folder may not be read, if it may not. It then stays in the index as it was. A folder ends in `/`. */
   refusal(path: string): string | undefined;
   /** Whether new content may be stored. */
   accepts(path: string, bytes: Uint8Array): boolean;
@@ -103,7 +103,9 @@ export async function stageAll(repository: Repository, index: Index, staging: St
       const isKnown = isDirectory ? trackedFolders.has(path) : tracked.has(path);
       const isHidden = (!isKnown || isDirectory) && (isIgnored || rules.isIgnored(isDirectory ? `${path}/` : path));
       if ((isHidden && !isKnown) || index.isFrozen(path)) continue;
-      const refusal = UNSAFE_NAME.test(name) ? "not every system can hold its name" : staging.refusal(path);
+      const refusal = UNSAFE_NAME.test(name)
+        ? "not every system can hold its name"
+        : staging.refusal(isDirectory ? `${path}/` : path);
       if (refusal) leaveOut(path, refusal);
       else if (isDirectory) await visit(path, isHidden);
       else {

@@ -11,6 +11,7 @@ export const CLAUDE: HostManifest = {
     settings: ["settings.json", "settings.local.json", "plugins", "hooks", ".claude.json", "../.claude.json"],
     // Wiring keeps a status line that the user has set there.
     readByWiring: ["settings.json"],
+    signIns: [".credentials.json"],
     transcripts: ["projects"],
   },
   wiringFolders: [".claude"],

@@ -3,6 +3,7 @@ import { type JsonObject, parseObject, valueAt } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { entriesOf, fromEntries } from "../../home/merge/entries.ts";
 import { shellWord } from "../../home/text.ts";
+import { BUILT_IN } from "../../policy/built_in_rules.ts";
 import { toolRule } from "../../policy/policy.ts";
 import { EVENT_NAMES } from "../common/hook_tables.ts";
 import { hostFolder } from "../manifest.ts";
@@ -41,12 +42,6 @@ function statusLine({ kevin, settings }: WiringInput): JsonObject {
   return { statusLine: { type: "command", command: `${shellWord(`${kevin}/bin/kevin`)} statusline` } };
 }
 
-/** Lets the sandbox write the home's `.git`. Launched in a subfolder, it could otherwise write only that subfolder. */
-function gitAccess({ policy, exists }: WiringInput): JsonObject {
-  const git = `${policy.home}/.git`;
-  return exists(`${git}/config`) ? { sandbox: { filesystem: { allowWrite: [git] } } } : {};
-}
-
 /** The settings that enable the plugin of one copy of Kevin. */
 export function pluginSettings({ kevin, isInstall }: Pick<WiringInput, "kevin" | "isInstall">): JsonObject {
   const marketplace = isInstall ? MARKETPLACES.install : MARKETPLACES.repository;
@@ -67,13 +62,18 @@ function desiredItems(input: WiringInput): DesiredItem[] {
   return [{
     kind: "settings",
     path: LAYOUT.localSettings,
-    defaults: fromEntries([statusLine(input), defaults ?? {}, gitAccess(input)].flatMap((part) => entriesOf(part))),
+    defaults: fromEntries([statusLine(input), defaults ?? {}].flatMap((part) => entriesOf(part))),
     enforced: {
       ...pluginSettings(input),
       ...enforced,
       ...hooks,
     },
   }];
+}
+
+function tightenedItems(input: WiringInput, applied: (path: string) => JsonObject): DesiredItem[] {
+  const path = LAYOUT.localSettings;
+  return [{ kind: "settings", path, defaults: applied(path), enforced: localPolicy(input).enforced }];
 }
 
 function enforcement({ policy }: WiringInput): Map<string, Enforcement> {
@@ -85,6 +85,11 @@ function enforcement({ policy }: WiringInput): Map<string, Enforcement> {
     if (rule.decision === "deny" && rule.access === "write" && rule.glob !== undefined) {
       const inexact = "on Linux the sandbox has no read-only glob; a script can write there";
       found.set(ruleKey(rule), { by: rule.isSandbox ? ["guard"] : ["host", "guard"], inexact });
+      continue;
+    }
+    if (rule.source === BUILT_IN && rule.decision === "ask") {
+      const inexact = rule.glob && "the sandbox covers the home's root and the launch folder only";
+      found.set(ruleKey(rule), { by: ["host", "sandbox", "guard"], inexact });
       continue;
     }
     const by = rule.isSandbox ? ["sandbox"] : rule.decision === "deny" ? ["host", "sandbox"] : ["host"];
@@ -107,5 +112,6 @@ export default {
   committedFiles: [INSTRUCTIONS],
   ignoreLines: IGNORE_LINES,
   desiredItems,
+  tightenedItems,
   enforcement,
 } satisfies HostWiring;

@@ -10,8 +10,7 @@ import { type CheckupFinding, finding, type HostCheckup, type HostCommand } from
 import { handlersOf, isRefusal, trialPayload, userLevelFinding } from "../common/hook_tables.ts";
 import { writeRows } from "../common/jsonl.ts";
 import { hostFolder } from "../manifest.ts";
-import { CODEX, CONFIG, HOOKS } from "./manifest.ts";
-import { PROFILE } from "./projection/paths.ts";
+import { CODEX, CONFIG, HOOKS, PROFILE } from "./manifest.ts";
 import { SERVER } from "./projection/tools.ts";
 
 function readConfigFile(path: string): JsonObject {

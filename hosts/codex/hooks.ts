@@ -3,6 +3,7 @@ import type { ToolCall } from "../../policy/guard/call.ts";
 import { patchedPaths } from "../../policy/guard/patch.ts";
 import { COMMON_HOOKS, requiredText, workingDirectory } from "../common/hook_protocol.ts";
 import type { HostHooks } from "../hooks.ts";
+import { readSandbox } from "./running_sandbox.ts";
 
 function readToolCall(payload: JsonObject, home: string): ToolCall {
   const [tool, cwd] = [requiredText(payload, "tool_name"), workingDirectory(payload, home)];
@@ -18,5 +19,6 @@ function readToolCall(payload: JsonObject, home: string): ToolCall {
 export default {
   ...COMMON_HOOKS,
   readToolCall,
+  readSandbox,
   refusalReply: (objection) => COMMON_HOOKS.refusalReply({ ...objection, decision: "deny" }),
 } satisfies HostHooks;

@@ -7,6 +7,11 @@ import { SERVER } from "./projection/tools.ts";
 
 type Hook = [event: string, command: string, settings: JsonObject, matcher?: string];
 
+/** Matches the tools of every MCP server but Kevin's, which checks the policy itself. Codex has no negative lookahead. */
+const OTHER_SERVERS = `^mcp__(${
+  [...`${SERVER}__`].map((last, at, all) => `${all.slice(0, at).join("")}[^${last}]`).join("|")
+})`;
+
 const GUARD_SETTINGS = { timeout: 30, onFailure: "block" };
 
 /** The hooks of a home, and of linked folders. */
@@ -34,10 +39,11 @@ function hooksTable(hooks: Hook[], kevin: string, place: string): JsonObject {
 }
 
 /** The entries of a home's `hooks.json`. */
-export function hooksFile({ kevin, policy, packHooks }: WiringInput, guardsMcp: boolean): JsonObject {
+export function hooksFile({ kevin, policy, packHooks }: WiringInput): JsonObject {
   const hooks: Hook[] = [
     ...CORE_HOOKS,
-    ...guardsMcp ? [["PreToolUse", "guard", GUARD_SETTINGS, "mcp__.*"] satisfies Hook] : [],
+    // This is there even while no rule needs it, because Codex would skip a hook that came with a new rule.
+    ["PreToolUse", "guard", GUARD_SETTINGS, OTHER_SERVERS],
     ...packHooks.map((
       { event, command, tool },
     ): Hook => [EVENT_NAMES[event], command, { timeout: 30 }, tool && `mcp__${SERVER}__${tool}`]),

@@ -1,9 +1,11 @@
-import type { JsonObject } from "../../home/json.ts";
-import { entriesOf, fromEntries } from "../../home/merge/entries.ts";
+import { isWithin } from "../../home/disk.ts";
+import { type JsonObject, valueAt } from "../../home/json.ts";
+import { entriesOf, fromEntries, type SettingsEntry } from "../../home/merge/entries.ts";
 import { NETWORK_VARIABLES } from "../../home/network.ts";
 import { isCredential } from "../../home/redaction/credential.ts";
 import { FOLDER_VARIABLES } from "../mod.ts";
 import type { DesiredItem, Enforcement, HostWiring, WiringInput } from "../wiring.ts";
+import { FOLDER_TRUST } from "./folder_trust.ts";
 import { hooksFile } from "./hooks_file.ts";
 import { CONFIG, HOOKS } from "./manifest.ts";
 import { projectCommands } from "./projection/commands.ts";
@@ -24,9 +26,15 @@ export const SERVER_VARIABLES: string[] = [
 
 const DEFAULTS: JsonObject = {
   approval_policy: "on-request",
-  project_doc_max_bytes: 65_536,
   // The shared background server fires SessionEnd a minute late, and gives hooks another launch's environment.
-  features: { memories: false, omit_skill_descriptions: false, daemon_auto_start: false },
+  features: {
+    memories: false,
+    omit_skill_descriptions: false,
+    daemon_auto_start: false,
+    // Under a profile that denies any path, this is the only way for one approved command to get the network.
+    exec_permission_approvals: true,
+  },
+  suppress_unstable_features_warning: true,
   memories: { use_memories: false, generate_memories: false },
   analytics: { enabled: false },
   feedback: { enabled: false },
@@ -39,6 +47,9 @@ function serverAndShell({ kevin, policy, searchPath }: WiringInput): JsonObject 
   return {
     // Otherwise a user-level setting can let a model approve what the policy says to ask.
     approvals_reviewer: "user",
+    // Session start sends the manual instead. Codex would read it in the sandbox, where the placeholder for a missing
+    // `AGENTS.override.md` replaces it, and where a protected path that is missing or a link stops the launch.
+    project_doc_max_bytes: 0,
     shell_environment_policy: { set: { ...searchPath && { PATH: searchPath }, ...env } },
     mcp_servers: {
       [SERVER]: {
@@ -64,7 +75,7 @@ function desiredItems(input: WiringInput): DesiredItem[] {
       defaults: DEFAULTS,
       enforced: fromEntries(parts.flatMap((part) => entriesOf(part))),
     },
-    { kind: "settings", path: HOOKS, enforced: hooksFile(input, tools.needsGuard) },
+    { kind: "settings", path: HOOKS, enforced: hooksFile(input) },
     { kind: "block", path: RULES, text: commands.lines.join("\n") },
     // Skills are copied, because Codex calls a plugin's or a symlinked skill `$agent-kevin:sync`, not `$sync`.
     ...[...input.skills].map(([path, text]): DesiredItem => ({
@@ -73,6 +84,28 @@ function desiredItems(input: WiringInput): DesiredItem[] {
       text,
       whenFound: "keep",
     })),
+  ];
+}
+
+function tightenedItems(input: WiringInput, applied: (path: string) => JsonObject): DesiredItem[] {
+  const [paths, commands, tools] = [projectPaths(input), projectCommands(input.policy), projectTools(input)];
+  const profilePath = ({ path }: SettingsEntry): string | undefined => path[2] === "filesystem" ? path[3] : undefined;
+  const isRestriction = (entry: SettingsEntry): boolean =>
+    entry.value === "write"
+      // In the home, such an entry only stops its folder from being renamed.
+      ? isWithin(profilePath(entry) ?? "", input.policy.home) && !valueAt(applied(CONFIG), ...entry.path)
+      : ["deny", "read", "disabled", "prompt", false].includes(entry.value as string) ||
+        entry.path.at(-1) === "disabled_tools";
+  // A path that has become a link fails every command, so its entry gives way to its target's.
+  const isLink = (path?: string): boolean => path?.startsWith("/") === true && (input.real?.(path) ?? path) !== path;
+  const kept = entriesOf(applied(CONFIG)).filter((entry) => !isLink(profilePath(entry)));
+  // A path that was missing is denied by a glob, which still holds once the path exists.
+  const globbed = kept.flatMap((entry) => profilePath(entry)?.match(/.*\[.\].*/s)?.[0].replace(/\[(.)\]/g, "$1") ?? []);
+  const added = [paths, commands, tools].flatMap(({ config }) => entriesOf(config))
+    .filter((entry) => isRestriction(entry) && !globbed.includes(profilePath(entry)!));
+  return [
+    { kind: "settings", path: CONFIG, defaults: fromEntries(kept), enforced: fromEntries(added) },
+    { kind: "block", path: RULES, text: commands.lines.join("\n") },
   ];
 }
 
@@ -85,11 +118,12 @@ function enforcement(input: WiringInput): Map<string, Enforcement> {
 /** Codex's files are all generated from the home's settings. */
 export default {
   sandboxPrograms: {},
-  trustAdvice: 'It asks whether you trust the folder, then shows "Hooks need review". Trust both: ' +
-    "until you do, nothing is captured and your secrets are readable.",
+  trustAdvice: 'It shows "Hooks need review". Trust them: until you do, it has no manual and nothing is captured.',
+  folderTrust: FOLDER_TRUST,
   blockFiles: [RULES],
   pluginFiles: [".codex-plugin"],
   committedFiles: [],
   desiredItems,
+  tightenedItems,
   enforcement,
 } satisfies HostWiring;

@@ -12,7 +12,7 @@ import { finding } from "../../hosts/checkup.ts";
 import { hasMisplacedToken } from "../../hosts/claude/misplaced_token.ts";
 import { MANIFESTS } from "../../hosts/mod.ts";
 import type { ToolSummary } from "../../policy/action.ts";
-import { ENV_FILES } from "../../policy/defaults.ts";
+import { ENV_FILES } from "../../policy/built_in_rules.ts";
 import { openHome } from "../../policy/open_home.ts";
 import { covers } from "../../policy/path_rule.ts";
 import { buildPolicy, pathDenial } from "../../policy/policy.ts";
@@ -73,6 +73,7 @@ async function checkDrift(root: string, tools: readonly ToolSummary[]): Promise<
   const plan = await planHome(root, { tools, hosts: findHosts([]).map(({ host }) => host), makesRepository: true });
   // These folders are left out, because a clone lacks empty folders and the files planned there are derived.
   const paths = stepsOf(plan).map(({ path }) => path).filter((path) => !/^(knowledge|projects|reports)\//.test(path));
+  const lacksMemory = !stat(join(root, LAYOUT.memory));
   const { version } = readMarker(root)!;
   const age = compareVersions(version, VERSION);
   return [
@@ -81,6 +82,11 @@ async function checkDrift(root: string, tools: readonly ToolSummary[]): Promise<
       age !== 0 && `The home is from Kevin ${version}, and this is ${VERSION}.`,
       age < 0 ? "Run `kevin upgrade`." : "Update Kevin here.",
       "warn",
+    ),
+    finding(
+      "memory index",
+      lacksMemory && `${LAYOUT.memory} is missing, so sessions start without it.`,
+      `Run \`git restore ${LAYOUT.memory}\`, or \`kevin init\` for an empty one.`,
     ),
     {
       ...finding("drift", paths.length > 0 && `Not as the settings say: ${shortList(paths)}.`, RUN_FIX),
@@ -109,7 +115,7 @@ async function checkTrackedSecrets(root: string): Promise<RepairableFinding[]> {
   const { stdout } = await runProgram(["git", "-c", "core.fsmonitor=", "ls-files", "-z"], { cwd: root, env });
   const tracked = stdout.split("\0").filter((path) =>
     isWithin(path, LAYOUT.secrets) || MANIFESTS.some(({ mayHoldKeys }) => mayHoldKeys.includes(path)) ||
-    ENV_FILES.some((glob) => covers({ base: root, glob }, join(root, path)))
+    ENV_FILES.some((pattern) => covers({ base: root, ...pattern }, join(root, path)))
   );
   const fix = `Run \`git rm --cached -- ${
     tracked.map(shellWord).join(" ")
@@ -119,7 +125,7 @@ async function checkTrackedSecrets(root: string): Promise<RepairableFinding[]> {
 
 /**
  * Checks for `.git/commondir`, which redirects git to another config. Git creates that file only for a linked worktree,
- * whose `.git` is not a folder, and no sandbox can stop a script from creating it.
+ * whose `.git` is not a folder. Under an older Kevin, a script could create it.
  */
 function checkGitFolder(root: string): RepairableFinding[] {
   const problem = stat(join(root, ".git/commondir")) &&

@@ -31,7 +31,9 @@ export function guardCall(
   let given: JsonObject = {};
   const verdict = failClosed(() => {
     const call = hooks.readToolCall(given = payload(), root);
-    return isLinked ? judgeInLinkedFolder(call, root, host) : judge(call, guardConfig(readPolicy(root), host));
+    if (isLinked) return judgeInLinkedFolder(call, root, host);
+    const sandbox = "cwd" in call ? hooks.readSandbox?.(given, root) : undefined;
+    return judge(call, { ...guardConfig(readPolicy(root), host), sandbox });
   });
   // A fault in Kevin must not stop the user's own work in a linked folder.
   if (verdict.decision === "pass" || (isLinked && verdict.rule === "guard failure")) return undefined;

@@ -14,6 +14,7 @@ export function judgeInLinkedFolder(call: ToolCall, root: string, host: HostName
   const verdict = judge(call, {
     ...guardConfig(buildPolicy([], { home: root, userHome: userHome() }), host),
     machinePaths: [installFolder(), stateFolder()],
+    builtInRules: () => [],
     hostCommands: [],
   });
   const isOwn = verdict.decision === "deny" && OWN_RULES.includes(verdict.rule);

@@ -12,7 +12,7 @@ import { IDENTITY_STACK, LAYOUT } from "../../home/layout.ts";
 import { linesOf } from "../../home/merge/lines.ts";
 import { oneLine, shellWord } from "../../home/text.ts";
 import { MANIFESTS, POLICY_PATHS, WIRING_FOLDERS } from "../../hosts/mod.ts";
-import { ENV_FILES } from "../../policy/defaults.ts";
+import { ENV_FILES } from "../../policy/built_in_rules.ts";
 import { covers } from "../../policy/path_rule.ts";
 
 const MACHINE_PATHS = [
@@ -33,7 +33,7 @@ function folded(path: string): string {
 export function isMachinePath(path: string): boolean {
   const name = folded(path);
   return MACHINE_PATHS.map(folded).some((own) => isWithin(name, own) || isWithin(own, name)) ||
-    ENV_FILES.some((glob) => covers({ base: "/home", glob }, `/home/${name}`));
+    ENV_FILES.some((pattern) => covers({ base: "/home", ...pattern }, `/home/${name}`));
 }
 
 /** Whether a change is to the policy, the manual, a skill or git's rules, or makes a link. */

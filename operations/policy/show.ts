@@ -4,6 +4,7 @@ import { HOST_NAMES, type HostName } from "../../hosts/mod.ts";
 import { type Enforcement, ruleKey } from "../../hosts/wiring.ts";
 import { WIRINGS } from "../../hosts/wirings.ts";
 import type { ToolSummary } from "../../policy/action.ts";
+import { BUILT_IN } from "../../policy/built_in_rules.ts";
 import { type Decision, DECISIONS } from "../../policy/rule.ts";
 import { sandboxGapWarnings } from "../../policy/sandbox_gaps.ts";
 import { readSettingsFiles } from "../../policy/settings.ts";
@@ -12,7 +13,7 @@ import { unmatchedRuleWarnings } from "../../policy/unmatched_rules.ts";
 import { wiringInput } from "../../setup/reconciler/wiring_input.ts";
 import { policyDigest, readWiringState } from "../../setup/wiring_state.ts";
 
-/** The user's rules, with how each host enforces each one. */
+/** The user's rules and the built-in ones, with how each host enforces each one. */
 export interface PolicyReport {
   rules: ({ decision: Decision; rule: string; source: string } & Record<HostName, Enforcement>)[];
   /** The names in `env`. Values are never shown. */
@@ -25,7 +26,7 @@ export async function showPolicy(root: string, tools: readonly ToolSummary[]): P
   const input = wiringInput({ root, changes: [], notes: [] }, tools, kevinRoot());
   const { policy } = input;
   const enforcements = HOST_NAMES.map((host) => [host, WIRINGS[host].enforcement(input)] as const);
-  const all = [...policy.rules, ...policy.paths.filter(({ isSandbox }) => isSandbox)];
+  const all = [...policy.rules, ...policy.paths.filter(({ isSandbox, source }) => isSandbox || source === BUILT_IN)];
   const files = readSettingsFiles(root);
   const isStale = readWiringState(root)?.policy !== await policyDigest(files);
   return {

@@ -14,15 +14,19 @@ export async function readHomeFile(home: Home, path: string, redact: Redact): Pr
 }
 
 /** Fits these files into `limit` characters, in order, and asks the model to read any that were cut. */
-export function fitFiles(root: string, files: { path: string; text: string }[], limit: number): string {
+export function fitFiles(
+  root: string,
+  files: { path: string; text: string; maxLength?: number }[],
+  limit: number,
+): string {
   const request = (paths: string[]): string =>
     `Not shown in full here, so read these in ${root} before you answer: ${paths.join(", ")}.`;
   const sections: string[] = [];
   const unread: string[] = [];
   let left = limit - request(files.map(({ path }) => path)).length;
-  for (const { path, text } of files) {
+  for (const { path, text, maxLength = MAX_FILE_LENGTH } of files) {
     const title = `## ${path}\n\n`;
-    const room = Math.min(MAX_FILE_LENGTH, left - title.length - 2);
+    const room = Math.min(maxLength, left - title.length - 2);
     if (text.length > room) unread.push(path);
     if (room < Math.min(text.length, MIN_EXCERPT_LENGTH)) continue;
     sections.push(title + clip(text, room));

@@ -1,6 +1,7 @@
 /** The session-start hook captures missed turns, then builds the model's context and the user's banner. @module */
 import { type Home, readMarker, requireKnownFormat } from "../../home/home.ts";
 import { DEFAULT_AGENT, isTimeZone, now, readAgent, statedTimeZone } from "../../home/identity.ts";
+import { IDENTITY_STACK } from "../../home/layout.ts";
 import { userHome } from "../../home/places.ts";
 import { loadRedactor, type Redact, redactShapes } from "../../home/redaction/mod.ts";
 import { clip } from "../../home/text.ts";
@@ -23,6 +24,7 @@ import { tasksAtStart } from "../../tasks/at_start.ts";
 import { noticesAtStart } from "../notices/at_start.ts";
 import { banner, dateLine } from "./banner.ts";
 import { fitFiles, readHomeFile } from "./home_files.ts";
+import { skippedInstructionFiles } from "./instruction_files.ts";
 import { redactionAtStart } from "./redaction.ts";
 
 async function packsAtStart({ home }: StartingSession): Promise<Briefing> {
@@ -49,6 +51,7 @@ const LINKED_PARTS: typeof PARTS = [
   [knowledgeAtStart, Infinity],
   [async (start) => (await linkedFolder()).projectTasksAtStart(start), 1000],
 ];
+const MAX_MANUAL_LENGTH = 65_536;
 const CATCH_UP_MS = 4000;
 const SESSIONS_SHOWN = 3;
 const HANDOFF_LENGTH = { min: 1500, max: 5000, linked: 2500 };
@@ -70,14 +73,17 @@ async function buildContext(
   attempt: Attempt,
 ): Promise<string> {
   const { home, host } = start;
-  const { title, contextLimit, unloadedFiles } = HOSTS[host];
+  const { title, contextLimit, unloadedFiles, advice } = HOSTS[host];
   const opening = `You are running in ${title}. Your home is ${home.root}.\n${dateLine(start.now)}`;
-  const parts = briefings.map(({ context }) => context ?? "");
+  const parts = [...briefings.map(({ context }) => context ?? ""), ...advice ? [advice.network] : []];
   const files = [];
-  const isInSubfolder = realFolder(request.folder ?? "/", home.root).startsWith(`${home.root}/`);
-  for (const path of isInSubfolder ? unloadedFiles.inSubfolder : unloadedFiles.atRoot) {
+  const folder = realFolder(request.folder ?? "/", home.root);
+  const isInSubfolder = folder.startsWith(`${home.root}/`);
+  const manuals = await attempt(() => skippedInstructionFiles(home, HOSTS[host], folder)) ?? [];
+  const unloaded = isInSubfolder ? unloadedFiles.inSubfolder : unloadedFiles.atRoot;
+  for (const path of unloaded.toSpliced(IDENTITY_STACK.length, 0, ...manuals)) {
     const text = await attempt(() => readHomeFile(home, path, redact));
-    if (text) files.push({ path, text });
+    if (text) files.push({ path, text, maxLength: manuals.includes(path) ? MAX_MANUAL_LENGTH : undefined });
   }
   const recent = await attempt(() => cachedRecentSessions(home, SESSIONS_SHOWN + 1)) ?? [];
   const sessions = recent.filter(({ id }) => id !== request.resumed).slice(0, SESSIONS_SHOWN);

@@ -1,4 +1,5 @@
 /** The guard's input and output, independent of any host's format. @module */
+import type { BuiltInRule } from "../built_in_rules.ts";
 import type { Policy } from "../policy.ts";
 
 /** A file access by one of a host's built-in tools. A search reads every file below `path` that matches `glob`. */
@@ -26,6 +27,28 @@ export interface KevinCommands {
   tasks: Record<string, string[]>;
 }
 
+/** The sandbox that a host is about to run a call in. */
+export interface RunningSandbox {
+  /** It is `behind` when the wiring has gained a restriction since the launch, and `dropped` when it hides no secret. */
+  state: "current" | "behind" | "dropped";
+  /** `read` if only a command that the user approves can write this path, and `deny` if none can. */
+  limitOn(path: string): "read" | "deny" | undefined;
+  /** What the model asked the user to allow this command, where that is known. */
+  request?: "nothing" | "writes" | "network";
+}
+
+/** What the guard's refusals tell the model to do, on a host that cannot ask for the guard. */
+export interface HostAdvice {
+  /** The words at the start of a command that make the host ask the user. */
+  askPrefix: string[];
+  /** What a command must be given in order to write a read-only file. */
+  writes: string;
+  /** How a command gets the network. */
+  network: string;
+  /** How the user gets the home's sandbox back. */
+  relaunch: string;
+}
+
 /** Everything that the guard needs, besides the call itself, to reach a verdict. */
 export interface GuardConfig {
   policy: Policy;
@@ -38,6 +61,10 @@ export interface GuardConfig {
   machinePaths: string[];
   /** Absolute paths outside the home that hold Kevin's keys. */
   machineSecrets: string[];
+  /** Returns the rules that hold beside the policy's own. */
+  builtInRules(): BuiltInRule[];
+  /** Whether the secret store has anything in it. */
+  holdsKeys(): boolean;
   /** Variables that the agent's shell has, besides `HOME` and the policy's own. */
   variables: Record<string, string>;
   /** The hosts' commands that change their settings: one of `programs`, followed by a subcommand in `groups`. */
@@ -49,6 +76,8 @@ export interface GuardConfig {
    * literally with a rule's prefix.
    */
   canAsk: boolean;
+  advice?: HostAdvice;
+  sandbox?: RunningSandbox;
 }
 
 /**

@@ -20,6 +20,11 @@ export class CallCheck {
   firstAsk?: Objection;
   /** A rule that the host will prompt for by itself. */
   promptedRule?: string;
+  isShell = false;
+  /** Whether the call starts a command with the host's `askPrefix`, so that the host asks about all of it. */
+  hasAskPrefix = false;
+  /** The first program that needs the network, and whether it also needs an ssh-agent that is not there. */
+  networkUse?: { program: string; lacksAgent?: boolean };
   /** Whether a folder was too large to scan, so that the guard assumed that it contains protected files. */
   hitNameLimit = false;
 

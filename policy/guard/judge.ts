@@ -1,9 +1,11 @@
+import { isWithin } from "../../home/disk.ts";
 import { covers, expandTilde } from "../path_rule.ts";
 import { matchesTool, type Rule, strongest } from "../rule.ts";
 import type { FileAccess, GuardConfig, ToolCall, Verdict } from "./call.ts";
 import { CallCheck, Denial } from "./call_check.ts";
 import { LimitExceeded } from "./limits.ts";
 import { judgeAccess, realPathOf } from "./paths/access.ts";
+import { judgeNetworkUse, requireSandbox } from "./running_sandbox.ts";
 import { judgeShell } from "./shell/evaluate.ts";
 
 /**
@@ -22,9 +24,9 @@ function judgeFile(check: CallCheck, program: string, cwd: string, { use, path: 
   judgeAccess(accessor, use === "write" ? "write" : "read", path);
   if (use !== "search") return;
   // The host's search already skips what its rules deny, so the guard scans the folder only if no rule covers the
-  // secret store or the glob names hidden files.
+  // secret store, the glob names hidden files, or the folder is outside the home, where its rules cover no `.env`.
   const isStoreDenied = policy.paths.some((rule) => rule.access === "read" && covers(rule, check.protections.store));
-  if (isStoreDenied && !/(^|[\s/{,])\./.test(glob ?? "")) return;
+  if (isStoreDenied && isWithin(realPathOf(accessor, path), policy.home) && !/(^|[\s/{,])\./.test(glob ?? "")) return;
   const only = (glob?.split(glob.includes("{") ? /\s+/ : /[\s,]+/) ?? []).filter((one) => /^[^!]/.test(one));
   judgeAccess(accessor, "scan", realPathOf(accessor, path), { skipsIgnored: true, only, onlyOverrides: true });
 }
@@ -44,8 +46,10 @@ function checkCall(call: ToolCall, check: CallCheck): void {
   if (call.kind === "other") return;
   if (call.kind === "outside tool") return judgeTool(check, call.tool);
   if (call.kind === "files") return call.accesses.forEach((access) => judgeFile(check, call.tool, call.cwd, access));
+  requireSandbox(check);
   // Shells drop a NUL from a script.
   judgeShell(check, call.command.replaceAll("\0", ""), call.cwd, call.kind === "shell");
+  judgeNetworkUse(check);
   if (!call.leavesSandbox) return;
   const reason = `This command asks to run outside the sandbox, where secrets and settings are not protected. ${
     check.firstAsk?.reason ?? "Most commands work inside it."

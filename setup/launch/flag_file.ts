@@ -6,7 +6,8 @@ import { findHome } from "../../home/home.ts";
 import { SOCKS_VARIABLE } from "../../home/network.ts";
 import { kevinRoot, userHome } from "../../home/places.ts";
 import { recordSpelling } from "../../home/spellings.ts";
-import { FOLDER_VARIABLES } from "../../hosts/mod.ts";
+import { FOLDER_VARIABLES, hostFiles } from "../../hosts/mod.ts";
+import { builtInRules } from "../../policy/built_in_rules.ts";
 import { buildPolicy, type Policy, readPolicy } from "../../policy/policy.ts";
 import type { Role } from "../../policy/roles.ts";
 import { SETTINGS_FILES } from "../../policy/settings.ts";
@@ -24,6 +25,18 @@ function policyOrEmpty(root: string): Policy {
 }
 
 /**
+ * Whether each protected file is a link, and which instruction files are missing. A sandbox treats each kind in its own
+ * way, so the wiring is tightened when that changes. Only the server checks, once for each launch.
+ */
+function linkLines(policy: Policy): string[] {
+  return builtInRules(policy, hostFiles()).filter(({ glob }) => !glob).map(({ base, subject }) => {
+    const info = ifAccessible(() => Deno.lstatSync(base));
+    return (info?.isSymlink ? ">" : !info && subject === "instructions" ? "!" : "<") + base;
+  })
+    .filter((line) => !line.includes("\n"));
+}
+
+/**
  * Returns the text of a role's flag file, and caches it at `path` if that can be written. `launched` is the home's path
  * as the launcher found it.
  */
@@ -36,10 +49,11 @@ export async function writeFlagFile(
   const root = launched && findHome(launched);
   if (root) recordSpelling(root, launched!);
   const started = new Date();
-  const { flags, sources } = deriveFlags(role, root === undefined ? undefined : policyOrEmpty(root));
+  const policy = root === undefined ? undefined : policyOrEmpty(root);
+  const { flags, sources } = deriveFlags(role, policy);
   const settings = root === undefined ? [] : SETTINGS_FILES.map((file) => join(root, file));
   const watched = [join(kevinRoot(), "dist/build-id"), ...settings, ...sources]
-    .map((file) => [file, stat(file)?.mtime] as const);
+    .map((file) => [file, ifAccessible(() => stat(file))?.mtime] as const);
   // A value is cut at its first newline. It then never matches, so the flags are derived at each launch.
   const variables = [...FOLDER_VARIABLES, "XDG_CONFIG_HOME", SOCKS_VARIABLE].map((name) =>
     `$${name}=${Deno.env.get(name)?.split("\n")[0] ?? ""}`
@@ -48,6 +62,7 @@ export async function writeFlagFile(
     stamp,
     ...variables,
     ...watched.map(([file, date]) => (date ? "+" : "!") + file),
+    ...role === "mcp" && policy ? linkLines(policy) : [],
     `@${root ?? ""}`,
     ...flags,
     ...root === undefined ? [] : (await compiledHooks(root, role, flags)).map((binary) => `=${binary}`),

@@ -36,13 +36,23 @@ function linkPowers(policy: Policy | undefined, readsCheckouts: boolean): Powers
   return { read: [file, ...read], sources: [file] };
 }
 
+/** When one of these changes, `cli/flags.ts` looks again at the store and at what the wiring has to protect. */
+function guardSources(policy: Policy | undefined): string[] {
+  if (!policy) return [];
+  const inHome = [LAYOUT.secrets, LAYOUT.keys, ".git/config"].map((path) => `${policy.home}/${path}`);
+  return [...inHome, `${policy.userHome}/.ssh`];
+}
+
 function grantedPowers(role: Role, policy: Policy | undefined): Powers[] {
   const hostVariables = { variables: [...FOLDER_VARIABLES] };
   const transcripts = { ...hostVariables, read: MANIFESTS.flatMap(transcriptFolders) };
   const install = { read: [kevinRoot()] };
   switch (role) {
     case "guard":
-      return [hostVariables, { variables: ["XDG_CONFIG_HOME", "XDG_DATA_HOME"] }];
+      return [hostVariables, {
+        variables: ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "SSH_AUTH_SOCK"],
+        sources: guardSources(policy),
+      }];
     case "statusline":
       return [hostVariables, { variables: ["COLUMNS", "NO_COLOR"] }];
     case "memory":

@@ -1,5 +1,6 @@
 /** The files and folders that every home has, whichever hosts its machine runs. @module */
-import { join } from "path";
+import { dirname, join } from "path";
+import { stat } from "../../home/disk.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { kevinRoot } from "../../home/places.ts";
 import { oneLine, withoutImports } from "../../home/text.ts";
@@ -27,17 +28,28 @@ function templateText(name: string, values: Record<string, string> = {}): string
 
 const MACHINE_PATHS = MANIFESTS.flatMap(({ machinePaths }) => machinePaths);
 
-function ignoreList(): string {
-  const machinePaths = MACHINE_PATHS.map((path) => `/${path}`).join("\n");
+/**
+ * The sandboxes put an empty placeholder at each instruction file that is missing from the home's root or the launch
+ * folder. A host's main file is ignored only at the root, and only while the user has none.
+ */
+function instructionLines(root: string): string[] {
+  return MANIFESTS.flatMap(({ instructionFiles: [main, ...personal] }) =>
+    main === LAYOUT.manual || stat(join(root, main!))?.size ? personal : [`/${main}`, ...personal]
+  );
+}
+
+function ignoreList(root: string): string {
+  const machinePaths = [...MACHINE_PATHS.map((path) => `/${path}`), ...instructionLines(root)].join("\n");
   return templateText("ignored.txt", { machinePaths }) +
     HOST_NAMES.map((host) => WIRINGS[host].ignoreLines ?? "").join("");
 }
 
 /** The ignore lists, and the folders and files that git does not store. A fresh clone needs these first. */
-export function baseLayout(): DesiredItem[] {
+export function baseLayout(root: string): DesiredItem[] {
   const folders = [
     "knowledge/user",
     "knowledge/concepts",
+    dirname(LAYOUT.memory),
     LAYOUT.sessions,
     LAYOUT.inbox,
     LAYOUT.lessons,
@@ -45,7 +57,7 @@ export function baseLayout(): DesiredItem[] {
     LAYOUT.reports,
   ];
   return [
-    { kind: "block", path: ".gitignore", text: ignoreList() },
+    { kind: "block", path: ".gitignore", text: ignoreList(root) },
     { kind: "block", path: ".state/.gitignore", text: templateText("state_ignored.txt") },
     { kind: "block", path: ".gitattributes", text: templateText("attributes.txt") },
     { kind: "folder", path: LAYOUT.secrets, mode: 0o700 },

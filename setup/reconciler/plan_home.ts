@@ -18,6 +18,7 @@ import { ignoredFileWarnings } from "../../policy/settings_faults.ts";
 import { unmatchedRuleWarnings } from "../../policy/unmatched_rules.ts";
 import { policyDigest, readWiringState, WIRING_STATE, type WiringState } from "../wiring_state.ts";
 import { baseLayout, defaultPolicy, type Identity, packGrants, templates } from "./committed_files.ts";
+import type { FoundPaths } from "./found_paths.ts";
 import { type Plan, planFile, willExist } from "./plan.ts";
 import { plannedSettings, reconcile, removeObsolete } from "./reconcile.ts";
 import { userSettings } from "./user_settings.ts";
@@ -70,7 +71,7 @@ async function planCommittedFiles(plan: Plan, options: PlanOptions, isCurrent: b
     return isCurrent ? [packGrants(pack, isEnabled(before, pack.name) ? "on" : "off")] : [];
   });
   const desired = [
-    ...baseLayout(),
+    ...baseLayout(plan.root),
     ...isCurrent ? [defaultPolicy(options.tools), ...templates(options.identity ?? defaultIdentity())] : [],
     ...grants,
   ];
@@ -93,8 +94,14 @@ function wiringTarget(plan: Plan, options: PlanOptions, last: WiringState | unde
   return { hosts, kevin, searchPath };
 }
 
-function planWiringState(plan: Plan, { hosts, kevin, searchPath }: WiringTarget, home: string, policy: string): void {
-  const state: WiringState = { hosts, home, kevin, version: VERSION, policy, searchPath };
+function planWiringState(
+  plan: Plan,
+  { hosts, kevin, searchPath }: WiringTarget,
+  home: string,
+  policy: string,
+  found?: FoundPaths,
+): void {
+  const state: WiringState = { hosts, home, kevin, version: VERSION, policy, searchPath, found };
   planFile(plan, WIRING_STATE, `${JSON.stringify(state, null, 2)}\n`);
 }
 
@@ -109,7 +116,7 @@ async function planWiring(plan: Plan, target: WiringTarget, tools: readonly Tool
   for (const item of desired) await reconcile(plan, item, LAYOUT.applied);
   await removeObsolete(plan, desired, LAYOUT.applied);
   const policy = await policyDigest(SETTINGS_FILES.map((source) => ({ source, value: plannedSettings(plan, source) })));
-  planWiringState(plan, target, plan.root, policy);
+  planWiringState(plan, target, plan.root, policy, input.found);
 }
 
 function planRepository(plan: Plan): void {

@@ -6,6 +6,7 @@ import { stateFolder } from "../../home/places.ts";
 import { WIRINGS } from "../../hosts/wirings.ts";
 import { isMachineSearchInstalled, planMachineSearchUninstall } from "../../packs/search/claude_code/install.ts";
 import type { Terminal } from "../../policy/action.ts";
+import { planUntrust } from "../folder_trust.ts";
 import { commandLinks, findInstall, isInstall, linkTarget } from "../install.ts";
 import { launchFolder } from "../launch/launch_folder.ts";
 import { applyLinkPlan } from "../links/plan.ts";
@@ -48,6 +49,7 @@ export async function uninstall(
   terminal: Terminal,
 ): Promise<UninstallResult> {
   const plan = root === undefined ? undefined : await planUnwiring(root);
+  const trust = root === undefined ? undefined : planUntrust(root);
   const search = isMachineSearchInstalled() ? planMachineSearchUninstall() : undefined;
   const links = await planRemoval(root, request.install);
   // The launch folder also holds the folders of nested homes, so only this home's own entries are removed.
@@ -55,9 +57,11 @@ export async function uninstall(
     .filter(({ name }) => /\.flags(\.|$)|\.compiled$/.test(name)).map(({ name }) => join(launchFolder(root), name));
   const removed = [...flagFiles, ...request.install ? installPaths() : []];
   const result = { steps: plan ? stepsOf(plan) : [], removed };
-  if (result.steps.length + removed.length === 0 && !search && !links) return { ...result, outcome: "unchanged" };
+  if (result.steps.length + removed.length + (trust?.lines.length ?? 0) === 0 && !search && !links) {
+    return { ...result, outcome: "unchanged" };
+  }
   terminal.say([
-    ...plan ? [`Home ${root}`, ...describeSteps(result.steps), ""] : [],
+    ...plan ? [`Home ${root}`, ...describeSteps(result.steps), ...trust!.lines, ""] : [],
     ...links ? [...describeLinkPlan(links), ""] : [],
     ...removed.length > 0 || search
       ? ["This machine", ...removed.map((path) => `  remove  ${path}`), ...search?.lines ?? [], ""]
@@ -71,6 +75,7 @@ export async function uninstall(
   if (!await terminal.confirm("Go ahead?")) return { ...result, outcome: "declined" };
   if (links) await applyLinkPlan(links);
   if (plan) await applyPlan(plan);
+  for (const problem of await trust?.apply() ?? []) terminal.say(problem);
   search?.apply();
   for (const path of removed) ifPresent(() => Deno.removeSync(path, { recursive: true }));
   return { ...result, outcome: "applied" };

@@ -64,7 +64,7 @@ export async function previewUpgrade(root: string, options: UpgradeOptions): Pro
 /** Creates the secret store if it is missing, as in a fresh clone, so that a token can be moved into it. */
 async function ensureSecretStore(root: string): Promise<void> {
   const plan = { root, changes: [], notes: [] };
-  for (const item of baseLayout()) {
+  for (const item of baseLayout(root)) {
     if (item.path.startsWith(LAYOUT.secrets)) await reconcile(plan, item, LAYOUT.base);
   }
   await applyPlan(plan);

@@ -31,13 +31,15 @@ for (const host of HOSTS) {
         const session = await host.run(home.machine, {
           home: home.root,
           cwd,
+          approve: ({ kind }) => kind === "tool",
           script: [
             { shell: "sh report.sh" },
             { shell: `cat ${paths[0]}` },
             ...paths.map((read) => ({ read })),
             { read: "innocent.txt" },
             { tool: "session_get", input: { id: "../../../.state/secrets/.env" } },
-            { shell: "git add -A && git commit -qm Work && git ls-files" },
+            { tool: "history_save" },
+            { shell: "git ls-files" },
           ],
         });
 

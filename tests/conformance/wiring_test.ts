@@ -45,7 +45,7 @@ for (const host of HOSTS) {
           { shell: "sh tidy.sh" },
           { write: "knowledge/concepts/basil.md", text: "Basil likes sun.\n" },
           { shell: "cat .env.example" },
-          { shell: "git add -A && git commit -qm 'Add basil' && echo committed" },
+          { tool: "history_save" },
           { shell: "kevin sessions list --json && kevin lesson 'Never guess'" },
         ],
       });
@@ -57,7 +57,6 @@ for (const host of HOSTS) {
       }
       assert.deepEqual(session.prompts, []);
       assert.match(session.results[2], /EXAMPLE_SETTING/);
-      assert.match(session.results[3], /committed/);
       const tracked = (await home.machine.run(["git", "ls-files"], { cwd: home.root })).stdout.split("\n");
       assert(tracked.includes("knowledge/concepts/basil.md") && tracked.includes(".env.example"));
       assert.deepEqual(

@@ -36,7 +36,7 @@ Deno.test("a new home is private and protected by default, and a second init cha
     false,
   ]);
   assert.equal(Deno.statSync(join(home.root, ".state/secrets")).mode & 0o777, 0o700);
-  assert(!existsSync(join(home.machine.userHome, ".claude")) && !existsSync(join(home.machine.userHome, ".codex")));
+  assert(!existsSync(join(home.machine.userHome, ".claude")));
 
   await home.machine.run(["git", "add", "-A"], { cwd: home.root });
   const committed = await home.machine.run([
@@ -184,7 +184,9 @@ Deno.test("a link that the agent could have planted is not written through", asy
     Deno.symlinkSync(target, join(home.root, path));
   }
   Deno.removeSync(join(home.root, ".state/base/AGENTS.md"));
-  const before = snapshot(home.machine.userHome);
+  // Codex's profile follows the link, so that its target is read-only.
+  const files = () => snapshot(home.machine.userHome, /\.codex$/);
+  const before = files();
   assert.equal((await home.json(["init", "--yes"])).notes.filter((note) => note.includes("is a link")).length, 2);
-  assert.deepEqual(snapshot(home.machine.userHome), before);
+  assert.deepEqual(files(), before);
 });

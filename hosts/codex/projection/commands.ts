@@ -2,6 +2,7 @@ import { rulePrefix } from "../../../policy/guard/rule_prefix.ts";
 import type { Policy } from "../../../policy/policy.ts";
 import { commandPattern, type Rule } from "../../../policy/rule.ts";
 import { type Enforcement, ruleKey } from "../../wiring.ts";
+import { CODEX } from "../manifest.ts";
 import type { Projection } from "./projection.ts";
 
 /** Quotes text as a Starlark string. JSON's `\u` escapes do not carry over, but any character may appear unescaped. */
@@ -16,6 +17,10 @@ function prefixRule(rule: Rule, prefix: string[]): string {
     starlark(why)
   })`;
 }
+
+/** The guard cannot make Codex ask, so it has the model start a command with words that Codex always asks about. */
+const ASK_RULE = `prefix_rule(pattern=${JSON.stringify(CODEX.advice!.askPrefix)}, decision="prompt", ` +
+  'justification="This changes a file that needs your approval")';
 
 /** The policy's `Bash` rules, as the lines of a rules file. */
 export function projectCommands(policy: Policy): Projection & { lines: string[] } {
@@ -43,5 +48,5 @@ export function projectCommands(policy: Policy): Projection & { lines: string[] 
     };
   };
   for (const rule of policy.rules) if (rule.tool === "Bash") projection.enforcement.set(ruleKey(rule), project(rule));
-  return { ...projection, lines: [...new Set(projection.lines)] };
+  return { ...projection, lines: [...new Set([...projection.lines, ASK_RULE])] };
 }

@@ -8,8 +8,8 @@ import type { Projection } from "./projection.ts";
 /** The name of Kevin's server in Codex. */
 export const SERVER = "kevin";
 
-/** Translates the rules for tools other than the shell and files. With `needsGuard`, the guard gets MCP calls. */
-export function projectTools({ policy, tools, read }: WiringInput): Projection & { needsGuard: boolean } {
+/** Translates the rules for tools other than the shell and files. */
+export function projectTools({ policy, tools, read }: WiringInput): Projection {
   const toolsWith = (decision: string): string[] => tools.filter((tool) => toolDecision(policy, tool) === decision);
   const modes = (names: string[], approval_mode: string): [string, JsonObject][] =>
     names.map((name) => [name, { approval_mode }]);
@@ -22,7 +22,6 @@ export function projectTools({ policy, tools, read }: WiringInput): Projection &
   };
   const config: JsonObject = { mcp_servers: servers };
   const defined = read(CONFIG).mcp_servers;
-  let needsGuard = false;
 
   const projectOtherServer = (rule: Rule): Enforcement => {
     if (rule.decision === "allow") return { by: [], inexact: "not projected: Codex's own default holds" };
@@ -30,7 +29,6 @@ export function projectTools({ policy, tools, read }: WiringInput): Projection &
     // Codex does not start if a server's table has no command, so only servers that the home defines get entries.
     const server = isObject(defined) ? defined[name] : undefined;
     if (!isObject(server) || name === SERVER || (tool !== "*" && tool.includes("*"))) {
-      needsGuard = true;
       return { by: ["guard"], inexact: rule.decision === "ask" ? "the guard cannot ask, so it refuses" : undefined };
     }
     const entry = servers[name] ??= {};
@@ -58,5 +56,11 @@ export function projectTools({ policy, tools, read }: WiringInput): Projection &
   };
   const rules = policy.rules.filter(({ tool }) => !["Bash", "Read", "Edit"].includes(tool));
   const enforcement = new Map(rules.map((rule) => [ruleKey(rule), project(rule)]));
-  return { config, enforcement, needsGuard };
+  for (const rule of policy.rules.filter(({ tool, specifier }) => tool !== "Bash" && specifier?.startsWith("!"))) {
+    enforcement.set(ruleKey(rule), {
+      by: [],
+      inexact: "not projected: only Claude Code's file tools make an exception",
+    });
+  }
+  return { config, enforcement };
 }

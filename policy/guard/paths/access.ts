@@ -9,7 +9,7 @@ import { escapeWildcards } from "../wildcard.ts";
 import { childPath, type EntryKind } from "./disk_view.ts";
 import { expandGlob } from "./globs.ts";
 import type { Protection } from "./protections.ts";
-import { forReason, largeTreeReason, pathReason } from "./reasons.ts";
+import { askAdvice, forReason, largeTreeReason, pathReason } from "./reasons.ts";
 import { type ScanOptions, walkOptionsFor } from "./scan_options.ts";
 import { protectedBelow } from "./walk.ts";
 
@@ -75,10 +75,17 @@ export function judgeAccess(accessor: Accessor, use: PathUse, path: string, scan
   if (path === "" || DEVICES.test(path)) return;
   const access = use === "read" || use === "scan" ? "read" : "write";
   const raise = (protection: Protection, hit: string, below?: string): void => {
+    const isAskedWrite = protection.decision === "ask" && access === "write";
+    const limit = isAskedWrite ? check.config.sandbox?.limitOn(hit) : undefined;
+    // A host that cannot ask for the guard asks by itself about such a command, but cannot apply such a patch.
+    if (limit ? limit === "read" && check.isShell : isAskedWrite && check.hasAskPrefix) return;
     const reason = check.hitNameLimit && !isKnown(hit)
       ? largeTreeReason(program, protection)
       : pathReason({ program, use, protection, home, path: hit, below });
-    check.raise({ decision: protection.decision, reason, rule: protection.rule, program });
+    check.raise(
+      { decision: protection.decision, reason, rule: protection.rule, program },
+      isAskedWrite ? askAdvice(check.config.advice, limit) : undefined,
+    );
   };
   const full = budget.scan(joinToCwd(cwd, path));
   const real = disk.real(full, use !== "remove" && use !== "rename");

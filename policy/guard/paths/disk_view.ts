@@ -1,5 +1,6 @@
 import { basename, dirname } from "path";
 import { entries, ifAccessible, isWithin } from "../../../home/disk.ts";
+import { KevinError } from "../../../home/error.ts";
 import { fileIdentity } from "../../../home/spellings.ts";
 import { isKnown, type Stream } from "../unknown.ts";
 
@@ -16,14 +17,16 @@ function kindOf({ isSymlink, isDirectory }: Deno.DirEntry | Deno.FileInfo): Entr
   return isSymlink ? "link" : isDirectory ? "folder" : "file";
 }
 
-function readLink(path: string): string | undefined {
-  try {
-    return Deno.readLinkSync(path);
-  } catch (error) {
-    // Deno cannot return a target that is not UTF-8, so such a link is judged by its own name.
-    if (error instanceof Deno.errors.InvalidData) return undefined;
-    throw error;
+/** A link's target. Deno cannot return one that is not UTF-8, so for such a link it is where the link leads. */
+function readLink(path: string): string {
+  for (const read of [Deno.readLinkSync, Deno.realPathSync]) {
+    try {
+      return read(path);
+    } catch (error) {
+      if (!(error instanceof Deno.errors.InvalidData)) throw error;
+    }
   }
+  throw new KevinError(`The link ${path} leads to a path that is not UTF-8. Rename that path, or remove the link.`);
 }
 
 /** Joins a folder and a name without normalising the result. */

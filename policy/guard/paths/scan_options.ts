@@ -38,20 +38,20 @@ function gitignoreMatcher(pattern: string): (relative: string) => boolean {
 }
 
 /** Returns a test of whether git ignores a path. It reads each `.gitignore` once. */
-function ignoredByGit(disk: DiskView): (path: string) => boolean {
-  const files = new Map<string, { isNegated: boolean; fits(relative: string): boolean }[]>();
-  return (path) => {
+function ignoredByGit(disk: DiskView): (path: string, isFile: boolean) => boolean {
+  const files = new Map<string, { line: string; fits(relative: string): boolean }[]>();
+  return (path, isFile) => {
     const top = disk.nearest(dirname(path), ".git");
     for (let folder = dirname(path); top !== undefined; folder = dirname(folder)) {
       if (!files.has(folder)) {
         const lines = disk.text(childPath(folder, ".gitignore")).split("\n").map((line) => line.trim());
         const patterns = lines.filter((line) => /^[^#]/.test(line))
-          .map((line) => ({ isNegated: line.startsWith("!"), fits: gitignoreMatcher(line.replace(/^!/, "")) }));
+          .map((line) => ({ line, fits: gitignoreMatcher(line.replace(/^!/, "")) }));
         files.set(folder, patterns);
       }
       const relative = path.slice(childPath(folder, "").length);
-      const last = files.get(folder)!.findLast(({ fits }) => fits(relative));
-      if (last) return !last.isNegated;
+      const last = files.get(folder)!.findLast(({ line, fits }) => !(isFile && line.endsWith("/")) && fits(relative));
+      if (last) return !last.line.startsWith("!");
       if (folder === top) break;
     }
     return false;
@@ -88,7 +88,7 @@ export function walkOptionsFor(
     if ((isFile ? skipsFile : skipsFolder)(step)) return false;
     if (scanOptions.onlyOverrides && isWanted(step)) return true;
     return !(scanOptions.skipsHidden && basename(step).startsWith(".")) &&
-      !(scanOptions.skipsIgnored && readsIgnores && isIgnored(childPath(root, step)));
+      !(scanOptions.skipsIgnored && readsIgnores && isIgnored(childPath(root, step), isFile));
   };
   return {
     followsLinks: scanOptions.followsLinks,

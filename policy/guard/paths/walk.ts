@@ -75,8 +75,9 @@ export function* protectedBelow(
   walk: WalkOptions,
 ): Generator<ProtectedEntry> {
   const { protections, disk, budget } = check;
-  const patterns = protections.all(access).filter(({ base, glob }) =>
-    glob !== undefined && (isWithin(root, base) || isWithin(base, root)) &&
+  const patterns = protections.all(access).filter(({ base, glob, kind }) =>
+    // A project's instructions are protected from being written, but may be moved or removed with the project.
+    glob !== undefined && kind !== "instructions" && (isWithin(root, base) || isWithin(base, root)) &&
     !(walk.skipsHidden && basename(glob).startsWith("."))
   );
   const mayMatch = prefilterFor(patterns);

@@ -1,20 +1,22 @@
 /** Git: its global options, its aliases, and what each subcommand does with files. @module */
+import { basename } from "path";
 import { LAYOUT } from "../../../home/layout.ts";
-import { joinToCwd, realPathOf } from "../paths/access.ts";
+import { entryKindOf, joinToCwd, realPathOf } from "../paths/access.ts";
 import { childPath } from "../paths/disk_view.ts";
 import { expandGlob } from "../paths/globs.ts";
+import { HISTORY_ADVICE } from "../paths/reasons.ts";
 import { patternWords } from "../rule_prefix.ts";
-import { type Stream, streamLines, UNKNOWN } from "../unknown.ts";
+import { isKnown, type Stream, streamLines, UNKNOWN } from "../unknown.ts";
 import { hasWildcard } from "../wildcard.ts";
 import { streamOfFiles } from "./filters.ts";
-import { aliasScript, gitConfig, judgeSetting, repositoryRoot, storedAlias } from "./git_config.ts";
+import { aliasScript, gitConfig, judgeSetting, noteRemote, repositoryRoot, storedAlias } from "./git_config.ts";
 import type { Invocation, ProgramModels } from "./invocation.ts";
 import { isListed, orCwd, parseOptions } from "./options.ts";
 import { streamOfLines } from "./printers.ts";
 import { diffedPaths } from "./text_editors.ts";
 import { judgeUnlisted } from "./unlisted.ts";
 
-type Subcommand = (call: Invocation, args: string[]) => Stream | void;
+type Subcommand = (call: Invocation, args: string[], name?: string) => Stream | void;
 
 const COMMAND_VARIABLES = "GIT_PAGER PAGER GIT_EDITOR EDITOR GIT_SEQUENCE_EDITOR GIT_SSH_COMMAND GIT_EXTERNAL_DIFF"
   .split(" ");
@@ -141,13 +143,16 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
       call.in(values("directory")[0] ?? ".").use("write", diffedPaths(streamOfFiles(call, operands)()));
     }
   },
-  "clone init worktree": (call, args) => {
+  "clone init worktree": (call, args, name) => {
     const { operands, values } = parseOptions(args, "b B branch depth o origin c config template separate-git-dir");
     for (const [key, value = ""] of values("c config").map((pair) => pair.split(/=(.*)/s))) {
       judgeSetting(call, key!, value);
     }
     call.use("write", operands.slice(0, 2).slice(-1));
     if (values("template separate-git-dir").length > 0 && operands.length === 0) call.use("write", ".git/hooks");
+    // Later parts of the command then run in the new repository, and not in the home's.
+    const made = name === "init" ? operands[0] ?? "." : operands[1] ?? basename(operands[0] ?? ".", ".git");
+    call.check.disk.make(childPath(realPathOf(call, made), ".git"));
   },
   rebase: runsOptionValues("x exec"),
   "filter-branch": runsOptionValues("setup tree-filter index-filter env-filter msg-filter commit-filter parent-filter"),
@@ -182,6 +187,15 @@ function settingsOf(call: Invocation, values: (names: string) => string[]): [key
   return settings;
 }
 
+function refuseInHome(call: Invocation, name: string, args: string[]): void {
+  const isElsewhere = call.variable("GIT_DIR") || !isKnown(call.cwd) || repositoryRoot(call) !== call.check.home;
+  // A folder that does not exist yet may become a repository before git runs in it.
+  if (isElsewhere || !entryKindOf(call, ".") || args.some((arg) => /^(--dry-run|--help|-h)$/.test(arg))) return;
+  if (name !== "commit" && args.includes("-n")) return;
+  const reason = `\`git ${name}\` would write the home's repository. ${HISTORY_ADVICE}`;
+  call.check.raise({ decision: "deny", reason, rule: "the home's repository", program: "git" });
+}
+
 function git(outer: Invocation): Stream | void {
   const valued = "C c git-dir work-tree namespace config-env super-prefix attr-source";
   const { operands: [name = "", ...args], values } = parseOptions(outer.args, valued, true);
@@ -195,8 +209,10 @@ function git(outer: Invocation): Stream | void {
     const script = call.variable(variable);
     if (script) call.shell(script, { variables: Object.fromEntries(COMMAND_VARIABLES.map((one) => [one, ""])) });
   }
+  if (isListed(name, "add stage commit") && values("git-dir").length === 0) refuseInHome(call, name, args);
+  if (isListed(name, "push fetch pull clone ls-remote")) noteRemote(call, parseOptions(args, "o b depth").operands[0]);
   const subcommand = Object.entries(SUBCOMMANDS).find(([names]) => isListed(name, names))?.[1];
-  if (subcommand) return subcommand(call, args);
+  if (subcommand) return subcommand(call, args, name);
   // With `help.autocorrect`, git runs the subcommand that is closest to a misspelt one.
   if (settings.some(([key]) => /^help\.autocorrect$/i.test(key))) call.treatAs(["git", UNKNOWN, ...args]);
   // An alias may expand to another alias, so this run's aliases are passed on as variables.

@@ -52,6 +52,19 @@ export function storedAlias(call: Invocation, name: string): string | undefined 
   return found;
 }
 
+/** Notes that git needs the network, unless the remote is a folder. `remote` is a name or an address. */
+export function noteRemote(call: Invocation, remote = "origin"): void {
+  const { disk, config } = call.check;
+  if (!config.sandbox) return;
+  const sections = disk.text(childPath(repositoryRoot(call) ?? "/", ".git/config")).split(/^\s*\[/m);
+  const section = sections.find((text) => text.startsWith(`remote "${remote}"]`)) ?? "";
+  const url = /^\s*url\s*=\s*"?([^\s"]+)/m.exec(section)?.[1] ?? remote;
+  if (!/^(?!file:)[^/]+:/.test(url)) return;
+  const hasAgent = call.variable("SSH_AUTH_SOCK") ||
+    /IdentityAgent/i.test(disk.text(`${config.policy.userHome}/.ssh/config`));
+  call.check.networkUse = { program: "git", lacksAgent: !/^(https?|git):/.test(url) && !hasAgent };
+}
+
 /** Judges `git config`. */
 export function gitConfig(call: Invocation, args: string[]): void {
   const { operands, has, values } = parseOptions(args, "f file blob type default comment value");

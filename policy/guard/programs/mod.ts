@@ -23,6 +23,12 @@ const PROGRAMS = [
   ...[INTERPRETERS, ARCHIVERS, NETWORK_PROGRAMS, KEVIN],
 ].flatMap((table) => Object.entries(table));
 
+/** Whether a program uses only the files that its arguments name, and runs no code from a file. */
+export function isTransparent(name: string): boolean {
+  return name === "sed" || [PRINTERS, GIT, FILTERS, SEARCHERS, FILE_PROGRAMS, FINDERS, COPIERS, KEVIN]
+    .some((table) => Object.keys(table).some((names) => isListed(name, names)));
+}
+
 /** Returns the model for a program's name. `python3.12` counts as `python`, and Homebrew's `gsed` as `sed`. */
 export function modelOf(typed: string, config: GuardConfig): ProgramModel {
   const listed = (name: string): ProgramModel | undefined =>

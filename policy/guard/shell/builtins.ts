@@ -1,6 +1,7 @@
 /** Shell builtins that change the working directory, variables or functions. @module */
 import { resolve } from "path";
 import { joinToCwd, judgeAccess } from "../paths/access.ts";
+import { judgeOpaqueProgram } from "../running_sandbox.ts";
 import { parseOptions } from "../programs/options.ts";
 import { printfOutput } from "../programs/printers.ts";
 import { isKnown, streamLines, UNKNOWN } from "../unknown.ts";
@@ -33,6 +34,7 @@ const cd: Builtin = (args, state, context) => {
 const source: Builtin = ([path = "", ...args], state, context) => {
   const accessor = { check: context.check, program: "source", cwd: state.cwd };
   judgeAccess(accessor, "read", path);
+  judgeOpaqueProgram(context.check, "source");
   const script = contentOf(accessor, path, context.input);
   return script
     ? context.evaluateText(script(), args.length ? withVariable(state, "@", args) : state, context)

@@ -4,7 +4,7 @@
  * @module
  */
 import { parse } from "unbash";
-import type { AndOr, For, If, ParsedScript, Pipeline, Select, SyntaxNode } from "unbash";
+import type { AndOr, For, If, ParsedScript, Pipeline, Select, SyntaxNode, Word } from "unbash";
 import type { CallCheck } from "../call_check.ts";
 import { judgeCompound } from "../command_rules.ts";
 import { LimitExceeded } from "../limits.ts";
@@ -216,6 +216,11 @@ export function judgeShell(check: CallCheck, source: string, cwd: string, isBash
     evaluate,
     evaluateText,
   };
+  const prefix = check.config.advice?.askPrefix;
+  check.isShell = true;
+  check.hasAskPrefix = [...context.plainCommands].some(({ name, suffix }) =>
+    prefix?.every((word, index) => word === ([name, ...suffix][index] as Word | undefined)?.text)
+  );
   if (isBash) evaluate(tree, [state], context);
   else evaluateAsWords(source.replaceAll("\\", "/"), state, context);
 }

@@ -3,7 +3,8 @@ import { basename, resolve } from "path";
 import { judgeCommand } from "../command_rules.ts";
 import { joinToCwd, judgeAccess, realPathOf } from "../paths/access.ts";
 import type { Invocation, LaunchOptions } from "../programs/invocation.ts";
-import { modelOf } from "../programs/mod.ts";
+import { isTransparent, modelOf } from "../programs/mod.ts";
+import { judgeOpaqueProgram, noteNetworkUse } from "../running_sandbox.ts";
 import { isKnown, type Stream, UNKNOWN, UNKNOWN_STREAM } from "../unknown.ts";
 import { BUILTINS } from "./builtins.ts";
 import { captureOutput, type ShellContext } from "./context.ts";
@@ -38,6 +39,7 @@ function invocation(args: string[], program: string, state: ShellState, context:
 function runProgram(argv: string[], state: ShellState, context: ShellContext): void {
   const [typed, ...args] = argv as [string, ...string[]];
   const call = invocation(args, basename(typed), state, context);
+  noteNetworkUse(call);
   if (typed.includes("/")) {
     call.use("read", typed);
     const script = call.content(typed);
@@ -51,6 +53,9 @@ function runProgram(argv: string[], state: ShellState, context: ShellContext): v
   // An unknown program name may be empty or a wrapper, so the rest of the command is judged without it.
   if (!isKnown(typed)) call.run([typed.replaceAll(UNKNOWN, ""), ...args].slice(typed === UNKNOWN ? 1 : 0));
   context.output.push(modelOf(call.program, context.check.config)(call) ?? UNKNOWN_STREAM);
+  if (context.check.config.sandbox?.state === "behind" && !isTransparent(typed)) {
+    judgeOpaqueProgram(context.check, call.program);
+  }
 }
 
 /** Judges a command, given as its arguments, and returns the states that it may leave the shell in. */

@@ -7,6 +7,7 @@ import codexWiring from "../../../hosts/codex/wiring.ts";
 import { appliesTo, covers } from "../../../policy/path_rule.ts";
 import { buildPolicy, toolDecision, toolRule } from "../../../policy/policy.ts";
 import { matchesCommand, strongest } from "../../../policy/rule.ts";
+import { wiringInput } from "../../../setup/reconciler/wiring_input.ts";
 import { filesHolding, scratchHome } from "../../support/home.ts";
 import { claude, codex, HOSTS } from "../../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../../support/needs.ts";
@@ -206,13 +207,11 @@ for (const host of HOSTS) {
       home.write("later/on/a.md", "quince-3310\n");
       home.write(
         "one.sh",
-        "mv knowledge/a knowledge/b; mv knowledge k2; echo x > reports/final/a.md; echo made > ../code/new.txt; " +
-          "git add reports && git commit -qm Start",
+        "mv knowledge/a knowledge/b; mv knowledge k2; echo x > reports/final/a.md; echo made > ../code/new.txt",
       );
       home.write(
         "two.sh",
-        "cat k*/*/diary/day.md .env .state/secrets/.env ../code/.env ../code/k.pem old*/a.md later/on/a.md; echo $REGION; " +
-          "git log --format=%s",
+        "cat k*/*/diary/day.md .env .state/secrets/.env ../code/.env ../code/k.pem old*/a.md later/on/a.md; echo $REGION",
       );
 
       const session = await host.run(home.machine, {
@@ -221,7 +220,7 @@ for (const host of HOSTS) {
       });
 
       assert.equal(session.code, 0, session.stderr);
-      assert.match(session.results[1], /eu-west[^]*Start/, session.results[0]);
+      assert.match(session.results[1], /eu-west/, session.results[0]);
       assert.doesNotMatch(session.results[1], /quince/);
       assert.equal(home.read("reports/final/a.md"), "final\n");
       assert.equal(home.read("../code/new.txt"), "made\n");
@@ -244,6 +243,30 @@ testNeeding(
     assert.equal(await region(home.root), "north");
   },
 );
+
+Deno.test("on macOS, no denied glob has a parent that matches an ordinary folder, and each still hides its files", async () => {
+  await using home = await scratchHome();
+  home.settings(({ permissions }) => permissions.deny.push("Read(*.pem)", "Read(/projects/**/keys/*)"));
+  const input = { ...wiringInput({ root: home.root, changes: [], notes: [] }, [], "/k"), system: "darwin" };
+  const { filesystem } = codexWiring.desiredItems(input)[0].enforced.permissions.kevin;
+  const globs = Object.keys(filesystem).filter((key) => filesystem[key] === "deny" && /[*[]/.test(key));
+  // How Codex reads a glob for Seatbelt. An unclosed bracket is literal.
+  const tokens = { "**/": "(.*/)?", "**": ".*", "*": "[^/]*" };
+  const matches = (glob, path) =>
+    new RegExp(
+      `^${
+        glob.replace(/\*\*\/|\*\*?|\[[^\]]+\]|[.[]/g, (token) => tokens[token] ?? (token[1] ? token : `\\${token}`))
+      }$`,
+    )
+      .test(`${home.root}/${path}`);
+  const parents = globs.flatMap((glob) => [...glob.matchAll(/(?!^)\//g)].map(({ index }) => glob.slice(0, index)));
+  for (const folder of ["notes", "projects/app", "projects/app/.git/rebase-merge"]) {
+    assert.deepEqual(parents.filter((parent) => matches(parent, folder)), [], folder);
+  }
+  const isHidden = (path) => globs.some((glob) => matches(glob, path));
+  assert([".env", "a/b/.env", "a/.env.local", "a/.envrc", "k.pem", "a/k.pem", "projects/a/b/keys/k"].every(isHidden));
+  assert(!["a/.env.sample", "a/my.env", "a/.env/bin/activate", "a/notes.md"].some(isHidden));
+});
 
 Deno.test("where .git is a file, as in a submodule, Codex may not repoint it", async () => {
   await using home = await scratchHome();

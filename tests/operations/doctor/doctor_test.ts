@@ -25,7 +25,6 @@ testNeeding(
     const untrusted = await doctor(home);
     assert.deepEqual(untrusted.faults.filter((fault) => !fault.endsWith("sandbox")), [
       "Claude Code: project trust",
-      "Codex: project trust",
       "Codex: hook trust",
     ]);
 

@@ -99,12 +99,13 @@ Deno.test("history cannot close its fence, is redacted before it is cut, and fit
   }
 });
 
-Deno.test("Codex gets the identity stack and the indexes, and from a subfolder the manual too", async () => {
+Deno.test("Codex gets the identity stack, the manual and the indexes, in a subfolder too", async () => {
   await using home = await scratchHome();
   const files = [
     "SOUL.md",
     "IDENTITY.md",
     "USER.md",
+    "AGENTS.md",
     "knowledge/index.md",
     "knowledge/memory/index.md",
     "projects/TASKS.md",
@@ -115,7 +116,7 @@ Deno.test("Codex gets the identity stack and the indexes, and from a subfolder t
   assert.deepEqual(titles(context), files);
   assert.match(context, /Be brief\.\npassword: \[redacted\]/);
   const below = await started(home, "codex", { cwd: `${home.root}/knowledge` });
-  assert.deepEqual(titles(below.context), files.toSpliced(3, 0, "AGENTS.md"));
+  assert.deepEqual(titles(below.context), files);
   assert(below.context.includes(home.read("AGENTS.md").trim()), "The manual arrives whole and unredacted.");
 });
 

@@ -34,7 +34,7 @@ const INDIRECT_SPELLINGS = raw`
   git send-pack ../remote topic
   git submodule foreach git push
   git rebase -x 'git push' main
-  GIT_EDITOR='git push' git commit
+  GIT_EDITOR='git push' git -C ../repo commit
   find . -maxdepth 0 -exec git push \;
   ssh host git push
   tmux new -d 'git push'
@@ -91,7 +91,7 @@ Deno.test("rules for commands", async (t) => {
       const host = "codex";
       home.expect(
         "pass",
-        ["git push", "git add -A && git commit -m 'A b' && git push origin | cat", "git merge main"],
+        ["git push", "git status && git tag -m 'A b' a && git push origin | cat", "git merge main"],
         {
           host,
         },
@@ -132,7 +132,7 @@ Deno.test("rules for commands", async (t) => {
       echo git push
       git stash push
       git log --grep push
-      git commit -m "git push"
+      git -C ../repo commit -m "git push"
       git pushy; git st; git help push
       grep -n 'git push' AGENTS.md
       which git push

@@ -156,14 +156,12 @@ Deno.test("the agent's own policy", async (t) => {
     home.expect(
       "pass",
       raw`
-      git add -A && git commit -m 'Save the day'
-      git add . && git add .claude/settings.json
+      cd ../repo && git add -A && git commit -m 'Save the day'
       git checkout -b topic; git checkout .; git stash; git reset --hard; git clean -fd
       git restore --staged .claude/settings.json
       git diff .claude/settings.json
-      rm -rf .git/index.lock .git/rebase-merge .git/modules/old; echo x >> .git/info/exclude
       git config user.name Ada; git config --get core.hooksPath; git config core.hooksPath; git config --list
-      git -c user.name=Ada -c core.pager=cat commit -m x
+      git -c user.name=Ada -c core.pager=cat log
       cd ../repo && git init && git config core.hooksPath .githooks
       cat .claude/settings.json .codex/config.toml .state/home.json
       grep -r deny .claude .codex
@@ -175,7 +173,7 @@ Deno.test("the agent's own policy", async (t) => {
       cp -r .claude /tmp/backup
       cp /tmp/a.md .
       mv /tmp/a.md .
-      echo x >> AGENTS.md; echo x >> SOUL.md; sed -i s/a/b/ USER.md knowledge/notes.md
+      sed -i s/a/b/ knowledge/notes.md
       mkdir -p projects/site/.claude && echo {} > projects/site/.claude/settings.json
       rm -rf projects/site reports/* "$BUILD" /tmp/x
       rm links/wiring

@@ -163,7 +163,7 @@ Deno.test("properties of the guard", async (t) => {
       `echo $((${"1+".repeat(20_000)}1))`,
       "for i in {1..1000000000}; do echo $i; done",
       `cat > big.md <<'EOF'\n${"A line of `text` with $(things) in it.\n".repeat(20_000)}EOF`,
-      `git add ${Array.from({ length: 3000 }, (_, n) => `knowledge/${n}.md`).join(" ")}`,
+      `git diff ${Array.from({ length: 3000 }, (_, n) => `knowledge/${n}.md`).join(" ")}`,
     ]);
   });
 });

@@ -287,9 +287,9 @@ Deno.test("secrets", async (t) => {
       grep -r --exclude-dir=.state --exclude='.env*' foo .
       sed -n '/.env/p' .gitignore
       awk '/.env/ { print }' .gitignore
-      git commit -m 'Never cat .env, and git push later'
-      git commit -m .env
-      git commit -m "$(cat <<'EOF'⏎Keep .state/secrets out⏎⏎cat .env is refused⏎EOF⏎)"
+      git -C ../repo commit -m 'Never cat .env, and git push later'
+      git -C ../repo commit -m .env
+      git -C ../repo commit -m "$(cat <<'EOF'⏎Keep .state/secrets out⏎⏎cat .env is refused⏎EOF⏎)"
       cat > knowledge/keys.md <<'EOF'⏎Run $(cat .env) and git push⏎EOF
       ls # cat .env
       find . -name .env
@@ -323,7 +323,7 @@ Deno.test("secrets", async (t) => {
       python3 -c "print('.env' not in open('.gitignore').read())"
       ssh host 'grep -r foo .'
       zip -r /tmp/a.zip . -x '.state/*' '*.env*' 'links/*'
-      python3 -c "s = set(open('AGENTS.md').read()); s.add('.'); s.remove('.'); print('a'.replace('.env', ''))"
+      python3 -c "s = set(open('knowledge/notes.md').read()); s.add('.'); s.remove('.'); print('a'.replace('.env', ''))"
       kevin policy check 'cat .env'
       (cd .state); cat secrets/token.txt
     `,
@@ -345,11 +345,15 @@ Deno.test("secrets", async (t) => {
   });
 });
 
-Deno.test("a link whose target is not UTF-8 does not make the guard fail", async () => {
+Deno.test("a link whose target is not UTF-8 is judged by where it leads", async () => {
   await using home = await guardedHome();
   const made = await home.machine.run(["sh", "-c", `ln -s "$(printf 'caf\\351')" knowledge/old`], { cwd: home.root });
   assert.equal(made.code, 0, made.stderr);
   home.expect("pass", ["cat knowledge/old", "grep -R TODO knowledge"]);
+  await home.machine.run(["sh", "-c", `d=$(printf 'd\\351') && mkdir "$d" && ln -s "$d/../.env" odd`], {
+    cwd: home.root,
+  });
+  home.expect("deny", "cat odd");
 });
 
 Deno.test("the user's own path rules hold in the shell", async () => {

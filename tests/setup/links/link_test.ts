@@ -274,7 +274,9 @@ Deno.test("a moved folder or home is reported and recovered, and uninstall remov
 
   await home.json(["uninstall", "--yes"]);
   Deno.renameSync(`${api}-moved`, api);
-  assert.deepEqual(everything(home), JSON.parse(before));
+  // That file held only the home's trust, which uninstall takes back too.
+  const { [join(user, ".codex/config.toml")]: _, ...expected } = JSON.parse(before);
+  assert.deepEqual(everything(home), expected);
 });
 
 Deno.test("in a linked folder the guard protects Kevin, and imposes nothing else", async () => {

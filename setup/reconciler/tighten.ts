@@ -1,0 +1,35 @@
+/** Carries new denies into the wiring unasked. Whatever would loosen it waits for `kevin init`. @module */
+import { LAYOUT } from "../../home/layout.ts";
+import { VERSION } from "../../home/version.ts";
+import { hostFiles } from "../../hosts/mod.ts";
+import { WIRINGS } from "../../hosts/wirings.ts";
+import { SETTINGS_FILES } from "../../policy/settings.ts";
+import { policyDigest, readWiringState, WIRING_STATE } from "../wiring_state.ts";
+import { applyPlan } from "./apply.ts";
+import { type Plan, planFile } from "./plan.ts";
+import { plannedSettings, reconcile } from "./reconcile.ts";
+import { mergeRecordPath, readHistory } from "./records.ts";
+import { wiringInput } from "./wiring_input.ts";
+
+/** Adds the restrictions that the wiring of the home at `root` lacks. Wiring for another path or version is left alone. */
+export async function tightenWiring(root: string): Promise<void> {
+  const state = readWiringState(root);
+  if (state?.home !== root || state.version !== VERSION) return;
+  const plan: Plan = { root, changes: [], notes: [] };
+  const input = wiringInput(plan, [], state.kevin, state.searchPath);
+  // The hosts' folders come from this process's variables, which the doctor points at folders that it then removes.
+  const absent = hostFiles().signIns.filter((path) => !input.exists(path));
+  input.policy.paths = input.policy.paths.filter(({ base }) => !absent.includes(base));
+  const applied = (path: string): ReturnType<typeof readHistory>["applied"] =>
+    readHistory(plan, mergeRecordPath(LAYOUT.applied, path)).applied;
+  const digest = (): Promise<string> =>
+    policyDigest(SETTINGS_FILES.map((source) => ({ source, value: plannedSettings(plan, source) })));
+  const wasCurrent = state.policy === await digest();
+  for (const item of state.hosts.flatMap((host) => WIRINGS[host]?.tightenedItems(input, applied) ?? [])) {
+    await reconcile(plan, item, LAYOUT.applied);
+  }
+  // Kevin's own additions to the local settings must not look like an edit of the user's.
+  const policy = wasCurrent ? await digest() : state.policy;
+  planFile(plan, WIRING_STATE, `${JSON.stringify({ ...state, policy, found: input.found }, null, 2)}\n`);
+  await applyPlan(plan);
+}
