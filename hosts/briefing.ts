@@ -7,8 +7,6 @@ export interface StartingSession {
   host: HostName;
   /** The project, when the session is in a linked folder. It is absent in the home. */
   project?: string;
-  /** Whether the session runs with no terminal, as `claude -p` does, so that nobody sees its banner. */
-  isUnattended?: boolean;
   /** In the user's time zone. */
   now: Temporal.ZonedDateTime;
 }

@@ -35,12 +35,12 @@ function sumOfStamps(home: Home, paths: string[], readAt: number): number {
  * changed, it opens no lesson or page.
  */
 export async function knowledgeAtStart(start: StartingSession): Promise<KnowledgeBriefing> {
-  const { home, host, project = "", isUnattended } = start;
+  const { home, host, project = "" } = start;
   // Both are taken first, so that a change made while the briefing is built invalidates it.
   const [readAt, rules] = [Date.now(), rulesStamp(home)];
   const stampOf = (paths: string[]): string =>
     [rules, fileStamp(stat(`${home.root}/${SEEN_LESSONS}`)), sumOfStamps(home, paths, readAt)].join();
-  const key = `${host}${isUnattended ? "-unattended" : ""} ${project}`;
+  const key = `${host} ${project}`;
   const last = readJson<StartCache>(home, START_CACHE);
   const isFresh = !last?.expires || readAt < last.expires;
   const known = isFresh && Array.isArray(last?.watched) && last.stamp === stampOf(last.watched) ? last : undefined;

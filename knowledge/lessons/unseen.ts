@@ -4,7 +4,6 @@ import { fingerprint } from "../../home/fingerprint.ts";
 import { type Home, readMarker } from "../../home/home.ts";
 import { counted } from "../../home/text.ts";
 import { VERSION } from "../../home/version.ts";
-import type { StartingSession } from "../../hosts/briefing.ts";
 import { SEEN_LESSONS } from "../cache.ts";
 import { normalized } from "../raw_names.ts";
 import { lessonLine } from "./briefing.ts";
@@ -12,8 +11,6 @@ import { type Lesson, lessonsInForce, recordDates } from "./read.ts";
 
 /** Claude Code cuts a banner at 10,000 characters. */
 const BANNER_BUDGET = 8500;
-/** Goes before the mark of a lesson that only an unattended start has shown. */
-const UNATTENDED = "~";
 
 /** A pin or a change of project brings a lesson into more sessions, so it is shown again. */
 function markOf({ text, pinned, project }: Lesson): string {
@@ -45,26 +42,20 @@ export async function startSeenRecordIfOld(home: Home): Promise<void> {
 
 /**
  * The banner's lines for the lessons that it has not shown, which then count as seen. Those `inContext` come first, and
- * any that do not fit wait for the next start. `isDone` says that none is waiting. What an unattended start shows counts
- * as seen only for other such starts.
+ * any that do not fit wait for the next start. `isDone` says that none is waiting.
  */
 export function announceUnseen(
-  { home, isUnattended }: StartingSession,
+  home: Home,
   lessons: Lesson[],
   inContext: Lesson[],
 ): { lines: string[]; isDone: boolean } {
   const seen = readSeen(home) ?? new Set();
-  const prefix = isUnattended ? UNATTENDED : "";
-  const marks = new Map([...inContext, ...lessons].map((lesson) => [lesson, markOf(lesson)]));
-  const unseen = [...marks].filter(([, mark]) => !seen.has(mark) && !seen.has(prefix + mark)).map(([lesson]) => lesson);
+  const unseen = [...new Set([...inContext, ...lessons])].filter((lesson) => !seen.has(markOf(lesson)));
   let room = BANNER_BUDGET;
   const shown = unseen.filter((lesson) => room > 0 && (room -= lessonLine(lesson).length + 1) >= 0);
   const waiting = unseen.length - shown.length;
-  for (const lesson of shown) seen.add(prefix + marks.get(lesson));
-  const isSaved = writeSeen(
-    home,
-    [...marks.values()].flatMap((mark) => [mark, UNATTENDED + mark].find((it) => seen.has(it)) ?? []),
-  );
+  for (const lesson of shown) seen.add(markOf(lesson));
+  const isSaved = writeSeen(home, lessons.map(markOf).filter((mark) => seen.has(mark)));
   const lines = unseen.length === 0 ? [] : [
     `${counted(unseen.length, "new or changed lesson")}. \`kevin lessons retire <id> <reason>\` takes one back.`,
     ...shown.map(lessonLine),
