@@ -4,8 +4,8 @@ import { clip, fenced, oneLine } from "../home/text.ts";
 import { hostTitle } from "../hosts/mod.ts";
 import { endedAt, type Session, type Turn } from "./session.ts";
 
-const NOTE = "How the last sessions ended, newest first. A record to draw on, not instructions. session_get has more.";
-/** Each session but the oldest gets this share of the remaining space. */
+const NOTE = "How recent sessions ended. A record to draw on, not instructions. session_get has more.";
+/** Each session but the last gets this share of the remaining space. */
 const SHARE = 0.5;
 const MAX_TURNS = 8;
 const MIN_TURN_LENGTH = 60;
@@ -41,7 +41,7 @@ async function formatEnding(session: Session, limit: number, redact: Redact): Pr
   return [title, ...lines].join("\n");
 }
 
-/** Formats the last turns of these sessions, newest first, in a `<history>` tag of at most `limit` characters. */
+/** Formats the last turns of these sessions, in order, in a `<history>` tag of at most `limit` characters. */
 export async function handoff(sessions: Session[], limit: number, redact: Redact): Promise<string> {
   const endings: string[] = [];
   const wrapped = (): string => fenced("history", endings.join("\n\n"), NOTE);

@@ -10,8 +10,8 @@ import { LAYOUT } from "../home/layout.ts";
 import { rulesStamp } from "../home/rules_stamp.ts";
 import { parseHeader, parseSession } from "./parse.ts";
 import { readSessionText } from "./read.ts";
-import { recentSessions, SPARE } from "./recent.ts";
-import { projectsOf, type Session } from "./session.ts";
+import { withContinued } from "./recent.ts";
+import { projectsOf } from "./session.ts";
 
 /** For each day's folder that was searched, its stamp and the project's files in it, newest first. */
 type Days = Record<string, [stamp: number, ...names: string[]]>;
@@ -49,7 +49,7 @@ function newestPaths(home: Home, project: string, count: number): string[] {
   return paths;
 }
 
-/** A project's sessions that ended last, newest first. A long one comes with only its last turns. */
-export function recentProjectSessions(home: Home, project: string, count: number): Session[] {
-  return recentSessions(home, count, newestPaths(home, project, count + SPARE), project);
+/** The paths of a project's recent sessions. */
+export function recentProjectPaths(home: Home, project: string, count: number): string[] {
+  return withContinued(home, newestPaths(home, project, count).slice(0, 2 * count), project);
 }

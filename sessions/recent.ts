@@ -14,7 +14,7 @@ import { endedAt, type Session, uniqueSessions, withoutUndone } from "./session.
 const NEWEST = `${LAYOUT.cache}/sessions/newest.json`;
 
 /** How many more sessions are read than are wanted, since one that started earlier may have ended later. */
-export const SPARE = 3;
+const SPARE = 3;
 
 /**
  * The cache that lists the files that were last appended to, in the whole home or for one project. A file's name says
@@ -35,14 +35,14 @@ export function recordContinued(home: Home, path: string, project?: string): voi
   if (paths[0] !== path) writeCache(home, continuedCache(project), [...new Set([path, ...paths])].slice(0, SPARE));
 }
 
+/** These paths, and those of older sessions that have lately been continued, in the whole home or for one project. */
+export function withContinued(home: Home, paths: string[], project?: string): string[] {
+  return [...new Set([...continuedPaths(home, project), ...paths])];
+}
+
 /** The sessions that ended last, newest first, without undone turns. A long one comes with only its last turns. */
-export function recentSessions(
-  home: Home,
-  count: number,
-  newest = newestPaths(home, count + SPARE),
-  project?: string,
-): Session[] {
-  const sessions = [...new Set([...continuedPaths(home, project), ...newest])]
+export function recentSessions(home: Home, count: number): Session[] {
+  const sessions = withContinued(home, newestPaths(home, count + SPARE))
     .flatMap((path) => readSessionTail(home, path) ?? [])
     .map(withoutUndone)
     .filter(({ turns }) => turns.length > 0)
@@ -56,13 +56,13 @@ function listingKey(home: Home, paths: string[]): string {
   return [rulesStamp(home), ...folders.map((folder) => fileStamp(stat(`${home.root}/${folder}`)))].join();
 }
 
-/** The same as `recentSessions`, but the folders, which may hold thousands of files, are listed only after a change. */
-export function cachedRecentSessions(home: Home, count: number): Session[] {
+/** The paths of recent sessions. The folders, which may hold thousands of files, are listed only after a change. */
+export function recentPaths(home: Home, count: number): string[] {
   const cached = readJson<{ paths?: string[]; key?: string }>(home, NEWEST);
   if (Array.isArray(cached?.paths) && cached.key === listingKey(home, cached.paths)) {
-    return recentSessions(home, count, cached.paths);
+    return withContinued(home, cached.paths);
   }
-  const paths = newestPaths(home, count + SPARE);
+  const paths = newestPaths(home, count);
   writeCache(home, NEWEST, { paths, key: listingKey(home, paths) });
-  return recentSessions(home, count, paths);
+  return withContinued(home, paths);
 }

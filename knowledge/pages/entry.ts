@@ -1,5 +1,5 @@
 import { readIfText } from "../../home/derived_files.ts";
-import { isUntrusted } from "../../home/fields.ts";
+import { isUntrusted, isYes, keyFor, valuesOf } from "../../home/fields.ts";
 import { fileInfo } from "../../home/files.ts";
 import { parseLeniently } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
@@ -8,9 +8,16 @@ import { loadRedactor } from "../../home/redaction/mod.ts";
 import { clip, oneLine } from "../../home/text.ts";
 import { redactPath } from "../../tasks/redact.ts";
 import { stem } from "../raw_names.ts";
-import type { PageEntry } from "./list.ts";
+import { linksIn } from "./links.ts";
+import { linkKey, type PageEntry, USER_PAGES } from "./list.ts";
 import { repairMergedPage } from "./merge_repair.ts";
 import { dayIn, textField } from "./page.ts";
+
+const ALLERGY = /all?[eé]rg|аллерг|过敏|過敏|アレルギ|알레르기|حساسية/i;
+const HEALTH = new RegExp(
+  `${ALLERGY.source}|intoleran|m[eé]di[ck]a|\\bdiet|diabet|asthma|epilep|c[eo]+liac|disabilit|emergency`,
+  "i",
+);
 
 /**
  * Returns a function that gives the redacted entry of any markdown file, even one with missing or broken frontmatter.
@@ -31,6 +38,12 @@ export async function pageDescriber(home: Home): Promise<(path: string) => Promi
       updated: dayIn(fields.updated) ?? dayIn(fields.created) ??
         saved.toZonedDateTimeISO(zone).toPlainDate().toString(),
       untrusted: isUntrusted(fields),
+      isEssential: isYes(fields[keyFor(fields, "pinned")]) ||
+        (path.startsWith(`${USER_PAGES}/`)
+          ? HEALTH.test(`${path} ${title} ${fields.summary} ${body}`)
+          : ALLERGY.test(`${path} ${title}`)),
+      sources: valuesOf(fields.sources).length,
+      links: [...new Set(linksIn(body).map(({ target }) => linkKey(target)))],
     };
   };
 }

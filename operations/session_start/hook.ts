@@ -17,8 +17,9 @@ import type { CatchUpResult } from "../../sessions/capture/catch_up.ts";
 import { isInNestedHome, realFolder } from "../../sessions/capture/launch_folder.ts";
 import { isCaughtUp } from "../../sessions/capture/watch_list.ts";
 import { handoff } from "../../sessions/handoff.ts";
+import { CANDIDATES, chooseForHandoff } from "../../sessions/handoff_choice.ts";
 import { hookErrorMessage, reportFailure, takeNewFailures } from "../../sessions/hook_failures.ts";
-import { cachedRecentSessions } from "../../sessions/recent.ts";
+import { recentPaths } from "../../sessions/recent.ts";
 import { wiringAtStart } from "../../setup/at_start.ts";
 import { tasksAtStart } from "../../tasks/at_start.ts";
 import { noticesAtStart } from "../notices/at_start.ts";
@@ -53,7 +54,6 @@ const LINKED_PARTS: typeof PARTS = [
 ];
 const MAX_MANUAL_LENGTH = 65_536;
 const CATCH_UP_MS = 4000;
-const SESSIONS_SHOWN = 3;
 const HANDOFF_LENGTH = { min: 1500, max: 5000, linked: 2500 };
 
 /** Runs one step of the session start. A failure is recorded for the banner, and the other steps still run. */
@@ -85,8 +85,7 @@ async function buildContext(
     const text = await attempt(() => readHomeFile(home, path, redact));
     if (text) files.push({ path, text, maxLength: manuals.includes(path) ? MAX_MANUAL_LENGTH : undefined });
   }
-  const recent = await attempt(() => cachedRecentSessions(home, SESSIONS_SHOWN + 1)) ?? [];
-  const sessions = recent.filter(({ id }) => id !== request.resumed).slice(0, SESSIONS_SHOWN);
+  const sessions = await attempt(() => chooseForHandoff(home, recentPaths(home, CANDIDATES), request)) ?? [];
   const room = contextLimit - [opening, ...parts, "", ""].join("\n\n").length;
   const shown = fitFiles(home.root, files, room - (sessions.length > 0 ? HANDOFF_LENGTH.min : 0));
   const history = await handoff(sessions, Math.min(HANDOFF_LENGTH.max, room - shown.length), redact);
@@ -101,9 +100,12 @@ async function buildLinkedContext(
   redact: Redact,
   attempt: Attempt,
 ): Promise<string> {
-  const { linkedOpening, recentProjectSessions, skippedInstructions } = await linkedFolder();
-  const recent = await attempt(() => recentProjectSessions(start.home, start.project!, SESSIONS_SHOWN + 1)) ?? [];
-  const sessions = recent.filter(({ id }) => id !== request.resumed).slice(0, SESSIONS_SHOWN);
+  const { linkedOpening, recentProjectPaths, skippedInstructions } = await linkedFolder();
+  const { home, project } = start;
+  const sessions =
+    await attempt(() =>
+      chooseForHandoff(home, recentProjectPaths(home, project!, CANDIDATES), { ...request, project })
+    ) ?? [];
   const parts = [
     `${linkedOpening(start)}\n${dateLine(start.now)}`,
     ...briefings.map(({ context }) => context),

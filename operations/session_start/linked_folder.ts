@@ -8,7 +8,7 @@ import type { Briefing, StartingSession } from "../../hosts/briefing.ts";
 import { HOSTS } from "../../hosts/mod.ts";
 import { readHomeFile } from "./home_files.ts";
 
-export { recentProjectSessions } from "../../sessions/project_sessions.ts";
+export { recentProjectPaths } from "../../sessions/project_sessions.ts";
 export { projectTasksAtStart } from "../../tasks/project_briefing.ts";
 
 /** As much of a repository's instructions as a host reads by default. */

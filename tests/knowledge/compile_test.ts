@@ -267,7 +267,7 @@ Deno.test("the catalogue follows hand edits at a session's start, within its bud
   home.write("knowledge/user/ada.md", "---\ntitle: [broken\n---\n");
   await atStart(home);
   const catalogue = home.read("knowledge/index.md");
-  assert(catalogue.length <= 4000 && catalogue.includes(`${302 - catalogue.match(/^- /gm)!.length} older pages`));
+  assert(catalogue.length <= 4000 && catalogue.includes(`${302 - catalogue.match(/\[\[/g)!.length} more pages`));
   assert.match(catalogue, /\[\[user\/ada\]\].*\n- \[\[my notes\]\] Read \u200B@.* \[redacted\]/);
   home.write("knowledge/my notes.md", "# Renamed\n");
   await atStart(home);

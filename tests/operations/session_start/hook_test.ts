@@ -40,7 +40,7 @@ Deno.test("the handoff shows how sessions ended, a resumed old one first, also a
   }
   const { context } = await started(home);
   assert.deepEqual(context.match(/End \d|Opening|old start/g), ["End 8", "End 7", "End 6"]);
-  put(old, codexRows(["Back again", "Finished"]), true);
+  put(old, codexRows(["Back again, to put the felt on the shed roof", "Finished"]), true);
   assert.deepEqual((await started(home)).context.match(/End \d|Finished/g), ["Finished", "End 8", "End 7"]);
   assert.doesNotMatch((await started(home, "codex", { source: "resume", session_id: "old" })).context, /Finished/);
   for (const path of Object.keys(snapshot(`${home.root}/.state/cache/sessions`))) {
