@@ -21,6 +21,8 @@ const PROPERTY = /^[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+)+!?$/;
 const IDENTIFIER =
   /^[&*]?(?:[A-Za-z_]|(?<=[iI]nt|[bB]ase|Auth|[uU]tf|[sS]ha|SHA|[bB]ytes|^[uif])(?:2|8|16|32|64|256))+\??$/;
 const COMPOUND = /[a-z][A-Z][a-z]|[A-Za-z]_[A-Za-z]/;
+/** How people start a secret that they make up. */
+const WEAK_SECRET = /^(?:my|super|top)/i;
 /** Words that variables and types are named with, and passwords seldom are. */
 const VARIABLE_WORD =
   /input|value|hash|plain|param|field|entered|provided|given|chosen|current|stored|^(?:new|old|raw|user)[A-Z_]|Str(?:ing)?$/i;
@@ -50,13 +52,13 @@ function isIdentifier({ name, kind, value, before, after, isSpaced }: Unquoted):
   if (!IDENTIFIER.test(value)) return false;
   // `password: dbPassword` passes a variable on, but `password: supersecret` is a weak password.
   const isNamesake = value.toLowerCase() === name.toLowerCase() ||
-    (secretKind(value) && COMPOUND.test(value) && !/^(?:my|super|top)/i.test(value));
+    (secretKind(value) && COMPOUND.test(value) && !WEAK_SECRET.test(value));
   if (isNamesake || IN_DECLARATION.test(before) || /^(?:self|this)\./.test(name)) return true;
   if (isSpaced && /^(?:;(?:\r?\n|$| \})| [=|] )/.test(after)) return true;
   if (!COMPOUND.test(value)) return VARIABLE_WORD.test(value) || (/token$/i.test(name) && /^[A-Z][a-z]+$/.test(value));
   const isListed = /\{[^{}]*$/.test(before) || (/^\s+$/.test(before) && /^,(?:\r?\n|$)/.test(after));
   // A token is random, and so is never a few whole words. A password may well be.
-  const isWords = value.length <= 32 && !isRandom(value);
+  const isWords = value.length <= 32 && !isRandom(value) && !WEAK_SECRET.test(value);
   return isListed || VARIABLE_WORD.test(value) || (isWords && kind !== "password" && kind !== "pass");
 }
 

@@ -115,6 +115,7 @@ const SECRETS: [text: string, secret: string][] = [
   ["DB_PASS=§", "1234"],
   ["PIN: §", "4821"],
   ["password: §", "supersecret"],
+  ["client_secret: §", "mySuperSecret"],
   ["my password is § and the user is ada", "letmein"],
   ["| password | § |", "Plum7tree9x"],
   ["<password>§</password>", "swordfish"],
