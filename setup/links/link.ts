@@ -13,7 +13,7 @@ import { describeSteps, type PlanStep } from "../reconciler/steps.ts";
 import { readWiringState } from "../wiring_state.ts";
 import { linkObstacle } from "./location.ts";
 import { countPastSessions } from "./past_sessions.ts";
-import { applyLinkPlan, changesAnything, findMovedLink, type LinkPlan, planLinks } from "./plan.ts";
+import { applyLinkPlan, changesAnything, findMovedLink, type LinkPlan, planAndApply, planLinks } from "./plan.ts";
 import { checkoutHolding, placeOf } from "./repository.ts";
 
 /** What the user asked for. */
@@ -70,8 +70,8 @@ async function carryOut(
 /** Offers to store a link's past sessions, and returns how many it stored. */
 async function offerImport(home: Home, link: Link, count: number, terminal: Terminal): Promise<number> {
   if (!await terminal.confirm(`Import its ${counted(count, "past session")} too?`)) return 0;
-  const links = readLinks().map((other) => other.folder === link.folder ? { ...other, since: 0 } : other);
-  await applyLinkPlan(await planLinks(links));
+  const backdated = (other: Link): Link => other.folder === link.folder ? { ...other, since: 0 } : other;
+  await planAndApply(() => planLinks(readLinks().map(backdated)));
   const { sessions, problems } = await catchUp(home, Infinity);
   terminal.say(problems.join("\n"));
   return sessions;
@@ -176,7 +176,5 @@ export async function unlinkFolder(path: string, isDryRun: boolean, terminal: Te
 export async function wireWorktree(path: string): Promise<PlanStep[]> {
   const within = checkoutHolding(realPath(path));
   if (within === undefined) throw new KevinError(`${path} is not in a git worktree.`);
-  const plan = await planLinks(readLinks(), { within });
-  await applyLinkPlan(plan);
-  return plan.steps;
+  return (await planAndApply(() => planLinks(readLinks(), { within }))).steps;
 }

@@ -122,12 +122,13 @@ export function changesAnything({ changes, links, edits, basis }: LinkPlan): boo
   return changes.length > 0 || recordsText(links, edits.next) !== basis;
 }
 
-/** Applies a plan, unless the links or one of its files have changed since it was made. */
-export async function applyLinkPlan(plan: LinkPlan): Promise<void> {
-  if (!changesAnything(plan)) return;
+/** Makes a plan and applies it, while no other process changes the links. */
+export async function planAndApply(makePlan: () => LinkPlan | Promise<LinkPlan>): Promise<LinkPlan> {
   Deno.mkdirSync(stateFolder(), { recursive: true });
   using lock = Deno.openSync(join(stateFolder(), "links.lock"), { write: true, create: true });
   await lockFile(lock, "the links");
+  const plan = await makePlan();
+  if (!changesAnything(plan)) return plan;
   if (recordsText() !== plan.basis) {
     throw new KevinError("The links changed while the plan was being made. Nothing was changed; run this again.");
   }
@@ -135,6 +136,12 @@ export async function applyLinkPlan(plan: LinkPlan): Promise<void> {
   // The record is written even if its text is the same. That refreshes the roles' flags, which name the worktrees.
   if (plan.links.length > 0) replaceFile(linksFile()!, linksText(plan.links));
   else ifPresent(() => Deno.removeSync(linksFile()!));
+  return plan;
+}
+
+/** Applies a plan that the user has seen, unless the links or one of its files have changed since it was made. */
+export async function applyLinkPlan(plan: LinkPlan): Promise<void> {
+  await planAndApply(() => plan);
 }
 
 /**
