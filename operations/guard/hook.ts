@@ -31,8 +31,8 @@ export function guardCall(
   let given: JsonObject = {};
   const verdict = failClosed(() => {
     const call = hooks.readToolCall(given = payload(), root);
-    if (isLinked) return judgeInLinkedFolder(call, root, host);
     const sandbox = "cwd" in call ? hooks.readSandbox?.(given, root) : undefined;
+    if (isLinked) return judgeInLinkedFolder(call, root, host, sandbox);
     return judge(call, { ...guardConfig(readPolicy(root), host), sandbox });
   });
   // A fault in Kevin must not stop the user's own work in a linked folder.

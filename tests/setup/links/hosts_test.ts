@@ -58,6 +58,7 @@ testNeeding(
           { shell: "kevin link ../../plain --yes" },
           { shell: "git push origin HEAD", escalate: host === codex },
           approvedDownload[host.name]!,
+          { shell: download, escalate: true },
         ],
       });
       assert.equal(session.code, 0, session.stderr);
@@ -67,13 +68,14 @@ testNeeding(
       if (at === 0) continue;
       assert(start.includes(facts[at - 1]!), `${host.name} did not get the fact`);
       assert.equal(start.includes("Asked of claude"), at === 2);
-      const [task, script, status, link, push, downloaded] = session.results;
+      const [task, script, status, link, push, downloaded, escalated] = session.results;
       assert.equal(toolJson(task).project, "api");
       assert(script!.includes("PORT=4100") && !script!.includes(SECRET), script);
       assert.match(status!, /status: \./);
       assert.match(link!, /only the user may do/);
       assert.match(push!, /new branch|up-to-date/);
       assert.match(downloaded!, /package/);
+      assert.match(escalated!, host === codex ? /needs the network.*with_additional_permissions/ : /package/);
     }
     for (const fact of facts) {
       const [file, ...others] = filesHolding(join(home.root, "knowledge"), fact);
