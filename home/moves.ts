@@ -12,6 +12,9 @@ const RECORD = `${LAYOUT.local}/moves.json`;
 export interface Move {
   from: string;
   at: number;
+  to: string;
+  /** Where the home had last been wired. It may move again before it is wired anew. */
+  wired: string;
 }
 
 /** The moves of the home at `root`. */
@@ -21,17 +24,19 @@ export function readMoves(root: string): Move[] {
 }
 
 /**
- * Records a move if the home is no longer where it was wired. A copy has not moved, and must not get the original's
+ * Records a move if the home is no longer where it was last seen. A copy has not moved, and must not get the original's
  * sessions, so the caller has to be able to look at the old path.
  */
 export function recordMove(root: string): void {
-  const from = textIn(valueAt(readJson(bareHome(root), LAYOUT.wiring), "home"));
+  const wired = textIn(valueAt(readJson(bareHome(root), LAYOUT.wiring), "home"));
   const moves = readMoves(root);
-  if (!from || from === root || moves.at(-1)?.from === from) return;
+  const last = moves.at(-1);
+  const from = last && last.wired === wired ? last.to : wired;
+  if (!from || from === root) return;
   ifAccessible(() => {
     // A link that was left at the old path still shows the marker.
     if (stat(`${from}/${LAYOUT.marker}`) && !isSameFile(from, root)) return;
-    replaceFile(`${root}/${RECORD}`, `${JSON.stringify([...moves, { from, at: Date.now() }])}\n`);
+    replaceFile(`${root}/${RECORD}`, `${JSON.stringify([...moves, { from, at: Date.now(), to: root, wired }])}\n`);
   });
 }
 

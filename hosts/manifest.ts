@@ -63,6 +63,8 @@ interface UserFolder {
   signIns: string[];
   /** The files and folders that hold the host's transcripts. */
   transcripts: string[];
+  /** The file that holds the names of sessions, if the transcripts do not. */
+  sessionNames?: string;
 }
 
 /** The path of a host's own folder, under the current environment. */

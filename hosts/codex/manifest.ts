@@ -23,6 +23,7 @@ export const CODEX: HostManifest = {
     settings: ["config.toml", "hooks.json", "rules", "plugins"],
     signIns: ["auth.json", ".credentials.json"],
     transcripts: ["sessions", "archived_sessions"],
+    sessionNames: "session_index.jsonl",
   },
   wiringFolders: [".codex", ".agents"],
   settingsFiles: [CONFIG, HOOKS],

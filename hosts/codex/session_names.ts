@@ -11,7 +11,7 @@ let cached = { stamp: 0, names: new Map<unknown, string | undefined>() };
 
 /** The latest name of a session, if it has one. */
 export function sessionName(session: string): string | undefined {
-  const path = `${hostFolder(CODEX)}/session_index.jsonl`;
+  const path = `${hostFolder(CODEX)}/${CODEX.user.sessionNames}`;
   return ifAccessible(() => {
     const stamp = fileStamp(stat(path));
     if (stamp !== cached.stamp) {

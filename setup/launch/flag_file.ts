@@ -4,6 +4,7 @@ import { ifAccessible, replaceFile, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { findHome } from "../../home/home.ts";
 import { SOCKS_VARIABLE } from "../../home/network.ts";
+import { recordMove } from "../../home/moves.ts";
 import { kevinRoot, userHome } from "../../home/places.ts";
 import { recordSpelling } from "../../home/spellings.ts";
 import { FOLDER_VARIABLES, hostFiles } from "../../hosts/mod.ts";
@@ -48,6 +49,8 @@ export async function writeFlagFile(
 ): Promise<string> {
   const root = launched && findHome(launched);
   if (root) recordSpelling(root, launched!);
+  // A confined role could not tell a move from a copy.
+  if (root) recordMove(root);
   const started = new Date();
   const policy = root === undefined ? undefined : policyOrEmpty(root);
   const { flags, sources } = deriveFlags(role, policy);

@@ -45,7 +45,10 @@ function guardSources(policy: Policy | undefined): string[] {
 
 function grantedPowers(role: Role, policy: Policy | undefined): Powers[] {
   const hostVariables = { variables: [...FOLDER_VARIABLES] };
-  const transcripts = { ...hostVariables, read: MANIFESTS.flatMap(transcriptFolders) };
+  const names = MANIFESTS.flatMap((host) =>
+    host.user.sessionNames ? [`${hostFolder(host)}/${host.user.sessionNames}`] : []
+  );
+  const transcripts = { ...hostVariables, read: [...MANIFESTS.flatMap(transcriptFolders), ...names] };
   const install = { read: [kevinRoot()] };
   switch (role) {
     case "guard":

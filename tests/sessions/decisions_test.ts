@@ -137,7 +137,6 @@ testNeeding(SANDBOX, "codex: answers, plans, goals, a name and a revert reach me
       ...FINDING,
     ],
   });
-  await home.json(["import"]);
   await assertRemembered(home, sessionId, [
     ...["user: Plan the fence", `assistant: ${ASKED}`, "user: Teal\nmatte"],
     ...["assistant: Wash it\n", "assistant: Planned.\n", "user: /goal Finish it"],

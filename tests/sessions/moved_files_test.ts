@@ -43,7 +43,6 @@ Deno.test("the catch-up and import find compressed rollouts, and what a moved ho
   assert.deepEqual(stored(copy!.open()), { cold: ["a", "b"], warm: ["c"] });
 
   Deno.renameSync(home.root, moved!.root);
-  await moved!.kevin(["init", "--yes"]);
   await started(moved!);
   assert.deepEqual(stored(moved!.open()), { cold: ["a", "b"], warm: ["c"], left: ["d"], below: ["e"] });
 
