@@ -1,8 +1,9 @@
 /** `kevin init` and `kevin setup`: ask, plan, show, confirm, apply. @module */
 import { dirname, join } from "path";
 import { realPath, stat } from "../home/disk.ts";
-import { UsageError } from "../home/error.ts";
-import { readMarker } from "../home/home.ts";
+import { KevinError, UsageError } from "../home/error.ts";
+import { currentTip, gitFolder } from "../home/git/state.ts";
+import { bareHome, readMarker } from "../home/home.ts";
 import { isTimeZone } from "../home/identity.ts";
 import { LAYOUT } from "../home/layout.ts";
 import { kevinRoot, stateFolder, userHome } from "../home/places.ts";
@@ -112,6 +113,18 @@ function nextSteps(root: string, hosts: HostName[], install: InstallPlan | undef
   ];
 }
 
+/** Commits a home that has no commit yet. It gives the reason if it cannot, since the home works all the same. */
+async function firstCommit(root: string): Promise<string[]> {
+  if (currentTip(gitFolder(root)!)) return [];
+  try {
+    await (await import("../home/git/commit.ts")).startHistory(bareHome(root));
+    return [];
+  } catch (error) {
+    if (error instanceof KevinError) return [error.message];
+    throw error;
+  }
+}
+
 /** Makes a folder a home, or updates an existing one. Nothing is written before the user confirms the plan. */
 export async function makeHome(request: HomeRequest, terminal: Terminal): Promise<HomeResult> {
   const root = wiredPath(realPath(request.folder));
@@ -132,6 +145,7 @@ export async function makeHome(request: HomeRequest, terminal: Terminal): Promis
     kevin,
     searchPath: shellPath(kevin, install),
     makesRepository: true,
+    setsMerges: true,
     isUpgrade,
   };
   const plan = await planHome(root, options);
@@ -162,7 +176,7 @@ export async function makeHome(request: HomeRequest, terminal: Terminal): Promis
     plan.changes.length + trust.lines.length === 0 && !install?.copies && !install?.links.length && !search?.changes &&
     !links
   ) {
-    return { ...result, outcome: "unchanged" };
+    return { ...result, next: [...await firstCommit(root), ...result.next], outcome: "unchanged" };
   }
   if (!await terminal.confirm("Go ahead?")) return { ...result, outcome: "declined" };
   if (install) await applyInstall(install);
@@ -174,6 +188,7 @@ export async function makeHome(request: HomeRequest, terminal: Terminal): Promis
   result.next.unshift(...await trust.apply());
   if (search?.changes) result.next.unshift(...search.apply());
   if (links) await applyLinkPlan(links);
+  result.next.unshift(...await firstCommit(root));
   if (offersLinks) result.next.push(...await offerLinks(root, terminal));
   return { ...result, outcome: "applied" };
 }

@@ -4,10 +4,13 @@ import { KevinError } from "../../home/error.ts";
 import { bareHome } from "../../home/home.ts";
 import { withLock } from "../../home/lock.ts";
 import { recordMove } from "../../home/moves.ts";
+import { setMerges } from "./git_merges.ts";
 import { isSafeToFollow, type Plan, type PlannedChange, textOnDisk } from "./plan.ts";
 
 function makeRepository(root: string): void {
-  const ran = ifPresent(() => new Deno.Command("git", { args: ["init", "--quiet", root] }).outputSync());
+  // These are the formats that Kevin's git library reads, whatever git's defaults are.
+  const env = { GIT_DEFAULT_HASH: "sha1", GIT_DEFAULT_REF_FORMAT: "files" };
+  const ran = ifPresent(() => new Deno.Command("git", { args: ["init", "--quiet", root], env }).outputSync());
   if (ran?.success) return Deno.mkdirSync(join(root, ".git/hooks"), { recursive: true });
   const reason = ran ? new TextDecoder().decode(ran.stderr).trim() : "git is not installed";
   throw new KevinError(`Cannot make ${root} a git repository: ${reason}. Fix that and run this again.`);
@@ -28,6 +31,7 @@ function removeWithEmptyFolders(root: string, path: string): void {
 export function applyChange(root: string, change: PlannedChange): void {
   const path = join(root, change.path);
   if (change.kind === "repository") return makeRepository(root);
+  if (change.kind === "merges") return setMerges(root, change.kevin);
   if (change.kind === "folder") {
     Deno.mkdirSync(path, { recursive: true });
     if (change.mode !== undefined) Deno.chmodSync(path, change.mode);

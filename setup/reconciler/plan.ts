@@ -9,6 +9,8 @@ import { POLICY_PATHS } from "../../hosts/mod.ts";
 /** One change in a plan. Paths are relative to the home. */
 export type PlannedChange =
   | { kind: "repository"; path: ".git" }
+  /** Switches git's merges on, through the copy of Kevin at `kevin`, or off. */
+  | { kind: "merges"; path: ".git/config"; kevin?: string }
   | { kind: "folder"; path: string; mode?: number }
   /** `before` and `after` are the file's text, and `undefined` where it does not exist. */
   | { kind: "file"; path: string; before: string | undefined; after: string | undefined; mode?: number };
@@ -42,7 +44,7 @@ export function planFile(plan: Plan, path: string, after: string | undefined, mo
 export function willExist(plan: Plan, path: string): boolean {
   const made = plan.changes.flatMap((change) => {
     if (change.kind === "repository") return [".git/config", ".git/hooks"];
-    return change.kind === "folder" || change.after ? [change.path] : [];
+    return change.kind !== "file" || change.after ? [change.path] : [];
   });
   if (made.some((made) => isWithin(join(plan.root, made), path))) return true;
   // A path that Kevin may not look at counts as existing, so that rules for it are still written.

@@ -19,6 +19,7 @@ import { unmatchedRuleWarnings } from "../../policy/unmatched_rules.ts";
 import { policyDigest, readWiringState, WIRING_STATE, type WiringState } from "../wiring_state.ts";
 import { baseLayout, defaultPolicy, type Identity, packGrants, templates } from "./committed_files.ts";
 import type { FoundPaths } from "./found_paths.ts";
+import { areMergesSet } from "./git_merges.ts";
 import { type Plan, planFile, willExist } from "./plan.ts";
 import { plannedSettings, reconcile, removeObsolete } from "./reconcile.ts";
 import { userSettings } from "./user_settings.ts";
@@ -42,6 +43,8 @@ export interface PlanOptions {
   isUpgrade?: boolean;
   /** Whether to make the home a git repository if it is not one, which needs permission to run git. */
   makesRepository?: boolean;
+  /** Whether to set up git's merges in the repository, which needs that permission too. */
+  setsMerges?: boolean;
 }
 
 /** The identity of a home whose user gave none. */
@@ -128,6 +131,14 @@ function planRepository(plan: Plan): void {
   if (outer !== "/") plan.notes.push(`The home gets a repository of its own. Have the one in ${outer} ignore it.`);
 }
 
+function planMerges(plan: Plan, { setsMerges, isUpgrade }: PlanOptions, kevin: string): void {
+  if (!(setsMerges || isUpgrade) || !willExist(plan, join(plan.root, ".git")) || areMergesSet(plan.root, kevin)) return;
+  if (setsMerges) plan.changes.push({ kind: "merges", path: ".git/config", kevin });
+  else {plan.notes.push(
+      "Run `kevin init` in a terminal, so that `git pull` merges by Kevin's rules. Until then it stops at conflicts.",
+    );}
+}
+
 /** Plans the changes that bring the folder at `root`, a real path, to the desired state. Writes nothing. */
 export async function planHome(root: string, options: PlanOptions): Promise<Plan> {
   const plan: Plan = { root, changes: [], notes: [] };
@@ -137,6 +148,7 @@ export async function planHome(root: string, options: PlanOptions): Promise<Plan
   // A new host is recorded first, with an empty digest, so that the next run still wires it if this one is killed.
   if (target.hosts.some((host) => !last?.hosts.includes(host))) planWiringState(plan, target, last?.home ?? root, "");
   if (options.makesRepository) planRepository(plan);
+  planMerges(plan, options, target.kevin);
   await planCommittedFiles(plan, options, isCurrent);
   await planWiring(plan, target, options.tools);
   const marker = readMarker(root);

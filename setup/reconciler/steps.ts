@@ -12,6 +12,7 @@ export interface PlanStep {
 export function stepsOf({ changes }: Plan): PlanStep[] {
   return [...Map.groupBy(changes, ({ path }) => path)].flatMap(([path, group]): PlanStep[] => {
     const [first, last] = [group[0]!, group.at(-1)!];
+    if (first.kind === "merges") return [{ action: "update", path }];
     if (first.kind !== "file" || last.kind !== "file") return [{ action: "create", path: `${path}/` }];
     if (first.before === last.after) return [];
     return [{ action: first.before === undefined ? "create" : last.after === undefined ? "remove" : "update", path }];

@@ -12,6 +12,7 @@ import { launchFolder } from "../launch/launch_folder.ts";
 import { applyLinkPlan } from "../links/plan.ts";
 import { describeLinkPlan, planRemoval } from "../links/refresh.ts";
 import { applyPlan } from "../reconciler/apply.ts";
+import { areMergesSet } from "../reconciler/git_merges.ts";
 import { type Plan, planFile } from "../reconciler/plan.ts";
 import { reconcile, removeObsolete } from "../reconciler/reconcile.ts";
 import { describeSteps, type PlanStep, stepsOf } from "../reconciler/steps.ts";
@@ -31,6 +32,7 @@ async function planUnwiring(root: string): Promise<Plan> {
   for (const path of Object.values(WIRINGS).flatMap(({ blockFiles }) => blockFiles)) {
     await reconcile(plan, { kind: "block", path, text: "" }, LAYOUT.applied);
   }
+  if (!areMergesSet(root, undefined)) plan.changes.push({ kind: "merges", path: ".git/config" });
   planFile(plan, WIRING_STATE, undefined);
   return plan;
 }

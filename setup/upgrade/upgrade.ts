@@ -30,7 +30,7 @@ export async function upgrade(
   }
   const isWiredToThis = root !== undefined && readWiringState(root)?.kevin === kevinRoot();
   const kevin = install && !isWiredToThis ? install.folder : kevinRoot();
-  const preview = root === undefined ? undefined : await previewUpgrade(root, { tools, kevin });
+  const preview = root === undefined ? undefined : await previewUpgrade(root, { tools, kevin, setsMerges: true });
   const search = isMachineSearchInstalled() ? planMachineSearchInstall(install?.folder ?? kevin) : undefined;
   const machine = [...install ? describeInstall(install) : [], ...search?.changes ? search.lines : []];
   const links = root === undefined
@@ -41,5 +41,9 @@ export async function upgrade(
   if (install) await applyInstall(install);
   if (search?.changes) machine.push(...search.apply());
   if (links) await applyLinkPlan(links);
-  return { isDryRun, machine, home: root === undefined ? undefined : await upgradeHome(root, { tools, kevin }) };
+  return {
+    isDryRun,
+    machine,
+    home: root === undefined ? undefined : await upgradeHome(root, { tools, kevin, setsMerges: true }),
+  };
 }

@@ -51,7 +51,6 @@ export async function sharedHome(prepare: (home: Clone) => unknown) {
   const { machine } = template;
   await git(template, "init", "--quiet", "--bare", "--template=", "../remote.git");
   await git(template, "remote", "add", "origin", "../remote.git");
-  (await import("../../../setup/reconciler/git_merges.ts")).setMerges(template.root, Deno.env.get("KEVIN_ROOT"));
   await prepare(template);
   await template.run("history sync");
   let made = 0;
