@@ -1,4 +1,5 @@
 import { isWithin } from "../../home/disk.ts";
+import { GIT_SIGN_IN_VARIABLES } from "../../home/git/user_files.ts";
 import { type JsonObject, valueAt } from "../../home/json.ts";
 import { entriesOf, fromEntries, type SettingsEntry } from "../../home/merge/entries.ts";
 import { NETWORK_VARIABLES } from "../../home/network.ts";
@@ -22,6 +23,7 @@ export const SERVER_VARIABLES: string[] = [
   "XDG_CONFIG_HOME",
   "DENO_DIR",
   ...NETWORK_VARIABLES,
+  ...GIT_SIGN_IN_VARIABLES,
 ];
 
 const DEFAULTS: JsonObject = {

@@ -25,8 +25,12 @@ import { applyPlan } from "../../setup/reconciler/apply.ts";
 import { planHome } from "../../setup/reconciler/plan_home.ts";
 import { stepsOf } from "../../setup/reconciler/steps.ts";
 import { userSettings } from "../../setup/reconciler/user_settings.ts";
-import { findCollisions, findUnreadable, renumberCollisions } from "../../tasks/edit/repair.ts";
+import { findCollisions, findUnreadable } from "../../tasks/edit/repair.ts";
 import { describeUnreadable } from "../../tasks/task.ts";
+import { findCopies } from "../history/repair/find_copies.ts";
+import { renumberTasks } from "../history/repair/renumber.ts";
+import { repairHome } from "../history/repair/repair.ts";
+import { CONFLICTS, isRepairDue } from "../history/state.ts";
 import type { Check, RepairableFinding } from "./check.ts";
 
 const RUN_FIX = "Run `kevin doctor --fix`.";
@@ -70,7 +74,12 @@ function checkSettings(root: string, tools: readonly ToolSummary[]): RepairableF
 }
 
 async function checkDrift(root: string, tools: readonly ToolSummary[]): Promise<RepairableFinding[]> {
-  const plan = await planHome(root, { tools, hosts: findHosts([]).map(({ host }) => host), makesRepository: true });
+  const plan = await planHome(root, {
+    tools,
+    hosts: findHosts([]).map(({ host }) => host),
+    makesRepository: true,
+    setsMerges: true,
+  });
   // These folders are left out, because a clone lacks empty folders and the files planned there are derived.
   const paths = stepsOf(plan).map(({ path }) => path).filter((path) => !/^(knowledge|projects|reports)\//.test(path));
   const lacksMemory = !stat(join(root, LAYOUT.memory));
@@ -151,16 +160,34 @@ function checkSessions(root: string): RepairableFinding[] {
   ];
 }
 
+function checkMerges(root: string): RepairableFinding[] {
+  const home = openHome(root);
+  const copies = findCopies(home).map(({ path }) => path);
+  const repair = async (): Promise<string> => (await repairHome(home)).join(" ");
+  const others = entries(join(root, CONFLICTS)).map(({ name }) => `${CONFLICTS}/${name}`);
+  return [
+    {
+      ...finding("conflict copies", copies.length > 0 && `A sync tool left ${shortList(copies)}.`, RUN_FIX, "warn"),
+      repair,
+    },
+    {
+      ...finding("repair after a pull", isRepairDue(root) && "The last pull has not been checked.", RUN_FIX, "warn"),
+      repair,
+    },
+    finding(
+      "unmerged versions",
+      others.length > 0 && `Not merged: ${shortList(others)}.`,
+      "Take what you want from each, then delete it.",
+      "warn",
+    ),
+  ];
+}
+
 async function checkTasks(root: string): Promise<RepairableFinding[]> {
   const home = openHome(root);
   const ids = (await findCollisions(home)).map(({ id }) => id);
-  const repair = async (): Promise<string> => {
-    const { renumbered, unsure } = await renumberCollisions(home);
-    return [
-      ...renumbered.map(({ from, to }) => `${from} is now ${to}.`),
-      ...unsure.map(({ path, id }) => `Check which ${id} ${path} means.`),
-    ].join(" ");
-  };
+  const repair = async (): Promise<string> =>
+    (await renumberTasks(home)).map(({ path, says }) => `${path} ${says}.`).join(" ");
   return [
     { ...finding("task ids", ids.length > 0 && `Used more than once: ${shortList(ids)}.`, RUN_FIX), repair },
     finding(
@@ -182,6 +209,7 @@ export function homeChecks(root: string, tools: readonly ToolSummary[]): Check[]
     "git folder": checkGitFolder,
     "secrets in git": checkTrackedSecrets,
     sessions: checkSessions,
+    merges: checkMerges,
     tasks: checkTasks,
   };
   return Object.entries(checks).map(([name, check]) => ({ name, run: () => check(root, tools) }));

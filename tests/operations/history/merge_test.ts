@@ -215,4 +215,20 @@ testNeeding(["git"], "two clones' changes merge by what each file is", async (t)
       assert.match((await briefing(home)).context, /conflict copy/);
     }
   });
+
+  await t.step("a copy that lacks a note which was in the task's first commit does not remove it", async () => {
+    using clones = shared.clones(1);
+    const [home] = clones;
+    const { id, path } = await home.tool("task_create", { project: "admin", title: "New" });
+    const copy = `${home.read(path)}\n- **2026-05-04 09:00 Ada** From the copy\n`;
+    await home.tool("task_thread", { id, note: "From the original" });
+    await home.tool("history_save");
+    home.write(path.replace(/\.md$/, " 2.md"), copy);
+    assert.match((await home.kevin(["doctor", "--fix", "--yes"])).stdout, /fixed conflict copies/);
+    assert.deepEqual((await home.tool("task_get", { id })).body.match(/From the \w+/g), [
+      "From the copy",
+      "From the original",
+    ]);
+    assert.equal((await home.tool("task_query", { project: "admin" })).total, 3);
+  });
 });
