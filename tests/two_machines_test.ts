@@ -144,9 +144,7 @@ testNeeding(["git"], "two machines share a home", async (t) => {
     assert.deepEqual(two.read(path).match(/^> \w+/gm), ["> First", "> Yes", "> Second", "> Yes"]);
   });
 
-  await t.step("tasks that got one id are all kept, and doctor gives each its own", async () => {
-    await one.kevin(["doctor", "--fix", "--yes"]);
-    await exchange(one, two, "--rebase");
+  await t.step("tasks that got one id are all kept, and each has its own since the pull", async () => {
     const { tasks } = await two.json(["task", "query"]);
     assert.deepEqual(tasks.map(({ id }) => id).sort(), ["ga-001", "ga-002", "ga-003", "ga-004"]);
   });

@@ -5,8 +5,8 @@ import { entries, stat } from "../../home/disk.ts";
 import { removeFile, writeText } from "../../home/files.ts";
 import type { Version } from "../../home/git/objects.ts";
 import { currentTip, gitFolder, readReflog } from "../../home/git/state.ts";
-import { bareHome, type Home } from "../../home/home.ts";
-import { LAYOUT } from "../../home/layout.ts";
+import { bareHome, type Home, type Marker } from "../../home/home.ts";
+import { FORMAT, LAYOUT } from "../../home/layout.ts";
 
 const FOLDER = `${LAYOUT.local}/history`;
 
@@ -66,6 +66,7 @@ export function isRepairDue(root: string): boolean {
   const repaired = lastRepaired(home);
   if (!hasSteps && repaired === tip) return false;
   if (hasSteps || !hasOnlyOwnCommits(gitdir, repaired, tip)) return true;
-  writeDerived(home, REPAIRED, tip);
+  // Every command comes here first, and a home from a newer Kevin must stay untouched.
+  if (Number(readJson<Marker>(home, LAYOUT.marker)?.format) <= FORMAT) writeDerived(home, REPAIRED, tip);
   return false;
 }

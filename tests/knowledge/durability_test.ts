@@ -114,13 +114,13 @@ testNeeding(["git"], "two clones that both compile merge with no conflict, and n
   assert.match(b.read("knowledge/index.md"), /Mint two: By two \(2026-05-05\)/);
   assert.equal((await b.tool("knowledge_lint")).errors, 0);
   assert.deepEqual((await b.tool("knowledge_lint", { fix: true })).problems, []);
-  assert.match(b.read(INDEX), /two\n- \[\[basil\]\] one/);
+  assert.match(b.read(INDEX), /one\n- \[\[basil\]\] two/);
   assert.match(
     b.read("knowledge/concepts/basil.md"),
-    /^---\n.*\n.*\nupdated: 2026-05-05\nsources:\n(?: {2}- .*\n){3}---\n[^]*Of two.*\n- Of one/,
+    /^---\n.*\n.*\nupdated: 2026-05-05\nsources:\n(?: {2}- .*\n){3}---\n[^]*Of one.*\n- Of two/,
   );
   assert.match(
     b.read("knowledge/concepts/mint.md"),
-    /sources:\n(?: {2}- .*\n){2}---\n(?![^]*---)[^]*Mint of two[^]*Mint of one/,
+    /sources:\n(?: {2}- .*\n){2}---\n(?![^]*---)[^]*Mint of one[^]*Mint of two/,
   );
 });

@@ -90,7 +90,7 @@ Deno.test("init in a folder with content keeps all of it, and adds nothing twice
 
   home.write(".gitignore", `${home.read(".gitignore")}!/.state/**\n`);
   home.write(".state/secrets/.env", "KEY=1\n");
-  const { stdout } = await machine.run(["git", "ls-files", "-o", "--exclude-standard"], { cwd: home.root });
+  const { stdout } = await machine.run(["git", "ls-files", "-co", "--exclude-standard"], { cwd: home.root });
   assert.match(stdout, /home\.json/);
   assert.doesNotMatch(stdout, /vscode|\.state\/(secrets|local|applied)/);
 });

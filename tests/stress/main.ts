@@ -1,15 +1,20 @@
-/** `deno task stress [scene…] [--seed N] [--size N]`: hard use of the built Kevin, in scratch homes. @module */
+/** `deno task stress [scene…] [--seed N] [--size N] [--from N]`: hard use of the built Kevin, in scratch homes. @module */
 import { parseArgs } from "node:util";
 import { obstacle, play, SCENES } from "./scenes.ts";
 
-const USAGE = `deno task stress [scene…] [--seed N] [--size N]
+const USAGE = `deno task stress [scene…] [--seed N] [--size N] [--from N]
 
   scene   ${Object.keys(SCENES).join(", ")}; by default, all
   --seed  decides the writes, the points of the kills and the damage; by default 1
   --size  how many capture, compile and task writes to kill, and how many histories to play; by default 1000.
-          The other scenes grow with it`;
+          The other scenes grow with it
+  --from  the first history to play, to repeat one or to share them among processes; by default 1`;
 
-const options = { seed: { type: "string", default: "1" }, size: { type: "string", default: "1000" } } as const;
+const options = {
+  seed: { type: "string", default: "1" },
+  size: { type: "string", default: "1000" },
+  from: { type: "string", default: "1" },
+} as const;
 const { values, positionals } = parseArgs({ args: Deno.args, options, strict: false });
 const isUnderstood = positionals.every((name) => Object.hasOwn(SCENES, name)) &&
   Object.entries(values).every(([name, value]) => name in options && /^[1-9]\d{0,8}$/.test(`${value}`));
@@ -17,14 +22,14 @@ if (!isUnderstood) {
   console.error(USAGE);
   Deno.exit(2);
 }
-const [seed, size] = [Number(values.seed), Number(values.size)];
+const [seed, size, from] = [Number(values.seed), Number(values.size), Number(values.from)];
 
 for (const name of positionals.length > 0 ? positionals : Object.keys(SCENES)) {
   const [began, reason] = [performance.now(), obstacle(name)];
   console.log(`${name}: ${reason ? `skipped, since ${reason}` : SCENES[name]!.shows}`);
   if (reason) continue;
   try {
-    const counts = Object.entries(await play(name, seed, size)).sort();
+    const counts = Object.entries(await play(name, seed, size, from)).sort();
     for (const [what, count] of counts) console.log(`${`${count}`.padStart(8)} ${what}`);
     console.log(`  passed in ${Math.round((performance.now() - began) / 1000)} s`);
   } catch (error) {

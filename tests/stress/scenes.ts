@@ -43,9 +43,9 @@ export function obstacle(name: string): string | undefined {
   return success ? undefined : `no mount namespace can be made: ${new TextDecoder().decode(stderr).trim()}`;
 }
 
-/** Runs a scene, and throws at the first fault that it finds. */
-export async function play(name: string, seed: number, size: number): Promise<Counts> {
-  if (!SCENES[name]!.mounts) return await SCENES[name]!.scene(chanceFrom(seed), size);
+/** Runs a scene, and throws if it finds a fault. */
+export async function play(name: string, seed: number, size: number, from?: number): Promise<Counts> {
+  if (!SCENES[name]!.mounts) return await SCENES[name]!.scene(chanceFrom(seed), size, from);
   const deno = [Deno.execPath(), "run", "-A", "--config", join(REPOSITORY, "deno.json"), import.meta.filename!];
   const args = [...UNSHARE, ...deno, name, `${seed}`, `${size}`];
   const { success, stdout, stderr } = await new Deno.Command("unshare", { args }).output();

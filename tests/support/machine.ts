@@ -31,6 +31,8 @@ export interface MachineOptions {
   hosts?: HostName[];
   /** Start with no Deno cache, as a new user does. By default the test runner's is shared. */
   emptyDenoCache?: boolean;
+  /** The folder to make the machine in. */
+  parent?: string;
 }
 
 // The hosts' sandboxes can write to /tmp, so a home there would not be confined as a real one is.
@@ -44,7 +46,7 @@ const GIT_CONFIG = "[user]\n\tname = Ada\n\temail = ada@example.com\n[init]\n\td
 /** Makes a scratch machine: `await using machine = await scratchMachine()`. */
 export async function scratchMachine(options: MachineOptions = {}): Promise<Machine> {
   if (options.hosts?.length) requireNamespace();
-  const root = await Deno.realPath(await Deno.makeTempDir({ dir: PARENT, prefix: "kevin-" }));
+  const root = await Deno.realPath(await Deno.makeTempDir({ dir: options.parent ?? PARENT, prefix: "kevin-" }));
   const userHome = join(root, "user");
   for (const folder of ["user", "tmp", "bin"]) await Deno.mkdir(join(root, folder));
   await Deno.writeTextFile(join(userHome, ".gitconfig"), GIT_CONFIG);

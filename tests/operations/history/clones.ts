@@ -5,6 +5,7 @@ import { ACTIONS, TOOLS } from "../../../actions.ts";
 import { perform } from "../../../operations/perform.ts";
 import { UsageError } from "../../../home/error.ts";
 import { homeAt, type ScratchHome, scratchHome } from "../../support/home.ts";
+import type { MachineOptions } from "../../support/machine.ts";
 import { git } from "./git.ts";
 
 /** A clone. `run` performs a command in this process, as a person with no terminal. */
@@ -46,8 +47,8 @@ export async function share(clone: Clone, way: Way = "sync"): Promise<void> {
 }
 
 /** Makes a home, lets `prepare` fill it and pushes it. `clones` then gives a fresh remote with that many clones. */
-export async function sharedHome(prepare: (home: Clone) => unknown) {
-  const template = cloneAt(await scratchHome({ name: "template/home" }));
+export async function sharedHome(prepare: (home: Clone) => unknown, options: MachineOptions = {}) {
+  const template = cloneAt(await scratchHome({ ...options, name: "template/home" }));
   const { machine } = template;
   await git(template, "init", "--quiet", "--bare", "--template=", "../remote.git");
   await git(template, "remote", "add", "origin", "../remote.git");

@@ -95,17 +95,29 @@ async function play(clones: Clone[], chance: Chance, counts: Counts, steps: stri
   checkMemory(files, story);
 }
 
-export const histories: Scene = async (chance, size) => {
+/** A folder in memory in which git's hooks can run, where the system has one. No history tests the disk. */
+function inMemory(): string | undefined {
+  const mounts = Deno.build.os === "linux" ? Deno.readTextFileSync("/proc/mounts") : "";
+  return /^\S+ (\/dev\/shm) tmpfs rw,(?!.*noexec)/m.exec(mounts)?.[1];
+}
+
+/** Plays every history, also after one has gone wrong, so that a long run finds all that it can. */
+export const histories: Scene = async (chance, size, from = 1) => {
   const counts: Counts = {};
-  await using shared = await sharedHome(prepare);
+  const failures: string[] = [];
+  await using shared = await sharedHome(prepare, { parent: inMemory() });
   for (let history = 1; history <= size; history++) {
     const own = chance.fork();
+    if (history < from) continue;
     using clones = shared.clones(2 + own.below(2));
     const steps: string[] = [];
     await play(clones, own, counts, steps).catch((cause) => {
-      throw new Error(`History ${history} went wrong after these steps:\n${steps.join("\n")}`, { cause });
+      failures.push(`--from ${history} --size ${history}`);
+      console.error(`History ${history} went wrong after these steps: ${steps.join("; ")}\n`, cause);
     });
     count(counts, "histories");
+    if (history % 50 === 0) console.log(`  played ${history}, of which ${failures.length} went wrong`);
   }
+  assert(failures.length === 0, `To play a history that went wrong by itself, add: ${failures.join(", or ")}`);
   return counts;
 };
