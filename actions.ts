@@ -14,6 +14,7 @@ import { NOTICE_ACTIONS } from "./operations/notices/actions.ts";
 import { POLICY_ACTIONS } from "./operations/policy/actions.ts";
 import { SECRET_ACTIONS } from "./operations/secrets/actions.ts";
 import { SYNC_ACTIONS } from "./operations/sync/actions.ts";
+import { TODAY_ACTIONS } from "./operations/today/actions.ts";
 import { PACK_ACTIONS } from "./packs/actions.ts";
 import { RECALL_ACTIONS } from "./packs/recall_actions.ts";
 import type { Action, ToolSummary } from "./policy/action.ts";
@@ -39,7 +40,7 @@ export const ACTION_GROUPS: Record<string, Action[]> = {
     IMPORT_ACTIONS,
     SESSION_ACTIONS,
   ].flat(),
-  "The day": [TASK_ACTIONS, SYNC_ACTIONS, DASHBOARD_ACTIONS, NOTICE_ACTIONS, MANUAL_ACTIONS].flat(),
+  "The day": [TODAY_ACTIONS, TASK_ACTIONS, SYNC_ACTIONS, DASHBOARD_ACTIONS, NOTICE_ACTIONS, MANUAL_ACTIONS].flat(),
   "History": HISTORY_ACTIONS,
   "Policy and keys": [POLICY_ACTIONS, GUARD_ACTIONS, SECRET_ACTIONS].flat(),
   "Reaching outside": [PACK_MANAGEMENT_ACTIONS, MACHINE_SEARCH_ACTIONS, PACK_ACTIONS].flat(),

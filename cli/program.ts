@@ -12,12 +12,10 @@ import { personTerminal, show, showJson } from "./terminal.ts";
 
 type Options = Record<string, unknown>;
 
-const taskActions = async (): Promise<Action[]> => (await import("../tasks/actions.ts")).TASK_ACTIONS;
-
 /** Building every schema takes as long as starting Deno, so the most frequent commands load only their own. */
 const FREQUENT_COMMANDS = new Map<string | undefined, () => Promise<Action[]>>([
-  ["task", taskActions],
-  ["today", taskActions],
+  ["task", async () => (await import("../tasks/actions.ts")).TASK_ACTIONS],
+  ["today", async () => (await import("../operations/today/actions.ts")).TODAY_ACTIONS],
   ["recall", async () => (await import("../packs/recall_actions.ts")).RECALL_ACTIONS],
   ["capture", async () => (await import("../knowledge/notes/actions.ts")).CAPTURE_ACTIONS],
   ["lesson", async () => (await import("../knowledge/lessons/actions.ts")).LESSON_ACTIONS],

@@ -1,25 +1,15 @@
 import * as z from "zod";
 import { UsageError } from "../home/error.ts";
-import { now } from "../home/identity.ts";
 import { counted } from "../home/text.ts";
 import { type Action, defineAction } from "../policy/action.ts";
 import { MAX_TITLE } from "./task.ts";
 import { TASK_COMMAND_ACTIONS, textUpTo } from "./task_actions.ts";
-import { printDay, printProjects } from "./views/print.ts";
+import { printProjects } from "./views/print.ts";
 
 const MAX_REPORT = 1_000_000;
 
-/** The commands and tools for tasks, projects, the day and reports. */
+/** The commands and tools for tasks, projects and reports. */
 export const TASK_ACTIONS: Action[] = [
-  defineAction({
-    command: "today",
-    tool: "today",
-    description: "Show the day: what is due, blocked, next and done.",
-    input: z.object({ view: z.enum(["day", "morning", "evening", "week"]).optional() }),
-    effect: "read",
-    run: async ({ view = "day" }, { home }) => await (await import("./views/today.ts")).readDay(home, view, now(home)),
-    print: printDay,
-  }),
   ...TASK_COMMAND_ACTIONS,
   defineAction({
     command: "project list",

@@ -1,8 +1,9 @@
 /** What is left to compile, worked out from the raw material and the records. @module */
+import { cacheKey, cachePerFile } from "../../home/file_cache.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
 import type { Home } from "../../home/home.ts";
 import { sessionFiles } from "../../sessions/mod.ts";
-import { cacheKey, cachePerFile } from "../cache.ts";
+import { KNOWLEDGE_CACHE } from "../cache.ts";
 import { compileRecordPaths, readRecord } from "./records.ts";
 import { type CompileSource, readSource, sourceKey, sourcePaths, type SourceUnit } from "./sources.ts";
 
@@ -41,7 +42,7 @@ export function resumeOffset({ id, text, corrects }: SourceUnit, covered: Set<st
 
 /** Reads the progress. Only sources and records that have changed since the last time are opened. */
 export async function readProgress(home: Home): Promise<CompileProgress> {
-  const records = await cachePerFile(home, "records", compileRecordPaths(home), (path) => {
+  const records = await cachePerFile(home, `${KNOWLEDGE_CACHE}/records.json`, compileRecordPaths(home), (path) => {
     const record = readRecord(home, path);
     const keys = record?.covered.map(({ key }) => key) ?? [];
     return { at: record?.at ?? "", keys, coverageHash: fingerprint(JSON.stringify(record?.covered ?? "")) };
@@ -74,7 +75,7 @@ export async function readProgress(home: Home): Promise<CompileProgress> {
   };
   const keyOf = (path: string): string =>
     cacheKey(home, path) + recordsOf(path).map(({ coverageHash }) => coverageHash).join("");
-  const sources = await cachePerFile(home, "pending", paths, pendingPart, keyOf);
+  const sources = await cachePerFile(home, `${KNOWLEDGE_CACHE}/pending.json`, paths, pendingPart, keyOf);
   const times = [...records.values()].map(({ at }) => at).filter(Boolean).sort();
   return {
     pending: [...sources.values()].filter((source) => source !== null)

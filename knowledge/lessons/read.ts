@@ -9,12 +9,13 @@ import { listDocuments } from "../../home/documents.ts";
 import { UsageError } from "../../home/error.ts";
 import { removeFile } from "../../home/files.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
+import { cacheKey, cachePerFile } from "../../home/file_cache.ts";
 import type { Home } from "../../home/home.ts";
 import { timeZone } from "../../home/identity.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { clip } from "../../home/text.ts";
 import { projectsNamed } from "../../tasks/index/project_folders.ts";
-import { cacheKey, cachePerFile } from "../cache.ts";
+import { KNOWLEDGE_CACHE } from "../cache.ts";
 import { stem } from "../raw_names.ts";
 import type { DescribedLesson } from "./lesson_file.ts";
 
@@ -88,7 +89,7 @@ export async function lessonsInForce(home: Home): Promise<LessonsInForce> {
   // Sessions must get their lessons even when `USER.md` cannot be read, which the banner reports.
   const zone = readIfText(home, LAYOUT.user) === undefined ? Temporal.Now.timeZoneId() : timeZone(home);
   let describe: ((path: string) => Promise<DescribedLesson>) | undefined;
-  const files = await cachePerFile(home, "lessons", lessonPaths(home), async (path) => {
+  const files = await cachePerFile(home, `${KNOWLEDGE_CACHE}/lessons.json`, lessonPaths(home), async (path) => {
     describe ??= await (await import("./lesson_file.ts")).lessonDescriber(home, zone);
     return describe(path);
   }, (path) => `${zone} ${cacheKey(home, path)}`);

@@ -6,10 +6,11 @@
 import { entries } from "../../home/disk.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
 import { isDocument, listDocuments, withoutExtension } from "../../home/documents.ts";
+import { cachePerFile } from "../../home/file_cache.ts";
 import { locate } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import { cachePerFile } from "../cache.ts";
+import { KNOWLEDGE_CACHE } from "../cache.ts";
 
 /** Sessions, notes and lessons as they came in. */
 export const RAW_FOLDER = `${LAYOUT.knowledge}/raw`;
@@ -66,7 +67,7 @@ export function pagePaths(home: Home): string[] {
 /** Every page, most recently updated first. Paths, titles and summaries are redacted. Only changed files are opened. */
 export async function listPages(home: Home): Promise<PageEntry[]> {
   let describe: ((path: string) => Promise<PageEntry>) | undefined;
-  const pages = await cachePerFile(home, "pages", pagePaths(home), async (path) => {
+  const pages = await cachePerFile(home, `${KNOWLEDGE_CACHE}/pages.json`, pagePaths(home), async (path) => {
     describe ??= await (await import("./entry.ts")).pageDescriber(home);
     return describe(path);
   });

@@ -7,9 +7,9 @@ export const SYNC_ACTIONS: Action[] = [
   defineAction({
     tool: "sync",
     description: "Start, resume or advance the sync skill. The reply gives the next step.",
-    input: z.object({ finished: z.enum(AGENT_STEPS).optional() }),
+    input: z.object({ finished: z.enum(AGENT_STEPS).optional(), page: z.string().max(40).optional() }),
     effect: "change",
-    run: async ({ finished }, { home }) => await (await import("./sync.ts")).advanceSync(home, finished),
+    run: async ({ finished, page }, { home }) => await (await import("./sync.ts")).advanceSync(home, finished, page),
     print: ({ step }) => step,
   }),
 ];

@@ -1,11 +1,10 @@
 /** Runs a sync. It does the mechanical steps, hands the others to the agent, and records the current step. @module */
 import { writeDashboard } from "../../dashboard/write.ts";
 import { KevinError, messageOf } from "../../home/error.ts";
-import { now } from "../../home/identity.ts";
 import { withLock } from "../../home/lock.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
 import {
-  AGENT_STEPS,
+  type AGENT_STEPS,
   readSyncState,
   runningStep,
   SYNC_STEPS,
@@ -15,20 +14,14 @@ import {
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { toolDecision } from "../../policy/policy.ts";
 import { catchUp, type CatchUpResult } from "../../sessions/capture/catch_up.ts";
-import { dayOf } from "../../tasks/dates/days.ts";
 import { moveToStatusFolder, withTaskLock } from "../../tasks/edit/write.ts";
 import { refreshReportIndex } from "../../tasks/reports/write.ts";
 import { isFinished } from "../../tasks/task.ts";
-import { loadTasks } from "../../tasks/index/task_index.ts";
-import { type SessionDigest, sessionDigests } from "../../tasks/views/activity.ts";
-import { type PartialList, type TaskBrief, taskBriefs } from "../../tasks/views/partial_list.ts";
 import { scanHome, type ScanReply } from "../../tasks/views/query.ts";
-import { byUrgency } from "../../tasks/views/urgency.ts";
 import { saveHistory, type SaveResult } from "../history/save.ts";
+import { finishTaskPage, nextTaskPage, type TaskPage } from "./task_step.ts";
 
 const DAY_MS = 86_400_000;
-/** How far back a home's first sync looks for sessions that may have affected tasks. */
-const FIRST_LOOKBACK_MS = 7 * DAY_MS;
 
 type JudgedStep = typeof AGENT_STEPS[number];
 
@@ -39,14 +32,12 @@ const INSTRUCTIONS: Record<JudgedStep, string> = {
 };
 
 /** The step that a sync has reached, and what the agent needs for it. */
-interface SyncReply {
+interface SyncReply extends Partial<TaskPage> {
   step: JudgedStep | "done";
   todo: string;
   /** Set when this call resumed an interrupted sync. */
   resumed?: true;
   captured?: CatchUpResult;
-  sessions?: PartialList<SessionDigest>;
-  tasks?: PartialList<TaskBrief>;
   /** The ids of the tasks that were marked finished by a hand edit and have now been moved to the archive. */
   archived?: string[];
   attention?: ScanReply;
@@ -62,18 +53,6 @@ function archiveFinished(home: HomeWithPolicy): Promise<string[]> {
   });
 }
 
-/** The sessions since the last sync, and the open tasks, with the ones that those sessions mention first. */
-async function taskStepInput(home: HomeWithPolicy, completed: string | undefined): Promise<Partial<SyncReply>> {
-  const [index, redact] = [await loadTasks(home), await loadRedactor(home, "show")];
-  const { tasks } = index;
-  const since = completed ? Date.parse(completed) : Date.now() - FIRST_LOOKBACK_MS;
-  const sessions = await sessionDigests(home, since, new Set(tasks.map(({ id }) => id)), redact);
-  const mentioned = new Set(sessions.shown.flatMap(({ tasks }) => tasks ?? []));
-  const open = Object.values(byUrgency(tasks.filter((task) => !isFinished(task)), dayOf(now(home)))).flat()
-    .sort((a, b) => Number(mentioned.has(b.id)) - Number(mentioned.has(a.id)));
-  return { sessions, tasks: taskBriefs(index, open, 80) };
-}
-
 /** Commits the home, unless the user has a rule against doing so unasked. A refusal does not undo the sync. */
 function saveAtEnd(home: HomeWithPolicy): Promise<SyncReply["saved"]> {
   const decision = toolDecision(home.policy, "history_save");
@@ -81,8 +60,11 @@ function saveAtEnd(home: HomeWithPolicy): Promise<SyncReply["saved"]> {
   return saveHistory({ caller: "agent", home }).catch((error) => ({ error: messageOf(error) }));
 }
 
-/** Starts a sync, or resumes one that stopped in the last day. Given the step just `finished`, it moves to the next. */
-export function advanceSync(home: HomeWithPolicy, finished?: JudgedStep): Promise<SyncReply> {
+/**
+ * Starts a sync, or resumes one that stopped in the last day. Given the step just `finished`, it moves to the next.
+ * The task step repeats, a `page` at a time, until every session has been shown.
+ */
+export function advanceSync(home: HomeWithPolicy, finished?: JudgedStep, page?: string): Promise<SyncReply> {
   return withLock(home, "sync", async () => {
     const { running, completed } = readSyncState(home);
     if (finished && !running) throw new KevinError("No sync is under way. Call sync with no input to start one.");
@@ -101,13 +83,19 @@ export function advanceSync(home: HomeWithPolicy, finished?: JudgedStep): Promis
     }
     // Only the current step can be finished, so a repeated or premature call skips no step.
     const current = (finished ? running?.step : stopped) ?? "capture";
-    const step = current === finished || current === "capture" ? SYNC_STEPS[SYNC_STEPS.indexOf(current) + 1]! : current;
+    const isFinishing = current === finished || current === "capture";
+    const step = isFinishing && current !== "tasks" ? SYNC_STEPS[SYNC_STEPS.indexOf(current) + 1]! : current;
     record(step);
-    const judged = AGENT_STEPS.find((name) => name === step);
-    if (judged) {
-      const todo = `${INSTRUCTIONS[judged]} Then call sync with finished: "${judged}".`;
-      return { step: judged, todo, ...reply, ...judged === "tasks" && await taskStepInput(home, completed) };
+    if (step === "compile" || step === "lint") {
+      return { step, todo: `${INSTRUCTIONS[step]} Then call sync with finished: "${step}".`, ...reply };
     }
+    if (step === "tasks") {
+      const isFollowing = current === "tasks" && isFinishing && finishTaskPage(home, page);
+      const next = await nextTaskPage(home, completed, isFollowing);
+      const todo = `${INSTRUCTIONS.tasks} Then call sync with finished: "tasks" and page: "${next.page}".`;
+      if (!isFollowing || next.sessions.total > 0) return { step, todo, ...reply, ...next };
+    }
+    record("archive");
     const archived = (await archiveFinished(home)).slice(0, 100);
     record("views");
     await refreshReportIndex(home, await loadRedactor(home, "store"));

@@ -68,7 +68,7 @@ export function printProjects({ projects }: { projects: Project[] }): string {
 }
 
 /** Formats the day to fit one screen. The sections each add a line in turn until the screen is full. */
-export function printDay(day: DayOverview): string {
+export function printDay(day: DayOverview, fromMemory: Section[] = []): string {
   const line = ({ id, priority, title, due, waits_for }: TaskBrief): string => {
     const after = due && due !== day.date ? `  due ${due}` : waits_for ? `  waits for ${clip(waits_for, 24)}` : "";
     return clip(`${id} ${priority} ${title}`, SCREEN.columns - 2 - after.length) + after;
@@ -80,6 +80,7 @@ export function printDay(day: DayOverview): string {
     ...section("Due today", day.due_today, line),
     ...section("Critical", day.critical, line),
     ...section("Due soon", day.due_soon, line),
+    ...fromMemory.filter(({ total }) => total > 0).map((it) => ({ ...it, lines: it.lines.map(fit) })),
     ...section("Active", day.active, line),
     ...section("Newly unblocked", day.unblocked, line),
     ...section("Next", day.next, line),

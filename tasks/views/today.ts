@@ -13,7 +13,7 @@ import { reportPathsOn } from "../reports/paths.ts";
 import { readReport, type Report } from "../reports/read.ts";
 import type { Task, UnreadableFile } from "../task.ts";
 import { loadTasks } from "../index/task_index.ts";
-import { type SessionDigest, sessionDigests } from "./activity.ts";
+import { type SessionDigests, sessionDigests } from "./activity.ts";
 import { type PartialList, partialList, type TaskBrief, taskBriefs } from "./partial_list.ts";
 import { unreadableIn } from "./query.ts";
 import { scanTasks } from "./scan.ts";
@@ -22,6 +22,8 @@ import { byUrgency } from "./urgency.ts";
 /** Between midnight and this hour, the evening and week views treat the previous day as today. */
 const LATE_NIGHT_END = 5;
 const LINES = 8;
+/** The room for sessions beside the tasks, and on a later page, which has nothing else. */
+const SESSION_BYTES = { first: 10_000, later: 36_000 };
 
 /** How many days before the day itself each view looks back. */
 const LOOKBACK_DAYS = { day: 0, morning: 1, evening: 0, week: 6 };
@@ -49,7 +51,7 @@ export interface DayOverview extends Record<DayList, PartialList<TaskBrief>> {
   now: string;
   since: string;
   open: number;
-  sessions: PartialList<SessionDigest>;
+  sessions: SessionDigests;
   reports: PartialList<Report>;
   /** The `Goals` sections of the user's pages, the memory and the projects. Only the morning and week views have them. */
   goals?: PartialList<{ path: string; text: string }>;
@@ -75,8 +77,13 @@ async function readGoals(home: HomeWithPolicy, tasks: Task[], redact: Redact): P
   return partialList(await Promise.all(goals), 5000, pages.length);
 }
 
-/** Reads the overview of the day that `now` falls on. */
-export async function readDay(home: HomeWithPolicy, view: DayView, now: Temporal.ZonedDateTime): Promise<DayOverview> {
+/** Reads the overview of the day that `now` falls on, with its sessions from `offset` on. */
+export async function readDay(
+  home: HomeWithPolicy,
+  view: DayView,
+  now: Temporal.ZonedDateTime,
+  offset: number = 0,
+): Promise<DayOverview> {
   const [index, redact] = [await loadTasks(home), await loadRedactor(home, "show")];
   const isLate = (view === "evening" || view === "week") && now.hour < LATE_NIGHT_END;
   const date = addDays(dayOf(now), isLate ? -1 : 0);
@@ -105,7 +112,11 @@ export async function readDay(home: HomeWithPolicy, view: DayView, now: Temporal
     next: list(groups.Next.filter(({ path }) => !unblockedPaths.has(path)), 5),
     blocked: list(groups.Blocked.filter(({ path }) => !unblockedPaths.has(path)), 5),
     closed: list(groups.Finished.filter(({ closed, updated }) => (closed ?? updated ?? "") >= since), 20),
-    sessions: await sessionDigests(home, start, new Set(index.tasks.map(({ id }) => id)), redact),
+    sessions: await sessionDigests(home, {
+      since: start,
+      offset,
+      maxBytes: SESSION_BYTES[offset > 0 ? "later" : "first"],
+    }, { taskIds: new Set(index.tasks.map(({ id }) => id)), redact }),
     reports: partialList(reports, 3000, reportPaths.length),
     goals: view === "morning" || view === "week" ? await readGoals(home, index.tasks, redact) : undefined,
     last_sync: readSyncState(home).completed,
