@@ -1,65 +1,23 @@
 /** Blends how near each document is in meaning with how well its words match. @module */
 import type { Found } from "../../recall/find.ts";
 import { roleAt } from "../../recall/passages.ts";
-import { byScore, dayAt, type RankedDocument } from "../../recall/rank.ts";
+import { byScore, type RankedDocument } from "../../recall/rank.ts";
 import { bodyPassage } from "../../recall/score.ts";
-import { candidatesOf, isInPeriod, type SearchScope } from "../../recall/search_scope.ts";
-import type { StoredPiece, VectorStore } from "./store.ts";
-import { cosine, estimatorFor, type Vector } from "./vector.ts";
+import type { Neighbour } from "./neighbours.ts";
 
-/** A document with its piece that is nearest to the question. */
-interface Neighbour {
-  document: RankedDocument;
-  piece: StoredPiece;
-  similarity: number;
-}
-
-/** How many sessions, and how many other documents, are compared in full besides those that match by words. */
-const SHORTLIST = 40;
-/** Scores by words are measured against the best of them, or this many times the rarity of the question's words. */
+/** A closeness of 1 is worth the best score by words, or this many times the rarity of the question's words. */
 const FULL_MATCH = 1.5;
-/**
- * Unless some document is as near as `sure`, the home has nothing on the question, and no document is added. Those as
- * near as `least` are added otherwise. Sessions are many, so one of them comes near by chance more easily.
- */
-const THRESHOLDS = { session: { sure: 0.38, least: 0.3 }, other: { sure: 0.265, least: 0.15 } };
+/** A document that shares no word is added only with this similarity, and within `MAX_GAP` of the highest. */
+const [MIN_FOR_SESSION, MIN_FOR_OTHER, MAX_GAP] = [0.26, 0.15, 0.25];
 /**
  * Any session that shares a word would crowd out the note that has the meaning. So a page, lesson or note gains this
- * many times its lead over the session that is in this place by meaning.
+ * many times its lead in meaning over the nearest session.
  */
-const [LEAD_WEIGHT, RIVAL_PLACE] = [8, 6];
-const OUTDATED_WEIGHT = 0.8;
+const LEAD_WEIGHT = 5;
+/** The nearest of them also scores as much as the second hit, if few sessions are closer or it is near in itself. */
+const [MAX_RIVALS, NEAR] = [8, 0.38];
 
-const groupOf = ({ entry }: Pick<RankedDocument, "entry">): keyof typeof THRESHOLDS =>
-  entry.kind === "session" ? "session" : "other";
-
-/** The documents that the signs of their vectors put nearest to the question. */
-function shortlist(question: Vector, scope: SearchScope, store: VectorStore, current: Set<string>): number[] {
-  const estimate = estimatorFor(question);
-  const estimates = candidatesOf(scope).admitted.flatMap((number) => {
-    const entry = scope.entries.get(number)!;
-    return current.has(entry.key) ? [{ number, entry, value: estimate(store.summaries.get(entry.key)!.signs) }] : [];
-  }).filter(({ value }) => value > 0);
-  return [...Map.groupBy(estimates, groupOf).values()]
-    .flatMap((group) => group.sort((a, b) => b.value - a.value).slice(0, SHORTLIST).map(({ number }) => number));
-}
-
-function neighbourOf(
-  document: RankedDocument,
-  pieces: StoredPiece[],
-  question: Vector,
-  { within }: SearchScope,
-): Neighbour | undefined {
-  const { entry } = document;
-  let nearest: Neighbour | undefined;
-  for (const piece of pieces) {
-    if (piece.passage >= entry.shapes.length || (within && !isInPeriod(dayAt(entry, piece.passage), within))) continue;
-    const weight = roleAt(entry.shapes, piece.passage) === "outdated" ? OUTDATED_WEIGHT : 1;
-    const similarity = Math.max(0, weight * cosine(question, piece.vector));
-    if (!nearest || similarity > nearest.similarity) nearest = { document, piece, similarity };
-  }
-  return nearest;
-}
+const isSession = ({ document }: Neighbour): boolean => document.entry.kind === "session";
 
 /** Where to show a document that was found mainly by its meaning. A title says too little, so the body stands for it. */
 function placeOf({ document: { entry, matches }, piece }: Neighbour): Pick<RankedDocument, "passage" | "offset"> {
@@ -69,43 +27,38 @@ function placeOf({ document: { entry, matches }, piece }: Neighbour): Pick<Ranke
     : { passage, offset };
 }
 
-/** The ranking by words and meaning together. `current` has the keys of the documents whose vectors are up to date. */
-export function blend(
-  { ranked, subjects }: Found,
-  question: Vector,
-  scope: SearchScope,
-  store: VectorStore,
-  current: Set<string>,
-): RankedDocument[] {
-  const byWords = new Set(ranked.map(({ number }) => number));
-  const added = shortlist(question, scope, store, current).filter((number) => !byWords.has(number))
-    .map((number): RankedDocument => ({
-      number,
-      entry: scope.entries.get(number)!,
-      matches: [],
-      score: 0,
-      passage: 0,
-    }));
-  const neighbours = [...ranked, ...added].filter(({ entry }) => current.has(entry.key))
-    .flatMap((document) => neighbourOf(document, store.storedPieces(document.entry.key), question, scope) ?? [])
-    .sort((a, b) => b.similarity - a.similarity);
+/** Drops the neighbours that share no word and are too far. If none is sure, the home has nothing on the question. */
+function worthShowing(neighbours: Neighbour[]): Neighbour[] {
+  const least = neighbours.some(({ isSure }) => isSure)
+    ? Math.max(...neighbours.map(({ similarity }) => similarity)) - MAX_GAP
+    : Infinity;
+  return neighbours.filter((one) =>
+    one.document.score > 0 || one.similarity >= Math.max(least, isSession(one) ? MIN_FOR_SESSION : MIN_FOR_OTHER)
+  );
+}
 
+/** The ranking by words and meaning together. `neighbours` has the closest first. */
+export function blend({ ranked, subjects }: Found, neighbours: Neighbour[]): RankedDocument[] {
   const unit = Math.max(ranked[0]?.score ?? 0, FULL_MATCH * subjects.reduce((sum, { rarity }) => sum + rarity, 0));
-  const sessions = neighbours.filter(({ document }) => groupOf(document) === "session").slice(0, RIVAL_PLACE);
-  const rival = Math.max(THRESHOLDS.other.least, sessions.at(-1)?.similarity ?? 0);
-  const isOnTopic = neighbours.some(({ document, similarity }) => similarity >= THRESHOLDS[groupOf(document)].sure);
-  const blended = new Map<number, RankedDocument>();
-  for (const neighbour of neighbours) {
-    const { document, similarity } = neighbour;
-    if (!byWords.has(document.number) && !(isOnTopic && similarity >= THRESHOLDS[groupOf(document)].least)) continue;
-    const lead = groupOf(document) === "session" ? 0 : Math.max(0, similarity - rival);
-    const gain = unit * (similarity + LEAD_WEIGHT * lead);
-    const place = unit * similarity > document.score && placeOf(neighbour);
-    blended.set(document.number, { ...document, ...place, score: document.score + gain });
-  }
+  const rival = Math.max(MIN_FOR_OTHER, neighbours.find(isSession)?.closeness ?? 0);
+  const blended = new Map(
+    worthShowing(neighbours).map((neighbour) => {
+      const { document, similarity, closeness } = neighbour;
+      const score = document.score + unit * (closeness + LEAD_WEIGHT * Math.max(0, closeness - rival));
+      return [document.number, { ...document, ...unit * similarity > document.score && placeOf(neighbour), score }];
+    }),
+  );
   // A document with no vectors, such as one in another language, gains as much as the best match by words that has some.
   const peer = ranked.find(({ number }) => blended.has(number));
-  const usualGain = peer ? blended.get(peer.number)!.score - peer.score : 0;
-  const unread = ranked.filter(({ number }) => !blended.has(number));
-  return [...blended.values(), ...unread.map((one) => ({ ...one, score: one.score + usualGain }))].sort(byScore);
+  const gain = peer ? blended.get(peer.number)!.score - peer.score : 0;
+  const unread = ranked.filter(({ number }) => !blended.has(number)).map((one) => ({
+    ...one,
+    score: one.score + gain,
+  }));
+  const all = [...blended.values(), ...unread].sort(byScore);
+
+  const nearest = neighbours.find((one, at) => !isSession(one) && (at <= MAX_RIVALS || one.similarity >= NEAR));
+  const lifted = nearest?.isSure && blended.get(nearest.document.number);
+  if (lifted) lifted.score = Math.max(lifted.score, all[1]?.score ?? 0);
+  return all.sort(byScore);
 }

@@ -1,8 +1,7 @@
 /** Turns texts into vectors, through a worker that starts when it is first needed. @module */
-import { stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { kevinRoot } from "../../home/places.ts";
-import { MODEL_FILES, modelFolder, pathIn } from "./model.ts";
+import { hasModel, modelFolder } from "./model.ts";
 import type { Vector } from "./vector.ts";
 import type { WorkerReply, WorkerRequest } from "./worker.ts";
 
@@ -17,10 +16,13 @@ export interface Embedder extends Disposable {
 /** A server that is not being used gives the model's memory back after this long. */
 const IDLE_MS = 600_000;
 
-function startWorker(folder: string): Worker {
-  if (!MODEL_FILES.every((file) => stat(pathIn(folder, file)))) {
-    throw new ModelUnavailable("the model is not on this machine");
-  }
+/** Throws unless the model's files are there. Their hashes are checked when they are loaded. */
+export function requireModel(): void {
+  if (!hasModel()) throw new ModelUnavailable("the model is not on this machine");
+}
+
+function startWorker(): Worker {
+  requireModel();
   const url = new URL("file:///");
   url.pathname = `${kevinRoot()}/dist/meaning/main.js`.replace(/[%\\]/g, encodeURIComponent);
   return new Worker(url, { type: "module" });
@@ -40,7 +42,7 @@ export function createEmbedder(): Embedder {
     const request: WorkerRequest = { folder: modelFolder(), text };
     const { promise, resolve } = Promise.withResolvers<WorkerReply>();
     clearTimeout(idle);
-    worker ??= startWorker(request.folder);
+    worker ??= startWorker();
     worker.onmessage = ({ data }) => resolve(data);
     worker.onerror = (event) => {
       event.preventDefault();

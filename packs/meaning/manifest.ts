@@ -1,7 +1,7 @@
-import { ifAccessible, stat } from "../../home/disk.ts";
+import { ifAccessible } from "../../home/disk.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import type { Pack } from "../pack.ts";
-import { ENABLE_COMMAND, MODEL, modelFolder, pathIn } from "./model.ts";
+import { ENABLE_COMMAND, hasModel, modelFolder } from "./model.ts";
 
 export const meaningPack = {
   name: "meaning",
@@ -12,7 +12,5 @@ export const meaningPack = {
   ranksRecall: true,
   powers: () => ({ read: [modelFolder()] }),
   stepsLeft: () =>
-    ifAccessible(() => stat(pathIn(modelFolder(), MODEL.weights)))
-      ? []
-      : [`In a terminal, run ${ENABLE_COMMAND}: it downloads the model to this machine.`],
+    ifAccessible(hasModel) ? [] : [`In a terminal, run ${ENABLE_COMMAND}: it downloads the model to this machine.`],
 } as const satisfies Pack;

@@ -1,6 +1,6 @@
 /** The embedding model, and where this machine keeps it. @module */
 import { basename } from "path";
-import { ifPresent } from "../../home/disk.ts";
+import { ifPresent, stat } from "../../home/disk.ts";
 import { sha256 } from "../../home/hash.ts";
 import { stateFolder } from "../../home/places.ts";
 
@@ -40,6 +40,11 @@ export function modelFolder(): string {
 /** Where a file of the model is kept in a folder. */
 export function pathIn(folder: string, file: ModelFile): string {
   return `${folder}/${basename(file.path)}`;
+}
+
+/** Whether a folder has each file of the model, intact or not. */
+export function hasModel(folder: string = modelFolder()): boolean {
+  return MODEL_FILES.every((file) => stat(pathIn(folder, file)));
 }
 
 /** The bytes at a path, if they are exactly this file of the model. */

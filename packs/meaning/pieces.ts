@@ -2,10 +2,10 @@
 import type { Redact } from "../../home/redaction/mod.ts";
 import { oneLine } from "../../home/text.ts";
 import type { Document, Section } from "../../recall/document.ts";
-import { languagesOf, scriptOf } from "../../recall/languages/detect.ts";
+import { englishScore, languagesOf, scriptOf } from "../../recall/languages/detect.ts";
 import { passagesOf } from "../../recall/passages.ts";
 
-/** A paragraph, a list item or a few sentences of redacted text. */
+/** A paragraph, a list item or a sentence of redacted text. */
 export interface Piece {
   /** Its passage in the search index, and where in that it starts. */
   passage: number;
@@ -19,9 +19,11 @@ const MAX_LENGTH = 480;
 const MAX_REPLY_LENGTH = 500;
 /** Past this many passages, a user's turn is mostly pasted material, and so is a file. */
 const [TURN_PASSAGES, FILE_PASSAGES] = [3, 200];
-/** A shorter turn, such as "yes, go ahead", is about nothing. */
+/** A shorter sentence, such as "yes, go ahead", is about nothing. */
 const [MIN_TURN_WORDS, MIN_FILE_WORDS] = [4, 2];
 const BLOCK_BREAK = /\n\s*\n|\n(?=\s*(?:[-*+]|\d+[.)]|#+) )/;
+/** A turn moves from one subject to the next within a paragraph, so it is read a sentence at a time. */
+const SENTENCE_BREAK = /\n|(?<=[.!?])\s+/;
 const PIECE = new RegExp(
   String.raw`.{1,${MAX_LENGTH}}(?:$|(?<=[.!?])\s)|.{1,${MAX_LENGTH}}\s|.{1,${MAX_LENGTH}}`,
   "gsu",
@@ -30,6 +32,7 @@ const PIECE = new RegExp(
 /** Whether a text shows no sign of a language that the model does not know. A name in another script is no such sign. */
 function mayBeEnglish(text: string): boolean {
   const words = text.split(" ");
+  if (englishScore(text) >= Math.max(3, words.length / 3)) return true;
   const latin = words.filter((word) => scriptOf(word) === "Latin").join(" ");
   return latin.length > 0.7 * text.length && languagesOf(latin).length === 0;
 }
@@ -41,9 +44,11 @@ function passagesRead({ kind }: Document, { role, isReply }: Section, text: stri
   return isReply && text.length > MAX_REPLY_LENGTH ? 0 : TURN_PASSAGES;
 }
 
-function textsIn(passage: string, { role }: Section): string[] {
+function textsIn(passage: string, { role, turn }: Section): string[] {
   // The rest of a title's section is the file's name and aliases.
-  const blocks = role === "title" ? passage.split("\n", 1) : passage.split(BLOCK_BREAK);
+  const blocks = role === "title"
+    ? passage.split("\n", 1)
+    : passage.split(turn === undefined ? BLOCK_BREAK : SENTENCE_BREAK);
   return blocks.flatMap((block) => block.trim().replace(/^(?:[-*+]|#+) /, "").match(PIECE) ?? []);
 }
 

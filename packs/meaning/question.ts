@@ -23,15 +23,17 @@ function isForModel(question: string): boolean {
 }
 
 /**
- * The text to embed for a question, or `undefined` if the words alone should answer it. A name that is all over the
- * home is left out: the search by words has matched it, and it would drown the rest.
+ * The text to embed for a question, or `undefined` if the words alone should answer it. Slips are corrected. A name
+ * that is all over the home is left out: the search by words has matched it, and it would drown the rest.
  */
-export function textForModel(question: string, { subjects }: Found): string | undefined {
+export function textForModel(typed: string, { subjects, standIns }: Found): string | undefined {
+  const question = typed.replace(
+    /\p{L}+/gu,
+    (word) => standIns.find(({ asked }) => asked === word)?.correction ?? word,
+  );
   if (subjects.length === 0 || !isForModel(question)) return undefined;
   const isCommon = (name: string): boolean =>
     subjects.some(({ term, rarity }) => term === termOf(name.toLowerCase()) && rarity < COMMON_RARITY);
-  // In a small home every word is common.
-  if (subjects.every(({ rarity }) => rarity < 2 * COMMON_RARITY)) return question;
   const rest = question.replace(NAME, (whole, name) => isCommon(name) ? "" : whole);
   return wordsIn(rest).some(isMeaningful) ? rest : question;
 }

@@ -10,11 +10,12 @@ import type { RankedSearch, SecondRanker } from "../../recall/mod.ts";
 import { currentSources, type Sources } from "../../recall/sources.ts";
 import { isEnabled } from "../enabled.ts";
 import { blend } from "./blend.ts";
-import { createEmbedder, ModelUnavailable } from "./embedder.ts";
+import { createEmbedder, ModelUnavailable, requireModel } from "./embedder.ts";
 import { meaningPack } from "./manifest.ts";
 import { ENABLE_COMMAND } from "./model.ts";
+import { neighboursOf } from "./neighbours.ts";
 import { textForModel } from "./question.ts";
-import { openStore, removeStore } from "./store.ts";
+import { isDamage, openStore, removeStore } from "./store.ts";
 import { backlogOf, runBatch, type Update, withStoreLock } from "./update.ts";
 
 /** A search first embeds what is new for up to this long. It leaves a larger backlog of sessions to the server. */
@@ -50,6 +51,7 @@ async function catchUp(home: Home): Promise<void> {
 
 async function rankByMeaning(home: Home, sources: Sources, search: RankedSearch): ReturnType<SecondRanker["rank"]> {
   const { question, found, scope } = search;
+  requireModel();
   const text = textForModel(question, found);
   if (text === undefined) return { ranked: found.ranked };
   const vector = await embedder.embed(text);
@@ -57,7 +59,9 @@ async function rankByMeaning(home: Home, sources: Sources, search: RankedSearch)
   const { current, waiting } = backlogOf(home, store, sources);
   const lacking = waiting.filter(({ lacksVectors }) => lacksVectors).length;
   return {
-    ranked: store ? blend(found, vector, scope, store, current) : found.ranked,
+    ranked: store
+      ? blend(found, neighboursOf({ question: vector, scope, store, current }, found.ranked))
+      : found.ranked,
     warning: lacking === 0
       ? undefined
       : `Searched ${
@@ -74,7 +78,7 @@ export async function rankerFor(home: Home): Promise<SecondRanker> {
     rank: (search) =>
       rankByMeaning(home, sources, search).catch(async (error) => {
         if (!isExpected(error)) throw error;
-        if (isDatabaseError(error)) await withStoreLock(home, () => removeStore(home)).catch(() => {});
+        if (isDamage(error)) await withStoreLock(home, () => removeStore(home)).catch(() => {});
         return { ranked: search.found.ranked, warning: wordsOnly(error) };
       }),
     [Symbol.dispose]: () => isServing || embedder[Symbol.dispose](),

@@ -13,7 +13,7 @@ import { meaningPack } from "./manifest.ts";
 import { DIMENSIONS, signsOf, type Vector } from "./vector.ts";
 
 /** Increase this with any change to the schema, the model, or how a file becomes pieces. */
-const SCHEMA_VERSION = 1;
+const SCHEMA_VERSION = 2;
 const FILE = `${meaningPack.cache}/vectors.db`;
 /** The long columns come last, so that reading the others does not touch their pages. */
 const SCHEMA = `
@@ -97,6 +97,11 @@ function writeChanges(database: DatabaseSync, changes: Changes): void {
   database.exec(`PRAGMA user_version = ${randomId(31)}; COMMIT`);
 }
 
+/** Whether an error shows that the store is damaged. A busy or full disk is no reason to discard hours of work. */
+export function isDamage(error: unknown): boolean {
+  return isDatabaseError(error) && !/locked|full|readonly|I\/O|unable to open/.test(String(error));
+}
+
 /** Opens the store, or returns `undefined` if there is none that this version can read. */
 export function openStore(home: Home, access: "read" | "write"): VectorStore | undefined {
   const path = locate(home, FILE, access);
@@ -124,7 +129,7 @@ export function openStore(home: Home, access: "read" | "write"): VectorStore | u
       [Symbol.dispose]: () => database.close(),
     };
   } catch (error) {
-    if (isDatabaseError(error)) return undefined;
+    if (access === "read" ? isDatabaseError(error) : isDamage(error)) return undefined;
     throw error;
   }
 }

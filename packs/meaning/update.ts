@@ -16,7 +16,7 @@ import { currentSources, type SourceFile, type Sources } from "../../recall/sour
 import { isStoreHidden } from "../../recall/store.ts";
 import type { Embedder } from "./embedder.ts";
 import { type Piece, piecesOf } from "./pieces.ts";
-import { type Basis, type Changes, createStore, openStore, removeStore, type VectorStore } from "./store.ts";
+import { type Basis, type Changes, createStore, isDamage, openStore, removeStore, type VectorStore } from "./store.ts";
 
 /** How long a batch runs before it saves its work and releases the lock. */
 const BATCH_MS = 1000;
@@ -162,7 +162,7 @@ export async function runBatch(home: Home, update: Update): Promise<number> {
       using store = openStore(home, "write") ?? createStore(home);
       return await updateStore(home, store, update);
     } catch (error) {
-      if (isDatabaseError(error) && /malformed|not a database/.test(String(error))) removeStore(home);
+      if (isDamage(error)) removeStore(home);
       throw error;
     }
   });

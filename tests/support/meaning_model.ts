@@ -1,9 +1,8 @@
 /** The meaning pack's model, for tests and benchmarks. @module */
-import { existsSync } from "node:fs";
 import { join } from "path";
 import { messageOf } from "../../home/error.ts";
 import { fetchModel } from "../../packs/meaning/download.ts";
-import { MODEL, MODEL_FILES, pathIn } from "../../packs/meaning/model.ts";
+import { hasModel, MODEL } from "../../packs/meaning/model.ts";
 import type { ScratchHome } from "./home.ts";
 import { CACHE } from "./packages.ts";
 
@@ -27,7 +26,7 @@ export async function enableMeaning(home: ScratchHome): Promise<void> {
 
 /** Declares a test that needs the model. Without it the test is skipped, with the reason; under `CI=true` it fails. */
 export function testNeedingModel(name: string, fn: (t: Deno.TestContext) => Promise<void>): void {
-  if (MODEL_FILES.every((file) => existsSync(pathIn(TEST_MODEL, file)))) return Deno.test(name, fn);
+  if (hasModel(TEST_MODEL)) return Deno.test(name, fn);
   Deno.test({
     name: `${name} (needs ${MODEL.name} from huggingface.co)`,
     ignore: Deno.env.get("CI") !== "true",
