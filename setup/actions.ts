@@ -29,10 +29,11 @@ function homeAction(command: string, description: string, defaultFolder: () => s
     positional: ["dir"],
     effect: "change",
     changesPolicy: true,
-    async run(input, { folder, root, project, terminal, tools }): Promise<HomeResult> {
+    async run(input, call): Promise<HomeResult> {
+      const { folder, root, project, terminal, tools } = call;
       const { makeHome } = await import("./make_home.ts");
       const current = project === undefined ? findHome(Deno.cwd()) : root;
-      return makeHome({
+      const result = await makeHome({
         folder: input.dir === undefined ? folder ?? current ?? defaultFolder() : typedPath(input.dir),
         tools: await tools(),
         installs: command === "setup",
@@ -41,6 +42,10 @@ function homeAction(command: string, description: string, defaultFolder: () => s
         forcedHosts: input.with,
         identity: { agent: input.name, emoji: input.emoji, user: input.user, timeZone: input.time_zone },
       }, terminal);
+      if (command === "setup" && result.outcome === "applied") {
+        result.next.push(...await (await import("./packs/offer.ts")).offerPacks(result.home, call));
+      }
+      return result;
     },
     print,
   });
