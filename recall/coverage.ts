@@ -3,6 +3,7 @@
  * same for every question and home.
  * @module
  */
+import { ownChangeFor } from "./own_facts.ts";
 import { roleAt } from "./passages.ts";
 import type { Match, Posting } from "./postings.ts";
 import type { RecallQuery } from "./query.ts";
@@ -33,8 +34,15 @@ export function subjectsOf({ terms }: RecallQuery, postings: Posting[], rarest: 
   });
 }
 
-/** The share of the subjects' rarity that a text has. `presence` says how far it has a term, from 0 to 1. */
-export function coverage(subjects: Subject[], presence: (term: string) => number): number {
+/**
+ * The share of the subjects' rarity that a text has. `presence` says how far it has a term, from 0 to 1. By default,
+ * words for a change count for nothing by themselves.
+ */
+export function coverage(
+  subjects: Subject[],
+  presence: (term: string) => number,
+  leastSure: number = CHANGE_WORD_SHARE,
+): number {
   let covered = 0, all = 0, surest = 0;
   for (const { rarity, terms } of subjects) {
     let best = 0;
@@ -43,8 +51,7 @@ export function coverage(subjects: Subject[], presence: (term: string) => number
     all += rarity;
     surest = Math.max(surest, best);
   }
-  // Words for a change say nothing of a subject by themselves.
-  return surest > CHANGE_WORD_SHARE ? covered / all : 0;
+  return surest > leastSure ? covered / all : 0;
 }
 
 /** The coverage of a ranked document's passage, together with the passages beside it and the document's title. */
@@ -57,5 +64,7 @@ export function passageCoverage(
     return role === "title" || (role !== "echo" && Math.abs(at - passage) <= 1);
   };
   const found = matches.filter(({ passages }) => passages.some(counts)).map(({ posting }) => posting.term);
-  return coverage(subjects, (term) => Number(found.includes(term)));
+  // "I moved to Ghent" has no other word of "where do I live".
+  const leastSure = ownChangeFor(subjects) ? 0 : CHANGE_WORD_SHARE;
+  return coverage(subjects, (term) => Number(found.includes(term)), leastSure);
 }

@@ -24,7 +24,7 @@ export interface Substitution {
 }
 
 /** Matches a word of letters alone, in a script with spaces. A hash, a version or a key is never respelled. */
-const WORD = /(?<![\w\u00C0-\u06FF])[A-Za-z\u00C0-\u06FF]{3,}(?![\w\u00C0-\u06FF])/g;
+const WORD = /(?<![\w\u00C0-\u0963])[A-Za-z\u00C0-\u0963]{3,}(?![\w\u00C0-\u0963])/g;
 /** Bounds the work for one question. */
 const [MAX_WORDS, MAX_FORMS] = [12, 24];
 /** What a word adds for being in the very form that was asked for. */
@@ -65,7 +65,7 @@ async function standInFor(
   const isForeign = scriptOf(word) !== "Latin" || shown.length > 0;
   // The usual case loads no dictionary and no stemmer.
   if (isHeld && !isForeign && englishWords > 0 && /^[a-z]+$/i.test(asked)) return undefined;
-  const { completionsOf, correctionsOf, isCorrect } = await import("./spelling.ts");
+  const { completionsOf, correctionsOf, isCorrect, twoSlipsFrom } = await import("./spelling.ts");
   const isEnglish = isCorrect(word);
   const forms = isEnglish && !isForeign ? [] : await formsOf(asked, shown, isHeld, vocabulary);
   if (isHeld) return { asked, isHeld, terms: forms };
@@ -75,6 +75,7 @@ async function standInFor(
     ? []
     : correctionsOf(word, isForeign, vocabulary).filter((other) => !isName || !isCorrect(other));
   const terms = [...corrections.map(termOf), ...forms, ...completionsOf(word, vocabulary)];
+  if (terms.length === 0 && !isEnglish && !isForeign) terms.push(...twoSlipsFrom(word, vocabulary));
   return { asked, isHeld, correction: corrections[0], terms: [...new Set(terms)] };
 }
 

@@ -18,6 +18,8 @@ const ALPHABETS: Record<string, string> = {
 const MIN_LENGTHS = { swapped: 4, missing: 4, doubled: 5, other: 6 };
 /** There is no dictionary of other languages to tell a slip from a word, so their words must be longer. */
 const MIN_FOREIGN_LENGTH = 7;
+/** The letters that a word needs for two slips to be corrected, and how many at its start must be right. */
+const [MIN_FOR_TWO_SLIPS, SURE_START] = [8, 3];
 const MAX_LENGTH = 30;
 const MAX_CORRECTIONS = 3;
 /** How many letters make the start of a word. An English word needs more, since it is probably meant as it is. */
@@ -57,6 +59,29 @@ export function correctionsOf(word: string, isForeign: boolean, vocabulary: Voca
   // A made-up word can share a real one's stem, as "hostes" does that of "host".
   const isReal = (other: string): boolean => isEnglish(other) || !isEnglish(termOf(other)) || termOf(other) === other;
   return [...sources.filter(isDateWord).slice(0, 1), ...held.filter(isReal)].slice(0, MAX_CORRECTIONS);
+}
+
+/** Whether so many slips could turn one word into another. */
+function isWithinSlips(a: string, b: string, slips: number): boolean {
+  if (a === b || slips === 0) return a === b;
+  let at = 0;
+  while (a[at] === b[at]) at++;
+  const restIsNear = (inA: number, inB: number): boolean =>
+    isWithinSlips(a.slice(at + inA), b.slice(at + inB), slips - 1);
+  const isSwap = a[at] === b[at + 1] && a[at + 1] === b[at];
+  return restIsNear(1, 1) || restIsNear(1, 0) || restIsNear(0, 1) || (isSwap && restIsNear(2, 2));
+}
+
+/**
+ * The home's commonest term that is two slips from a long word, as "grafana" is from "graphana". English words are
+ * left out, because most names are that near to one.
+ */
+export function twoSlipsFrom(word: string, vocabulary: Vocabulary): string[] {
+  if (word.length < MIN_FOR_TWO_SLIPS || word.length > MAX_LENGTH) return [];
+  const near = vocabulary.startingWith(word.slice(0, SURE_START), word.length + 2).filter((term) =>
+    term.length >= MIN_FOR_TWO_SLIPS - 1 && !startsEnglishWord(term) && isWithinSlips(termOf(word), term, 2)
+  );
+  return vocabulary.among(near).filter(vocabulary.has).slice(0, 1);
 }
 
 /** The home's terms that start with a folded word. An English word is never taken for the start of another. */

@@ -2,6 +2,7 @@
 import { coverage, type Subject } from "./coverage.ts";
 import { wordWeight } from "./english.ts";
 import { announcesChangeAbroad } from "./languages/detect.ts";
+import { ownChangeFor } from "./own_facts.ts";
 import { locatePassage, roleAt } from "./passages.ts";
 import { dayAt } from "./rank.ts";
 import type { LoadedDocument } from "./ranked_document.ts";
@@ -56,6 +57,7 @@ function changeIn(text: string, terms: Set<string>, subjects: Subject[]): Statem
 export async function statementsIn(document: LoadedDocument, { subjects, things, heads }: Topic): Promise<Statement[]> {
   const { entry, matches } = document;
   const isAsked = (term: string): boolean => subjects.some(({ terms }) => terms.has(term));
+  const ownChange = ownChangeFor(subjects);
   const title = termSet(roleAt(entry.shapes, 0) === "title" ? (await document.passagesIn(0))[0] ?? "" : "");
   const last = Math.max(0, ...matches.map(({ passages }) => passages.at(-1)!));
   const passages = new Set([...bestPassages(entry.shapes, matches, PASSAGES_READ), document.passage, last]);
@@ -69,6 +71,8 @@ export async function statementsIn(document: LoadedDocument, { subjects, things,
     for (const [at, text] of sentences.entries()) {
       const own = terms[at]!;
       if (isQuestion(text) || /^#+ /.test(text)) continue;
+      const isOwnChange = ownChange?.test(text);
+      if (isOwnChange) subjects.forEach(({ term }) => own.add(term));
       const presence = (term: string): number => own.has(term) ? 1 : standsAlone(heads.get(term), text) ? IMPLIED : 0;
       if (coverage(subjects, presence) < MIN_OWN_COVERAGE) continue;
       // The items of a list are separate facts.
@@ -78,7 +82,7 @@ export async function statementsIn(document: LoadedDocument, { subjects, things,
       // A synonym is not enough: "pay" may be a salary, or PayPal.
       if (!things.some(({ terms }) => terms.entries().some(([term, share]) => share === 1 && nearness(term)))) continue;
       const told = near.map((other) => sentences[other]!).filter((sentence) => !isQuestion(sentence)).join("\n");
-      const change = role === "outdated" ? undefined : changeIn(told, own, subjects);
+      const change = role === "outdated" ? undefined : isOwnChange ? "announced" : changeIn(told, own, subjects);
       if (!change && (looksBack(text) || (entry.kind === "session" && isOrder(text)))) continue;
       statements.push({
         document,

@@ -16,11 +16,11 @@ const TENSE_WORDS: [Tense, RegExp][] = [
   ["original", /\b(?:original(?:ly)?|initial(?:ly)?|at first|to begin with)\b/gi],
   [
     "previous",
-    /\b(?:(?<!\b(?:is|are|be|been|was|were|get|got) )used to|(?<=\bdid .{1,80})use to(?= \w+(?: \w+)?\W*$)|previous(?:ly)?|former(?:ly)?|in the past|back then|(?<=\b(?:was|were) (?:my|our|the|his|her|their|\w+'s) )old|(?<=\b(?:did|was|were) .{1,80})before|(?:before|earlier)(?=(?: th(?:at|is)| the (?:change|move|switch))?\W*$))\b/gi,
+    /\b(?:(?<!\b(?:is|are|be|been|was|were|get|got) )used to|(?<=\bdid .{1,80})use to(?= \w+(?: \w+)?\W*$)|previous(?:ly)?|former(?:ly)?|in the past|back then|(?<=(?:\b(?:was|were) |^)(?:my|our|the|his|her|their|\w+['’]s) )old|(?<=\b(?:did|was|were) .{1,80})before|(?:before|earlier)(?=(?: th(?:at|is)| the (?:change|move|switch))?\W*$))\b/gi,
   ],
   [
     "now",
-    /\b(?:(?:right )?now(?:adays)?|current(?:ly)?|latest|newest|most recent|these days|at (?:present|the moment)|presently|still|any ?more|up[ -]to[ -]date)\b/gi,
+    /\b(?:(?:right )?now(?:adays)?|current(?:ly)?|latest|newest|most recent|these days|as of (?:now|today)|^updated|(?<=(?:\b(?:is|are|\w+['’]s) |^)(?:my|our|his|her|their|\w+['’]s) |(?:\b(?:is|are)|['’]s) the )(?:new|updated)|at (?:present|the moment)|presently|still|any ?more|up[ -]to[ -]date)\b/gi,
   ],
 ];
 const PRESENT_VERB =
@@ -49,7 +49,7 @@ const anyWord = (words: string): RegExp => new RegExp(String.raw`\b(?:${words.re
 const CHANGE = anyWord(String.raw`nowadays|these days|no (?:longer|more)|any ?more|instead|as of|going forward|
   correction|back to [$£€]?\d+|(?:from|starting) (?:now|today|tomorrow|this|next|with|on|\w+day)|(?:is|are) (?:gone|live|now)|now \w+s|
   (?:chang|mov|migrat|relocat|replac|renam|upgrad|downgrad|increas|decreas|reduc|reschedul|postpon|retir)ed|
-  switched|swapped|transferred|raised|updated|revised|lowered|bumped|extended|delayed|rebooked|cancell?ed|resigned|promoted|
+  switched|swapped|ported|converted|upped|transferred|raised|updated|revised|lowered|bumped|extended|delayed|rebooked|cancell?ed|resigned|promoted|
   (?:takes?|took|taken|taking) over|(?:goes|went|gone|going) (?:up|down) to`);
 /** These tell of a change only beside a new name or number. */
 const HINT_OF_CHANGE = anyWord(String.raw`now|new|currently|actually|join(?:s|ed|ing)|left|quit|hired|start(?:s|ed|ing)|

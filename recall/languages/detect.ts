@@ -10,6 +10,8 @@ const SCRIPTS: [Language["script"], RegExp][] = [
   ["Arabic", /[\u0600-\u06FF]/],
   ["Hebrew", /[\u05D0-\u05EA]/],
   ["Greek", /[\u0370-\u03FF]/],
+  ["Devanagari", /[\u0900-\u097F]/],
+  ["Thai", /[\u0E00-\u0E7F]/],
 ];
 const KANA = /[\u3040-\u30FF]/;
 /** A word of time shows a language by itself. One common word does not: "die" and "comment" are English too. */

@@ -6,9 +6,12 @@ import { stemmer as fi } from "@orama/stemmers/finnish";
 import { stemmer as fr } from "@orama/stemmers/french";
 import { stemmer as de } from "@orama/stemmers/german";
 import { stemmer as el } from "@orama/stemmers/greek";
+import { stemmer as hu } from "@orama/stemmers/hungarian";
+import { stemmer as id } from "@orama/stemmers/indonesian";
 import { stemmer as it } from "@orama/stemmers/italian";
 import { stemmer as nb } from "@orama/stemmers/norwegian";
 import { stemmer as pt } from "@orama/stemmers/portuguese";
+import { stemmer as ro } from "@orama/stemmers/romanian";
 import { stemmer as ru } from "@orama/stemmers/russian";
 import { stemmer as es } from "@orama/stemmers/spanish";
 import { stemmer as sv } from "@orama/stemmers/swedish";
@@ -19,7 +22,7 @@ import type { Vocabulary } from "../vocabulary.ts";
 import type { Language } from "./table.ts";
 
 const STEMMERS: Record<string, (word: string) => string> = {
-  ...{ ar, da, de, el, es, fi, fr, it, nb, nl, pt, ru, sv, uk },
+  ...{ ar, da, de, el, es, fi, fr, hu, id, it, nb, nl, pt, ro, ru, sv, uk },
   // One pass leaves "çatı" of "çatıda", but "çat" of "çatı".
   tr: (word) => tr(tr(word)),
 };
@@ -41,6 +44,10 @@ const ACCENTS: Record<string, (word: string) => string> = {
 /** Regular changes that the stemmers leave. Each gives the word's form from which to stem. */
 const BASES: Record<string, (word: string) => string> = {
   ar: (word) => word.replace(/(?<=...)(?:ات|ة|ت(?:ي|نا|ه|ها|ك))$/, ""),
+  cs: (word) => folded(word).replace(/(?<=...)(?:[aei]ch|[ae]mi|ov[ei]|[aeu]m|ou|[aeiouy])$/, ""),
+  fa: (word) => word.replace(/(?<=...)(?:های|ها|ان)$/, ""),
+  hi: (word) => word.replace(/(?<=..)(?:ियों|ियाँ|ियां|ाओं|ाएँ|ाएं|ों|ें|ा|े|ी)$/, ""),
+  pl: (word) => folded(word).replace(/(?<=...)(?:ach|ami|owi|owie|ow|om|i?em|z?ie|[aeiouy])$/, ""),
   he: (word) => word.replace(/(?<=..)(?:ים|ות|ה)$/, ""),
   nl: (word) => word.replace(/zen$/, "s").replace(/ven$/, "f"),
   pt: (word) => word.replace(/(?:[aã]o|[oõ](?:es?)?)$/, "o"),

@@ -19,13 +19,13 @@ const literal = (phrase: string): string =>
   phrase.toLowerCase().replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/['’]/g, "['’]").replace(/\s/g, "\\s*");
 
 /** Matches a letter or digit. There are a hundred patterns to a language, and `\p{L}` takes long to compile. */
-const LETTER = "[\\da-z\\u00C0-\\u060B\\u0620-\\u1FFF\\uAC00-\\uD7A3]";
+const LETTER = "[\\da-z\\u00C0-\\u060B\\u0620-\\u0963\\u0966-\\u1FFF\\uAC00-\\uD7A3]";
 /** Stands on both sides of what is in English already, which is not read again: "ago" is a month in Spanish. */
 const MARK = "\uE000";
 
 /** Makes a pattern for lower-case text match only whole words, in a script that separates them. */
 function whole(pattern: string, { script }: Language, isParticleAllowed = script === "Hangul"): RegExp {
-  if (script === "Han") return new RegExp(pattern, "g");
+  if (script === "Han" || script === "Thai") return new RegExp(pattern, "g");
   return new RegExp(`(?<!${LETTER})(?:${pattern})${isParticleAllowed ? "" : `(?!${LETTER})`}`, "g");
 }
 

@@ -4,7 +4,7 @@
 export interface Language {
   /** Its code in `Intl`, which is also the key of its stemmer and its date parser. */
   code: string;
-  script: "Latin" | "Cyrillic" | "Arabic" | "Hebrew" | "Greek" | "Han" | "Hangul";
+  script: "Latin" | "Cyrillic" | "Arabic" | "Hebrew" | "Greek" | "Devanagari" | "Thai" | "Han" | "Hangul";
   /** Words that say nothing of a question's subject, separated by spaces. */
   common: string;
   /** One to ten, separated by spaces, with the forms of each joined by `/`. */
@@ -232,6 +232,69 @@ export const LANGUAGES: Language[] = [
     particles: /(?<=\p{L})['’]\p{L}+/gu,
   },
   {
+    code: "pl",
+    script: "Latin",
+    common: `co czym kto gdzie kiedy jak dlaczego jaki jaka jakie ile ja mój moja nasz nasza i lub w we na z ze o od dla
+      nad się czy nie jest są był była było robiliśmy zrobiliśmy robiłem robiłam pracowaliśmy rozmawialiśmy mówiliśmy
+      działo zeszłym tygodniu miesiącu dni temu`,
+    numbers: "jeden dwa trzy cztery pięć sześć siedem osiem dziewięć dziesięć",
+    times: { "yesterday": "wczoraj", "today": "dziś, dzisiaj", "last time": "ostatnio, ostatnim razem" },
+    tenses: {
+      now: "teraz, obecnie, aktualny, aktualna",
+      previously: "wcześniej, poprzednio",
+      originally: "pierwotnie",
+    },
+    changes: "od teraz, już nie, zmienił, zmieniła, zmieniliśmy, przeprowadził, przeprowadziła",
+  },
+  {
+    code: "cs",
+    script: "Latin",
+    common: `co čem kdo kde kdy jak proč jaký jaká kolik já můj moje náš naše v ve na s z o pro se je jsou jsme jsem byl
+      byla bylo dělali udělali dělal dělala pracovali mluvili řešili minulý týden měsíc před dny`,
+    times: { "yesterday": "včera", "today": "dnes, dneska", "last time": "minule, naposledy" },
+    tenses: { now: "teď, nyní, aktuální", previously: "dříve, předtím", originally: "původně" },
+    changes: "odteď, už ne, změnil, změnila, přestěhoval, přestěhovala",
+  },
+  {
+    code: "hu",
+    script: "Latin",
+    common:
+      `mi mit miről min ki hol mikor hogyan miért melyik mennyi én az egy és vagy nem van volt csináltunk csináltam
+      dolgoztunk beszéltünk történt múlt héten hónapban napja`,
+    times: { "yesterday": "tegnap", "last week": "múlt héten", "last time": "legutóbb" },
+    tenses: { now: "jelenleg, jelenlegi, mostani", previously: "korábban, régen", originally: "eredetileg" },
+    changes: "mostantól, már nem, megváltozott, költözött",
+  },
+  {
+    code: "ro",
+    script: "Latin",
+    common:
+      `ce cine unde când cum cât eu noi meu mea nostru un o și sau în la cu de despre pe pentru nu este sunt am fost
+      făcut facut lucrat vorbit discutat trecută săptămâna luna zile`,
+    times: { "yesterday": "ieri", "today": "azi, astăzi", "last time": "data trecută" },
+    tenses: { now: "în prezent, momentan", previously: "înainte", originally: "inițial" },
+    changes: "de acum, nu mai, schimbat, mutat",
+  },
+  {
+    code: "id",
+    script: "Latin",
+    common:
+      `apa siapa mana kapan bagaimana mengapa berapa saya aku kita kami yang dan atau di ke dari untuk dengan tentang
+      ini itu tidak ada saja sudah lakukan melakukan kerjakan bicarakan bahas terjadi lalu minggu bulan hari`,
+    numbers: "satu dua tiga empat lima enam tujuh delapan sembilan sepuluh",
+    times: { "yesterday": "kemarin", "today": "hari ini", "last week": "minggu lalu", "last time": "terakhir kali" },
+    tenses: { now: "sekarang, saat ini, terbaru", previously: "sebelumnya, dulu", originally: "awalnya" },
+    changes: "mulai sekarang, tidak lagi, pindah, berubah, diganti",
+  },
+  {
+    code: "vi",
+    script: "Latin",
+    common: `gì ai đâu nào sao chúng ta tôi mình của và hoặc ở với về cho là có không đã những làm nói bàn việc`,
+    times: { "yesterday": "hôm qua", "today": "hôm nay", "last week": "tuần trước", "last time": "lần trước" },
+    tenses: { now: "bây giờ, hiện tại, hiện nay, mới nhất", previously: "trước đây", originally: "ban đầu" },
+    changes: "từ nay, không còn, đã chuyển, đã đổi",
+  },
+  {
     code: "ru",
     script: "Cyrillic",
     common:
@@ -270,6 +333,33 @@ export const LANGUAGES: Language[] = [
     },
     tenses: { now: "الآن, الان, حاليا, حالياً, الحالي, الحالية, أحدث", previously: "سابقا, سابقاً", originally: "في الأصل" },
     changes: "لم يعد, لم تعد, أصبح, أصبحت, انتقل, انتقلت, تغير",
+  },
+  {
+    code: "fa",
+    script: "Arabic",
+    common:
+      "چه چی چیزی کجا کی چطور چرا ما را در از با به که این است بود کار کاری کارهایی چیکار کردیم کردم انجام دادیم گفتیم",
+    times: { "last week": "هفته پیش, هفته گذشته", "last time": "دفعه قبل" },
+    tenses: { now: "الان, اکنون, فعلی", previously: "قبلا, قبلاً" },
+    changes: "تغییر کرد, عوض شد",
+  },
+  {
+    code: "hi",
+    script: "Devanagari",
+    common: `क्या कौन कहाँ कहां कब कैसे क्यों कितना मैं मैंने हम हमने मेरा मेरी हमारा का की के को में से पर और या है हैं था थी थे नहीं बारे
+      किया किए काम बात हुआ`,
+    numbers: "एक दो तीन चार पाँच/पांच छह सात आठ नौ दस",
+    times: { "last week": "पिछले हफ्ते, पिछले हफ़्ते, पिछले सप्ताह", "last month": "पिछले महीने", "last time": "पिछली बार" },
+    tenses: { now: "अब, अभी, आजकल, वर्तमान", originally: "शुरू में" },
+    changes: "अब से, बदल गया, बदल गई, बदल दिया",
+  },
+  {
+    code: "th",
+    script: "Thai",
+    common: "พวกเรา เรา ฉัน ผม อะไร ที่ไหน เมื่อไหร่ อย่างไร ใคร ทำ คุย เรื่อง กัน บ้าง ได้ ครับ คะ",
+    times: { "yesterday": "เมื่อวานนี้", "last week": "อาทิตย์ที่แล้ว", "last time": "ครั้งที่แล้ว" },
+    tenses: { now: "ตอนนี้, ปัจจุบัน, ล่าสุด", previously: "เมื่อก่อน" },
+    changes: "เปลี่ยนเป็น, ย้ายไป",
   },
   {
     code: "he",
@@ -313,7 +403,11 @@ export const LANGUAGES: Language[] = [
       話しました 作業 こと ですか です ますか っけ`,
     numbers: "一 二 三 四 五 六 七 八 九 十",
     times: { "yesterday": "きのう, 昨夜", "2 days ago": "おととい", "last time": "前回" },
-    tenses: { now: "現在, 最新, 今の, 今は", previously: "以前", originally: "当初, もともと" },
+    tenses: {
+      now: "現在, 最新, 今の, 今は, 今どこ, 今何, 今誰, 今いくら",
+      previously: "以前",
+      originally: "当初, もともと",
+    },
     changes: "に変更, 変わりました, 変わった, 引っ越, 転職, 値上げ",
     particles:
       /(?<=[\p{sc=Han}\p{scx=Kana}])\p{sc=Hira}+|(?<=\s)[のはをがにでか]+(?=[\s\p{sc=Han}\p{scx=Kana}\p{P}]|$)/gu,

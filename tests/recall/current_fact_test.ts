@@ -24,6 +24,8 @@ Deno.test("a question gets the value of a changing fact that its tense asks for"
     "where does Ines work now": "third",
     "Where does Ines work?": "third",
     "Ines current job": "third",
+    "Ines's new job": "third",
+    "Ines's old job": "second",
     "where did Ines work originally?": "first",
     "Where did Ines work before?": "second",
     "where did Ines use to work": "second",
@@ -32,6 +34,26 @@ Deno.test("a question gets the value of a changing fact that its tense asks for"
   for (const [query, id] of Object.entries(firsts)) assert.equal((await idsFor(home, query))[0], id, query);
   const { hits } = await home.tool("recall", { query: "where does Ines work now" });
   assert.match(hits[0].snippet, /joined Vandelay/);
+});
+
+Deno.test("the user's own change is found without a word of the question", async () => {
+  await using home = await scratchHome();
+  const told = {
+    leeds: "I live in Leeds. I work at Initech. My manager is Tom.",
+    moved: "I finally moved to Bristol.",
+    joined: "I've joined Hooli.",
+    reorg: "Since the reorg I report to Lena.",
+    database: "We moved to Postgres, and I moved the helper.",
+    other: "Bob joined Vandelay, and reports to Cho.",
+  };
+  Object.entries(told).forEach(([id, text], at) => writeSession(home, id, [text], { day: `2024-03-1${at}` }));
+  const firsts = {
+    "where do I live": "moved",
+    "where did I live before": "leeds",
+    "where do I work now": "joined",
+    "who is my manager": "reorg",
+  };
+  for (const [query, id] of Object.entries(firsts)) assert.equal((await idsFor(home, query))[0], id, query);
 });
 
 Deno.test("a fact that changes within a day has its later value first", async () => {

@@ -7,7 +7,8 @@ import { idsFor, writeSession } from "./sample.ts";
 
 Deno.test("a slip or the start of a word finds the home's word, and the reply names it", async () => {
   await using home = await scratchHome();
-  const text = "Postgres, ClickHouse, pgbouncer, Kubernetes, Elasticsearch, nginx. The restaurant. Холодильник.";
+  const text =
+    "Postgres, ClickHouse, pgbouncer, Kubernetes, Elasticsearch, nginx, Terraform. The restaurant. Холодильник.";
   home.write("knowledge/stack.md", text);
   home.write("knowledge/near.md", "We ate the dessert with Mario. Red pairs of socks, and a carpenter's horse.");
   writeSession(home, "asked", ["Do we use clickhose?"]);
@@ -20,6 +21,7 @@ Deno.test("a slip or the start of a word finds the home's word, and the reply na
     kuber: "Kubernetes",
     elastic: "Elasticsearch",
     ngnix: "nginx",
+    terafrom: "Terraform",
     restarant: "restaurant",
     холадильник: "Холодильник",
   };
@@ -27,7 +29,7 @@ Deno.test("a slip or the start of a word finds the home's word, and the reply na
     const { hits, substitutions } = await home.tool("recall", { query: `what about ${asked}` });
     assert.deepEqual([hits[0]?.id, substitutions], ["stack", [{ asked, searched }]]);
   }
-  for (const query of ["desert", "house boat", "carp", "Maria", "redis", "Paris", "postgres9"]) {
+  for (const query of ["desert", "house boat", "carp", "Maria", "redis", "Paris", "Carpintero", "postgres9"]) {
     assert.equal((await home.tool("recall", { query })).substitutions, undefined, query);
   }
   assert.match((await home.kevin(["recall", "postgress"])).stdout, /^Searched for "Postgres" instead of "postgress"\./);
@@ -67,6 +69,10 @@ Deno.test("a word finds its other forms, in a home of many languages", async () 
     ["Çatının faturası, kitabı", "çatı", "çatıda", "faturalar", "kitap"],
     ["Говорили о крыше и новой машине", "крыша", "крышей", "новый", "что с машиной"],
     ["تم إصلاح السخان في السيارات", "سخان", "بالسخان", "سيارة", "الإصلاح"],
+    ["Rozmawialiśmy o fakturach i samochodzie", "faktury", "samochód"],
+    ["Mluvili jsme o smlouvách", "smlouva"],
+    ["A számlákat kifizettük", "számlák"],
+    ["हमने किताबें और गाड़ियों की बात की", "किताब", "गाड़ी"],
     ["مفتاح", "المفتاح"],
     ["지붕이 샌다. 집을 고쳤다", "지붕을", "집에서"],
     ["屋根の修理をした", "屋根はどうですか"],
@@ -86,6 +92,8 @@ Deno.test("what did we do yesterday is only a date, in each language", async () 
     ¿Qué hicimos ayer?|Cosa abbiamo fatto ieri?|O que fizemos ontem?|Wat hebben we gisteren gedaan?|
     Vad gjorde vi igår?|Hvad lavede vi i går?|Hva gjorde vi i går?|Mitä teimme eilen?|Dün ne yaptık?|
     Что мы делали вчера?|Чем мы вчера занимались|Що ми робили вчора?|ماذا فعلنا أمس؟|我们昨天做了什么？|昨天我們聊了些什麼|
+    Co robiliśmy wczoraj?|Co jsme dělali včera?|Mit csináltunk tegnap?|Ce am făcut ieri?|हमने कल क्या किया?|
+    Apa yang kita lakukan kemarin?|Hôm qua chúng ta đã làm gì?|เมื่อวานเราทำอะไร|دیروز چه کار کردیم؟|
     昨天干啥了|昨日は何をしましたか|昨日何した？|어제 우리 뭐 했어?|우리는 어제 무엇을 했나요?`.split(/\|\s*/);
   for (const question of questions) {
     const { periods, terms } = await parseQuery(question, THURSDAY);
