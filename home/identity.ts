@@ -1,6 +1,7 @@
 import { readText } from "./files.ts";
 import type { Home } from "./home.ts";
 import { LAYOUT } from "./layout.ts";
+import { clip } from "./text.ts";
 
 /** The agent's name and emoji when `IDENTITY.md` gives none. */
 export const DEFAULT_AGENT = { name: "Kevin", emoji: "🍌" } as const;
@@ -87,4 +88,14 @@ export function timeZone(home: Home): string {
 /** The current time in the user's time zone. */
 export function now(home: Home): Temporal.ZonedDateTime {
   return Temporal.Now.zonedDateTimeISO(timeZone(home));
+}
+
+/** What to tell the user if `USER.md` names a time zone that is not known. */
+export function unknownZoneWarning(home: Home): string | undefined {
+  const stated = statedTimeZone(home);
+  if (stated === undefined || isTimeZone(stated)) return undefined;
+  return `The time zone "${
+    clip(stated, 60)
+  }" in ${LAYOUT.user} is not known, so ${Temporal.Now.timeZoneId()} is used. ` +
+    "Give one such as Europe/Paris.";
 }

@@ -9,6 +9,8 @@ export interface StartingSession {
   project?: string;
   /** In the user's time zone. */
   now: Temporal.ZonedDateTime;
+  /** Set when only the context is wanted, and nobody reads the banner. Nothing may then be marked as shown. */
+  isPreview?: true;
 }
 
 /** What one part of Kevin has to say when a session starts. */

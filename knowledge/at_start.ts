@@ -47,6 +47,7 @@ export async function knowledgeAtStart(start: StartingSession): Promise<Knowledg
   const cached = known?.briefings?.[key];
   if (cached) return cached;
   const { briefing, news, watched, expires } = await (await import("./briefing.ts")).buildBriefing(start);
+  if (start.isPreview) return briefing;
   const stamp = watched && stampOf(watched);
   const briefings = { ...stamp === known?.stamp && known?.briefings, [key]: briefing };
   // The old briefings are overwritten either way, because they may hold text that is now secret.

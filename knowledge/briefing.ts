@@ -42,7 +42,7 @@ interface BuiltBriefing {
 }
 
 /** Refreshes the catalogue and builds the briefing. */
-export async function buildBriefing({ home, host, project }: StartingSession): Promise<BuiltBriefing> {
+export async function buildBriefing({ home, host, project, isPreview }: StartingSession): Promise<BuiltBriefing> {
   const failures: string[] = [];
   let watched: string[] | undefined;
   try {
@@ -58,7 +58,7 @@ export async function buildBriefing({ home, host, project }: StartingSession): P
   const { lessons, problems, paths } = await lessonsInForce(home);
   recordDates(home, lessons);
   const { text, shown, warning } = lessonBriefing(lessons, project, HOSTS[host].contextLimit);
-  const { lines, isDone } = announceUnseen(home, lessons, shown);
+  const { lines, isDone } = isPreview ? { lines: [], isDone: false } : announceUnseen(home, lessons, shown);
   const briefing = {
     context: text || undefined,
     banner: [...problems.slice(0, 3), ...failures, ...warning ? [warning] : []],

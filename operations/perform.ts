@@ -109,7 +109,8 @@ export function failureMessage(error: unknown): string {
     "If the settings have just changed, restart the session.";
 }
 
-function absentTerminal(action: Action): Terminal {
+/** The terminal of a call that has nobody to answer it. */
+export function absentTerminal(action: Action): Terminal {
   const refuse = (): Promise<never> =>
     Promise.reject(new KevinError(`This needs the user: ask them to run \`kevin ${action.command}\` in a terminal.`));
   return {

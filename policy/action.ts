@@ -42,6 +42,8 @@ export interface Call {
   /** Who chose the input. A path from the agent is never trusted. */
   readonly caller: "person" | "agent";
   readonly terminal: Terminal;
+  /** The `fileVersion` of the file that the caller was shown. An edit is refused if the file has another by now. */
+  readonly version?: string;
   /** The `_meta` of a tool call. */
   readonly meta: Record<string, unknown>;
   /** Aborts when the host cancels a tool call. Pass it to every request, wait and subprocess. */
@@ -99,6 +101,8 @@ export interface Action<Input extends z.ZodObject = z.ZodObject, Output = unknow
   print(output: Output): string;
   /** The command's exit status for a result; 0 by default. A tool reports any other status as an error. */
   exitCode?(output: Output): number;
+  /** For a command that goes on after its result is printed: settles when the command is to end. */
+  runsUntil?(output: Output): Promise<void> | undefined;
   /** Runs once in the server, after it has started to answer, for work such as warming an index. */
   onServe?(home: HomeWithPolicy): void | Promise<void>;
 }

@@ -89,8 +89,9 @@ function checkOverwrite(
   throw new KevinError(`${why}. Read it, and send \`edits\` in place of \`content\``);
 }
 
-function checkText(
-  { resolve }: WriteContext,
+/** Refuses a page that has no text, is over its budget, or has a new link that leads nowhere. */
+export function checkText(
+  { resolve }: Pick<WriteContext, "resolve">,
   path: string,
   page: Omit<ParsedPage, "history">,
   current?: ParsedPage,
@@ -128,7 +129,8 @@ function citedSources({ sources }: Lease, numbers: number[] = []): Lease["source
   return sources.filter((_, index) => numbers.length === 0 || numbers.includes(index + 1));
 }
 
-function memoryHistoryChanges(home: Home, replaced: string[], day: string): FileChange[] {
+/** The change that keeps the lines which were taken out of the memory index. */
+export function memoryHistoryChanges(home: Home, replaced: string[], day: string): FileChange[] {
   if (replaced.length === 0) return [];
   const before = readText(home, MEMORY_HISTORY);
   const text = before ?? EMPTY_MEMORY_HISTORY;

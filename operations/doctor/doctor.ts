@@ -52,23 +52,24 @@ function downloadCheck(root: string): Check {
   return { name: "packs", run };
 }
 
-/** Runs every check on the home at `root`. With `shouldRepair`, it also applies the safe repairs. */
+/** Runs every check on the home at `root`, but those named in `skipped`. With `shouldRepair`, it also applies the safe repairs. */
 export async function runDoctor(
   root: string,
   tools: readonly ToolSummary[],
   shouldRepair: boolean,
+  skipped: readonly string[] = [],
 ): Promise<CheckResult[]> {
   const results: CheckResult[] = [];
-  for (const check of homeChecks(root, tools)) results.push(...await checkAndRepair("Home", check, shouldRepair));
-  results.push(...await checkAndRepair("Home", downloadCheck(root), shouldRepair));
+  const run = async (area: string, checks: Check[]): Promise<void> => {
+    for (const check of checks.filter(({ name }) => !skipped.includes(name))) {
+      results.push(...await checkAndRepair(area, check, shouldRepair));
+    }
+  };
+  await run("Home", [...homeChecks(root, tools), downloadCheck(root)]);
   const hosts = readWiringState(root)?.hosts ?? [];
   const unwired = hosts.length === 0 && "No host is wired on this machine.";
   results.push({ area: "Home", ...finding("hosts", unwired, "Install one, and run `kevin init`.") });
-  for (const host of hosts) {
-    for (const check of hostChecks(root, host)) {
-      results.push(...await checkAndRepair(HOSTS[host].title, check, shouldRepair));
-    }
-  }
-  results.push(...await checkAndRepair("Linked folders", linkCheck(root), shouldRepair));
+  for (const host of hosts) await run(HOSTS[host].title, hostChecks(root, host));
+  await run("Linked folders", [linkCheck(root)]);
   return results;
 }

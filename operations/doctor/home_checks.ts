@@ -2,8 +2,10 @@
 import { join } from "path";
 import { entries, isWithin, stat } from "../../home/disk.ts";
 import { bareHome, readMarker } from "../../home/home.ts";
+import { unknownZoneWarning } from "../../home/identity.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { isCredential } from "../../home/redaction/credential.ts";
+import { loadRedactor } from "../../home/redaction/mod.ts";
 import { runProgram } from "../../home/run_program.ts";
 import { unreadableSecretLines } from "../../home/secrets.ts";
 import { counted, shellWord } from "../../home/text.ts";
@@ -11,6 +13,7 @@ import { compareVersions, VERSION } from "../../home/version.ts";
 import { finding } from "../../hosts/checkup.ts";
 import { hasMisplacedToken } from "../../hosts/claude/misplaced_token.ts";
 import { MANIFESTS } from "../../hosts/mod.ts";
+import { unreadableDocuments } from "../../knowledge/lint/unreadable.ts";
 import type { ToolSummary } from "../../policy/action.ts";
 import { ENV_FILES } from "../../policy/built_in_rules.ts";
 import { openHome } from "../../policy/open_home.ts";
@@ -145,7 +148,6 @@ function checkGitFolder(root: string): RepairableFinding[] {
 function checkSessions(root: string): RepairableFinding[] {
   const home = openHome(root);
   const missed = uncapturedSessions(home).length;
-  const failures = takeNewFailures(home).map(({ hook, message }) => `${hook}: ${message}`);
   return [
     {
       ...finding(
@@ -156,8 +158,22 @@ function checkSessions(root: string): RepairableFinding[] {
       ),
       repair: () => catchUp(home, Infinity),
     },
-    finding("hook failures", failures.slice(-3).join(" "), `See ${LAYOUT.logs}/failures.jsonl.`, "warn"),
   ];
+}
+
+function checkHookFailures(root: string): RepairableFinding[] {
+  const failures = takeNewFailures(openHome(root)).map(({ hook, message }) => `${hook}: ${message}`);
+  return [finding("hook failures", failures.slice(-3).join(" "), `See ${LAYOUT.logs}/failures.jsonl.`, "warn")];
+}
+
+function checkTimeZone(root: string): RepairableFinding[] {
+  return [finding("time zone", unknownZoneWarning(openHome(root)), `Correct it in ${LAYOUT.user}.`, "warn")];
+}
+
+async function checkDocuments(root: string): Promise<RepairableFinding[]> {
+  const home = openHome(root);
+  const problems = await (await loadRedactor(home, "show"))(unreadableDocuments(home).slice(0, 6).join(" "));
+  return [finding("documents", problems, "Correct those files.", "warn")];
 }
 
 function checkMerges(root: string): RepairableFinding[] {
@@ -209,6 +225,9 @@ export function homeChecks(root: string, tools: readonly ToolSummary[]): Check[]
     "git folder": checkGitFolder,
     "secrets in git": checkTrackedSecrets,
     sessions: checkSessions,
+    "hook failures": checkHookFailures,
+    "time zone": checkTimeZone,
+    documents: checkDocuments,
     merges: checkMerges,
     tasks: checkTasks,
   };

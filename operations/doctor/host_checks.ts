@@ -9,6 +9,9 @@ import { findProgram, sandboxInstallCommand } from "../../setup/programs.ts";
 import type { Check } from "./check.ts";
 import { liveFindings } from "./live_checks.ts";
 
+/** The name of the check that runs a host's hooks, server and sandbox against a canary. */
+export const TRIALS = "hooks and server";
+
 async function checkVersion(host: HostName, program: string): Promise<CheckupFinding> {
   const { minimumVersion } = CHECKUPS[host];
   const [found] = /\d+\.\d+\.\d+/.exec((await runProgram([program, "--version"])).stdout) ?? [];
@@ -37,7 +40,7 @@ export function hostChecks(root: string, host: HostName): Check[] {
     ];
   };
   return [{ name: "set-up", run: checkInstallation }, {
-    name: "hooks and server",
+    name: TRIALS,
     run: () => liveFindings(root, host, path !== undefined),
   }];
 }
