@@ -59,6 +59,7 @@ async function run(action: Action, input: unknown, options: Options): Promise<nu
   });
   if (json) showJson(output);
   else show(Deno.stdout, action.print(output));
+  await action.runsUntil?.(output);
   return action.exitCode?.(output) ?? 0;
 }
 
