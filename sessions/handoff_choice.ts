@@ -6,6 +6,7 @@ import { fileStamp } from "../home/file_stamp.ts";
 import { fingerprint } from "../home/fingerprint.ts";
 import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
+import { changesFiles } from "./format.ts";
 import { readSessionTail } from "./read.ts";
 import { endedAt, projectsOf, type Session, type Turn, withoutUndone } from "./session.ts";
 
@@ -31,7 +32,7 @@ interface Summary {
 type Candidate = Summary & { path: string };
 
 function changedFiles({ work }: Turn): boolean {
-  return work.some((line) => /(?:^|; )changed `/.test(line));
+  return work.some(changesFiles);
 }
 
 /** Whether a session was only a greeting, a test or a quick question, and changed nothing. */

@@ -3,7 +3,7 @@ import { utf8Bytes } from "../../home/byte_budget.ts";
 import { KevinError } from "../../home/error.ts";
 import { timeZone } from "../../home/identity.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import { checkLesson, findDuplicateLesson, newLesson, pinChange, retirementChanges } from "../lessons/changes.ts";
+import { checkLesson, replacement } from "../lessons/changes.ts";
 import { findLesson, type Lesson, lessonsInForce } from "../lessons/read.ts";
 import { normalized } from "../raw_names.ts";
 import type { FileChange } from "../transaction.ts";
@@ -67,24 +67,7 @@ export async function planLesson(
     new Date(time).toTemporalInstant().toZonedDateTimeISO(timeZone(home)).toPlainDate().toString();
   const newer = source && replaced.find(({ time, dateKey }) => !dateKey && dayOf(time) > source.day);
   if (newer) throw new KevinError(`${newer.id} is newer than this material, so it stands. Drop this lesson`);
-  // A lesson that replaces others holds where they did, and keeps their pin.
-  const [project, pinned] = [replaced[0]?.project, replaced.some(({ pinned }) => pinned)];
-  if (replaced.some((old) => old.project !== project)) {
-    throw new KevinError("the lessons that it replaces are not all for the same project. Leave them apart");
-  }
-  const same = findDuplicateLesson(lessons, text, project);
-  const { lesson, change } = same
-    ? { lesson: same, change: undefined }
-    : newLesson(home, { text, pinned, project }, source);
-  const retired = replaced.filter(({ path }) => path !== lesson.path);
-  return {
-    changes: [
-      ...change ? [change] : [],
-      ...pinned && !lesson.pinned ? [pinChange(home, lesson, true)] : [],
-      ...retired.flatMap((old) => retirementChanges(home, old, `replaced by [[${lesson.id}]]`)),
-    ],
-    lesson,
-    retired,
-    covered: change ? [{ key: lesson.path, path: lesson.path, units: [unitId(text)] }] : [],
-  };
+  const { isNew, ...plan } = replacement(home, lessons, { text, replaced, origin: source });
+  const { path } = plan.lesson;
+  return { ...plan, covered: isNew ? [{ key: path, path, units: [unitId(text)] }] : [] };
 }

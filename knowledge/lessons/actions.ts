@@ -3,7 +3,8 @@ import { UsageError } from "../../home/error.ts";
 import { oneLine } from "../../home/text.ts";
 import { type Action, type Call, defineAction } from "../../policy/action.ts";
 import type { Lesson } from "./read.ts";
-import type { SavedLesson } from "./write.ts";
+import type { LessonPage } from "./review.ts";
+import type { MergedLessons, SavedLesson } from "./write.ts";
 
 const MAX_INPUT_BYTES = 64 * 1024;
 
@@ -81,6 +82,28 @@ export const LESSON_ACTIONS: Action[] = [
     run: async ({ pinned, project }, call): Promise<Lesson[]> =>
       (await import("./write.ts")).listLessons(call.home, { pinned, project: projectMeant(project, call) }),
     print: (lessons) => lessons.map(printListed).join("\n") || "No lessons yet.",
+  }),
+  defineAction({
+    tool: "lesson_list",
+    description: "List the lessons in force. Pass `next` as `offset` for more.",
+    input: z.object({ offset: z.int().min(0).optional() }),
+    effect: "read",
+    run: async ({ offset = 0 }, { home }): Promise<LessonPage> =>
+      (await import("./review.ts")).lessonPage(home, offset),
+    print: ({ total }) => `${total}`,
+  }),
+  defineAction({
+    command: "lessons merge",
+    tool: "lesson_merge",
+    description: "Put one lesson in the place of one or more, which are retired. It keeps their pin and project.",
+    input: z.object({ ids: z.array(z.string()).min(1).max(50), text: z.string() }),
+    positional: ["text"],
+    joinsWords: true,
+    effect: "change",
+    run: async ({ ids, text }, { home }): Promise<MergedLessons> =>
+      (await import("./write.ts")).mergeLessons(home, ids, text),
+    print: ({ short_id, text, retired }) =>
+      `In force as ${short_id}: "${oneLine(text)}".${retired.length > 0 ? ` Retired: ${retired.join(", ")}.` : ""}`,
   }),
   defineAction({
     command: "lessons pin",

@@ -1,6 +1,7 @@
 /** Chooses and formats the lessons for a new session's context. @module */
 import { LAYOUT } from "../../home/layout.ts";
 import { clip, counted, oneLine } from "../../home/text.ts";
+import { MANIFESTS } from "../../hosts/mod.ts";
 import { appliesTo, type Lesson, MAX_LESSON_LENGTH } from "./read.ts";
 
 /** How many characters of a new session's context the lessons take, unless the pinned ones need more. */
@@ -10,6 +11,9 @@ const MIN_UNPINNED = 1500;
 /** How many characters of the host's limit are kept for the rest of the context. */
 const RESERVED = 3000;
 const MAX_PROJECTS_NAMED = 8;
+
+/** The context limit of the host that has the least room. */
+export const SMALLEST_CONTEXT: number = Math.min(...MANIFESTS.map(({ contextLimit }) => contextLimit));
 
 const HEADING = "## Lessons\n\nStanding instructions from the user, pinned ones and then the newest first, each with " +
   "its id. Follow them; where two disagree, the newer one holds.\n";

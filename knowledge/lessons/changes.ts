@@ -1,6 +1,6 @@
 /** Plans the file changes that add, pin or retire a lesson. @module */
 import { withoutExtension } from "../../home/documents.ts";
-import { UsageError } from "../../home/error.ts";
+import { KevinError, UsageError } from "../../home/error.ts";
 import { readText } from "../../home/files.ts";
 import { withFields } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
@@ -87,4 +87,31 @@ export function retirementChanges(home: Home, { path }: Lesson, reason: string):
     appended(reasonPath(retiredPath(path)), `Retired ${now(home).toPlainDate()}: ${oneLine(reason)}\n`),
     { path, before },
   ];
+}
+
+/**
+ * The changes that put one lesson with this redacted text in the place of `replaced`. It holds where they did, and keeps
+ * their pin. A lesson that already has the text stays in force, even if it is one of them.
+ */
+export function replacement(
+  home: Home,
+  lessons: Lesson[],
+  { text, replaced, origin }: { text: string; replaced: Lesson[]; origin?: { path: string; day: string } },
+): { lesson: Lesson; isNew: boolean; retired: Lesson[]; changes: FileChange[] } {
+  const [project, pinned] = [replaced[0]?.project, replaced.some(({ pinned }) => pinned)];
+  if (replaced.some((old) => old.project !== project)) {
+    throw new KevinError("the lessons that it replaces are not all for the same project. Leave them apart");
+  }
+  const same = findDuplicateLesson([...replaced, ...lessons], text, project);
+  const { lesson, change } = same
+    ? { lesson: same, change: pinned && !same.pinned ? pinChange(home, same, true) : undefined }
+    : newLesson(home, { text, pinned, project }, origin);
+  const retired = replaced.filter(({ path }) => path !== lesson.path);
+  const retirements = retired.flatMap((old) => retirementChanges(home, old, `replaced by [[${lesson.id}]]`));
+  return {
+    lesson: { ...lesson, pinned: pinned || lesson.pinned },
+    isNew: !same,
+    retired,
+    changes: [...change ? [change] : [], ...retirements],
+  };
 }

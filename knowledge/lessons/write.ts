@@ -1,22 +1,21 @@
-/** Adding, listing, pinning and retiring lessons. @module */
+/** Adding, listing, pinning, merging and retiring lessons. @module */
+import { UsageError } from "../../home/error.ts";
 import type { Home } from "../../home/home.ts";
 import { readLinks } from "../../home/links.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
 import { clip, oneLine } from "../../home/text.ts";
-import { MANIFESTS } from "../../hosts/mod.ts";
 import { projectNames } from "../../tasks/index/project_folders.ts";
 import { projectFolder } from "../../tasks/projects/folders.ts";
 import { refuseWhileCompilingOutsideText } from "../compile/leases.ts";
 import { transact, withKnowledgeLock } from "../transaction.ts";
-import { lessonBriefing } from "./briefing.ts";
-import { checkLesson, findDuplicateLesson, newLesson, pinChange, retirementChanges } from "./changes.ts";
+import { lessonBriefing, SMALLEST_CONTEXT } from "./briefing.ts";
+import { checkLesson, findDuplicateLesson, newLesson, pinChange, replacement, retirementChanges } from "./changes.ts";
 import { appliesTo, type DatedLesson, findLesson, type Lesson, lessonsInForce, recordDates } from "./read.ts";
 import { rankLessons } from "./similar.ts";
 import { startSeenRecordIfOld } from "./unseen.ts";
 
 const MAX_SIMILAR = 5;
 const MIN_LIKENESS = 0.2;
-const SMALLEST_CONTEXT = Math.min(...MANIFESTS.map(({ contextLimit }) => contextLimit));
 
 /** A lesson that was saved. */
 export interface SavedLesson extends Lesson {
@@ -109,16 +108,37 @@ export function pinLesson(home: Home, name: string, pinned: boolean): Promise<Le
   });
 }
 
+/** The briefing shows a lesson that two clones both stored only once, so its id must stand for every copy. */
+function withCopies(lessons: Lesson[], lesson: Lesson): Lesson[] {
+  return [
+    ...new Set([lesson, ...lessons.filter(({ text, project }) => text === lesson.text && project === lesson.project)]),
+  ];
+}
+
+/** The lesson that stands after a merge, with the short ids of those that it replaced. */
+export type MergedLessons = Lesson & { retired: string[] };
+
+/** Puts one lesson in the place of these, in one transaction. With one id, it rewords that lesson. */
+export async function mergeLessons(home: Home, names: string[], given: string): Promise<MergedLessons> {
+  checkLesson(given);
+  const text = (await (await loadRedactor(home, "store"))(given)).trim();
+  return withLessons(home, (lessons) => {
+    const replaced = [...new Set(names.flatMap((name) => withCopies(lessons, findLesson(lessons, name))))];
+    if (new Set(replaced.map(({ project }) => project)).size > 1) {
+      throw new UsageError("These lessons are not all for the same project. Retire those that another one covers.");
+    }
+    const { lesson, retired, changes } = replacement(home, lessons, { text, replaced });
+    transact(home, changes);
+    return { ...withoutDate(lesson), retired: retired.map(({ short_id }) => short_id) };
+  });
+}
+
 /** Retires a lesson. Its file is kept in `retired/`, with the reason. */
 export async function retireLesson(home: Home, name: string, given: string): Promise<Lesson> {
   const reason = await (await loadRedactor(home, "store"))(given);
   return withLessons(home, (lessons) => {
     const lesson = findLesson(lessons, name);
-    // The briefing shows a lesson that two clones both stored only once, so its id must retire every copy.
-    const copies = lessons.filter((other) =>
-      other !== lesson && other.text === lesson.text && other.project === lesson.project
-    );
-    const changes = [lesson, ...copies].flatMap((copy) => retirementChanges(home, copy, reason));
+    const changes = withCopies(lessons, lesson).flatMap((copy) => retirementChanges(home, copy, reason));
     transact(home, changes);
     return { ...withoutDate(lesson), path: changes[0]!.path };
   });

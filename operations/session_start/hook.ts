@@ -21,6 +21,7 @@ import { CANDIDATES, chooseForHandoff } from "../../sessions/handoff_choice.ts";
 import { hookErrorMessage, reportFailure, takeNewFailures } from "../../sessions/hook_failures.ts";
 import { recentPaths } from "../../sessions/recent.ts";
 import { wiringAtStart } from "../../setup/at_start.ts";
+import { interviewAtStart } from "../../setup/interview.ts";
 import { tasksAtStart } from "../../tasks/at_start.ts";
 import { noticesAtStart } from "../notices/at_start.ts";
 import { banner, dateLine } from "./banner.ts";
@@ -43,6 +44,7 @@ const PARTS: [part: BriefingSource, maxLength: number][] = [
   [packsAtStart, 300],
   [knowledgeAtStart, Infinity],
   [tasksAtStart, 1000],
+  [interviewAtStart, 500],
 ];
 const linkedFolder = (): Promise<typeof import("./linked_folder.ts")> => import("./linked_folder.ts");
 

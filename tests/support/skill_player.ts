@@ -24,7 +24,7 @@ type Any = any;
 export interface SkillPlayer {
   /**
    * Calls a tool that the text names at or after the last one. Each flag that is set and each choice that is made must
-   * be named in the same step, which is one line of the text.
+   * be named in the same step, which is one line of the text, or be in backticks elsewhere.
    */
   call(tool: string, input?: object): Promise<Any>;
   /** Goes on from these words of the text. */
@@ -63,7 +63,8 @@ export function playSkill(name: string, server: Server, text?: string): SkillPla
       const fields: Any = listed.find(({ name }) => name === tool)?.inputSchema.properties ?? {};
       for (const [field, value] of Object.entries(input)) {
         const word = value === true ? field : fields[field]?.enum?.includes(value) ? value : undefined;
-        if (word) assert.match(lines[lineAt(at)]!, new RegExp(`\\b${word}\\b`), `${name} does not say to give ${word}`);
+        if (!word || body.includes(`\`${word}\``) || body.includes(` ${word}\``)) continue;
+        assert.match(lines[lineAt(at)]!, new RegExp(`\\b${word}\\b`), `${name} does not say to give ${word}`);
       }
       const reply = await server.tool(tool, input);
       sentByLine.set(lineAt(at), [...sentByLine.get(lineAt(at)) ?? [], tool, ...namesIn(input)]);
