@@ -8,7 +8,8 @@ import { clip, counted, oneLine, withoutImports } from "../../home/text.ts";
 import { isRedactedPath } from "../../tasks/redact.ts";
 import { LOADED_BUDGETS } from "../budgets.ts";
 import { KNOWLEDGE_CACHE } from "../cache.ts";
-import { linkKey, listPages, type PageEntry, USER_PAGES } from "./list.ts";
+import { linkKey } from "./links.ts";
+import { listPages, type PageEntry, USER_PAGES } from "./list.ts";
 
 const HEADING = "# Knowledge\n\n";
 const INTRODUCTION = `Pages in \`${LAYOUT.knowledge}/\`. This list is generated: edit the pages instead.\n\n`;
@@ -36,14 +37,15 @@ function entryLine(page: PageEntry): string {
 }
 
 /**
- * The pages, given newest first, in order of importance. Essential ones lead. The others count for more when they are
+ * The pages, given newest first, in order of importance. Essential ones and the user's health lead. The others count for more when they are
  * about the user, are linked to, were compiled from much, or are nearly as new as the newest.
  */
 function byImportance(pages: PageEntry[]): PageEntry[] {
   const linksTo = Map.groupBy(pages.flatMap(({ links }) => links), (key) => key);
-  const score = ({ path, updated, isEssential, sources }: PageEntry): number => {
+  const score = ({ path, updated, isEssential, mentionsHealth, sources }: PageEntry): number => {
     const days = (Date.parse(pages[0]!.updated) - Date.parse(updated)) / 86_400_000;
-    const standing = (isEssential ? 100 : 0) + (path.startsWith(`${USER_PAGES}/`) ? 3 : 0);
+    const isPersonal = path.startsWith(`${USER_PAGES}/`);
+    const standing = (isEssential || (isPersonal && mentionsHealth) ? 100 : 0) + (isPersonal ? 3 : 0);
     const use = Math.log2(1 + (linksTo.get(linkKey(path))?.length ?? 0)) + Math.log2(Math.max(1, sources)) / 2;
     return standing + use + 2 * 0.5 ** (days / HALF_LIFE_DAYS || 0);
   };

@@ -8,8 +8,8 @@ import { loadRedactor } from "../../home/redaction/mod.ts";
 import { clip, oneLine } from "../../home/text.ts";
 import { redactPath } from "../../tasks/redact.ts";
 import { stem } from "../raw_names.ts";
-import { linksIn } from "./links.ts";
-import { linkKey, type PageEntry, USER_PAGES } from "./list.ts";
+import { linkKey, linksIn } from "./links.ts";
+import type { PageEntry } from "./list.ts";
 import { repairMergedPage } from "./merge_repair.ts";
 import { dayIn, textField } from "./page.ts";
 
@@ -38,10 +38,8 @@ export async function pageDescriber(home: Home): Promise<(path: string) => Promi
       updated: dayIn(fields.updated) ?? dayIn(fields.created) ??
         saved.toZonedDateTimeISO(zone).toPlainDate().toString(),
       untrusted: isUntrusted(fields),
-      isEssential: isYes(fields[keyFor(fields, "pinned")]) ||
-        (path.startsWith(`${USER_PAGES}/`)
-          ? HEALTH.test(`${path} ${title} ${fields.summary} ${body}`)
-          : ALLERGY.test(`${path} ${title}`)),
+      isEssential: isYes(fields[keyFor(fields, "pinned")]) || ALLERGY.test(`${path} ${title}`),
+      mentionsHealth: HEALTH.test(`${path} ${title} ${fields.summary} ${body}`),
       sources: valuesOf(fields.sources).length,
       links: [...new Set(linksIn(body).map(({ target }) => linkKey(target)))],
     };

@@ -3,6 +3,7 @@ import { dirname, join } from "path";
 import { entries } from "../../home/disk.ts";
 import { isDocument, withoutExtension } from "../../home/documents.ts";
 import { listFiles } from "../../home/files.ts";
+import { fingerprint } from "../../home/fingerprint.ts";
 import type { Home } from "../../home/home.ts";
 import { CONTENT_FOLDERS } from "../../home/layout.ts";
 
@@ -15,6 +16,11 @@ export interface Link {
   /** The name or path in it, without heading or label. */
   target: string;
   line: number;
+}
+
+/** What a page and the links to it have in common. It is a fingerprint, because a link's text may be a secret. */
+export function linkKey(pathOrLink: string): string {
+  return fingerprint(withoutExtension(pathOrLink.slice(pathOrLink.lastIndexOf("/") + 1)).normalize().toLowerCase());
 }
 
 /** Markdown with its code replaced by spaces, so that offsets and line numbers do not change. */

@@ -4,8 +4,7 @@
  * @module
  */
 import { entries } from "../../home/disk.ts";
-import { fingerprint } from "../../home/fingerprint.ts";
-import { isDocument, listDocuments, withoutExtension } from "../../home/documents.ts";
+import { isDocument, listDocuments } from "../../home/documents.ts";
 import { cachePerFile } from "../../home/file_cache.ts";
 import { locate } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
@@ -37,17 +36,13 @@ export interface PageEntry {
   updated: string;
   /** Whether it was compiled from outside text. */
   untrusted: boolean;
-  /** Whether its frontmatter says `pinned: true`, or it holds something about the user that it is dangerous to miss. */
+  /** Whether its frontmatter says `pinned: true`, or it is named for an allergy. */
   isEssential: boolean;
+  mentionsHealth: boolean;
   /** How many sessions and notes it was compiled from. */
   sources: number;
   /** The `linkKey` of each page that it links to. */
   links: string[];
-}
-
-/** What a page and the links to it have in common. It is a fingerprint, because a link's text may be a secret. */
-export function linkKey(pathOrLink: string): string {
-  return fingerprint(withoutExtension(pathOrLink.slice(pathOrLink.lastIndexOf("/") + 1)).normalize().toLowerCase());
 }
 
 /** Whether a path is in a folder that compiling writes. */
