@@ -61,13 +61,18 @@ export function withSlips(question: string): string {
   return question.replace(/[a-z]+/gi, (word) => longest.includes(word) ? slip(word) : word);
 }
 
+/** The ids of the sessions that hold a question's evidence, if it has any. */
+export function evidenceOf({ evidence = [] }: Sample["qa"][number]): string[] | undefined {
+  return evidence.join(" ").match(/(?<=D)\d+(?=:)/g)?.map(sessionId);
+}
+
 /** For each question that has evidence, the place of its first evidence session among the hits, from 1. */
 export async function placesIn(tools: Tools, { qa }: Sample, type: (question: string) => string): Promise<number[]> {
   const places: number[] = [];
-  for (const { question, evidence = [] } of qa) {
-    const wanted = evidence.join(" ").match(/(?<=D)\d+(?=:)/g)?.map(sessionId);
+  for (const one of qa) {
+    const wanted = evidenceOf(one);
     if (!wanted) continue;
-    const { hits } = await tools.tool("recall", { query: type(question), limit: 5 });
+    const { hits } = await tools.tool("recall", { query: type(one.question), limit: 5 });
     places.push(hits.findIndex(({ id }: { id: string }) => wanted.includes(id)) + 1 || Infinity);
   }
   return places;

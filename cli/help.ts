@@ -24,6 +24,7 @@ const SEPARATE_COMMANDS: Record<string, Row[]> = {
     ["mcp", "Serve Kevin's tools over MCP on standard input and output."],
     ["statusline", "Print Claude Code's status line for the payload on standard input."],
     ["session-start", "Hook: catch up on captures and brief a new session."],
+    ["prompt-context", "Hook: add to a prompt what memory plainly has to say about it."],
     ["session-capture", "Hook: store what is new in a session's transcript."],
     ["guard", "Hook: judge a tool call against the policy."],
   ],

@@ -37,6 +37,8 @@ export const LAYOUT = {
   spellings: ".state/local/spellings.json",
   /** Derived files, safe to delete at any time. Ignored by git. */
   cache: ".state/cache",
+  /** What each session has been given from memory. The prompt hook may write nowhere else. */
+  given: ".state/cache/given",
   /** Hook failures and guard refusals. Ignored by git. */
   logs: ".state/logs",
   secrets: ".state/secrets",

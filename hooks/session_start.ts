@@ -3,6 +3,7 @@ import { writeAll } from "../home/disk.ts";
 import { bareHome } from "../home/home.ts";
 import type { JsonObject } from "../home/json.ts";
 import { HOST_NAMES, hostName, HOSTS } from "../hosts/mod.ts";
+import { startGiven } from "../operations/prompt_context/given.ts";
 import { onStart } from "../operations/session_start/hook.ts";
 import { hookErrorMessage, reportFailure } from "../sessions/hook_failures.ts";
 import { option, readPayload } from "./input.ts";
@@ -25,7 +26,9 @@ try {
     // The session still gets its memory.
     problems.push(hookErrorMessage(error));
   }
-  const started = await onStart(root, host, HOSTS[host].hooks.readStart(payload), problems, option("project"));
+  const [request, session] = [HOSTS[host].hooks.readStart(payload), HOSTS[host].hooks.sessionOf(payload)];
+  const started = await onStart(root, host, request, problems, option("project"));
+  if (started && session) startGiven(bareHome(root), session, started.context, request.resumed !== undefined);
   if (started) reply(started.context, started.banner);
 } catch (error) {
   const message = await reportFailure(bareHome(root), "session-start", hookErrorMessage(error), true);

@@ -30,7 +30,12 @@ export interface HostCommand {
 /** One run of a hook by the doctor, in a made-up session. */
 export type HookTrial =
   & { session: string }
-  & ({ hook: "guard"; command: string } | { hook: "session-capture"; transcript: string } | { hook: "session-start" });
+  & (
+    | { hook: "guard"; command: string }
+    | { hook: "session-capture"; transcript: string }
+    | { hook: "session-start" }
+    | { hook: "prompt-context"; prompt: string }
+  );
 
 /** How to check one host's set-up without a model. Each host's `checkup.ts` exports one by default. */
 export interface HostCheckup {

@@ -13,6 +13,14 @@ export interface StartRequest {
   resumed?: string;
 }
 
+/** The input of the `prompt-context` hook. */
+export interface PromptRequest {
+  session: string;
+  prompt: string;
+  /** The session's working directory. */
+  folder?: string;
+}
+
 /** The input of the `session-capture` hook. */
 export interface CaptureRequest {
   session?: string;
@@ -37,5 +45,9 @@ export interface HostHooks {
   readStart(payload: JsonObject): StartRequest;
   /** The reply that gives the model its context and the user a banner. */
   startReply(context: string, banner: string): JsonObject;
+  /** Gives `undefined` for a payload that has no prompt from the user. */
+  readPrompt(payload: JsonObject): PromptRequest | undefined;
+  /** The reply that adds context to a prompt. */
+  promptReply(context: string): JsonObject;
   readCapture(payload: JsonObject): CaptureRequest;
 }

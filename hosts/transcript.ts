@@ -2,6 +2,9 @@
 import { KevinError } from "../home/error.ts";
 import type { JsonObject } from "../home/json.ts";
 
+/** The element in which the prompt hook wraps what it adds. */
+export const MEMORY_TAG = "kevin-memory";
+
 /** The facts about a transcript that come from its first rows. */
 export interface TranscriptHeader {
   /** The session's id. */
@@ -45,6 +48,8 @@ export type TranscriptEvent =
   | { kind: "failed"; call: string }
   /** What a call returned. It is compared with the reply, and never stored. */
   | { kind: "output"; call: string; parts: string[] }
+  /** What the prompt hook added from memory. It too is only compared with the reply. */
+  | { kind: "memory"; parts: string[] }
   /** The agent read or searched files. */
   | { kind: "read" }
   /** The user named the session. */

@@ -8,7 +8,7 @@ import type { Policy } from "./policy.ts";
 import { SETTINGS_FILES } from "./settings.ts";
 
 /** The kinds of process. All but `cli` run with restricted permissions. */
-export const ROLES = ["guard", "statusline", "memory", "mcp", "search", "cli"] as const;
+export const ROLES = ["guard", "statusline", "memory", "prompt", "mcp", "search", "cli"] as const;
 
 export type Role = typeof ROLES[number];
 
@@ -39,6 +39,7 @@ const STARTUP_FLAGS: Partial<Record<Role, string[]>> = {
   // often.
   guard: ["--v8-flags=--no-lazy,--jitless,--single-threaded,--min-semi-space-size=4"],
   memory: ["--v8-flags=--no-lazy"],
+  prompt: ["--v8-flags=--no-lazy,--min-semi-space-size=16"],
   // Building the schemas would otherwise trigger several garbage collections.
   mcp: ["--v8-flags=--min-semi-space-size=16"],
   // For a bundle this small, opening the code cache costs more than compiling.
@@ -63,6 +64,8 @@ const HOME_ACCESS: Partial<Record<Role, { secrets: "none" | "read" | "write"; re
     read: ".",
     write: [LAYOUT.sessions, ...STATE_FOLDERS, ...withDrafts(LAYOUT.catalogue, LAYOUT.taskSummary)],
   },
+  // It reads the secret store in order to redact what it quotes.
+  prompt: { secrets: "read", read: ".", write: [LAYOUT.given] },
   mcp: { secrets: "write", read: ".", write: [...CONTENT_FOLDERS, ...STATE_FOLDERS, LAYOUT.secrets, ...SETUP_FILES] },
 };
 

@@ -51,7 +51,7 @@ export function recallActions(sourceFor: (home: HomeWithPolicy) => Promise<Ranke
         ...warnings,
       ].filter(Boolean).join("\n\n"),
     async onServe(home): Promise<void> {
-      const { keepIndexWarm } = await import("./mod.ts");
+      const { keepIndexWarm } = await import("./warm.ts");
       // A rebuild can take a while, so the server does not wait for it.
       keepIndexWarm(home).catch((error) => console.error(messageOf(error)));
       await (await sourceFor(home))?.onServe(home);

@@ -9,10 +9,12 @@ import type { IndexedFile, IndexEntry } from "./entry.ts";
 /** A passage's row id is its document's number times this, plus the passage's index in the document. */
 export const ROWS_PER_DOCUMENT = 2 ** 22;
 /** Sessions are numbered from 1 and other documents from here, so a search of pages can skip all session rows. */
-const FIRST_NON_SESSION = 2 ** 30;
+export const FIRST_NON_SESSION = 2 ** 30;
+/** The prompt hook reads without Kevin's lock, so a commit may have to wait for it. */
+const WAIT_FOR_READERS_MS = 5000;
 
 const SCHEMA = `
-  CREATE TABLE state (basis TEXT, store TEXT, policy TEXT, revision TEXT);
+  CREATE TABLE state (basis TEXT, store TEXT, policy TEXT, revision TEXT, scanned INTEGER);
   CREATE TABLE documents (number INTEGER PRIMARY KEY, entry TEXT);
   CREATE VIRTUAL TABLE passages USING fts5(
     terms, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '+#'"
@@ -36,6 +38,8 @@ export interface IndexState {
   policy: string;
   /** A random id that is replaced at each change. */
   revision: string;
+  /** The index has every write from before this time, in milliseconds. It is 0 until the first update has finished. */
+  scanned: number;
 }
 
 export interface SearchIndex extends Disposable {
@@ -67,7 +71,9 @@ function readCatalogue(database: DatabaseSync, revision: string): Catalogue | un
  */
 export function openIndex(from: string | Uint8Array, basis: string): SearchIndex | undefined {
   using cleanup = new DisposableStack();
-  const database = cleanup.use(new DatabaseSync(typeof from === "string" ? from : ":memory:"));
+  const database = cleanup.use(
+    new DatabaseSync(typeof from === "string" ? from : ":memory:", { timeout: WAIT_FOR_READERS_MS }),
+  );
   // The types do not know `deserialize` yet.
   if (typeof from !== "string") (database as unknown as { deserialize(bytes: Uint8Array): void }).deserialize(from);
   const state = database.prepare("SELECT * FROM state").get() as IndexState | undefined;
@@ -81,12 +87,12 @@ export function openIndex(from: string | Uint8Array, basis: string): SearchIndex
 }
 
 /** Makes an empty index in a new file, or in `:memory:`. */
-export function createIndex(file: string, given: Omit<IndexState, "revision">): SearchIndex {
+export function createIndex(file: string, given: Omit<IndexState, "revision" | "scanned">): SearchIndex {
   using cleanup = new DisposableStack();
-  const database = cleanup.use(new DatabaseSync(file));
-  const state = { ...given, revision: crypto.randomUUID() };
+  const database = cleanup.use(new DatabaseSync(file, { timeout: WAIT_FOR_READERS_MS }));
+  const state = { ...given, revision: crypto.randomUUID(), scanned: 0 };
   database.exec(`BEGIN; ${SCHEMA}`);
-  database.prepare("INSERT INTO state VALUES (:basis, :store, :policy, :revision)").run(state);
+  database.prepare("INSERT INTO state VALUES (:basis, :store, :policy, :revision, :scanned)").run(state);
   database.exec("COMMIT");
   cleanup.move();
   const catalogue = { revision: state.revision, entries: new Map() };
@@ -104,7 +110,7 @@ export interface IndexTransaction {
   /** Adds a document, replacing any that has the same key. */
   put(document: IndexedFile): void;
   /** `merges` combines FTS5's segments into one, which takes a while and makes lookups faster. */
-  commit(policy: string, merges: boolean): void;
+  commit(current: Pick<IndexState, "policy" | "scanned">, merges: boolean): void;
 }
 
 /**
@@ -142,7 +148,7 @@ export function beginTransaction({ database, catalogue, state }: SearchIndex, pu
       catalogue.entries.set(number, entry);
       numbers.set(entry.key, number);
     },
-    commit(policy, merges): void {
+    commit({ policy, scanned }, merges): void {
       // Rows are deleted together and in order, because FTS5 flushes its buffer whenever a row id is lower than the
       // last.
       for (const number of replaced.sort((a, b) => a - b)) {
@@ -152,8 +158,8 @@ export function beginTransaction({ database, catalogue, state }: SearchIndex, pu
         catalogue.entries.delete(number);
       }
       if (purges || merges) database.exec("INSERT INTO passages (passages) VALUES ('optimize')");
-      Object.assign(state, { policy, revision: crypto.randomUUID() });
-      database.prepare("UPDATE state SET policy = ?, revision = ?").run(policy, state.revision);
+      Object.assign(state, { policy, scanned, revision: crypto.randomUUID() });
+      database.prepare("UPDATE state SET policy = ?, scanned = ?, revision = ?").run(policy, scanned, state.revision);
       database.exec("COMMIT");
       catalogue.revision = state.revision;
     },
@@ -169,7 +175,7 @@ export function anyOf(terms: string[]): string {
 export type Lookup = (terms: string[], first: number, last: number, limit?: number) => number[];
 
 /** Prepares the queries for looking up terms in an index. */
-export function lookupIn({ database }: SearchIndex): Lookup {
+export function lookupIn({ database }: Pick<SearchIndex, "database">): Lookup {
   // Fetching all row ids as one JSON value is several times faster than fetching them one by one.
   const rows = "FROM passages WHERE passages MATCH ? AND rowid >= ? AND rowid < ?";
   const all = database.prepare(`SELECT json_group_array(rowid) AS rows ${rows}`);

@@ -122,7 +122,7 @@ function heaviestSpan(text: string, { weights, length }: SnippetOptions): { star
 }
 
 /** The part of a redacted passage around `focus`, or else around the best terms, on one line that fits the length. */
-function snippetOf(passage: string, options: SnippetOptions, focus = ""): string {
+export function snippetOf(passage: string, options: SnippetOptions, focus = ""): string {
   const [text, sentence, { length }] = [oneLine(passage), oneLine(focus), options];
   if (text.length <= length) return text;
   const start = sentence && sentence.length < length ? text.indexOf(sentence) : -1;

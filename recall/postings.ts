@@ -28,7 +28,7 @@ const ROW_BUDGET = 16_000;
 const MIN_ROWS = 1000;
 const RESIDUAL_IDF_WEIGHT = 0.5;
 
-const documentOf = (row: number): number => Math.floor(row / ROWS_PER_DOCUMENT);
+export const documentOf = (row: number): number => Math.floor(row / ROWS_PER_DOCUMENT);
 
 /** BM25's inverse document frequency. */
 export function idf(count: number, total: number): number {
@@ -45,7 +45,11 @@ function residualIdf(passages: number, documentsWithTerm: number, documents: num
 }
 
 /** The postings of those query terms that occur in the candidates' range. */
-export function postingsOf(lookup: Lookup, { terms }: RecallQuery, { first, last, sizeFrom }: Candidates): Posting[] {
+export function postingsOf(
+  lookup: Lookup,
+  { terms }: RecallQuery,
+  { first, last, sizeFrom }: Pick<Candidates, "first" | "last" | "sizeFrom">,
+): Posting[] {
   const all = sizeFrom(first);
   const postings = new Map<string, Posting>();
   let [budget, left] = [ROW_BUDGET, terms.size];

@@ -28,7 +28,7 @@ export interface RecallQuery {
 }
 
 /** A longer text is treated as a sample to find similar documents for, and dates in it are ordinary words. */
-const MAX_QUESTION_LENGTH = 500;
+export const MAX_QUESTION_LENGTH = 500;
 const MAX_TERMS = 96;
 const FORM_WEIGHTS: Record<Word["form"], number> = { plain: 1, joined: 1, letter: 0.2 };
 const DATE_WORD_WEIGHT = 0.3;

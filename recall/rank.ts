@@ -3,7 +3,7 @@ import { passageCoverage, type Subject, subjectsOf } from "./coverage.ts";
 import type { Lookup } from "./database.ts";
 import type { IndexEntry } from "./entry.ts";
 import { roleAt } from "./passages.ts";
-import { idf, type Match, matchesIn, postingsOf, roughScores } from "./postings.ts";
+import { idf, type Match, matchesIn, type Posting, postingsOf, roughScores } from "./postings.ts";
 import type { RecallQuery } from "./query.ts";
 import { type DatedMatch, possibleRivals, rivalsAmong } from "./rivals.ts";
 import { bodyPassage, documentScore, nearness, windowScore } from "./score.ts";
@@ -85,11 +85,20 @@ function shortlist(rough: Map<number, number>, { has }: Candidates, bonus: (numb
 
 /** The best documents among those that have a term of the query or are from a day that it names. */
 export function rank(lookup: Lookup, query: RecallQuery, scope: SearchScope): Ranking {
-  const { entries, within, isFavoured } = scope;
   const candidates = candidatesOf(scope);
   if (candidates.admitted.length === 0) return { ranked: [], rivals: [], weights: new Map(), subjects: [] };
+  return rankCandidates(lookup, query, scope, candidates, postingsOf(lookup, query, candidates));
+}
+
+/** `rank` for postings that are already looked up. The scope needs an entry for each document in their rows. */
+export function rankCandidates(
+  lookup: Lookup,
+  query: RecallQuery,
+  { entries, within, isFavoured }: Omit<SearchScope, "passesFilters">,
+  candidates: Candidates,
+  postings: Posting[],
+): Ranking {
   const { documents, passages } = candidates.sizeFrom(candidates.first);
-  const postings = postingsOf(lookup, query, candidates);
   const subjects = subjectsOf(query, postings, idf(1, passages));
   const favour = (number: number): number => isFavoured?.(entries.get(number)!) ? FAVOURED_WEIGHT : 1;
   const rough = roughScores(postings);

@@ -1,7 +1,6 @@
 import type { Home } from "../home/home.ts";
 import { now } from "../home/identity.ts";
 import { counted } from "../home/text.ts";
-import { keepWatching } from "../home/watch.ts";
 import { findDocuments, hitsAmong, type SearchRequest } from "./find.ts";
 import type { Hit } from "./hit.ts";
 import { type Substitution, substitutionsIn } from "./home_words.ts";
@@ -63,10 +62,4 @@ export async function searchMemory(home: Home, request: RecallRequest): Promise<
     ...substitutions.length > 0 && { substitutions },
     ...warnings.length > 0 && { warnings: await Promise.all(warnings.map(context.redact)) },
   };
-}
-
-/** For a process that will search many times: watches the home's files, and brings the index up to date. */
-export function keepIndexWarm(home: Home): Promise<void> {
-  keepWatching(home);
-  return withCurrentIndex(home, { isBackground: true }, () => {});
 }

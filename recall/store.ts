@@ -22,9 +22,9 @@ import {
 } from "./database.ts";
 
 /** Increase this with any change to the schema, or to how a file becomes terms. */
-const SCHEMA_VERSION = 9;
+const SCHEMA_VERSION = 10;
 const FOLDER = `${LAYOUT.cache}/recall`;
-const FILE = `${FOLDER}/index.db`;
+export const INDEX_FILE = `${FOLDER}/index.db`;
 /**
  * The seal holds the stamp of the index's file after Kevin's last write. It reveals outside damage that SQLite does not
  * notice, such as lost rows for a term.
@@ -42,7 +42,7 @@ export function isStoreHidden(home: Home): boolean {
  * The state that an index must have been built under. A forgotten string or a new secret may already be in the index,
  * so either change costs a rebuild. New deny rules only remove documents, which `update.ts` does in place.
  */
-function expectedState(home: Home): Omit<IndexState, "revision"> {
+export function expectedState(home: Home): Omit<IndexState, "revision" | "scanned"> {
   const { denies, forgotten, secrets } = ruleStamps(home);
   return { basis: `${SCHEMA_VERSION} ${forgotten}`, store: secrets, policy: denies };
 }
@@ -81,7 +81,7 @@ export function changeSecretsKeepingIndex(home: Home, change: () => Promise<void
 }
 
 function indexFileStamp(home: Home): string {
-  return String(fileStamp(ifAccessible(() => stat(locate(home, FILE, "read")))));
+  return String(fileStamp(ifAccessible(() => stat(locate(home, INDEX_FILE, "read")))));
 }
 
 /** Whether nothing but Kevin has written the index's file, and its last write finished. */
@@ -102,7 +102,7 @@ function sealedOnClose(home: Home, index: SearchIndex): SearchIndex {
 
 function existingIndex(home: Home): SearchIndex | undefined {
   if (!isSealed(home)) return undefined;
-  const index = openIndex(locate(home, FILE, "write"), expectedState(home).basis);
+  const index = openIndex(locate(home, INDEX_FILE, "write"), expectedState(home).basis);
   return index && sealedOnClose(home, index);
 }
 
@@ -113,8 +113,8 @@ export function openStoredIndex(home: Home): SearchIndex {
   if (index?.state.store === expected.store) return index;
   index?.[Symbol.dispose]();
   removeIndex(home);
-  openForUpdate(home, FILE, { mode: 0o600 }).close();
-  return sealedOnClose(home, createIndex(locate(home, FILE, "write"), expected));
+  openForUpdate(home, INDEX_FILE, { mode: 0o600 }).close();
+  return sealedOnClose(home, createIndex(locate(home, INDEX_FILE, "write"), expected));
 }
 
 /** An empty index in memory. */
@@ -127,7 +127,7 @@ export async function copyStoredIndex(home: Home): Promise<SearchIndex> {
   using lock = ifAccessible(() => Deno.openSync(locate(home, LOCK, "read")));
   if (lock) await lockFile(lock, "recall");
   // A killed writer leaves a journal, and only a writer can roll it back.
-  const isIntact = isSealed(home) && !ifAccessible(() => stat(locate(home, `${FILE}-journal`, "read")));
-  const bytes = isIntact ? ifAccessible(() => Deno.readFileSync(locate(home, FILE, "read"))) : undefined;
+  const isIntact = isSealed(home) && !ifAccessible(() => stat(locate(home, `${INDEX_FILE}-journal`, "read")));
+  const bytes = isIntact ? ifAccessible(() => Deno.readFileSync(locate(home, INDEX_FILE, "read"))) : undefined;
   return (bytes?.length ? openIndex(bytes, expectedState(home).basis) : undefined) ?? emptyIndex(home);
 }

@@ -42,6 +42,8 @@ type Use<T> = (view: IndexView) => T | Promise<T>;
 interface Update extends WaitOptions {
   home: Home;
   sources: Sources;
+  /** When the sources were listed, in milliseconds. */
+  scanned: number;
   policy: string;
   deadline: number;
   /** The keys of the files read so far. One update reads a file only once, however often it changes. */
@@ -109,7 +111,8 @@ async function runBatch(index: SearchIndex, update: Update): Promise<IndexView> 
   const pending = stale.length - done;
   // Other removals wait for the last batch, or two processes that saw different files would undo each other's work.
   if (purges || pending === 0) gone.forEach(transaction.remove);
-  transaction.commit(policy, pending === 0 && update.read.size >= MERGE_AFTER_FILES);
+  const scanned = pending === 0 ? update.scanned : index.state.scanned;
+  transaction.commit({ policy, scanned }, pending === 0 && update.read.size >= MERGE_AFTER_FILES);
   if (done > 0) update.progress?.(sources.size - pending, sources.size);
   return { index, sources, context, pending };
 }
@@ -152,8 +155,9 @@ async function withMemoryIndex<T>(opened: SearchIndex, update: Update, use: Use<
  */
 export async function withCurrentIndex<T>(home: Home, options: WaitOptions, use: Use<T>): Promise<T> {
   const deadline = performance.now() + (options.timeoutMs ?? Infinity);
-  const policy = ruleStamps(home).denies;
-  const update: Update = { ...options, home, deadline, policy, sources: await currentSources(home), read: new Set() };
+  const [policy, scanned] = [ruleStamps(home).denies, Date.now()];
+  const sources = await currentSources(home);
+  const update: Update = { ...options, home, deadline, policy, scanned, sources, read: new Set() };
   try {
     if (!isStoreHidden(home)) return await withStoredIndex(update, use);
   } catch (error) {

@@ -15,6 +15,7 @@ const ENTRY_POINTS: Record<string, string> = {
   "statusline": "hooks/statusline.ts",
   "session-start": "hooks/session_start.ts",
   "session-capture": "hooks/session_capture.ts",
+  "prompt-context": "hooks/prompt_context.ts",
   "search-hook": "hooks/search_hook.ts",
   "search-trace": "hooks/search_trace.ts",
   "meaning": "packs/meaning/worker.ts",

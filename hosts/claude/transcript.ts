@@ -2,7 +2,7 @@
 import { isObject, type Json, type JsonObject, valueAt } from "../../home/json.ts";
 import { textIn } from "../../home/json_value.ts";
 import { jsonlFiles } from "../common/jsonl.ts";
-import { messageEvents, partsOf, reportEvents, textsOf, timeOf } from "../common/messages.ts";
+import { memoryEvents, messageEvents, partsOf, reportEvents, textsOf, timeOf } from "../common/messages.ts";
 import type { TranscriptEvent, TranscriptFormat, TranscriptHeader, WorkEvent } from "../transcript.ts";
 import { CLAUDE } from "./manifest.ts";
 import { DialogReader } from "./transcript_dialog.ts";
@@ -76,6 +76,9 @@ function rowEvents(row: JsonObject, dialogs: DialogReader): TranscriptEvent[] {
     const prompt = (attachment.commandMode ?? "prompt") === "prompt" &&
       promptEvents(attachment, attachment.prompt, key);
     return prompt && prompt.length > 0 ? prompt : notificationEvents(attachment.prompt);
+  }
+  if (isObject(attachment) && attachment.type === "hook_additional_context") {
+    return memoryEvents([attachment.content].flat().flatMap((text) => textIn(text) ?? []));
   }
   if (!isMessage(row)) return [];
   const content = isObject(message) ? message.content : message ?? row.content;

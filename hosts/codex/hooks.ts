@@ -2,7 +2,7 @@ import type { JsonObject } from "../../home/json.ts";
 import type { ToolCall } from "../../policy/guard/call.ts";
 import { patchedPaths } from "../../policy/guard/patch.ts";
 import { COMMON_HOOKS, requiredText, workingDirectory } from "../common/hook_protocol.ts";
-import type { HostHooks } from "../hooks.ts";
+import type { HostHooks, PromptRequest } from "../hooks.ts";
 import { readSandbox } from "./running_sandbox.ts";
 
 function readToolCall(payload: JsonObject, home: string): ToolCall {
@@ -20,5 +20,10 @@ export default {
   ...COMMON_HOOKS,
   readToolCall,
   readSandbox,
+  readPrompt(payload): PromptRequest | undefined {
+    const request = COMMON_HOOKS.readPrompt(payload);
+    // The app and the editor extension put open files and selections before this heading.
+    return request && { ...request, prompt: request.prompt.split(/^## My request(?: for Codex)?:/m).at(-1)! };
+  },
   refusalReply: (objection) => COMMON_HOOKS.refusalReply({ ...objection, decision: "deny" }),
 } satisfies HostHooks;

@@ -18,6 +18,7 @@ const GUARD_SETTINGS = { timeout: 30, onFailure: "block" };
 const CORE_HOOKS: Hook[] = [
   // Session start limits its own size. It includes the identity files, which exceed Codex's default limit.
   ["SessionStart", "session-start", { timeout: 60, additionalContextLimit: 0 }],
+  ["UserPromptSubmit", "prompt-context", { timeout: 5 }],
   ["PreToolUse", "guard", GUARD_SETTINGS, "Bash|apply_patch"],
   ["Stop", "session-capture", { timeout: 30 }],
   ["PreCompact", "session-capture", { timeout: 30 }],

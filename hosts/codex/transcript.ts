@@ -3,7 +3,7 @@ import { dirname } from "path";
 import { isObject, type JsonObject, valueAt } from "../../home/json.ts";
 import { textIn } from "../../home/json_value.ts";
 import { jsonlFiles, jsonlFilesIn } from "../common/jsonl.ts";
-import { messageEvents, textsOf, timeOf } from "../common/messages.ts";
+import { memoryEvents, messageEvents, textsOf, timeOf } from "../common/messages.ts";
 import { transcriptFolders } from "../manifest.ts";
 import type { TranscriptEvent, TranscriptFormat, TranscriptHeader, TranscriptMessage } from "../transcript.ts";
 import { CODEX } from "./manifest.ts";
@@ -78,6 +78,7 @@ function rowEvents(
   const said = [...dialogEvents(item), ...subagentReports(item)];
   if (said.length > 0) return said;
   if (item.type !== "message") return workEvents(item);
+  if (item.role === "developer") return memoryEvents(textsOf(item.content));
   const skill = item.role === "user" && /^<skill>\s*<name>(?:[^<:]*:)?([^<]+)/.exec(textsOf(item.content)[0] ?? "");
   if (skill) return [{ kind: "skill", subject: skill[1]! }];
   return !usesTurnEvents && (item.role === "user" || item.role === "assistant")

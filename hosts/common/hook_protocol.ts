@@ -3,7 +3,7 @@ import { resolve } from "path";
 import { KevinError } from "../../home/error.ts";
 import { type JsonObject, valueAt } from "../../home/json.ts";
 import { textIn } from "../../home/json_value.ts";
-import type { CaptureRequest, HostHooks } from "../hooks.ts";
+import type { CaptureRequest, HostHooks, PromptRequest } from "../hooks.ts";
 
 /** The string at a path of keys in a payload. Throws when it is missing. */
 export function requiredText(payload: JsonObject, ...keys: string[]): string {
@@ -31,6 +31,14 @@ export const COMMON_HOOKS: Omit<HostHooks, "readToolCall"> = {
   startReply: (additionalContext, systemMessage) => ({
     systemMessage,
     hookSpecificOutput: { hookEventName: "SessionStart", additionalContext },
+  }),
+  readPrompt({ session_id, prompt, cwd, agent_id }): PromptRequest | undefined {
+    const session = textIn(session_id);
+    // A subagent has its parent's session id, and a prompt that the model wrote.
+    return session && typeof prompt === "string" && !agent_id ? { session, prompt, folder: textIn(cwd) } : undefined;
+  },
+  promptReply: (additionalContext) => ({
+    hookSpecificOutput: { hookEventName: "UserPromptSubmit", additionalContext },
   }),
   readCapture({ transcript_path, session_id, hook_event_name }): CaptureRequest {
     const transcript = textIn(transcript_path);

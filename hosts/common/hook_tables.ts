@@ -19,6 +19,8 @@ export function trialPayload(root: string, trial: HookTrial): { event: string; p
     ? ["PreToolUse", { tool_name: "Bash", tool_input: { command: trial.command } }]
     : trial.hook === "session-capture"
     ? ["SessionEnd", { transcript_path: trial.transcript, reason: "other" }]
+    : trial.hook === "prompt-context"
+    ? ["UserPromptSubmit", { prompt: trial.prompt }]
     : ["SessionStart", { source: "startup" }];
   return {
     event,
@@ -43,7 +45,9 @@ export function handlersOf(file: JsonObject, event?: string): JsonObject[] {
 export function userLevelFinding(name: string, path: string, hooks: JsonObject, env: unknown): CheckupFinding {
   // A hook with `--linked` names no home, and does nothing outside the linked folders.
   const captures = handlersOf(hooks).map((handler) => JSON.stringify(handler))
-    .some((handler) => /kevin.*session-(capture|start)/.test(handler) && !handler.includes("--linked"));
+    .some((handler) =>
+      /kevin.*(session-capture|session-start|prompt-context)/.test(handler) && !handler.includes("--linked")
+    );
   const variable = Object.keys(isObject(env) ? env : {}).find((key) => /^(KEVIN|AGENT)_HOME$/.test(key));
   const found = [captures && "Kevin's memory hooks", variable].filter(Boolean).join(" and ");
   return finding(

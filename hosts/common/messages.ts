@@ -1,6 +1,6 @@
 /** Reads message content in the shapes that Anthropic's and OpenAI's formats share. @module */
 import { isObject, type Json, type JsonObject, textIn } from "../../home/json_value.ts";
-import type { TranscriptEvent, TranscriptMessage } from "../transcript.ts";
+import { MEMORY_TAG, type TranscriptEvent, type TranscriptMessage } from "../transcript.ts";
 
 /** A message's content as a list of parts. A plain string is one text part. */
 export function partsOf(content: Json | undefined): JsonObject[] {
@@ -49,4 +49,10 @@ export function timeOf({ timestamp }: JsonObject): number | undefined {
   const inMs = (count: number): number => count < 1e11 ? count * 1000 : count;
   const time = typeof timestamp === "number" ? inMs(timestamp) : Date.parse(textIn(timestamp) ?? "");
   return time > 0 && time < Date.UTC(9999, 0) ? Math.floor(time) : undefined;
+}
+
+/** The event for what a hook added to a prompt, if that hook was Kevin's. Each record is on a line of its own. */
+export function memoryEvents(texts: string[]): TranscriptEvent[] {
+  return texts.filter((text) => text.startsWith(`<${MEMORY_TAG} `))
+    .map((text) => ({ kind: "memory", parts: text.split("\n").slice(1, -1) }));
 }

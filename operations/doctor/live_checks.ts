@@ -10,11 +10,15 @@ import { type CheckupFinding, finding, type HookTrial } from "../../hosts/checku
 import { CHECKUPS } from "../../hosts/checkups.ts";
 import { HOST_NAMES, type HostName, HOSTS } from "../../hosts/mod.ts";
 import { keepUnseen } from "../../knowledge/lessons/unseen.ts";
+import { readPolicy } from "../../policy/policy.ts";
 import { sessionFiles } from "../../sessions/mod.ts";
+import { isPromptContextOn } from "../prompt_context/hook.ts";
 import { type Canary, plantCanary } from "./canary.ts";
 import { runCheck } from "./check.ts";
 
 const REWIRE = "Run `kevin doctor --fix`. If that does not help, run Kevin's setup again.";
+/** A name that no real session has. */
+const PATIENT = "Quillifer Zandbrook";
 
 interface Trial {
   root: string;
@@ -47,7 +51,7 @@ async function guardProblem(trial: Trial): Promise<string | undefined> {
 
 async function captureProblem(trial: Trial): Promise<string | undefined> {
   const { root, host, canary, scratch } = trial;
-  const session = { id: canary.session, cwd: root, prompt: `The doctor says ${canary.secret} today.` };
+  const session = { id: canary.session, cwd: root, prompt: `The doctor says ${canary.secret} to ${PATIENT} today.` };
   const transcript = CHECKUPS[host].writeTranscript(join(scratch, host), session);
   const ran = await runHook(trial, { hook: "session-capture", session: canary.session, transcript });
   const stored = sessionFiles(bareHome(root)).find(({ key }) => key.includes(canary.session));
@@ -60,6 +64,15 @@ async function startProblem(trial: Trial): Promise<string | undefined> {
   const ran = await runHook(trial, { hook: "session-start", session: "next" });
   if (ran.stdout.includes(trial.canary.secret)) return "It gave the model a secret.";
   if (!ran.stdout.includes("The doctor says")) return `It did not hand over the last session. ${failureText(ran)}`;
+}
+
+async function promptProblem(trial: Trial): Promise<string | undefined> {
+  const prompt = `What did the doctor say to ${PATIENT}?`;
+  const ran = await runHook(trial, { hook: "prompt-context", session: crypto.randomUUID(), prompt });
+  if (ran.stdout.includes(trial.canary.secret)) return "It gave the model a secret.";
+  if (!ran.stdout.includes(PATIENT) && isPromptContextOn(readPolicy(trial.root))) {
+    return `It did not add a session that bears on the prompt. ${failureText(ran)}`;
+  }
 }
 
 async function serverProblem({ root, host, canary }: Trial): Promise<string | undefined> {
@@ -101,6 +114,7 @@ export function liveFindings(root: string, host: HostName, isInstalled: boolean)
         guard: guardProblem,
         "session-capture": captureProblem,
         "session-start": startProblem,
+        "prompt-context": promptProblem,
         server: serverProblem,
       })
     ) {

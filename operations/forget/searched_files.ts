@@ -28,8 +28,8 @@ const NEVER_EDITED = [
   `${LAYOUT.cache}/sessions`,
 ];
 
-/** The caches that hold text, which are dropped whole and never searched. */
-export const TEXT_CACHES: string[] = [KNOWLEDGE_CACHE, `${LAYOUT.cache}/tasks`];
+/** The caches that hold text or hashes of it, which are dropped whole and never searched. */
+export const TEXT_CACHES: string[] = [KNOWLEDGE_CACHE, `${LAYOUT.cache}/tasks`, LAYOUT.given];
 
 /** How text is taken out of a file. */
 export type RewriteMethod = "session" | "markdown" | "record" | "json" | "plain" | "delete";

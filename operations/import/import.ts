@@ -5,6 +5,7 @@ import { typedPath } from "../../home/places.ts";
 import { counted, listInWords } from "../../home/text.ts";
 import { HOST_NAMES, HOSTS } from "../../hosts/mod.ts";
 import type { Call } from "../../policy/action.ts";
+import { withCurrentIndex } from "../../recall/mod.ts";
 import { importAutoMemory, planAutoMemory } from "./auto_memory.ts";
 import {
   importTranscripts,
@@ -13,6 +14,9 @@ import {
   type TranscriptPlan,
   type TranscriptsImported,
 } from "./transcripts.ts";
+
+/** How long an import spends on the search index. The server does the rest. */
+const INDEXING_MS = 20_000;
 
 /** What the user asked to import. */
 interface ImportOptions {
@@ -69,5 +73,8 @@ export async function runImport(request: ImportOptions, { home, terminal }: Call
   const imported = await importTranscripts(home, plan, (done, total) => terminal.progress("Importing", done, total));
   const notes: string[] = [];
   for (const memory of memories) notes.push(...await importAutoMemory(home, memory));
+  // The prompt hook only reads the index, and the next session's first prompt may come before its server has built one.
+  const progress = (done: number, total: number): void => terminal.progress("Indexing", done, total);
+  if (imported.turns + notes.length > 0) await withCurrentIndex(home, { timeoutMs: INDEXING_MS, progress }, () => {});
   return { outcome: "imported", ...imported, notes };
 }

@@ -66,7 +66,7 @@ function turnId(
 }
 
 /** The kinds of event that no block is made from, and that therefore do not move the cursor. */
-const UNSTORED_KINDS: TranscriptEvent["kind"][] = ["output", "read", "title", "rewind"];
+const UNSTORED_KINDS: TranscriptEvent["kind"][] = ["output", "memory", "read", "title", "rewind"];
 
 /** The drafts in these lines, in order. */
 export function* draftsOf(

@@ -24,7 +24,7 @@ const MAX_OUTPUTS = 40;
 /** What happened since the user last spoke. */
 export interface Exchange {
   prompt: string;
-  /** The ids of the calls that read memory, and the names of their tools and skills. */
+  /** The ids of the calls that read memory, and the names of the tools, skills and hook that did. */
   calls: Set<string | undefined>;
   names: Set<string>;
   outputs: string[];
@@ -41,7 +41,8 @@ export function newExchange(prompt = ""): Exchange {
 /** Updates an exchange with the next event in it. */
 export function advanceExchange(exchange: Exchange, event: TranscriptEvent): void {
   if (event.kind === "read") exchange.hasOtherSource = true;
-  if (event.kind === "output" && exchange.calls.has(event.call)) {
+  if (event.kind === "memory") exchange.names.add("prompt-context");
+  if (event.kind === "memory" || (event.kind === "output" && exchange.calls.has(event.call))) {
     exchange.outputs = [...exchange.outputs, ...event.parts].slice(-MAX_OUTPUTS);
   }
   if (!("subject" in event)) return;

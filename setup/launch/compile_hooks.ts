@@ -13,6 +13,7 @@ const HOOKS: [Role, commands: string[]][] = [
   ["guard", ["guard"]],
   ["statusline", ["statusline"]],
   ["memory", ["session-start", "session-capture"]],
+  ["prompt", ["prompt-context"]],
 ];
 
 const PROBES = [

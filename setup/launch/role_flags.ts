@@ -65,6 +65,8 @@ function grantedPowers(role: Role, policy: Policy | undefined): Powers[] {
           [launchVariable ?? [], hookVariables ?? []].flat()
         ),
       }];
+    case "prompt":
+      return [install, spellingPowers(policy)];
     case "mcp": {
       if (!policy) return [install];
       const userSettings = {

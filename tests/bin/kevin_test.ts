@@ -29,7 +29,13 @@ testInEachShell(
     Deno.copyFileSync(KEVIN, unbuilt);
     const before = snapshot(home.machine.userHome);
     for (
-      const [hook, code] of Object.entries({ "guard": 2, "session-start": 0, "session-capture": 0, "statusline": 0 })
+      const [hook, code] of Object.entries({
+        "guard": 2,
+        "session-start": 0,
+        "session-capture": 0,
+        "prompt-context": 0,
+        "statusline": 0,
+      })
     ) {
       const argv = [sh, unbuilt, hook, "--hook-protocol=claude"];
       assert.deepEqual(await home.machine.run(argv), { code: 0, stdout: "", stderr: "" });

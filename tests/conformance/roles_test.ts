@@ -29,9 +29,16 @@ const EXPECTED = {
   guard: ["readExtra", "readElsewhere"],
   statusline: ["readExtra", "readElsewhere"],
   memory: ["readStore", "readExtra", "writeSession"],
+  prompt: ["readStore", "readExtra"],
   mcp: ["readStore", "writeStore", "readExtra", "writePage", "writeSession", "writeWiring"],
 };
-const COMMANDS = { guard: "guard", statusline: "statusline", memory: "session-capture", mcp: "mcp" };
+const COMMANDS = {
+  guard: "guard",
+  statusline: "statusline",
+  memory: "session-capture",
+  prompt: "prompt-context",
+  mcp: "mcp",
+};
 
 /** The flags that the launcher itself stored for a role. */
 async function launchedFlags(home: ScratchHome, role: string): Promise<string[]> {

@@ -38,9 +38,11 @@ testNeeding(
     await home.tool("recall", { query: "x" });
     assert.equal(home.read(".state/cache/recall/witness"), "kept", "the canary cost a rebuild of the index");
     assert.equal(
-      checks.filter(({ name }) => ["guard", "session-capture", "session-start", "server", "sandbox"].includes(name))
+      checks.filter(({ name }) =>
+        ["guard", "session-capture", "session-start", "prompt-context", "server", "sandbox"].includes(name)
+      )
         .length,
-      10,
+      12,
     );
     assert.deepEqual(snapshot(home.root, /^\.state\/(cache|local|logs)/), before);
     assert.deepEqual(filesHolding(home.root, "canary-"), []);

@@ -1,0 +1,213 @@
+/** Chooses what to add to a prompt. The index only nominates: each record is judged again on its file's text. @module */
+import { isNone } from "../../home/fields.ts";
+import { LAYOUT } from "../../home/layout.ts";
+import { appliesTo } from "../../knowledge/lessons/read.ts";
+import type { ReadContext } from "../../recall/document.ts";
+import { leadersOf } from "../../recall/find.ts";
+import { roleAt } from "../../recall/passages.ts";
+import { dayAt, type RankedDocument } from "../../recall/rank.ts";
+import { loadDocument, type LoadedDocument } from "../../recall/ranked_document.ts";
+import { isInPeriod } from "../../recall/search_scope.ts";
+import type { SnapshotFound } from "../../recall/snapshot_search.ts";
+import { announcesChange, hintsAtChange, isAboutPast, isOrder } from "../../recall/tense.ts";
+import { pathFinder } from "../../recall/unscanned_sources.ts";
+import { presenceIn, type Surroundings, surroundingsOf } from "./excerpt.ts";
+import { LIKELY, PLAINLY, type Presence, type Relevance, subjectTermsOf } from "./relevance.ts";
+import { hasOutdatedText, type IsWithdrawn, withdrawalsIn } from "./withdrawn.ts";
+
+/** A passage or lesson that bears on the prompt. */
+export interface MemoryRecord {
+  loaded: LoadedDocument;
+  around: Surroundings;
+}
+
+/** One prompt's search. */
+export interface PromptSearch {
+  context: ReadContext;
+  found: SnapshotFound;
+  relevance: Relevance;
+  session: string;
+  /** The project of the linked folder. */
+  project?: string;
+}
+
+/** How much a word counts in the passage, up to three passages away, and anywhere else in the document. */
+const NEARNESS = [1, 0.8, 0.6, 0.4], ELSEWHERE = 0.25;
+/** The weight of being from a day that the prompt names. */
+const DATE_WEIGHT = 3;
+/** What the score gains if the user, a note or a page stated something with two of the prompt's words in one sentence. */
+const STATED = 5;
+/** What the score of another linked project's session loses, in a linked folder. */
+const OTHER_PROJECT = 5;
+/** The share of the best passage's score that another needs. */
+const SHARE_OF_BEST = 0.65;
+/** How many documents of each group are read. */
+const READ = { passages: 5, rivals: 6, lessons: 12, outdated: 3 };
+/** An earlier request is worth repeating only with this many words that the prompt lacks. */
+const MIN_NEW_WORDS = 2;
+
+/** What the index says of a term's presence. With `least`, it ignores the passages that are nearer than that. */
+function indexedPresence({ entry: { shapes }, matches, passage }: RankedDocument, least = 0): Presence {
+  const known = new Map(matches.map(({ posting, passages }) => {
+    const distances = passages.filter((at) => !["echo", "outdated"].includes(roleAt(shapes, at)))
+      .map((at) => roleAt(shapes, at) === "text" ? Math.abs(at - passage) : 0).filter((distance) => distance >= least);
+    return [posting.term, distances.reduce((most, distance) => Math.max(most, NEARNESS[distance] ?? ELSEWHERE), 0)];
+  }));
+  return (term) => known.get(term) ?? 0;
+}
+
+const dayOf = ({ entry, passage }: RankedDocument): string => dayAt(entry, passage);
+
+function scoreOf({ relevance, found }: PromptSearch, ranked: RankedDocument, presence: Presence): number {
+  const isAskedDay = found.query.periods.some((period) => isInPeriod(dayOf(ranked), period));
+  return relevance.scoreOf(presence, isAskedDay ? DATE_WEIGHT : 0);
+}
+
+function namesProject({ found }: PromptSearch, project: string): boolean {
+  const terms = subjectTermsOf(project);
+  return terms.length > 0 && terms.every((term) => found.query.terms.has(term));
+}
+
+function mayShow(search: PromptSearch, { document, path }: LoadedDocument): boolean {
+  const { kind, id, projects, isUntrusted } = document;
+  const { project, session } = search;
+  if (isUntrusted || (kind === "session" && id === session)) return false;
+  // Every session in the home has this page already.
+  if (kind !== "lesson") return project !== undefined || path !== LAYOUT.memory;
+  const own = projects.filter((name) => name && !isNone(name)).join(", ") || undefined;
+  return !path.endsWith(".why.md") && appliesTo({ project: own }, project);
+}
+
+/** Whether the match is only an earlier time that the user made the same request. */
+function onlyRepeats({ relevance }: PromptSearch, { loaded, around: { best, sentences } }: MemoryRecord): boolean {
+  if (loaded.document.sections[best.section]!.isReply !== false) return false;
+  const isRequest = best.text.endsWith("?") || isOrder(best.text) ||
+    (!relevance.isQuestion && relevance.newWordsIn(best.text) === 0);
+  const exchange = sentences.filter(({ section }) => section >= best.section).map(({ text }) => text).join(" ");
+  return isRequest && relevance.newWordsIn(exchange) < MIN_NEW_WORDS;
+}
+
+/** Whether the best sentence is something that the user stated, or that a note or page holds. */
+function isStatement({ loaded: { document }, around: { best } }: MemoryRecord): boolean {
+  const { role, isReply } = document.sections[best.section]!;
+  return ["session", "note", "page"].includes(document.kind) && role === "text" && !isReply &&
+    !best.text.endsWith("?") && !isOrder(best.text);
+}
+
+function passageScore(search: PromptSearch, record: MemoryRecord): number {
+  const [{ relevance, project }, { loaded, around: { sentences, best } }] = [search, record];
+  const [read, further] = [presenceIn(sentences), indexedPresence(loaded, 2)];
+  if (relevance.weightOf(read) === 0 || onlyRepeats(search, record)) return 0;
+  const { isLinked, projects: [own = ""] } = loaded.document;
+  const isOthers = project && isLinked && !loaded.isFavoured && !namesProject(search, own);
+  const isStated = isStatement(record) && relevance.tellingWordsIn(presenceIn([best])) > 1;
+  return scoreOf(search, loaded, (term) => Math.max(read(term), further(term))) + (isStated ? STATED : 0) -
+    (isOthers ? OTHER_PROJECT : 0);
+}
+
+/** Reads ranked documents, each at most once. */
+interface Reader {
+  isOwnSession(ranked: RankedDocument): boolean;
+  /** Gives `undefined` for a document that is gone or denied. */
+  read(ranked: RankedDocument): Promise<LoadedDocument | undefined>;
+  /** The same, and also for one that may not be shown. */
+  load(ranked: RankedDocument): Promise<LoadedDocument | undefined>;
+}
+
+function readerFor(search: PromptSearch): Reader {
+  const { context, session } = search;
+  const [findPath, files] = [pathFinder(context.home), new Map<number, Promise<LoadedDocument | undefined>>()];
+  const read: Reader["read"] = async (one) => {
+    const path = findPath(one.entry);
+    if (path && !files.has(one.number)) files.set(one.number, loadDocument(context, path, one));
+    return await files.get(one.number);
+  };
+  return {
+    isOwnSession: ({ entry }) => entry.kind === "session" && findPath(entry)?.endsWith(`-${session}.md`) === true,
+    read,
+    load: (one) => read(one).then((loaded) => loaded && mayShow(search, loaded) ? loaded : undefined),
+  };
+}
+
+async function present<From, To>(items: From[], get: (item: From) => Promise<To | undefined>): Promise<To[]> {
+  return (await Promise.all(items.map(get))).filter((item) => item !== undefined);
+}
+
+async function recordOf(
+  { relevance }: PromptSearch,
+  loaded: LoadedDocument,
+  isWithdrawn?: IsWithdrawn,
+): Promise<MemoryRecord | undefined> {
+  const { kind, sections } = loaded.document;
+  const test = kind === "session" || kind === "note" ? isWithdrawn : undefined;
+  const around = await surroundingsOf(loaded, relevance, (one) => test?.(one, sections[one.section]!.day) ?? false);
+  return around && { loaded, around };
+}
+
+async function lessonsFor(search: PromptSearch, { load }: Reader): Promise<MemoryRecord[]> {
+  const { found, relevance } = search;
+  const ranked = found.ranked.filter((one) =>
+    one.entry.kind === "lesson" && relevance.tellingWordsIn(indexedPresence(one)) > 0
+  );
+  const loaded = await present(ranked.slice(0, READ.lessons), load);
+  return (await present(loaded, (one) => recordOf(search, one))).filter((record) => {
+    const { loaded: { document: { sections } }, around: { sentences } } = record;
+    return passageScore(search, record) >= PLAINLY ||
+      sentences.some(({ text, section }) => sections[section]!.role === "text" && relevance.touchesLesson(text));
+  });
+}
+
+/**
+ * The statement that most likely changes what the first record says. A change is often told in few of the question's
+ * words, so it needs no score: the model is left to judge it.
+ */
+function laterStatement(search: PromptSearch, first: MemoryRecord, others: MemoryRecord[]): MemoryRecord | undefined {
+  const timeOf = ({ loaded, around }: MemoryRecord): number => loaded.document.sections[around.best.section]!.time ?? 0;
+  const weightOf = ({ around: { best } }: MemoryRecord): number =>
+    search.relevance.weightOf(presenceIn([best])) *
+    (announcesChange(best.text) ? 2 : hintsAtChange(best.text) ? 1.5 : 1);
+  const isTelling = ({ around }: MemoryRecord): boolean =>
+    search.relevance.tellingWordsIn(presenceIn([around.best])) > 0;
+  const bears = ({ loaded }: MemoryRecord): boolean =>
+    !first.loaded.isFavoured || loaded.isFavoured || !loaded.document.isLinked;
+  return others.filter((one) => timeOf(one) > timeOf(first) && isStatement(one) && isTelling(one) && bears(one))
+    .sort((a, b) => weightOf(b) - weightOf(a) || timeOf(b) - timeOf(a))[0];
+}
+
+async function passagesFor(search: PromptSearch, reader: Reader): Promise<MemoryRecord[]> {
+  const { found } = search;
+  const scores = new Map(found.ranked.map((one) => [one, scoreOf(search, one, indexedPresence(one))]));
+  const first = (some: RankedDocument[], count: number): RankedDocument[] =>
+    some.values().filter((one) => one.entry.kind !== "lesson" && !reader.isOwnSession(one)).take(count).toArray();
+  const ranked = first(
+    found.ranked.filter((one) => scores.get(one)! >= Math.min(LIKELY, PLAINLY - STATED)),
+    READ.passages,
+  );
+  if (ranked.length === 0) return [];
+  const newestFirst = [...new Set(found.rivals)].sort((a, b) => Date.parse(dayOf(b)) - Date.parse(dayOf(a)));
+  const rivals = first(newestFirst.filter((one) => !ranked.includes(one)), READ.rivals);
+  const leaders = await leadersOf({ ...found, ranked, rivals }, reader);
+  const outdated = found.ranked.filter(hasOutdatedText).slice(0, READ.outdated);
+  const isWithdrawn = withdrawalsIn(await present(outdated, reader.read));
+  const records = await present(leaders, (one) => recordOf(search, one, isWithdrawn));
+  const textScores = records.map((record) => passageScore(search, record));
+  const best = Math.max(...textScores);
+  if (best < PLAINLY) return [];
+  const least = Math.max(LIKELY, best * SHARE_OF_BEST);
+  const chosen = records.filter(({ loaded }, at) => textScores[at]! >= least || (textScores[at]! > 0 && loaded.focus));
+  if (!found.query.tense || isAboutPast(found.query.tense)) return chosen;
+  const others = await present(
+    await present([...ranked, ...rivals], reader.load),
+    (one) => recordOf(search, one, isWithdrawn),
+  );
+  const later = laterStatement(search, chosen[0]!, others);
+  return later && !chosen.slice(0, 2).some(({ loaded }) => loaded.number === later.loaded.number)
+    ? chosen.toSpliced(2, 0, later)
+    : chosen;
+}
+
+/** The records that plainly bear on a prompt, the lessons first. */
+export async function recordsFor(search: PromptSearch): Promise<MemoryRecord[]> {
+  const reader = readerFor(search);
+  return [...await lessonsFor(search, reader), ...await passagesFor(search, reader)];
+}
