@@ -76,7 +76,7 @@ export interface Kevin {
   session(id: string): Promise<ShownSession>;
 
   /**
-   * Creates a task, and its project if that is new.
+   * Creates a task, and its project if that is new. A likely duplicate of either is refused without `force`.
    *
    * ```ts
    * import { openKevin } from "@kevin/kevin";
@@ -88,7 +88,16 @@ export interface Kevin {
    * ```
    */
   createTask(
-    task: { project: string; title: string; due?: string; priority?: string; description?: string },
+    task: {
+      project?: string;
+      title: string;
+      due?: string;
+      repeat?: string;
+      parent?: string;
+      priority?: string;
+      description?: string;
+      force?: boolean;
+    },
   ): Promise<Task>;
 
   /** Lists one page of tasks, most urgent first. Finished ones need a `status`. */
@@ -97,6 +106,7 @@ export interface Kevin {
       status?: string;
       project?: string;
       label?: string;
+      parent?: string;
       due?: string;
       text?: string;
       limit?: number;

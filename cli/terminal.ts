@@ -15,9 +15,12 @@ function writeLine(stream: typeof Deno.stdout | typeof Deno.stderr, text: string
   }
 }
 
-/** Writes a line to a stream. Control characters in users' text are dropped, so they cannot drive the terminal. */
+/**
+ * Writes a line to a stream. Control characters in users' text are dropped, so they cannot drive the terminal. A CR that
+ * ends a line stays, because iCalendar needs it.
+ */
 export function show(stream: typeof Deno.stdout | typeof Deno.stderr, text: string): void {
-  if (text !== "") writeLine(stream, text.replace(/(?![\n\t])\p{Cc}/gu, ""));
+  if (text !== "") writeLine(stream, text.replace(/(?![\n\t]|\r\n|\r$)\p{Cc}/gu, ""));
 }
 
 /** Prints one JSON value. */

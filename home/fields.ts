@@ -25,6 +25,8 @@ const OTHER_NAMES: Record<string, string[]> = {
   created: ["created at", "created on", "created date", "date created", "creation date", "date", "captured"],
   updated: ["updated at", "updated on", "date updated", "last updated", "modified", "date modified", "last modified"],
   due: ["due date", "date due", "due on", "due by", "due at", "deadline"],
+  due_time: [],
+  repeat: ["repeats", "recurrence", "recurs", "recur", "recurring"],
   closed: ["closed at", "closed on", "completed at", "completed on", "completed date", "date completed"],
   depends_on: ["dependencies"],
   blocked_by: [],

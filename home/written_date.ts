@@ -79,3 +79,16 @@ export function writtenTime(text: string, zone: string): Temporal.ZonedDateTime 
   const own = offset && (offset[1] ?? "+00");
   return time.toZonedDateTime(own && /^.(?:[01]\d)(?::?[0-5]\d)?$/.test(own) ? own : zone).withTimeZone(zone);
 }
+
+/**
+ * The day and the time of day that a written date means, if it has a time. A time with an offset is moved to `zone`,
+ * where that is known. Midnight to the second is how programs write a date that has no time.
+ */
+export function writtenClock(text: string, zone?: () => string): { day: string; time: string } | undefined {
+  const [clock, hours, minute, , , , , rest = ""] = TIME.exec(text.slice(0, MAX_LENGTH)) ?? [];
+  if (!clock || /^\D+00:00:00/.test(clock) || Number(hours) > 23 || Number(minute) > 59) return undefined;
+  const offset = OFFSET.exec(rest);
+  const moment = writtenTime(offset && !zone ? text.slice(0, -rest.length) : text, offset && zone ? zone() : "UTC");
+  const [day, time] = moment?.toPlainDateTime().toString({ smallestUnit: "minute" }).split("T") ?? [];
+  return day ? { day, time: time! } : undefined;
+}

@@ -23,7 +23,9 @@ export const tasksAtStart: BriefingSource = async ({ home, now }) => {
   // Adding up the stamps is much quicker than fingerprinting thousands of them. The modulus keeps the sum exact.
   const tasks = files.reduce((sum, { stamp }) => (sum + stamp) % 2 ** 52, 0);
   const stamps = [tasks, ...reportPaths.map((path) => settledStamp(infoOf(path), Date.now()))];
-  const sources = [today, rules, folders.taskFolders.map(({ path }) => path), reportPaths, stamps].join("\n");
+  const sources = [today, now.timeZoneId, rules, folders.taskFolders.map(({ path }) => path), reportPaths, stamps].join(
+    "\n",
+  );
   const stamp = (): string => fingerprint(`${sources}\n${fileStamp(infoOf(LAYOUT.taskSummary))}`);
   const last = readJson(home, LAST_START);
   if (isObject(last) && last.stamp === stamp() && isObject(last.briefing)) return last.briefing as Briefing;

@@ -8,6 +8,8 @@ import type { HomeWithPolicy } from "../policy/open_home.ts";
 import type { ListedFile } from "./index/task_files.ts";
 import { describeUnreadable } from "./task.ts";
 import { indexTaskFiles } from "./index/task_index.ts";
+import { isArchived } from "./projects/folders.ts";
+import { awaitingNext } from "./repeats/unsettled.ts";
 import { refreshSummary } from "./views/summary.ts";
 
 const MAX_CONTEXT = 1000;
@@ -36,9 +38,15 @@ export async function briefTasks(
 ): Promise<{ briefing: Briefing; isCurrent: boolean }> {
   const [index, redact] = [await indexTaskFiles(home, files, rules), await loadRedactor(home, "show")];
   const isCurrent = await refreshSummary(home, index, today, redact);
-  const warning = isCurrent
-    ? ""
-    : `${LAYOUT.taskSummary} is out of date and cannot be written. Use \`task_query\`.\n\n`;
+  // The hook may not write a task, so it leaves the next one of a repeat to the first tool that lists them.
+  const closedByHand = awaitingNext(index.tasks).filter(({ project }) => !isArchived(home, project));
+  const warning = !isCurrent
+    ? `${LAYOUT.taskSummary} is out of date and cannot be written. Use \`task_query\`.\n\n`
+    : closedByHand.length > 0
+    ? `${LAYOUT.taskSummary} lacks the next of ${
+      counted(closedByHand.length, "repeating task")
+    }. \`today\` adds it.\n\n`
+    : "";
   const banner = index.unreadable.slice(0, 1).map((file) =>
     `${counted(index.unreadable.length, "task file")} cannot be read: ${describeUnreadable(file)}`
   );

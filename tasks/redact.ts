@@ -32,6 +32,7 @@ export async function redactTask(task: Task, redact: Redact): Promise<Task> {
     project: path === task.path ? task.project : await redact(task.project),
     moved_from: task.moved_from && await short(task.moved_from),
     assignee: task.assignee && await short(task.assignee),
+    repeat: task.repeat && await short(task.repeat),
     labels: await list(task.labels),
     depends_on: await list(task.depends_on),
     blocked_by: await list(task.blocked_by),

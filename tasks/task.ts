@@ -6,6 +6,9 @@ export const MAX_TITLE = 500;
 /** The most items that Kevin accepts or shows in one list, such as a task's labels. */
 export const MAX_LISTED = 100;
 
+/** The project of a task that was given none. */
+export const INBOX = "inbox";
+
 /** The kinds of task that Kevin creates. A file may name another. */
 export const TYPES = ["task", "bug", "idea", "epic"] as const;
 /** The statuses that a task can have. */
@@ -69,6 +72,14 @@ export interface Task {
   created?: string;
   updated?: string;
   due?: string;
+  /** The time of day on the user's clock, such as `15:00`. In the file it is part of `due`. */
+  due_time?: string;
+  /** How it repeats, in words such as `every friday`. */
+  repeat?: string;
+  /** For a task that a repeat made, its key in the series. */
+  occurrence?: string;
+  /** For a repeating task, the key of the next one, once that has been made. */
+  next_occurrence?: string;
   depends_on: string[];
   /** Ids of tasks, or reasons in words. */
   blocked_by: string[];
@@ -90,9 +101,30 @@ export function isFinished({ status }: { status: TaskStatus }): boolean {
   return status === "done" || status === "cancelled";
 }
 
+/** A task's due date with its time, such as `2027-03-12 15:00`. */
+export function dueText({ due, due_time }: Pick<Task, "due" | "due_time">): string | undefined {
+  return due && due_time ? `${due} ${due_time}` : due;
+}
+
+/** A task's due date and time as its file has them. Obsidian reads this form as a date and time. */
+export function dueField(task: Pick<Task, "due" | "due_time">): string | undefined {
+  return dueText(task)?.replace(" ", "T");
+}
+
+/** The fields of a task that its line in a list shows. */
+export type TaskHeadline = Pick<
+  Task,
+  "id" | "title" | "status" | "priority" | "project" | "due" | "due_time" | "repeat"
+>;
+
 /** Formats a task as one line. */
-export function taskLine(task: Pick<Task, "id" | "title" | "status" | "priority" | "project" | "due">): string {
-  const facts = [clip(task.project, 48), task.status !== "open" && task.status, task.due && `due ${task.due}`];
+export function taskLine(task: TaskHeadline): string {
+  const facts = [
+    clip(task.project, 48),
+    task.status !== "open" && task.status,
+    task.due && `due ${dueText(task)}`,
+    task.repeat && clip(task.repeat, 48),
+  ];
   return `${task.id} ${task.priority} ${clip(task.title, 100)} (${facts.filter(Boolean).join(", ")})`;
 }
 

@@ -1,9 +1,11 @@
 import * as z from "zod";
 import { UsageError } from "../home/error.ts";
+import { now } from "../home/identity.ts";
 import { type Action, type Call, defineAction } from "../policy/action.ts";
-import type { TaskEdit } from "./edit/write.ts";
-import { matchChoice, MAX_LISTED, MAX_TITLE, PRIORITIES, type Task, TASK_STATUSES, taskLine, TYPES } from "./task.ts";
-import { printQuery, printScan, printTask } from "./views/print.ts";
+import type { TaskEdit, TaskReply } from "./edit/write.ts";
+import { matchChoice, MAX_LISTED, MAX_TITLE, PRIORITIES, TASK_STATUSES, TYPES } from "./task.ts";
+import { printChange, printQuery, printScan, printTask } from "./views/print.ts";
+import type { QueryReply, TaskQuery } from "./views/query.ts";
 
 /** A string with a length limit. The limit stays out of the JSON schema, which takes up context in every session. */
 export function textUpTo(limit: number): z.ZodString {
@@ -28,7 +30,8 @@ const offset = z.int().min(0).optional();
 const FIELDS = {
   description: prose.optional(),
   checklist: list.optional().describe("items to add"),
-  due: word.optional().describe("2027-03-05, friday, in 2 weeks"),
+  due: word.optional().describe("2027-03-05, friday 3pm, in 2 weeks"),
+  repeat: word.optional().describe("every friday, 3 days after done"),
   priority: choice(PRIORITIES).optional(),
   status: choice(TASK_STATUSES).optional(),
   type: choice(TYPES).optional(),
@@ -39,7 +42,32 @@ const FIELDS = {
   parent: id.optional(),
 };
 
-async function update(name: string, edit: TaskEdit, { home, caller }: Call): Promise<Task> {
+const QUERY = z.object({
+  status: z.preprocess(
+    (given) => typeof given === "string" ? given.split(/\s*,\s*/) : given,
+    z.array(choice([...TASK_STATUSES, "all"])),
+  ).optional(),
+  project: word.optional(),
+  label: word.optional(),
+  parent: id.optional(),
+  due: word.optional().describe("by this day; or overdue, none"),
+  text: word.optional(),
+  sort: z.enum(["urgency", "due", "priority", "updated", "created", "id"]).optional(),
+  limit: z.int().min(1).optional(),
+  offset,
+});
+
+const force = z.boolean().optional().describe("despite a likely duplicate");
+
+async function create(input: TaskEdit & { title: string }, { home, project }: Call): Promise<TaskReply> {
+  return await (await import("./edit/write.ts")).createTask(home, input, project);
+}
+
+async function query(input: TaskQuery, { home, caller }: Call): Promise<QueryReply> {
+  return await (await import("./views/query.ts")).queryTasks(home, input, caller);
+}
+
+async function update(name: string, edit: TaskEdit, { home, caller }: Call): Promise<TaskReply> {
   return await (await import("./edit/write.ts")).updateTask(home, name, edit, caller);
 }
 
@@ -50,16 +78,37 @@ export const TASK_COMMAND_ACTIONS: Action[] = [
     tool: "task_create",
     prose: ["checklist"],
     description: "Create a task, and its project if new. The default project is this folder's, or inbox.",
-    input: z.object({ project: word.optional(), title: word, ...FIELDS }),
+    input: z.object({ project: word.optional(), title: word, ...FIELDS, force }),
     effect: "add",
-    run: async (input, { home, project = "inbox" }) =>
-      await (await import("./edit/write.ts")).createTask(home, { ...input, project: input.project ?? project }),
-    print: (task) => `${taskLine(task)}\n${task.path}`,
+    run: create,
+    print: (task) => `${printChange(task)}\n${task.path}`,
+  }),
+  defineAction({
+    command: "task add",
+    prose: ["checklist"],
+    description: "Create a task from one line, such as: Buy milk tomorrow at 5pm. A date or repeat in it is taken out.",
+    input: z.object({ words: word, project: word.optional(), ...FIELDS, force }),
+    positional: ["words"],
+    joinsWords: true,
+    effect: "add",
+    async run({ words, ...input }, call) {
+      const { parseQuickTask } = await import("./edit/quick_add.ts");
+      return await create({ ...input, ...await parseQuickTask(words, input, now(call.home)) }, call);
+    },
+    print: printChange,
+  }),
+  defineAction({
+    command: "task list",
+    description: "List the open tasks, most urgent first. It is the same as `task query`.",
+    input: QUERY,
+    effect: "read",
+    run: query,
+    print: printQuery,
   }),
   defineAction({
     command: "task get",
     tool: "task_get",
-    description: "Read a task with its checklist and thread.",
+    description: "Read a task with its checklist, thread and children.",
     input: z.object({ id, offset }),
     positional: ["id"],
     effect: "read",
@@ -70,21 +119,9 @@ export const TASK_COMMAND_ACTIONS: Action[] = [
     command: "task query",
     tool: "task_query",
     description: "List tasks, most urgent first. Finished ones need a status.",
-    input: z.object({
-      status: z.preprocess(
-        (given) => typeof given === "string" ? given.split(/\s*,\s*/) : given,
-        z.array(choice([...TASK_STATUSES, "all"])),
-      ).optional(),
-      project: word.optional(),
-      label: word.optional(),
-      due: word.optional().describe("by this day; or overdue, none"),
-      text: word.optional(),
-      sort: z.enum(["urgency", "due", "priority", "updated", "created", "id"]).optional(),
-      limit: z.int().min(1).optional(),
-      offset,
-    }),
+    input: QUERY,
     effect: "read",
-    run: async (query, { home, caller }) => await (await import("./views/query.ts")).queryTasks(home, query, caller),
+    run: query,
     print: printQuery,
     onServe: async (home) => (await import("../home/watch.ts")).keepWatching(home),
   }),
@@ -96,11 +133,11 @@ export const TASK_COMMAND_ACTIONS: Action[] = [
     input: z.object({ id, title: word.optional(), ...FIELDS }),
     positional: ["id"],
     effect: "change",
-    run({ id, ...edit }, call): Promise<Task> {
+    run({ id, ...edit }, call): Promise<TaskReply> {
       if (Object.keys(edit).length === 0) throw new UsageError("Give at least one field to change.");
       return update(id, edit, call);
     },
-    print: taskLine,
+    print: printChange,
   }),
   defineAction({
     command: "task tick",
@@ -115,7 +152,7 @@ export const TASK_COMMAND_ACTIONS: Action[] = [
     joinsWords: true,
     effect: "change",
     run: ({ id, item, undo }, call) => update(id, { tick: { item, done: !undo } }, call),
-    print: taskLine,
+    print: printChange,
   }),
   defineAction({
     command: "task thread",
@@ -126,28 +163,34 @@ export const TASK_COMMAND_ACTIONS: Action[] = [
     joinsWords: true,
     effect: "add",
     run: ({ id, note }, call) => update(id, { note }, call),
-    print: taskLine,
+    print: printChange,
   }),
   defineAction({
     command: "task move",
     tool: "task_move",
     description: "Move a task to another project.",
-    input: z.object({ id, project: word }),
+    input: z.object({ id, project: word, force: z.boolean().optional() }),
     positional: ["id", "project"],
     effect: "change",
-    run: ({ id, project }, call) => update(id, { project }, call),
-    print: taskLine,
+    run: ({ id, ...edit }, call) => update(id, edit, call),
+    print: printChange,
   }),
   defineAction({
     command: "task close",
     tool: "task_close",
-    description: "Close a task as done, or cancel it.",
-    input: z.object({ id, note: prose.optional(), cancel: z.boolean().optional() }),
+    description: "Close a task as done, or cancel it. A repeat makes the next, unless cancelled.",
+    input: z.object({
+      id,
+      note: prose.optional(),
+      on: word.optional().describe("the day, if not today"),
+      cancel: z.boolean().optional(),
+      skip: z.boolean().optional().describe("cancel, but still repeat"),
+    }),
     positional: ["id"],
     effect: "change",
-    run: ({ id, note, cancel }, call) =>
-      update(id, { status: cancel ? "cancelled" : "done", note: note || undefined }, call),
-    print: taskLine,
+    run: ({ id, note, on, cancel, skip }, call) =>
+      update(id, { status: cancel || skip ? "cancelled" : "done", note: note || undefined, on, skip }, call),
+    print: printChange,
   }),
   defineAction({
     command: "task reopen",
@@ -157,7 +200,7 @@ export const TASK_COMMAND_ACTIONS: Action[] = [
     positional: ["id"],
     effect: "change",
     run: ({ id }, call) => update(id, { status: "open" }, call),
-    print: taskLine,
+    print: printChange,
   }),
   defineAction({
     command: "task scan",
@@ -167,5 +210,16 @@ export const TASK_COMMAND_ACTIONS: Action[] = [
     effect: "read",
     run: async (_, { home }) => await (await import("./views/query.ts")).scanHome(home),
     print: printScan,
+  }),
+  defineAction({
+    command: "task export",
+    description: "Print the open tasks that have a date as iCalendar. Save it with: kevin task export > tasks.ics",
+    input: QUERY.pick({ project: true, label: true, parent: true }),
+    effect: "read",
+    async run(filter, { home }) {
+      const index = await (await import("./repeats/current_tasks.ts")).loadCurrentTasks(home);
+      return await (await import("./calendar/export.ts")).exportCalendar(home, index, filter);
+    },
+    print: ({ calendar }) => calendar.replace(/\n$/, ""),
   }),
 ];

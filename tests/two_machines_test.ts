@@ -57,7 +57,16 @@ async function work(home: ScratchHome, name: string): Promise<void> {
   await talk(home, "codex", `codex-${name}`, [`Remember factcodex${name}.`, "Noted."]);
   await home.json(["lesson", `Always mind factlesson${name}`]);
   await home.json(["capture", `A note of factnote${name}`]);
-  await home.json(["task", "create", "--project", "garden", "--title", "Water", "--description", `facttask${name}`]);
+  await home.json([
+    "task",
+    "create",
+    "--project",
+    "garden",
+    "--title",
+    `Water ${name}`,
+    "--description",
+    `facttask${name}`,
+  ]);
   await home.json(["report", "write", "--title", "Evening", "--body", `All of factreport${name}`]);
   assert.deepEqual(await compileAll(home), ["claude", "codex", "lesson", "note"].map((kind) => `fact${kind}${name}`));
 }

@@ -9,6 +9,7 @@ import { refreshCatalogue } from "../../knowledge/pages/catalogue.ts";
 import { applyRulesToPackCaches } from "../../packs/caches.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { eraseIndex } from "../../recall/mod.ts";
+import { applyRulesToCalendar } from "../../tasks/calendar/saved_calendar.ts";
 import { dayOf } from "../../tasks/dates/days.ts";
 import { applyRulesToReportIndex, refreshReportIndex } from "../../tasks/reports/write.ts";
 import { loadTasks } from "../../tasks/index/task_index.ts";
@@ -25,6 +26,7 @@ export async function applyRulesToViews(home: HomeWithPolicy): Promise<void> {
   await refreshCatalogue(home);
   await refreshSummary(home, await loadTasks(home), dayOf(now(home)), await loadRedactor(home, "show"));
   await applyRulesToReportIndex(home);
+  applyRulesToCalendar(home);
   await applyRulesToDashboard(home);
 }
 

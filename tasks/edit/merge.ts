@@ -10,6 +10,7 @@ import { withNote } from "../format/body.ts";
 import { idInName } from "../format/ids.ts";
 import { parseTask } from "../format/parse.ts";
 import { placeOf } from "../index/project_folders.ts";
+import { twinBase } from "../repeats/twin_base.ts";
 import { isFinished } from "../task.ts";
 
 const NOTE_TIME = /^- \*\*(\d{4}-\d\d-\d\d(?: \d\d:\d\d)?)/;
@@ -36,7 +37,8 @@ function withNotesInOrder(units: string[], base: string): string[] {
 }
 
 /** Merges a task. What loses a dispute goes into a note, which is then that dispute's `replaced` line. */
-export async function mergeTask(divergence: Divergence): Promise<Decisions & { text: string }> {
+export async function mergeTask(given: Divergence): Promise<Decisions & { text: string }> {
+  const divergence = { ...given, base: given.base || twinBase(given) || "" };
   const merged = await mergeMarkdown(divergence, unitsOf);
   let text = markdownText({ ...merged, lines: withNotesInOrder(merged.lines, divergence.base) });
   const disputes = [...merged.fieldDisputes, ...merged.disputes].map(({ stands, replaced, day }) => {

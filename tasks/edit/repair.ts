@@ -2,15 +2,16 @@
 import { basename, dirname } from "path";
 import { readIfText } from "../../home/derived_files.ts";
 import { fileInfo, move, readText, writeText } from "../../home/files.ts";
-import { withFields } from "../../home/frontmatter.ts";
+import { parseMarkdown, withFields } from "../../home/frontmatter.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { withNote } from "../format/body.ts";
 import { dayOf, timeOfDay } from "../dates/days.ts";
 import { findLatecomers } from "./collision_history.ts";
 import { type NewId, withMentionsRedirected } from "./mentions.ts";
 import { RENUMBERED_FROM } from "./merge.ts";
-import { withTaskLock, type WriteContext } from "./write.ts";
-import { idInName, nextId, prefixFor } from "../format/ids.ts";
+import { withTaskLock, type WriteContext } from "./lock.ts";
+import { renamedMark } from "../repeats/occurrence.ts";
+import { idInName, nextIdIn } from "../format/ids.ts";
 import type { Task, UnreadableFile } from "../task.ts";
 import { loadTasks } from "../index/task_index.ts";
 import { collisionsIn } from "../views/scan.ts";
@@ -40,9 +41,10 @@ function renumberedPath({ id, path }: Task, to: string): string {
 function renumber({ home, now, written }: WriteContext, task: Task, to: string): string {
   const text = readText(home, task.path)!;
   const note = `${RENUMBERED_FROM} ${task.id}, which a task from another clone also had.`;
-  const numbered = withFields(text, { id: to }, task.path);
-  writeText(home, task.path, withNote(numbered, `${dayOf(now)} ${timeOfDay(now)}`, note));
   const path = fileInfo(home, renumberedPath(task, to)) ? task.path : renumberedPath(task, to);
+  const mark = task.occurrence && renamedMark(String(parseMarkdown(text, task.path).fields.occurrence), path);
+  const numbered = withFields(text, { id: to, ...mark && { occurrence: mark } }, task.path);
+  writeText(home, task.path, withNote(numbered, `${dayOf(now)} ${timeOfDay(now)}`, note));
   if (path !== task.path) move(home, task.path, path);
   written.push(task.path, path);
   return path;
@@ -72,7 +74,7 @@ export function renumberCollisions(home: HomeWithPolicy, mentions?: Mentions): P
           ...rest.map((task) => ({ task, history: undefined })),
         ]
       ) {
-        const to = nextId(prefixFor(task.project, usedIds), usedIds.map(({ id }) => id));
+        const to = nextIdIn(task.project, usedIds);
         usedIds.push({ id: to, project: task.project });
         newIds.push({ task, to, history, others: same.filter((other) => other !== task) });
       }

@@ -133,3 +133,10 @@ export function taskBodyText(file: string): string {
 
 /** The body of a new task. */
 export const EMPTY_BODY: string = SECTIONS.map((name) => `\n## ${name}\n`).join("");
+
+/** A task's file with its checklist unticked and its thread empty, to do it once more. */
+export function withProgressCleared(file: string): string {
+  const from = bodyStart(file);
+  const text = file.slice(0, from) + file.slice(from).replace(ITEM, "$1 ] $3");
+  return findSection(text, "Thread", from) ? withSection(text, "Thread", () => "") : text;
+}

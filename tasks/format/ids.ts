@@ -79,3 +79,8 @@ export function prefixFor(project: string, usedIds: UsedId[]): string {
   }
   return chosen;
 }
+
+/** The id for a project's next task. */
+export function nextIdIn(project: string, usedIds: UsedId[]): string {
+  return nextId(prefixFor(project, usedIds), usedIds.map(({ id }) => id));
+}

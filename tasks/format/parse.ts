@@ -3,9 +3,11 @@ import { documentName } from "../../home/documents.ts";
 import { isNone, isYes, keyFor, knownFields, labelsOf, tagsOf, valuesOf } from "../../home/fields.ts";
 import { FrontmatterError, parseMarkdown } from "../../home/frontmatter.ts";
 import { clip, oneLine } from "../../home/text.ts";
-import { dateProblem, writtenDay } from "../../home/written_date.ts";
+import { dateProblem, writtenClock, writtenDay } from "../../home/written_date.ts";
 import { derivedId, idInName, referredId } from "./ids.ts";
 import { placeOf } from "../index/project_folders.ts";
+import { keyIn } from "../repeats/occurrence.ts";
+import { isNoRepeat } from "../repeats/rule.ts";
 import { matchChoice, PRIORITIES, type Task, TASK_STATUSES } from "../task.ts";
 
 /** A parsed task file. */
@@ -24,8 +26,21 @@ function tagLine(body: string): string[] {
   return tagsOf(/^#\p{L}[\p{L}\p{N}_/-]*(?: +#\p{L}[\p{L}\p{N}_/-]*)* *$/mu.exec(body.split("```", 1)[0]!)?.[0]);
 }
 
-/** Parses a task. Invalid YAML, or a value that would need a guess, throws a `FrontmatterError` with the line. */
-export function parseTask(text: string, path: string): TaskFile {
+/** Whether a key is a checkbox that other programs use in place of a status. */
+export function isDoneKey(key: string): boolean {
+  return /^(?:done|completed?)$/i.test(key);
+}
+
+/** The line of a file on which a key stands, or else the first. */
+export function lineOfKey(text: string, key: string): number {
+  return Math.max(1, text.split("\n").findIndex((line) => line.trimStart().startsWith(`${key}:`)) + 1);
+}
+
+/**
+ * Parses a task. Invalid YAML, or a value that would need a guess, throws a `FrontmatterError` with the line. `zone`
+ * gives the user's time zone, and is called only for a due time that has an offset.
+ */
+export function parseTask(text: string, path: string, zone?: () => string): TaskFile {
   const place = placeOf(path);
   if (!place) throw new FrontmatterError(path, 1, "it is in no project; move it to projects/<project>/tasks/");
   const { fields, body } = parseMarkdown(text, path);
@@ -35,8 +50,7 @@ export function parseTask(text: string, path: string): TaskFile {
   const one = (name: string): string | undefined => all(name).join(", ") || undefined;
   const split = (name: string): string[] => all(name).flatMap((item) => item.split(/\s*,\s*/)).filter(Boolean);
   const refuse = (name: string, reason: string): never => {
-    const line = text.split("\n").findIndex((line) => line.trimStart().startsWith(`${keyFor(fields, name)}:`));
-    throw new FrontmatterError(path, Math.max(1, line + 1), reason);
+    throw new FrontmatterError(path, lineOfKey(text, keyFor(fields, name)), reason);
   };
   const choice = <Choice extends string>(name: string, choices: readonly Choice[], fallback: Choice): Choice =>
     matchChoice(one(name) ?? fallback, choices) ??
@@ -61,8 +75,10 @@ export function parseTask(text: string, path: string): TaskFile {
   const id = one("id")?.toLowerCase() ?? idInName(path) ?? derivedId(one("moved_from") ?? place.project, path);
   if (!/^[\w.-]{1,40}$/.test(id)) refuse("id", "an id is one short word, such as bd-001");
   const name = documentName(path);
-  const isTicked = Object.keys(fields).some((key) => /^(?:done|completed?)$/i.test(key) && isYes(fields[key]));
+  const isTicked = Object.keys(fields).some((key) => isDoneKey(key) && isYes(fields[key]));
   const blockers = split("blocked_by").map(referredId);
+  const due = day("due");
+  const clock = due && writtenClock(`${one("due")} ${one("due_time") ?? ""}`.trim(), zone) || undefined;
   const task: Task = {
     id,
     title: one("title") ?? oneLine(/^# (.+)/m.exec(body)?.[1] ?? clip(name.replace(`${id}-`, ""), 200)),
@@ -75,7 +91,11 @@ export function parseTask(text: string, path: string): TaskFile {
     labels: "labels" in known ? labelsOf(fields) : tagLine(body),
     created: day("created"),
     updated: day("updated"),
-    due: day("due"),
+    due: clock?.day ?? due,
+    due_time: clock?.time,
+    repeat: isNoRepeat(one("repeat") ?? "") ? undefined : one("repeat"),
+    occurrence: keyIn(known.occurrence, path),
+    next_occurrence: /^[\da-f]{8}-\d+$/.exec(one("next_occurrence") ?? "")?.[0],
     depends_on: split("depends_on").map(referredId),
     blocked_by: blockers.some((blocker) => blocker.includes(" ")) ? all("blocked_by").map(referredId) : blockers,
     parent: one("parent") && referredId(one("parent")!),

@@ -2,6 +2,7 @@
 import { documentName } from "../../home/documents.ts";
 import { KevinError } from "../../home/error.ts";
 import { readText } from "../../home/files.ts";
+import { timeZone } from "../../home/identity.ts";
 import { clip } from "../../home/text.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { idInName, isDerived, referredId } from "../format/ids.ts";
@@ -9,10 +10,18 @@ import { parseTask, type TaskFile } from "../format/parse.ts";
 import { describeUnreadable, isFinished, type Task } from "../task.ts";
 import type { TaskIndex } from "./task_index.ts";
 
+function unpadded(id: string): string {
+  return id.replace(/-0+(?=\d)/, "-");
+}
+
+/** The tasks whose parent has this id. */
+export function childrenOf(tasks: Task[], id: string): Task[] {
+  return tasks.filter(({ parent }) => parent && unpadded(parent) === unpadded(id));
+}
+
 /** Finds the one task with this id, path or file name. An id's case and leading zeros do not matter. */
 export function findTask({ tasks, unreadable, forDisplay }: TaskIndex, name: string): Task {
   const id = referredId(name.trim()).toLowerCase();
-  const unpadded = (text: string): string => text.replace(/-0+(?=\d)/, "-");
   let found = tasks.filter((task) => task.id === id || task.path === name);
   if (found.length === 0) found = tasks.filter((task) => unpadded(task.id) === unpadded(id));
   if (found.length === 0) {
@@ -41,7 +50,7 @@ export function findTask({ tasks, unreadable, forDisplay }: TaskIndex, name: str
 export function openTask(home: HomeWithPolicy, index: TaskIndex, name: string): TaskFile & { text: string } {
   const { id, path } = findTask(index, name);
   const text = readText(home, path);
-  const file = text === undefined ? undefined : { ...parseTask(text, path), text };
+  const file = text === undefined ? undefined : { ...parseTask(text, path, () => timeZone(home)), text };
   if (file?.task.id !== id) throw new KevinError(`${path} changed while it was being read. Try again.`);
   return file;
 }

@@ -7,8 +7,10 @@
 import { readJson, writeCache } from "../../home/derived_files.ts";
 import { stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
+import { keyFor } from "../../home/fields.ts";
 import { readText } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
+import { timeZone } from "../../home/identity.ts";
 import { isObject } from "../../home/json.ts";
 import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
 import { rulesStamp, ruleStamps } from "../../home/rules_stamp.ts";
@@ -20,21 +22,27 @@ import { taskBodyText } from "../format/body.ts";
 import { idInName, isDerived, type UsedId } from "../format/ids.ts";
 import { placeOf } from "./project_folders.ts";
 import { currentFolders, type ListedFile, listTaskFiles, readUnchecked, TASK_CACHE } from "./task_files.ts";
-import { parseTask } from "../format/parse.ts";
+import { lineOfKey, parseTask } from "../format/parse.ts";
 import { redactTask } from "../redact.ts";
-import type { Task, UnreadableFile } from "../task.ts";
+import { parseRepeat, repeatProblem } from "../repeats/rule.ts";
+import { isFinished, type Task, type UnreadableFile } from "../task.ts";
 import { ascending } from "../views/urgency.ts";
 
 const CACHE = `${TASK_CACHE}/index.json`;
 /** A command rewrites the cache once this many files are missing from it. Reading them costs about as much. */
 const SAVE_AFTER = 12;
 
-/** What is known of one task file. A file that the policy denies has neither a task nor a problem. */
+/**
+ * What is known of one task file. A file that the policy denies has neither a task nor a problem, and one whose repeat
+ * is not understood has both.
+ */
 interface Entry {
   path: string;
   stamp: number;
   task?: Task;
   problem?: UnreadableFile;
+  /** The user's time zone, when the due time was moved to it. The entry holds only for that zone. */
+  zone?: string;
   /** What to show in place of a path that holds a secret. Such an entry is never written to the cache on disk. */
   redacted?: Pick<Task, "path" | "project">;
 }
@@ -107,9 +115,15 @@ async function readEntry(home: Home, { path, stamp }: ListedFile, redact: Redact
   try {
     const text = readText(home, path);
     if (text === undefined) return undefined;
-    const task = await redactTask(parseTask(text, path).task, redact);
-    if (task.path === path) return { path, stamp, task };
-    return { path, stamp, task: { ...task, path, project }, redacted: { path: task.path, project: task.project } };
+    const entry: Entry = { path, stamp };
+    const file = parseTask(text, path, () => entry.zone = timeZone(home));
+    const task = await redactTask(file.task, redact);
+    if (task.repeat && !isFinished(task) && !parseRepeat(task.repeat)) {
+      const line = lineOfKey(text, keyFor(file.fields, "repeat"));
+      entry.problem = { path: task.path, line, reason: repeatProblem(task.repeat) };
+    }
+    if (task.path === path) return { ...entry, task };
+    return { ...entry, task: { ...task, path, project }, redacted: { path: task.path, project: task.project } };
   } catch (error) {
     if (!(error instanceof KevinError || error instanceof Deno.errors.PermissionDenied)) throw error;
     const { line = 1, reason = error.message.replace(`Cannot read ${path}: `, "") } = error as Partial<UnreadableFile>;
@@ -145,9 +159,10 @@ export async function indexTaskFiles(
   const state = inMemory = isInMemory(home, rules) ? inMemory! : readCache(home, rules);
   const all: Entry[] = [];
   const stale: ListedFile[] = [];
+  let zone: string | undefined;
   files.forEach((file) => {
     const entry = state.entries.get(file.path);
-    if (entry?.stamp === file.stamp) all.push(entry);
+    if (entry?.stamp === file.stamp && (!entry.zone || entry.zone === (zone ??= timeZone(home)))) all.push(entry);
     else stale.push(file);
   });
   let redact: Redact | undefined;

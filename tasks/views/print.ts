@@ -1,7 +1,8 @@
 /** Formats the results of the task commands for a terminal. @module */
 import { clip, counted } from "../../home/text.ts";
 import type { Project } from "../projects/projects.ts";
-import { describeUnreadable, taskLine } from "../task.ts";
+import type { TaskReply } from "../edit/write.ts";
+import { describeUnreadable, dueText, taskLine } from "../task.ts";
 import type { PartialList, TaskBrief } from "./partial_list.ts";
 import type { QueryReply, ScanReply, TaskDetail } from "./query.ts";
 import type { DayOverview } from "./today.ts";
@@ -25,13 +26,27 @@ function briefLine(task: TaskBrief): string {
   return taskLine(task) + (task.waits_for ? `, waits for ${task.waits_for}` : "");
 }
 
-/** Formats a task with all its fields and its body. */
-export function printTask({ id, title, body, extra, checklist: _, next_offset, ...fields }: TaskDetail): string {
-  const facts = Object.entries({ ...extra, ...fields }).map(([key, value]) => [key, [value ?? []].flat().join(", ")])
-    .filter(([, value]) => value).map(([key, value]) => `  ${key!.padEnd(10)} ${value}`);
-  return [`${id} ${title}`, ...facts, "", body, ...next_offset ? [`More with --offset ${next_offset}.`] : []].join(
-    "\n",
-  );
+/** Formats a task that was just made or changed, with what followed from that. */
+export function printChange({ next, notices = [], ...task }: TaskReply): string {
+  return [taskLine(task), ...next ? [`Next: ${taskLine(next)}`] : [], ...notices].join("\n");
+}
+
+/** Formats a task with all its fields, its children and its body. */
+export function printTask({ id, title, body, extra, children, next_offset, ...fields }: TaskDetail): string {
+  const facts = Object.entries({ ...extra, ...fields, due: dueText(fields) })
+    .filter(([key]) => !["checklist", "due_time", "occurrence", "next_occurrence"].includes(key))
+    .map(([key, value]) => [key, [value ?? []].flat().join(", ")])
+    .filter(([, value]) => value).map(([key, value]) => `  ${key!.padEnd(11)} ${value}`);
+  return [
+    `${id} ${title}`,
+    ...facts,
+    ...section(`Children, ${children?.finished} finished`, children, briefLine).flatMap((
+      all,
+    ) => ["", ...sectionLines(all)]),
+    "",
+    body,
+    ...next_offset ? [`More with --offset ${next_offset}.`] : [],
+  ].join("\n");
 }
 
 /** Formats one page of a query's results. */
@@ -69,8 +84,9 @@ export function printProjects({ projects }: { projects: Project[] }): string {
 
 /** Formats the day to fit one screen. The sections each add a line in turn until the screen is full. */
 export function printDay(day: DayOverview, fromMemory: Section[] = []): string {
-  const line = ({ id, priority, title, due, waits_for }: TaskBrief): string => {
-    const after = due && due !== day.date ? `  due ${due}` : waits_for ? `  waits for ${clip(waits_for, 24)}` : "";
+  const line = ({ id, priority, title, due, due_time, waits_for }: TaskBrief): string => {
+    const when = due === day.date ? due_time && `at ${due_time}` : due && `due ${dueText({ due, due_time })}`;
+    const after = when ? `  ${when}` : waits_for ? `  waits for ${clip(waits_for, 24)}` : "";
     return clip(`${id} ${priority} ${title}`, SCREEN.columns - 2 - after.length) + after;
   };
   const fit = (text: string): string => clip(text, SCREEN.columns - 2);
@@ -98,6 +114,6 @@ export function printDay(day: DayOverview, fromMemory: Section[] = []): string {
   return [
     `${day.weekday} ${day.date}: ${counted(day.open, "open task")}, ${counted(day.sessions.total, "session")}`,
     ...fitted.flatMap(sectionLines),
-    ...day.open === 0 ? ['Add a task with: kevin task create --title "…"'] : [],
+    ...day.open === 0 ? ["Add a task with: kevin task add Buy milk tomorrow"] : [],
   ].join("\n");
 }

@@ -9,16 +9,19 @@ import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { type ChecklistItem, checklistOf } from "../format/body.ts";
 import { parseTypedDay } from "../dates/typed_day.ts";
 import { dayOf } from "../dates/days.ts";
-import { openTask } from "../index/find.ts";
+import { childrenOf, findTask, openTask } from "../index/find.ts";
 import { projectsNamed } from "../index/project_folders.ts";
+import { refuseNearMiss } from "../projects/near_miss.ts";
 import { redactTask } from "../redact.ts";
 import { isFinished, type Task, type UnreadableFile } from "../task.ts";
-import { loadTasks, type TaskIndex } from "../index/task_index.ts";
+import type { TaskIndex } from "../index/task_index.ts";
+import { loadCurrentTasks } from "../repeats/current_tasks.ts";
 import { type PartialList, partialList, replyBudget, type TaskBrief, taskBriefs } from "./partial_list.ts";
 import { collisionsIn, type Scan, scanTasks } from "./scan.ts";
-import { ascending, byId, byUrgency } from "./urgency.ts";
+import { ascending, byDue, byId, byUrgency } from "./urgency.ts";
 
 const BODY_PAGE = 8000;
+const CHILD_LINES = 40;
 const SCAN_LINES = 20;
 
 /** A task with a page of its body. */
@@ -26,6 +29,10 @@ export interface TaskDetail extends Task {
   /** The frontmatter keys that Kevin does not know. */
   extra: Record<string, string>;
   checklist: ChecklistItem[];
+  /** The tasks that have this one as their parent, with the open ones first. */
+  children?: PartialList<TaskBrief> & { finished: number };
+  /** The id of the task that its repeat made. */
+  followed_by?: string;
   body: string;
   /** The offset of the body's next page, if there is one. */
   next_offset?: number;
@@ -33,7 +40,9 @@ export interface TaskDetail extends Task {
 
 /** Reads one task from its file, with the page of its body that starts at `offset`. */
 export async function getTask(home: HomeWithPolicy, name: string, offset = 0): Promise<TaskDetail> {
-  const { task, fields, body: raw } = openTask(home, await loadTasks(home), name);
+  const index = await loadCurrentTasks(home);
+  const { task, fields, body: raw } = openTask(home, index, name);
+  const children = Object.values(byUrgency(childrenOf(index.tasks, task.id), dayOf(now(home)))).flat();
   const redact = await loadRedactor(home, "show");
   const body = (await redact(raw)).trim();
   const known = [...Object.keys(task).map((key) => keyFor(fields, key)), ...keysFor(fields, "labels")];
@@ -51,14 +60,18 @@ export async function getTask(home: HomeWithPolicy, name: string, offset = 0): P
     ...await redactTask(task, redact),
     extra: Object.fromEntries(itemsThatFit(extra, 3000)),
     checklist: itemsThatFit(checklist, 5000),
+    children: children.length > 0
+      ? { ...taskBriefs(index, children, CHILD_LINES), finished: children.filter(isFinished).length }
+      : undefined,
+    followed_by: task.next_occurrence && index.tasks.find(({ occurrence }) => occurrence === task.next_occurrence)?.id,
     body: page,
     next_offset: offset + page.length < body.length ? offset + page.length : undefined,
   };
 }
 
 const ORDERS = {
-  due: (a, b) => ascending(a.due, b.due),
-  priority: (a, b) => ascending(a.priority, b.priority) || ascending(a.due, b.due),
+  due: byDue,
+  priority: (a, b) => ascending(a.priority, b.priority) || byDue(a, b),
   updated: (a, b) => ascending(b.updated ?? "", a.updated ?? ""),
   created: (a, b) => ascending(b.created ?? "", a.created ?? "") || byId(b, a),
   id: () => 0,
@@ -70,6 +83,8 @@ export interface TaskQuery {
   status?: string[];
   project?: string;
   label?: string;
+  /** Only the children of this task. */
+  parent?: string;
   /** Due on or before this day; or `overdue`, or `none`. */
   due?: string;
   text?: string;
@@ -86,8 +101,7 @@ export interface QueryReply {
   unreadable?: PartialList<UnreadableFile>;
 }
 
-async function dueFilter(due: string | undefined, time: Temporal.ZonedDateTime): Promise<(day?: string) => boolean> {
-  if (!due) return () => true;
+async function dueFilter(due: string, time: Temporal.ZonedDateTime): Promise<(day?: string) => boolean> {
   if (/^none$/i.test(due)) return (day) => !day;
   const isOverdue = /^overdue$/i.test(due);
   const last = isOverdue ? dayOf(time.subtract({ days: 1 })) : await parseTypedDay(due, time);
@@ -104,22 +118,30 @@ export function unreadableIn({ unreadable }: TaskIndex): PartialList<UnreadableF
   return unreadable.length > 0 ? firstLines(unreadable, 4000) : undefined;
 }
 
-/** Finds the tasks that match a query. */
-export async function queryTasks(home: HomeWithPolicy, query: TaskQuery, caller: Call["caller"]): Promise<QueryReply> {
-  const [index, time] = [await loadTasks(home), now(home)];
-  const { status = [], sort = "urgency", offset = 0 } = query;
-  const isDue = await dueFilter(query.due, time);
+/** The tasks that pass a query's filters, in no order. */
+export async function matchingTasks(home: HomeWithPolicy, index: TaskIndex, query: TaskQuery): Promise<Task[]> {
+  const { status = [] } = query;
+  const isDue = query.due ? await dueFilter(query.due, now(home)) : (): boolean => true;
   const projects = query.project &&
     projectsNamed([...new Set(index.tasks.map(({ project }) => project))], query.project);
+  if (projects && projects.length === 0) await refuseNearMiss(home, query.project!, "");
   const label = query.label?.replace(/^#/, "").toLowerCase();
   const words = query.text?.normalize().toLowerCase().split(/\s+/).filter(Boolean) ?? [];
-  const filtered = index.tasks.filter((task) =>
+  const candidates = query.parent ? childrenOf(index.tasks, findTask(index, query.parent).id) : index.tasks;
+  const filtered = candidates.filter((task) =>
     (status.length === 0 ? !isFinished(task) : status.includes("all") || status.includes(task.status)) &&
     (!projects || projects.includes(task.project)) &&
     (!label || task.labels.some((own) => own.toLowerCase() === label)) &&
     isDue(task.due)
   );
-  const found = words.length > 0 ? await index.search(filtered, words) : filtered;
+  return words.length > 0 ? await index.search(filtered, words) : filtered;
+}
+
+/** Finds a page of the tasks that match a query. */
+export async function queryTasks(home: HomeWithPolicy, query: TaskQuery, caller: Call["caller"]): Promise<QueryReply> {
+  const [index, time] = [await loadCurrentTasks(home), now(home)];
+  const { sort = "urgency", offset = 0 } = query;
+  const found = await matchingTasks(home, index, query);
   const sorted = sort === "urgency"
     ? Object.values(byUrgency(found, dayOf(time))).flat()
     : found.sort((a, b) => ORDERS[sort](a, b) || byId(a, b));
@@ -145,7 +167,7 @@ export interface ScanReply extends Record<"overdue" | "due_soon" | "stale" | "un
 
 /** Scans the home's tasks for what needs attention today. */
 export async function scanHome(home: HomeWithPolicy): Promise<ScanReply> {
-  const index = await loadTasks(home);
+  const index = await loadCurrentTasks(home);
   const scan = scanTasks(index.tasks, dayOf(now(home)));
   return {
     overdue: taskBriefs(index, scan.overdue, SCAN_LINES),

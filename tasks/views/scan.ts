@@ -2,7 +2,7 @@
 import { addDays } from "../dates/days.ts";
 import { isId } from "../format/ids.ts";
 import { isFinished, type Task } from "../task.ts";
-import { ascending, byId, byUrgency, SOON_DAYS } from "./urgency.ts";
+import { ascending, byDue, byId, byUrgency, SOON_DAYS } from "./urgency.ts";
 
 /** An unfinished task is stale once it has not been updated for this many days. */
 const STALE_DAYS = 14;
@@ -76,7 +76,7 @@ export function scanTasks(tasks: Task[], today: string): Scan {
   const [soon, staleSince] = [addDays(today, SOON_DAYS), addDays(today, -STALE_DAYS)];
   return {
     overdue: open.filter(({ due }) => due && due < today),
-    due_soon: open.filter(({ due }) => due && due >= today && due <= soon).sort((a, b) => ascending(a.due, b.due)),
+    due_soon: open.filter(({ due }) => due && due >= today && due <= soon).sort(byDue),
     stale: open.filter(({ updated, created }) => (updated ?? created ?? today) <= staleSince),
     unblocked: open.filter((task) => isUnblocked(task, known)).map((task) => ({
       ...task,

@@ -12,7 +12,7 @@ import { listProjects } from "../projects/projects.ts";
 import { reportPathsOn } from "../reports/paths.ts";
 import { readReport, type Report } from "../reports/read.ts";
 import type { Task, UnreadableFile } from "../task.ts";
-import { loadTasks } from "../index/task_index.ts";
+import { loadCurrentTasks } from "../repeats/current_tasks.ts";
 import { type SessionDigests, sessionDigests } from "./activity.ts";
 import { type PartialList, partialList, type TaskBrief, taskBriefs } from "./partial_list.ts";
 import { unreadableIn } from "./query.ts";
@@ -84,7 +84,7 @@ export async function readDay(
   now: Temporal.ZonedDateTime,
   offset: number = 0,
 ): Promise<DayOverview> {
-  const [index, redact] = [await loadTasks(home), await loadRedactor(home, "show")];
+  const [index, redact] = [await loadCurrentTasks(home), await loadRedactor(home, "show")];
   const isLate = (view === "evening" || view === "week") && now.hour < LATE_NIGHT_END;
   const date = addDays(dayOf(now), isLate ? -1 : 0);
   // Monday morning looks back over the weekend to Friday.

@@ -42,19 +42,24 @@ export function byId(a: Task, b: Task): number {
   return (samePrefix ? a.id.length - b.id.length : ascending(a.id, b.id)) || ascending(a.path, b.path);
 }
 
+/** Compares due dates. Within a day, the tasks that have a time come first, in its order. */
+export function byDue(a: Task, b: Task): number {
+  return ascending(a.due, b.due) || ascending(a.due_time, b.due_time);
+}
+
 function byPriority(a: Task, b: Task): number {
-  return ascending(a.priority, b.priority) || ascending(a.due, b.due) || byId(a, b);
+  return ascending(a.priority, b.priority) || byDue(a, b) || byId(a, b);
 }
 
 /**
- * Groups tasks by urgency, and sorts each group by priority and then due date. "Due soon" is sorted by due date first,
- * and "Finished" by closing date, newest first.
+ * Groups tasks by urgency, and sorts each group by priority and then due date. "Due today" and "Due soon" are sorted by
+ * due date and time first, and "Finished" by closing date, newest first.
  */
 export function byUrgency(tasks: Task[], today: string): Record<Urgency, Task[]> {
   const groups = Object.groupBy(tasks, urgencyOn(today));
   const order = (name: Urgency) => (a: Task, b: Task): number =>
-    (name === "Due soon"
-      ? ascending(a.due, b.due)
+    (name === "Due today" || name === "Due soon"
+      ? byDue(a, b)
       : name === "Finished"
       ? ascending(b.closed ?? "", a.closed ?? "")
       : 0) ||

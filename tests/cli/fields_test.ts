@@ -27,7 +27,7 @@ Deno.test("what is typed becomes the action's input, and text stays text", () =>
 });
 
 Deno.test("wrong usage is refused without repeating a value", () => {
-  const wrong = [["task get"], ["task get", "a", "hunter2"], ["task create", "--title", "hunter2"], [
+  const wrong = [["task get"], ["task get", "a", "hunter2"], ["task create", "--project", "hunter2"], [
     "secret set",
     "A",
     "--value=hunter2",

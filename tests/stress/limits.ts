@@ -8,7 +8,7 @@ const MIB = 1 << 20;
 const text = (length: number) => "word ".repeat(Math.ceil(length / 5)).slice(0, length - 1) + "s";
 const list = (length: number) => Array.from({ length }, (_, at) => `item${at}`);
 const padded = (length: number, fields: object) => JSON.stringify(fields).padEnd(length);
-const TASK = { project: "garden", title: "Water" };
+const TASK = { project: "garden", title: "Water", force: true };
 const SHELL = { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "ls" } };
 
 type Give = (amount: number, home: ScratchHome, door: Door) => Promise<unknown>;

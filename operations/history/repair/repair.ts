@@ -15,7 +15,7 @@ import { loadRedactor } from "../../../home/redaction/mod.ts";
 import { dropRepeats } from "../../../knowledge/compile/repeats.ts";
 import { refreshCatalogue } from "../../../knowledge/pages/catalogue.ts";
 import type { HomeWithPolicy } from "../../../policy/open_home.ts";
-import { withTaskLock } from "../../../tasks/edit/write.ts";
+import { withTaskLock } from "../../../tasks/edit/lock.ts";
 import { finishCheckout } from "../checkout.ts";
 import { type MergeNotice, writeNotice } from "../notices.ts";
 import { CHECKOUT, isRepairDue, lastRepaired, REPAIRED } from "../state.ts";

@@ -1,6 +1,6 @@
 import assert from "assert";
 import { UsageError } from "../../../home/error.ts";
-import { parseTypedDay } from "../../../tasks/dates/typed_day.ts";
+import { parseTypedDay, parseTypedWhen } from "../../../tasks/dates/typed_day.ts";
 
 const WEDNESDAY = Temporal.ZonedDateTime.from("2027-03-10T09:00[Europe/Berlin]");
 
@@ -100,8 +100,81 @@ Deno.test("text that is not one day is refused", async () => {
     "1/2/28",
     "not friday",
     "5",
-    "5pm",
+    "tomorrow at 25:00",
+    "2027-04-05 13pm",
+    "friday 3-4pm",
+    "friday 3pm xyt",
     "",
   ];
   for (const text of texts) await assert.rejects(parseTypedDay(text, WEDNESDAY), UsageError, text);
+});
+
+Deno.test("a typed time is kept, on the user's clock", async () => {
+  const cases = {
+    "tomorrow at 3pm": "2027-03-11 15:00",
+    "3 P.M. tomorrow": "2027-03-11 15:00",
+    "at 5pm on friday": "2027-03-12 17:00",
+    "Friday, 9:05am": "2027-03-12 09:05",
+    "friday at 3": "2027-03-12 15:00",
+    "friday 03:30": "2027-03-12 03:30",
+    "friday 12am": "2027-03-12 00:00",
+    "friday 14h30": "2027-03-12 14:30",
+    "tomorrow at 10.30": "2027-03-11 10:30",
+    "tomorrow noon": "2027-03-11 12:00",
+    "tomorrow morning": "2027-03-11 09:00",
+    "tomorrow evening at 7": "2027-03-11 19:00",
+    "tonight": "2027-03-10 20:00",
+    "friday at midnight": "2027-03-12 23:59",
+    "5pm": "2027-03-10 17:00",
+    "8am": "2027-03-11 08:00",
+    "wednesday 8am": "2027-03-17 08:00",
+    "today 8am": "2027-03-10 08:00",
+    "in 90 minutes": "2027-03-10 10:30",
+    "in 2 weeks at 9am": "2027-03-24 09:00",
+    "end of month 17:00": "2027-03-31 17:00",
+    "the 15th at 4 o'clock": "2027-03-15 16:00",
+    "5 april 2027 at 8:15 pm": "2027-04-05 20:15",
+    "2027-04-05 15:00": "2027-04-05 15:00",
+    "2027-04-05T15:00": "2027-04-05 15:00",
+    "2027-04-05T23:30:00Z": "2027-04-06 01:30",
+    "2027-04-05T10:00:00-04:00": "2027-04-05 16:00",
+    "friday 8pm EST": "2027-03-13 02:00",
+    "friday 15:00 UTC": "2027-03-12 16:00",
+    "3pm sat": "2027-03-13 15:00",
+    "3pm next friday": "2027-03-19 15:00",
+    "friday": "2027-03-12",
+    "in three days": "2027-03-13",
+  };
+  const found = {};
+  for (const text of Object.keys(cases)) {
+    found[text] = await parseTypedWhen(text, WEDNESDAY).then(({ day, time = "" }) => `${day} ${time}`.trim(), String);
+  }
+  assert.deepEqual(found, cases);
+});
+
+Deno.test("a day in the past is the last such day", async () => {
+  const texts = [
+    "friday",
+    "thu",
+    "wednesday",
+    "last friday",
+    "the 15th",
+    "25/12",
+    "3 days ago",
+    "28 december",
+    "1 june",
+    "last night",
+  ];
+  assert.deepEqual(await Promise.all(texts.map((text) => parseTypedDay(text, WEDNESDAY, "past"))), [
+    "2027-03-05",
+    "2027-03-04",
+    "2027-03-10",
+    "2027-03-05",
+    "2027-02-15",
+    "2026-12-25",
+    "2027-03-07",
+    "2026-12-28",
+    "2026-06-01",
+    "2027-03-09",
+  ]);
 });

@@ -77,7 +77,7 @@ Deno.test("an edit keeps a Windows file's line ends, comments and unknown keys",
 Deno.test("any title gets a file of its own, and a path is refused as a project's name", async () => {
   await using home = await scratchHome({ timeZone: "Pacific/Kiritimati" });
   const titles = ['a, "b" / c', "成语 🍌", "🍌", "../../x", "my file", "my-file", "null", "x".repeat(500)];
-  for (const title of titles) await home.tool("task_create", { project: "成语", title });
+  for (const title of titles) await home.tool("task_create", { project: "成语", title, force: true });
   const { tasks } = await home.tool("task_query", { sort: "id" });
   assert.deepEqual(tasks.map(({ title }: { title: string }) => title), titles);
   const before = snapshot(`${home.root}/projects`);
@@ -93,7 +93,7 @@ Deno.test("twenty creates and twenty notes at once, from separate processes, all
   const twenty = (command: (n: number) => string[]) =>
     Promise.all(Array.from({ length: 20 }, (_, n) => home.json(command(n))));
   const [made] = await Promise.all([
-    twenty((n) => ["task", "create", "--project", n % 2 ? "blog-dev" : "big-data", "--title", "Same title"]),
+    twenty((n) => ["task", "create", "--project", n % 2 ? "blog-dev" : "big-data", "--title", "Same title", "--force"]),
     twenty((n) => ["task", "thread", id, `note ${n}.`]),
   ]);
   assert.deepEqual(
