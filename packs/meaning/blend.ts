@@ -8,7 +8,9 @@ import type { Neighbour } from "./neighbours.ts";
 /** A closeness of 1 is worth the best score by words, or this many times the rarity of the question's words. */
 const FULL_MATCH = 1.5;
 /** A document that shares no word is added only with this similarity, and within `MAX_GAP` of the highest. */
-const [MIN_FOR_SESSION, MIN_FOR_OTHER, MAX_GAP] = [0.26, 0.15, 0.25];
+const [MIN_FOR_SESSION, MIN_FOR_OTHER, MAX_GAP] = [0.26, 0.1, 0.25];
+/** The closeness from which a lead counts if no session is closer. */
+const MIN_RIVAL = 0.15;
 /**
  * Any session that shares a word would crowd out the note that has the meaning. So a page, lesson or note gains this
  * many times its lead in meaning over the nearest session.
@@ -27,9 +29,9 @@ function placeOf({ document: { entry, matches }, piece }: Neighbour): Pick<Ranke
     : { passage, offset };
 }
 
-/** Drops the neighbours that share no word and are too far. If none is sure, the home has nothing on the question. */
+/** Drops the neighbours that share no word and are too far. If none is sure or shares one, the home has no answer. */
 function worthShowing(neighbours: Neighbour[]): Neighbour[] {
-  const least = neighbours.some(({ isSure }) => isSure)
+  const least = neighbours.some(({ isSure, document }) => isSure || document.score > 0)
     ? Math.max(...neighbours.map(({ similarity }) => similarity)) - MAX_GAP
     : Infinity;
   return neighbours.filter((one) =>
@@ -40,7 +42,7 @@ function worthShowing(neighbours: Neighbour[]): Neighbour[] {
 /** The ranking by words and meaning together. `neighbours` has the closest first. */
 export function blend({ ranked, subjects }: Found, neighbours: Neighbour[]): RankedDocument[] {
   const unit = Math.max(ranked[0]?.score ?? 0, FULL_MATCH * subjects.reduce((sum, { rarity }) => sum + rarity, 0));
-  const rival = Math.max(MIN_FOR_OTHER, neighbours.find(isSession)?.closeness ?? 0);
+  const rival = Math.max(MIN_RIVAL, neighbours.find(isSession)?.closeness ?? 0);
   const blended = new Map(
     worthShowing(neighbours).map((neighbour) => {
       const { document, similarity, closeness } = neighbour;
