@@ -1,5 +1,5 @@
 /** Turns text into the terms that the index holds. Documents and questions pass through the same steps. @module */
-import { stemOf } from "./english.ts";
+import { isBareStem, stemOf } from "./english.ts";
 
 /** A word in lower case and without accents. */
 export interface Word {
@@ -120,7 +120,8 @@ function cachedConverter(includes: (word: Word) => boolean): (text: string) => s
     const parts: string[] = text.match(TOKEN) ?? [];
     let count = 0;
     for (const token of parts) {
-      const terms = cache.get(token) ?? convert(token);
+      // A lookup in a large cache costs more than this test.
+      const terms = isBareStem(token) || (cache.get(token) ?? convert(token));
       if (terms) parts[count++] = terms === true ? token : terms;
     }
     parts.length = count;
