@@ -14,9 +14,10 @@ import { type Hit, hitFor } from "./hit.ts";
 import { queryInHomeWords, type StandIn } from "./home_words.ts";
 import type { DocumentKind } from "./kinds.ts";
 import type { RecallQuery } from "./query.ts";
-import { rank, type RankedDocument, type Ranking } from "./rank.ts";
+import { dayAt, rank, type RankedDocument, type Ranking } from "./rank.ts";
 import type { LoadedDocument } from "./ranked_document.ts";
 import { rerank } from "./rerank.ts";
+import { nearness } from "./score.ts";
 import type { SearchScope } from "./search_scope.ts";
 import { isAboutPast } from "./tense.ts";
 import { vocabularyOf } from "./vocabulary.ts";
@@ -113,7 +114,10 @@ export async function leadersOf(found: Found, { load }: Pick<DocumentReader, "lo
     (await Promise.all(some.map(load))).filter((loaded) => loaded !== undefined);
   const best = ranked.slice(0, RERANKED);
   const reranked = phrase.length > 1 ? await rerank(await loadAll(best), phrase, weights) : await loadAll(best);
-  if (periods.length > 0 || subjects.length === 0) return reranked;
+  // "Today" asks for the current value only if the best match is not from today.
+  const isDated = periods.length > 0 &&
+    (!tense || !best[0] || nearness(dayAt(best[0].entry, best[0].passage), periods) === 1);
+  if (isDated || subjects.length === 0) return reranked;
 
   const pages = ranked.slice(RERANKED).filter(({ entry }) => entry.kind === "page" || entry.kind === "lesson");
   const further = await loadAll([...new Set([...pages.slice(0, PAGES_READ), ...rivals]).difference(new Set(best))]);

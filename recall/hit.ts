@@ -2,9 +2,9 @@
 import type { Redact } from "../home/redaction/mod.ts";
 import { clip, oneLine, untrusted } from "../home/text.ts";
 import type { DocumentKind } from "./kinds.ts";
-import { locatePassage } from "./passages.ts";
+import { locatePassage, roleAt } from "./passages.ts";
 import type { LoadedDocument } from "./ranked_document.ts";
-import { TITLE_WORD_WEIGHT } from "./score.ts";
+import { bestPassages, TITLE_WORD_WEIGHT } from "./score.ts";
 import { plainTermsOf, termsOf } from "./terms.ts";
 
 /** A document that a search found. */
@@ -37,12 +37,40 @@ const MAX_ID_LENGTH = 200;
 
 const termsIn = (text: string): string[] => termsOf(text).split(" ");
 
+/** Matches a body's first paragraph, unless that is a list or a heading. */
+const OPENING = /^\s*(?![-*+#|>]|\d+[.)] )\S.*(?:\n(?![-*+#|]).+)*/;
+const PASSAGES_READ = 4;
+
+/**
+ * The snippet of a body's passage. A page's opening paragraph often only lists what the page covers, so if the question's
+ * words are also further down, both places are shown.
+ */
+async function bodySnippet(loaded: LoadedDocument, body: string, options: SnippetOptions): Promise<string> {
+  const { entry: { shapes, kind }, matches, passage, focus } = loaded;
+  const whole = snippetOf(body, options, focus);
+  const isStart = locatePassage(shapes, passage).piece === 0 && roleAt(shapes, passage) === "text";
+  const opening = isStart && kind !== "note" && OPENING.exec(body)?.[0];
+  if (!opening || heaviestSpan(opening, options).score === 0 || (focus && !opening.includes(focus))) return whole;
+  const details = [body.slice(opening.length)];
+  for (const other of bestPassages(shapes, matches, PASSAGES_READ)) {
+    const { section, piece } = locatePassage(shapes, other);
+    if (other > passage && roleAt(shapes, other) === "text") {
+      details.push(await passageText(loaded, section, piece, options));
+    }
+  }
+  const [best] = details.map((text) => ({ text: oneLine(text), ...heaviestSpan(oneLine(text), options) }))
+    .sort((a, b) => b.score - a.score);
+  if (best!.score === 0 || whole.includes(best!.text.slice(best!.start, best!.end + options.length / 4))) return whole;
+  const start = snippetOf(opening, { ...options, length: Math.floor(options.length / 2) }, focus);
+  return `${start} ¶ ${snippetOf(best!.text, { ...options, length: options.length - start.length - 3 })}`;
+}
+
 /**
  * The snippet of a file that is not a session. It is always from the body, where the facts are. A title or field that
  * has a word of the question which that passage lacks goes before it.
  */
 async function fileSnippet(loaded: LoadedDocument, passage: string, options: SnippetOptions): Promise<string> {
-  const { passagesIn, document: { sections }, focus } = loaded;
+  const { passagesIn, document: { sections } } = loaded;
   const [names, fields] = [(await passagesIn(0)).join(""), (await passagesIn(sections.length - 1)).join("")];
   const body = passage.replace(/^\s*# .*/, "");
   const [inTitle, inBody] = [termsIn(names), termsIn(body)];
@@ -53,7 +81,7 @@ async function fileSnippet(loaded: LoadedDocument, passage: string, options: Sni
   const weights = new Map(
     [...options.weights].map(([term, weight]) => [term, weight * (inTitle.includes(term) ? TITLE_WORD_WEIGHT : 1)]),
   );
-  const text = snippetOf(body, { weights, length: options.length - (head ? head.length + 3 : 0) }, focus);
+  const text = await bodySnippet(loaded, body, { weights, length: options.length - (head ? head.length + 3 : 0) });
   return [head, text].filter(Boolean).join(" ¶ ") || snippetOf(names, options);
 }
 
@@ -107,7 +135,10 @@ export async function hitFor(
 const WORD = /[!-~]{1,80}|\S{1,16}/gu;
 
 /** Where in a text the terms with the highest weight lie close together. */
-function heaviestSpan(text: string, { weights, length }: SnippetOptions): { start: number; end: number } {
+function heaviestSpan(
+  text: string,
+  { weights, length }: SnippetOptions,
+): { start: number; end: number; score: number } {
   const found = [...text.matchAll(WORD)].flatMap(({ 0: piece, index }) =>
     termsIn(text.slice(index, index + piece.length + 1)).filter((term) => weights.has(term))
       .map((term) => ({ term, start: index, end: index + piece.length }))

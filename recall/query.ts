@@ -2,7 +2,7 @@
 import { ALL_TIME, datesIn, type Period } from "./dates.ts";
 import { derivedTermsOf, synonymsOf, wordWeight } from "./english.ts";
 import { languagesOf } from "./languages/detect.ts";
-import { changeTermsOf, type Tense, tenseIn } from "./tense.ts";
+import { asksAsOfToday, changeTermsOf, type Tense, tenseIn } from "./tense.ts";
 import { splitWords, termOf, type Word } from "./terms.ts";
 
 export interface QueryTerm {
@@ -118,7 +118,7 @@ export async function parseQuery(text: string, today: Temporal.PlainDate): Promi
   if (asksForNewest(english, subjectOf)) return { terms: new Map(), phrase: [], periods: [ALL_TIME] };
   const { periods, rest: undated } = await datesIn(english, today);
   const { tense, rest: untimed } = periods.length > 0
-    ? { rest: undated.replace(ACTIVITY_WORDS, " ") }
+    ? { tense: asksAsOfToday(english) ? "now" as const : undefined, rest: undated.replace(ACTIVITY_WORDS, " ") }
     : tenseIn(undated);
   const rest = subjectOf(untimed);
   const [all, words] = [splitWords(text), splitWords(rest)];

@@ -20,7 +20,7 @@ const TENSE_WORDS: [Tense, RegExp][] = [
   ],
   [
     "now",
-    /\b(?:(?:right )?now(?:adays)?|current(?:ly)?|latest|newest|most recent|these days|as of (?:now|today)|^updated|(?<=(?:\b(?:is|are|\w+['’]s) |^)(?:my|our|his|her|their|\w+['’]s) |(?:\b(?:is|are)|['’]s) the )(?:new|updated)|at (?:present|the moment)|presently|still|any ?more|up[ -]to[ -]date)\b/gi,
+    /\b(?:(?:right )?now(?:adays)?|current(?:ly)?|latest|newest|most recent|these days|as of now|^updated|(?<=(?:\b(?:is|are|\w+['’]s) |^)(?:my|our|his|her|their|\w+['’]s) |(?:\b(?:is|are)|['’]s) the )(?:new|updated)|at (?:present|the moment)|presently|still|any ?more|up[ -]to[ -]date)\b/gi,
   ],
 ];
 const PRESENT_VERB =
@@ -44,13 +44,19 @@ export function tenseIn(question: string): { tense?: Tense; rest: string } {
   };
 }
 
+/** Whether "today" in a question means "now", as in "what does it cost today". That day is still favoured. */
+export function asksAsOfToday(question: string): boolean {
+  return /\btoday\b/i.test(question) && !OTHER_VERB.test(question) &&
+    (PRESENT_VERB.test(question) || /\bas of today\b/i.test(question));
+}
+
 const anyWord = (words: string): RegExp => new RegExp(String.raw`\b(?:${words.replace(/\n\s*/g, "")})\b`, "i");
 
 const CHANGE = anyWord(String.raw`nowadays|these days|no (?:longer|more)|any ?more|instead|as of|going forward|
   correction|back to [$£€]?\d+|(?:from|starting) (?:now|today|tomorrow|this|next|with|on|\w+day)|(?:is|are) (?:gone|live|now)|now \w+s|
   (?:chang|mov|migrat|relocat|replac|renam|upgrad|downgrad|increas|decreas|reduc|reschedul|postpon|retir)ed|
   switched|swapped|ported|converted|upped|transferred|raised|updated|revised|lowered|bumped|extended|delayed|rebooked|cancell?ed|resigned|promoted|
-  (?:takes?|took|taken|taking) over|(?:goes|went|gone|going) (?:up|down) to`);
+  (?:takes?|took|taken|taking) over|(?:gave|given) up|(?:goes|went|gone|going) (?:up|down) to`);
 /** These tell of a change only beside a new name or number. */
 const HINT_OF_CHANGE = anyWord(String.raw`now|new|currently|actually|join(?:s|ed|ing)|left|quit|hired|start(?:s|ed|ing)|
   stopped|became|sold|settled on|decided|handed|pushed|slip(?:s|ped)|drop(?:s|ped)|cut|rose|update|switch(?:es|ing)?|

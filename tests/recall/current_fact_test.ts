@@ -24,6 +24,7 @@ Deno.test("a question gets the value of a changing fact that its tense asks for"
     "where does Ines work now": "third",
     "Where does Ines work?": "third",
     "Ines current job": "third",
+    "where is Ines working today": "third",
     "Ines's new job": "third",
     "Ines's old job": "second",
     "where did Ines work originally?": "first",
@@ -106,7 +107,13 @@ Deno.test("a page's snippet has the fact, and not only its title or summary", as
     "knowledge/boat.md",
     `${head("Boat", "The mooring.")}- Berth 14, Limehouse.\n${filler}- Its hull is teak.\n`,
   );
-  const facts = { "Any allergies?": /penicillin/, "mooring": /The mooring.*Berth 14/, "boat hull": /teak/ };
+  home.write("knowledge/japan.md", `# Japan\n\nThe hotel and the budget.\n\n${filler}\n## Hotel\n\nThe Gracery.\n`);
+  const facts = {
+    "which hotel in Japan": /Gracery/,
+    "Any allergies?": /penicillin/,
+    "mooring": /The mooring.*Berth 14/,
+    "boat hull": /teak/,
+  };
   for (const [query, fact] of Object.entries(facts)) {
     const { hits: [{ snippet }] } = await home.tool("recall", { query });
     assert.match(snippet, fact);
