@@ -1,9 +1,11 @@
 /** Chooses what to add to a prompt. The index only nominates: each record is judged again on its file's text. @module */
+import { ifAccessible } from "../../home/disk.ts";
 import { isNone } from "../../home/fields.ts";
+import { fileInfo } from "../../home/files.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { appliesTo } from "../../knowledge/lessons/read.ts";
+import { askedValueFirst, inForceFirst } from "../../recall/current_fact.ts";
 import type { ReadContext } from "../../recall/document.ts";
-import { leadersOf } from "../../recall/find.ts";
 import { roleAt } from "../../recall/passages.ts";
 import { dayAt, type RankedDocument } from "../../recall/rank.ts";
 import { loadDocument, type LoadedDocument } from "../../recall/ranked_document.ts";
@@ -42,7 +44,9 @@ const OTHER_PROJECT = 5;
 /** The share of the best passage's score that another needs. */
 const SHARE_OF_BEST = 0.65;
 /** How many documents of each group are read. */
-const READ = { passages: 5, rivals: 6, lessons: 12, outdated: 3 };
+const READ = { passages: 4, rivals: 6, lessons: 12, outdated: 3 };
+/** How much text is read for one prompt, at most. */
+const MAX_READ_BYTES = 8 * 1024 * 1024;
 /** An earlier request is worth repeating only with this many words that the prompt lacks. */
 const MIN_NEW_WORDS = 2;
 
@@ -108,7 +112,7 @@ function passageScore(search: PromptSearch, record: MemoryRecord): number {
 /** Reads ranked documents, each at most once. */
 interface Reader {
   isOwnSession(ranked: RankedDocument): boolean;
-  /** Gives `undefined` for a document that is gone or denied. */
+  /** Gives `undefined` for a document that is gone, denied or too large. */
   read(ranked: RankedDocument): Promise<LoadedDocument | undefined>;
   /** The same, and also for one that may not be shown. */
   load(ranked: RankedDocument): Promise<LoadedDocument | undefined>;
@@ -117,9 +121,15 @@ interface Reader {
 function readerFor(search: PromptSearch): Reader {
   const { context, session } = search;
   const [findPath, files] = [pathFinder(context.home), new Map<number, Promise<LoadedDocument | undefined>>()];
+  let room = MAX_READ_BYTES;
   const read: Reader["read"] = async (one) => {
     const path = findPath(one.entry);
-    if (path && !files.has(one.number)) files.set(one.number, loadDocument(context, path, one));
+    if (path && !files.has(one.number)) {
+      const size = ifAccessible(() => fileInfo(context.home, path))?.size ?? Infinity;
+      if (size > room) return undefined;
+      room -= size;
+      files.set(one.number, loadDocument(context, path, one));
+    }
     return await files.get(one.number);
   };
   return {
@@ -186,7 +196,13 @@ async function passagesFor(search: PromptSearch, reader: Reader): Promise<Memory
   if (ranked.length === 0) return [];
   const newestFirst = [...new Set(found.rivals)].sort((a, b) => Date.parse(dayOf(b)) - Date.parse(dayOf(a)));
   const rivals = first(newestFirst.filter((one) => !ranked.includes(one)), READ.rivals);
-  const leaders = await leadersOf({ ...found, ranked, rivals }, reader);
+  // This is recall's order without its reranking by word order, which would take a fifth of the hook's time.
+  const documents = await present([...ranked, ...rivals], reader.load);
+  const asked = found.query.periods.length > 0
+    ? documents
+    : await askedValueFirst(documents, found.subjects, found.query);
+  const ordered = isAboutPast(found.query.tense) ? asked : inForceFirst(asked, found.subjects);
+  const leaders = ordered.filter(({ number, focus }) => focus || ranked.some((one) => one.number === number));
   const outdated = found.ranked.filter(hasOutdatedText).slice(0, READ.outdated);
   const isWithdrawn = withdrawalsIn(await present(outdated, reader.read));
   const records = await present(leaders, (one) => recordOf(search, one, isWithdrawn));
@@ -196,10 +212,7 @@ async function passagesFor(search: PromptSearch, reader: Reader): Promise<Memory
   const least = Math.max(LIKELY, best * SHARE_OF_BEST);
   const chosen = records.filter(({ loaded }, at) => textScores[at]! >= least || (textScores[at]! > 0 && loaded.focus));
   if (!found.query.tense || isAboutPast(found.query.tense)) return chosen;
-  const others = await present(
-    await present([...ranked, ...rivals], reader.load),
-    (one) => recordOf(search, one, isWithdrawn),
-  );
+  const others = await present(documents, (one) => recordOf(search, one, isWithdrawn));
   const later = laterStatement(search, chosen[0]!, others);
   return later && !chosen.slice(0, 2).some(({ loaded }) => loaded.number === later.loaded.number)
     ? chosen.toSpliced(2, 0, later)
