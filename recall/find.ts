@@ -107,7 +107,7 @@ export async function findDocuments(
 }
 
 /** The documents whose order depends on their text, in that order. */
-export async function leadersOf(found: Found, { load }: Pick<DocumentReader, "load">): Promise<LoadedDocument[]> {
+async function leadersOf(found: Found, { load }: DocumentReader): Promise<LoadedDocument[]> {
   const { ranked, rivals, weights, subjects, query: { phrase, tense, periods } } = found;
   if (phrase.length === 0) return [];
   const loadAll = async (some: RankedDocument[]): Promise<LoadedDocument[]> =>

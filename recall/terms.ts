@@ -12,12 +12,13 @@ const MAX_TERM_LENGTH = 64;
 const UNSPACED = String
   .raw`[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]`;
 const LETTER = String.raw`[[\p{L}\p{N}\p{M}]--${UNSPACED}]`;
-const RUN = new RegExp(
-  String
-    .raw`([${UNSPACED}&&[\p{L}\p{N}\p{M}]]+)|(?:${LETTER}|(?<=${LETTER})[._\/\\:'@\-]{1,2}(?=${LETTER}))+(?:\+\+|#(?!\w))?|\p{Extended_Pictographic}`,
-  "gv",
-);
-/** `RUN` for ASCII, which takes far less time to compile. */
+const RUN = String
+  .raw`([${UNSPACED}&&[\p{L}\p{N}\p{M}]]+)|(?:${LETTER}|(?<=${LETTER})[._\/\\:'@\-]{1,2}(?=${LETTER}))+(?:\+\+|#(?!\w))?|\p{Extended_Pictographic}`;
+/** `RUN` takes milliseconds to parse and compile, so that waits for a text that needs it. */
+let unicodeRun: RegExp | undefined;
+/** Matches a text whose words are all ASCII. It may have typographic dashes, quotes and bullets, or a currency sign. */
+const ASCII_WORDS = /^[\0-~\u2010-\u2023£€]*$/;
+/** `RUN` for such a text. */
 const ASCII_RUN = /[A-Za-z\d]+(?:[._/\\:'@-]{1,2}[A-Za-z\d]+)*(?:\+\+|#(?!\w))?/g;
 const ACCENTS = /[\u0300-\u036F\u0591-\u05BD\u064B-\u065F\uFE0F\u00AD\u200B-\u200D]/g;
 /** Replacements for letters that Unicode normalisation does not decompose. */
@@ -79,8 +80,8 @@ function spacedWords(run: string): Word[] {
 export function splitWords(text: string): Word[] {
   // This is a fast path, since most tokens are one ASCII word.
   if (/^[A-Z]?[a-z]+\.?$/.test(text)) return [plain(text.replace(".", "").toLowerCase())];
-  const bare = withoutAccents(text).replaceAll("’", "'");
-  const runs = /^[ -~]*$/.test(bare) ? ASCII_RUN : RUN;
+  const bare = (ASCII_WORDS.test(text) ? text : withoutAccents(text)).replaceAll("’", "'");
+  const runs = ASCII_WORDS.test(bare) ? ASCII_RUN : unicodeRun ??= new RegExp(RUN, "gv");
   return [...bare.matchAll(runs)].flatMap(([run, unspaced]) => unspaced ? unspacedWords(run) : spacedWords(run));
 }
 

@@ -149,7 +149,7 @@ async function recordOf(
   isWithdrawn?: IsWithdrawn,
 ): Promise<MemoryRecord | undefined> {
   const { kind, sections } = loaded.document;
-  const test = kind === "session" || kind === "note" ? isWithdrawn : undefined;
+  const test = ["session", "note", "report"].includes(kind) ? isWithdrawn : undefined;
   const around = await surroundingsOf(loaded, relevance, (one) => test?.(one, sections[one.section]!.day) ?? false);
   return around && { loaded, around };
 }
