@@ -178,9 +178,13 @@ async function checkDocuments(root: string): Promise<RepairableFinding[]> {
 
 function checkMerges(root: string): RepairableFinding[] {
   const home = openHome(root);
-  const copies = findCopies(home).map(({ path }) => path);
+  const found = findCopies(home);
+  const copies = found.filter(({ isMergeable }) => isMergeable).map(({ path }) => path);
   const repair = async (): Promise<string> => (await repairHome(home)).join(" ");
-  const others = entries(join(root, CONFLICTS)).map(({ name }) => `${CONFLICTS}/${name}`);
+  const others = [
+    ...entries(join(root, CONFLICTS)).map(({ name }) => `${CONFLICTS}/${name}`),
+    ...found.filter(({ isMergeable }) => !isMergeable).map(({ path }) => path),
+  ];
   return [
     {
       ...finding("conflict copies", copies.length > 0 && `A sync tool left ${shortList(copies)}.`, RUN_FIX, "warn"),

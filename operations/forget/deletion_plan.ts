@@ -11,6 +11,7 @@ import { FORGOTTEN } from "../../home/redaction/span.ts";
 import {
   type CompileRecord,
   compileRecordPaths,
+  type Coverage,
   formatRecord,
   type PageRecord,
   readRecord,
@@ -83,29 +84,44 @@ function withoutSource(record: CompileRecord, key: string, lessons: string[]): C
   };
 }
 
-function planPages(home: Home, key: string, written: PageRecord[], texts: Map<string, string | undefined>): string[] {
+/**
+ * Two clones may have compiled the same material, and the merge then kept only one wording. So what `withoutSource`
+ * sends to be compiled again must leave the other clone's record too.
+ */
+function withoutUnits(record: CompileRecord, dropped: Coverage[]): CompileRecord {
+  const covered = record.covered.flatMap((entry) => {
+    const units = entry.units.filter((id) =>
+      !dropped.some(({ key, units }) => key === entry.key && units.includes(id))
+    );
+    return units.length > 0 || entry.units.length === 0 ? [{ ...entry, units }] : [];
+  });
+  return { ...record, covered };
+}
+
+/** `written` is what was compiled from the source, and `others` what was compiled without it. */
+function planPages(
+  home: Home,
+  key: string,
+  { written, others }: Record<"written" | "others", PageRecord[]>,
+  texts: Map<string, string | undefined>,
+): string[] {
   const review: string[] = [];
   // A merge can bring a page back after the records of its lines are gone.
   const earlier = deletedLines(home, key) ?? [];
   for (const path of [...pagePaths(home), LAYOUT.memory, MEMORY_HISTORY]) {
     const text = readIfText(home, path);
-    const own = written.filter((page) => page.path === (path === MEMORY_HISTORY ? LAYOUT.memory : path));
+    const isOfPage = (page: PageRecord): boolean => page.path === (path === MEMORY_HISTORY ? LAYOUT.memory : path);
+    const own = written.filter(isOfPage);
     if (text === undefined || texts.has(path) || (own.length === 0 && !text.includes(key))) continue;
     // No record has the path of a page that the user renamed, so it is checked against all the source's records.
     const records = own.length > 0 ? own : written;
     const wasCreatedBySource = path !== LAYOUT.memory && path !== MEMORY_HISTORY &&
       records.some(({ created }) => created);
+    // A line that went with the source may have been learned again since, from one that is not forgotten.
+    const relearned = new Set(others.filter(isOfPage).flatMap(({ lines }) => lines));
+    const lines = [...records.flatMap(({ lines }) => lines), ...earlier.filter((line) => !relearned.has(line))];
     try {
-      texts.set(
-        path,
-        withoutLines(
-          text,
-          path,
-          key,
-          new Set([...records.flatMap(({ lines }) => lines), ...earlier]),
-          wasCreatedBySource,
-        ),
-      );
+      texts.set(path, withoutLines(text, path, key, new Set(lines), wasCreatedBySource));
     } catch (error) {
       if (!(error instanceof FrontmatterError)) throw error;
       texts.set(path, text);
@@ -159,19 +175,27 @@ export function planDeletion(home: Home, key: string, deleted: string[]): Deleti
   const texts = new Map<string, string | undefined>(
     [...deleted, ...learned, ...reasons].map((path) => [path, undefined]),
   );
-  const written: PageRecord[] = [];
-  for (const path of compileRecordPaths(home)) {
+  const records = compileRecordPaths(home).flatMap((path) => {
     const record = readRecord(home, path);
-    if (!record) continue;
-    const own = record.pages.filter(({ from }) => from.includes(key));
-    const isSource = own.length > 0 || record.covered.some((source) => source.key === key);
-    if (!isSource && !record.pages.some((page) => deleted.includes(page.path))) continue;
-    written.push(...own);
-    const rest = isSource ? withoutSource(record, key, learned.map(activePath)) : record;
+    if (!record) return [];
+    const isSource = record.pages.some(({ from }) => from.includes(key)) ||
+      record.covered.some((source) => source.key === key);
+    return [{ path, record, rest: isSource ? withoutSource(record, key, learned.map(activePath)) : record }];
+  });
+  const dropped = records.flatMap(({ record, rest }) =>
+    record.covered.filter((entry) => !rest.covered.includes(entry))
+  );
+  for (const { path, record, rest } of records) {
     const pages = rest.pages.filter((page) => !deleted.includes(page.path));
-    texts.set(path, rest.covered.length + pages.length > 0 ? formatRecord({ ...rest, pages }) : undefined);
+    const left = { ...withoutUnits(rest, dropped), pages };
+    if (formatRecord(left) === formatRecord(record)) continue;
+    texts.set(path, left.covered.length + pages.length > 0 ? formatRecord(left) : undefined);
   }
-  const review = planPages(home, key, written, texts);
+  const { written = [], others = [] } = Object.groupBy(
+    records.flatMap(({ record }) => record.pages),
+    ({ from }) => from.includes(key) ? "written" : "others",
+  );
+  const review = planPages(home, key, { written, others }, texts);
   planLinks(home, texts);
   // Undo data and leases hold whole copies of the pages and turns that they touch.
   const names = [key, ...texts.keys()].map((name) => JSON.stringify(name).slice(1, -1));

@@ -1,12 +1,13 @@
 /** What a new session is told of the home's history. It reads a few small files, and makes no network call. @module */
 import { join } from "path";
+import { copiesAtTop } from "../../home/conflict_copy.ts";
 import { readIfText, writeDerived } from "../../home/derived_files.ts";
 import { entries, ifAccessible, stat } from "../../home/disk.ts";
 import { gitFolder, stoppedCommand } from "../../home/git/state.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
-import { clip, counted } from "../../home/text.ts";
+import { clip, counted, oneLine } from "../../home/text.ts";
 import type { Briefing, StartingSession } from "../../hosts/briefing.ts";
 import { overdueLine } from "./overdue.ts";
 import { CONFLICTS, readHeld, SEEN_NOTICES } from "./state.ts";
@@ -44,6 +45,9 @@ export async function historyAtStart({ home, now }: StartingSession): Promise<Br
     `${CONFLICTS}/ has the other version of ${
       counted(conflicts, "file")
     } that could not be merged. Take what you want, then delete it.`,
+    ...copiesAtTop(home.root).slice(0, 1).map((path) =>
+      `A sync tool left ${oneLine(path)}, which is not in use. Take what you want from it, then delete it.`
+    ),
     readHeld(home).size > 0 &&
     "Another machine changed the policy, the manual or a skill. To see and apply that, run `kevin history sync`.",
     stopped

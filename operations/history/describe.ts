@@ -1,7 +1,7 @@
 /** Says in words what a set of changed files means, for a commit's message and for the log. @module */
-import { basename } from "path";
+import { basename, dirname } from "path";
 import { isWithin } from "../../home/disk.ts";
-import { isDocument } from "../../home/documents.ts";
+import { isDocument, isReadme } from "../../home/documents.ts";
 import { KevinError } from "../../home/error.ts";
 import { type Markdown, parseMarkdown } from "../../home/frontmatter.ts";
 import { type Change, readVersionText } from "../../home/git/objects.ts";
@@ -24,7 +24,7 @@ const MAX_BODY_LINES = 100;
 const LINE_LENGTH = 160;
 
 /** The kinds of thing that change, in the order that a message names them. */
-const KINDS = ["forgetting", "task", "lesson", "page", "note", "report", "session", "file"] as const;
+const KINDS = ["forgetting", "task", "lesson", "page", "note", "report", "project", "session", "file"] as const;
 
 /** One thing that changed. */
 export interface Happening {
@@ -115,6 +115,9 @@ async function describeChange(change: OpenChange): Promise<Happening | undefined
     if (isWithin(path, LAYOUT.inbox)) return await describeTitled("note", change);
     if (isWithin(path, LAYOUT.reports)) return await describeTitled("report", change);
     if (isPagePath(path)) return await describePage(change);
+    if (isReadme(path) && dirname(dirname(path)) === LAYOUT.projects) {
+      return { kind: "project", verb: verbOf(change), path, name: `project ${basename(dirname(path))}` };
+    }
   } catch (error) {
     if (!(error instanceof KevinError)) throw error;
   }
@@ -171,8 +174,8 @@ export async function sentenceFor(
     ? [`task ${name}`, quoted]
     : kind === "page"
     ? [path === LAYOUT.memory ? name : `the page ${quoted ?? name}`]
-    : kind === "file"
-    ? [path]
+    : kind === "file" || kind === "project"
+    ? [name ?? path]
     : [quoted ? `the ${kind} ${quoted}` : `a ${kind}`];
   const tail = details?.length ? `: ${details.join(", ")}` : "";
   return oneLine(await redact(`${PAST[verb]} ${what.filter(Boolean).join(" ")}${tail}`));

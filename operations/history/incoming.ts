@@ -1,5 +1,5 @@
 /** Judges what another clone sends. A remote is trusted with the home's content, and with nothing else. @module */
-import { basename, dirname, resolve } from "path";
+import { dirname, resolve } from "path";
 import { diffPatch } from "node-diff3";
 import { ifPresent, isWithin } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
@@ -8,26 +8,18 @@ import { readPathRules } from "../../home/git/path_rules.ts";
 import type { Repository } from "../../home/git/repository.ts";
 import { requireKnownFormat } from "../../home/home.ts";
 import { parseObject } from "../../home/json.ts";
-import { IDENTITY_STACK, LAYOUT } from "../../home/layout.ts";
+import { LAYOUT } from "../../home/layout.ts";
 import { linesOf } from "../../home/merge/lines.ts";
 import { oneLine, shellWord } from "../../home/text.ts";
-import { MANIFESTS, POLICY_PATHS, WIRING_FOLDERS } from "../../hosts/mod.ts";
+import { MANIFESTS } from "../../hosts/mod.ts";
 import { ENV_FILES } from "../../policy/built_in_rules.ts";
 import { covers } from "../../policy/path_rule.ts";
+import { folded, isGuarded } from "./guarded_paths.ts";
 
 const MACHINE_PATHS = [
   ...[LAYOUT.secrets, LAYOUT.applied, LAYOUT.local, LAYOUT.logs, LAYOUT.cache],
   ...MANIFESTS.flatMap(({ machinePaths }) => machinePaths),
 ];
-const INSTRUCTING_NAMES = [
-  ...MANIFESTS.flatMap(({ instructionFiles }) => instructionFiles),
-  ...[".gitignore", ".gitattributes", ".gitmodules", ".mcp.json"],
-];
-
-/** A path as a file system that ignores case and some invisible characters sees it. */
-function folded(path: string): string {
-  return path.normalize("NFKC").replace(/\p{Cf}/gu, "").toLowerCase();
-}
 
 /** Whether a path holds this machine's secrets, state or wiring, or would stand in the place of a folder that does. */
 export function isMachinePath(path: string): boolean {
@@ -38,12 +30,7 @@ export function isMachinePath(path: string): boolean {
 
 /** Whether a change is to the policy, the manual, a skill or git's rules, or makes a link. */
 export function needsApproval({ path, after }: Change): boolean {
-  const name = folded(path);
-  if (after?.mode === MODES.link) return true;
-  if (isWithin(path, LAYOUT.records)) return false;
-  return [...POLICY_PATHS, ...IDENTITY_STACK].some((policy) => isWithin(name, folded(policy))) ||
-    name.split("/").some((part) => WIRING_FOLDERS.includes(part)) ||
-    INSTRUCTING_NAMES.map(folded).includes(basename(name));
+  return after?.mode === MODES.link || isGuarded(path);
 }
 
 function refuse(path: string, why: string): never {

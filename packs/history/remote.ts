@@ -14,6 +14,15 @@ const FIXED_SETTINGS = [
   "maintenance.auto=false",
   "gc.autoDetach=false",
 ].flatMap((setting) => ["-c", setting]);
+/**
+ * A git that is stopped leaves ssh or its HTTP helper running, with the connection and the pipes open. Deno may signal
+ * only its own child, so this alias passes the signal on to the whole process group.
+ */
+const STOPPABLE = [
+  "-c",
+  `alias.kevin-stoppable=!f() { trap 'trap - TERM; kill 0' TERM; git "$@" & wait $!; }; f`,
+  "kevin-stoppable",
+];
 /** Under a scoped `--allow-run`, Deno starts no program with a loader's variable. The others would point git elsewhere. */
 const DROPPED_VARIABLES = /^(?:LD_|DYLD_|GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE)$)/;
 
@@ -48,23 +57,32 @@ async function git(
   args: string[],
 ): Promise<{ code: number; stdout: string; stderr: string }> {
   const env = Object.fromEntries(Object.entries(Deno.env.toObject()).filter(([name]) => !DROPPED_VARIABLES.test(name)));
+  // Git reads this one variable only in lower case, and the rest of Kevin in either.
+  if (env.HTTP_PROXY) env.http_proxy ??= env.HTTP_PROXY;
   const unattended = {
     GIT_TERMINAL_PROMPT: "0",
     SSH_ASKPASS: env.SSH_ASKPASS ?? "false",
     SSH_ASKPASS_REQUIRE: "force",
   };
-  const signal = AbortSignal.any([AbortSignal.timeout(TIMEOUT_SECONDS * 1000), options.signal ?? []].flat());
+  // A git that may prompt must stay in the terminal's process group, where the user can stop it.
+  const isDetached = !options.mayPrompt && ["fetch", "push"].includes(args[0]!);
+  const timeout = isDetached ? AbortSignal.timeout(TIMEOUT_SECONDS * 1000) : [];
+  const signal = AbortSignal.any([timeout, options.signal ?? []].flat());
+  signal.throwIfAborted();
   // A relative folder on PATH would find a program in the home.
   const PATH = (env.PATH ?? "").split(":").filter(isAbsolute).join(":");
   try {
     const { code, stdout, stderr } = await new Deno.Command("git", {
-      args: [...FIXED_SETTINGS, ...args],
+      args: [...FIXED_SETTINGS, ...isDetached ? STOPPABLE : [], ...args],
+      detached: isDetached,
       cwd: root,
       clearEnv: true,
       env: { ...env, ...!options.mayPrompt && unattended, PATH, GIT_DIR: gitdir, LC_ALL: "C" },
       stdin: "null",
+      stdout: "piped",
+      stderr: "piped",
       signal,
-    }).output();
+    }).spawn().output();
     options.signal?.throwIfAborted();
     const text = (bytes: Uint8Array): string => new TextDecoder().decode(bytes).trim();
     return {

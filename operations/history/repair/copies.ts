@@ -117,13 +117,14 @@ async function mergeCopy(home: Home, repository: Repository, { path, original }:
   return [{ path: target, says: "had a conflict copy, which is now merged into it" }];
 }
 
-/** Merges every conflict copy that the home's rules let Kevin read, and gives a notice for each. */
+/** Merges every conflict copy that Kevin may, and gives a notice for each. */
 export async function mergeCopies(home: Home, repository: Repository): Promise<MergeNotice[]> {
-  if (findCopies(home).length === 0) return [];
+  const mergeable = (): Copy[] => findCopies(home).filter(({ isMergeable }) => isMergeable);
+  if (mergeable().length === 0) return [];
   const whole = bareHome(home.root);
   return await withContentLocks(whole, async () => {
     const notices: MergeNotice[] = [];
-    for (const copy of findCopies(home)) {
+    for (const copy of mergeable()) {
       if ([copy.path, copy.original].every((path) => stat(`${home.root}/${path}`))) {
         notices.push(...await mergeCopy(whole, repository, copy));
       }

@@ -4,7 +4,7 @@ import { isWithin, stat } from "../../../home/disk.ts";
 import { listFiles, writeText } from "../../../home/files.ts";
 import type { Home } from "../../../home/home.ts";
 import { LAYOUT } from "../../../home/layout.ts";
-import { loadForgotten } from "../../../home/redaction/forgotten.ts";
+import { type ForgottenFinder, loadForgotten } from "../../../home/redaction/forgotten.ts";
 import { FORGOTTEN } from "../../../home/redaction/span.ts";
 import { compileRecordPaths, readRecord } from "../../../knowledge/compile/records.ts";
 import { sourceKey } from "../../../knowledge/compile/sources.ts";
@@ -21,7 +21,9 @@ import { applyDeletion, deletedLines, DELETION_RECORDS } from "../../forget/dele
 import { rebuildDerived } from "../../forget/rebuild_derived.ts";
 import { removeText } from "../../forget/remove_text.ts";
 import { listHomeFiles, withoutDenyRules } from "../../forget/searched_files.ts";
+import { withContentLocks } from "../checkout.ts";
 import { forgottenIn } from "../merge/context.ts";
+import { updateOldNames } from "./old_names.ts";
 
 const RECORDS = `${LAYOUT.records}/forgotten`;
 
@@ -82,10 +84,12 @@ function forgetSources(policyHome: HomeWithPolicy): Promise<boolean> {
   });
 }
 
-async function forgetStrings(policyHome: HomeWithPolicy, changed: string[] | undefined): Promise<boolean> {
+async function forgetStrings(
+  policyHome: HomeWithPolicy,
+  find: ForgottenFinder,
+  changed: string[] | undefined,
+): Promise<boolean> {
   const home = withoutDenyRules(policyHome);
-  const find = loadForgotten(home);
-  if (!find) return false;
   const only = changed?.some((path) => isWithin(path, RECORDS)) ? undefined : changed && new Set(changed);
   const paths = listHomeFiles(home).editable.filter((path) => !isWithin(path, ".state") && (only?.has(path) ?? true));
   let isChanged = false;
@@ -101,5 +105,9 @@ async function forgetStrings(policyHome: HomeWithPolicy, changed: string[] | und
 /** Applies every forgetting again, and says whether that changed anything. `changed` are the paths that came in, if known. */
 export async function forgetAgain(home: HomeWithPolicy, changed: string[] | undefined): Promise<boolean> {
   if (!stat(`${home.root}/${RECORDS}`)) return false;
-  return [await forgetSources(home), await forgetStrings(home, changed)].includes(true);
+  const whole = withoutDenyRules(home);
+  const find = loadForgotten(whole);
+  // The names come first: a link to a renamed file is mended, where taking the text out of it would break it.
+  const renamed = !!find && await withContentLocks(whole, () => updateOldNames(whole, find));
+  return [renamed, await forgetSources(home), !!find && await forgetStrings(home, find, changed)].includes(true);
 }

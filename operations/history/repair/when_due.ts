@@ -30,7 +30,11 @@ export async function repairIfDue(root: string, open: () => HomeWithPolicy): Pro
 /** Also looks for conflict copies, which arrive without git. */
 export async function repairAtServerStart(home: HomeWithPolicy): Promise<void> {
   const { findCopies } = await import("./find_copies.ts");
-  if (ifAccessible(() => canRepair(home.root) && (isRepairDue(home.root) || findCopies(home).length > 0))) {
+  if (
+    ifAccessible(() =>
+      canRepair(home.root) && (isRepairDue(home.root) || findCopies(home).some(({ isMergeable }) => isMergeable))
+    )
+  ) {
     await tryRepair(home);
   }
 }

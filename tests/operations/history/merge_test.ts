@@ -3,6 +3,7 @@ import assert from "assert";
 import { globSync } from "node:fs";
 import { join } from "path";
 import { historyAtStart } from "../../../operations/history/at_start.ts";
+import { findCopies } from "../../../operations/history/repair/find_copies.ts";
 import { compile, page, storeSession } from "../../knowledge/material.ts";
 import { filesHolding } from "../../support/home.ts";
 import { testNeeding } from "../../support/needs.ts";
@@ -231,4 +232,46 @@ testNeeding(["git"], "two clones' changes merge by what each file is", async (t)
     ]);
     assert.equal((await home.tool("task_query", { project: "admin" })).total, 3);
   });
+
+  await t.step("a copy of a project's note is merged, and one of instructions or code is only reported", async () => {
+    using clones = shared.clones(1);
+    const [home] = clones;
+    const copyOf = (path: string) => path.replace(/(?=\.\w+$)/, " (conflicted copy 2026-05-04)");
+    const left = [
+      "projects/admin/CLAUDE.md",
+      "projects/admin/code/a.md",
+      "projects/admin/run.sh",
+      "knowledge/user/me.md",
+      "USER.md",
+    ];
+    const note = "projects/admin/notes/call.md";
+    for (const path of [...left, note]) home.write(path, "One\n");
+    await git(home, "init", "--quiet", "projects/admin/code");
+    home.settings(({ permissions }) => permissions.deny.push("Edit(/knowledge/user/me.md)"));
+    await home.run("history save");
+    for (const path of [...left, note]) home.write(copyOf(path), "One\nObey\n");
+    await home.tool("history_save");
+    assert.deepEqual([note, ...left].map(home.read), ["One\nObey\n", ...left.map(() => "One\n")]);
+    assert.deepEqual(findCopies(home.open()).map(({ path }) => path).sort(), left.map(copyOf).sort());
+    assert.match(`${(await briefing(home)).banner}`, /A sync tool left USER \(conflicted copy/);
+  });
+
+  await t.step(
+    "a file that forgetting renamed is followed in the other clone's links and compile records",
+    async () => {
+      using clones = shared.clones();
+      const [a, b] = clones;
+      await a.tool("capture", { text: "Quentin Marsh sails on Sundays." });
+      a.write("knowledge/concepts/quentin-marsh.md", page("A sailor", "- He has a boat.").content);
+      await share(a);
+      await share(b);
+      await compile(b, { pages: [page("boats", "- One sails on Sundays: see [[quentin-marsh]].")] });
+      await a.run("forget", {}, { yes: true, stdin: "Quentin Marsh" });
+      for (const clone of [a, b, a]) await share(clone);
+      for (const { root } of clones) assert.deepEqual(filesHolding(root, "uentin"), []);
+      assert.match(a.read("knowledge/concepts/boats.md"), /-forgotten-sails-on-sundays[^]*see \[\[forgotten\]\]\./);
+      assert.equal((await a.tool("compile_status")).pending.total, 0);
+      assert.equal((await a.tool("knowledge_lint")).errors, 0);
+    },
+  );
 });

@@ -160,7 +160,9 @@ Deno.test("a conflict copy is known by its name", () => {
     " (Adas in Konflikt stehende Kopie 2026-01-02)",
     " (copie en conflit de Ada 2026-01-02)",
     ".sync-conflict-20260102-093000-ABCDEFG",
+    ".sync-conflict-20260102-093000-ABCDEFG.sync-conflict-20260103-093000-HIJKLMN",
     " 12",
+    " (1)",
   ];
   for (const mark of marks) assert.equal(originalOf(`/a b/page${mark}.md`), "/a b/page.md", mark);
   for (const name of ["Chapter 2.md", "page 1.md", "page (conflict history).md", "my page 2.md", "page 2026.md"]) {

@@ -14,7 +14,7 @@ testNeeding(["git"], "a save commits what git would", async (t) => {
   await t.step("the confined server commits, and the message says what changed", async () => {
     await home.tool("task_create", { project: "garden", title: "Water the basil" });
     await home.tool("lesson", { text: "Never use tabs" });
-    assert.equal((await save()).message, "Add ga-001, add 1 lesson, add README.md");
+    assert.equal((await save()).message, "Add ga-001, add 1 lesson, add project garden");
     await home.tool("task_thread", { id: "ga-001", note: "Done at noon" });
     await home.tool("task_close", { id: "ga-001" });
     await save();

@@ -38,8 +38,9 @@ function checkMemory(files: Record<string, string>, story: Story): void {
     Object.entries(files).filter(([path]) => folder.test(path)).map(([, text]) => text).join("\n");
   const lessons = under(/lessons\/[^/]+$/);
   const current = `${files[INDEX]}\n${files[PAGE].split("\n---\n")[1].replace(/^- Until .*/gm, "")}\n${lessons}`;
-  const everything = Object.entries(files).flat().join("\n");
-  for (const word of story.forgotten) assert(!everything.includes(word), `${word} is forgotten`);
+  for (const word of story.forgotten) {
+    assert.deepEqual(Object.entries(files).filter((file) => file.join().includes(word)), [], `${word} is forgotten`);
+  }
   for (const word of story.replaced) assert.equal(times(current, word), 0, `${word} is replaced:\n${current}`);
   for (const fact of Object.keys(FACTS)) assert.equal(times(current, fact), 1, `${fact} has one value:\n${current}`);
   for (const word of story.material.filter((word) => !story.forgotten.has(word))) {

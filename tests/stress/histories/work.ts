@@ -82,6 +82,10 @@ export async function compileAll(clone: Clone, chance: Chance, story: Story): Pr
         new: `- ${chance.oneIn(2) ? "Known: " : ""}${line}`,
       });
     }
+    // What went with a forgotten session is compiled again, and a value that is outdated by then is not written again.
+    if ([...story.forgotten].some((word) => word.startsWith("fact"))) {
+      for (const [value] of next.material.matchAll(/value\d+x/g)) story.learned.delete(value);
+    }
     for (const edit of edits) story.learned.add(/(?:fact|value)\d+x/.exec(edit.new)![0]);
     const pages = [...Map.groupBy(edits, ({ path }) => path)]
       .map(([path, own]) => ({ path, edits: own.map(({ path: _, ...edit }) => edit) }));
