@@ -33,7 +33,7 @@ export function withRepository<T>(home: Home, work: (repository: Repository) => 
 }
 
 /** Where a file, or its name, holds one of these secrets. */
-function secretIn(path: string, bytes: Uint8Array, secrets: string[]): string | undefined {
+export function secretIn(path: string, bytes: Uint8Array, secrets: string[]): string | undefined {
   if (secrets.length === 0) return undefined;
   if (secrets.some((secret) => occurrences(path, secret).length > 0)) return `the name of ${path}`;
   // Dropping NULs finds a secret in UTF-16 too.

@@ -12,7 +12,7 @@ import { bareHome } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { withLock } from "../../home/lock.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
-import { clip, counted, oneLine, shellWord } from "../../home/text.ts";
+import { clip, counted, oneLine } from "../../home/text.ts";
 import { findRemote, type Remote, RemoteError } from "../../packs/history/remote.ts";
 import type { Call } from "../../policy/action.ts";
 import { checkOut, withContentLocks, writeChanges } from "./checkout.ts";
@@ -20,6 +20,7 @@ import { describeChanges, summaryLines } from "./describe.ts";
 import { changeAsLines, checkIncoming, checkRemoteHome, isMachinePath, needsApproval } from "./incoming.ts";
 import { mergedTree, openMerge } from "./merge/merge_commits.ts";
 import { noticeText } from "./notices.ts";
+import { checkOutgoing } from "./outgoing.ts";
 import { repair } from "./repair/repair.ts";
 import { commitWork, homeFor, saveHistory, type SaveResult } from "./save.ts";
 import { CONFLICTS, readHeld, TRANSFERRING, writeHeld } from "./state.ts";
@@ -143,7 +144,7 @@ async function settleHeld(call: SyncCall, result: SyncResult): Promise<void> {
     const whole = bareHome(home.root);
     await withRepository(home, (repository) => withContentLocks(whole, () => writeChanges(whole, repository, changes)));
     writeHeld(home, new Map());
-    await saveHistory(call);
+    result.saved.left_out = (await saveHistory(call)).left_out;
     return void result.next.push(
       "Run `kevin init`, so that this machine's wiring follows the changes that you applied.",
     );
@@ -160,18 +161,6 @@ async function settleHeld(call: SyncCall, result: SyncResult): Promise<void> {
       counted(shown.length || held.size, "file")
     } of policy, instructions or skills are not applied. To apply them, run ` +
       "`kevin history sync` in a terminal and agree. To undo them on the other machine too, add --keep-mine.",
-  );
-}
-
-/** Refuses to publish a file that the user's own git has committed and that is this machine's alone. */
-async function checkOutgoing(repository: Repository, theirs: string | undefined, ours: string): Promise<void> {
-  const leak = (await changesBetween(repository, theirs, ours)).find(({ path, after }) => after && isMachinePath(path));
-  if (!leak) return;
-  throw new KevinError(
-    `Nothing was pushed: git tracks ${leak.path}, which is for this machine only and may hold a key. ` +
-      `Run \`git rm --cached -- ${
-        shellWord(leak.path)
-      }\`, and take it out of the commits that have it before you sync again.`,
   );
 }
 
@@ -193,7 +182,7 @@ async function exchange(call: SyncCall, remote: Remote, result: SyncResult): Pro
     const repository = await openRepository(home.root);
     const ours = currentTip(repository.gitdir)!;
     if (ours === theirs) return;
-    await checkOutgoing(repository, theirs, ours);
+    await checkOutgoing(home, repository, remote, theirs, ours);
     if ((result.pushed = await transfer(remote.push))) return;
   }
   throw new RemoteError("it kept changing, or would not take the push");

@@ -38,6 +38,8 @@ export interface Remote {
   push(): Promise<boolean>;
   /** The newest commit that two commits share. */
   mergeBase(a: string, b: string): Promise<string | undefined>;
+  /** The commits that `tip` has and `base` lacks. */
+  commitsSince(base: string | undefined, tip: string): Promise<string[]>;
   /** Removes the locks that a killed fetch or push left. */
   clearLocks(): void;
 }
@@ -166,6 +168,11 @@ export async function findRemote(
       return true;
     },
     mergeBase: async (a, b) => (await run("merge-base", a, b)).stdout || undefined,
+    async commitsSince(base, tip): Promise<string[]> {
+      const { code, stdout, stderr } = await run("rev-list", base ? `${base}..${tip}` : tip, "--");
+      if (code !== 0) throw new KevinError(`Nothing was pushed: git cannot list the commits. ${oneLine(stderr)}`);
+      return stdout.split("\n").filter(Boolean);
+    },
     clearLocks: () => removeLocks(join(repository.gitdir, "refs/remotes", name)),
   };
 }

@@ -112,7 +112,7 @@ testNeeding(["git"], "two clones' changes merge by what each file is", async (t)
       assert.equal((await first.tool("knowledge_lint")).errors, 0);
 
       const { context, banner } = await briefing(first);
-      assert.match(`${banner}`, /^Merged: .*and 4 more/);
+      assert.match(`${banner}`, /^Merged: .*and 4 more/m);
       assert.match(context, /kept as replaced\. Stands: ".*" Replaced: "/);
       assert.deepEqual(await briefing(first), { banner: [] });
     });

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "path";
 import { historyAtStart } from "../../../operations/history/at_start.ts";
 import { compile, page, storeSession } from "../../knowledge/material.ts";
-import { scratchHome } from "../../support/home.ts";
+import { homeAt, scratchHome } from "../../support/home.ts";
 import { testNeeding } from "../../support/needs.ts";
 import { type Clone, cloneAt, share, sharedHome } from "./clones.ts";
 import { assertClean, git } from "./git.ts";
@@ -190,6 +190,33 @@ testNeeding(["git"], "history sync", async (t) => {
     assert.deepEqual((await apart.run("history sync")).conflicts, []);
     assert.equal(apart.read("notes/plan.md"), "One\nTwo\n");
     assert.match((await clones[0].run("history sync")).received.join(), /Added the lesson "Never use tabs"/);
+  });
+
+  await t.step("a secret that the user's own git committed is not pushed, and the way out works", async () => {
+    using clones = shared.clones(1);
+    const [home] = clones;
+    home.write(".state/secrets/.env", "SHOP_TOKEN=plum-7Qx-basket-91\n");
+    home.write("notes/plan.md", "One\nplum-7Qx-basket-91\n");
+    await git(home, "commit", "-qam", "Work");
+    home.write("notes/plan.md", "One\nThree\n");
+    const { message } = await home.run("history sync").catch((error) => error);
+    assert.match(message, /^Nothing was pushed.* notes\/plan\.md, line 2\./);
+    await git(home, .../`git (.*)`/.exec(message)[1].split(" "));
+    await share(home);
+    assert.doesNotMatch(await git(home, "log", "-p", "origin/main"), /plum/);
+    assert.equal(await git(home, "show", "origin/main:notes/plan.md"), "One\nThree\n");
+  });
+
+  await t.step("a fresh clone passes lint, and one that git left empty is not made a second home", async () => {
+    using clones = shared.clones(1);
+    const [home] = clones;
+    await git(home, "-C", "../remote.git", "symbolic-ref", "HEAD", "refs/heads/trunk");
+    await git(home, "clone", "--quiet", "../remote.git", "../fresh");
+    const fresh = homeAt(home.machine, join(home.root, "../fresh"));
+    assert.match((await fresh.kevin(["init", "--yes"])).stderr, /Run `git switch main` there/);
+    await git(fresh, "switch", "--quiet", "main");
+    assert.deepEqual((await fresh.json(["lint"])).problems, []);
+    await assertClean(fresh);
   });
 
   await t.step("the log says what was learned and changed, and never what was forgotten", async () => {
