@@ -43,7 +43,7 @@ function homeAction(command: string, description: string, defaultFolder: () => s
         identity: { agent: input.name, emoji: input.emoji, user: input.user, timeZone: input.time_zone },
       }, terminal);
       if (command === "setup" && result.outcome === "applied") {
-        result.next.push(...await (await import("./packs/offer.ts")).offerPacks(result.home, call));
+        result.next.splice(-1, 0, ...await (await import("./packs/offer.ts")).offerPacks(result.home, call));
       }
       return result;
     },

@@ -144,7 +144,7 @@ export async function applyInstall({ folder, copies, links }: InstallPlan): Prom
 export function describeInstall({ folder, copies, links, taken }: InstallPlan): string[] {
   return [
     copies ? `  install ${folder}/ (the plugin and Deno ${Deno.version.deno})` : `  keep    ${folder}/ (up to date)`,
-    ...links.map((link) => `  link    ${link}`),
+    ...links.length > 0 ? [`  link    ${links.join(", ")}`] : [],
     ...taken.map((link) => `  keep    ${link}, which is another program; Kevin's is in ${folder}/bin`),
   ];
 }

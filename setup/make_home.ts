@@ -6,21 +6,20 @@ import { currentTip, gitFolder } from "../home/git/state.ts";
 import { bareHome, readMarker } from "../home/home.ts";
 import { isTimeZone } from "../home/identity.ts";
 import { LAYOUT } from "../home/layout.ts";
-import { kevinRoot, stateFolder, userHome } from "../home/places.ts";
+import { kevinRoot, stateFolder } from "../home/places.ts";
 import { wiredPath } from "../home/spellings.ts";
-import { shellWord } from "../home/text.ts";
 import { compareVersions, VERSION } from "../home/version.ts";
 import { HOST_NAMES, type HostName, HOSTS } from "../hosts/mod.ts";
-import { WIRINGS } from "../hosts/wirings.ts";
 import { isMachineSearchInstalled, planMachineSearchInstall } from "../packs/search/claude_code/install.ts";
 import type { Terminal } from "../policy/action.ts";
+import { nextSteps, summariseSteps } from "./explain.ts";
 import { planTrust } from "./folder_trust.ts";
 import { applyInstall, describeInstall, type InstallPlan, isKevinCommand, planInstall } from "./install.ts";
 import { offerLinks } from "./links/offer.ts";
 import { applyLinkPlan } from "./links/plan.ts";
 import { describeLinkPlan, planRefresh } from "./links/refresh.ts";
 import { requireUsableLocation } from "./location.ts";
-import { findHosts, findProgram, pathFolders, sandboxInstallCommand } from "./programs.ts";
+import { findHosts, findProgram, pathFolders } from "./programs.ts";
 import { applyPlan } from "./reconciler/apply.ts";
 import type { Identity } from "./reconciler/committed_files.ts";
 import { defaultIdentity, planHome, type PlanOptions } from "./reconciler/plan_home.ts";
@@ -48,7 +47,7 @@ export interface HomeResult {
   steps: PlanStep[];
   notes: string[];
   outcome: "applied" | "unchanged" | "dry-run" | "declined";
-  /** What to do now. */
+  /** What the user should know, and last the one thing to do now. */
   next: string[];
 }
 
@@ -89,28 +88,6 @@ function shellPath(kevin: string, install: InstallPlan | undefined): string | nu
     install?.links.some((link) => link.endsWith("/kevin") && pathFolders().includes(dirname(link)));
   if (willBeLinked || (found && isKevinCommand(found))) return null;
   return [join(kevin, "bin"), ...pathFolders()].join(":");
-}
-
-function nextSteps(root: string, hosts: HostName[], install: InstallPlan | undefined): string[] {
-  const packages = sandboxInstallCommand(hosts);
-  const isOffPath = install && !pathFolders().includes(join(userHome(), ".local/bin"));
-  const programs = HOST_NAMES.map((host) => `\`${HOSTS[host].program}\``).join(" or ");
-  return [
-    ...packages
-      ? [`The sandbox needs packages that are missing, and the host will not start without them:\n  ${packages}`]
-      : [],
-    ...isOffPath
-      ? [
-        'To have `kevin` and `agent` on PATH, add this to your shell\'s profile:\n  export PATH="$HOME/.local/bin:$PATH"',
-      ]
-      : [],
-    ...hosts.length === 0
-      ? [`No host is wired, as none is on PATH. Install ${programs}, then run:\n  kevin init ${shellWord(root)}`]
-      : [],
-    ...hosts.map((host) =>
-      `Start ${HOSTS[host].title}:\n  cd ${shellWord(root)} && ${HOSTS[host].program}\n  ${WIRINGS[host].trustAdvice}`
-    ),
-  ];
 }
 
 /** Commits a home that has no commit yet. It gives the reason if it cannot, since the home works all the same. */
@@ -157,16 +134,17 @@ export async function makeHome(request: HomeRequest, terminal: Terminal): Promis
   const offersLinks = hosts.length > 0 && (request.installs || !readMarker(root));
   const result = { home: root, hosts, install, steps, notes: plan.notes, next: nextSteps(root, hosts, install) };
 
+  const changes = request.isDryRun ? describeSteps(steps) : summariseSteps(steps, hosts, !readMarker(root));
+
   terminal.say([
-    "Hosts",
     ...HOST_NAMES.map((name) =>
-      `  ${HOSTS[name].title}: ${evidence.find(({ host }) => host === name)?.evidence ?? "not on PATH"}`
+      `${HOSTS[name].title}: ${evidence.find(({ host }) => host === name)?.evidence ?? "not on PATH"}`
     ),
     ...install ? ["", "Kevin", ...describeInstall(install)] : [],
     ...search ? ["", "Search in every folder", ...search.lines] : [],
     "",
     `Home ${root}${isUpgrade ? `, upgraded to ${VERSION} after a backup` : ""}`,
-    ...steps.length + trust.lines.length > 0 ? [...describeSteps(steps), ...trust.lines] : ["  nothing to change"],
+    ...steps.length + trust.lines.length > 0 ? [...changes, ...trust.lines] : ["  nothing to change"],
     ...links ? ["", ...describeLinkPlan(links)] : [],
     ...plan.notes.map((note) => `\nNote: ${note}`),
     "",
@@ -189,6 +167,6 @@ export async function makeHome(request: HomeRequest, terminal: Terminal): Promis
   if (search?.changes) result.next.unshift(...search.apply());
   if (links) await applyLinkPlan(links);
   result.next.unshift(...await firstCommit(root));
-  if (offersLinks) result.next.push(...await offerLinks(root, terminal));
+  if (offersLinks) result.next.splice(-1, 0, ...await offerLinks(root, terminal));
   return { ...result, outcome: "applied" };
 }

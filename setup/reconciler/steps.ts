@@ -19,10 +19,13 @@ export function stepsOf({ changes }: Plan): PlanStep[] {
   });
 }
 
+/** Whether a step changes only the reconciler's own records. */
+export function isRecord({ path }: PlanStep): boolean {
+  return [LAYOUT.base, LAYOUT.applied, LAYOUT.local].some((store) => isWithin(path, store));
+}
+
 /** Describes steps for the terminal. Changes to the reconciler's own records are summed up in one line. */
 export function describeSteps(steps: PlanStep[]): string[] {
-  const isRecord = ({ path }: PlanStep): boolean =>
-    [LAYOUT.base, LAYOUT.applied, LAYOUT.local].some((store) => isWithin(path, store));
   const lines = steps.filter((step) => !isRecord(step)).map(({ action, path }) => `  ${action}  ${path}`);
   if (steps.some(isRecord)) {
     lines.push(`  record  what was applied, in ${LAYOUT.base}/, ${LAYOUT.applied}/ and ${LAYOUT.local}/`);

@@ -190,3 +190,16 @@ Deno.test("a link that the agent could have planted is not written through", asy
   assert.equal((await home.json(["init", "--yes"])).notes.filter((note) => note.includes("is a link")).length, 2);
   assert.deepEqual(files(), before);
 });
+
+Deno.test("the plan is a few lines that name only the user's own files, and ends with one next step", async () => {
+  await using machine = await scratchMachine();
+  const home = await emptyFolder(machine);
+  home.write(".gitignore", "build/\n");
+  const { stdout } = await home.kevin(["init", "--yes", "--with", "claude,codex"]);
+  const [plan, after] = stdout.split(" is ready.");
+  assert(plan!.trim().split("\n").length <= 12, plan);
+  assert.match(plan!, /create +the agent's manual[^]*wire +Claude Code and Codex[^]*update +\.gitignore\n[^]*trust/);
+  assert.doesNotMatch(plan!, /SKILL\.md|SOUL\.md/);
+  assert.deepEqual(after!.match(/^Next|cd \S+ && \w+/gm), ["Next", `cd ${home.root} && claude`]);
+  assert.match(after!, /Codex works there too.*Hooks need review[^]*\nNext.*(\n +.*)+\n$/);
+});

@@ -1,0 +1,54 @@
+/** What set-up tells the user: its plan, and what to do afterwards. @module */
+import { join } from "path";
+import { userHome } from "../home/places.ts";
+import { listInWords, shellWord } from "../home/text.ts";
+import { HOST_NAMES, type HostName, HOSTS } from "../hosts/mod.ts";
+import { WIRINGS } from "../hosts/wirings.ts";
+import type { InstallPlan } from "./install.ts";
+import { pathFolders, sandboxInstallCommand } from "./programs.ts";
+import { describeSteps, isRecord, type PlanStep } from "./reconciler/steps.ts";
+
+/** A plan with more steps than this is summed up. */
+const MAX_LISTED = 4;
+
+/** Says in a few lines what these steps do to a home. Each file that exists and will change is still named. */
+export function summariseSteps(steps: PlanStep[], hosts: HostName[], isNew: boolean): string[] {
+  const visible = steps.filter((step) => !isRecord(step));
+  if (visible.length <= MAX_LISTED) return describeSteps(steps);
+  const isWiring = ({ path }: PlanStep): boolean =>
+    !isNew && hosts.some((host) => HOSTS[host].wiringFolders.some((folder) => path.startsWith(`${folder}/`)));
+  const named = (action: PlanStep["action"]): string[] => {
+    const paths = visible.filter((step) => step.action === action && !isWiring(step)).map(({ path }) => path);
+    return paths.length > 0 ? [`  ${action}  ${paths.join(", ")}`] : [];
+  };
+  const titles = listInWords(hosts.map((host) => HOSTS[host].title), "and");
+  return [
+    ...isNew ? ["  create  the agent's manual, identity, memory and tasks, as a git repository"] : [],
+    ...hosts.length > 0 ? [`  wire    ${titles} to it, with rules that hide your secrets from the agent`] : [],
+    ...named("update"),
+    ...named("remove"),
+    "  (--dry-run lists every file)",
+  ];
+}
+
+/** What the user should know once a home is made. The last item is the one thing to do next. */
+export function nextSteps(root: string, hosts: HostName[], install: InstallPlan | undefined): string[] {
+  const [first, ...others] = hosts;
+  const packages = sandboxInstallCommand(hosts);
+  const isOffPath = install && !pathFolders().includes(join(userHome(), ".local/bin"));
+  const programs = HOST_NAMES.map((host) => `\`${HOSTS[host].program}\``).join(" or ");
+  const start = first && `cd ${shellWord(root)} && ${HOSTS[first].program}\n  ${WIRINGS[first].trustAdvice}`;
+  return [
+    ...isOffPath
+      ? [
+        'To have `kevin` and `agent` on PATH, add this to your shell\'s profile:\n  export PATH="$HOME/.local/bin:$PATH"',
+      ]
+      : [],
+    ...others.map((host) => `${HOSTS[host].title} works there too. ${WIRINGS[host].trustAdvice}`),
+    !first
+      ? `No host is wired, as none is on PATH. Next, install ${programs}, and run:\n  kevin init ${shellWord(root)}`
+      : packages
+      ? `Next, install what the sandbox needs, and start ${HOSTS[first].title}:\n  ${packages}\n  ${start}`
+      : `Next, start ${HOSTS[first].title} and say hello:\n  ${start}`,
+  ];
+}
