@@ -55,14 +55,21 @@ export function builtInRule(subject: BuiltInRule["subject"], pattern: PathPatter
 }
 
 /**
- * Returns the built-in rules beside the user's own, `paths`. A `Read` allow that names a credential's path lifts its
- * rule, and the rules for `.env` files last as long as the settings deny `.env`.
+ * The rules for `.env` files anywhere on the disk, which last as long as the settings deny `.env`. They are the only
+ * built-in rules that bind Kevin's own tools too.
  */
+export function envFileRules(policy: Anchors & { paths: PathRule[] }): BuiltInRule[] {
+  const deniesEnv = policy.paths.some(({ access, decision, glob }) =>
+    access === "read" && decision === "deny" && glob === DOT_ENV
+  );
+  return deniesEnv ? ENV_FILES.map((pattern) => builtInRule("variables", { base: "/", ...pattern }, policy)) : [];
+}
+
+/** Returns the built-in rules beside the user's own. A `Read` allow that names a credential's path lifts its rule. */
 export function builtInRules(policy: Anchors & { paths: PathRule[] }, hosts: HostFiles): BuiltInRule[] {
   const { home, userHome, paths } = policy;
   const reads = paths.filter(({ access }) => access === "read");
   const allowed = new Set(reads.filter(({ decision, glob }) => decision === "allow" && !glob).map(({ base }) => base));
-  const deniesEnv = reads.some(({ decision, glob }) => decision === "deny" && glob === DOT_ENV);
   const rules = (subject: BuiltInRule["subject"], patterns: PathPattern[]): BuiltInRule[] =>
     patterns.map((pattern) => builtInRule(subject, pattern, policy));
   const inHome = (path: string): PathPattern => ({ base: `${home}/${path}` });
@@ -73,7 +80,7 @@ export function builtInRules(policy: Anchors & { paths: PathRule[] }, hosts: Hos
   ];
   return [
     ...rules("credential", credentials.filter(({ base }) => !allowed.has(base))),
-    ...rules("variables", deniesEnv ? ENV_FILES.map((pattern) => ({ base: "/", ...pattern })) : []),
+    ...envFileRules(policy),
     ...rules("git", [inHome(".git")]),
     ...rules("records", TOOL_WRITTEN.map(inHome)),
     ...rules("instructions", [

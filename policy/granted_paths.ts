@@ -2,7 +2,7 @@
 import { resolve } from "path";
 import { ifAccessible, isWithin, realPath } from "../home/disk.ts";
 import { expandTilde } from "./path_rule.ts";
-import { pathDenial, type Policy } from "./policy.ts";
+import { forOwnTools, pathDenial, type Policy } from "./policy.ts";
 
 /** Makes a path from the settings or the model absolute: `~` is expanded, and a relative path starts at the home. */
 export function resolveFromHome(policy: Policy, path: string): string {
@@ -28,5 +28,6 @@ export function denyingRule(policy: Policy, real: string, access: "read" | "writ
     const target = accessibleRealPath(folder);
     return target && target !== folder && isWithin(real, target) ? [folder + real.slice(target.length)] : [];
   });
-  return [real, ...aliases].map((path) => pathDenial(policy, path, access)?.text).find(Boolean);
+  const binding = forOwnTools(policy);
+  return [real, ...aliases].map((path) => pathDenial(binding, path, access)?.text).find(Boolean);
 }

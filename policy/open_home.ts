@@ -1,7 +1,7 @@
 import { KevinError } from "../home/error.ts";
 import { type Home, readMarker, requireKnownFormat } from "../home/home.ts";
 import { appliesTo, prefilterFor } from "./path_rule.ts";
-import { pathDenial, type Policy, readPolicy } from "./policy.ts";
+import { forOwnTools, pathDenial, type Policy, readPolicy } from "./policy.ts";
 
 /** A home together with its policy, whose deny rules are checked at each file access. */
 export interface HomeWithPolicy extends Home {
@@ -10,11 +10,12 @@ export interface HomeWithPolicy extends Home {
 
 /** Returns the home that a policy belongs to, without checking the home's marker. */
 export function homeWithPolicy(policy: Policy): HomeWithPolicy {
-  const unreadable = policy.paths.filter((rule) => rule.decision === "deny" && appliesTo(rule, "read"));
+  const binding = forOwnTools(policy);
+  const unreadable = binding.paths.filter((rule) => rule.decision === "deny" && appliesTo(rule, "read"));
   // A listing checks every file, and without this prefilter the rules would cost more than the listing itself.
   const mayBeUnreadable = prefilterFor(unreadable);
   const denial: Home["denial"] = (path, access) =>
-    access === "read" && !mayBeUnreadable.test(path) ? undefined : pathDenial(policy, path, access)?.text;
+    access === "read" && !mayBeUnreadable.test(path) ? undefined : pathDenial(binding, path, access)?.text;
   return { root: policy.home, policy, denial, readRules: unreadable.map(({ text }) => text).join("\n") };
 }
 

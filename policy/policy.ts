@@ -3,7 +3,7 @@ import type { Access } from "../home/home.ts";
 import { isObject, valueAt } from "../home/json.ts";
 import { LAYOUT } from "../home/layout.ts";
 import { userHome } from "../home/places.ts";
-import { isWiredCopy } from "./built_in_rules.ts";
+import { envFileRules, isWiredCopy } from "./built_in_rules.ts";
 import {
   type Anchors,
   appliesTo,
@@ -83,6 +83,11 @@ export function readPolicy(root: string): Policy {
 /** Returns the rule that denies this access to an absolute path. It does not follow links, so resolve them first. */
 export function pathDenial(policy: Policy, path: string, access: Access): PathRule | undefined {
   return policy.paths.find((rule) => rule.decision === "deny" && appliesTo(rule, access) && covers(rule, path));
+}
+
+/** The policy as it binds Kevin's own tools. */
+export function forOwnTools(policy: Policy): Policy {
+  return { ...policy, paths: [...policy.paths, ...envFileRules(policy)] };
 }
 
 /** The name by which settings refer to Kevin's MCP server. */

@@ -15,19 +15,21 @@ const MAX_LISTED = 4;
 export function summariseSteps(steps: PlanStep[], hosts: HostName[], isNew: boolean): string[] {
   const visible = steps.filter((step) => !isRecord(step));
   if (visible.length <= MAX_LISTED) return describeSteps(steps);
-  const isWiring = ({ path }: PlanStep): boolean =>
-    !isNew && hosts.some((host) => HOSTS[host].wiringFolders.some((folder) => path.startsWith(`${folder}/`)));
+  const summedUp = [
+    ...isNew ? [] : hosts.flatMap((host) => HOSTS[host].wiringFolders.map((folder) => `${folder}/`)),
+    ...visible.filter(({ action }) => action === "create").map(({ path }) => path).filter((path) => path.endsWith("/")),
+  ];
+  const isSummedUp = ({ path }: PlanStep): boolean => summedUp.some((folder) => path.startsWith(folder));
   const named = (action: PlanStep["action"]): string[] => {
-    const paths = visible.filter((step) => step.action === action && !isWiring(step)).map(({ path }) => path);
+    const paths = visible.filter((step) => step.action === action && !isSummedUp(step)).map(({ path }) => path);
     return paths.length > 0 ? [`  ${action}  ${paths.join(", ")}`] : [];
   };
   const titles = listInWords(hosts.map((host) => HOSTS[host].title), "and");
   return [
-    ...isNew ? ["  create  the agent's manual, identity, memory and tasks, as a git repository"] : [],
+    ...isNew ? ["  create  the agent's manual, identity, memory and tasks, in git (--dry-run lists the files)"] : [],
     ...hosts.length > 0 ? [`  wire    ${titles} to it, with rules that hide your secrets from the agent`] : [],
     ...named("update"),
     ...named("remove"),
-    "  (--dry-run lists every file)",
   ];
 }
 

@@ -59,7 +59,7 @@ export function autoMemoryNote(
   fields: Record<string, unknown>,
   body: string,
 ): { title: string; text: string } {
-  const [name, description] = [fields.name, fields.description].map((value) => typeof value === "string" ? value : "");
+  const [name, description] = [fields.title, fields.summary].map((value) => typeof value === "string" ? value : "");
   const title = description || name || basename(path, ".md");
   if (basename(path) !== INDEX) return { title, text: body.trim() };
   const isNoteLink = (line: string): boolean =>

@@ -48,10 +48,18 @@ Deno.test("a file is outside text until the user says that it is their own", asy
 
 Deno.test("the tool takes text only, and the command refuses secrets, binary data and mistyped paths", async () => {
   await using home = await scratchHome();
-  home.write(".env", "A=1");
+  for (const path of [".env", ".env.private", "../app/.env", "../app/.env.local"]) home.write(path, "A=1");
   home.write("../photo.png", new Uint8Array([0x89, 0x50, 0, 0xff]));
   Deno.symlinkSync(`${home.root}/.state/secrets/README`, `${home.root}/../link.txt`);
-  const cases = { ".env": /secrets/, "../link.txt": /secrets/, "../photo.png": /UTF-8/, "./nots.md": /no such file/ };
+  const cases = {
+    ".env": /secrets/,
+    ".env.private": /secrets/,
+    "../app/.env": /secrets/,
+    "../app/.env.local": /secrets/,
+    "../link.txt": /secrets/,
+    "../photo.png": /UTF-8/,
+    "./nots.md": /no such file/,
+  };
   for (const [path, why] of Object.entries(cases)) assert.match((await home.kevin(["capture", path])).stderr, why);
   await assert.rejects(home.tool("capture", { file: ".env" }), /file/);
   await assert.rejects(home.tool("capture", { text: " " }), /nothing to capture/);

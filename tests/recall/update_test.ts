@@ -16,9 +16,9 @@ const CHANGES: Record<string, (home: ScratchHome, tools: Tools) => Promise<void>
     for (const word of ["walrus", "badger", "ferret", "jackal"]) {
       home.write("knowledge/a.md", word);
       Deno.utimeSync(join(home.root, "knowledge/a.md"), 1e9, 1e9);
-      home.write(`knowledge/${word}/deep/new.md`, `${word}fish`);
+      home.write(`knowledge/${word}/deep/new.md`, `sea${word}`);
       assert.deepEqual(await pathsFor(tools, word), ["knowledge/a.md"]);
-      assert.deepEqual(await pathsFor(tools, `${word}fish`), [`knowledge/${word}/deep/new.md`]);
+      assert.deepEqual(await pathsFor(tools, `sea${word}`), [`knowledge/${word}/deep/new.md`]);
     }
     assert.deepEqual(await pathsFor(tools, "walrus"), []);
   },
