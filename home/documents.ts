@@ -3,11 +3,17 @@ import { isConflictCopy } from "./conflict_copy.ts";
 import { listFiles } from "./files.ts";
 import type { Home } from "./home.ts";
 
-const EXTENSION = /\.(?:md|markdown|mdown|mkd|txt)$/i;
+const EXTENSION = /\.(?:md|markdown|mdown|mkd|(?:md\.)?te?xt)$/i;
 
 /** Whether a file is markdown or plain text, going by its extension in any case. */
 export function isDocument(path: string): boolean {
   return path.endsWith(".md") || EXTENSION.test(path);
+}
+
+/** Why a file that was probably meant as a document is not read, if it is one: TextEdit saves RTF unless told not to. */
+export function wrongFormat(path: string): string | undefined {
+  if (/\.rtf$/i.test(path)) return "it is rich text; save it as plain text, with a name that ends in .md";
+  return /(?:^|\/)[^./]+$/.test(path) ? "its name must end in .md" : undefined;
 }
 
 /** A path without a document's extension. */

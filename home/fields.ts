@@ -24,7 +24,7 @@ const OTHER_NAMES: Record<string, string[]> = {
   aliases: ["alias"],
   created: ["created at", "created on", "created date", "date created", "creation date", "date", "captured"],
   updated: ["updated at", "updated on", "date updated", "last updated", "modified", "date modified", "last modified"],
-  due: ["due date", "date due", "due on", "due by", "due at", "deadline"],
+  due: ["due date", "date due", "due on", "due by", "due at", "deadline", "target date"],
   due_time: [],
   repeat: ["repeats", "recurrence", "recurs", "recur", "recurring"],
   closed: ["closed at", "closed on", "completed at", "completed on", "completed date", "date completed"],
@@ -41,7 +41,7 @@ const OTHER_NAMES: Record<string, string[]> = {
 export const DATE_FIELDS: readonly string[] = ["created", "updated", "due", "closed"];
 
 function plainKey(key: string): string {
-  return key.toLowerCase().replace(/[-_\s]/g, "");
+  return key.toLowerCase().replace(/[-_:\s]/g, "");
 }
 
 const SPELLINGS = Object.entries(OTHER_NAMES).flatMap(([name, others]) =>

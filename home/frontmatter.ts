@@ -1,8 +1,9 @@
 /** Markdown files with YAML frontmatter, read as people save them and edited one field at a time. @module */
 import { type Document, isMap, isNode, isScalar, isSeq, parseDocument, stringify, visit } from "yaml";
 import { KevinError } from "./error.ts";
-import { DATE_FIELDS, fieldName, type Fields, knownFields, underOwnKeys } from "./fields.ts";
+import { DATE_FIELDS, fieldName, type Fields, isUntrusted, knownFields, underOwnKeys } from "./fields.ts";
 import { flatFields } from "./flat_yaml.ts";
+import { looseFields } from "./loose_fields.ts";
 import { withoutPrivate } from "./redaction/private.ts";
 
 /** A parsed markdown file. Its body has `\n` line ends. */
@@ -24,6 +25,9 @@ const MAX_KEYS = 5000;
 const OPENING = /^\s*(?<![^\n\uFEFF])---[^\S\r\n]*(?:\r?\n|(\r))/;
 const CLOSING = /(?<=\n)(?:---|\.\.\.)[^\S\n]*(?:\n|$)/g;
 
+/** What to say of fields that are not written as frontmatter. */
+export const MISPLACED_FIELDS = "its fields must come first, between two lines of `---`";
+
 /** The YAML library's most common errors, reworded for someone who does not know YAML. */
 const PLAIN_REASONS: Record<string, string> = {
   BLOCK_AS_IMPLICIT_KEY: "a value with `: ` in it needs quotes, and a key must not be indented",
@@ -40,6 +44,8 @@ const KEYWORD_FIELDS = [
 ];
 /** Stands in for a `#` that is text while the library parses. Unicode reserves this character for such uses. */
 const TEXT_HASH = "\uFDD0";
+/** These stand in likewise for the `!` and `&` that start a title, where YAML would drop the first word. */
+const TEXT_STARTS: Record<string, string> = { "!": "\uFDD1", "&": "\uFDD2" };
 
 function isKeywordField(key: string): boolean {
   return KEYWORD_FIELDS.includes(fieldName(key) ?? "");
@@ -51,7 +57,7 @@ function isKeywordField(key: string): boolean {
  */
 function withTextHashesHidden(yaml: string): string {
   return yaml.replace(
-    /^( *(?:- +|(\w[\w -]{0,63}): +))(?![ "'{|>&!])(.*#.*)/gm,
+    /^( *(?:- +|(\w[\w -]{0,63}):[ \t]+))(?![ \t"'{|>&!])(.*#.*)/gm,
     (_, start, key = "", value: string) => {
       const end = value.startsWith("[")
         ? Math.max(0, value.lastIndexOf("]"))
@@ -61,6 +67,14 @@ function withTextHashesHidden(yaml: string): string {
       const hash = fieldName(key) === "title" ? /#(?=\S| \d)/g : /#(?=\S)/g;
       return start + value.slice(0, end).replace(hash, TEXT_HASH) + value.slice(end);
     },
+  );
+}
+
+/** Hides a `!` or `&` that starts a title or a summary, unless it is one of YAML's own types or an anchor in use. */
+function withTextStartsHidden(yaml: string): string {
+  return yaml.replace(
+    /^( *(?:title|name|summary|description) *:[ \t]+)([!&])(?!!(?:str|int|null)\b)(?=(\S*))/gim,
+    (whole, start, mark, word) => mark === "&" && yaml.includes(`*${word}`) ? whole : start + TEXT_STARTS[mark],
   );
 }
 
@@ -102,7 +116,7 @@ function parseYaml(text: string, { start, end }: Offsets, path: string): Documen
   }
   // Text that was copied from a web page can have a no-break space where YAML needs a plain one.
   const spaced = yaml.replace(/^( *(?:-|\w[\w \xA0-]{0,63}:))\xA0/gm, "$1 ");
-  const hidden = yaml.includes(TEXT_HASH) ? spaced : withTextHashesHidden(spaced);
+  const hidden = /[\uFDD0-\uFDD2]/.test(yaml) ? spaced : withTextHashesHidden(withTextStartsHidden(spaced));
   let document: Document;
   try {
     document = parseDocument(hidden, { prettyErrors: false, logLevel: "error" });
@@ -119,6 +133,8 @@ function parseYaml(text: string, { start, end }: Offsets, path: string): Documen
       ? [marker.index, "a git conflict is unresolved"]
       : unclosed && /MISSING_CHAR|BAD_INDENT/.test(error.code)
       ? [unclosed.index, "a quote or bracket is not closed"]
+      : error.message.includes("block-seq-ind")
+      ? [error.pos[0], "a value that starts with a dash needs quotes"]
       : error.message.endsWith("at node end")
       ? [error.pos[0], "a value that goes on after its closing bracket or quote needs quotes around all of it"]
       : [Math.min(error.pos[0], yaml.length - 1), PLAIN_REASONS[error.code] ?? error.message];
@@ -130,7 +146,16 @@ function parseYaml(text: string, { start, end }: Offsets, path: string): Documen
   visit(document, {
     Scalar(_, node): void {
       if (typeof node.value === "number" && String(node.value) !== node.source) node.value = node.source;
-      if (typeof node.value === "string" && hidden !== spaced) node.value = node.value.replaceAll(TEXT_HASH, "#");
+      if (typeof node.value !== "string" || hidden === spaced) return;
+      node.value = node.value.replaceAll(TEXT_HASH, "#").replace(TEXT_STARTS["!"]!, "!").replace(
+        TEXT_STARTS["&"]!,
+        "&",
+      );
+    },
+    // A word processor or a phone curls the quotes that were typed.
+    Pair(_, { key, value }): void {
+      if (!isScalar(value) || value.type !== "PLAIN" || typeof value.value !== "string") return;
+      if (isKeywordField(String(key))) value.value = value.value.replace(/^[“„‘](.*)[”“’]$/, "$1");
     },
   });
   return document;
@@ -143,6 +168,8 @@ function parseYaml(text: string, { start, end }: Offsets, path: string): Documen
 export function parseMarkdown(text: string, path: string): Markdown {
   const at = bounds(text, path);
   const body = text.slice(at?.body ?? 0).replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+  const misplaced = !at && looseFields(body).misplaced;
+  if (misplaced) throw new FrontmatterError(path, misplaced, MISPLACED_FIELDS);
   if (!at) return { fields: {}, body };
   const flat = flatFields(text.slice(at.start, at.end));
   if (flat) return { fields: flat, body };
@@ -164,14 +191,15 @@ export function parseLeniently(text: string, path: string): Markdown & { problem
   const body = text.replace(/\r\n?/g, "\n");
   try {
     const parsed = parseMarkdown(body, path);
-    return { fields: knownFields(parsed.fields), body: parsed.body };
+    return { fields: OPENING.test(body) ? knownFields(parsed.fields) : looseFields(body).fields, body: parsed.body };
   } catch (problem) {
     if (!(problem instanceof FrontmatterError)) throw problem;
     const head = body.trimStart().split(/\n---/, 1)[0]!;
     const lines = [...withoutPrivate(head).matchAll(/^(\w[\w -]{0,63}):(.*)/gm)].filter(([, key]) => fieldName(key!))
       .map(([, key, value]) => [key, value!.trim().replace(/^(["'])(.*)\1$/, "$2")]);
     const isMarked = /^[ \t]*["']?untrusted["']?[ \t]*:(?![ \t]*["']?(?:false|no)\b)/im.test(head);
-    return { fields: { ...knownFields(Object.fromEntries(lines)), untrusted: isMarked }, body, problem };
+    const fields = OPENING.test(body) ? knownFields(Object.fromEntries(lines)) : looseFields(body).fields;
+    return { fields: { ...fields, untrusted: isMarked || isUntrusted(fields) }, body, problem };
   }
 }
 

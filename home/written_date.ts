@@ -38,7 +38,7 @@ export function parseWrittenDate(text: string): string[] {
   const date = text.normalize("NFKC").replace(/^\[\[(.*)\]\]$/, "$1").replace(TIME, "").toLowerCase();
   const days = calendarDays(
     date.replace(WEEKDAY, "").replace(/(?<=\d)(?:st|nd|rd|th)\b|\b(?:the|of)\b/g, "")
-      .replace(/[\s,./()年月日년월일\u2010-\u2015-]+/g, " ").trim(),
+      .replace(/[\s,./()📅年月日년월일\u2010-\u2015-]+/gu, " ").trim(),
   );
   const weekday = WEEKDAY.exec(date)?.[0].slice(0, 3);
   if (!weekday) return days;
@@ -81,14 +81,37 @@ export function writtenTime(text: string, zone: string): Temporal.ZonedDateTime 
 }
 
 /**
- * The day and the time of day that a written date means, if it has a time. A time with an offset is moved to `zone`,
- * where that is known. Midnight to the second is how programs write a date that has no time.
+ * The day and the time of day that a written date means, if it has a time that can be read. A time with an offset or the
+ * name of a zone is moved to `zone`, where that is known. Midnight to the second is how programs write a date alone.
  */
-export function writtenClock(text: string, zone?: () => string): { day: string; time: string } | undefined {
+export function writtenClock(
+  text: string,
+  zone?: () => string,
+): { day: string; time: string } | "unreadable" | undefined {
   const [clock, hours, minute, , , , , rest = ""] = TIME.exec(text.slice(0, MAX_LENGTH)) ?? [];
-  if (!clock || /^\D+00:00:00/.test(clock) || Number(hours) > 23 || Number(minute) > 59) return undefined;
-  const offset = OFFSET.exec(rest);
-  const moment = writtenTime(offset && !zone ? text.slice(0, -rest.length) : text, offset && zone ? zone() : "UTC");
-  const [day, time] = moment?.toPlainDateTime().toString({ smallestUnit: "minute" }).split("T") ?? [];
-  return day ? { day, time: time! } : undefined;
+  if (!clock || /^\D+00:00:00/.test(clock)) return undefined;
+  const named = /^\.? ?[[(]?([A-Za-z]+\/[\w/+-]+|[A-Z]{1,4}T)\b/.exec(rest)?.[1];
+  const hasOffset = OFFSET.test(rest);
+  // An abbreviation such as `CST` stands for several zones.
+  if (Number(hours) > 23 || Number(minute) > 59 || (named && !hasOffset && !named.includes("/"))) return "unreadable";
+  try {
+    const moment = (hasOffset || named) && zone
+      ? writtenTime(text, hasOffset ? "UTC" : named!)?.withTimeZone(zone())
+      : writtenTime(text.slice(0, text.length - rest.length), "UTC");
+    const [day, time] = moment?.toPlainDateTime().toString({ smallestUnit: "minute" }).split("T") ?? [];
+    return day ? { day, time: time! } : "unreadable";
+  } catch (error) {
+    if (error instanceof RangeError) return "unreadable";
+    throw error;
+  }
+}
+
+const DATE_IN_NAME =
+  /(?<![\da-z])(?:(?:19|20)\d\d([-_. ]?)\d\d\1\d\d|\d\d?(?:st|nd|rd|th)?[-_. ]+(?:\d\d?|[a-z]{3,9})[-_., ]+\d{4}|[a-z]{3,9}[-_. ]+\d\d?(?:st|nd|rd|th)?[-_, ]+\d{4})(?![\da-f])/gi;
+
+/** The day in a file's name, such as `2024_03_05.md` or `Call on March 5, 2024.md`. One with two meanings is no day. */
+export function dayInFileName(path: string): string | undefined {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  return /^\d{4}-\d\d-\d\d/.exec(name)?.[0] ??
+    name.match(DATE_IN_NAME)?.map((date) => writtenDay(date.replaceAll("_", " "))).find(Boolean);
 }

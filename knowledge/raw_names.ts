@@ -1,10 +1,8 @@
 /** Names of notes and lessons: `2026-05-04-093012345-water-the-basil-3f2a91c0.md`, which sort by time. @module */
-import { basename } from "path";
 import { documentName } from "../home/documents.ts";
 import { fingerprint } from "../home/fingerprint.ts";
 import { slug } from "../home/text.ts";
-
-const DAY_PREFIX = /^\d{4}-\d\d-\d\d/;
+import { dayInFileName } from "../home/written_date.ts";
 
 /** Text with its spacing made uniform, so that the same content saved another way compares equal. */
 export function normalized(text: string): string {
@@ -31,7 +29,7 @@ export function stem(path: string): string {
   return documentName(path);
 }
 
-/** The day that a file's name starts with, if it does. */
+/** The day in a file's name, if it has one. */
 export function dayInName(path: string): string | undefined {
-  return DAY_PREFIX.exec(basename(path))?.[0];
+  return dayInFileName(path);
 }

@@ -7,7 +7,8 @@ import { MAX_FILE_BYTES } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
 import type { Redact } from "../home/redaction/mod.ts";
-import { writtenTime } from "../home/written_date.ts";
+import { looseFields } from "../home/loose_fields.ts";
+import { dayInFileName, writtenTime } from "../home/written_date.ts";
 import { LINE_PREFIXES, MARKER_PREFIX } from "../sessions/format.ts";
 import { parseSession } from "../sessions/parse.ts";
 import { readSessionText } from "../sessions/read.ts";
@@ -117,7 +118,7 @@ async function splitFrontmatter(
   text: string,
   path: string,
 ): Promise<{ fields: Record<string, unknown>; body: string }> {
-  if (!/^\s*---/.test(text)) return { fields: {}, body: text };
+  if (!/^\s*---/.test(text)) return { fields: looseFields(text).fields, body: text };
   return (await import("../home/frontmatter.ts")).parseLeniently(text, path);
 }
 
@@ -157,7 +158,7 @@ async function markdownDocument(context: ReadContext, path: string, text: string
   const heading = first("title") ?? /^\s*#{1,3}[ \t]+(\S.*)/.exec(inForce)?.[1];
   const opening = kind === "note" || kind === "lesson" ? inForce.trim() || undefined : undefined;
   const isRetired = isWithin(path, `${LAYOUT.lessons}/retired`);
-  const day = dayOf([...DATE_FIELDS.map(first), DAY.exec(path)?.[0]], modified, context.timeZone);
+  const day = dayOf([...DATE_FIELDS.map(first), dayInFileName(path), DAY.exec(path)?.[0]], modified, context.timeZone);
   const time = Date.parse(DATE_FIELDS.map(first).find((written) => written?.includes(":")) ?? "") || modified.getTime();
   const fieldText = Object.entries(fields).flatMap(([key, value]) =>
     UNINDEXED_FIELDS.has(key) ? [] : fieldLines(value, key)

@@ -31,7 +31,11 @@ const SYNONYMS: Record<string, TaskStatus | Priority> = {
   "in review": "active",
   "review": "active",
   "in progress": "active",
+  "inprogress": "active",
   "doing": "active",
+  "started": "active",
+  "wip": "active",
+  "paused": "blocked",
   "waiting": "blocked",
   "on hold": "blocked",
   "complete": "done",
@@ -42,17 +46,24 @@ const SYNONYMS: Record<string, TaskStatus | Priority> = {
   "archived": "done",
   "canceled": "cancelled",
   "wontfix": "cancelled",
+  "wont fix": "cancelled",
+  "wont do": "cancelled",
+  "dropped": "cancelled",
+  "highest": "P0",
   "critical": "P0",
   "urgent": "P0",
   "high": "P1",
   "medium": "P2",
   "normal": "P2",
+  "med": "P2",
   "low": "P3",
+  "lowest": "P3",
 };
 
 /** The status, priority or type that a word stands for, in any case. */
 export function matchChoice<Choice extends string>(word: string, choices: readonly Choice[]): Choice | undefined {
-  const plain = word.toLowerCase().replace(/[-_]/g, " ");
+  // Other programs put a symbol or a `#` before the word, as in `✅ Done`.
+  const plain = word.toLowerCase().replace(/['’]/g, "").replace(/[^\p{L}\d]+/gu, " ").trim();
   return choices.find((choice) => [plain, `p${plain}`].includes(choice.toLowerCase()) || choice === SYNONYMS[plain]);
 }
 

@@ -1,8 +1,8 @@
 /** Finds the pages, notes, lessons and reports that cannot be read as they were meant. @module */
 import { ifAccessible, isFileError } from "../../home/disk.ts";
-import { listDocuments } from "../../home/documents.ts";
+import { listDocuments, wrongFormat } from "../../home/documents.ts";
 import { KevinError, messageOf } from "../../home/error.ts";
-import { readText } from "../../home/files.ts";
+import { listFiles, readText } from "../../home/files.ts";
 import { type Markdown, parseLeniently } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
@@ -35,8 +35,12 @@ export function unreadableDocuments(home: Home): string[] {
     ...home,
     denial: (path, access) => path === `${home.root}/${LAYOUT.sessions}` ? "skipped" : home.denial(path, access),
   };
+  const unread = [LAYOUT.inbox, LAYOUT.lessons].flatMap((folder) =>
+    ifAccessible(() => listFiles(home, folder, "")) ?? []
+  )
+    .filter(wrongFormat).map((path) => `Cannot read ${path}: ${wrongFormat(path)}.`);
   return [LAYOUT.knowledge, LAYOUT.reports].flatMap((folder) =>
     ifAccessible(() => listDocuments(withoutSessions, folder)) ?? []
   )
-    .flatMap((path) => readLeniently(home, path).problem ?? []);
+    .flatMap((path) => readLeniently(home, path).problem ?? []).concat(unread);
 }

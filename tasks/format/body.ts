@@ -12,8 +12,8 @@ export interface ChecklistItem {
   done: boolean;
 }
 
-const ITEM = /^([ \t]*(?:[-*+]|\d+[.)])[ \t]+\[)(.)\][ \t]+(\S.*)/gm;
-const FENCE_OR_HEADING = /^(?:(`{3,}(?!.*`)|~{3,})(.*)|(#{1,6})[ \t]+(.*))/gm;
+const ITEM = /^([ \t\xA0]*(?:[-*+]|\d+[.)])[ \t\xA0]+\[)(.)\][ \t\xA0]+(\S.*)/gm;
+const FENCE_OR_HEADING = /^(?:(`{3,}(?!.*`)|~{3,})(.*)|(#{1,6})[ \t\xA0]+(.*))/gm;
 
 interface Heading {
   level: number;
@@ -37,7 +37,9 @@ function outline(text: string, from = 0): { headings: Heading[]; openFence?: str
 
 function findSection(text: string, name: string, from: number): { heading: Heading; end: number } | undefined {
   const { headings } = outline(text, from);
-  const [heading] = headings.filter((heading) => heading.name.toLowerCase().replace(/:$/, "") === name.toLowerCase())
+  const [heading] = headings.filter((heading) =>
+    heading.name.toLowerCase().match(/[\p{L}\d]+/gu)?.join(" ") === name.toLowerCase()
+  )
     .sort((a, b) => a.level - b.level);
   const next = heading &&
     headings.find(({ level, start }) => start > heading.start && level <= Math.max(2, heading.level));
@@ -48,6 +50,22 @@ function findSection(text: string, name: string, from: number): { heading: Headi
 export function sectionOf(body: string, name: string): string {
   const section = findSection(body, name, 0);
   return section ? body.slice(section.heading.end, section.end).trim() : "";
+}
+
+/** The text under a page's heading for goals, in forms such as `## 🎯 My goals`, `**Goals**` and `Goals:`, or `""`. */
+export function goalsOf(page: string): string {
+  const asHeadings = page.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n")
+    .replace(/^(\w.{0,80})\n(?:={3,}|-{3,}) *$/gm, (whole, name) => name.includes(": ") ? whole : `## ${name}`)
+    .replace(/^(?:\*\*([^*\n]{1,40})\*\*:?|(\p{L}[\p{L} ]{0,40}):|##([^#\s].{0,40})) *$/gmu, "###### $1$2$3");
+  const { headings } = outline(asHeadings);
+  const isGoals = ({ name }: Heading): boolean =>
+    /^\P{L}*(?:(?:my|our|current|project) )?goals?(?: for| in)?\P{L}*$/iu.test(name);
+  // A page that has a real heading is read as it is written.
+  const real = outline(page).headings.filter(isGoals).sort((a, b) => a.level - b.level)[0];
+  const heading = real ?? headings.find(isGoals);
+  const [text, all] = real ? [page, outline(page).headings] : [asHeadings, headings];
+  const next = heading && all.find(({ level, start }) => start > heading.start && level <= Math.max(2, heading.level));
+  return heading ? text.slice(heading.end, next?.start).trim() : "";
 }
 
 /** The items under a body's `Checklist` heading. */
@@ -69,11 +87,18 @@ function withSection(file: string, name: SectionName, edit: (text: string) => st
     const gap = /\n\r?\n$/.test(file.slice(0, at)) ? "" : file[at - 1] === "\n" ? eol : eol + eol;
     return withSection(`${file.slice(0, at)}${gap}## ${name}${eol}${file.slice(at)}`, name, edit);
   }
-  const old = file.slice(section.heading.end, section.end).trimEnd();
+  const whole = file.slice(section.heading.end, section.end);
+  // The last line keeps its own spaces, and the blank lines after it stay below what is added.
+  const after = /\r?\n[^]*/.exec(whole.slice(whole.trimEnd().length))?.[0] ?? "";
+  const old = whole.trim() ? whole.slice(0, whole.length - after.length) : "";
   const lead = /^\s*\n/.exec(old)?.[0] ?? eol + eol;
-  const text = edit(old.slice(lead.length)).replace(/\r?\n/g, eol);
+  const before = old.slice(lead.length);
+  const edited = edit(before);
+  const kept = edited.startsWith(before) ? before : "";
+  const ownEol = kept && /^\r?\n/.exec(after)?.[0] || eol;
+  const text = kept + edited.slice(kept.length).replace(/\r?\n/g, ownEol);
   const rest = file.slice(section.end);
-  return file.slice(0, section.heading.end) + (text && lead + text) + eol + (rest && eol + rest);
+  return file.slice(0, section.heading.end) + (text && lead + text) + (old && after || eol + (rest && eol)) + rest;
 }
 
 /** Replaces the description. Its headings are demoted and an open fence is closed, so that it stays in its section. */

@@ -1,14 +1,14 @@
 /** Parses a task's file, whether Kevin, another agent, Obsidian or a person wrote it. @module */
-import { documentName } from "../../home/documents.ts";
-import { isNone, isYes, keyFor, knownFields, labelsOf, tagsOf, valuesOf } from "../../home/fields.ts";
-import { FrontmatterError, parseMarkdown } from "../../home/frontmatter.ts";
+import { documentName, wrongFormat } from "../../home/documents.ts";
+import { fieldName, isNone, isYes, keyFor, knownFields, labelsOf, tagsOf, valuesOf } from "../../home/fields.ts";
+import { FrontmatterError, MISPLACED_FIELDS, parseMarkdown } from "../../home/frontmatter.ts";
 import { clip, oneLine } from "../../home/text.ts";
 import { dateProblem, writtenClock, writtenDay } from "../../home/written_date.ts";
 import { derivedId, idInName, referredId } from "./ids.ts";
 import { placeOf } from "../index/project_folders.ts";
 import { keyIn } from "../repeats/occurrence.ts";
 import { isNoRepeat } from "../repeats/rule.ts";
-import { matchChoice, PRIORITIES, type Task, TASK_STATUSES } from "../task.ts";
+import { matchChoice, PRIORITIES, type Task, TASK_STATUSES, type TaskStatus } from "../task.ts";
 
 /** A parsed task file. */
 export interface TaskFile {
@@ -16,19 +16,27 @@ export interface TaskFile {
   /** The frontmatter as written, unknown keys included. */
   fields: Record<string, unknown>;
   body: string;
+  /** Whether the due date has a time that cannot be read. The task is then due on the day alone. */
+  hasUnreadableTime: boolean;
 }
 
-const MAY_BE_NONE = ["due", "depends_on", "blocked_by", "parent"];
+const MAY_BE_NONE = ["priority", "due", "due_time", "depends_on", "blocked_by", "parent"];
 const FIELD_IN_BODY = /\0|^[^\w\n\r\u2028\u2029]*(?:id|status|due(?:[ _-]?date)?|deadline)[*_]*:/im;
 
-/** The tags on the first line of a body that has nothing else, such as `#home #errand`. */
+/** The tags that end the first line of a body to have any, such as `Call Bob #home #errand`. A colour is no tag. */
 function tagLine(body: string): string[] {
-  return tagsOf(/^#\p{L}[\p{L}\p{N}_/-]*(?: +#\p{L}[\p{L}\p{N}_/-]*)* *$/mu.exec(body.split("```", 1)[0]!)?.[0]);
+  const isTag = (word: string): boolean => /^#(?![\da-f]{3}$|[\da-f]{6}$)\p{L}[\p{L}\p{N}_/-]*$/iu.test(word);
+  for (const [line] of body.split("```", 1)[0]!.matchAll(/^[^#\n]*#\p{L}.*/gmu)) {
+    const words = line.trim().split(/\s+/);
+    const tags = words.slice(words.findLastIndex((word) => !isTag(word)) + 1);
+    if (tags.length > 0) return tagsOf(tags);
+  }
+  return [];
 }
 
 /** Whether a key is a checkbox that other programs use in place of a status. */
 export function isDoneKey(key: string): boolean {
-  return /^(?:done|completed?)$/i.test(key);
+  return /^(?:done|completed?|finished|archived)$/i.test(key);
 }
 
 /** The line of a file on which a key stands, or else the first. */
@@ -42,7 +50,8 @@ export function lineOfKey(text: string, key: string): number {
  */
 export function parseTask(text: string, path: string, zone?: () => string): TaskFile {
   const place = placeOf(path);
-  if (!place) throw new FrontmatterError(path, 1, "it is in no project; move it to projects/<project>/tasks/");
+  if (!place) throw new FrontmatterError(path, 1, "it is in no project's tasks; move it to projects/<project>/tasks/");
+  if (wrongFormat(path)) throw new FrontmatterError(path, 1, wrongFormat(path)!);
   const { fields, body } = parseMarkdown(text, path);
   const known = knownFields(fields);
   const all = (name: string): string[] =>
@@ -69,21 +78,30 @@ export function parseTask(text: string, path: string, zone?: () => string): Task
   if (Object.keys(fields).length === 0 && FIELD_IN_BODY.test(body)) {
     refuse(
       "id",
-      body.includes("\0") ? "it is not UTF-8 text" : "its fields must come first, between two lines of `---`",
+      body.includes("\0") ? "it is not UTF-8 text" : MISPLACED_FIELDS,
     );
   }
   const id = one("id")?.toLowerCase() ?? idInName(path) ?? derivedId(one("moved_from") ?? place.project, path);
   if (!/^[\w.-]{1,40}$/.test(id)) refuse("id", "an id is one short word, such as bd-001");
   const name = documentName(path);
-  const isTicked = Object.keys(fields).some((key) => isDoneKey(key) && isYes(fields[key]));
+  const isSet = (test: (key: string) => boolean): boolean =>
+    Object.keys(fields).some((key) => test(key) && (isYes(fields[key]) || writtenDay(String(fields[key]))));
+  const impliedStatus = (): TaskStatus =>
+    isSet((key) => /^cancell?ed$/i.test(key))
+      ? "cancelled"
+      : place.isArchived || isSet((key) => isDoneKey(key) || fieldName(key) === "closed")
+      ? "done"
+      : "open";
   const blockers = split("blocked_by").map(referredId);
   const due = day("due");
-  const clock = due && writtenClock(`${one("due")} ${one("due_time") ?? ""}`.trim(), zone) || undefined;
+  const read = due &&
+    (writtenClock(`${one("due")} ${one("due_time") ?? ""}`.trim(), zone) ?? (one("due_time") && "unreadable"));
+  const clock = typeof read === "object" ? read : undefined;
   const task: Task = {
     id,
     title: one("title") ?? oneLine(/^# (.+)/m.exec(body)?.[1] ?? clip(name.replace(`${id}-`, ""), 200)),
     type: one("type")?.toLowerCase() ?? "task",
-    status: choice("status", TASK_STATUSES, isTicked || place.isArchived ? "done" : "open"),
+    status: choice("status", TASK_STATUSES, one("status") ? "open" : impliedStatus()),
     priority: choice("priority", PRIORITIES, "P2"),
     project: place.project,
     moved_from: one("moved_from"),
@@ -102,5 +120,5 @@ export function parseTask(text: string, path: string, zone?: () => string): Task
     closed: day("closed"),
     path,
   };
-  return { task, fields, body };
+  return { task, fields, body, hasUnreadableTime: read === "unreadable" };
 }

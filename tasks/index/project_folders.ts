@@ -7,7 +7,9 @@ import { slug } from "../../home/text.ts";
 
 /** How deep below `projects/` a project can be. `clients/acme` has a depth of two. */
 const MAX_DEPTH = 3;
-const TASK_PATH = new RegExp(`^(${LAYOUT.projects}/(.+?)/tasks)/(archive/)?`, "i");
+const TASK_PATH = new RegExp(`^(${LAYOUT.projects}/(.+?)/tasks)/((?:archived?|done|completed|closed|finished)/)?`, "i");
+/** A folder that was probably meant as `tasks`. Its files are reported. */
+const NEARLY_TASKS = /\/ *(?:tasks?|to[- ]?dos?) *$/i;
 
 /** A folder of tasks. */
 export interface TaskFolder {
@@ -54,7 +56,8 @@ export function findProjectFolders(home: Home): ProjectFolders {
     if (depth === 1) found.names.push(name);
     const children = ifAccessible(() => [...Deno.readDirSync(real)]) ?? [];
     const holdsProjects = depth < MAX_DEPTH && !children.some(({ name }) => name === ".git");
-    if (depth === 1 && isTasks(name) && !children.some(({ name }) => isTasks(name))) {
+    const isMisplaced = depth === 1 ? isTasks(name) : NEARLY_TASKS.test(path);
+    if (isMisplaced && !children.some(({ name }) => isTasks(name))) {
       return void found.taskFolders.push({ path, real });
     }
     enter(children.filter(({ name }) => holdsProjects || isTasks(name)), path, real, depth + 1);

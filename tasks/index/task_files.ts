@@ -1,7 +1,7 @@
 /** Lists task files, which are at `projects/<project>/tasks/<id>-<slug>.md`, or in `tasks/archive/` once finished. @module */
 import { isConflictCopy } from "../../home/conflict_copy.ts";
 import { ifAccessible, ifPresent, isWithin, stat } from "../../home/disk.ts";
-import { isDocument, isReadme } from "../../home/documents.ts";
+import { isDocument, isReadme, wrongFormat } from "../../home/documents.ts";
 import { fileStamp, isSettled } from "../../home/file_stamp.ts";
 import { fileInfo, readText } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
@@ -50,7 +50,9 @@ function filesUnder(home: Home, folder: string, real: string, changed: Set<strin
     for (const { name, isDirectory, isFile } of ifPresent(() => Deno.readDirSync(real)) ?? []) {
       if (name[0] === ".") continue;
       if (isDirectory) listing.folders.push(name);
-      else if (isDocument(name) && !isReadme(name) && !isConflictCopy(`${real}/${name}`)) {
+      else if (
+        (isDocument(name) || (isFile && wrongFormat(name))) && !isReadme(name) && !isConflictCopy(`${real}/${name}`)
+      ) {
         const path = `${folder}/${name}`;
         const realPath = isFile && real === absolute ? `${real}/${name}` : undefined;
         listing.files.push({ path, stamp: known?.get(path) ?? 0, realPath });

@@ -34,7 +34,7 @@ const SAVE_AFTER = 12;
 
 /**
  * What is known of one task file. A file that the policy denies has neither a task nor a problem, and one whose repeat
- * is not understood has both.
+ * or due time is not understood has both.
  */
 interface Entry {
   path: string;
@@ -118,15 +118,18 @@ async function readEntry(home: Home, { path, stamp }: ListedFile, redact: Redact
     const entry: Entry = { path, stamp };
     const file = parseTask(text, path, () => entry.zone = timeZone(home));
     const task = await redactTask(file.task, redact);
-    if (task.repeat && !isFinished(task) && !parseRepeat(task.repeat)) {
-      const line = lineOfKey(text, keyFor(file.fields, "repeat"));
-      entry.problem = { path: task.path, line, reason: repeatProblem(task.repeat) };
+    const [name, reason] = task.repeat && !parseRepeat(task.repeat)
+      ? ["repeat", repeatProblem(task.repeat)]
+      : ["due", file.hasUnreadableTime && "its due time is not understood; write one such as 2027-03-12T15:00+01:00"];
+    if (reason && !isFinished(task)) {
+      entry.problem = { path: task.path, line: lineOfKey(text, keyFor(file.fields, name)), reason };
     }
     if (task.path === path) return { ...entry, task };
     return { ...entry, task: { ...task, path, project }, redacted: { path: task.path, project: task.project } };
   } catch (error) {
     if (!(error instanceof KevinError || error instanceof Deno.errors.PermissionDenied)) throw error;
-    const { line = 1, reason = error.message.replace(`Cannot read ${path}: `, "") } = error as Partial<UnreadableFile>;
+    const { line = 1, reason = error.message.replace(`Cannot read ${path}: `, "").replace(/\.$/, "") } =
+      error as Partial<UnreadableFile>;
     const problem = { path: await redact(path), line, reason: clip(await redact(reason), 200) };
     return { path, stamp, problem, redacted: problem.path === path ? undefined : { path: problem.path, project } };
   }

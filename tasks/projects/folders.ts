@@ -2,12 +2,14 @@
 import { entries, ifAccessible } from "../../home/disk.ts";
 import { isReadme } from "../../home/documents.ts";
 import { KevinError, UsageError } from "../../home/error.ts";
+import { isYes, valuesOf } from "../../home/fields.ts";
 import { fileInfo, locate, readText, writeText } from "../../home/files.ts";
-import { parseLeniently, withFields } from "../../home/frontmatter.ts";
+import { FrontmatterError, parseLeniently, withFields } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { clip, slug } from "../../home/text.ts";
 import { projectNames, projectsNamed } from "../index/project_folders.ts";
+import { isFinished, matchChoice, TASK_STATUSES } from "../task.ts";
 
 /** The path of a project's README, in the spelling that it has or else as `README.md`. */
 export function readmePath(home: Home, project: string): string {
@@ -30,12 +32,14 @@ export function projectFolder(home: Home, typed: string): string {
   throw new UsageError(`"${clip(typed, 80)}" cannot name a project. Use letters or digits, and no slash.`);
 }
 
-/** Whether a project's README says that it is archived. It is false when the README cannot be read. */
+/** Whether a project's README says that it is archived, or otherwise finished. It is false when the README cannot be read. */
 export function isArchived(home: Home, project: string): boolean {
   try {
     const path = readmePath(home, project);
-    const { status } = parseLeniently(readText(home, path) ?? "", path).fields;
-    return String(status).toLowerCase() === "archived";
+    const { fields } = parseLeniently(readText(home, path) ?? "", path);
+    const status = matchChoice(valuesOf(fields.status).join(), TASK_STATUSES);
+    if (fields.status) return status !== undefined && isFinished({ status });
+    return Object.keys(fields).some((key) => key.toLowerCase() === "archived" && isYes(fields[key]));
   } catch (error) {
     if (error instanceof KevinError) return false;
     throw error;
@@ -48,5 +52,10 @@ export function setProjectStatus(home: Home, project: string, status: "active" |
   // A new README depends on the name alone, so that two clones which start one project write the same bytes.
   if (!fileInfo(home, path)) writeText(home, path, `# ${project}\n\n## Goals\n`);
   if (isArchived(home, project) === (status === "archived")) return;
-  writeText(home, path, withFields(readText(home, path)!, { status }, path));
+  try {
+    writeText(home, path, withFields(readText(home, path)!, { status }, path));
+  } catch (error) {
+    // A project with an open task counts as active anyway, so a README that cannot be edited need not stop the task.
+    if (status === "archived" || !(error instanceof FrontmatterError)) throw error;
+  }
 }

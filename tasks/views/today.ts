@@ -6,7 +6,7 @@ import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
 import { readSyncState } from "../../home/sync_state.ts";
 import { clip } from "../../home/text.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
-import { sectionOf } from "../format/body.ts";
+import { goalsOf } from "../format/body.ts";
 import { addDays, dayOf, daysBetween, timeOfDay, weekdayOf } from "../dates/days.ts";
 import { listProjects } from "../projects/projects.ts";
 import { reportPathsOn } from "../reports/paths.ts";
@@ -64,7 +64,7 @@ async function readGoals(home: HomeWithPolicy, tasks: Task[], redact: Redact): P
   const pages = [LAYOUT.user, LAYOUT.memory, `${LAYOUT.knowledge}/user/goals.md`, ...projects].flatMap((path) => {
     try {
       const page = readText(home, path) ?? "";
-      return sectionOf(page, "Goals") ? [{ path, page }] : [];
+      return goalsOf(page) ? [{ path, page }] : [];
     } catch (error) {
       if (!(error instanceof KevinError)) throw error;
       return error instanceof RefusedPath ? [] : [{ path, page: `## Goals\n${error.message}` }];
@@ -72,7 +72,7 @@ async function readGoals(home: HomeWithPolicy, tasks: Task[], redact: Redact): P
   });
   const goals = pages.slice(0, 20).map(async ({ path, page }) => ({
     path: await redact(path),
-    text: clip(sectionOf(await redact(page), "Goals"), 800),
+    text: clip(goalsOf(await redact(page)), 800),
   }));
   return partialList(await Promise.all(goals), 5000, pages.length);
 }
