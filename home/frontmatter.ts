@@ -40,7 +40,7 @@ const PLAIN_REASONS: Record<string, string> = {
 /** The fields whose values are keywords, dates or ids. A ` #` after such a value can only start a comment. */
 const KEYWORD_FIELDS = [
   ...DATE_FIELDS,
-  ..."id type status priority project depends_on parent untrusted pinned".split(" "),
+  ..."id type status priority project depends_on parent repeat untrusted pinned".split(" "),
 ];
 /** Stands in for a `#` that is text while the library parses. Unicode reserves this character for such uses. */
 const TEXT_HASH = "\uFDD0";

@@ -99,10 +99,19 @@ export const TASK_COMMAND_ACTIONS: Action[] = [
   }),
   defineAction({
     command: "task list",
-    description: "List the open tasks, most urgent first. It is the same as `task query`.",
-    input: QUERY,
+    description: "List the open tasks, most urgent first. It takes the options of `task query`.",
+    input: QUERY.extend({ words: word.optional().describe("a project, or else words to look for") }),
+    positional: ["words"],
+    joinsWords: true,
     effect: "read",
-    run: query,
+    async run({ words = "", ...input }, call) {
+      const { projectNames, projectsNamed } = await import("./index/project_folders.ts");
+      const isProject = words && !input.project && projectsNamed(projectNames(call.home), words).length > 0;
+      return await query(
+        { ...input, ...isProject ? { project: words } : { text: `${input.text ?? ""} ${words}` } },
+        call,
+      );
+    },
     print: printQuery,
   }),
   defineAction({

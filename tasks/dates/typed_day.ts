@@ -20,7 +20,7 @@ function dayAndTime(moment: Temporal.ZonedDateTime): string {
 /** Phrases that chrono-node reads wrongly or not at all, and common ones that should not wait for it to load. */
 const PHRASES: [RegExp, (today: Temporal.PlainDate, words: string[]) => Temporal.PlainDate][] = [
   [/^(?:today|eod|end of day)$/, (today) => today],
-  [/^tomorrow$/, (today) => today.add({ days: 1 })],
+  [/^(?:tomorrow|tmrw?)$/, (today) => today.add({ days: 1 })],
   [/^in (\d{1,3}) (day|week|month)s?$/, (today, [, count, unit]) => today.add({ [`${unit}s`]: Number(count) })],
   [/^day after tomorrow$/, (today) => today.add({ days: 2 })],
   [/^in a fortnight$/, (today) => today.add({ weeks: 2 })],

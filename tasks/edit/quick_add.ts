@@ -13,7 +13,7 @@ const MONTH = `(?:${MONTHS.map((name) => `${name}|${name.slice(0, 3)}`).join("|"
 const NUMBER = String.raw`\d\d?(?:st|nd|rd|th)?`;
 /** The words that are a date wherever they stand. `May`, `sun` and `3/4` are one only after a word such as `on`. */
 const PLAIN_DATE = new RegExp(
-  String.raw`^(?:today|tomorrow|(?:the )?day after tomorrow|(?:(?:next|this) )?(?:${WEEKDAY})|this weekend|` +
+  String.raw`^(?:today|tomorrow|tmrw?|(?:the )?day after tomorrow|(?:(?:next|this) )?(?:${WEEKDAY})|this weekend|` +
     String
       .raw`next (?:week|month|year|wed|sat|sun)|(?:at )?(?:the )?end of (?:the |this |next )?(?:day|week|month|year)|` +
     String.raw`eo[dwmy]|in (?:\w+|half an) (?:min|minute|hour|day|week|fortnight|month|year)s?|\d{4}-\d\d-\d\d\S*|` +

@@ -1,7 +1,7 @@
 /** Reads and edits the sections of a task's body. An edit leaves every other byte of the file as it was. @module */
 import { UsageError } from "../../home/error.ts";
 import { bodyStart } from "../../home/frontmatter.ts";
-import { clip } from "../../home/text.ts";
+import { clip, oneLine } from "../../home/text.ts";
 
 const SECTIONS = ["Description", "Checklist", "Thread"] as const;
 type SectionName = typeof SECTIONS[number];
@@ -125,8 +125,8 @@ export function withItems(file: string, items: string[]): string {
 export function withTick(file: string, which: string, done: boolean): string {
   const section = findSection(file, "Checklist", bodyStart(file));
   const items = section ? [...file.slice(section.heading.end, section.end).matchAll(ITEM)] : [];
-  const texts = items.map((item) => item[3]!.trim().toLowerCase());
-  const wanted = which.trim().toLowerCase();
+  const texts = items.map((item) => oneLine(item[3]!).normalize().toLowerCase());
+  const wanted = oneLine(which).normalize().toLowerCase();
   const exact = items.filter((_, index) =>
     /^\d+$/.test(wanted) ? index + 1 === Number(wanted) : texts[index] === wanted
   );

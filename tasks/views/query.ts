@@ -125,13 +125,13 @@ export async function matchingTasks(home: HomeWithPolicy, index: TaskIndex, quer
   const projects = query.project &&
     projectsNamed([...new Set(index.tasks.map(({ project }) => project))], query.project);
   if (projects && projects.length === 0) await refuseNearMiss(home, query.project!, "");
-  const label = query.label?.replace(/^#/, "").toLowerCase();
+  const label = query.label?.replace(/^#/, "").normalize().toLowerCase();
   const words = query.text?.normalize().toLowerCase().split(/\s+/).filter(Boolean) ?? [];
   const candidates = query.parent ? childrenOf(index.tasks, findTask(index, query.parent).id) : index.tasks;
   const filtered = candidates.filter((task) =>
     (status.length === 0 ? !isFinished(task) : status.includes("all") || status.includes(task.status)) &&
     (!projects || projects.includes(task.project)) &&
-    (!label || task.labels.some((own) => own.toLowerCase() === label)) &&
+    (!label || task.labels.some((own) => own.normalize().toLowerCase() === label)) &&
     isDue(task.due)
   );
   return words.length > 0 ? await index.search(filtered, words) : filtered;

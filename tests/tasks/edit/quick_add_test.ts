@@ -88,6 +88,8 @@ Deno.test("task add and task list, with times, duplicates, children and the day 
   await create({ title: "Measure", due: "today 9am", priority: "P3", parent: "GA-1" });
   assert.match(home.read(late.path), new RegExp(`^due: ${inDays(0)}T15:00$`, "m"));
   assert.match((await home.kevin(["today"])).stdout, /ga-003 P3 Measure {2}at 09:00\n.*Dig {2}at 15:00\n.*Pond\n/);
+  assert.match(await run("list", "Garden"), /\n3 tasks\./);
+  assert.match(await run("list", "milk"), /^in-001 .*\n1 task\./);
   const moved = await home.tool("task_update", { id: late.id, due: "4pm" });
   assert.deepEqual([moved.due, moved.due_time], [inDays(0), "16:00"]);
 

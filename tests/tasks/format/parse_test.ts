@@ -58,7 +58,7 @@ Deno.test("a value that would have to be guessed at is refused with its line", (
   assert.throws(() => read("assignee: @ada"), { line: 2, reason: /needs quotes/ });
   assert.throws(() => read(Array.from({ length: 5001 }, (_, n) => `K${n}: 1`).join("\n")), { reason: /5000 keys/ });
   assert.throws(() => read("status: someday"), { line: 2, reason: /not one of open, active/ });
-  assert.throws(() => parseTask("# Title\n---\nstatus: done\n---\n", PATH), { line: 1, reason: /must come first/ });
+  assert.throws(() => parseTask("# Title\n---\nstatus: done\n---\n", PATH), { line: 3, reason: /must come first/ });
   assert.throws(() => parseTask("---\nid: a-1\n---\n<<<<<<< a\nx\n=======\ny\n>>>>>>> b\n", PATH), {
     line: 4,
     reason: /conflict/,

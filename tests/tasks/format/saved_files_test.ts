@@ -1,6 +1,6 @@
 import assert from "assert";
 import { unreadableDocuments } from "../../../knowledge/lint/unreadable.ts";
-import { goalsOf, withItems, withNote } from "../../../tasks/format/body.ts";
+import { goalsOf, withItems, withNote, withTick } from "../../../tasks/format/body.ts";
 import { parseTask } from "../../../tasks/format/parse.ts";
 import { scratchHome } from "../../support/home.ts";
 
@@ -39,6 +39,10 @@ Deno.test("adding to a section leaves its spaces, line ends and blank lines as t
   const file = "---\r\nid: a-1\r\n---\r\n##\xA0Checklist\r\n- [ ] A\r\n- [x] B  \n\n\n## **Thread** ##\n\n- Old \n\n\n";
   const edited = withNote(withItems(file, ["C"]), "Ada", "New");
   assert.equal(edited, file.replace("B  \n", "B  \n- [ ] C\n").replace("Old \n", "Old \n- **Ada** New\n"));
+});
+
+Deno.test("an item is found by its words, whatever form its spaces and accents have", () => {
+  assert.match(withTick("## Checklist\n-\xA0[ ]\xA0The\xA0cafe\u0301\n", "the café", true), /\[x\]/);
 });
 
 Deno.test("goals are found under any usual form of their heading", () => {
