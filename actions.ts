@@ -1,10 +1,11 @@
 /** The registry of every command and tool. @module */
-import { DASHBOARD_ACTIONS } from "./dashboard/actions.ts";
 import { MANUAL_ACTIONS } from "./hosts/claude/manuals/actions.ts";
 import { COMPILE_ACTIONS } from "./knowledge/compile/actions.ts";
 import { LESSON_ACTIONS } from "./knowledge/lessons/actions.ts";
 import { LINT_ACTIONS } from "./knowledge/lint/actions.ts";
 import { CAPTURE_ACTIONS } from "./knowledge/notes/actions.ts";
+import { PAGE_ACTIONS } from "./knowledge/pages/actions.ts";
+import { DASHBOARD_ACTIONS } from "./operations/dashboard/actions.ts";
 import { DOCTOR_ACTIONS } from "./operations/doctor/actions.ts";
 import { FORGET_ACTIONS } from "./operations/forget/actions.ts";
 import { GUARD_ACTIONS } from "./operations/guard/actions.ts";
@@ -35,6 +36,7 @@ export const ACTION_GROUPS: Record<string, Action[]> = {
     CAPTURE_ACTIONS,
     LESSON_ACTIONS,
     COMPILE_ACTIONS,
+    PAGE_ACTIONS,
     LINT_ACTIONS,
     FORGET_ACTIONS,
     IMPORT_ACTIONS,

@@ -8,7 +8,7 @@ import type { Policy } from "./policy.ts";
 import { SETTINGS_FILES } from "./settings.ts";
 
 /** The kinds of process. All but `cli` run with restricted permissions. */
-export const ROLES = ["guard", "statusline", "memory", "prompt", "mcp", "search", "cli"] as const;
+export const ROLES = ["guard", "statusline", "memory", "prompt", "mcp", "search", "dashboard", "cli"] as const;
 
 export type Role = typeof ROLES[number];
 
@@ -67,6 +67,7 @@ const HOME_ACCESS: Partial<Record<Role, { secrets: "none" | "read" | "write"; re
   // It reads the secret store in order to redact what it quotes.
   prompt: { secrets: "read", read: ".", write: [LAYOUT.given] },
   mcp: { secrets: "write", read: ".", write: [...CONTENT_FOLDERS, ...STATE_FOLDERS, LAYOUT.secrets, ...SETUP_FILES] },
+  dashboard: { secrets: "read", read: ".", write: [...CONTENT_FOLDERS, ...STATE_FOLDERS] },
 };
 
 /**

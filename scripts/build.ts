@@ -5,7 +5,7 @@ import { entries, ifPresent, readFile } from "../home/disk.ts";
 import { sha256 } from "../home/hash.ts";
 import type { KevinCommands } from "../policy/guard/call.ts";
 
-/** Each command that `bin/kevin` starts by itself, and each worker, with its source. */
+/** Each command that `bin/kevin` starts by itself, each worker, and each script of the dashboard, with its source. */
 const ENTRY_POINTS: Record<string, string> = {
   "cli": "cli/main.ts",
   "flags": "cli/flags.ts",
@@ -19,6 +19,9 @@ const ENTRY_POINTS: Record<string, string> = {
   "search-hook": "hooks/search_hook.ts",
   "search-trace": "hooks/search_trace.ts",
   "meaning": "packs/meaning/worker.ts",
+  "dashboard": "cli/dashboard.ts",
+  "browser-served": "dashboard/browser/served.ts",
+  "browser-saved": "dashboard/browser/saved.ts",
 };
 /** Files of npm packages that a bundle reads at run time, by their place in `dist/`. */
 const ASSETS: Record<string, string> = { "meaning/runtime.wasm": "onnxruntime-web/ort-wasm-simd-threaded.wasm" };
@@ -79,7 +82,7 @@ async function kevinCommands(): Promise<KevinCommands> {
 
 const inputs = entries(root).filter(({ name }) => !name.startsWith(".") && !NOT_SOURCE.includes(name))
   .flatMap(({ name, isDirectory }) => isDirectory ? filesUnder(join(root, name)) : [join(root, name)])
-  .filter((file) => /\.(tsx?|js|json|lock)$/.test(file));
+  .filter((file) => /\.(tsx?|js|css|json|lock)$/.test(file));
 const id = await sha256(Deno.version.deno + inputs.map((file) => Deno.readTextFileSync(file)).join("\0"));
 
 if (readFile(join(dist, "build-id")) !== id) {

@@ -100,8 +100,8 @@ export const LESSON_ACTIONS: Action[] = [
     positional: ["text"],
     joinsWords: true,
     effect: "change",
-    run: async ({ ids, text }, { home }): Promise<MergedLessons> =>
-      (await import("./write.ts")).mergeLessons(home, ids, text),
+    run: async ({ ids, text }, { home, version }): Promise<MergedLessons> =>
+      (await import("./write.ts")).mergeLessons(home, ids, text, version),
     print: ({ short_id, text, retired }) =>
       `In force as ${short_id}: "${oneLine(text)}".${retired.length > 0 ? ` Retired: ${retired.join(", ")}.` : ""}`,
   }),

@@ -1,5 +1,7 @@
 /** Adding, listing, pinning, merging and retiring lessons. @module */
 import { UsageError } from "../../home/error.ts";
+import { requireVersion } from "../../home/file_version.ts";
+import { readText } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
 import { readLinks } from "../../home/links.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
@@ -118,12 +120,18 @@ function withCopies(lessons: Lesson[], lesson: Lesson): Lesson[] {
 /** The lesson that stands after a merge, with the short ids of those that it replaced. */
 export type MergedLessons = Lesson & { retired: string[] };
 
-/** Puts one lesson in the place of these, in one transaction. With one id, it rewords that lesson. */
-export async function mergeLessons(home: Home, names: string[], given: string): Promise<MergedLessons> {
+/** Puts one lesson in the place of these, in one transaction. With one id, it rewords that lesson, unless it has changed since `version`. */
+export async function mergeLessons(
+  home: Home,
+  names: string[],
+  given: string,
+  version?: string,
+): Promise<MergedLessons> {
   checkLesson(given);
   const text = (await (await loadRedactor(home, "store"))(given)).trim();
   return withLessons(home, (lessons) => {
     const replaced = [...new Set(names.flatMap((name) => withCopies(lessons, findLesson(lessons, name))))];
+    requireVersion(readText(home, replaced[0]!.path) ?? "", version);
     if (new Set(replaced.map(({ project }) => project)).size > 1) {
       throw new UsageError("These lessons are not all for the same project. Retire those that another one covers.");
     }

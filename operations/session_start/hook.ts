@@ -117,6 +117,33 @@ async function buildLinkedContext(
   return clip(parts.filter(Boolean).join("\n\n"), HOSTS[start.host].contextLimit);
 }
 
+/** Gathers each part's briefing, and builds the context from them. */
+async function brief(
+  start: StartingSession,
+  request: StartRequest,
+  attempt: Attempt,
+): Promise<{ text: string; briefings: Briefing[]; redact: Redact }> {
+  const { home, project } = start;
+  const briefings: Briefing[] = [];
+  for (const [part, maxLength] of project ? LINKED_PARTS : PARTS) {
+    const briefing = await attempt(() => part(start));
+    briefings.push({ ...briefing, context: clip(briefing?.context ?? "", maxLength) });
+  }
+  const redact = await attempt(() => loadRedactor(home, "show")) ?? redactShapes;
+  const text = await (project ? buildLinkedContext : buildContext)(start, request, briefings, redact, attempt);
+  return { text, briefings, redact };
+}
+
+/** The context that a session would get if it started in a folder now. It captures nothing, and marks nothing as shown. */
+export async function previewContext(
+  { home, host, project }: Omit<StartingSession, "now">,
+  folder: string,
+): Promise<string> {
+  const attempt: Attempt = (step) => Promise.try(step).catch(() => undefined);
+  const time = await attempt(() => now(home)) ?? Temporal.Now.zonedDateTimeISO();
+  return (await brief({ home, host, project, now: time, isPreview: true }, { folder }, attempt)).text;
+}
+
 /** The context and the banner for a session that is starting, or `undefined` when it is another home's. */
 export async function onStart(
   root: string,
@@ -140,13 +167,7 @@ export async function onStart(
   const caughtUp = await attempt(() => catchUpAtStart(home));
   problems.push(...caughtUp?.problems ?? []);
   const start = { home, host, project, now: await attempt(() => now(home)) ?? Temporal.Now.zonedDateTimeISO() };
-  const briefings: Briefing[] = [];
-  for (const [part, maxLength] of project ? LINKED_PARTS : PARTS) {
-    const briefing = await attempt(() => part(start));
-    briefings.push({ ...briefing, context: clip(briefing?.context ?? "", maxLength) });
-  }
-  const redact = await attempt(() => loadRedactor(home, "show")) ?? redactShapes;
-  const text = await (project ? buildLinkedContext : buildContext)(start, request, briefings, redact, attempt);
+  const { text, briefings, redact } = await brief(start, request, attempt);
   const agent = await attempt(() => readAgent(home)) ?? DEFAULT_AGENT;
   const zone = await attempt(() => statedTimeZone(home));
   const earlier = await attempt(() => takeNewFailures(home)) ?? [];

@@ -83,6 +83,12 @@ function grantedPowers(role: Role, policy: Policy | undefined): Powers[] {
     case "search":
       // The search bundles import rarely used parts by computed names, which needs read access to `dist`.
       return [transcripts, { read: [userSkillFolder(), `${kevinRoot()}/dist`] }, machineSearchPowers()];
+    case "dashboard": {
+      const rankers = policy ? enabledPacks(policy).filter(({ ranksRecall }) => ranksRecall) : [];
+      // Port 0 lets it listen on a port that the system picks, and connect to none.
+      const listener = { network: ["127.0.0.1:0"] };
+      return [install, listener, linkPowers(policy, true), ...rankers.map((pack) => pack.powers(policy!))];
+    }
     case "cli":
       return [];
   }

@@ -31,6 +31,7 @@ const EXPECTED = {
   memory: ["readStore", "readExtra", "writeSession"],
   prompt: ["readStore", "readExtra"],
   mcp: ["readStore", "writeStore", "readExtra", "writePage", "writeSession", "writeWiring"],
+  dashboard: ["readStore", "readExtra", "writePage", "writeSession", "network"],
 };
 const COMMANDS = {
   guard: "guard",
@@ -59,8 +60,9 @@ for (const name of ["kevin", "my kevin, 家 'a'"]) {
       permissions.additionalDirectories = ["~/code"];
     });
     for (const [role, allowed] of Object.entries(EXPECTED)) {
-      const flags = await launchedFlags(home, role);
-      assert.deepEqual(await home.json(["policy", "flags", role]), flags);
+      const flags = await home.json(["policy", "flags", role]);
+      // The dashboard's command starts its server without the launcher.
+      if (role in COMMANDS) assert.deepEqual(await launchedFlags(home, role), flags);
       const ran = await home.machine.run(["deno", "run", ...flags, "../probe.js"], {
         cwd: home.root,
         env: { SOME_TOKEN: "x" },

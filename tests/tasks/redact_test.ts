@@ -94,8 +94,8 @@ Deno.test("a task whose file name holds a secret can still be changed, and nothi
   await home.tool("report_write", { title: "Other", body: "Text" });
   await home.tool("dashboard");
   assert.match(home.read("reports/index.md"), /^- \S+ Router \\\[redacted\\\]: /m);
-  assert.match(home.read("reports/dashboard.html"), /<span class="title">Router \[redacted\]/);
-  assert.doesNotMatch(home.read("reports/dashboard.html"), /href="[^"]*redacted/);
+  assert.match(home.read("reports/dashboard.html"), /<a href="#file\/\w+"[^>]*>Router \[redacted\]</);
+  assert.doesNotMatch(home.read("reports/dashboard.html"), /href="#file\/[^"]*redacted/);
 });
 
 Deno.test("a title that only resembles a token once it is a file name keeps its path", async () => {

@@ -1,0 +1,59 @@
+/** Lists the sessions from their files' names, and reads only those that are shown. @module */
+import { ifAccessible } from "../../home/disk.ts";
+import { LAYOUT } from "../../home/layout.ts";
+import { clip } from "../../home/text.ts";
+import { DOCTOR_SESSION } from "../../policy/guard/refusal_log.ts";
+import { readSession, sessionFiles } from "../../sessions/mod.ts";
+import { isBareCommand } from "../../sessions/retelling.ts";
+import { projectsOf, withoutUndone } from "../../sessions/session.ts";
+import { ascending } from "../../tasks/views/urgency.ts";
+import { plainLine } from "./documents.ts";
+import { addressOf, type SessionItem, type SessionSummary } from "./item.ts";
+import { perFile, type Reader } from "./reader.ts";
+
+/** A home's sessions. */
+export interface SessionList {
+  /** Newest first. */
+  all: SessionItem[];
+  byDay: Map<string, SessionItem[]>;
+  /** The session in each file, copies included. The doctor's trial session has none. */
+  byPath: Map<string, SessionItem | undefined>;
+}
+
+/** Lists the sessions. */
+export function listSessionItems({ home }: Reader): SessionList {
+  const [all, byPath]: [SessionItem[], SessionList["byPath"]] = [[], new Map()];
+  for (const [key, files] of Map.groupBy(ifAccessible(() => sessionFiles(home)) ?? [], ({ key }) => key)) {
+    const { path, day, host } = files[0]!;
+    const time = /\/(\d\d)(\d\d)-[a-z][^/]*$/.exec(path)?.slice(1).join(":") ?? "";
+    const item: SessionItem | undefined = key.includes(DOCTOR_SESSION)
+      ? undefined
+      : { kind: "session", path, address: addressOf("session", key), day, time, host, hasCopies: files.length > 1 };
+    if (item) all.push(item);
+    for (const file of files) byPath.set(file.path, item);
+  }
+  all.sort((a, b) => ascending(b.day, a.day) || ascending(b.time, a.time));
+  return { all, byDay: Map.groupBy(all, ({ day }) => day), byPath };
+}
+
+async function summarise({ home, redact }: Reader, path: string): Promise<SessionSummary> {
+  const stored = ifAccessible(() => readSession(home, path));
+  if (!stored) return { title: "Unreadable session", turns: 0, projects: [] };
+  const session = withoutUndone(stored);
+  const prompt = session.turns.find(({ role, text }) => role === "user" && !isBareCommand(text)) ?? session.turns[0];
+  const title = plainLine(clip(await redact(session.title ?? prompt?.text ?? ""), 400));
+  const folder = session.cwd.split(`${home.root}/${LAYOUT.projects}/`)[1]?.split("/")[0];
+  return {
+    // The copy lets go of the file's text, of which V8 keeps all for as long as a substring is in use.
+    title: [...clip(title, 160)].join("") || "Empty session",
+    turns: stored.turns.length,
+    projects: structuredClone(
+      await Promise.all([...new Set([...projectsOf(session), folder || []].flat())].map(redact)),
+    ),
+  };
+}
+
+/** Gives each of these sessions its summary. */
+export async function summariseSessions(reader: Reader, sessions: SessionItem[]): Promise<void> {
+  for (const session of sessions) session.summary ??= await perFile(reader, summarise, session.path);
+}
