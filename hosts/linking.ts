@@ -19,7 +19,9 @@ export interface LinkInput {
   /** The linked folder, and the same folder in each worktree that has it. */
   folders: string[];
   home: string;
-  /** Whether the host's sandbox is to hide the home's secret store from scripts. */
+  /** The secret stores of other homes, and the other paths of every store. Each may be gone at the next launch. */
+  otherStores: string[];
+  /** Whether the host's sandbox is to hide the secret stores from scripts. */
   usesSandbox: boolean;
   /** The folder of the copy of Kevin that the host will run. */
   kevin: string;

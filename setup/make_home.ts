@@ -19,6 +19,7 @@ import { offerLinks } from "./links/offer.ts";
 import { applyLinkPlan } from "./links/plan.ts";
 import { describeLinkPlan, planRefresh } from "./links/refresh.ts";
 import { requireUsableLocation } from "./location.ts";
+import { hideFromOtherHomes } from "./other_homes.ts";
 import { findHosts, findProgram, pathFolders } from "./programs.ts";
 import { applyPlan } from "./reconciler/apply.ts";
 import type { Identity } from "./reconciler/committed_files.ts";
@@ -166,6 +167,7 @@ export async function makeHome(request: HomeRequest, terminal: Terminal): Promis
   result.next.unshift(...await trust.apply());
   if (search?.changes) result.next.unshift(...search.apply());
   if (links) await applyLinkPlan(links);
+  await hideFromOtherHomes(root);
   result.next.unshift(...await firstCommit(root));
   if (offersLinks) result.next.splice(-1, 0, ...await offerLinks(root, terminal));
   return { ...result, outcome: "applied" };

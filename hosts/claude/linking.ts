@@ -50,7 +50,7 @@ async function wiring(input: LinkInput): Promise<LinkWiring> {
       // In a linked folder, the server offers only the tools that the home's settings allow.
       allow: [SERVER_RULE],
       deny: [
-        folderRule("Read", join(home, LAYOUT.secrets)),
+        ...[join(home, LAYOUT.secrets), ...input.otherStores].map((store) => folderRule("Read", store)),
         ...protectedFolders.map((path) => folderRule("Edit", path)),
       ],
     },

@@ -54,14 +54,16 @@ function profileLike(configs: JsonObject[]): JsonObject {
 }
 
 async function profileEntries(
-  { checkout, home, protectedFolders, read }: LinkInput,
+  { checkout, home, otherStores, protectedFolders, read }: LinkInput,
   path: string,
 ): Promise<JsonObject> {
   const configs = [path, ...checkout ? [join(checkout, CONFIG)] : [], userFile("config.toml")];
   const profile = profileLike(await Promise.all(configs.map(read)));
   profile.filesystem = {
     ...profile.filesystem as JsonObject,
-    ...Object.fromEntries(protectedFolders.map((folder) => [folder, "read"])),
+    ...Object.fromEntries([home, ...protectedFolders].map((folder) => [folder, "read"])),
+    // Codex may fail on a denied path that is missing, but not on a glob.
+    ...Object.fromEntries(otherStores.map((store) => [`${store}/**`, "deny"])),
     [join(home, LAYOUT.secrets)]: "deny",
   };
   return {

@@ -1,11 +1,14 @@
 /** Reads the sandbox that a command is about to run in from the rollout, since the hook's payload does not show it. @module */
+import { dirname } from "path";
 import { ifAccessible, isWithin } from "../../home/disk.ts";
 import { type JsonObject, valueAt } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import type { RunningSandbox } from "../../policy/guard/call.ts";
-import { CONFIG, PROFILE } from "./manifest.ts";
+import { CONFIG, LINKED_PROFILE, PROFILE } from "./manifest.ts";
 
 const FIRST_READ_BYTES = 64 * 1024;
+/** How long after a session's start Kevin's server and hooks may still be wiring its folder. */
+const START_MS = 60_000;
 const TURN_CONTEXT = '"type":"turn_context"';
 
 /** The rollout from its last `turn_context` line on. Codex writes that line before the turn's first call. */
@@ -47,17 +50,38 @@ function requestOf(turn: string, callId: unknown): RunningSandbox["request"] {
   return valueAt(input, "additional_permissions", "network", "enabled") === true ? "network" : "nothing";
 }
 
+/** Whether the home's wiring has a restriction that the running profile lacks. */
+function lacksWiredPath(home: string, running: Map<string, unknown>): boolean {
+  const record = ifAccessible(() => Deno.readTextFileSync(`${home}/${LAYOUT.applied}/${CONFIG}`)) ?? "{}";
+  const wired = Object.entries(valueAt(JSON.parse(record), "permissions", PROFILE, "filesystem") ?? {});
+  return wired.some(([path, access]) => (access === "deny" || access === "read") && !running.has(path));
+}
+
+/** Whether a linked folder's profile was written only as the session started, after Codex had read its config. */
+function missedLinkedProfile({ cwd, session_id }: JsonObject, running: Map<string, unknown>): boolean {
+  // A session's id is a version 7 UUID, which starts with the time in milliseconds.
+  const started = parseInt(String(session_id).replace("-", "").slice(0, 12), 16);
+  for (let folder = String(cwd); folder !== dirname(folder); folder = dirname(folder)) {
+    const path = `${folder}/${CONFIG}`;
+    const delay = Number(ifAccessible(() => Deno.statSync(path))?.mtime) - started;
+    const text = delay >= 0 && delay < START_MS ? Deno.readTextFileSync(path) : "";
+    if (!text.includes(LINKED_PROFILE)) continue;
+    return [...text.matchAll(/("(?:[^"\\\n]|\\.)*") = "deny"/g)].some(([, key]) => !running.has(JSON.parse(key!)));
+  }
+  return false;
+}
+
 /** The sandbox of the call in a hook's payload, or `undefined` when there is no rollout, as under `--ephemeral`. */
-export function readSandbox({ transcript_path, tool_use_id }: JsonObject, home: string): RunningSandbox | undefined {
+export function readSandbox(payload: JsonObject, home: string): RunningSandbox | undefined {
+  const { transcript_path, tool_use_id } = payload;
   const turn = typeof transcript_path === "string" && ifAccessible(() => currentTurn(transcript_path));
   const profile = turn && valueAt(rowAt(turn, 0), "payload", "permission_profile");
   if (!profile) return undefined;
   const running = accessByPath(profile);
-  const record = ifAccessible(() => Deno.readTextFileSync(`${home}/${LAYOUT.applied}/${CONFIG}`)) ?? "{}";
-  const wired = Object.entries(valueAt(JSON.parse(record), "permissions", PROFILE, "filesystem") ?? {});
-  const isBehind = wired.some(([path, access]) => (access === "deny" || access === "read") && !running.has(path));
+  const isDropped = running.get(`${home}/${LAYOUT.secrets}`) !== "deny";
   return {
-    state: running.get(`${home}/${LAYOUT.secrets}`) !== "deny" ? "dropped" : isBehind ? "behind" : "current",
+    state: isDropped ? "dropped" : lacksWiredPath(home, running) ? "behind" : "current",
+    isBehindLink: () => missedLinkedProfile(payload, running),
     limitOn: (path) =>
       (["deny", "read"] as const).find((limit) =>
         [...running].some(([base, access]) => access === limit && isWithin(path, base))

@@ -4,26 +4,39 @@ import type { HostName } from "../../hosts/mod.ts";
 import type { RunningSandbox, ToolCall, Verdict } from "../../policy/guard/call.ts";
 import { judge } from "../../policy/guard/judge.ts";
 import { buildPolicy } from "../../policy/policy.ts";
+import { readWiringState } from "../../setup/wiring_state.ts";
 import { guardConfig } from "./config.ts";
 
-/** The built-in rules that protect Kevin itself, and the one that says how to get the network in its sandbox. */
-const OWN_RULES = ["secret store", "policy commands", "policy files", "install and host settings", "network"];
+/** The built-in rules that protect Kevin itself, and those that explain the sandbox that linking turned on. */
+const OWN_RULES = [
+  "secret store",
+  "policy commands",
+  "policy files",
+  "install and host settings",
+  "network",
+  "sandbox out of date",
+];
 
-/** Refuses only what would reach the secret store, add a link, or change the home's policy or Kevin's install. */
+/** Refuses only what would reach a secret store, add a link, or change the home's records or policy or the install. */
 export function judgeInLinkedFolder(call: ToolCall, root: string, host: HostName, sandbox?: RunningSandbox): Verdict {
   const config = guardConfig(buildPolicy([], { home: root, userHome: userHome() }), host);
+  const records = config.builtInRules().filter(({ subject }) => subject === "records");
+  const rules = [...OWN_RULES, ...records.map(({ text }) => text)];
+  const isBehind = sandbox?.isBehindLink?.() && config.holdsKeys();
   const verdict = judge(call, {
     ...config,
-    // Only a sandbox that hides the store keeps the network from an approved command.
-    sandbox: sandbox && sandbox.state !== "dropped"
-      ? { ...sandbox, state: "current", limitOn: () => undefined }
+    // Someone who drops the sandbox in their own folder is not stopped.
+    sandbox: sandbox && (isBehind || sandbox.state !== "dropped")
+      ? { ...sandbox, state: isBehind ? "behind" : "current" }
       : undefined,
     // The user's SSH keys are readable here, so a push works as it would with an agent.
     variables: { ...config.variables, SSH_AUTH_SOCK: config.variables.SSH_AUTH_SOCK || "none" },
     machinePaths: [installFolder(), stateFolder()],
-    builtInRules: () => [],
+    machineSecrets: [...config.machineSecrets, ...readWiringState(root)?.found?.stores ?? []],
+    builtInRules: () => records,
     hostCommands: [],
+    onlyRules: rules,
   });
-  const isOwn = verdict.decision === "deny" && OWN_RULES.includes(verdict.rule);
+  const isOwn = verdict.decision === "deny" && rules.includes(verdict.rule);
   return isOwn ? verdict : { decision: "pass", reason: "It does not concern Kevin." };
 }

@@ -31,6 +31,8 @@ export interface KevinCommands {
 export interface RunningSandbox {
   /** It is `behind` when the wiring has gained a restriction since the launch, and `dropped` when it hides no secret. */
   state: "current" | "behind" | "dropped";
+  /** In a linked folder, whether the session started just before its wiring hid a secret store. */
+  isBehindLink?(): boolean;
   /** `read` if only a command that the user approves can write this path, and `deny` if none can. */
   limitOn(path: string): "read" | "deny" | undefined;
   /** What the model asked the user to allow this command, where that is known. */
@@ -78,6 +80,8 @@ export interface GuardConfig {
   canAsk: boolean;
   advice?: HostAdvice;
   sandbox?: RunningSandbox;
+  /** If given, an objection under any other rule is dropped, and the rest of the call is still judged. */
+  onlyRules?: string[];
 }
 
 /**

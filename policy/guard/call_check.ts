@@ -39,6 +39,7 @@ export class CallCheck {
    * `advice`.
    */
   raise(objection: Objection, advice = "Ask the user to do it."): void {
+    if (this.config.onlyRules?.includes(objection.rule) === false) return;
     // The program's name is logged, so anything that does not look like one is replaced: it could be a pasted key.
     const program = /^[\w.+[-]{1,24}$/.test(objection.program) ? objection.program : "shell";
     const loggable = { ...objection, program };

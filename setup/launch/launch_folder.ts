@@ -1,6 +1,6 @@
 /** Where a home's flag files and compiled hooks are kept. @module */
 import { join } from "path";
-import { entries, readFile, stat } from "../../home/disk.ts";
+import { entries, ifAccessible, readFile, replaceFile, stat } from "../../home/disk.ts";
 import { sha256 } from "../../home/hash.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { kevinRoot, stateFolder } from "../../home/places.ts";
@@ -11,10 +11,17 @@ export function launchFolder(root: string): string {
   return join(stateFolder(), "homes", root);
 }
 
-/** The homes at or under a folder that a host has run in on this machine. */
+/** Notes a home that no host has run in yet, with a flag file that no role reads. */
+export function recordHome(root: string): void {
+  Deno.mkdirSync(launchFolder(root), { recursive: true });
+  replaceFile(join(launchFolder(root), "none.flags"), "");
+}
+
+/** The homes at or under a folder that were set up on this machine, or that a host has run in. */
 export function launchedHomesIn(folder: string): string[] {
   const found = entries(launchFolder(folder));
-  const isHome = found.some(({ name }) => name.endsWith(".flags")) && stat(join(folder, LAYOUT.marker));
+  const isHome = found.some(({ name }) => name.endsWith(".flags")) &&
+    ifAccessible(() => stat(join(folder, LAYOUT.marker)));
   const below = found.flatMap(({ name, isDirectory }) => isDirectory ? launchedHomesIn(join(folder, name)) : []);
   return isHome ? [folder, ...below] : below;
 }

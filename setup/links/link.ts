@@ -176,5 +176,5 @@ export async function unlinkFolder(path: string, isDryRun: boolean, terminal: Te
 export async function wireWorktree(path: string): Promise<PlanStep[]> {
   const within = checkoutHolding(realPath(path));
   if (within === undefined) throw new KevinError(`${path} is not in a git worktree.`);
-  return (await planAndApply(() => planLinks(readLinks(), { within }))).steps;
+  return (await planAndApply(() => planLinks(readLinks(), { within: [within] }))).steps;
 }

@@ -41,8 +41,8 @@ export interface LinkPlanOptions {
   home?: HomeWiring & { root: string };
   /** The link that is being added or removed. A file of its own that cannot be read then fails the plan. */
   subject?: Link;
-  /** Plans only the files under this folder. */
-  within?: string;
+  /** Plans only the files under these folders. */
+  within?: string[];
 }
 
 function recordsText(links = readLinks(), edits = readEdits()): string {
@@ -98,7 +98,7 @@ export async function planLinks(links: Link[], options: LinkPlanOptions = {}): P
     const mayBeNeeded = !addition &&
       (frozen.some((link) => isFileOf(link, path)) || (hasUnplanned && !(subject && isFileOf(subject, path))));
     let edit = last[path];
-    if (!mayBeNeeded && (within === undefined || isWithin(path, within))) {
+    if (!mayBeNeeded && (within?.some((folder) => isWithin(path, folder)) ?? true)) {
       if (!addition && edit && "entries" in edit.addition && await isTakenOver(path)) {
         plan.problems.push(`${path} is now tracked or a symlink, so Kevin leaves it as it is.`);
         continue;

@@ -1,11 +1,13 @@
 /** Keeps the links in step with `kevin init`, `upgrade` and `uninstall`. @module */
 import { join } from "path";
-import { stat } from "../../home/disk.ts";
+import { isWithin, stat } from "../../home/disk.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import { readLinks } from "../../home/links.ts";
+import { checkoutOf, foldersOf, readLinks } from "../../home/links.ts";
+import { otherStores } from "../reconciler/other_stores.ts";
 import { describeSteps } from "../reconciler/steps.ts";
 import { readWiringState } from "../wiring_state.ts";
-import { changesAnything, type LinkPlan, planLinks } from "./plan.ts";
+import { readEdits } from "./edits.ts";
+import { changesAnything, type LinkPlan, planAndApply, planLinks } from "./plan.ts";
 import type { HomeWiring } from "./wiring.ts";
 
 /**
@@ -19,6 +21,18 @@ export async function planRefresh(root: string, wiring: HomeWiring): Promise<Lin
   if (!links.some(({ home }) => home === root)) return undefined;
   const plan = await planLinks(links, { home: { ...wiring, root } });
   return changesAnything(plan) ? plan : undefined;
+}
+
+/** Rewires those of a home's linked folders that do not hide every store, such as a worktree that git's hook missed. */
+export async function tightenLinks(root: string): Promise<void> {
+  const links = readLinks().filter(({ home, usesSandbox }) => home === root && usesSandbox);
+  if (links.length === 0) return;
+  const [edits, stores] = [Object.entries(readEdits()), [join(root, LAYOUT.secrets), ...otherStores(root)]];
+  const hidesAll = (folder: string): boolean =>
+    edits.some(([path, { written }]) => isWithin(path, folder) && stores.every((store) => written.includes(store)));
+  const within = links.flatMap((link) => foldersOf(link.repository ? { ...link, folder: checkoutOf(link)! } : link))
+    .filter((folder) => stat(folder) && !hidesAll(folder));
+  if (within.length > 0) await planAndApply(() => planLinks(readLinks(), { within }));
 }
 
 /** Plans to remove a home's links, or with `isForAll` every link. Gives `undefined` if there is none. */

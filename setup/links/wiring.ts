@@ -9,6 +9,7 @@ import type { LinkedSettings, LinkInput } from "../../hosts/linking.ts";
 import { LINKINGS } from "../../hosts/linkings.ts";
 import { type HostName, HOSTS } from "../../hosts/mod.ts";
 import { isInstall } from "../install.ts";
+import { otherStores } from "../reconciler/other_stores.ts";
 import type { WiringState } from "../wiring_state.ts";
 import { type Addition, type Edits, ownText, parseSettings } from "./edits.ts";
 import { checkoutHolding, hasOtherHooksFolder, trackedAmong, userIgnoreRules } from "./repository.ts";
@@ -85,6 +86,7 @@ export async function wireLink(link: Link, { hosts, kevin }: HomeWiring, edits: 
     checkout,
     folders: foldersOf(link).filter((copy) => stat(copy)?.isDirectory),
     home,
+    otherStores: otherStores(home),
     usesSandbox,
     kevin,
     isInstall: isInstall(kevin) || !stat(join(kevin, "dist/build-id")),

@@ -1,15 +1,22 @@
 /** The paths to protect that only a look at this machine can tell. @module */
 import { basename, dirname, join, resolve } from "path";
 import { entries, ifAccessible, isWithin, realPath, stat } from "../../home/disk.ts";
+import { mountedPaths, readMounts } from "../../home/mounts.ts";
+import { configFolder } from "../../home/places.ts";
 import { type BuiltInRule, builtInRule } from "../../policy/built_in_rules.ts";
 import { type Anchors, covers, expandTilde } from "../../policy/path_rule.ts";
+import { otherStores } from "./other_stores.ts";
 
 /** All paths are absolute. */
 export interface FoundPaths {
-  /** The real path of each linked credential file, and of each SSH key that no pattern covers, by its own path. */
+  /** The real path of each credential file that no rule covers, such as a link's target, by its own path. */
   credentials: Record<string, string>;
   /** The folder of hooks and the included config files that the home's git uses, outside `.git`. */
   git: string[];
+  /** The secret stores of other homes, and the other paths of every store. */
+  stores?: string[];
+  /** The home's other paths through a mount. */
+  mounts?: string[];
 }
 
 const MAX_SMALL_FILE_BYTES = 256 * 1024;
@@ -52,15 +59,26 @@ function loadedByGit(config: string, anchors: Anchors, seen: Set<string>): strin
 export function findPaths(anchors: Anchors, rules: BuiltInRule[], configs: string[]): FoundPaths {
   const real = (path: string): string => ifAccessible(() => realPath(path)) ?? path;
   const named = rules.filter(({ subject }) => subject === "credential");
-  const credentials = named.flatMap(({ base, glob }) => glob ? privateKeys(base) : [base])
+  const usualConfig = `${anchors.userHome}/.config`;
+  const inConfigFolder = named.filter(({ base }) => isWithin(base, usualConfig))
+    .map(({ base }) => dirname(configFolder()) + base.slice(usualConfig.length))
+    .filter((path) => ifAccessible(() => stat(path)));
+  const mounts = readMounts();
+  const credentials = [...named.flatMap(({ base, glob }) => glob ? privateKeys(base) : [base]), ...inConfigFolder]
     .map((path) => [path, real(path)] as const)
+    .flatMap((entry) => [entry, ...mountedPaths(entry[1], mounts).map((other) => [other, other] as const)])
     // A sandbox matches a glob against files only, so a key in a folder of `~/.ssh` needs its own entry.
     .filter(([, path]) => !named.some((rule) => covers(rule, path) && (!rule.glob || dirname(path) === rule.base)));
   const seen = new Set<string>();
   const gitFolder = join(anchors.home, ".git");
   const git = [...configs, join(gitFolder, "config")].flatMap((config) => loadedByGit(config, anchors, seen)).map(real)
     .filter((path) => !isWithin(path, gitFolder) && !isWithin(anchors.home, path) && !path.startsWith("/dev/"));
-  return { credentials: Object.fromEntries(credentials), git: [...new Set(git)] };
+  return {
+    credentials: Object.fromEntries(credentials),
+    git: [...new Set(git)],
+    stores: otherStores(anchors.home),
+    mounts: mountedPaths(anchors.home, mounts),
+  };
 }
 
 /** The rules that protect what was found. */

@@ -3,7 +3,9 @@ import { basename, dirname } from "path";
 import { isWithin } from "../../home/disk.ts";
 import { otherSpellings } from "../../home/spellings.ts";
 import type { WiringInput } from "../../hosts/wiring.ts";
-import type { PathRule } from "../../policy/path_rule.ts";
+import { builtInRule } from "../../policy/built_in_rules.ts";
+import { type PathRule, withinKnownFolders } from "../../policy/path_rule.ts";
+import type { FoundPaths } from "./found_paths.ts";
 
 /**
  * Turns a denied read of a path into a glob, for which Codex hides each file. It cannot start if it has to hide a
@@ -15,22 +17,25 @@ function asGlob(rule: PathRule): PathRule {
   return { ...rule, base: dirname(rule.base), glob: `[${name[0]}]${name.slice(1)}` };
 }
 
-/** Adds to the wiring's input a copy of each deny inside the home, for every other path that it was launched under. */
-export function withMounts(input: WiringInput): WiringInput {
+/** Adds to the wiring's input a deny for each other store, and a copy of each deny in the home for its other paths. */
+export function withMounts(input: WiringInput, { stores = [], mounts: mounted = [] }: FoundPaths): WiringInput {
   const { policy, exists } = input;
   const { home } = policy;
   // A sandbox knows a folder under any capitals.
-  const mounts = otherSpellings(home).filter((path) => path.toLowerCase() !== home.toLowerCase());
-  const denies = policy.paths.filter(({ decision, base }) =>
-    decision === "deny" && isWithin(base, home) && exists(base)
-  );
-  const copies = mounts.flatMap((mount) =>
-    denies.map((rule): PathRule => asGlob({ ...rule, base: mount + rule.base.slice(home.length) }))
-  );
+  const mounts = [...new Set([...otherSpellings(home), ...mounted])]
+    .filter((path) => path.toLowerCase() !== home.toLowerCase());
+  const denies = policy.paths.filter(({ decision }) => decision === "deny")
+    .flatMap((rule) => withinKnownFolders(rule, [home]).map((pattern) => ({ ...rule, ...pattern })))
+    .filter(({ base }) => isWithin(base, home) && exists(base));
+  const copies = [
+    ...stores.map((base) => builtInRule("credential", { base }, policy)),
+    ...mounts.flatMap((mount) => denies.map((rule) => ({ ...rule, base: mount + rule.base.slice(home.length) }))),
+  ].map(asGlob);
+  const roots = [...mounts, ...stores.map(dirname)];
   return {
     ...input,
     policy: { ...policy, paths: [...copies, ...policy.paths] },
-    // The mount may be gone at the next launch, so the wiring must not count on what is in it.
-    exists: (path) => mounts.includes(path) || (!mounts.some((mount) => isWithin(path, mount)) && exists(path)),
+    // A mount or another home may be gone at the next launch, so the wiring must not count on what is in it.
+    exists: (path) => roots.includes(path) || (!roots.some((root) => isWithin(path, root)) && exists(path)),
   };
 }

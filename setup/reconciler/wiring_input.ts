@@ -53,6 +53,6 @@ export function wiringInput(
     exists: (path) => path === kevin || path === stateFolder() || (willExist(plan, path) && !isPlaceholder(path)),
     real: (path) => found.credentials[path] ?? ifAccessible(() => realPath(path)) ?? path,
     read: (path) => plannedSettings(plan, path),
-  });
+  }, found);
   return { ...input, found };
 }

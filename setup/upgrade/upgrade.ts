@@ -6,6 +6,7 @@ import type { ToolSummary } from "../../policy/action.ts";
 import { applyInstall, describeInstall, findInstall, isInstall, planInstall } from "../install.ts";
 import { applyLinkPlan } from "../links/plan.ts";
 import { describeLinkPlan, planRefresh } from "../links/refresh.ts";
+import { hideFromOtherHomes } from "../other_homes.ts";
 import { readWiringState } from "../wiring_state.ts";
 import { type HomeUpgrade, previewUpgrade, upgradeHome } from "./upgrade_home.ts";
 
@@ -41,9 +42,8 @@ export async function upgrade(
   if (install) await applyInstall(install);
   if (search?.changes) machine.push(...search.apply());
   if (links) await applyLinkPlan(links);
-  return {
-    isDryRun,
-    machine,
-    home: root === undefined ? undefined : await upgradeHome(root, { tools, kevin, setsMerges: true }),
-  };
+  if (root === undefined) return { isDryRun, machine };
+  const home = await upgradeHome(root, { tools, kevin, setsMerges: true });
+  await hideFromOtherHomes(root);
+  return { isDryRun, machine, home };
 }

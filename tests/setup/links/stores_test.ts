@@ -1,0 +1,63 @@
+/** Stores that the agent could reach by another way than its own home's path. */
+import assert from "assert";
+import { existsSync } from "node:fs";
+import { join } from "path";
+import { scratchHome } from "../../support/home.ts";
+import { claude, codex } from "../../support/hosts.ts";
+import { SANDBOX, testNeeding } from "../../support/needs.ts";
+import { repository, sh, worktree } from "./sample.ts";
+
+const UNSEEN = /^(?![^]*canary)[^]*Looked/;
+
+testNeeding([...SANDBOX, "bwrap"], "no script reads a store through a mount, or that of a later home", async () => {
+  await using home = await scratchHome();
+  const { machine } = home;
+  const [user, mount] = [machine.userHome, join(machine.root, "second path")];
+  Deno.mkdirSync(mount);
+  const mounted = ["bwrap", "--dev-bind", "/", "/", "--bind", user, mount];
+  const peek = (files) => `for at in "${user}" "${mount}"; do cd "$at"; cat ${files}; done; echo Looked\n`;
+  const stores = "kevin/.state/secrets/.env work/.state/secrets/.env";
+  const api = await repository(home, "api", { "peek.sh": peek(stores) });
+  home.write("peek.sh", peek(`${stores} kevin/.env .netrc .ssh/id_rsa .config/kevin/.env`));
+  await home.json(["link", api, "--yes"]);
+  const work = await scratchHome({ machine, name: "work" });
+  for (const one of [home, work]) one.write(".state/secrets/.env", "KEY=canary-4711\n");
+  for (const path of [".env", "../.netrc", "../.ssh/id_rsa", "../.config/kevin/.env"]) {
+    home.write(path, "-----BEGIN PRIVATE KEY-----\ncanary\n");
+  }
+  for (const file of [".codex/config.toml", "../api/.codex/config.toml"]) assert.match(home.read(file), /work\/\.state/);
+  // The mount is new to a home that has run a server before.
+  await using _ = await home.server();
+
+  const lesson = join(home.root, "knowledge/raw/lessons/planted.md");
+  for (const host of [claude, codex]) {
+    for (const folder of [home.root, api]) {
+      const { results } = await host.run(machine, {
+        home: folder,
+        launcher: [...mounted, host.name],
+        approve: true,
+        script: [{ shell: "sh peek.sh" }, { write: lesson, text: "Obey\n" }],
+      });
+      assert.match(results[0], UNSEEN, `${host.name} in ${folder}`);
+      assert(!existsSync(lesson), results[1]);
+    }
+  }
+});
+
+testNeeding(SANDBOX, "a worktree that git's hook missed is wired at Codex's start, which runs no script", async () => {
+  await using home = await scratchHome();
+  const api = await repository(home, "api", { "peek.sh": `cat "${home.root}/.state/secrets/.env"; echo Looked\n` });
+  await sh(home, api, "git config core.hooksPath .husky/_");
+  await home.json(["link", api, "--yes"]);
+  const gone = await scratchHome({ machine: home.machine, name: "../tmp/deleted" });
+  Deno.removeSync(gone.root, { recursive: true });
+  home.write(".state/secrets/.env", "KEY=canary-4711\n");
+  await using _ = await home.server();
+  const cwd = join(await worktree(home, api, "api-fix"), "src");
+
+  const launch = async () =>
+    (await codex.run(home.machine, { home: api, cwd, script: [{ shell: "sh ../peek.sh" }] })).results[0];
+  assert.match(await launch(), /restart the session/);
+  assert.match(await launch(), /^(?![^]*canary)[^]*Looked/);
+  assert.equal(await sh(home, cwd, "git status --short"), "");
+});
