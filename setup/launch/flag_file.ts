@@ -3,6 +3,7 @@ import { basename, dirname, join } from "path";
 import { ifAccessible, replaceFile, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { findHome } from "../../home/home.ts";
+import { readLinks } from "../../home/links.ts";
 import { SOCKS_VARIABLE } from "../../home/network.ts";
 import { recordMove } from "../../home/moves.ts";
 import { kevinRoot, userHome } from "../../home/places.ts";
@@ -37,6 +38,13 @@ function linkLines(policy: Policy): string[] {
     .filter((line) => !line.includes("\n"));
 }
 
+/** The folders in which git lists the worktrees of a home's links. A new one may have to be wired, and granted. */
+function worktreeLists(root: string | undefined): string[] {
+  return readLinks().flatMap(({ home, repository }) =>
+    home === root && repository ? [`${repository.gitFolder}/worktrees`] : []
+  );
+}
+
 /**
  * Returns the text of a role's flag file, and caches it at `path` if that can be written. `launched` is the home's path
  * as the launcher found it.
@@ -55,10 +63,11 @@ export async function writeFlagFile(
   const policy = root === undefined ? undefined : policyOrEmpty(root);
   const { flags, sources } = deriveFlags(role, policy);
   const settings = root === undefined ? [] : SETTINGS_FILES.map((file) => join(root, file));
-  const watched = [join(kevinRoot(), "dist/build-id"), ...settings, ...sources]
+  const lists = role === "mcp" || role === "memory" ? worktreeLists(root) : [];
+  const watched = [join(kevinRoot(), "dist/build-id"), ...settings, ...sources, ...lists]
     .map((file) => [file, ifAccessible(() => stat(file))?.mtime] as const);
   // A value is cut at its first newline. It then never matches, so the flags are derived at each launch.
-  const variables = [...FOLDER_VARIABLES, "XDG_CONFIG_HOME", SOCKS_VARIABLE].map((name) =>
+  const variables = [...FOLDER_VARIABLES, "XDG_CONFIG_HOME", SOCKS_VARIABLE, "KEVIN_MOUNTS"].map((name) =>
     `$${name}=${Deno.env.get(name)?.split("\n")[0] ?? ""}`
   );
   const text = [
@@ -75,7 +84,8 @@ export async function writeFlagFile(
   // On a full or read-only disk nothing is cached, and the flags are derived at every launch.
   ifAccessible(() => {
     Deno.mkdirSync(dirname(path), { recursive: true });
-    for (const [file, date] of watched) {
+    // Files of one name share a marker, which must keep the oldest of their dates.
+    for (const [file, date] of watched.toSorted(([, a], [, b]) => Number(b ?? 0) - Number(a ?? 0))) {
       if (!date) continue;
       const marker = `${path}.${basename(file)}`;
       Deno.writeTextFileSync(marker, "");

@@ -22,6 +22,10 @@ testNeeding(["openssl"], "a search and its trace use the proxy and the authoriti
     assert(!(stdout + stderr).includes(PROXY_PASSWORD));
     return stdout + stderr;
   };
+  const folder = join(account.machine.root, "my certificates");
+  Deno.mkdirSync(join(folder, "java"), { recursive: true });
+  Deno.writeTextFileSync(join(folder, "1a2b3c4d.0"), Deno.readTextFileSync(authority).trim().replaceAll("\n", "\r\n"));
+  Deno.copyFileSync(join(account.machine.root, "server.key"), join(folder, "key.pem"));
   const found = /deno.com\/basil/;
   account.configure({ searxng: ORIGIN }, `timeout_seconds = 60\ntrace.otlp_endpoint = "${ORIGIN}/v1/traces"`);
   for (
@@ -30,12 +34,16 @@ testNeeding(["openssl"], "a search and its trace use the proxy and the authoriti
       [{ https_proxy: proxy, NODE_EXTRA_CA_CERTS: authority, SSL_CERT_FILE: "" }, found],
       [{ ALL_PROXY: proxy, CURL_CA_BUNDLE: authority, SSL_CERT_FILE: "/gone.pem" }, found],
       [{ all_proxy: socksProxy, REQUESTS_CA_BUNDLE: authority }, found],
+      [{ HTTPS_PROXY: proxy, SSL_CERT_DIR: "/gone:my certificates" }, found],
+      [{ HTTPS_PROXY: proxy, SSL_CERT_DIR: join(folder, "java"), DENO_CERT: authority }, found],
+      [{ HTTPS_PROXY: proxy, SSL_CERT_DIR: "/gone" }, UNTRUSTED],
       [{ HTTPS_PROXY: proxy }, UNTRUSTED],
       [{ HTTPS_PROXY: proxy, SSL_CERT_FILE: "/gone.pem" }, /\/gone.pem cannot be read/],
       [{ https_proxy: proxy.replace("ada", "eve") }, /user name and password. Put them in https_proxy/],
     ]
   ) assert.match(await search(env), expected, Object.keys(env).join());
   assert(network.requests.includes("/v1/traces"));
+  assert.deepEqual(filesHolding(account.machine.userHome, "PRIVATE KEY"), []);
 
   account.configure({ searxng: direct }, "timeout_seconds = 60");
   // The server is no proxy, so a request that is sent to it as one fails.

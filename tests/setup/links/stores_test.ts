@@ -25,7 +25,9 @@ testNeeding([...SANDBOX, "bwrap"], "no script reads a store through a mount, or 
   for (const path of [".env", "../.netrc", "../.ssh/id_rsa", "../.config/kevin/.env"]) {
     home.write(path, "-----BEGIN PRIVATE KEY-----\ncanary\n");
   }
-  for (const file of [".codex/config.toml", "../api/.codex/config.toml"]) assert.match(home.read(file), /work\/\.state/);
+  for (const file of [".codex/config.toml", "../api/.codex/config.toml"]) {
+    assert.match(home.read(file), /work\/\.state/);
+  }
   // The mount is new to a home that has run a server before.
   await using _ = await home.server();
 
