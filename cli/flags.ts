@@ -18,4 +18,4 @@ if (root) {
   await tightenHome(root);
 }
 writeAll(Deno.stdout, await writeFlagFile(role as Role, launched || undefined, stamp, path || undefined));
-if (root && role === "guard") recordStoreState(root);
+if (root && path && role === "guard") recordStoreState(root);

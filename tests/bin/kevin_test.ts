@@ -82,9 +82,10 @@ testInEachShell(
     Deno.utimeSync(join(home.root, ".claude/settings.local.json"), 1e9, 1e9);
     await guard(home, "ls");
     assert.match(stored(), /restored/);
+    Deno.writeTextFileSync(flagFile(home, "guard"), `${stored()}reused\n`);
     Deno.removeSync(join(home.root, ".claude/settings.local.json"));
     await guard(home, "ls");
-    assert.doesNotMatch(stored(), /diary/);
+    assert.doesNotMatch(stored(), /reused/);
 
     Deno.writeTextFileSync(flagFile(home, "guard"), stored().split("--deny-read")[0]);
     await guard(home, "ls");
