@@ -84,7 +84,7 @@ export async function planLinks(links: Link[], options: LinkPlanOptions = {}): P
     const wiring = link.home === home?.root ? home : readWiringState(link.home);
     if (linkProblem(link) || !wiring) continue;
     try {
-      plan.wired.set(link, await wireLink(link, wiring, last));
+      plan.wired.set(link, await wireLink(link, links, wiring, last));
     } catch (error) {
       noteOrThrow(error, link === subject);
       frozen.push(link);

@@ -1,9 +1,9 @@
 /** What linking needs to know of a folder's git repository. @module */
 import { basename, dirname, join, relative, resolve } from "path";
-import { ifAccessible, isWithin, realPath, stat } from "../../home/disk.ts";
+import { entries, ifAccessible, isWithin, realPath, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { userGitFiles } from "../../home/git/user_files.ts";
-import { type Link, worktreesOf } from "../../home/links.ts";
+import { checkoutOf, type Link, worktreesOf } from "../../home/links.ts";
 import { userHome } from "../../home/places.ts";
 import { type ProgramResult, runProgram } from "../../home/run_program.ts";
 
@@ -25,11 +25,36 @@ async function gitOutput(checkout: string, ...args: string[]): Promise<string> {
   return stdout.replace(/\n$/, "");
 }
 
+function isCheckout(folder: string): boolean {
+  return !!ifAccessible(() => stat(join(folder, ".git/HEAD"))) ||
+    !!ifAccessible(() => stat(join(folder, ".git")))?.isFile;
+}
+
 /** The root of the checkout that holds a real path. A repository of the user's dotfiles does not count. */
 export function checkoutHolding(path: string): string | undefined {
   for (let folder = path; !isWithin(realPath(userHome()), folder); folder = dirname(folder)) {
-    if (stat(join(folder, ".git/HEAD")) || stat(join(folder, ".git"))?.isFile) return folder;
+    if (isCheckout(folder)) return folder;
   }
+}
+
+function checkoutsBelow(folder: string, depth: number): string[] {
+  return (depth > 0 && ifAccessible(() => entries(folder)) || []).flatMap(({ name, isDirectory }) => {
+    if (!isDirectory || name.startsWith(".") || name === "node_modules") return [];
+    const path = join(folder, name);
+    return isCheckout(path) ? [path] : checkoutsBelow(path, depth - 1);
+  });
+}
+
+/** The checkouts inside a link: its repository's submodules, or in a plain folder those up to two levels down. */
+export async function innerCheckouts(place: Place): Promise<string[]> {
+  const checkout = checkoutOf(place);
+  if (checkout === undefined) return checkoutsBelow(place.folder, 2);
+  if (!stat(join(checkout, ".gitmodules"))) return [];
+  const { stdout } = await git(checkout, "config", "-z", "--file", ".gitmodules", "--get-regexp", "\\.path$");
+  return stdout.split("\0").flatMap((entry) => entry.split("\n")[1] ?? []).map((path) => resolve(checkout, path))
+    .filter((path) =>
+      path !== place.folder && isWithin(path, place.folder) && isCheckout(path) && realPath(path) === path
+    );
 }
 
 /** The place that a link to a real path would have. A worktree stands for its repository's main checkout. */

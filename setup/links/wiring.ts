@@ -2,7 +2,8 @@
 import ignore from "ignore";
 import { dirname, join, relative } from "path";
 import { isWithin, readFile, realPath, stat } from "../../home/disk.ts";
-import { checkoutOf, foldersOf, type Link } from "../../home/links.ts";
+import { KevinError } from "../../home/error.ts";
+import { checkoutOf, foldersOf, type Link, linkFinder } from "../../home/links.ts";
 import { stateFolder } from "../../home/places.ts";
 import { shellWord } from "../../home/text.ts";
 import type { LinkedSettings, LinkInput } from "../../hosts/linking.ts";
@@ -12,7 +13,14 @@ import { isInstall } from "../install.ts";
 import { otherStores } from "../reconciler/other_stores.ts";
 import type { WiringState } from "../wiring_state.ts";
 import { type Addition, type Edits, ownText, parseSettings } from "./edits.ts";
-import { checkoutHolding, hasOtherHooksFolder, trackedAmong, userIgnoreRules } from "./repository.ts";
+import {
+  checkoutHolding,
+  hasOtherHooksFolder,
+  innerCheckouts,
+  placeOf,
+  trackedAmong,
+  userIgnoreRules,
+} from "./repository.ts";
 
 /** The hosts that a home is wired for, and the copy of Kevin that they run. */
 export type HomeWiring = Pick<WiringState, "hosts" | "kevin">;
@@ -67,8 +75,12 @@ async function addWorktreeHook(wired: WiredLink, gitFolder: string, hosts: HostN
   const path = join(gitFolder, "hooks/post-checkout");
   const isTaken = realPath(path) !== path || (stat(path) && !readFile(path)!.includes(` ${WORKTREE_COMMAND} `));
   if (isTaken || await hasOtherHooksFolder(wired.input.checkout!)) {
-    const advice = `until you run \`kevin ${WORKTREE_COMMAND}\` there, because the repository has git hooks of its own`;
-    wired.gaps.push(...hosts.map((host) => `In a new worktree, ${loss(host, "secrecy")} ${advice}.`));
+    wired.effects.push(
+      ...hosts.map((host) =>
+        `The repository has git hooks of its own, so ${HOSTS[host].title}'s first session in a new worktree may ask ` +
+        `for a restart. \`kevin ${WORKTREE_COMMAND}\` there avoids that.`
+      ),
+    );
     return;
   }
   const command = `${shellWord(`${wired.input.kevin}/bin/kevin`)} ${WORKTREE_COMMAND}`;
@@ -77,14 +89,14 @@ async function addWorktreeHook(wired: WiredLink, gitFolder: string, hosts: HostN
   wired.additions.push({ path, addition: { lines, isScript: true } });
 }
 
-/** What a link needs on each of its home's hosts. `edits` are the records of what linking has written so far. */
-export async function wireLink(link: Link, { hosts, kevin }: HomeWiring, edits: Edits): Promise<WiredLink> {
+/** What a link needs in its own checkouts. An inner checkout's worktrees lie outside the link, and get nothing. */
+async function wireFolder(link: Link, { hosts, kevin }: HomeWiring, edits: Edits, isInner = false): Promise<WiredLink> {
   const { folder, home, usesSandbox, repository } = link;
   const checkout = checkoutOf(link);
   const input: LinkInput = {
     folder,
     checkout,
-    folders: foldersOf(link).filter((copy) => stat(copy)?.isDirectory),
+    folders: isInner ? [folder] : foldersOf(link).filter((copy) => stat(copy)?.isDirectory),
     home,
     otherStores: otherStores(home),
     usesSandbox,
@@ -113,7 +125,7 @@ export async function wireLink(link: Link, { hosts, kevin }: HomeWiring, edits: 
     written.push(...usable.map(({ path }) => path));
     placeholders.push(...wiring.placeholders ?? []);
     if (wiring.isPerWorktree) perWorktree.push(host);
-    if (!repository) wired.gaps.push(`This is no git repository, so in a subfolder ${loss(host, usable[0]!.gives)}.`);
+    if (!repository) wired.gaps.push(`In a subfolder that is in no git repository, ${loss(host, usable[0]!.gives)}.`);
   }
   if (!repository || written.length === 0) return wired;
   const path = join(repository.gitFolder, "info/exclude");
@@ -123,6 +135,27 @@ export async function wireLink(link: Link, { hosts, kevin }: HomeWiring, edits: 
   ].join("\n");
   // This comes first, so that git never sees the other files as new.
   wired.additions.unshift({ path, addition: { lines } });
-  if (perWorktree.length > 0) await addWorktreeHook(wired, repository.gitFolder, perWorktree);
+  if (perWorktree.length > 0 && !isInner) await addWorktreeHook(wired, repository.gitFolder, perWorktree);
+  return wired;
+}
+
+/**
+ * What one of `links` needs on each of its home's hosts. `edits` are the records of what linking has written so far.
+ * A host takes no settings from above a checkout's root, so each checkout inside the link gets its own.
+ */
+export async function wireLink(link: Link, links: Link[], home: HomeWiring, edits: Edits): Promise<WiredLink> {
+  const [wired, findLink] = [await wireFolder(link, home, edits), linkFinder(links)];
+  for (const folder of await innerCheckouts(link)) {
+    if (findLink(folder) !== link || links.some((other) => checkoutOf(other) === folder)) continue;
+    try {
+      const { repository } = await placeOf(folder);
+      const inner = await wireFolder({ ...link, folder, repository }, home, edits, true);
+      wired.additions.push(...inner.additions);
+      wired.gaps = [...new Set([...wired.gaps, ...inner.gaps])];
+    } catch (error) {
+      if (!(error instanceof KevinError)) throw error;
+      wired.gaps.push(`Kevin leaves ${folder} alone, so a script there can read the secret store. ${error.message}`);
+    }
+  }
   return wired;
 }

@@ -120,7 +120,7 @@ Deno.test("a team's tracked files and symlinks are left alone, and the doctor li
   assert.equal(await projectIn(home, team), "team");
   const report = await doctorText(home);
   for (
-    const gap of [/tracks \S+local\.json/, /tracks \S+config\.toml/, /symlink/, /new worktree/, /declined/, /no git/]
+    const gap of [/tracks \S+local\.json/, /tracks \S+config\.toml/, /symlink/, /declined/, /no git/]
   ) {
     assert.match(report, gap);
   }
@@ -128,6 +128,30 @@ Deno.test("a team's tracked files and symlinks are left alone, and the doctor li
   await sh(home, tricky, "git add -f .codex && git commit -qm Share");
   await home.json(["unlink", tricky, "--yes"]);
   assert.equal(await sh(home, tricky, "git status --short .codex"), "");
+});
+
+Deno.test("the repositories and submodules inside a link get its settings, until they are unlinked", async () => {
+  await using home = await scratchHome();
+  const [api, shared] = [await repository(home, "code/acme/api"), await repository(home, "shared")];
+  const site = await repository(home, "site");
+  await sh(
+    home,
+    site,
+    'git -c protocol.file.allow=always submodule -q add "$1" "my lib" && git commit -qm Add',
+    shared,
+  );
+  const [code, lib] = [join(api, "../.."), join(site, "my lib")];
+  const before = everything(home);
+  for (const folder of [code, site]) await home.json(["link", folder, "--yes"]);
+  for (const folder of [api, lib]) {
+    for (const file of [".claude/settings.local.json", ".codex/config.toml"]) {
+      assert.match(home.read(join(folder, file)), /kevin\/\.state\/secrets/);
+    }
+  }
+  for (const folder of [api, site, lib]) assert.equal(await sh(home, folder, "git status --short"), "");
+  assert.deepEqual([await projectIn(home, api, "plugin"), await projectIn(home, lib, "plugin")], ["code", "site"]);
+  for (const folder of [code, site]) await home.json(["unlink", folder, "--yes"]);
+  assert.deepEqual(everything(home), before);
 });
 
 Deno.test("only a linked folder, its subfolders and its real worktrees have the link", async () => {
