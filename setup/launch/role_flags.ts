@@ -21,16 +21,16 @@ function spellingPowers(policy: Policy | undefined): Powers {
 
 /**
  * What a role needs to tell which link a transcript's folder has. With `readsCheckouts`, it may also read the home's
- * linked repositories, whose instructions a session may have to be given.
+ * linked folders, whose instructions a session may have to be given.
  */
 function linkPowers(policy: Policy | undefined, readsCheckouts: boolean): Powers {
   const file = linksFile();
   if (!policy || !file) return {};
   const read = readLinks().flatMap((link) => {
     const { home, repository } = link;
-    if (!repository) return [];
-    const checkouts = [checkoutOf(link)!, ...worktreesOf(repository.gitFolder)];
     const isRead = readsCheckouts && home === policy.home;
+    if (!repository) return isRead ? [link.folder] : [];
+    const checkouts = [checkoutOf(link)!, ...worktreesOf(repository.gitFolder)];
     return [`${repository.gitFolder}/worktrees`, ...checkouts.map((root) => isRead ? root : `${root}/.git`)];
   });
   return { read: [file, ...read], sources: [file] };
