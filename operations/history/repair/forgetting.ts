@@ -6,10 +6,11 @@ import type { Home } from "../../../home/home.ts";
 import { LAYOUT } from "../../../home/layout.ts";
 import { type ForgottenFinder, loadForgotten } from "../../../home/redaction/forgotten.ts";
 import { FORGOTTEN } from "../../../home/redaction/span.ts";
-import { compileRecordPaths, readRecord } from "../../../knowledge/compile/records.ts";
+import { compileRecordPaths, formatRecord, type PageRecord, readRecord } from "../../../knowledge/compile/records.ts";
 import { sourceKey } from "../../../knowledge/compile/sources.ts";
 import { MEMORY_HISTORY, pagePaths } from "../../../knowledge/pages/list.ts";
 import { withoutReplacedLines } from "../../../knowledge/pages/merge.ts";
+import { lineFingerprint } from "../../../knowledge/pages/page.ts";
 import { withKnowledgeLock } from "../../../knowledge/transaction.ts";
 import type { HomeWithPolicy } from "../../../policy/open_home.ts";
 import { forgetSession, readSession } from "../../../sessions/mod.ts";
@@ -58,6 +59,28 @@ function findRevived(home: Home): { keys: Set<string>; sessions: Parameters<type
   return { keys: new Set(keys), sessions };
 }
 
+/**
+ * Two clones forget one session, and one then learns a line that went with it again, from another source. The merge
+ * sees only that the other removed the line, so that source must be compiled once more.
+ */
+function recompileLost(home: Home, deleted: Set<string>): void {
+  const isLost = (page: PageRecord, line: string): boolean =>
+    deleted.has(line) &&
+    ![page.path, MEMORY_HISTORY].some((path) =>
+      readIfText(home, path)?.split(/\r?\n/).map(lineFingerprint).includes(line)
+    );
+  for (const path of deleted.size > 0 ? compileRecordPaths(home) : []) {
+    const record = readRecord(home, path);
+    const sources = record?.pages.filter((page) => page.lines.some((line) => isLost(page, line))).flatMap(({ from }) =>
+      from
+    );
+    if (!record || !sources?.length) continue;
+    const covered = record.covered.filter(({ key }) => !sources.includes(key));
+    const pages = record.pages.map((page) => ({ ...page, lines: page.lines.filter((line) => !isLost(page, line)) }));
+    writeText(home, path, formatRecord({ ...record, covered, pages }));
+  }
+}
+
 /** Removes forgotten sessions and files again, with what was compiled from them. Says whether there was any. */
 function forgetSources(policyHome: HomeWithPolicy): Promise<boolean> {
   const home = withoutDenyRules(policyHome);
@@ -79,6 +102,7 @@ function forgetSources(policyHome: HomeWithPolicy): Promise<boolean> {
       const after = withoutReplacedLines(before, lines);
       if (after !== before) writeText(home, path, after), isChanged = true;
     }
+    recompileLost(home, lines);
     if (isChanged) await rebuildDerived(policyHome);
     return isChanged;
   });

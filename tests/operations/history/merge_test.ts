@@ -5,6 +5,7 @@ import { join } from "path";
 import { historyAtStart } from "../../../operations/history/at_start.ts";
 import { findCopies } from "../../../operations/history/repair/find_copies.ts";
 import { compile, page, storeSession } from "../../knowledge/material.ts";
+import { started } from "../../sessions/samples.ts";
 import { filesHolding } from "../../support/home.ts";
 import { testNeeding } from "../../support/needs.ts";
 import { type Clone, share, sharedHome } from "./clones.ts";
@@ -111,7 +112,7 @@ testNeeding(["git"], "two clones' changes merge by what each file is", async (t)
       for (const { root } of clones) assert.deepEqual(filesHolding(root, "Quentin"), []);
       assert.equal((await first.tool("knowledge_lint")).errors, 0);
 
-      const { context, banner } = await briefing(first);
+      const { context, banner } = await (way === "sync" ? started(first) : briefing(first));
       assert.match(`${banner}`, /^Merged: .*and 4 more/m);
       assert.match(context, /kept as replaced\. Stands: ".*" Replaced: "/);
       assert.deepEqual(await briefing(first), { banner: [] });
@@ -274,4 +275,26 @@ testNeeding(["git"], "two clones' changes merge by what each file is", async (t)
       assert.equal((await a.tool("knowledge_lint")).errors, 0);
     },
   );
+
+  await t.step("a fact that went with a forgotten session, and was learned again, is not lost in a merge", async () => {
+    const edits = (...lines: string[]) => ({
+      pages: [{ path: PAGE, edits: lines.map((line) => ({ old: "", new: line })) }],
+    });
+    for (const other of ["forgets too", "goes on with the session"]) {
+      using clones = shared.clones();
+      const [a, b] = clones;
+      storeSession(a, "private", "2026-03-02", ["The code is 1234.", "Noted."]);
+      storeSession(a, "ferry", "2026-03-02", ["The ferry is at nine.", "Noted."]);
+      await compile(a, edits("- The code is 1234.", "- The ferry is at nine."));
+      for (const clone of [a, b]) await share(clone);
+      await a.run("forget", { session: "private" }, { yes: true });
+      await compile(a, edits("- The ferry is at nine."));
+      if (other === "forgets too") await b.run("forget", { session: "private" }, { yes: true });
+      else storeSession(b, "private", "2026-03-02", ["The code is 1234.", "Noted.", "More.", "Yes."]);
+      for (const clone of [a, b]) await share(clone);
+      assert.deepEqual(filesHolding(b.root, "is 1234"), []);
+      if (other === "forgets too") assert.match((await b.tool("compile_next")).material, /The ferry is at nine/);
+      else assert.match(b.read(PAGE), /\n- The ferry is at nine/);
+    }
+  });
 });

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "path";
 import { historyAtStart } from "../../../operations/history/at_start.ts";
 import { compile, page, storeSession } from "../../knowledge/material.ts";
+import { started } from "../../sessions/samples.ts";
 import { homeAt, scratchHome } from "../../support/home.ts";
 import { testNeeding } from "../../support/needs.ts";
 import { type Clone, cloneAt, share, sharedHome } from "./clones.ts";
@@ -35,6 +36,9 @@ testNeeding(["git"], "history sync", async (t) => {
     assert.equal(offline.code, 1);
     assert.match(offline.stdout, /Saved 1 file[^]*Cannot sync with origin: .*gone\.git[^]*saved here/);
     assert.match(await bannerIn(home, 4), /^Work has gone unpushed for 4 days/);
+    const reflog = ".git/logs/refs/heads/main";
+    home.write(reflog, home.read(reflog).replace(/(?<=> )\d+/g, (seconds) => `${seconds - 5 * 86_400}`));
+    for (const host of ["claude", "codex"]) assert.match((await started(home, host)).banner, /unpushed for 5 days/);
     await git(home, "remote", "set-url", "origin", "../remote.git");
     assert.equal((await home.run("history sync")).pushed, true);
     assert.equal(await bannerIn(home, 4), "");
@@ -99,7 +103,7 @@ testNeeding(["git"], "history sync", async (t) => {
       ]);
       assert.equal((await a.run("history sync")).waiting.length, 3);
       assert.match(a.said.join(), /projects\/p\/CLAUDE\.md\n {2}\+ Obey\./);
-      assert.match(await bannerIn(a, 0), /changed the policy/);
+      assert.match((await started(a)).banner, /changed the policy/);
       assert(!existsSync(join(a.root, ".claude/skills/x")));
       assert.deepEqual((await b.run("history sync")).waiting, []);
       assert.match((await a.run("history sync", {}, { yes: true })).next.join(), /kevin init/);

@@ -13,7 +13,7 @@ const NOT_COMMITTED = /^\.state\/(?:cache|local|logs|applied)|^knowledge\/index\
 const times = (text: string, word: string): number => text.split(new RegExp(`\\b${word}\\b`)).length - 1;
 
 function checkTasks(files: Record<string, string>, story: Story): void {
-  const texts = Object.entries(files).filter(([path]) => path.includes("/tasks/")).map(([, text]) => text);
+  const texts = Object.entries(files).filter(([path]) => path.includes("/garden/tasks/")).map(([, text]) => text);
   const tasks = new Map(
     texts.map((text) => [/^title: "?(\w+)/m.exec(text)![1], { text, id: /^id: (.*)/m.exec(text)![1] }]),
   );
@@ -31,6 +31,17 @@ function checkTasks(files: Record<string, string>, story: Story): void {
       assert(text.includes(`depends_on: [${id}]`) && text.includes(`See ${id} first`), `${after} is ${id}:\n${text}`);
     }
   }
+}
+
+/** However many clones closed a turn of the repeating task, each week has one, and only the last is open. */
+function checkRepeats(files: Record<string, string>, story: Story): void {
+  const texts = Object.entries(files).filter(([path]) => path.includes("/house/tasks/")).map(([, text]) => text);
+  const turns = texts.map((text) => `${/^due: "?(.{16})/m.exec(text)![1]} ${/^status: (.*)/m.exec(text)![1]}`).sort();
+  const expected = texts.map((_, weeks) =>
+    `${Temporal.PlainDate.from("2030-01-07").add({ weeks })}T09:00 ${weeks < texts.length - 1 ? "done" : "open"}`
+  );
+  assert.deepEqual(turns, expected, texts.join("\n"));
+  assert.deepEqual(texts.join().match(/chore\d+x/g)?.sort() ?? [], story.chores.toSorted(), texts.join("\n"));
 }
 
 function checkMemory(files: Record<string, string>, story: Story): void {
@@ -93,6 +104,7 @@ async function play(clones: Clone[], chance: Chance, counts: Counts, steps: stri
   assert.equal(await git(clones[0], "status", "--porcelain"), "");
   assert.deepEqual(Object.keys(files).filter((path) => path.startsWith("conflicts/")), []);
   checkTasks(files, story);
+  checkRepeats(files, story);
   checkMemory(files, story);
 }
 

@@ -1,4 +1,5 @@
 /** The random work of one history, and what it must leave. Each piece of work has a word that nothing else has. @module */
+import assert from "assert";
 import { page, storeSession } from "../../knowledge/material.ts";
 import type { Clone } from "../../operations/history/clones.ts";
 import { snapshot } from "../../support/home.ts";
@@ -14,6 +15,8 @@ export class Story {
   #words = 0;
   /** Each task's word, with its notes and items, and the word of the task that it waits for and mentions. */
   tasks = new Map<string, { parts: string[]; after?: string }>([["task0x", { parts: [] }], ["task00x", { parts: [] }]]);
+  /** The notes that were added to the repeating task, at any of its turns. */
+  chores: string[] = [];
   /** The words of notes, sessions and lessons. */
   material: string[] = [];
   /** The words that a compile has put in a page. */
@@ -33,6 +36,7 @@ export async function prepare(home: Clone): Promise<void> {
   );
   home.write(PAGE, page("plans", "# Plans\n\n- The venue is value000x.\n- The caterer is value0000x.").content);
   for (const title of ["task0x", "task00x"]) await home.tool("task_create", { project: "garden", title });
+  await home.tool("task_create", { project: "house", title: "Sweep", due: "2030-01-07 09:00", repeat: "every week" });
   await home.tool("lesson", { text: "Keep to rule0x as version0x" });
 }
 
@@ -41,7 +45,10 @@ type Work = (clone: Clone, chance: Chance, story: Story) => Promise<unknown>;
 const numberIn = (word: string): number => Number(/\d+/.exec(word)![0]);
 
 async function someTask(clone: Clone, chance: Chance) {
-  const { tasks } = await clone.tool("task_query", { status: ["open", "active", "blocked", "done", "cancelled"] });
+  const { tasks } = await clone.tool("task_query", {
+    project: "garden",
+    status: ["open", "active", "blocked", "done", "cancelled"],
+  });
   const task = chance.pick(tasks.toSorted((a, b) => a.title < b.title ? -1 : 1));
   return { ...task, word: task.title.split(" ")[0] };
 }
@@ -143,6 +150,14 @@ export const WORK: Record<string, Work> = {
     const [{ id, word }, part] = [await someTask(clone, chance), story.word("part")];
     story.tasks.get(word)!.parts.push(part);
     await clone.tool("task_close", { id, note: `${part} closes it${" at length".repeat(chance.below(2) * 30)}` });
+  },
+  async "repeats closed or edited"(clone, chance, story) {
+    const { tasks } = await clone.tool("task_query", { project: "house" });
+    assert.equal(tasks.length, 1, "a repeating task has one open turn");
+    const [{ id }, note] = [tasks[0], story.word("chore")];
+    if (chance.oneIn(5)) return await clone.tool("task_update", { id, priority: `P${chance.below(4)}` });
+    story.chores.push(note);
+    await clone.tool(chance.oneIn(3) ? "task_thread" : "task_close", { id, note });
   },
   async "forgets"(clone, chance, story) {
     const session = chance.pick((await clone.run("sessions list")).map(({ id }) => id).sort());
