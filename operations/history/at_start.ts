@@ -16,8 +16,8 @@ import { CONFLICTS, readHeld, SEEN_NOTICES } from "./state.ts";
 const NOTICE_DAYS = 30;
 const MAX_NOTICES = 3;
 
-/** The notices of merges that this machine has not shown yet, in words. They count as shown from now on. */
-async function takeNotices(home: Home, oldest: string): Promise<{ count: number; texts: string[] }> {
+/** The notices of merges that this machine has not shown yet, in words. Except in a preview, they then count as shown. */
+async function takeNotices(home: Home, oldest: string, isPreview = false): Promise<{ count: number; texts: string[] }> {
   const names = stat(join(home.root, LAYOUT.mergeNotices))
     ? entries(join(home.root, LAYOUT.mergeNotices)).map(({ name }) => name).filter((name) => name >= oldest)
     : [];
@@ -27,15 +27,19 @@ async function takeNotices(home: Home, oldest: string): Promise<{ count: number;
   const [{ noticeText }, redact] = [await import("./notices.ts"), await loadRedactor(home, "show")];
   const shown = fresh.slice(-MAX_NOTICES);
   const texts = await Promise.all(shown.map((name) => noticeText(home, `${LAYOUT.mergeNotices}/${name}`, redact)));
-  writeDerived(home, SEEN_NOTICES, names.join("\n"));
+  if (!isPreview) writeDerived(home, SEEN_NOTICES, names.join("\n"));
   return { count: fresh.length, texts: texts.filter((text) => text !== undefined) };
 }
 
 /** Says what merges have decided since the last session, what waits for the user, and when work is unsaved or unpushed. */
-export async function historyAtStart({ home, now }: StartingSession): Promise<Briefing> {
+export async function historyAtStart({ home, now, isPreview }: StartingSession): Promise<Briefing> {
   const gitdir = ifAccessible(() => gitFolder(home.root));
   if (!gitdir) return {};
-  const { count, texts } = await takeNotices(home, now.toPlainDate().subtract({ days: NOTICE_DAYS }).toString());
+  const { count, texts } = await takeNotices(
+    home,
+    now.toPlainDate().subtract({ days: NOTICE_DAYS }).toString(),
+    isPreview,
+  );
   const more = count > texts.length ? [`And ${count - texts.length} more: \`kevin history log\` lists them.`] : [];
   const conflicts = stat(join(home.root, CONFLICTS)) ? entries(join(home.root, CONFLICTS)).length : 0;
   const stopped = stoppedCommand(gitdir);

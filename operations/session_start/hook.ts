@@ -23,6 +23,7 @@ import { recentPaths } from "../../sessions/recent.ts";
 import { wiringAtStart } from "../../setup/at_start.ts";
 import { interviewAtStart } from "../../setup/interview.ts";
 import { tasksAtStart } from "../../tasks/at_start.ts";
+import { historyAtStart } from "../history/at_start.ts";
 import { noticesAtStart } from "../notices/at_start.ts";
 import { banner, dateLine } from "./banner.ts";
 import { fitFiles, readHomeFile } from "./home_files.ts";
@@ -41,6 +42,7 @@ const PARTS: [part: BriefingSource, maxLength: number][] = [
   [accountAtStart, 400],
   [noticesAtStart, 400],
   [redactionAtStart, 0],
+  [historyAtStart, 1300],
   [packsAtStart, 300],
   [knowledgeAtStart, Infinity],
   [tasksAtStart, 1000],
@@ -51,6 +53,7 @@ const linkedFolder = (): Promise<typeof import("./linked_folder.ts")> => import(
 /** The same for a session in a linked folder. */
 const LINKED_PARTS: typeof PARTS = [
   [async (start) => (await linkedFolder()).userAtStart(start), 1500],
+  [historyAtStart, 1300],
   [knowledgeAtStart, Infinity],
   [async (start) => (await linkedFolder()).projectTasksAtStart(start), 1000],
 ];
