@@ -88,7 +88,9 @@ function onlyRepeats({ relevance }: PromptSearch, { loaded, around: { best, sent
   const isRequest = best.text.endsWith("?") || isOrder(best.text) ||
     (!relevance.isQuestion && relevance.newWordsIn(best.text) === 0);
   const exchange = sentences.filter(({ section }) => section >= best.section).map(({ text }) => text).join(" ");
-  return isRequest && relevance.newWordsIn(exchange) < MIN_NEW_WORDS;
+  // "Use the blue cluster" answers "which cluster?" with one word, and so does "can you remember that it is blue?".
+  const isAnswer = relevance.isQuestion && (!best.text.endsWith("?") || /\b(?:remember|note) that\b/i.test(best.text));
+  return isRequest && relevance.newWordsIn(exchange) < (isAnswer ? 1 : MIN_NEW_WORDS);
 }
 
 /** Whether the best sentence is something that the user stated, or that a note or page holds. */

@@ -53,8 +53,10 @@ const QUESTION =
 /** Such a question is an order in polite form, or is about something in front of the user. */
 const ABOUT_HERE =
   /\b(?:this(?! (?:year|month|week|morning))|these(?! days)|here|(?:can|could) you(?! (?:re|tell)))\b/i;
-const OWN_AFFAIRS = /\bwh\w+(?:'s| \w+){0,3} (?:my|our|(?:do|did|have) (?:I|we))\b|\b(?:do|did|have) we\b/i;
-const NAME = /(?<=[^\s.!?:] +)\p{Lu}\p{Ll}+(?!\p{L})/gu;
+const OWN_AFFAIRS =
+  /\bwh\w+(?:'s| \w+){0,3} (?:my|our|(?:do|did|have) (?:I|we))\b|\b(?:do|did|have) we\b|^(?:am|did|have) I\b/i;
+/** A capitalised word inside a sentence, or a code such as E4012. */
+const NAME = /(?<=[^\s.!?:] +)\p{Lu}\p{Ll}+(?!\p{L})|\b[A-Za-z]+\d{3,}\b/gu;
 
 /** How far a text has a term, from 0 to 1. */
 export type Presence = (term: string) => number;
@@ -74,7 +76,7 @@ export interface Relevance {
   weightOf(presence: Presence): number;
   /** `extra` is the weight of anything else that matches, such as a date. */
   scoreOf(presence: Presence, extra?: number): number;
-  /** How many of the prompt's words a text has, apart from those of every request. */
+  /** How many of the prompt's words a text has, apart from those of every request. A rare name counts twice. */
   tellingWordsIn(presence: Presence): number;
   /** Whether a lesson's sentence bears on the prompt. It needs less than a passage does: a missed rule costs more. */
   touchesLesson(text: string): boolean;
@@ -145,7 +147,8 @@ export function relevanceTo(question: string, found: SnapshotFound): Relevance {
       const name = Math.max(...subjects.map((subject) => subject.bonus * shareOf(subject, presence)));
       return surprise + BONUS.coverage * coverage + name + formBonus;
     },
-    tellingWordsIn: (presence) => sharedIn(presence).filter(isTelling).length,
+    tellingWordsIn: (presence) =>
+      sharedIn(presence).filter(isTelling).reduce((count, { bonus }) => count + (bonus === BONUS.rareName ? 2 : 1), 0),
     touchesLesson(text): boolean {
       const terms = subjectTermsOf(text).filter((term) => !/^(?:never|alway|prefer|avoid)$/.test(term));
       const shared = sharedIn((term) => Number(terms.includes(term)));
