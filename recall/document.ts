@@ -35,6 +35,8 @@ export interface Section {
   turn?: number;
   /** In a session, whether the agent wrote it. */
   isReply?: boolean;
+  /** For a turn that work followed, its text without the lines about that work. */
+  said?: string;
 }
 
 /** A parsed file. Its text is not redacted yet. */
@@ -95,6 +97,7 @@ function sessionDocument(session: Session, file: string): Document {
     role: isEcho(turn) || isQuestionToMemory(turn, turns[at + 1]?.turn) ? "echo" : "text",
     turn: index,
     isReply: turn.role === "assistant",
+    said: turn.work.length > 0 ? turn.text : undefined,
   }));
   const added = `${session.title ?? ""}\n${linesOutsideTurns(file, session.turns)}`.trim();
   if (added) sections.push({ text: added, day: DAY.exec(sections.at(-1)?.day ?? started)?.[0] ?? "", role: "text" });

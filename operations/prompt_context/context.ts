@@ -34,8 +34,10 @@ export async function contextOf(
 ): Promise<{ text: string; quoted: string[] } | undefined> {
   const isNew = ({ around }: MemoryRecord): boolean => !given.has(around.best.text);
   const distinct = [...Map.groupBy(records, ({ around }) => around.best.text).values()].map(([first]) => first!);
+  const passages = distinct.filter((record) => !isLesson(record));
+  const lessons = distinct.filter(isLesson).filter(isNew).slice(0, MAX_RECORDS - Math.min(1, passages.length));
   // A passage that was given keeps its place, or asking again would bring up ever weaker ones.
-  const chosen = distinct.filter((record) => !isLesson(record) || isNew(record)).slice(0, MAX_RECORDS).filter(isNew);
+  const chosen = [...lessons, ...passages].slice(0, MAX_RECORDS).filter(isNew);
   const [lines, quoted]: [string[], string[]] = [[], []];
   for (const [at, record] of chosen.entries()) {
     if (!isNew(record)) continue;

@@ -1,4 +1,5 @@
 /** Cuts a short quotation from the current, redacted text of a document. @module */
+import type { Redact } from "../../home/redaction/mod.ts";
 import { oneLine } from "../../home/text.ts";
 import type { Document } from "../../recall/document.ts";
 import { snippetOf } from "../../recall/hit.ts";
@@ -46,6 +47,7 @@ function sentencesIn(text: string | undefined, section: number, isOwn: boolean):
 export async function surroundingsOf(
   loaded: LoadedDocument,
   relevance: Relevance,
+  redact: Redact,
   isWithdrawn: (sentence: Sentence) => boolean,
 ): Promise<Surroundings | undefined> {
   const { document: { sections, kind }, entry, passage, focus } = loaded;
@@ -54,12 +56,17 @@ export async function surroundingsOf(
   const { section, piece } = locatePassage(entry.shapes, passage);
   const own = await passagesIn(section);
   if (own[piece] === undefined) return undefined;
+  // The lines about a turn's work are not the speaker's, and a subagent's report among them may quote the web.
+  const spoken = async (text: string | undefined, at: number, isOwn: boolean): Promise<Sentence[]> => {
+    const said = text && sections[at]!.said !== undefined ? oneLine(await redact(sections[at]!.said)) : undefined;
+    return sentencesIn(text, at, isOwn).filter((one) => said?.includes(one.text) ?? true);
+  };
   const beside = async (step: 1 | -1): Promise<Sentence[]> =>
     own[piece + step] !== undefined
-      ? sentencesIn(own[piece + step], section, false)
-      : sentencesIn((await passagesIn(section + step)).at(step > 0 ? 0 : -1), section + step, false);
+      ? await spoken(own[piece + step], section, false)
+      : await spoken((await passagesIn(section + step)).at(step > 0 ? 0 : -1), section + step, false);
   const weightOf = (sentence: Sentence): number => relevance.weightOf(presenceIn([sentence]));
-  const body = [...await beside(-1), ...sentencesIn(own[piece], section, true), ...await beside(1)]
+  const body = [...await beside(-1), ...await spoken(own[piece], section, true), ...await beside(1)]
     .filter((sentence) => !isWithdrawn(sentence) && (kind === "session" || !sentence.text.startsWith("# ")));
   const labels = async (at: number): Promise<Sentence[]> =>
     kind === "session" ? [] : sentencesIn((await loaded.passagesIn(at)).join(""), at, true);

@@ -1,19 +1,14 @@
 /** Chooses what to add to a prompt. The index only nominates: each record is judged again on its file's text. @module */
-import { ifAccessible } from "../../home/disk.ts";
-import { isNone } from "../../home/fields.ts";
-import { fileInfo } from "../../home/files.ts";
-import { LAYOUT } from "../../home/layout.ts";
-import { appliesTo } from "../../knowledge/lessons/read.ts";
 import { askedValueFirst, inForceFirst } from "../../recall/current_fact.ts";
 import type { ReadContext } from "../../recall/document.ts";
 import { roleAt } from "../../recall/passages.ts";
 import { dayAt, type RankedDocument } from "../../recall/rank.ts";
-import { loadDocument, type LoadedDocument } from "../../recall/ranked_document.ts";
+import type { LoadedDocument } from "../../recall/ranked_document.ts";
 import { isInPeriod } from "../../recall/search_scope.ts";
 import type { SnapshotFound } from "../../recall/snapshot_search.ts";
 import { announcesChange, hintsAtChange, isAboutPast, isOrder } from "../../recall/tense.ts";
-import { pathFinder } from "../../recall/unscanned_sources.ts";
 import { presenceIn, type Surroundings, surroundingsOf } from "./excerpt.ts";
+import { type Reader, readerFor } from "./reader.ts";
 import { LIKELY, PLAINLY, type Presence, type Relevance, subjectTermsOf } from "./relevance.ts";
 import { hasOutdatedText, type IsWithdrawn, withdrawalsIn } from "./withdrawn.ts";
 
@@ -45,8 +40,6 @@ const OTHER_PROJECT = 5;
 const SHARE_OF_BEST = 0.65;
 /** How many documents of each group are read. */
 const READ = { passages: 4, rivals: 6, lessons: 12, outdated: 3 };
-/** How much text is read for one prompt, at most. */
-const MAX_READ_BYTES = 8 * 1024 * 1024;
 /** An earlier request is worth repeating only with this many words that the prompt lacks. */
 const MIN_NEW_WORDS = 2;
 
@@ -70,16 +63,6 @@ function scoreOf({ relevance, found }: PromptSearch, ranked: RankedDocument, pre
 function namesProject({ found }: PromptSearch, project: string): boolean {
   const terms = subjectTermsOf(project);
   return terms.length > 0 && terms.every((term) => found.query.terms.has(term));
-}
-
-function mayShow(search: PromptSearch, { document, path }: LoadedDocument): boolean {
-  const { kind, id, projects, isUntrusted } = document;
-  const { project, session } = search;
-  if (isUntrusted || (kind === "session" && id === session)) return false;
-  // Every session in the home has this page already.
-  if (kind !== "lesson") return project !== undefined || path !== LAYOUT.memory;
-  const own = projects.filter((name) => name && !isNone(name)).join(", ") || undefined;
-  return !path.endsWith(".why.md") && appliesTo({ project: own }, project);
 }
 
 /** Whether the match is only an earlier time that the user made the same request. */
@@ -111,48 +94,23 @@ function passageScore(search: PromptSearch, record: MemoryRecord): number {
     (isOthers ? OTHER_PROJECT : 0);
 }
 
-/** Reads ranked documents, each at most once. */
-interface Reader {
-  isOwnSession(ranked: RankedDocument): boolean;
-  /** Gives `undefined` for a document that is gone, denied or too large. */
-  read(ranked: RankedDocument): Promise<LoadedDocument | undefined>;
-  /** The same, and also for one that may not be shown. */
-  load(ranked: RankedDocument): Promise<LoadedDocument | undefined>;
-}
-
-function readerFor(search: PromptSearch): Reader {
-  const { context, session } = search;
-  const [findPath, files] = [pathFinder(context.home), new Map<number, Promise<LoadedDocument | undefined>>()];
-  let room = MAX_READ_BYTES;
-  const read: Reader["read"] = async (one) => {
-    const path = findPath(one.entry);
-    if (path && !files.has(one.number)) {
-      const size = ifAccessible(() => fileInfo(context.home, path))?.size ?? Infinity;
-      if (size > room) return undefined;
-      room -= size;
-      files.set(one.number, loadDocument(context, path, one));
-    }
-    return await files.get(one.number);
-  };
-  return {
-    isOwnSession: ({ entry }) => entry.kind === "session" && findPath(entry)?.endsWith(`-${session}.md`) === true,
-    read,
-    load: (one) => read(one).then((loaded) => loaded && mayShow(search, loaded) ? loaded : undefined),
-  };
-}
-
 async function present<From, To>(items: From[], get: (item: From) => Promise<To | undefined>): Promise<To[]> {
   return (await Promise.all(items.map(get))).filter((item) => item !== undefined);
 }
 
 async function recordOf(
-  { relevance }: PromptSearch,
+  { relevance, context: { redact } }: PromptSearch,
   loaded: LoadedDocument,
   isWithdrawn?: IsWithdrawn,
 ): Promise<MemoryRecord | undefined> {
   const { kind, sections } = loaded.document;
   const test = ["session", "note", "report"].includes(kind) ? isWithdrawn : undefined;
-  const around = await surroundingsOf(loaded, relevance, (one) => test?.(one, sections[one.section]!.day) ?? false);
+  const around = await surroundingsOf(
+    loaded,
+    relevance,
+    redact,
+    (one) => test?.(one, sections[one.section]!.day) ?? false,
+  );
   return around && { loaded, around };
 }
 
@@ -223,6 +181,6 @@ async function passagesFor(search: PromptSearch, reader: Reader): Promise<Memory
 
 /** The records that plainly bear on a prompt, the lessons first. */
 export async function recordsFor(search: PromptSearch): Promise<MemoryRecord[]> {
-  const reader = readerFor(search);
+  const reader = readerFor(search.context, search.session, search.project);
   return [...await lessonsFor(search, reader), ...await passagesFor(search, reader)];
 }

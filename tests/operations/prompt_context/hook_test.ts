@@ -3,6 +3,7 @@ import { DatabaseSync } from "node:sqlite";
 import { join } from "path";
 import { rememberForgotten } from "../../../home/redaction/mod.ts";
 import { onPrompt } from "../../../operations/prompt_context/hook.ts";
+import { formatBlock, REPORT_PREFIX } from "../../../sessions/format.ts";
 import { FILLER, INDEX, writeSession } from "../../recall/sample.ts";
 import { claudeRow, claudeRows, hook, put, started } from "../../sessions/samples.ts";
 import { eventually } from "../../support/eventually.ts";
@@ -140,9 +141,14 @@ Deno.test("outside and withdrawn text is never given, also while the index still
     .map((row, at, all) => ({ ...row, parentUuid: all[at - 1]?.uuid ?? null }));
   const transcript_path = put(join(home.machine.userHome, ".claude/projects/home/undone.jsonl"), rows);
   await hook(home, "session-capture", "claude", { transcript_path });
-  await index(home);
+  const report = formatBlock({ kind: "work", mark: { id: "r" }, text: REPORT_PREFIX + fact("Reported") });
+  const researched = writeSession(home, "researched", ["Look into it"]);
+  home.write(researched, home.read(researched) + report);
+  assert.equal((await home.tool("recall", { query: "plumber-reported" })).hits[0].id, "researched");
   const isGiven = async (name: string) => (await ask(name)).includes(`plumber-${name.toLowerCase()}`);
   for (const name of names) assert(await isGiven(name), name);
+
+  assert(!await isGiven("Reported"));
 
   page("Outside", `---\nuntrusted: true\n---\n${fact("Outside")}`);
   home.settings(({ permissions }) => permissions.deny.push("Read(/knowledge/concepts/Denied.md)"));
