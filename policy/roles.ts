@@ -39,7 +39,10 @@ const STARTUP_FLAGS: Partial<Record<Role, string[]>> = {
   // often.
   guard: ["--v8-flags=--no-lazy,--jitless,--single-threaded,--min-semi-space-size=4"],
   memory: ["--v8-flags=--no-lazy"],
-  prompt: ["--v8-flags=--no-lazy,--min-semi-space-size=16"],
+  // The prompt hook ends before optimised code or compiled regular expressions would pay for themselves.
+  prompt: [
+    "--v8-flags=--no-lazy,--no-opt,--no-maglev,--regexp-tier-up-ticks=100,--single-threaded,--min-semi-space-size=16",
+  ],
   // Building the schemas would otherwise trigger several garbage collections.
   mcp: ["--v8-flags=--min-semi-space-size=16"],
   // For a bundle this small, opening the code cache costs more than compiling.

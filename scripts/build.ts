@@ -59,7 +59,7 @@ async function bundle(source: string, folder: string): Promise<void> {
   }).output();
   if (!success) throw new Error(`Cannot bundle ${source}:\n${new TextDecoder().decode(stderr)}`);
   Deno.renameSync(join(folder, basename(source).replace(/\.ts$/, ".js")), join(folder, "main.js"));
-  if (["cli", "search", "search-hook"].includes(basename(folder))) hideLazyImports(folder);
+  if (["cli", "search", "search-hook", "prompt-context"].includes(basename(folder))) hideLazyImports(folder);
 }
 
 /** What the guard needs to know of the commands, and of the tasks that run one. */

@@ -9,11 +9,11 @@ import type { Role } from "../../policy/roles.ts";
 import { compiledFolder, launchFolder } from "./launch_folder.ts";
 import { deriveFlags } from "./role_flags.ts";
 
+/** The prompt hook is left out: its bundle loads parts by computed names, which `deno compile` does not follow. */
 const HOOKS: [Role, commands: string[]][] = [
   ["guard", ["guard"]],
   ["statusline", ["statusline"]],
   ["memory", ["session-start", "session-capture"]],
-  ["prompt", ["prompt-context"]],
 ];
 
 const PROBES = [

@@ -14,23 +14,13 @@ Deno.test("a binary has its role's permissions baked in, and runs only after a s
   const ran = await home.kevin(["hooks", "compile", "--json"], { env: { DENORT_BIN: "/bin/true" } });
   assert.equal(ran.code, 1, ran.stderr);
   const { hooks } = JSON.parse(ran.stdout);
-  assert.deepEqual(hooks.map(({ command }) => command), [
-    "guard",
-    "statusline",
-    "session-start",
-    "session-capture",
-    "prompt-context",
-  ]);
+  assert.deepEqual(hooks.map(({ command }) => command), ["guard", "statusline", "session-start", "session-capture"]);
   for (const { command, path, fault } of hooks) {
     assert.match(fault, /self-test/);
     const baked = JSON.parse(
       /"permissions":(\{.*?\})/.exec(new TextDecoder("latin1").decode(Deno.readFileSync(path)))[1],
     );
-    const flags = await home.json([
-      "policy",
-      "flags",
-      command.startsWith("session") ? "memory" : command.split("-")[0],
-    ]);
+    const flags = await home.json(["policy", "flags", command.startsWith("session") ? "memory" : command]);
     for (const key of ["allow_read", "deny_read", "allow_write", "deny_write", "allow_env", "allow_net", "allow_run"]) {
       const [name, list] = flags.find((flag) => flag.startsWith(`--${key.replace("_", "-")}`))?.split("=") ?? [];
       assert.deepEqual(baked[key] ?? undefined, name && (list?.split(",") ?? []), `${command} ${key}`);
