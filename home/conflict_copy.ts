@@ -7,8 +7,9 @@ import { IDENTITY_STACK, LAYOUT } from "./layout.ts";
 const SURE_MARK =
   /(?:(?:\.sync-conflict-\d{8}-\d{6}(?:-\w+)?){1,9}| \([^/]*(?:conflicted copy|(?:confli[ct]t?|konflikt|競合|冲突)[^/]*\d{4}-\d\d-\d\d)[^/]*\))(?=\.\w+$)/i;
 /** iCloud only adds a number, and Dropbox sometimes one in brackets. People do that too, so it counts only after a name such as Kevin gives. */
-const NUMBER_MARK = /(?<=\/[^\s/\p{Lu}]+) (?:[2-9]|[1-9]\d|\([1-9]\d?\))(?=\.\w+$)/u;
-const OWN_NAME = /\/(?:\d{4}-[^/]*|memory\/(?:index|replaced)\.md|\.state\/records\/.*)$/;
+const NUMBER_MARK = /(?<=\/(?:[^\s/\p{Lu}]+|TASKS|README)) (?:[2-9]|[1-9]\d|\([1-9]\d?\))(?=\.\w+$)/u;
+const OWN_NAME =
+  /\/(?:\d{4}-[^/]*|(?:(?:knowledge|memory|reports)\/index|memory\/replaced|projects\/(?:TASKS|[^/]+\/README))\.md|\.state\/records\/.*)$/;
 
 /** The path of the file that this one's name says it is a copy of. It opens neither. */
 export function originalOf(path: string): string | undefined {

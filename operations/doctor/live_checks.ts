@@ -12,6 +12,7 @@ import { HOST_NAMES, type HostName, HOSTS } from "../../hosts/mod.ts";
 import { keepUnseen } from "../../knowledge/lessons/unseen.ts";
 import { readPolicy } from "../../policy/policy.ts";
 import { sessionFiles } from "../../sessions/mod.ts";
+import { keepNoticesUnseen } from "../history/at_start.ts";
 import { isPromptContextOn } from "../prompt_context/hook.ts";
 import { type Canary, plantCanary } from "./canary.ts";
 import { runCheck } from "./check.ts";
@@ -61,6 +62,7 @@ async function captureProblem(trial: Trial): Promise<string | undefined> {
 
 async function startProblem(trial: Trial): Promise<string | undefined> {
   using _unseen = keepUnseen(bareHome(trial.root));
+  using _notices = keepNoticesUnseen(bareHome(trial.root));
   const ran = await runHook(trial, { hook: "session-start", session: "next" });
   if (ran.stdout.includes(trial.canary.secret)) return "It gave the model a secret.";
   if (!ran.stdout.includes("The doctor says")) return `It did not hand over the last session. ${failureText(ran)}`;

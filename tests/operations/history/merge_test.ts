@@ -226,7 +226,10 @@ testNeeding(["git"], "two clones' changes merge by what each file is", async (t)
     await home.tool("task_thread", { id, note: "From the original" });
     await home.tool("history_save");
     home.write(path.replace(/\.md$/, " 2.md"), copy);
+    for (const view of ["knowledge/index", "projects/TASKS"]) home.write(`${view} 2.md`, home.read(`${view}.md`));
     assert.match((await home.kevin(["doctor", "--fix", "--yes"])).stdout, /fixed conflict copies/);
+    assert.deepEqual(find(home, "**/* 2.md"), []);
+    assert.match((await briefing(home)).context, /conflict copy/, "the doctor's trial start leaves the notice");
     assert.deepEqual((await home.tool("task_get", { id })).body.match(/From the \w+/g), [
       "From the copy",
       "From the original",
