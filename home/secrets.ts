@@ -29,9 +29,16 @@ export function readSecrets(home: Home): Map<string, string> {
   return parseDotenv(readStoreFile(home, LAYOUT.keys));
 }
 
-/** Every entry in `.state/secrets/.env`, also those that are overridden or cannot be read. Throws where it is hidden. */
+/**
+ * Every entry in `.state/secrets/.env`, also those that are overridden or cannot be read, and the keys that are
+ * commented out. Throws where the store is hidden.
+ */
 export function readSecretEntries(home: Home): DotenvEntry[] {
-  return dotenvEntries(readStoreFile(home, LAYOUT.keys));
+  const text = readStoreFile(home, LAYOUT.keys);
+  // One with no digit in it is more likely an example, such as `# API_KEY=changeme`.
+  const commented = text.match(/(?<=^#+ ?)(?:export )?\w+=.*/gm)?.flatMap(dotenvEntries)
+    .filter(({ value = "" }) => value.length >= 7 && /\d/.test(value));
+  return dotenvEntries(text).concat(commented ?? []);
 }
 
 /** A message that names the store's unreadable lines by number, if it has any. It never quotes them. */

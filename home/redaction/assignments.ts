@@ -6,7 +6,7 @@ import { fitsKind, isOrdinaryWord, isPath } from "./values.ts";
 
 // Matching each `:` or `=` and looking behind it is several times faster than trying every word as a name.
 const SIGN =
-  /[:=：＝](?<=((?:(?:api|secret|access|private|license|pin) )?[\w.-]{0,64})([\\"'`*\]」】]{0,3})([ \t\u00a0\u202f\u3000]{0,32})[:=：＝])/gi;
+  /[:=：＝](?<=((?:(?:api|secret|access|private|license|recovery|design|pin) )?[\w.-]{0,64})([\\"'`*\]」】]{0,3})([ \t\u00a0\u202f\u3000]{0,32})[:=：＝])/gi;
 const AFTER_SIGN = /[=>]?(?:\*\*(?= ))?[ \t\u00a0\u202f\u3000]{0,32}(?:\r?\n[ \t]{1,32}(?=["']))?/y;
 const QUOTED =
   /(\\?["'`]|[“‘„「『]|«\s?)((?:\\(?!["'`])[^\n]|(?!\1)\\[^\n]|(?!\1|\s»)[^\\\n“”’」』»]){0,4096})(?:\1|[“”’」』]|\s?»)/dy;
@@ -67,6 +67,8 @@ function isCodeOrProse(assignment: Unquoted): boolean {
   const { name, kind, value, after } = assignment;
   if (isOrdinaryWord(value) || isPath(value) || CODE.test(value) || !/[\p{L}\d]/u.test(value)) return true;
   if (isFlagValue(value) || isIdentifier(assignment) || /^https?:\/\/|^[a-z]$/.test(value)) return true;
+  // A word before an article is a verb: `Forgot password: click the link`.
+  if (/^[A-Z]?[a-z]{2,10}$/.test(value) && /^ (?:the|an?|your) /.test(after)) return true;
   if (kind === "token" && /^[a-z]{3,12}(?:ed|ing|able)$/.test(value)) return true;
   return /^(?:token|secret|credentials?|pass)$/i.test(name) && /^(?:[A-Za-z][a-z-]{0,14}|\d{1,5})$/.test(value) &&
     /^[,.;]? \S|^[,.;)]/.test(after);
@@ -74,6 +76,8 @@ function isCodeOrProse(assignment: Unquoted): boolean {
 
 /** Whether a quoted value is a message about a secret. A token has no spaces, but a passphrase may. */
 function isMessage(name: string, kind: SecretKind, value: string): boolean {
+  // A form's label, as in `"confirmPassword": "Confirm password"`.
+  if (/^(?:[A-Z][a-z]+ [Pp]|P)assword[:?]?$/.test(value)) return true;
   if (!/^(?:\S{1,24} ){2}/.test(value)) return false;
   if (kind === "password" || kind === "pass") return /\bpassword\b/i.test(value) && /^[A-Z][a-z]+ /.test(value);
   return /^(?:\S{1,24} ){3}/.test(value) && !/mnemonic|seed|secret/i.test(name);
@@ -107,7 +111,7 @@ export function assignedSecrets(text: string): Span[] {
     const nameStart = nameEnd - name.length;
     const before = /[^\n]*$/.exec(text.slice(Math.max(0, nameStart - 120), nameStart))![0];
     const isLiteral = quoted || (hasNoSpaceBefore && name === name.toUpperCase());
-    const [after, isSpaced] = [text.slice(end, end + 3), start > index + 1];
+    const [after, isSpaced] = [text.slice(end, end + 6), start > index + 1];
     // A type may run on into a union, or into the end of its parameter list.
     const word = value.slice(0, 256).replace(/(?<=^\w+)(?:\)[):;,{]*|\|[A-Za-z{|]*|,[A-Za-z_]+[:=].*)$/, "");
     if (!isLiteral && isCodeOrProse({ name, kind, value: word, before, after, isSpaced })) continue;

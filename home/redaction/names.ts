@@ -21,13 +21,14 @@ export function foreignPasswordBefore(text: string, end: number): string | undef
   );
 }
 
-const PASSWORD = /(?:password|passwd|passphrase|passcode)$/;
+const PASSWORD =
+  /(?:password|passwd|passphrase|passcode)$|^psk$|^(?:db|user|admin|root|smtp|mail|ftp|ssh|wifi|store|key)(?:pass|pwd?)$/;
 const TOKEN = /(?:token|secret|apikey|accesskey|privatekey|secretkey)$|^(?:credentials?|creds)$/;
 /** Words that name a secret only after another word: `PWD` is a folder, and `pass: 12` counts tests. */
 const NEED_A_PREFIX = set("pat auth cookie key");
 const SHORT_FOR_PASSWORD = set("pass pwd pw");
 const SECRET_KEYS = set(
-  "api secret private access signing encryption license licence auth client master subscription account app service",
+  "api secret private access signing encryption license licence auth client master subscription account app service recovery",
 );
 const NON_SECRET_KEYS = set(
   "public pub publishable primary foreign sort partition cache idempotency hot storage object shortcut modifier " +
@@ -57,6 +58,13 @@ function wordsOf(name: string): string[] {
   return name.replace(/([a-z\d])([A-Z])/g, "$1 $2").toLowerCase().match(/[a-z]+/g) ?? [];
 }
 
+/** Whether a key or a token with this word before it is no secret, as with `cache key` and `page token`. */
+export function isPublicKeyKind(word: string): boolean {
+  const lower = word.toLowerCase();
+  return NON_SECRET_KEYS.has(lower) || NON_SECRET_TOKENS.has(lower) ||
+    /^(?:gpg|pgp|rsa|eddsa|kms|s3|host|recv|dedupe?)$/.test(lower);
+}
+
 /** Whether a name says that its value is a label, such as a region or a user's name. */
 export function isLabelName(name: string): boolean {
   return LABELS.has(wordsOf(name).at(-1) ?? "");
@@ -84,7 +92,7 @@ function kindOfWord(word: string, before: string, isVariable: boolean): SecretKi
  */
 export function secretKind(name: string): SecretKind | undefined {
   if (foreignPasswordBefore(name, name.length)) return "password";
-  if (!/pass|pw|pin|token|secret|key|cred|auth|pat|cookie/i.test(name) || isLabelName(name)) return undefined;
+  if (!/pass|pw|psk|pin|token|secret|key|cred|auth|pat|cookie/i.test(name) || isLabelName(name)) return undefined;
   const words = wordsOf(name);
   const isVariable = name === name.toUpperCase();
   for (let at = words.length - 1; at >= (isVariable ? 0 : words.length - 1); at--) {
@@ -103,6 +111,6 @@ export function isFlagValue(value: string): boolean {
 
 /** Whether a value stands for a secret that is kept elsewhere: `$VAR`, `{{ name }}`, `<your key>`, `***`. */
 export function isReference(value: string): boolean {
-  return /^(?:\$[{(]|\$(?:[A-Z_][A-Z\d_]*|[a-z_]+|\d)(?![\w$!@#%^&*])|\$env:|%\w+%|%s(?!\w)|\{\{|\{\w+\}|<[^<>]*(?:>|$))/
+  return /^(?:\$[{(]|\$(?:[A-Z_][A-Z\d_]*|[a-z_]+|\d)(?![\w$!@#%^&*])|\$env:|%\w+%|%(?:\(\w+\))?[sr](?!\w)|\{\{|\{\w+\}|<[^<>]*(?:>|$))/
     .test(value) || /^(?:[*•.…]+|x{3,}|your[-_ ][a-z_ -]+|\[(?:redacted|forgotten|private)\]?)$/i.test(value);
 }

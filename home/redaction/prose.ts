@@ -1,13 +1,13 @@
 /** Finds a password that a sentence gives: `the password for the NAS is …`, `密码是…`, `login ada password …`. @module */
 import { FOREIGN_PASSWORDS, isFlagValue, isReference } from "./names.ts";
 import { matchAt, type Span } from "./span.ts";
-import { isOrdinaryWord, isPath } from "./values.ts";
+import { isDescription, isOrdinaryWord, isPath, isUnlikeWords } from "./values.ts";
 
 /** The words for a secret. Several patterns run faster than one with every alternative. */
 const KEYWORDS = {
   english: [
     /pass(?:word|wd|phrase|code)/gi,
-    /\bp(?:in(?: code| number)?|wd?)\b/gi,
+    /\bp(?:in(?: code| number)?|wd?|ass)\b/gi,
     /(?:token|secret)\b/gi,
     / key\b(?<=(?:api|access|licen[cs]e|secret) key)/gi,
   ],
@@ -15,11 +15,11 @@ const KEYWORDS = {
 };
 
 /** `statedSecrets` finds nothing in English text that has none of these words. */
-export const ENGLISH_CUES: string[] = "password passwd passphrase passcode pin pw pwd token secret key".split(" ");
+export const ENGLISH_CUES: string[] = "password passwd passphrase passcode pass pin pw pwd token secret key".split(" ");
 
 const WORDS = String.raw`(?: (?:[^\s,;:：=.!?]|\.(?=\S)){1,40}){1,10}?`;
 /** Whose password it is. In English it starts with a preposition, so that `password field` is not one. */
-const OWNER = String.raw`(?: \([^()\n]{1,40}\)| (?:for|of|on|to|at|in|I|we|you)${WORDS})`;
+const OWNER = String.raw`(?: \([^()\n]{1,40}\)| (?:for|of|on|to|at|in|I|we|you|s?he|they|that)${WORDS}|,${WORDS},)`;
 const VALUE = String
   .raw`(?:["'\x60“„‘«「]([^\n"'\x60“”’»」]{3,128})["'\x60“”’»」]|\*{0,2}([^\s"'\x60\u3000-\u9fff\uac00-\ud7af，；！？（）]{3,256}))`;
 // Only the link ignores case, because that is slow to compile for the wide ranges in `VALUE`.
@@ -29,15 +29,20 @@ const valueAfter = (link: string): RegExp => new RegExp(String.raw`\*{0,2}(?i:${
 const STATEMENT = {
   english: valueAfter(
     String
-      .raw`${OWNER}?(?:(?:,? it)?(?:['’]s| is| was| will be)(?: now| still| just| (?:re)?set to| changed to)?:?| [-–—→]| ->)\s{1,4}|` +
+      .raw`${OWNER}?(?:(?:,? it)?(?:['’]s| is| was| (?:will|should|would) be)(?: now| still| just| (?:re)?set to| changed to)?:?| [-–—→]| ->| ist| est?| [èé])\s{1,4}| ?[是は] ?|` +
       String.raw`${OWNER} ?[:：=]\*{0,2}\s{1,4}`,
   ),
   foreign: valueAfter(
     String
-      .raw`(?:${WORDS})??(?: (?:is|ist|lautet|war|c'est|est|es|era|é|è|är|er|on|je|jest|to|это|là|adalah|[-–—])(?: jetzt)?:?)\s|` +
-      String.raw`${WORDS} ?[:：]\s?| ?(?:就?是|为|為|改成|改为|设为|设置为|は|を|는|은)[:：、]?\s?`,
+      .raw`(?:et|um|im)?(?:${WORDS})??(?: (?:is|ist|lautet|war|c'est|est|es|era|é|è|är|er|on|je|jest|to|это|là|adalah|[-–—])(?: jetzt)?:?)\s|` +
+      String
+        .raw`${WORDS} ?[:：]\s?| (?:für|от|для|pour|para|voor) \S{1,24} | ?(?:就?是|为|為|改成|改为|设为|设置为|は|を|는|은)[:：、]?\s?`,
   ),
-  change: valueAfter(`${OWNER}?? to `),
+  change: valueAfter(String.raw`${OWNER}??(?: from \S{1,64})? to `),
+  former: valueAfter(String.raw`${OWNER}?? from (?=\S{1,64} to )`),
+  nextLine: valueAfter(
+    String.raw`[:：]?\*{0,2}[ \t]{0,8}(?:\r?\n){1,2}(?:\x60{3}\r?\n)?[ \t]{0,8}(?=\S{1,128}[ \t]*(?:\r?\n|$))`,
+  ),
   bare: valueAfter(String.raw`[ \t]{1,32}(?:\|[ \t]{1,32})?`),
 };
 const AFTER_CHANGE = /(?<=\b(?:set|reset|chang(?:e|ed|ing)|updated?)(?: [\w'’-]{1,20}){0,4} )/iy;
@@ -46,21 +51,6 @@ const VALUE_BEFORE = /(?<=(?<![^\s"'`])([^\s"'`]{4,64})["'`]? (?:as|is) (?:the|m
 /** The start of a netrc entry. With a `machine` it can be nothing else, but `login` alone may be prose. */
 const NETRC =
   /(?<=((?:\bmachine\s{1,32}\S{1,255}|\bdefault)\s{1,32}login\s{1,32}\S{1,128}|\bmachine\s{1,32}\w[\w-]{0,63}\.\S{1,190})\s{1,32}|\blogin\s{1,32}(?!(?:and|or|with|without|by|via|using|page|form)\s)\S{1,128}\s{1,32})/y;
-
-/** Words with a digit or a sign that describe a password, and are not one. */
-const TECHNICAL =
-  /^(?:\d+(?:st|nd|rd|th|x|[-+]?[a-z]*(?:bits?|bytes?|chars?|characters?|digits?|days?|hours?))|(?:base|sha|aes|md|utf|rsa|argon|pbkdf|hs|rs|oauth|ed|x|v|s|ipv|wpa|k)-?\d[\d.]*(?:id|s)?(?:-[a-z]+)*|1password|2fa|\d{4}-\d\d-\d\d|#\d+|\w+:\/\/.*|[\w.+-]+@[\w-]+\.[a-z]+|\w+\(.*|\[.*|--?[a-z].*|[\w./-]+\.[a-z]{2,4}(?::\d+)?|[A-Z]+-\d+)$/i;
-/** Words that end a sentence about a password. Most are told by their ending. */
-const DESCRIPTION =
-  /(?:ed|ing|ly|ble|ive|ous|ful|less|ent|ant|ary|ory|al|ic|en|where|thing)$|^(?:correct|short|long|fine|good|bad|right|safe|secure|insecure|secret|private|simple|easy|hard|blank|gone|lost|here|there|old|stale|unique|random|complex|ready|known|shown|kept|below|above|over|out|now|too|mine|yours|default|enough|case-sensitive|plain|plaintext|clear|bogus|fake|real|live|dead|null|password|passwords|login|continue|work|use|expire|reset|change|them|him|her|what|that|one|though|again|yet|anyway|also|compromise|unsafe|obsolete|accurate)$/i;
-
-/** Whether a word is unlike any in a sentence: it mixes letters with digits or signs, or is a code of digits. */
-function isUnlikeWords(value: string, isPassword: boolean): boolean {
-  if (TECHNICAL.test(value) || isPath(value)) return false;
-  if (/^\d+$/.test(value)) return isPassword && value.length >= 4;
-  const isMixed = /\p{L}/u.test(value) && /\d|[!@#$%^&*+].|^[A-Z].*[a-z][A-Z].*[!?]$/.test(value);
-  return isMixed && value.length >= (isPassword ? 5 : 8);
-}
 
 /** A value that follows a keyword. */
 interface Stated {
@@ -86,7 +76,7 @@ function statedAt(statement: RegExp, text: string, at: number): Stated | undefin
 
 /** Whether a plain word can be a weak password. It must be quoted or end its clause, and not describe a password. */
 function isWeakPassword({ value, isQuoted, isLast }: Stated): boolean {
-  if (DESCRIPTION.test(value) || TECHNICAL.test(value) || isPath(value)) return false;
+  if (isDescription(value) || isPath(value)) return false;
   return isQuoted ? !/^[A-Z_]+$|[(){}]/.test(value) : isLast && /^\p{L}{5,}!?$/u.test(value);
 }
 
@@ -99,15 +89,28 @@ function secretAfter(text: string, { 0: keyword, index }: RegExpExecArray, isEng
   if (/^pin/i.test(keyword)) {
     return [stated, /^PIN/.test(keyword) ? bare : undefined].find((it) => /^\d{4,8}$/.test(it?.value ?? ""));
   }
+  // `pass` and `pwd` have other meanings, so the value must look like nothing else.
+  if (/^p(?:ass|wd?)$/i.test(keyword)) {
+    const given = [stated, /^pw$/i.test(keyword) ? bare : undefined];
+    return given.find((it) =>
+      it && isUnlikeWords(it.value, true) && (keyword.length < 4 || /^\p{L}[^/_]{7,}$/u.test(it.value))
+    );
+  }
   const isPassword = !/key$|^token|^secret/i.test(keyword);
   if (stated && isUnlikeWords(stated.value, isPassword)) return stated;
-  if (!isPassword) return /^[\da-f]{32,}$/i.test(bare?.value ?? "") ? bare : undefined;
-  if (/^pwd?$/i.test(keyword)) return undefined;
-  if (stated && (isEnglish || stated.isQuoted) && isWeakPassword(stated)) return stated;
+  if (!isPassword) return undefined;
+  const isLabel = /[:：]/.test(text.charAt(end)) || /^[\n*]?$/.test(text.charAt(index - 1));
+  const below = isLabel ? statedAt(STATEMENT.nextLine, text, end) : undefined;
+  if (below && /^(?=\D+\d)[^=:(,;|]+$/.test(below.value) && isUnlikeWords(below.value, true)) return below;
+  // In other languages a word that describes a password cannot be told from a weak one, except after `lautet`.
+  const mayBeWeak = stated && (isEnglish || stated.isQuoted || text.endsWith(" lautet ", stated.span[0]));
+  if (mayBeWeak && isWeakPassword(stated)) return stated;
   if (!bare) return undefined;
   const netrc = matchAt(NETRC, text, index);
   if (netrc && (netrc[1] || isWeakPassword(bare) || isUnlikeWords(bare.value, true))) return bare;
-  return !/^\d+$/.test(bare.value) && isUnlikeWords(bare.value, true) ? bare : undefined;
+  return (/^passcode/i.test(keyword) || !/^\d+$/.test(bare.value)) && isUnlikeWords(bare.value, true)
+    ? bare
+    : undefined;
 }
 
 /** Finds the secrets that a sentence, or a netrc entry, gives. */
@@ -117,9 +120,27 @@ export function statedSecrets(text: string, language: keyof typeof KEYWORDS): Sp
     for (let keyword; (keyword = pattern.exec(text));) {
       const after = secretAfter(text, keyword, language === "english");
       if (after) spans.push(after.span);
-      const before = /^pass/i.test(keyword[0]) && matchAt(VALUE_BEFORE, text, keyword.index);
+      const former = after && statedAt(STATEMENT.former, text, keyword.index + keyword[0].length);
+      if (former && isUnlikeWords(former.value, true)) spans.push(former.span);
+      const before = /^pass./i.test(keyword[0]) && matchAt(VALUE_BEFORE, text, keyword.index);
       if (before && !isReference(before[1]!) && isUnlikeWords(before[1]!, true)) spans.push(before.indices![1]!);
     }
   }
   return spans;
+}
+
+/** A user's name, and then the password: `log in with ada / …`, `user ada pass …`, `smtp.login("ada", "…")`. */
+const LOGINS = [
+  /\b(?:log ?in(?: with| as| is|:)|sign in (?:with|as)|cred(?:ential)?s(?: for [\w .-]{1,32}?)?(?: are| is|:)) [\w.@+-]{1,64}(?: \/ |[/:])([^\s"'`/]{4,63}[^\s"'`/.,;)])(?![^\s.,;)])/dgi,
+  /\buser(?:name)?:? [\w.@+-]{1,64},? (?:and )?(?:pass|pwd?) ([^\s"'`]{4,63}[^\s"'`.,;)])/dgi,
+  /(?:\blogin|\bauth ?= ?|BasicAuth|NetworkCredential)\(["'][^\n"']{1,128}["'], ?["']([^\n"']{5,128})["']\)/dg,
+];
+
+/** `loginSecrets` finds nothing in text that has none of these words. */
+export const LOGIN_CUES: string[] = "login log sign creds credentials credential pass pw pwd auth basicauth".split(" ");
+
+/** Finds the passwords that are given after a user's name. */
+export function loginSecrets(text: string): Span[] {
+  return LOGINS.flatMap((pattern) => [...text.matchAll(pattern)])
+    .filter(([, value]) => !isReference(value!) && isUnlikeWords(value!, true)).map(({ indices }) => indices![1]!);
 }

@@ -111,7 +111,7 @@ const PUBLIC_FORM = new RegExp(
   "^(?:(?:toolu|srvtoolu|msg|msgbatch|req|call|resp|chatcmpl|cmpl|asst|thread|run|step|file|batch|ftjob|org|proj|user|" +
     "session|conv|cus|pi|ch|sub|price|prod|evt|in|acct|pm|txn|dpl|prj|team|ws|wrkspc|trace|span|job|task|order|id|" +
     "pk_live|pk_test|cs_live|cs_test|[A-Z]{1,4}(?=_[kl][wgA]))[_-](?!.*secret)|sha\\d+-|Qm\\w{44}$|baf[ky]|[bt]c1|age1|" +
-    "npub1|AAAA[BCEG]|PL[\\w-]{32}$|1[\\w-]{43}$|[13][1-9A-HJ-NP-Za-km-z]{32,33}$)",
+    "_?_Z[NL]?K?\\d|npub1|AAAA[BCEG]|PL[\\w-]{32}$|1[\\w-]{43}$|[13][1-9A-HJ-NP-Za-km-z]{32,33}$)",
 );
 /** What comes just before a word that is no secret. */
 const PUBLIC_LABEL = new RegExp(

@@ -1,8 +1,12 @@
 /** Finds secrets by their form. Every pattern is anchored or bounded, so a scan takes linear time. @module */
 import { assignedSecrets } from "./assignments.ts";
+import { COMMAND_CUES, commandSecrets } from "./commands.ts";
 import { cueTester } from "./cues.ts";
+import { fieldSecrets } from "./fields.ts";
+import { hexKeys, KEY_WORDS } from "./hex_keys.ts";
 import { FOREIGN_PASSWORDS, isReference } from "./names.ts";
-import { ENGLISH_CUES, statedSecrets } from "./prose.ts";
+import { passphrases } from "./passphrases.ts";
+import { ENGLISH_CUES, LOGIN_CUES, loginSecrets, statedSecrets } from "./prose.ts";
 import type { Span } from "./span.ts";
 
 interface Shape {
@@ -30,6 +34,11 @@ const SHAPES: Shape[] = [
     pattern: /(?<!\d)(\d{6,12}:AA[\w-]{30,}|(?<![\w.])(?:AQ\.[\w-]{24,}|BSA[\w-]{24,}|ABSK[A-Za-z\d+/]{24,}=*))/dg,
     mustMatch: NOT_A_WORD,
   },
+  // Airtable, LangSmith, Pulumi, Brevo and DeepL, whose tokens are mostly hexadecimal.
+  {
+    pattern:
+      /(?<![\w-])(pat[A-Za-z\d]{14}\.[\da-f]{64}|(?:lsv2_[a-z]{2}_|pul-|x(?:key|smtp)sib-)[\da-f]{32}[\w-]*|[\da-f-]{36}:fx\b)/dg,
+  },
   { pattern: /(?<![\w-])((?:sk|xai|fc)-[\w-]{20,})/dg, mustMatch: /[A-Za-z\d]{16}/ },
   { pattern: /(?<![A-Za-z\d])((?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16})(?![A-Za-z\d])/dg },
   // A client secret of Microsoft Entra.
@@ -56,8 +65,18 @@ const SHAPES: Shape[] = [
   { pattern: /:\/\/([\w-]{20,256})(?::x-oauth-basic)?@/dg, mustMatch: /\d/ },
   { pattern: /[?&](?:key|app_?(?:id|key)|auth|code|sig|signature|x-amz-signature)=([\w%+/=.-]{20,})/dgi },
   { pattern: /\/(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]{20,})/dg },
-  { pattern: /\bcurl [^\n]{0,300}?(?<= )(?:-u ?|--user[ =])["']?[^\s:"']{1,128}:([^\s"']+)/dg },
-  { pattern: /\b(?:mysql\w{0,8} [^\n]{0,200}?(?<= )-p|sshpass -p ?)["']?([^\s"']+)/dg },
+  // A database's address often has a password that was never escaped.
+  {
+    pattern:
+      /\b(?:postgres(?:ql)?|mysql|mongodb(?:\+srv)?|rediss?|amqps?):\/\/[\w.-]{0,64}:(?!\d+[/?,])([^\s"'`,]{1,256})@(?=\w)/dg,
+  },
+  { pattern: /\b\w{1,64}:([^\s"'`]{1,128})@(?:tcp|unix)\(/dg },
+  // A line of `.pgpass`, Docker's `config.json`, Redis's settings, SQL, and the code that joins a wireless network.
+  { pattern: /^[\w.*-]{1,200}:5432:[\w*-]{1,64}:[\w.@-]{1,64}:(\S{1,256})$/dgm },
+  { pattern: /"auth": ?"([A-Za-z\d+/]{12,512}={0,2})"/dg, mustMatch: NOT_A_WORD },
+  { pattern: /^[ \t]{0,8}(?:requirepass|masterauth) "?([^\s"]{1,512})"?[ \t\r]{0,8}$/dgm },
+  { pattern: /\b(?:identified (?:with \w{1,32} )?by|(?:with|encrypted|login) password) '([^\n']{1,256})'/dgi },
+  { pattern: /\bWIFI:(?:[A-Z]:[^\n;]{0,64};){0,4}P:([^\n;]{1,128});/dg },
   { pattern: /--(?:[a-z]{1,16}-){0,2}(?:password|token|secret|api-key) +["']([^\n"']{1,512})["']/dg },
   {
     pattern: /--(?:[a-z]{1,16}-){0,2}(?:password|token|secret|api-key) +([^\s"'`-][^\s"'`]*)/dg,
@@ -65,8 +84,31 @@ const SHAPES: Shape[] = [
   },
 ];
 
-/** The words that the shapes need, then those that sentences in English and in other languages do. */
-const cuesIn = cueTester([["bearer", "cookie", "sshpass", "hooks", "curl"], ENGLISH_CUES, FOREIGN_PASSWORDS]);
+/** Each way to find secrets, with the words that a text must have for it to find any. */
+const FINDERS: [cues: string[], find: (text: string) => Span[]][] = [
+  [ENGLISH_CUES, (text) => statedSecrets(text, "english")],
+  [FOREIGN_PASSWORDS, (text) => statedSecrets(text, "foreign")],
+  [["password", "passphrase", "passcode", "phrase", "words", "mnemonic"], passphrases],
+  [[...ENGLISH_CUES, "apikey", "secretkey", "accesskey", "privatekey"], fieldSecrets],
+  [KEY_WORDS, hexKeys],
+  [LOGIN_CUES, loginSecrets],
+  [COMMAND_CUES, commandSecrets],
+];
+const SHAPE_CUES = [
+  "bearer",
+  "cookie",
+  "hooks",
+  "requirepass",
+  "auth",
+  "masterauth",
+  "identified",
+  "password",
+  "wifi",
+  "tcp",
+  "unix",
+  "fx",
+];
+const cuesIn = cueTester([SHAPE_CUES, ...FINDERS.map(([cues]) => cues)]);
 
 /**
  * Text that has no cue and matches none of these cannot match a shape, so most text skips the shapes. Several patterns
@@ -76,14 +118,13 @@ const PREFILTERS = [
   /[_@?&-](?:[\w-]{16}|----BEGIN|(?<=:\/\/[^\s/]{1,400}@)|(?<=[?&])(?:key|app|auth|code|sig|x-)|(?:password|token|secret|key) )/i,
   /eyJ|AIza|ya29|A[KSBC][IC]A|:AA|AQ\.|BSA|ABSK|\dQ~/,
   /<\/(?:pass|secret|token|api)/i,
-  /authoriz|mysql/i,
+  /authoriz|:5432:|:\/\/[\w.-]{0,64}:\D|\.[\da-f]{64}/i,
 ];
 
 /** Finds the secrets that can be recognised without a rule set or the secret store. */
 export function shapedSecrets(text: string): Span[] {
-  const [hasShapeCue, hasEnglishCue, hasForeignCue] = cuesIn(text);
-  const spans = assignedSecrets(text)
-    .concat(hasEnglishCue ? statedSecrets(text, "english") : [], hasForeignCue ? statedSecrets(text, "foreign") : []);
+  const [hasShapeCue, ...hasCue] = cuesIn(text);
+  const spans = assignedSecrets(text).concat(...FINDERS.filter((_, at) => hasCue[at]).map(([, find]) => find(text)));
   if (!hasShapeCue && !PREFILTERS.some((prefilter) => prefilter.test(text))) return spans;
   for (const { pattern, mustMatch } of SHAPES) {
     for (let match; (match = pattern.exec(text));) {

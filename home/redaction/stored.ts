@@ -52,11 +52,24 @@ function guessedValues(source: string): [name: string, value: string][] {
   return [[name, whole], [name, words[0] ?? ""], ...assigned];
 }
 
-/** An entry's values. Other programs end an unquoted value at a `#` or a `;`, so the key in use may be that part. */
+/** A part of a longer value is redacted by itself if it is this long, and mixes letters with digits. */
+const KEY_PART = /^(?=.*\d)(?=.*[A-Za-z]).{7,}$/;
+
+/**
+ * An entry's values. The key in use may be only a part of what is read here: other programs end an unquoted value at a
+ * `#` or a `;` and drop backslashes, and people write `Bearer …`, a list of keys, or a remark after the key.
+ */
 function valuesOf({ name, value, source }: DotenvEntry): [name: string, value: string][] {
   if (value === undefined) return guessedValues(source);
   const start = /^[^=]*=\s*["'`]/.test(source) ? "" : value.replace(/#.*|;$/, "");
-  return [[name!, value], ...start.length >= MIN_UNNAMED_LENGTH ? [[name!, start] as [string, string]] : []];
+  const others = [
+    ...[start, value.replace(/\\(?=\W)/g, "")].filter(({ length }) => length >= MIN_UNNAMED_LENGTH),
+    // A document, such as a service account's JSON, also holds names and addresses.
+    ...namesSecret(name!.toUpperCase(), value) && !/^[{[]|:\/\//.test(value)
+      ? value.split(/[\s\p{Cf},;"'<>}]+|:-|(?:^|\b[A-Z][A-Z_]*)=(?=[^=])/u).filter((part) => KEY_PART.test(part))
+      : [],
+  ];
+  return [value, ...others].map((one) => [name!, one]);
 }
 
 /** Every spelling of every secret in the store. Throws where the store is hidden. */

@@ -124,9 +124,68 @@ const SECRETS: [text: string, secret: string][] = [
   ["§", `abc8Q${"~"}${body(20)}.${body(13)}`],
   ["SIM_PIN=§", "0000"],
   ["let token = §", body(12)],
+  ...[
+    "my OpenWeather key is §",
+    "datadog key § please",
+    "use § as the API key",
+    "Here's the token:\n\n```\n§\n```",
+    "the api key they gave me is §",
+    "Mein API-Schlüssel ist §",
+    "APIキーは § です",
+    'key = "§"',
+    "setx API_KEY §",
+    'const apiKey: string = "§";',
+    '<add key="ApiKey" value="§" />',
+  ].map((text) => [text, hex(32)]),
+  ["my wallet's private key is §", `0x${hex(64)}`],
+  ["§", `pat${body(14)}.${hex(64)}`],
+  ["§", `lsv2_pt_${hex(32)}_${hex(10)}`],
+  ["postgres://app:§@db/app", "ab/cd+Ef12=="],
+  ["my password is §", "correct horse battery staple"],
+  ["The passphrase for the backup is §. Remember it.", "Maple Otter Violin"],
+  ["the password is § and the user is ada", "ocean-tiger-lamp-42"],
+  ["SMTP_PASSWORD=§", "qwtz plmk vbnr xsdf"],
+  ["seed phrase: §", "legal winner thank year wave sausage worth useful legal winner about yellow"],
+  ...[
+    "I changed my password from § to §",
+    "the password she gave me is §",
+    "wifi pass is §",
+    "log in with admin / §",
+    "user bob pass §",
+    "Password:\n§",
+    "La password è §",
+    "Lösenordet är §",
+    "пароль от wifi §",
+    "| Service | User | Password |\n|---|---|---|\n| NAS | admin | § |",
+    "name,password,note\nnas,§,old",
+    "app:§@tcp(db:3306)/app",
+    "db:5432:app:bob:§",
+    "redis-cli -a § ping",
+    "docker login -u me \\\n  -p § example.com",
+    "echo '§' | sudo -S true",
+    "zip -P § a.zip a",
+    "keytool -list -storepass §",
+    "ALTER USER ada IDENTIFIED BY '§';",
+    "define('DB_PASSWORD', '§');",
+    'smtp.login("ada", "§")',
+    'db.setPassword("§");',
+    "- name: DB_PASSWORD\n  value: §",
+    "password: |\n  §",
+    "requirepass §",
+    'psk="§"',
+    "DBPASS=§",
+  ].map((text) => [text, "Kite88blue"]),
 ];
 
 const INNOCENT = [
+  `Fix the API key\n${hex(40)} The key commit is ${hex(40)}, using RSA key ${hex(40)}, the token 0x${hex(40)}`,
+  `Cache restored from key: ${hex(32)}`,
+  "key: 123e4567-e89b-12d3-a456-426614174000",
+  "The password is twelve characters long. The password is saved inside macOS keychain. The password is fairly weak honestly.",
+  '"jsonwebtoken": "^9.0.2", "next-auth": "5.0.0-beta.4", "confirmPassword": "Confirm password"',
+  'Forgot password: click the link. "Invalid token: %r". The first pass is 120ms.',
+  "mysql is slow, so I ran cp -pr a b. I use zip and then grep -P foo. docker login x && docker run -p 80:80 y",
+  "id,name,password\n1,bob,NULL\n\nreturn name, password\n\n@property",
   'connect(password=self.password); const TOKEN = /[a-z]+/g; DUPLICATE_KEY: "this key is given twice"',
   "commit 9fceb02d0ae598e95dc970b74767f19372d61af8, id 123e4567-e89b-12d3-a456-426614174000",
   'X_TOKEN=$X_TOKEN GH_TOKEN="${GH_TOKEN}" API_KEY=$(pass show key) password: ${{ secrets.PASSWORD }}',
@@ -163,9 +222,9 @@ const INNOCENT = [
 Deno.test("each shape of secret is redacted, and the text around it stays", async () => {
   const wrong = [];
   for (const [text, secret] of SECRETS) {
-    const whole = text.replace("§", () => secret);
+    const whole = text.replaceAll("§", () => secret);
     const redacted = await redactShapes(whole);
-    if (redacted !== text.replace("§", "[redacted]")) wrong.push([whole, redacted]);
+    if (redacted !== text.replaceAll("§", "[redacted]")) wrong.push([whole, redacted]);
   }
   assert.deepEqual(wrong, []);
   const pair = `ada,AKIA${"Q7ZX2LM9".repeat(2)},${body(20)}/${body(19)}`;
@@ -235,6 +294,17 @@ Deno.test("store lines are read as people write them, and what may be the value 
     `${values.replace(/\w+/g, "[redacted]")} 13 work`,
   );
   assert.match(unreadableSecretLines(home)!, /^Cannot read lines 10, 11, 12, 13 and 14 of \.state\/secrets\/\.env/);
+});
+
+Deno.test("a stored key is redacted when its line has more on it, or is commented out", async () => {
+  for (const line of ["K=§ B_KEY=b", "K=Bearer §", "K=§,other", "K=§ // work", "K=${K:-§}", "K=\u200b§", "# K=§"]) {
+    using home = minimalHome();
+    put(
+      `${home.root}/.state/secrets/.env`,
+      `# A_KEY=changeme\n${line.replaceAll("K=", "MY_KEY=").replace("§", "quince42")}`,
+    );
+    assert.equal(await (await loadRedactor(home, "store"))("quince42 work changeme"), "[redacted] work changeme", line);
+  }
 });
 
 Deno.test("where the store is hidden, storing is refused and showing still redacts", async () => {
