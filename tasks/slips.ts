@@ -10,6 +10,8 @@ function serials(text: string): string {
 
 /** Whether two lower-case texts differ only in hyphens and spaces, or by one letter added, dropped, changed or swapped. */
 export function isSlip(first: string, second: string): boolean {
+  // This is a fast path, for the many texts that are nothing alike.
+  if (Math.abs(first.length - second.length) > 3) return false;
   const [a, b] = [first, second].map((text) => text.normalize("NFD").replace(/[- \u0300-\u036F]/g, "").normalize()) as [
     string,
     string,

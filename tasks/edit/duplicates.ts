@@ -3,9 +3,15 @@ import type { TaskIndex } from "../index/task_index.ts";
 import { isSlip } from "../slips.ts";
 import { INBOX, isFinished, type Task, taskLine } from "../task.ts";
 
-function plainTitle({ title }: Task): string {
-  return title.normalize("NFKC").toLowerCase().replace(/['’‘"“”]|[.,;:!?。]+(?= |$)/g, "").replace(/[- ]+/g, " ")
-    .trim();
+/** A server compares each new title with those of all open tasks, so it works out each plain title once. */
+const plainTitles = new WeakMap<Task, string>();
+
+function plainTitle(task: Task): string {
+  return plainTitles.getOrInsertComputed(
+    task,
+    ({ title }) =>
+      title.normalize("NFKC").toLowerCase().replace(/['’‘"“”]|[.,;:!?。]+(?= |$)/g, "").replace(/[- ]+/g, " ").trim(),
+  );
 }
 
 /**

@@ -1,5 +1,6 @@
 import assert from "assert";
 import { type Clone, share, sharedHome } from "../../operations/history/clones.ts";
+import { started } from "../../sessions/samples.ts";
 import { type ScratchHome, scratchHome } from "../../support/home.ts";
 import { testNeeding } from "../../support/needs.ts";
 import { inDays, queryIds, writeTask } from "../sample.ts";
@@ -63,6 +64,7 @@ Deno.test("a repeating task that is closed in an editor makes the next one too",
   writeTask(home, "old", "ol-001", { title: "Report", repeat: "weekly", status: "done", due: inDays(-9) });
   writeTask(home, "old", "ol-002", { title: "Report", repeat: "weekly", due: inDays(20) });
   writeTask(home, "odd", "od-001", { repeat: "whenever" });
+  assert.match((await started(home)).context, /lacks the next of 1 repeating task/);
   const { due_soon, unreadable } = await home.tool("today");
   assert.deepEqual(due_soon.shown.map(({ title, due }) => [title, due]), [["Water the ferns", inDays(2)]]);
   assert.deepEqual([unreadable.shown[0].line, /"whenever" is not understood/.test(unreadable.shown[0].reason)], [
