@@ -8,18 +8,26 @@ import { join } from "path";
 import { meaningPack } from "../packs/meaning/manifest.ts";
 import { runBatch } from "../packs/meaning/update.ts";
 import { DIMENSIONS } from "../packs/meaning/vector.ts";
-import { type ScratchHome, scratchHome } from "../tests/support/home.ts";
+import { KEVIN, type ScratchHome, scratchHome } from "../tests/support/home.ts";
 import { enableMeaning, fetchTestModel } from "../tests/support/meaning_model.ts";
 import { corpus } from "./corpus.ts";
 import { type Bench, median, timed } from "./measure.ts";
 
-const [SESSIONS, SAMPLE] = [10_000, 8];
+const [SESSIONS, SAMPLE] = [10_000, 25];
 
 /** A Linux process's peak resident megabytes, and the CPU milliseconds of all its threads. */
 function usageOf(pid: number): { megabytes: number; cpu: number } {
   const read = (name: string): string => Deno.readTextFileSync(`/proc/${pid}/${name}`);
   const [user, system] = read("stat").split(" ").slice(13, 15).map(Number);
   return { megabytes: Number(/VmHWM:\s*(\d+)/.exec(read("status"))![1]) / 1024, cpu: 10 * (user! + system!) };
+}
+
+/** The CPU seconds that it takes to make the vectors that are missing. */
+async function secondsToEnable(home: ScratchHome): Promise<number> {
+  const argv = ["/usr/bin/time", "-f", "%U %S", KEVIN, "pack", "enable", "meaning"];
+  const { code, stderr } = await home.machine.run(argv, { cwd: home.root });
+  if (code !== 0) throw new Error(stderr);
+  return stderr.trim().split(/\s/).slice(-2).reduce((sum, seconds) => sum + Number(seconds), 0);
 }
 
 /** Asks a new server each question, after a few to warm it up. */
@@ -46,8 +54,8 @@ export default async function (bench: Bench): Promise<void> {
   const add = (at: number): string => addSession(home, new Date(Date.now() - (SESSIONS - at) * 8_640_000));
   await enableMeaning(home);
   const asked = Array.from({ length: SAMPLE }, (_, at) => add(at));
-  const perSession = await timed(() => enableMeaning(home)) / 1000 / SAMPLE;
-  bench.report(`making vectors on one thread, from ${SAMPLE} sessions`, perSession, "s a session");
+  const perSession = await secondsToEnable(home) / SAMPLE;
+  bench.report(`making vectors, CPU, from ${SAMPLE} sessions`, perSession, "s a session");
   bench.report(`… scaled to ${SESSIONS} sessions`, perSession * SESSIONS / 3600, "h");
 
   for (let at = SAMPLE; at < SESSIONS; at++) asked.push(add(at));
