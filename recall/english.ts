@@ -26,14 +26,6 @@ export function stemOf(word: string): string {
   return stem(BASE_FORMS.get(word) ?? word);
 }
 
-/** Matches a lower-case word that has none of the endings that the stemmer looks for. */
-const WITHOUT_ENDING = /^[a-z]{1,30}$(?<![eisy]|ed|ing|ion|[alu]l|[eo]r|nt|ic|ism)/;
-
-/** A quick test that is true of about half of all words in a text, and only of those that are their own stems. */
-export function isBareStem(word: string): boolean {
-  return WITHOUT_ENDING.test(word) && !BASE_FORMS.has(word);
-}
-
 const STOP_WORDS = new Set(
   `a about after again all also am an and any anything are arent as at be because been before being between both but by
   can cannot cant could couldnt did didnt do does doesnt doing done dont during each either else ever for from had has

@@ -8,7 +8,7 @@ import { slug } from "../home/text.ts";
 import { type Document, type ReadContext, readDocument } from "./document.ts";
 import { type DocumentKind, kindAt } from "./kinds.ts";
 import { passagesOf, shapeCode } from "./passages.ts";
-import { termsOf } from "./terms.ts";
+import { rowTermsOf } from "./row_terms.ts";
 
 /** A document's metadata in the index. It holds none of the document's text. */
 export interface IndexEntry {
@@ -54,7 +54,7 @@ async function fillFromDocument(
     if (entry.days.at(-1)?.[0] !== day) entry.days.push([day, passages.length]);
     for (const [at, passage] of passagesOf(await redact(text)).entries()) {
       shapes.push(shapeCode({ length: passage.length, role, isFirst: at === 0 }));
-      passages.push(termsOf(passage));
+      passages.push(rowTermsOf(passage));
     }
   }
   entry.shapes = shapes.join("");

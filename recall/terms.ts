@@ -1,5 +1,5 @@
 /** Turns text into the terms that the index holds. Documents and questions pass through the same steps. @module */
-import { isBareStem, stemOf } from "./english.ts";
+import { stemOf } from "./english.ts";
 
 /** A word in lower case and without accents. */
 export interface Word {
@@ -97,38 +97,26 @@ export function termOf(word: string): string {
  */
 const TOKEN = /[\w+#\u0080-\uFFFF]+(?:[./\\:'@-]{1,2}[\w+#\u0080-\uFFFF]+)*/g;
 /** A cache is emptied when it reaches this size, counted in characters plus a fixed overhead for each entry. */
-const MAX_CACHE_SIZE = 32_000_000;
+const MAX_CACHE_SIZE = 4_000_000;
 const ENTRY_OVERHEAD = 64;
 
 /** Makes a function that turns a text into terms. Most tokens repeat, so it caches the terms of each. */
 function cachedConverter(includes: (word: Word) => boolean): (text: string) => string {
-  // `true` marks a token that is its own term. Indexing waits mostly on memory, and this saves reading a second string.
-  const cache = new Map<string, string | true>();
+  const cache = new Map<string, string>();
   let size = 0;
   const convert = (slice: string): string => {
     // V8 stores a substring as a view of the whole text, which a cache entry would keep in memory. This makes a copy.
     const token = ` ${slice}`.slice(1);
-    const terms = splitWords(token).filter(includes).map(({ text }) => termOf(text)).join(" ");
+    const terms = splitWords(token).filter(includes).map(({ text }) => `${termOf(text)} `).join("");
     if (size > MAX_CACHE_SIZE) {
       cache.clear();
       size = 0;
     }
     size += ENTRY_OVERHEAD + token.length + terms.length;
-    cache.set(token, terms === token || terms);
+    cache.set(token, terms);
     return terms;
   };
-  return (text) => {
-    const parts: string[] = text.match(TOKEN) ?? [];
-    let count = 0;
-    for (const token of parts) {
-      // A lookup in a large cache costs more than this test.
-      const terms = isBareStem(token) || (cache.get(token) ?? convert(token));
-      if (terms) parts[count++] = terms === true ? token : terms;
-    }
-    parts.length = count;
-    parts.push("");
-    return parts.join(" ");
-  };
+  return (text) => text.match(TOKEN)?.map((token) => cache.get(token) ?? convert(token)).join("") ?? "";
 }
 
 /** All the terms of a text, each followed by a space. */

@@ -11,8 +11,11 @@ import { indexFile } from "./entry.ts";
 import { currentSources, type Sources } from "./sources.ts";
 import { copyStoredIndex, emptyIndex, isStoreHidden, openStoredIndex, removeIndex, withIndexLock } from "./store.ts";
 
-/** How long a batch runs before it commits and releases the lock. */
-const BATCH_MS = 1000;
+/**
+ * How long a batch runs before it commits and releases the lock. Each commit writes out every term again, so a command
+ * takes long batches. A server answers nothing while it commits, so it takes short ones.
+ */
+const BATCH_MS = { server: 1000, command: 3000 };
 /** How long indexing runs before it yields to the server's other calls. */
 const SLICE_MS = 15;
 /** After indexing this many files, it is worth merging FTS5's segments. */
@@ -80,7 +83,8 @@ async function addBatch(
   context: ReadContext,
   update: Update,
 ): Promise<number> {
-  const { sources, read, isBackground } = update;
+  const { sources, read, isBackground, deadline } = update;
+  const batchMs = isBackground || deadline < Infinity ? BATCH_MS.server : BATCH_MS.command;
   const started = performance.now();
   let [done, yieldedAt] = [0, started];
   for (const key of keys) {
@@ -88,7 +92,7 @@ async function addBatch(
     if (path) transaction.put(await indexFile(context, key, path));
     read.add(key);
     done++;
-    if (performance.now() - started > BATCH_MS) break;
+    if (performance.now() - started > batchMs) break;
     if (performance.now() - yieldedAt > SLICE_MS) {
       await (isBackground ? yieldToCalls() : pause(0));
       yieldedAt = performance.now();
