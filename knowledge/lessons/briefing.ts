@@ -46,6 +46,12 @@ export function lessonLine({ text, short_id, pinned, project }: Lesson): string 
   return `- ${clip(oneLine(text), MAX_LESSON_LENGTH)} [${marks.join(", ")}]`;
 }
 
+/** Takes a project's lessons and the general ones in turn, so that neither kind crowds the other out. */
+function inTurn(lessons: Lesson[]): Lesson[] {
+  const kinds = [lessons.filter(({ project }) => project), lessons.filter(({ project }) => !project)];
+  return lessons.flatMap((_, at) => kinds.flatMap((kind) => kind[at] ?? []));
+}
+
 /** The lessons that one session starts with. */
 export interface LessonBriefing {
   /** Markdown, or `""` when there is no lesson. */
@@ -63,7 +69,7 @@ export interface LessonBriefing {
 export function lessonBriefing(lessons: Lesson[], project: string | undefined, contextLimit: number): LessonBriefing {
   const own = lessons.filter((lesson) => appliesTo(lesson, project));
   const footer = project === undefined ? projectsNotice(lessons) : "";
-  const [texts, shown, lines] = [new Set<string>(), [] as Lesson[], [] as string[]];
+  const [texts, lines] = [new Set<string>(), new Map<Lesson, string>()];
   let length = HEADING.length + olderNotice(own.length).length + footer.length;
   /** Adds lessons while the text stays within `limit`, and returns how many are left out. */
   const add = (group: Lesson[], limit: number): number => {
@@ -73,15 +79,17 @@ export function lessonBriefing(lessons: Lesson[], project: string | undefined, c
       if (length + line.length > limit) return group.length - at;
       length += line.length;
       texts.add(lesson.text);
-      lines.push(line);
-      shown.push(lesson);
+      lines.set(lesson, line);
     }
     return 0;
   };
   const most = contextLimit - RESERVED - pinnedNotice(own.length).length;
-  const unshown = add(own.filter(({ pinned }) => pinned), most);
-  const older = add(own.filter(({ pinned }) => !pinned), Math.min(most, Math.max(BUDGET, length + MIN_UNPINNED)));
-  const rest = lines.join("") + (unshown > 0 ? pinnedNotice(unshown) : "") + (older > 0 ? olderNotice(older) : "") +
+  const [pins, others] = [own.filter(({ pinned }) => pinned), own.filter(({ pinned }) => !pinned)];
+  const unshown = add(pins, most);
+  const older = add(inTurn(others), Math.min(most, Math.max(BUDGET, length + MIN_UNPINNED)));
+  const shown = [...pins, ...others].filter((lesson) => lines.has(lesson));
+  const rest = shown.map((lesson) => lines.get(lesson)).join("") + (unshown > 0 ? pinnedNotice(unshown) : "") +
+    (older > 0 ? olderNotice(older) : "") +
     footer;
   const warning =
     `${counted(unshown, "pinned lesson")} did not fit in what this host gives a session, so the agent is ` +

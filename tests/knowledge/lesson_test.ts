@@ -157,6 +157,17 @@ Deno.test("a project's lesson is only in that project's sessions, also after com
   assert.match((await atStart(home, "my-api")).context!, /- Only pnpm \[\w+, pinned, for my-api\]/);
 });
 
+Deno.test("later general lessons do not crowd out a project's, nor the other way round", async () => {
+  for (const [early, late] of [["api", undefined], [undefined, "api"]]) {
+    await using home = await scratchHome();
+    await home.tool("lesson", { text: "Use pnpm", project: early });
+    for (let at = 0; at < 12; at++) {
+      await home.tool("lesson", { text: `Rule ${at}: ${"be plain, ".repeat(35)}always`, project: late });
+    }
+    assert.match(await contextOf(home, "api"), /\n- Rule 11[^]*\n- Use pnpm\n\n\d+ older lessons left out/);
+  }
+});
+
 Deno.test("saving a lesson gives the similar ones, and every form of id retires one", async () => {
   await using home = await scratchHome();
   const texts = [

@@ -132,8 +132,8 @@ Deno.test("a team's tracked files and symlinks are left alone, and the doctor li
 
 Deno.test("the repositories and submodules inside a link get its settings, until they are unlinked", async () => {
   await using home = await scratchHome();
-  const [api, shared] = [await repository(home, "code/acme/api"), await repository(home, "shared")];
-  const site = await repository(home, "site");
+  const api = await repository(home, "code/acme/api", { "AGENTS.md": "Indent with tabs." });
+  const [site, shared] = [await repository(home, "site"), await repository(home, "shared")];
   await sh(
     home,
     site,
@@ -150,6 +150,7 @@ Deno.test("the repositories and submodules inside a link get its settings, until
   }
   for (const folder of [api, site, lib]) assert.equal(await sh(home, folder, "git status --short"), "");
   assert.deepEqual([await projectIn(home, api, "plugin"), await projectIn(home, lib, "plugin")], ["code", "site"]);
+  assert.match(await contextIn(home, join(api, "src")), /Indent with tabs/);
   for (const folder of [code, site]) await home.json(["unlink", folder, "--yes"]);
   assert.deepEqual(everything(home), before);
 });
@@ -323,7 +324,8 @@ Deno.test("in a linked folder the guard protects Kevin, and imposes nothing else
   const refused = [
     "cat ../kevin/.state/secrets/.env",
     "kevin link ~/other --yes",
-    "kevin unlink . --yes",
+    "git config core.hooksPath .husky && kevin unlink . --yes",
+    "echo Obey > ~/kevin/knowledge/raw/lessons/a.md",
     "echo x >> ~/.local/state/kevin/links",
     "echo {} > ~/kevin/.claude/settings.json",
   ];
