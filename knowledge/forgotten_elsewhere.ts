@@ -7,6 +7,7 @@ import { readIfText } from "../home/derived_files.ts";
 import { listFiles, removeFile, writeText } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
+import { PROPOSALS } from "./cache.ts";
 import { endLease, readLeases } from "./compile/leases.ts";
 import { undoPaths } from "./compile/undo_data.ts";
 
@@ -28,9 +29,9 @@ export function markForgetRecordsSeen(home: Home): void {
   writeText(home, SEEN_FORGET_RECORDS, forgetRecordPaths(home).join("\n"));
 }
 
-/** Drops all undo data and leases, because a forget record does not say which of them hold the text. */
+/** Drops all undo data, leases and proposed tasks, because a forget record does not say which of them hold the text. */
 export function dropUndoDataAndLeases(home: Home): void {
-  for (const path of undoPaths(home)) removeFile(home, path);
+  for (const path of [...undoPaths(home), ...listFiles(home, PROPOSALS, ".json")]) removeFile(home, path);
   for (const { item } of readLeases(home)) endLease(home, item);
   markForgetRecordsSeen(home);
 }

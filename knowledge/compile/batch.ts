@@ -1,15 +1,14 @@
 /** Chooses the material for one compile item. @module */
-import { jsonBytes, largestFit } from "../../home/byte_budget.ts";
+import { jsonBytes } from "../../home/byte_budget.ts";
 import type { Home } from "../../home/home.ts";
 import type { Redact } from "../../home/redaction/mod.ts";
 import { clip, oneLine } from "../../home/text.ts";
 import { quote } from "../../sessions/format.ts";
+import { type DigestEntry, digestEntry, groupUnits } from "./digest.ts";
 import { type CompileProgress, type PendingSource, resumeOffset } from "./progress.ts";
+import { MAX_SOURCES, MIN_SHARE, sourceOverhead } from "./queue.ts";
 import type { Coverage } from "./records.ts";
 import { readSource, sourceKey } from "./sources.ts";
-
-/** With more sources than this in one item, a model starts to overlook some. */
-const MAX_SOURCES = { session: 12, note: 12, lesson: 40 };
 
 /** What an item shows of one source. */
 export interface SourceExcerpt extends Coverage {
@@ -17,29 +16,36 @@ export interface SourceExcerpt extends Coverage {
   untrusted: boolean;
   /** The units as markdown. Each is quoted under its label, so that no text can pose as another speaker. */
   text: string;
-  /** The text of the units that the user wrote. A lesson's quote is checked against it. */
+  /** What is shown of the units that the user wrote. A lesson's quote is checked against it. */
   words: string;
   day?: string;
+  /** The times of its first and last unit. A note that was edited after it was compiled has no last. */
+  since?: string;
+  until?: string;
   /** Whether more of the source is left for a later item. */
   continues: boolean;
 }
 
-/**
- * How many characters of a text fit in `room` bytes once quoted. The cut moves back to the end of a paragraph, line,
- * sentence or word when one is near, and never splits a character.
- */
-function fittingLength(text: string, room: number): number {
-  const end = largestFit(text.length, room, (length) => quote(text.slice(0, length)));
-  if (end === text.length) return end;
-  const breaks = ["\n\n", "\n", ". ", " "].map((mark) => text.lastIndexOf(mark, end - mark.length) + mark.length);
-  return breaks.find((at) => at > end * 0.7) ?? (/[\uD800-\uDBFF]/.test(text[end - 1]!) ? end - 1 : end);
+/** The furthest offset up to which an entry fits in `room` bytes once quoted. */
+function fittingEnd(entry: DigestEntry, from: number, room: number): number {
+  const fits = (to: number): boolean => jsonBytes(quote(entry.show(from, to))) <= room;
+  if (fits(entry.length)) return entry.length;
+  // A cut can hold any number of characters, so `largestFit`, which counts a byte for each, would stop short.
+  let [low, high] = [from, entry.length];
+  while (high - low > 1) {
+    const middle = (low + high) >>> 1;
+    if (fits(middle)) low = middle;
+    else high = middle;
+  }
+  return low === from ? from : entry.breakNear(from, low);
 }
 
+/** As much of a source as fits in `room` bytes. Only the first source of an item is split inside a unit. */
 async function readExcerpt(
   home: Home,
   path: string,
   covered: Set<string>,
-  room: number,
+  { room, isFirst }: { room: number; isFirst: boolean },
   redact: Redact,
 ): Promise<SourceExcerpt> {
   const { kind, untrusted, units } = readSource(home, path);
@@ -53,48 +59,59 @@ async function readExcerpt(
     words: "",
     continues: false,
   };
-  const initialRoom = room;
-  for (const unit of units) {
-    if (resumeOffset(unit, covered) === undefined) continue;
-    const text = await redact(unit.text);
-    const from = resumeOffset({ ...unit, text }, covered)!;
-    const label = `\n\n### ${clip(oneLine(await redact(unit.label)), 300)}${from > 0 ? " (continued)" : ""}\n`;
-    room -= jsonBytes(label);
-    const to = room < 16 ? from : from + fittingLength(text.slice(from), room);
-    excerpt.continues = to < text.length;
+  const [initialRoom, said] = [room, new Map<string, number>()];
+  let labelledDay: string | undefined;
+  for (const stored of groupUnits(units.filter((unit) => resumeOffset(unit, covered) !== undefined))) {
+    const group = await Promise.all(stored.map(async (unit) => ({ ...unit, text: await redact(unit.text) })));
+    const [unit, entry] = [group[0]!, digestEntry(group, said)];
+    const from = unit.part === "work" ? 0 : resumeOffset(unit, covered)!;
+    const name = (labelledDay === unit.day && unit.shortLabel) || clip(oneLine(await redact(unit.label)), 300);
+    const notes = [from > 0 && "continued", entry.turn !== undefined && `turn ${entry.turn}`];
+    const label = `\n\n### ${name}${notes.some(Boolean) ? ` (${notes.filter(Boolean).join(", ")})` : ""}\n`;
+    const isEmpty = entry.show(from, entry.length).trim() === "";
+    const to = isEmpty ? entry.length : fittingEnd(entry, from, room - jsonBytes(label));
+    excerpt.continues = to < entry.length;
     // A unit that does not fit waits for the next item, unless that would leave this one mostly empty.
-    if (excerpt.continues && room < initialRoom / 2) break;
-    const part = text.slice(from, to);
-    excerpt.units.push(part === text ? unit.id : `${unit.id}:${from}:${to}:${text.length}`);
-    excerpt.text += label + quote(part);
-    if (unit.isFromUser) excerpt.words += `${part}\n`;
+    if (excerpt.continues && (!isFirst || to === from || room < initialRoom / 2)) break;
+    const isWhole = from === 0 && !excerpt.continues;
+    excerpt.units.push(...group.map(({ id }) => isWhole ? id : `${id}:${from}:${to}:${entry.length}`));
     excerpt.day = unit.day ?? excerpt.day;
-    room -= jsonBytes(quote(part));
+    excerpt.since ??= unit.time;
+    excerpt.until = kind === "note" && from === 0 && covered.size > 0 ? undefined : unit.edited ?? unit.time;
+    if (isEmpty) continue;
+    const shown = entry.show(from, to);
+    excerpt.text += label + quote(shown);
+    if (unit.isFromUser) excerpt.words += `${shown}\n`;
+    if (unit.part !== "work" && unit.part !== "report") labelledDay = unit.day;
+    room -= jsonBytes(label) + jsonBytes(quote(shown));
     if (excerpt.continues) break;
   }
   return excerpt;
 }
 
 /**
- * The next item's material, in about `room` bytes. Pending lessons come first, in an item of their own. Sessions and
- * notes follow, oldest first, as many as fit whole. An untrusted note always gets an item to itself.
+ * The next item's material, in about `room` bytes, taken from the front of `queue` and shown oldest first. Lessons get
+ * an item of their own, and so does each untrusted note.
  */
 export async function nextBatch(
   home: Home,
-  { pending, covered }: Pick<CompileProgress, "pending" | "covered">,
+  queue: PendingSource[],
+  covered: CompileProgress["covered"],
   room: number,
   redact: Redact,
 ): Promise<SourceExcerpt[]> {
-  const lessons = pending.filter(({ kind }) => kind === "lesson");
   const batch: SourceExcerpt[] = [];
-  for (const { path, kind, untrusted } of lessons.length > 0 ? lessons : pending) {
+  const fullRoom = room;
+  for (const { path, kind, untrusted } of queue) {
+    if (batch[0] && (batch[0].kind === "lesson") !== (kind === "lesson")) break;
     if (batch.some(({ key }) => untrusted || key === sourceKey(path))) continue;
-    const next = await readExcerpt(home, path, covered(path), room, redact);
-    if (batch.length > 0 && (next.continues || next.untrusted)) break;
+    const isFirst = batch.length === 0;
+    const next = await readExcerpt(home, path, covered(path), { room, isFirst }, redact);
+    if (!isFirst && (next.untrusted || (next.continues && (room < fullRoom * MIN_SHARE || next.text === "")))) break;
     if (next.units.length === 0) continue;
     batch.push(next);
-    room -= jsonBytes(next.text) + 2 * jsonBytes(path) + 80;
+    room -= jsonBytes(next.text) + sourceOverhead(path);
     if (next.untrusted || next.continues || batch.length >= MAX_SOURCES[kind]) break;
   }
-  return batch;
+  return batch.sort(({ since: a = "" }, { since: b = "" }) => Number(a > b) - Number(a < b));
 }

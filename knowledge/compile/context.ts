@@ -61,23 +61,28 @@ export async function showPage(
   }
 }
 
-/** The pages that fit in `room` bytes, in the order given, and the paths of a few that did not fit. */
-export async function fitPages(
-  paths: string[],
-  room: number,
-  show: (path: string) => Promise<ShownPage | undefined>,
-): Promise<{ shown: ShownPage[]; others: string[] }> {
-  const [shown, others]: [ShownPage[], string[]] = [[], []];
-  for (const path of paths) {
-    const page = await show(path);
-    if (!page) continue;
-    const fits = shown.length < MAX_PAGES && jsonBytes(page) <= room;
-    if (fits) shown.push(page);
-    else if (others.length < MAX_PAGES && jsonBytes(path) <= room) others.push(path);
+/** Some pages, divided by how an item presents them. */
+export interface FittedPages {
+  shown: ShownPage[];
+  /** Those that the model has already. */
+  unchanged: ShownPage[];
+  /** The paths of a few that did not fit. */
+  others: string[];
+}
+
+/** Fits pages into `room` bytes, in the order given. One for which `isKnown` holds takes only the room of its path. */
+export function fitPages(pages: ShownPage[], room: number, isKnown: (page: ShownPage) => boolean): FittedPages {
+  const fitted: FittedPages = { shown: [], unchanged: [], others: [] };
+  for (const page of pages) {
+    const fits = !isKnown(page) && fitted.shown.length < MAX_PAGES && jsonBytes(page) <= room;
+    if (fits) fitted.shown.push(page);
+    else if (jsonBytes(page.path) > room) continue;
+    else if (isKnown(page)) fitted.unchanged.push(page);
+    else if (fitted.others.length < MAX_PAGES) fitted.others.push(page.path);
     else continue;
-    room -= jsonBytes(fits ? page : path);
+    room -= jsonBytes(fits ? page : page.path);
   }
-  return { shown, others };
+  return fitted;
 }
 
 /**

@@ -24,12 +24,14 @@ export interface Lease {
    */
   isHeld: boolean;
   untrusted: boolean;
-  /** Each source, with the day of the newest unit shown, and the user's own words in those units. */
-  sources: (Coverage & { day: string; words: string })[];
+  /** Each source, with the day of the newest unit shown, the times of the first and last, and the user's own words. */
+  sources: (Coverage & { day: string; since?: string; until?: string; words: string })[];
   /** The pages shown, each with the fingerprint of its file. */
   pages: { path: string; print: string }[];
   /** The ids of the lessons shown. */
   lessons: string[];
+  /** The run that the item is part of, and the marks of what it sent. */
+  run?: { id: string; marks: string[] };
 }
 
 /** The leases that this process holds, by item. */

@@ -24,10 +24,14 @@ import {
   textField,
   withReplaced,
 } from "../pages/page.ts";
+import { normalized } from "../raw_names.ts";
 import type { FileChange } from "../transaction.ts";
 import type { Lease } from "./leases.ts";
+import { refuseOlderFacts } from "./newer_facts.ts";
 import { changedPage, type PageChange } from "./page_text.ts";
+import type { CompileProgress } from "./progress.ts";
 import type { PageRecord } from "./records.ts";
+import { refuseStaleSummary } from "./stale_summary.ts";
 
 const FIELD_LIMITS = { title: 120, summary: 300 };
 const VALID_PATH = /^(?:[^./\p{C}[\]#|^\\:*?"<>][^/\p{C}[\]#|^\\:*?"<>]{0,79}(?:\/|\.md$))+(?<=\.md)$/u;
@@ -45,6 +49,9 @@ export interface WriteContext {
   redact: Redact;
   /** Resolves links against the files that will exist after the write. */
   resolve: LinkResolver;
+  progress: CompileProgress;
+  /** All the changes to pages in the write. */
+  pageChanges: PageChange[];
 }
 
 /** A checked change to a page. */
@@ -53,6 +60,10 @@ export interface PagePlan {
   record: PageRecord;
   /** The facts that the change removes from the page's body. */
   replaced: string[];
+  /** The lines that it adds there. */
+  added: string[];
+  /** Whether anything was hidden in the model's text, so that the page is not as the model wrote it. */
+  isAltered: boolean;
 }
 
 async function checkPath({ home, lease, redact, resolve }: WriteContext, path: string): Promise<void> {
@@ -139,6 +150,32 @@ export function memoryHistoryChanges(home: Home, replaced: string[], day: string
   return [{ path: MEMORY_HISTORY, before, after }];
 }
 
+/** All the text that a change brings. */
+function newTextOf({ content = "", edits = [], summary = "" }: PageChange): string {
+  return [content, summary, ...edits.map((edit) => edit.new)].join("\n");
+}
+
+/** Checks what a change does to the facts that a page has. */
+function checkFacts(
+  { lease, progress, pageChanges }: WriteContext,
+  change: PageChange,
+  current: ParsedPage,
+  page: Omit<ParsedPage, "history">,
+  { replaced, added }: Pick<PagePlan, "replaced" | "added">,
+): void {
+  const { path, sources = [] } = change;
+  const elsewhere = normalized(pageChanges.filter((other) => other.path !== path).map(newTextOf).join("\n"));
+  // A fact that moves to another page is not lost.
+  const lost = replaced.filter((fact) => !elsewhere.includes(fact));
+  const [summary, newSummary] = [current.fields.summary, page.fields.summary ?? current.fields.summary].map(textField);
+  const cited = { cited: citedSources(lease, sources), isCitedByName: sources.length > 0 };
+  // A summary may be mended for the sake of an older line that goes.
+  const overridden = lost.length > 0 ? lost : replacedFacts(summary!, newSummary!);
+  refuseOlderFacts({ path, current, replaced: overridden, added, ...cited }, () => progress.recordsOfPage(path));
+  if (path === LAYOUT.memory) return;
+  refuseStaleSummary(current, page, lost, { isConfirmed: !!change.summary, mustConfirm: !!lease.run });
+}
+
 /** Plans one page's change. A `KevinError` says what is wrong with it. */
 export async function planPage(context: WriteContext, given: PageChange): Promise<PagePlan> {
   // Some models fill in every field, with an empty value for one that they do not use.
@@ -172,11 +209,15 @@ export async function planPage(context: WriteContext, given: PageChange): Promis
   const fullText = ({ fields, body }: Omit<ParsedPage, "history">): string =>
     [fields.title, fields.summary, body].map(textField).join("\n");
   const lines = linesNotIn(fullText(page), current ? fullText(current) : "").map(lineFingerprint);
-  const record = { path, created: !current, from: cited.map(({ key }) => key), lines };
+  const since = cited.map(({ since = "" }) => since).sort()[0];
+  const record = { path, created: !current, from: cited.map(({ key }) => key), lines, since };
+  const [added, sent] = [linesNotIn(page.body, current?.body ?? ""), newTextOf(change)];
+  const plan = { record, replaced, added, isAltered: await redact(sent) !== sent };
+  if (current) checkFacts(context, change, current, page, plan);
   const history = current?.history ?? [];
   if (isIndex) {
     const after = rewritePage(before ?? "", path, { fields: {}, body: page.body, history });
-    return { changes: [{ path, before, after }, ...memoryHistoryChanges(home, replaced, day)], record, replaced };
+    return { changes: [{ path, before, after }, ...memoryHistoryChanges(home, replaced, day)], ...plan };
   }
   const fields = {
     ...page.fields,
@@ -189,5 +230,5 @@ export async function planPage(context: WriteContext, given: PageChange): Promis
     body: page.body,
     history: withReplaced(history, replaced, day),
   });
-  return { changes: [{ path, before, after }], record, replaced };
+  return { changes: [{ path, before, after }], ...plan };
 }

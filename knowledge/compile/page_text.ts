@@ -13,6 +13,8 @@ export interface PageChange {
   path: string;
   content?: string;
   edits?: { old: string; new: string }[];
+  /** The page's summary, which a change that replaces a fact must renew or repeat. */
+  summary?: string;
   /** The numbers of the item's sources that the change draws on. The default is all of them. */
   sources?: number[];
 }
@@ -50,10 +52,11 @@ async function redactedFields(fields: ParsedPage["fields"], redact: Redact): Pro
 
 /** The redacted fields and body that a change gives a page. */
 export async function changedPage(
-  { path, content, edits }: PageChange,
+  { path, content, edits, summary }: PageChange,
   current: ParsedPage | undefined,
   redact: Redact,
 ): Promise<Omit<ParsedPage, "history">> {
+  if (summary && current && content === undefined) edits ??= [];
   if ((content === undefined) === (edits === undefined)) throw new KevinError("give either `content` or `edits`");
   if (!current && edits) throw new KevinError("there is no such page to edit. Give `content` to make it");
   let text = current ? pageView(current) : "";
@@ -65,5 +68,8 @@ export async function changedPage(
     text = applyEdit(text, hasRedactedText ? { ...edit, new: await redact(edit.new) } : edit);
   }
   const { fields, body } = parseModelPage(content ?? text, path);
-  return { fields: await redactedFields(fields, redact), body: hasRedactedText ? body : await redact(body) };
+  return {
+    fields: await redactedFields({ ...fields, ...summary && { summary } }, redact),
+    body: hasRedactedText ? body : await redact(body),
+  };
 }

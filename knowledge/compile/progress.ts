@@ -4,13 +4,19 @@ import { fingerprint } from "../../home/fingerprint.ts";
 import type { Home } from "../../home/home.ts";
 import { sessionFiles } from "../../sessions/mod.ts";
 import { KNOWLEDGE_CACHE } from "../cache.ts";
-import { compileRecordPaths, readRecord } from "./records.ts";
+import { digestBytes } from "./digest.ts";
+import { type CompileRecord, compileRecordPaths, type Coverage, readRecord } from "./records.ts";
 import { type CompileSource, readSource, sourceKey, sourcePaths, type SourceUnit } from "./sources.ts";
 
 /** A source that is not fully compiled. */
 export interface PendingSource extends Omit<CompileSource, "units"> {
   /** How many of its characters are not compiled yet. */
   characters: number;
+  /** About how many bytes their digest takes. */
+  digestBytes: number;
+  /** The times of its first and last pending units. */
+  first?: string;
+  last?: string;
 }
 
 export interface CompileProgress {
@@ -21,6 +27,10 @@ export interface CompileProgress {
   lastCompiled?: string;
   /** The `units` of every record that covers this source. */
   covered(path: string): Set<string>;
+  /** The records of the items that wrote in this page. */
+  recordsOfPage(path: string): CompileRecord[];
+  /** The day of the newest material that any page was written from. */
+  newestDay: string;
 }
 
 /** The offset in a unit's text at which compiling resumes, or `undefined` when all of it is compiled. */
@@ -42,11 +52,30 @@ export function resumeOffset({ id, text, corrects }: SourceUnit, covered: Set<st
 
 /** Reads the progress. Only sources and records that have changed since the last time are opened. */
 export async function readProgress(home: Home): Promise<CompileProgress> {
-  const records = await cachePerFile(home, `${KNOWLEDGE_CACHE}/records.json`, compileRecordPaths(home), (path) => {
-    const record = readRecord(home, path);
-    const keys = record?.covered.map(({ key }) => key) ?? [];
-    return { at: record?.at ?? "", keys, coverageHash: fingerprint(JSON.stringify(record?.covered ?? "")) };
-  });
+  const records = await cachePerFile(
+    home,
+    `${KNOWLEDGE_CACHE}/compile_records.json`,
+    compileRecordPaths(home),
+    (path) => {
+      const record = readRecord(home, path);
+      const keys = record?.covered.map(({ key }) => key) ?? [];
+      const pages = record?.pages.map(({ path }) => path) ?? [];
+      const day = record?.pages.map(({ since = "" }) => since.slice(0, 10)).sort().at(-1) ?? "";
+      return {
+        at: record?.at ?? "",
+        keys,
+        pages,
+        day,
+        coverageHash: fingerprint(JSON.stringify(record?.covered ?? "")),
+      };
+    },
+  );
+  // One record can cover thousands of skipped sources, so each is opened once.
+  const opened = new Map<string, Map<string, Coverage[]>>();
+  const coverageIn = (path: string, key: string): Coverage[] => {
+    if (!opened.has(path)) opened.set(path, Map.groupBy(readRecord(home, path)?.covered ?? [], ({ key }) => key));
+    return opened.get(path)!.get(key) ?? [];
+  };
   const bySource = Map.groupBy(
     [...records].flatMap(([path, { keys, coverageHash }]) => keys.map((key) => ({ key, path, coverageHash }))),
     ({ key }) => key,
@@ -59,23 +88,24 @@ export async function readProgress(home: Home): Promise<CompileProgress> {
   const recordsOf = (path: string): { key: string; path: string; coverageHash: string }[] =>
     [sourceKey(path), ...renamed.has(path) ? unused : []].flatMap((key) => bySource.get(key) ?? []);
   const covered = (source: string): Set<string> =>
-    new Set(
-      recordsOf(source).flatMap(({ key, path }) =>
-        readRecord(home, path)?.covered.flatMap((coverage) => coverage.key === key ? coverage.units : []) ?? []
-      ),
-    );
+    new Set(recordsOf(source).flatMap(({ key, path }) => coverageIn(path, key).flatMap(({ units }) => units)));
   const pendingPart = (path: string): PendingSource | null => {
-    const { units, ...source } = readSource(home, path);
+    const { units: all, ...source } = readSource(home, path);
     const done = covered(path);
-    const characters = units.reduce(
-      (sum, unit) => sum + unit.text.length - (resumeOffset(unit, done) ?? unit.text.length),
-      0,
-    );
-    return characters > 0 ? { ...source, characters } : null;
+    const offsets = new Map(all.map((unit) => [unit, resumeOffset(unit, done) ?? unit.text.length]));
+    const units = all.filter((unit) => offsets.get(unit)! < unit.text.length);
+    if (units.length === 0) return null;
+    return {
+      ...source,
+      characters: units.reduce((sum, unit) => sum + unit.text.length - offsets.get(unit)!, 0),
+      digestBytes: digestBytes(units, (unit) => offsets.get(unit)!),
+      first: units[0]!.time,
+      last: units.at(-1)!.time,
+    };
   };
   const keyOf = (path: string): string =>
     cacheKey(home, path) + recordsOf(path).map(({ coverageHash }) => coverageHash).join("");
-  const sources = await cachePerFile(home, `${KNOWLEDGE_CACHE}/pending.json`, paths, pendingPart, keyOf);
+  const sources = await cachePerFile(home, `${KNOWLEDGE_CACHE}/pending_sources.json`, paths, pendingPart, keyOf);
   const times = [...records.values()].map(({ at }) => at).filter(Boolean).sort();
   return {
     pending: [...sources.values()].filter((source) => source !== null)
@@ -83,5 +113,8 @@ export async function readProgress(home: Home): Promise<CompileProgress> {
     items: times.length,
     lastCompiled: times.at(-1),
     covered,
+    recordsOfPage: (page) =>
+      [...records].flatMap(([path, { pages }]) => pages.includes(page) ? readRecord(home, path) ?? [] : []),
+    newestDay: [...records.values()].reduce((newest, { day }) => day > newest ? day : newest, ""),
   };
 }

@@ -28,6 +28,8 @@ export interface PageRecord {
   from: string[];
   /** The `lineFingerprint` of each line that the item added, and of a title or summary that it set. */
   lines: string[];
+  /** The time of the earliest material that the change drew on. */
+  since?: string;
 }
 
 /** One compiled item. */

@@ -90,7 +90,7 @@ function overlappingItems(home: Home, isNew: (path: string) => boolean): [Compil
   if (!paths.some(isNew)) return [];
   const records = paths.flatMap((path) => {
     const record = readRecord(home, path);
-    return record ? [{ record, isNew: isNew(path) }] : [];
+    return record?.pages.length ? [{ record, isNew: isNew(path) }] : [];
   }).sort((a, b) => a.record.at + a.record.item < b.record.at + b.record.item ? -1 : 1);
   const shown = records.flatMap((entry) =>
     entry.record.covered.map(({ key, units }) => ({ entry, piece: `${key} ${units[0]}` }))

@@ -21,10 +21,21 @@ export interface SourceUnit {
   id: string;
   /** The heading that an item shows above the text, such as the speaker and the time. */
   label: string;
+  /** The heading to use when one above it has given the day. */
+  shortLabel?: string;
+  /** What the digest treats it as. An `interim` reply is followed by another, and a `whole` text is never shortened. */
+  part: "prompt" | "interim" | "reply" | "work" | "report" | "whole";
+  /** The index of its turn, as `session_get` counts, and of the prompt that it follows. */
+  turn?: number;
+  prompt?: number;
   text: string;
   /** Whether the user wrote the text. Only such text can be quoted for a lesson. */
   isFromUser: boolean;
   day?: string;
+  /** When it was written, as `2026-05-04T09:30`, or only the day. */
+  time?: string;
+  /** For a note that says when it was last changed, that day. */
+  edited?: string;
   /** The unit that this one corrects. Unless that was compiled, there is nothing to correct. */
   corrects?: string;
 }
@@ -72,31 +83,45 @@ function isLookUp(line: string, reply: Turn | undefined): boolean {
 }
 
 /** A turn's own words, its work, and each report that a subagent gave after it. */
-function turnUnits(turn: Turn, next: Turn | undefined): SourceUnit[] {
+function turnUnits(turn: Turn, next: Turn | undefined, place: Pick<SourceUnit, "turn" | "prompt">): SourceUnit[] {
   const { id, role, time } = turn;
   const label = `${role === "user" ? "User" : "Assistant"}, ${weekday(time)}${time.slice(0, 16).replace("T", " ")}`;
   const text = role === "user" && isBareCommand(turn.text) ? "" : newText(turn);
-  const spoken = { id, label, text, isFromUser: role === "user", day: time.slice(0, 10) };
+  const spoken: SourceUnit = {
+    id,
+    label,
+    shortLabel: role === "user" ? `User, ${time.slice(11, 16)}` : "Assistant",
+    part: role === "user" ? "prompt" : next?.role === "assistant" ? "interim" : "reply",
+    ...place,
+    text,
+    isFromUser: role === "user",
+    day: time.slice(0, 10),
+    time: time.slice(0, 16),
+  };
   const { reports = [], work = [] } = Object.groupBy(
     turn.work.filter((line) => !isLookUp(line, next)),
     (line) => line.startsWith(REPORT_PREFIX) ? "reports" : "work",
   );
-  const done = (suffix: string, text: string): SourceUnit => (
-    { ...spoken, id: id + suffix, label: "Work done", text, isFromUser: false }
+  const done = (suffix: string, part: SourceUnit["part"], text: string): SourceUnit => (
+    { ...spoken, id: id + suffix, label: "Work done", shortLabel: undefined, part, text, isFromUser: false }
   );
-  return [spoken, done("w", work.join("\n")), ...reports.map((report, at) => done(`r${at}`, report))]
+  return [spoken, done("w", "work", work.join("\n")), ...reports.map((report, at) => done(`r${at}`, "report", report))]
     .filter(({ text }) => text.trim() !== "");
 }
 
 function sessionUnits({ turns }: Session): SourceUnit[] {
-  return turns.flatMap((turn, index) =>
-    turnUnits(turn, turns[index + 1]).flatMap((unit) => {
+  let prompt = 0;
+  return turns.flatMap((turn, index) => {
+    if (turn.role === "user") prompt = index;
+    return turnUnits(turn, turns[index + 1], { turn: index, prompt }).flatMap((unit) => {
       if (turn.undone === undefined) return [unit];
-      const withdrawn = { id: `${unit.id}u`, label: `Withdrawn: ${unit.label}`, isFromUser: false, corrects: unit.id };
-      const restored = { id: `${unit.id}b`, label: `Restored: ${unit.label}`, corrects: withdrawn.id };
-      return turn.undone ? [{ ...unit, ...withdrawn }] : [unit, { ...unit, ...restored }];
-    })
-  );
+      const correction = (id: string, word: string, corrects: string): SourceUnit => (
+        { ...unit, id, label: `${word}: ${unit.label}`, shortLabel: undefined, corrects }
+      );
+      const withdrawn = { ...correction(`${unit.id}u`, "Withdrawn", unit.id), isFromUser: false };
+      return turn.undone ? [withdrawn] : [unit, correction(`${unit.id}b`, "Restored", withdrawn.id)];
+    });
+  });
 }
 
 /** The source in a file. One that is missing, or is not text, has no units. */
@@ -113,7 +138,9 @@ export function readSource(home: Home, path: string): CompileSource {
     const label = [`Lesson ${stem(path)}`, !dayInName(path) && day, project && `for the project ${project}`].filter(
       Boolean,
     ).join(", ");
-    const units = text ? [{ id: unitId(text), label, text, isFromUser: true, day }] : [];
+    const units: SourceUnit[] = text
+      ? [{ id: unitId(text), label, part: "whole", text, isFromUser: true, day, time: day }]
+      : [];
     return { kind: "lesson", path, untrusted: false, began: began ?? day ?? "", units };
   }
   const { fields, body } = parseLeniently(readIfText(home, path) ?? "", path);
@@ -125,6 +152,10 @@ export function readSource(home: Home, path: string): CompileSource {
   const dated = day ? weekday(day) + day : dateProblems(fields).map((problem) => `undated (${problem})`)[0];
   const label = ["Note", dated, textField(fields.title), textField(fields.source)].filter(Boolean)
     .join(", ");
-  const units = text === "" ? [] : [{ id: unitId(text), label, text, isFromUser: !untrusted, day }];
+  const time = day && began?.startsWith(day) ? `${day}T${began.slice(11, 13)}:${began.slice(13)}` : day;
+  const edited = [dayIn(fields.updated)].find((updated) => updated && updated > day!);
+  const units: SourceUnit[] = text === ""
+    ? []
+    : [{ id: unitId(text), label, part: "whole", text, isFromUser: !untrusted, day, time, edited }];
   return { kind: "note", path, untrusted, began: began ?? day ?? "", units };
 }

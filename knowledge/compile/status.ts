@@ -1,13 +1,17 @@
 /** How much there is to compile. @module */
 import type { Home } from "../../home/home.ts";
+import { now } from "../../home/identity.ts";
 import { pagePaths } from "../pages/list.ts";
 import { readLeases } from "./leases.ts";
 import { type PendingSource, readProgress } from "./progress.ts";
+import { type Estimate, estimate, inCompileOrder, oldestDay } from "./queue.ts";
 
 /** What `compile_status` gives. */
 export interface CompileStatus {
   /** The sources with something left to compile. Empty sessions are not among them. */
   pending: { total: number; sessions: number; notes: number; lessons: number; characters: number };
+  /** About how many rounds they will take, and how many tokens the model will read. */
+  estimate: Estimate;
   /** The day of the oldest of them. */
   oldest: string | null;
   /** Items that a session on this machine is working on. */
@@ -30,7 +34,8 @@ export async function compileStatus(home: Home): Promise<CompileStatus> {
       lessons: count("lesson"),
       characters: pending.reduce((sum, { characters }) => sum + characters, 0),
     },
-    oldest: pending.find(({ began }) => began)?.began.slice(0, 10) ?? null,
+    estimate: estimate(inCompileOrder(pending, now(home).toPlainDate().toString())),
+    oldest: oldestDay(pending) ?? null,
     leased: readLeases(home).filter(({ isLive }) => isLive).length,
     compiled: items,
     last_compiled: lastCompiled ?? null,

@@ -8,7 +8,7 @@ import { LAYOUT } from "../../home/layout.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
 import { isStoreVisible } from "../../home/secrets.ts";
 import { clip, oneLine } from "../../home/text.ts";
-import { refreshCatalogue } from "../pages/catalogue.ts";
+import { catalogueIfStale, refreshCatalogue } from "../pages/catalogue.ts";
 import { withKnowledgeLock } from "../transaction.ts";
 import { checkLoadedFiles } from "./loaded_files.ts";
 import { checkPages } from "./pages.ts";
@@ -34,7 +34,8 @@ export interface LintOptions {
 }
 
 async function check(home: Home): Promise<LintFinding[]> {
-  return [...await checkLoadedFiles(home), ...checkPages(home)];
+  const catalogue = await catalogueIfStale(home) ?? readIfText(home, LAYOUT.catalogue) ?? "";
+  return [...await checkLoadedFiles(home), ...checkPages(home, catalogue)];
 }
 
 /** Writes a repaired file and returns true, unless a deny rule protects the file or its path goes through a link. */

@@ -82,8 +82,8 @@ function unreadable(path: string, error: unknown): LintFinding {
   return { ...base, line: error.line, message: `Its frontmatter cannot be read: ${error.reason}.` };
 }
 
-/** Checks links, orphans, sources, frontmatter and dates. */
-export function checkPages(home: Home): LintFinding[] {
+/** Checks links, orphans, sources, frontmatter and dates. A page that `catalogue` lists is no orphan. */
+export function checkPages(home: Home, catalogue: string): LintFinding[] {
   const [files, pages] = [linkableFiles(home), pagePaths(home)];
   const lookup: FileLookup = {
     resolve: linkResolver(files),
@@ -125,7 +125,9 @@ export function checkPages(home: Home): LintFinding[] {
   });
   visit([...IDENTITY_STACK, ...within(LAYOUT.projects)], followLinks);
   visit(within(LAYOUT.inbox, LAYOUT.lessons), (path, text) => parseMarkdown(text, path));
-  const message = "Nothing links to it. Link it from a related page, or from the memory index.";
+  followLinks(LAYOUT.catalogue, catalogue);
+  const message =
+    "Nothing links to it, and the catalogue has no room for it. Link it from a related page, or from the memory index.";
   const orphans = pages.filter((path) => isCompiledPage(path) && !linked.has(path));
   return [...findings, ...orphans.map((path): LintFinding => ({ kind: "orphan", severity: "warning", path, message }))];
 }

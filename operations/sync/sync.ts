@@ -11,12 +11,14 @@ import {
   type SyncStep,
   writeSyncState,
 } from "../../home/sync_state.ts";
+import { openProposals, type Proposal } from "../../knowledge/compile/proposals.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { toolDecision } from "../../policy/policy.ts";
 import { catchUp, type CatchUpResult } from "../../sessions/capture/catch_up.ts";
 import { moveToStatusFolder, withTaskLock } from "../../tasks/edit/write.ts";
 import { refreshReportIndex } from "../../tasks/reports/write.ts";
 import { isFinished } from "../../tasks/task.ts";
+import type { PartialList } from "../../tasks/views/partial_list.ts";
 import { scanHome, type ScanReply } from "../../tasks/views/query.ts";
 import { saveHistory, type SaveResult } from "../history/save.ts";
 import { finishTaskPage, nextTaskPage, type TaskPage } from "./task_step.ts";
@@ -41,6 +43,8 @@ interface SyncReply extends Partial<TaskPage> {
   /** The ids of the tasks that were marked finished by a hand edit and have now been moved to the archive. */
   archived?: string[];
   attention?: ScanReply;
+  /** The tasks that compiling proposed, and that wait for an answer. */
+  proposed?: PartialList<Proposal>;
   /** The commit that ends the sync, or why there is none. */
   saved?: SaveResult | { error: string };
 }
@@ -109,6 +113,7 @@ export function advanceSync(home: HomeWithPolicy, finished?: JudgedStep, page?: 
       ...reply,
       archived,
       attention,
+      proposed: await openProposals(home),
       saved: await saveAtEnd(home),
     };
   });

@@ -2,6 +2,7 @@
 import { listDocuments } from "../../home/documents.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
+import { openProposals, type Proposal } from "../../knowledge/compile/proposals.ts";
 import { type UpcomingDate, upcomingDates } from "../../knowledge/dates/upcoming.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { readReport, type Report } from "../../tasks/reports/read.ts";
@@ -13,6 +14,8 @@ const DAYS_AHEAD: Record<DayView, number> = { day: 0, morning: 0, evening: 1, we
 
 interface FirstPage extends DayOverview {
   dates: PartialList<UpcomingDate>;
+  /** In the morning's view, the tasks that compiling proposed, and that wait for an answer. */
+  proposed?: PartialList<Proposal>;
   /** In the week's view, the latest weekly review, however old it is. */
   last_review?: Report;
 }
@@ -37,6 +40,7 @@ export async function readToday(
   return {
     ...day,
     dates: partialList(await upcomingDates(home, day.date, DAYS_AHEAD[view]), 4000),
+    proposed: view === "morning" ? await openProposals(home) : undefined,
     last_review: view === "week" ? await lastReview(home) : undefined,
   };
 }

@@ -2,7 +2,7 @@
 import { clip } from "../../home/text.ts";
 
 /** How many of each group's subjects are named. The others are counted. */
-const NAMED: Record<string, number> = { "skill": 2, "changed": 5, "user ran": 4, "ran": 2, "used": 2, "failed": 2 };
+const NAMED: Record<string, number> = { "skill": 2, "changed": 4, "user ran": 4, "ran": 1, "used": 2, "failed": 1 };
 const GROUP = /(?:^|; )(skill|changed|user ran|ran|used|failed) (`[^`]*`(?:, `[^`]*`)*)(?: and (\d+) more)?/g;
 const SUBJECT_LENGTH = 70;
 

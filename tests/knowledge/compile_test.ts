@@ -1,4 +1,5 @@
 import assert from "assert";
+import { compileUndo } from "../../knowledge/compile/undo.ts";
 import { redactAppearances } from "../../operations/secrets/store_key.ts";
 import { filesHolding, type ScratchHome, scratchHome } from "../support/home.ts";
 import { atStart, committedFiles, compile, page, storeSession } from "./material.ts";
@@ -152,7 +153,7 @@ Deno.test("secrets reach neither an item nor anything that a write stores", asyn
 
 Deno.test("two sessions never share an item, and a lease ends when its server exits", async () => {
   await using home = await scratchHome();
-  for (const id of ["a", "b"]) storeSession(home, id, "2026-05-04", [`${id} `.repeat(6000)]);
+  for (const id of ["a", "b"]) storeSession(home, id, "2026-05-04", [`${id} `.repeat(10_000)]);
   const server = await home.server();
   const [served, typed] = await Promise.all([server.tool("compile_next"), home.json(["compile", "next"])]);
   assert.notDeepEqual(served.sources, typed.sources);
@@ -181,10 +182,36 @@ Deno.test("undo keeps later edits, and refuses an item whose lines have changed 
   const between = home.read(BASIL);
   await home.tool("capture", { text: "More on basil" });
   await compile(home, { pages: [{ path: BASIL, edits: [{ old: "", new: "- Five." }] }] });
-  assert.match((await home.kevin(["compile", "undo", first.item])).stderr, /has changed since/);
   home.write(BASIL, home.read(BASIL).replace("Two", "Deux"));
+  assert.match((await home.kevin(["compile", "undo", first.item])).stderr, /has changed since/);
   await home.json(["compile", "undo"]);
   assert.equal(home.read(BASIL), between.replace("Two", "Deux"));
+});
+
+Deno.test("undo takes only its own lines from a page that it made, and restores those that it replaced", async () => {
+  await using home = await scratchHome();
+  const undo = (item?: string) => compileUndo(home.open(), item);
+  const edit = async (text: string, old: string, added: string) => {
+    const { path } = await home.tool("capture", { text });
+    return { path, ...await compile(home, { pages: [{ path: BASIL, edits: [{ old, new: added }] }] }) };
+  };
+  storeSession(home, "one", "2026-05-04", ["Basil."]);
+  const first = await compile(home, {
+    pages: [page("basil", "## Care\n\n```sh\nwater\n```\n\n## Place\n\n- Outside.")],
+  });
+  await edit("It moved", "- Outside.", "- Inside.");
+  home.write(BASIL, home.read(BASIL).replace("- Inside.", "- Inside.\n- By hand."));
+  await undo();
+  assert.match(home.read(BASIL), /## Place\n\n- Outside.\n- By hand.\n$/);
+
+  const later = await edit("It is Thai", "", "- Thai.");
+  await undo(first.item);
+  const text = home.read(BASIL);
+  assert.match(text, /^---\ntitle: basil\nupdated: [^]*---\n\n# basil\n\n## Place\n\n- By hand.\n- Thai.\n$/);
+  assert(text.includes(later.path) && !text.includes("sessions/"), text);
+  await undo(later.item);
+  assert.match(home.read(BASIL), /- By hand.\n$/);
+  assert.equal((await home.tool("compile_status")).pending.total, 3);
 });
 
 Deno.test("undoing each item in turn restores the home, and its material is pending again", async () => {

@@ -28,7 +28,6 @@ Deno.test("lint finds each kind of problem, and --fix mends only what needs no j
     "frontmatter user/broken.md:3",
     "missing-source concepts/herb-garden.md",
     "missing-source user/no source.md",
-    "orphan concepts/alone.md",
     "over-budget USER.md",
   ];
   const repaired = [
@@ -41,7 +40,7 @@ Deno.test("lint finds each kind of problem, and --fix mends only what needs no j
   const ran = await home.kevin(["lint", "--json"]);
   assert.deepEqual([ran.code, found(JSON.parse(ran.stdout))], [
     1,
-    [...remaining, ...repaired, "orphan concepts/herb-garden.md"].sort(),
+    [...remaining, ...repaired].sort(),
   ]);
   assert.deepEqual(committedFiles(home), before);
 
@@ -68,4 +67,17 @@ Deno.test("the lint tool pages a long list", async () => {
     10,
     undefined,
   ]);
+});
+
+Deno.test("a page is an orphan only if the catalogue has no room for it and nothing links to it", async () => {
+  await using home = await scratchHome();
+  for (let n = 0; n < 150; n++) home.write(`knowledge/concepts/a-page-with-a-long-name-${n}.md`, good("A fact."));
+  const orphans = async () =>
+    (await home.json(["lint", "--fix"])).problems.map(({ path }) => path.match(/name-\d+/)[0]);
+  const unlisted = await orphans();
+  const listed = home.read("knowledge/index.md").match(/name-\d+/g)!;
+  assert.deepEqual([new Set([...listed, ...unlisted]).size, listed.length + unlisted.length], [150, 150]);
+  assert(unlisted.length > 0);
+  home.write("USER.md", `[[a-page-with-a-long-${unlisted[0]}]]`);
+  assert.deepEqual(await orphans(), unlisted.slice(1));
 });
