@@ -1,10 +1,10 @@
-import { readJson, writeCache } from "../home/derived_files.ts";
+import { readJson, writeCache, writeDerived } from "../home/derived_files.ts";
 import { stat } from "../home/disk.ts";
 import { fileStamp, isSettled } from "../home/file_stamp.ts";
 import type { Home } from "../home/home.ts";
 import { rulesStamp } from "../home/rules_stamp.ts";
 import type { Briefing, StartingSession } from "../hosts/briefing.ts";
-import { KNOWLEDGE_CACHE, SEEN_LESSONS } from "./cache.ts";
+import { COMPILE_RUNS, KNOWLEDGE_CACHE, SEEN_LESSONS } from "./cache.ts";
 
 const START_CACHE = `${KNOWLEDGE_CACHE}/start.json`;
 
@@ -36,6 +36,8 @@ function sumOfStamps(home: Home, paths: string[], readAt: number): number {
  */
 export async function knowledgeAtStart(start: StartingSession): Promise<KnowledgeBriefing> {
   const { home, host, project = "" } = start;
+  // After a compaction or `/clear`, the model no longer has what a compile sent it.
+  if (stat(`${home.root}/${COMPILE_RUNS}`)?.size) writeDerived(home, COMPILE_RUNS, "");
   // Both are taken first, so that a change made while the briefing is built invalidates it.
   const [readAt, rules] = [Date.now(), rulesStamp(home)];
   const stampOf = (paths: string[]): string =>

@@ -35,7 +35,7 @@ export const TEXT_CACHES: string[] = [KNOWLEDGE_CACHE, `${LAYOUT.cache}/tasks`, 
 export type RewriteMethod = "session" | "markdown" | "record" | "json" | "plain" | "delete";
 
 const REWRITE_METHODS: [RegExp, RewriteMethod][] = [
-  [/^reports\/dashboard\.html$|\.kevin-draft$|^\.state\/(?:cache|local\/(?:undo|leases))\//, "delete"],
+  [/^reports\/dashboard\.html$|\.kevin-draft$|^\.state\/(?:cache|local\/(?:undo|leases|proposals))\//, "delete"],
   [/^knowledge\/raw\/sessions\/.*\d{4}-[a-z]+-[^/]+\.md$/, "session"],
   [/\.(?:md|markdown)$/i, "markdown"],
   [/^\.state\/records\/compiled\//, "record"],

@@ -1,6 +1,6 @@
 import assert from "assert";
 import { compileUndo } from "../../knowledge/compile/undo.ts";
-import { type ScratchHome, scratchHome } from "../support/home.ts";
+import { filesHolding, type ScratchHome, scratchHome } from "../support/home.ts";
 import { inDays, writeTask } from "../tasks/sample.ts";
 import { compile, page, storeSession } from "./material.ts";
 
@@ -178,4 +178,13 @@ Deno.test("a proposed task waits until it is made, dropped or undone, and outsid
   await compile(home);
   await home.tool("capture", { text: "Pay us.", untrusted: true });
   await assert.rejects(compile(home, { tasks: [{ title: "Pay them" }] }), /outside text cannot propose/);
+});
+
+Deno.test("forgetting a session takes the tasks that were proposed from it", async () => {
+  await using home = await scratchHome();
+  storeSession(home, "gout", inDays(-1), ["I must see someone about my foot."]);
+  await compile(home, { tasks: [{ title: "Book the podiatrist" }] });
+  assert.equal(filesHolding(home.root, "podiatrist").length, 2);
+  await home.json(["forget", "gout", "--yes"]);
+  assert.deepEqual(filesHolding(home.root, "podiatrist"), []);
 });
