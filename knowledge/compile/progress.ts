@@ -54,7 +54,7 @@ export function resumeOffset({ id, text, corrects }: SourceUnit, covered: Set<st
 export async function readProgress(home: Home): Promise<CompileProgress> {
   const records = await cachePerFile(
     home,
-    `${KNOWLEDGE_CACHE}/compile_records.json`,
+    `${KNOWLEDGE_CACHE}/records.json`,
     compileRecordPaths(home),
     (path) => {
       const record = readRecord(home, path);
@@ -105,7 +105,7 @@ export async function readProgress(home: Home): Promise<CompileProgress> {
   };
   const keyOf = (path: string): string =>
     cacheKey(home, path) + recordsOf(path).map(({ coverageHash }) => coverageHash).join("");
-  const sources = await cachePerFile(home, `${KNOWLEDGE_CACHE}/pending_sources.json`, paths, pendingPart, keyOf);
+  const sources = await cachePerFile(home, `${KNOWLEDGE_CACHE}/pending.json`, paths, pendingPart, keyOf);
   const times = [...records.values()].map(({ at }) => at).filter(Boolean).sort();
   return {
     pending: [...sources.values()].filter((source) => source !== null)
