@@ -231,4 +231,16 @@ export const TASK_COMMAND_ACTIONS: Action[] = [
     },
     print: ({ calendar }) => calendar.replace(/\n$/, ""),
   }),
+  defineAction({
+    tool: "task_export",
+    description: "Write dated tasks to an iCalendar file.",
+    input: z.object({}),
+    effect: "read",
+    async run(_, { home }) {
+      await (await import("./repeats/current_tasks.ts")).loadCurrentTasks(home);
+      return await (await import("./calendar/export.ts")).writeCalendar(home);
+    },
+    print: ({ path }) => path,
+    onServe: async (home) => (await import("./calendar/saved_calendar.ts")).applyRulesToCalendar(home),
+  }),
 ];

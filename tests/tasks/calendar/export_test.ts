@@ -1,5 +1,6 @@
 import assert from "assert";
 import ICAL from "ical.js";
+import { existsSync } from "node:fs";
 import { scratchHome } from "../../support/home.ts";
 import { writeTask } from "../sample.ts";
 
@@ -10,7 +11,7 @@ Deno.test("another library reads the exported calendar as the tasks are", async 
   const create = (input: object) => home.tool("task_create", { project: "p", ...input });
   await create({ title, description, due: "2031-03-07", labels: ["a;b"] });
   await create({ title: "Call", due: "2031-07-01 15:00" });
-  await create({ title: "Run", due: "2031-03-07 9am", repeat: "every friday until 2031-03-14" });
+  const run = await create({ title: "Run", due: "2031-03-07 9am", repeat: "every friday until 2031-03-14" });
   await create({ title: "Rent", due: "2031-01-30", repeat: "every month until 2031-12-31" });
   await create({ title: "Wages", due: "2031-01-31", repeat: "every month" });
   await create({ title: "Put off", due: "2031-03-08", repeat: "every friday" });
@@ -43,4 +44,14 @@ Deno.test("another library reads the exported calendar as the tasks are", async 
   ]);
   assert.equal(events[5].description, `p-001, p, P2\n\n${description.replace("\u0007", "")}`);
   assert.equal(new Set(events.map(({ uid }) => uid)).size, events.length);
+
+  await home.tool("task_close", { id: run.id });
+  await using server = await home.server();
+  const { path, tasks } = await server.tool("task_export");
+  const again = eventsIn(home.read(path)).find(({ summary }) => summary === "Run");
+  assert.deepEqual([tasks, again.uid, starts(again)], [7, events[4].uid, "2031-03-14T13:00"]);
+  await home.kevin(["secret", "set", "DOOR"], { stdin: "kumquat-4471-tango" });
+  assert(!existsSync(`${home.root}/${path}`));
+  await server.tool("task_export");
+  assert.doesNotMatch(home.read(path).replaceAll("\r\n ", ""), /kumquat/);
 });
