@@ -6,7 +6,7 @@ import { writeTurns } from "../tests/dashboard/busy_home.ts";
 import { serve, type ServedDashboard } from "../tests/dashboard/served.ts";
 import { eventually } from "../tests/support/eventually.ts";
 import { type ScratchHome, scratchHome } from "../tests/support/home.ts";
-import { writeManyTasks, writeTask } from "../tests/tasks/sample.ts";
+import { inDays, writeManyTasks, writeTask } from "../tests/tasks/sample.ts";
 import { type Bench, median, timed } from "./measure.ts";
 
 const SIZES = { small: { tasks: 200, sessions: 100 }, large: { tasks: 20_000, sessions: 10_000 } };
@@ -123,11 +123,19 @@ export default async function (bench: Bench): Promise<void> {
 
   const { home, server } = subjects.at(-1)!;
   await page.goto(server.url);
-  const delays: number[] = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    const title = `Written in an editor ${round}`;
-    writeTask(home, "project-a", "new-001", { title, priority: "P0", due: "2001-01-01" });
-    delays.push(await timed(() => page.waitForFunction(`document.body.textContent.includes("${title}")`)));
+  const changes = {
+    "an edited task": (title: string) =>
+      writeTask(home, "project-a", "new-001", { title, priority: "P0", due: "2001-01-01" }),
+    "a new turn": (title: string) => writeTurns(home, "codex", `${inDays(0)}T23:59:00+00:00`, [title]),
+  };
+  for (const [name, change] of Object.entries(changes)) {
+    const delays: number[] = [];
+    for (let round = 0; round < ROUNDS; round++) {
+      const title = `This is ${name}, number ${round}`;
+      await page.waitForTimeout(3000);
+      change(title);
+      delays.push(await timed(() => page.waitForFunction(`document.body.textContent.includes("${title}")`)));
+    }
+    bench.report(`large home: ${name} shows after`, median(delays), "ms", { atMost: 1000 });
   }
-  bench.report("large home: an edited task shows after", median(delays), "ms", { atMost: 1000 });
 }

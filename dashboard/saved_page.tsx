@@ -99,7 +99,11 @@ export async function renderSavedPage(home: HomeWithPolicy): Promise<string> {
     let left = TEXT.ofKind;
     for (const item of items) {
       const limit = Math.max(TEXT.least, Math.min(TEXT.most, Math.floor(left / 8)));
-      const view = await itemView(library, item, { backlinks: backlinks.get(item), limit });
+      const view = await itemView(library, item, {
+        backlinks: backlinks.get(item),
+        limit,
+        isRead: ({ address }) => held.has(address),
+      });
       const words = item.kind === "task" ? taskKeywords(item) : undefined;
       views.push(render(
         site,

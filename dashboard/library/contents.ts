@@ -8,7 +8,7 @@ import { readLeniently } from "../../knowledge/lint/unreadable.ts";
 import { sourcesOf } from "../../knowledge/pages/page.ts";
 import { findSession, readSession, type Turn } from "../../sessions/mod.ts";
 import { checklistOf, sectionOf } from "../../tasks/format/body.ts";
-import type { DocumentItem, SessionItem, TaskItem } from "./item.ts";
+import type { DocumentItem, Item, SessionItem, TaskItem } from "./item.ts";
 import type { Library } from "./library.ts";
 import { type Provenance, provenanceOf } from "./provenance.ts";
 import { summariseSessions } from "./sessions.ts";
@@ -71,11 +71,12 @@ export async function readTaskContents(library: Library, { path }: TaskItem, lim
   };
 }
 
-/** Reads a document, up to `limit` characters. */
+/** Reads a document, up to `limit` characters. `isRead` limits which of its sources are opened. */
 export async function readDocumentContents(
   library: Library,
   { kind, path, isRetired }: DocumentItem,
   limit: number,
+  isRead?: (source: Item) => boolean,
 ): Promise<DocumentContents> {
   const { home, redact } = library;
   const { text, fields, body } = readLeniently(home, path);
@@ -85,7 +86,9 @@ export async function readDocumentContents(
   const isTraced = kind === "page" || cited.length > 0;
   return {
     ...contents,
-    ...isTraced ? await provenanceOf(library, path, contents.body, cited) : { sources: [], changes: [] },
+    ...isTraced
+      ? await provenanceOf(library, { path, body: contents.body, cited }, isRead)
+      : { sources: [], changes: [] },
     fields: { title: await field("title"), summary: await field("summary") },
     origin: kind === "note" ? await field("source") : undefined,
     retirement: isRetired ? await redact(readLeniently(home, reasonPath(path)).body) : undefined,

@@ -37,9 +37,9 @@ async function describe({ home, redact, zone }: Reader, path: string): Promise<D
   const given = textField(fields.title);
   const heading = await redact(given) || headingIn(body);
   const prose = problem ? "" : /^(?:[-*] )?([^#\s|`<-].{0,600})/m.exec(body)?.[1] ?? "";
-  // A lesson, and a note with no title, are named after their first words.
   const isUntitled = kind === "lesson" || (kind === "note" && !heading);
-  const shownPath = isUntitled
+  // The file of a lesson, or of a note with no title, is named after its first words.
+  const shownPath = kind === "lesson" || (kind === "note" && !given)
     ? await redactPath(path, raw.trim().slice(0, 200), body.trim().slice(0, 200), redact)
     : await redactPath(path, given || headingIn(raw), heading, redact);
   const opening = isUntitled ? plainLine(prose) : kind === "identity" ? basename(path) : "";

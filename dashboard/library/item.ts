@@ -15,6 +15,7 @@ export interface TaskItem extends Located {
   task: Task;
   /** Whether all that it waited for is finished. */
   isUnblocked: boolean;
+  isOverdue: boolean;
 }
 
 /** What a session's row says, which takes reading its file. */

@@ -2,7 +2,7 @@
 import { ifAccessible } from "../../home/disk.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { clip } from "../../home/text.ts";
-import { type CompileRecord, compileRecordPaths, readRecord } from "../../knowledge/compile/records.ts";
+import { type CompileRecord, compileRecordPaths, type Coverage, readRecord } from "../../knowledge/compile/records.ts";
 import { sourceKey } from "../../knowledge/compile/sources.ts";
 import { readLeniently } from "../../knowledge/lint/unreadable.ts";
 import { MEMORY_HISTORY } from "../../knowledge/pages/list.ts";
@@ -16,14 +16,16 @@ import { localTime } from "./health.ts";
 import type { Item } from "./item.ts";
 import type { Library } from "./library.ts";
 import { linkTarget } from "./links.ts";
-import { cached, type Reader } from "./reader.ts";
+import { cached, perFile, type Reader } from "./reader.ts";
 import { summariseSessions } from "./sessions.ts";
 
-/** A page with more sources than this has only its latest ones read for their turns. */
-const MAX_TRACED = 30;
-/** With no record of the compile, a turn counts as a fact's source if it has this share of the fact's words. */
-const MIN_OVERLAP = 0.6;
-const REPLACED_LINE = /^- Until (\d{4}-\d\d-\d\d): ~~(.*)~~\s*$/gm;
+/** How many of a page's latest sources are listed, how many of those are read for their turns, and for how many lines. */
+const [MAX_SOURCES, MAX_TRACED, MAX_LINES] = [100, 30, 500];
+/** The share of a fact's words that a sentence needs to count as its source, with and without a record of the compile. */
+const MIN_SHARE = { recorded: 0.25, guessed: 0.6 };
+/** A record's unit starts with its turn's id. */
+const TURN_ID_LENGTH = 16;
+const REPLACED_LINE = /^- Until (\d{4}-\d\d-\d\d): ~~/;
 
 /** A fact, and the turn of a session that says it most nearly. */
 export interface TracedFact {
@@ -71,22 +73,23 @@ function termsIn(text: string): Set<string> {
   return new Set(splitWords(text).filter(({ text }) => wordWeight(text) > 0).map(({ text }) => termOf(text)));
 }
 
+/** A sentence of a session. */
 interface Sentence {
-  source: PageSource;
+  path: string;
   turn: number;
+  /** Its turn's id. */
   id: string;
   role: Turn["role"];
   text: string;
   terms: Set<string>;
 }
 
-async function sentencesOf({ home, redact }: Library, source: PageSource): Promise<Sentence[]> {
-  const { item } = source;
-  const turns = item?.kind === "session" ? ifAccessible(() => readSession(home, item.path))?.turns ?? [] : [];
+async function sentencesIn({ home, redact }: Reader, path: string): Promise<Sentence[]> {
+  const turns = ifAccessible(() => readSession(home, path))?.turns ?? [];
   const sentences: Sentence[] = [];
   for (const [turn, { id, role, text, work, undone }] of turns.entries()) {
     for (const sentence of undone ? [] : (await redact([text, ...work].join("\n"))).split(/(?<=[.!?。])\s+|\n+/)) {
-      sentences.push({ source, turn, id, role, text: sentence, terms: termsIn(sentence) });
+      sentences.push({ path, turn, id, role, text: sentence, terms: termsIn(sentence) });
     }
   }
   return sentences;
@@ -103,60 +106,69 @@ function closest(fact: string, sentences: Sentence[]): { sentence?: Sentence; sh
   return best;
 }
 
-/** The sources and changes of the page at `path`, whose redacted text, replaced lines included, is `body`. */
-export async function provenanceOf(library: Library, path: string, body: string, cited: string[]): Promise<Provenance> {
-  const { home, redact, zone, sessions } = library;
-  const records = await recordsOf(library, path);
-  const paths = [
-    ...new Set([
-      ...records.flatMap(({ pages, covered }) => {
-        const { from } = pages.find((page) => page.path === path)!;
-        return covered.filter(({ key }) => from.includes(key) && cited.length === 0).map(({ path }) => path);
-      }),
-      ...cited,
-    ]),
-  ].reverse();
-  const sources = new Map(paths.map((source): [string, PageSource] => [sourceKey(source), {
-    item: sessions.byPath.get(source) ?? linkTarget(library, source.replace(/^\[\[|\]\]$/g, ""), path),
-    facts: [],
-  }]));
-  await summariseSessions(library, [...sources.values()].flatMap(({ item }) => item?.kind === "session" ? item : []));
-  const sentences: Sentence[] = [];
-  for (const source of [...sources.values()].slice(0, MAX_TRACED).reverse()) {
-    for (const sentence of await sentencesOf(library, source)) sentences.push(sentence);
-  }
+/** What a compile gave one page: its lines' fingerprints, and the parts of the sources that they drew on. */
+function contribution(
+  { at, pages, covered }: CompileRecord,
+  path: string,
+): { at: string; lines: string[]; from: Coverage[] } {
+  const { lines, from } = pages.find((page) => page.path === path)!;
+  return { at, lines, from: covered.filter(({ key }) => from.includes(key)) };
+}
+
+/**
+ * The sources and changes of the page at `path`. `body` is its redacted text, replaced lines included, and `cited` are
+ * the sources that it names. Only the sessions that `isRead` accepts are opened.
+ */
+export async function provenanceOf(
+  library: Library,
+  { path, body, cited }: { path: string; body: string; cited: string[] },
+  isRead: (item: Item) => boolean = () => true,
+): Promise<Provenance> {
+  const { home, redact, zone } = library;
+  const compiles = (await recordsOf(library, path)).map((record) => contribution(record, path));
+  // The memory index names no sources.
+  const paths = cited.length > 0 ? cited : compiles.flatMap(({ from }) => from.map(({ path }) => path));
+  const sources = new Map(
+    paths.toReversed().slice(0, MAX_SOURCES).map((source): [string, PageSource] => [sourceKey(source), {
+      item: library.sessions.byPath.get(source) ?? linkTarget(library, source.replace(/^\[\[|\]\]$/g, ""), path),
+      facts: [],
+    }]),
+  );
+  const sourceAt = new Map(sources.values().map((source) => [source.item?.path, source]));
+  const sessions = [...sources.values()].flatMap(({ item }) => item?.kind === "session" && isRead(item) ? item : []);
+  await summariseSessions(library, sessions);
+  const traced = sessions.slice(0, MAX_TRACED).reverse();
+  const sentences = (await Promise.all(traced.map(({ path }) => perFile(library, sentencesIn, path)))).flat();
 
   const changes = new Map<string, PageChange>();
   const on = (day: string): PageChange =>
     changes.get(day) ?? changes.set(day, { day, added: [], replaced: [] }).get(day)!;
   const history = path === LAYOUT.memory ? await redact(readLeniently(home, MEMORY_HISTORY).body) : "";
-  const text = `${body}\n${history}`;
-  for (const [, day, fact] of text.matchAll(REPLACED_LINE)) on(day!).replaced.push(plainLine(fact!));
-  for (const line of new Set(text.split("\n").filter((line) => /^(?!#|\s*```).*[\p{L}\p{N}]/u.test(line)))) {
-    const [fact, print, isReplaced] = [
-      plainLine(factOf(line)),
-      lineFingerprint(line),
-      line.search(REPLACED_LINE) === 0,
-    ];
-    const record = records.findLast(({ pages }) =>
-      pages.some((page) => page.path === path && page.lines.includes(print))
-    );
-    const from = record?.covered.filter(({ key }) =>
-      record.pages.some((page) => page.path === path && page.from.includes(key))
-    );
-    const own = from?.flatMap(({ key }) => sources.get(key) ?? []);
-    const shown = new Set(from?.flatMap(({ units }) => units.map((unit) => unit.slice(0, 16))));
-    const { sentence, share } = closest(
-      fact,
-      own ? sentences.filter(({ source, id }) => own.includes(source) && shown.has(id)) : sentences,
-    );
-    const source = record ? sentence?.source ?? own![0] : share >= MIN_OVERLAP ? sentence!.source : undefined;
-    if (source && !isReplaced) {
-      source.facts.push({ fact, turn: sentence?.turn, quote: sentence && clip(plainLine(sentence.text), 240) });
-    }
+  const lines = new Set(`${body}\n${history}`.split("\n").filter((line) => /^(?!#|\s*```).*[\p{L}\p{N}]/u.test(line)));
+  for (const line of lines.values().take(MAX_LINES)) {
+    const [fact, print, until] = [plainLine(factOf(line)), lineFingerprint(line), REPLACED_LINE.exec(line)?.[1]];
+    const compile = compiles.findLast(({ lines }) => lines.includes(print));
+    const own = compile?.from.flatMap(({ key }) => sources.get(key) ?? []) ?? [];
     // A replaced line is dated by the last source of its compile, so the line that took its place is too.
-    const days = own?.flatMap(({ item }) => item && item.kind !== "task" ? item.day : []).sort();
-    if (record) on(days?.at(-1) ?? localTime(record.at, zone).day).added.push(fact);
+    const days = own.flatMap(({ item }) => item && item.kind !== "task" ? item.day : []).sort();
+    if (compile) on(days.at(-1) ?? localTime(compile.at, zone).day).added.push(fact);
+    if (until) {
+      on(until).replaced.push(fact);
+      continue;
+    }
+    const turns = new Set(compile?.from.flatMap(({ units }) => units.map((unit) => unit.slice(0, TURN_ID_LENGTH))));
+    const { sentence, share } = closest(fact, compile ? sentences.filter(({ id }) => turns.has(id)) : sentences);
+    if (sentence && share >= MIN_SHARE[compile ? "recorded" : "guessed"]) {
+      sourceAt.get(sentence.path)!.facts.push({
+        fact,
+        turn: sentence.turn,
+        quote: clip(plainLine(sentence.text), 240),
+      });
+    } else {
+      // With no turn to show, the source is certain only if the compile had just one, or just one that is no session.
+      const candidates = own.length > 1 ? own.filter(({ item }) => item?.kind !== "session") : own;
+      if (candidates.length === 1) candidates[0]!.facts.push({ fact });
+    }
   }
   return { sources: [...sources.values()], changes: [...changes.values()].sort((a, b) => ascending(b.day, a.day)) };
 }

@@ -45,8 +45,10 @@ export type Recall = (
 ) => Promise<RecallResult | undefined>;
 
 /** The words besides its text by which a task is found. */
-export function taskKeywords({ task: { id, project, labels, assignee, status, type, due } }: TaskItem): string {
-  return [id, unpadded(id), project, ...labels.map((label) => `#${label}`), assignee, status, type, due].join(" ");
+export function taskKeywords({ task, isOverdue }: TaskItem): string {
+  const { id, project, labels, assignee, status, type, due, repeat } = task;
+  const facts = [project, ...labels.map((label) => `#${label}`), assignee, status, type, due, repeat];
+  return [id, unpadded(id), ...facts, isOverdue && "overdue"].filter(Boolean).join(" ");
 }
 
 type Named = Findable & { item: Item };

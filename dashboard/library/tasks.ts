@@ -87,7 +87,8 @@ export async function listTasks({ home, redact }: Reader, today: string): Promis
     const [task, { id, path }] = [forDisplay(stored), stored];
     // A task's file moves when it is closed, so its address is its id.
     const address = isId(id) && !sharedIds.has(id) ? `task/${id}` : fileAddress(path, task.path);
-    return { kind: "task", path, address, task, isUnblocked: unblockedPaths.has(path) };
+    const isOverdue = !isFinished(task) && (task.due ?? today) < today;
+    return { kind: "task", path, address, task, isUnblocked: unblockedPaths.has(path), isOverdue };
   };
   const { Finished, ...unfinished } = byUrgency(tasks, today);
   const open = Object.values(unfinished).flat().map(itemOf);

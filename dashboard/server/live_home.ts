@@ -5,7 +5,7 @@ import { isWatched, keepWatching } from "../../home/watch.ts";
 import { openHome } from "../../policy/open_home.ts";
 import { withCurrentIndex } from "../../recall/update.ts";
 import { loadCurrentTasks } from "../../tasks/repeats/current_tasks.ts";
-import { redactProblem } from "../library/health.ts";
+import { type Problem, redactProblem } from "../library/health.ts";
 import { type Library, readLibrary } from "../library/library.ts";
 import { readLinksOf } from "../library/links.ts";
 import { namedItems } from "../library/search.ts";
@@ -31,6 +31,9 @@ export class LiveHome {
   #reading: Promise<unknown> = Promise.resolve();
   #checking: Promise<unknown> = Promise.resolve();
   #checkedAt = 0;
+  /** The findings of the last quick checks, and those that the last trials added. */
+  #quick: Problem[] = [];
+  #trials?: Problem[];
   #sockets = new Set<WebSocket>();
   #isTicking = false;
   /** When the documents were last listed, or 0 if the watcher has reported a change since. */
@@ -60,7 +63,13 @@ export class LiveHome {
       const found = await this.services.doctor(withTrials);
       const library = await this.library();
       const findings = await Promise.all(found.map((one) => redactProblem(library, one)));
-      this.checkup = { findings, isRunning: false, hasTrials: withTrials };
+      const lacks = (some: Problem[], one: Problem): boolean =>
+        !some.some(({ area, name }) => area === one.area && name === one.name);
+      // The trials' findings stand until the settings change, or until they are run again.
+      if (withTrials) this.#trials = findings.filter((one) => lacks(this.#quick, one));
+      else this.#quick = findings;
+      const kept = this.#trials?.filter((one) => lacks(findings, one)) ?? [];
+      this.checkup = { findings: [...findings, ...kept], isRunning: false, hasTrials: this.#trials !== undefined };
     }).catch((error) => {
       const findings = [{ name: "doctor", status: "fail", detail: messageOf(error) } as const];
       this.checkup = { findings, isRunning: false, hasTrials: false };
@@ -95,7 +104,10 @@ export class LiveHome {
     // This makes the next of a repeating task that was closed in an editor, as `kevin today` would.
     if (library.tasks !== before?.tasks) await loadCurrentTasks(home);
     this.#announce();
-    if (library.settingsStamp !== before?.settingsStamp) this.check(false);
+    if (library.settingsStamp !== before?.settingsStamp) {
+      this.#trials = undefined;
+      this.check(false);
+    }
     if (library.rules !== before?.rules) {
       this.indexed = withCurrentIndex(library.home, { isBackground: true }, () => {}).catch(() => {}).then(() =>
         this.#announce()

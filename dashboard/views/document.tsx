@@ -147,7 +147,7 @@ function LessonEditors({ item: { lesson }, contents: { version, isRedacted } }: 
   );
 }
 
-function Notices({ item: { untrusted, problem }, contents: { retirement } }: DocumentProps): Child {
+function Notices({ item: { path, untrusted, problem }, contents: { retirement } }: DocumentProps): Child {
   return [
     untrusted && (
       <p class="note untrusted">
@@ -156,7 +156,11 @@ function Notices({ item: { untrusted, problem }, contents: { retirement } }: Doc
       </p>
     ),
     problem && <p class="note late">{problem}</p>,
-    retirement !== undefined && <p class="note">{retirement || "Retired."}</p>,
+    retirement !== undefined && (
+      <div class="note">
+        <Markdown text={retirement || "Retired."} from={path} />
+      </div>
+    ),
   ];
 }
 
@@ -204,7 +208,7 @@ export function DocumentView(props: DocumentProps): JSX.Element {
         </article>
         {contents.sources.length > 0 && (
           <Panel title="Where it came from">
-            {contents.sources.slice(0, 100).map((source) => <Source source={source} />)}
+            {contents.sources.map((source) => <Source source={source} />)}
           </Panel>
         )}
       </Columns>

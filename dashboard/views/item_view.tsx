@@ -26,11 +26,22 @@ export const PART_OF: Record<Item["kind"], Part> = {
   identity: "memory",
 };
 
-/** An item's view, with at most about `limit` characters of its text. `page` is for a long session. */
+/** How much of an item its view has. */
+interface ViewOptions {
+  backlinks?: Set<Item>;
+  /** About how many characters of its text. */
+  limit: number;
+  /** Which page of a long session, from 0. */
+  page?: number;
+  /** Which of a page's sources are opened to find their turns. */
+  isRead?(source: Item): boolean;
+}
+
+/** An item's view. */
 export async function itemView(
   library: Library,
   item: Item,
-  { backlinks, limit, page = 0 }: { backlinks?: Set<Item>; limit: number; page?: number },
+  { backlinks, limit, page = 0, isRead }: ViewOptions,
 ): Promise<JSX.Element> {
   if (item.kind === "task") {
     return <TaskView item={item} contents={await readTaskContents(library, item, limit)} backlinks={backlinks} />;
@@ -40,7 +51,13 @@ export async function itemView(
       <SessionView item={item} contents={await readSessionContents(library, item, page, limit)} backlinks={backlinks} />
     );
   }
-  return <DocumentView item={item} contents={await readDocumentContents(library, item, limit)} backlinks={backlinks} />;
+  return (
+    <DocumentView
+      item={item}
+      contents={await readDocumentContents(library, item, limit, isRead)}
+      backlinks={backlinks}
+    />
+  );
 }
 
 /** A project's view. */

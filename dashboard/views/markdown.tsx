@@ -67,7 +67,7 @@ rules.wikilink = (tokens, at, _, env) => {
   const [name, label] = tokens[at]!.content.split(/\\?\|/);
   const item = linkTarget(site.library, name!.split("#")[0]!.trim(), from);
   const href = item && site.href(item.address);
-  const text = label ?? (item?.kind === "page" && !item.untrusted ? titleOf(item) : name);
+  const text = label ?? ((item?.kind === "page" || item?.kind === "lesson") && !item.untrusted ? titleOf(item) : name);
   return `${href ? <a href={href}>{text}</a> : <a class="dead">{text}</a>}`;
 };
 rules.box = (tokens, at, _, env) => {

@@ -33,9 +33,8 @@ async function runErrand(errand: Errand, call: Call): Promise<Problem[]> {
 /** Starts the server, and returns once it listens. */
 export async function startDashboard(call: Call, port: number, opens: boolean): Promise<RunningDashboard> {
   const { root, policy } = call.home;
-  const flags = deriveFlags("dashboard", policy).flags.map((flag) =>
-    flag.replace(/^(--allow-net=127\.0\.0\.1):0\b/, `$1:${port}`)
-  );
+  const flags = deriveFlags("dashboard", policy).flags
+    .map((flag) => flag.startsWith("--allow-net=") ? `--allow-net=127.0.0.1:${port}` : flag);
   const server = new Deno.Command(Deno.execPath(), {
     args: ["run", ...flags, `${kevinRoot()}/dist/dashboard/main.js`, root, `${port}`],
     cwd: root,
