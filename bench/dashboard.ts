@@ -33,6 +33,12 @@ const KEYSTROKE = `(text) => new Promise((resolve) => {
   search.dispatchEvent(new Event("input", { bubbles: true }));
 })`;
 
+/** Settles once the page has this text. */
+const APPEARS = `(text) => new Promise((resolve) => {
+  const check = () => document.body.textContent.includes(text) ? resolve() : setTimeout(check, 10);
+  check();
+})`;
+
 interface Subject {
   home: ScratchHome;
   server: ServedDashboard;
@@ -134,7 +140,7 @@ export default async function (bench: Bench): Promise<void> {
       const title = `This is ${name}, number ${round}`;
       await page.waitForTimeout(3000);
       change(title);
-      delays.push(await timed(() => page.waitForFunction(`document.body.textContent.includes("${title}")`)));
+      delays.push(await timed(() => page.evaluate(`(${APPEARS})("${title}")`)));
     }
     bench.report(`large home: ${name} shows after`, median(delays), "ms", { atMost: 1000 });
   }

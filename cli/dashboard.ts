@@ -11,6 +11,7 @@ import { previewSession } from "../operations/dashboard/preview.ts";
 import { isRepairDue } from "../operations/history/state.ts";
 import { absentTerminal, failureMessage, perform } from "../operations/perform.ts";
 import { RECALL_ACTIONS } from "../packs/recall_actions.ts";
+import { openHome } from "../policy/open_home.ts";
 import { TASK_ACTIONS } from "../tasks/actions.ts";
 import { showJson } from "./terminal.ts";
 
@@ -43,7 +44,13 @@ const services: Services = {
   doctor: (withTrials) => ask(withTrials ? "trials" : "checks"),
 };
 
-serveDashboard(root, port, services).then((url) => tell({ url }), (error) => {
+async function start(): Promise<void> {
+  tell({ url: await serveDashboard(root, port, services) });
+  // As in the MCP server, this keeps the index current, and a pack's model loaded between searches.
+  for (const { onServe } of RECALL_ACTIONS) await onServe?.(openHome(root));
+}
+
+start().catch((error) => {
   tell({ error: failureMessage(error) });
   Deno.exit(1);
 });

@@ -22,11 +22,11 @@ interface Watch {
 const watches = new Map<string, Watch | undefined>();
 
 /** What to call after each change to a home's content, by the home's root. */
-const listeners = new Map<string, () => void>();
+const listeners = new Map<string, (() => void)[]>();
 
 /** Makes this process watch a home's files, starting with its next call to `changedPaths`. */
 export function keepWatching(home: Home, onChange?: () => void): void {
-  if (onChange) listeners.set(home.root, onChange);
+  if (onChange) listeners.set(home.root, [...listeners.get(home.root) ?? [], onChange]);
   if (!watches.has(home.root)) watches.set(home.root, undefined);
 }
 
@@ -44,7 +44,7 @@ async function recordEvents(root: string, events: Deno.FsWatcher, watch: Watch):
       const isContent = CONTENT_FOLDERS.some((folder) => isWithin(inHome, folder));
       if (!isContent || inHome.includes("/.") || path.endsWith(DRAFT_SUFFIX)) continue;
       for (const { changed } of watch.readers.values()) changed.add(inHome);
-      listeners.get(root)?.();
+      listeners.get(root)?.forEach((onChange) => onChange());
     }
   }
 }

@@ -26,10 +26,10 @@ export function Panel(
   );
 }
 
-/** A view's main column, and the narrow one beside it. */
-export function Columns({ side, children }: { side: Child; children: Child }): JSX.Element {
+/** A view's main column, and the narrow one beside it. On a phone that one goes below, unless it leads. */
+export function Columns({ side, children, sideLeads }: { side: Child; children: Child; sideLeads?: boolean }): JSX.Element {
   return (
-    <div class="columns">
+    <div class={sideLeads ? "columns side-leads" : "columns"}>
       <div>{children}</div>
       <div>{side}</div>
     </div>

@@ -1,5 +1,6 @@
 /** One page, lesson, note or report, with where it came from, and the forms that correct it. @module */
 import type { Child } from "hono/jsx";
+import { LAYOUT } from "../../home/layout.ts";
 import { isEditablePage } from "../../knowledge/pages/edit.ts";
 import { parsePage } from "../../knowledge/pages/page.ts";
 import type { DocumentContents } from "../library/contents.ts";
@@ -102,9 +103,11 @@ function PageEditor(
         ? <p class="note">Fix its frontmatter in the file first.</p>
         : (
           <Form id="edit-page" command="pages edit" input={{ path }} version={version} submit="Save">
-            <Field name="title" label="Title" value={fields.title} isWide />
-            <Field name="summary" label="Summary, which every session is told" value={fields.summary} isWide />
-            {isRedacted || isCut
+  {path !== LAYOUT.memory && (<>
+          <Field name="title" label="Title" value={fields.title} isWide />
+            <Field name="summary" label="Summary, for the list of pages" value={fields.summary} isWide />
+  </>)}
+          {isRedacted || isCut
               ? [
                 <p class="note wide">Part of this page is hidden here, so correct it a phrase at a time.</p>,
                 <Field name="old" label="Replace" isWide />,

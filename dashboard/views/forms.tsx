@@ -101,7 +101,7 @@ export function AddTask({ project, parent }: { project?: string; parent?: string
   return (
     <Form id="add-task" command="task add" input={{ project, parent }} submit="Add" isInline>
       <Field name="words" label="New task" hint="Add a task, like Call Bo friday at 3pm" isRequired isWide />
-      {!project && <Field name="project" label="Project" hint={INBOX} list="projects" />}
+      {!project && <Field name="project" label="Project" hint={`Project: ${INBOX}`} list="projects" />}
       {!project && <ProjectNames />}
     </Form>
   );

@@ -223,7 +223,7 @@ export function BriefingView(
   return (
     <>
       <MemoryHeading current="briefing" />
-      <Columns side={side}>
+      <Columns side={side} sideLeads>
         <Panel
           title="What a new session is told"
           aside={`${figure(context.length)} of ${figure(contextLimit)} characters`}

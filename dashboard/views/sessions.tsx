@@ -85,7 +85,7 @@ export function Timeline({ sessions, query = {} }: { sessions: SessionItem[]; qu
   return (
     <>
       <Heading>Sessions</Heading>
-      <Columns side={side}>
+      <Columns side={side} sideLeads>
         <Panel
           title={[project, host && hostTitle(host)].filter(Boolean).join(", ") || "Timeline"}
           aside={counted(sessions.length, "session")}
