@@ -27,7 +27,9 @@ export function Panel(
 }
 
 /** A view's main column, and the narrow one beside it. On a phone that one goes below, unless it leads. */
-export function Columns({ side, children, sideLeads }: { side: Child; children: Child; sideLeads?: boolean }): JSX.Element {
+export function Columns(
+  { side, children, sideLeads }: { side: Child; children: Child; sideLeads?: boolean },
+): JSX.Element {
   return (
     <div class={sideLeads ? "columns side-leads" : "columns"}>
       <div>{children}</div>

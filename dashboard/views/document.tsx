@@ -103,11 +103,13 @@ function PageEditor(
         ? <p class="note">Fix its frontmatter in the file first.</p>
         : (
           <Form id="edit-page" command="pages edit" input={{ path }} version={version} submit="Save">
-  {path !== LAYOUT.memory && (<>
-          <Field name="title" label="Title" value={fields.title} isWide />
-            <Field name="summary" label="Summary, for the list of pages" value={fields.summary} isWide />
-  </>)}
-          {isRedacted || isCut
+            {path !== LAYOUT.memory && (
+              <>
+                <Field name="title" label="Title" value={fields.title} isWide />
+                <Field name="summary" label="Summary, for the list of pages" value={fields.summary} isWide />
+              </>
+            )}
+            {isRedacted || isCut
               ? [
                 <p class="note wide">Part of this page is hidden here, so correct it a phrase at a time.</p>,
                 <Field name="old" label="Replace" isWide />,

@@ -65,6 +65,12 @@ async function editedBody(body: string, edit: PageEdit, redact: Redact): Promise
   return body.split(edit.old).join(await redact(edit.new ?? ""));
 }
 
+/** A body whose first line follows a change of title, if that line was the title. */
+function withHeading(body: string, before: unknown, after: string | undefined): string {
+  const [first, ...rest] = body.split("\n");
+  return after && first === `# ${before}` ? [`# ${after}`, ...rest].join("\n") : body;
+}
+
 /** Corrects the page with this path or name. With `version`, it refuses if the file has changed since that. */
 export async function editPage(home: Home, name: string, edit: PageEdit, version?: string): Promise<EditedPage> {
   if (Object.values(edit).every((value) => value === undefined)) {
@@ -78,11 +84,12 @@ export async function editPage(home: Home, name: string, edit: PageEdit, version
     const current = parsePage(before.replaceAll("\r\n", "\n"), path);
     const [isIndex, day] = [path === LAYOUT.memory, now(home).toPlainDate().toString()];
     const edited = await editedBody(current.body, edit, redact);
-    const body = isIndex ? withoutImports(edited) : edited;
     const fields: Record<string, string> = isIndex ? {} : { updated: day };
     for (const key of ["title", "summary"] as const) {
       if (edit[key] !== undefined) fields[key] = oneLine(await redact(edit[key]));
     }
+    if (isIndex && Object.keys(fields).length > 0) throw new UsageError("The memory index has no title or summary.");
+    const body = isIndex ? withoutImports(edited) : withHeading(edited, current.fields.title, fields.title);
     try {
       checkText({ resolve: linkResolver(linkableFiles(home)) }, path, { fields, body }, current);
     } catch (error) {
