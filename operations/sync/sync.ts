@@ -15,7 +15,8 @@ import { openProposals, type Proposal } from "../../knowledge/compile/proposals.
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { toolDecision } from "../../policy/policy.ts";
 import { catchUp, type CatchUpResult } from "../../sessions/capture/catch_up.ts";
-import { moveToStatusFolder, withTaskLock } from "../../tasks/edit/write.ts";
+import { withTaskLock } from "../../tasks/edit/lock.ts";
+import { moveToStatusFolder } from "../../tasks/edit/status_folder.ts";
 import { refreshReportIndex } from "../../tasks/reports/write.ts";
 import { isFinished } from "../../tasks/task.ts";
 import type { PartialList } from "../../tasks/views/partial_list.ts";

@@ -25,8 +25,6 @@ import { type FieldInput, validateFields } from "./fields.ts";
 import { withTaskLock, type WriteContext } from "./lock.ts";
 import { moveToStatusFolder } from "./status_folder.ts";
 
-export { moveToStatusFolder, withTaskLock };
-
 /** The changes that one call can make to a task. */
 export interface TaskEdit extends FieldInput {
   project?: string;
