@@ -1,9 +1,11 @@
+import { dirname } from "path";
 import { isWithin } from "../../home/disk.ts";
 import { GIT_SIGN_IN_VARIABLES } from "../../home/git/user_files.ts";
 import { type JsonObject, valueAt } from "../../home/json.ts";
 import { entriesOf, fromEntries, type SettingsEntry } from "../../home/merge/entries.ts";
 import { NETWORK_VARIABLES } from "../../home/network.ts";
 import { isCredential } from "../../home/redaction/credential.ts";
+import { GLOB_CHARACTER } from "../../policy/path_rule.ts";
 import { FOLDER_VARIABLES } from "../mod.ts";
 import type { DesiredItem, Enforcement, HostWiring, WiringInput } from "../wiring.ts";
 import { FOLDER_TRUST } from "./folder_trust.ts";
@@ -100,7 +102,11 @@ function tightenedItems(input: WiringInput, applied: (path: string) => JsonObjec
         entry.path.at(-1) === "disabled_tools";
   // A path that has become a link fails every command, so its entry gives way to its target's.
   const isLink = (path?: string): boolean => path?.startsWith("/") === true && (input.real?.(path) ?? path) !== path;
-  const kept = entriesOf(applied(CONFIG)).filter((entry) => !isLink(profilePath(entry)));
+  // Denied paths in a folder that has gone, as a mount does, fail every escalated command.
+  const isGone = (entry: SettingsEntry, path = profilePath(entry) ?? ""): boolean =>
+    entry.value === "deny" && !GLOB_CHARACTER.test(path) && !input.exists(dirname(path)) &&
+    !valueAt(paths.config, ...entry.path);
+  const kept = entriesOf(applied(CONFIG)).filter((entry) => !isLink(profilePath(entry)) && !isGone(entry));
   // A path that was missing is denied by a glob, which still holds once the path exists.
   const globbed = kept.flatMap((entry) => profilePath(entry)?.match(/.*\[.\].*/s)?.[0].replace(/\[(.)\]/g, "$1") ?? []);
   const added = [paths, commands, tools].flatMap(({ config }) => entriesOf(config))

@@ -44,6 +44,10 @@ testNeeding([...SANDBOX, "bwrap"], "no script reads a store through a mount, or 
       assert(!existsSync(lesson), results[1]);
     }
   }
+  // Codex cannot run an escalated command while its profile denies paths in a mount that has gone.
+  assert.match(home.read(".codex/config.toml"), /second path\/\.ssh/);
+  await using _unmounted = await home.server();
+  assert.doesNotMatch(home.read(".codex/config.toml"), /second path\/\.ssh/);
 });
 
 testNeeding(SANDBOX, "a worktree that git's hook missed is wired at Codex's start, which runs no script", async () => {
