@@ -13,7 +13,8 @@ const MAX_REPLY_BYTES = 48_000;
 
 /** An action's entry in `tools/list`. */
 export function describeTool(action: Action): Tool {
-  const { $schema: _, ...schema } = z.toJSONSchema(inputSchema(action, "agent"), {
+  // A call with an unknown field is refused by name, so the list need not spend the model's context on saying so.
+  const { $schema: _, additionalProperties: __, ...schema } = z.toJSONSchema(inputSchema(action, "agent"), {
     io: "input",
     override({ jsonSchema }): void {
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
