@@ -1,4 +1,5 @@
 /** Undoes a pull that git stopped at a conflict, so that a sync can merge by Kevin's rules. The work done since is kept. @module */
+import { stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { withRepository } from "../../home/git/commit.ts";
 import { readIndex } from "../../home/git/index_file.ts";
@@ -25,11 +26,15 @@ async function editsSince(repository: Repository): Promise<Change[]> {
     throw new KevinError(`Kevin cannot keep ${lost.path} while it undoes the pull, so finish or abort it with git.`);
   }
   const files = index.files();
+  const savedAt = (path: string): number => Number(stat(path)?.mtime ?? 0);
+  const stoppedAt = Math.max(...["MERGE_HEAD", "REBASE_HEAD"].map((name) => savedAt(`${repository.gitdir}/${name}`)));
   const changes: Change[] = [];
   for (const [path, before] of stopped) {
     const after = files.get(path);
     if (isSame(before, after)) continue;
     if (unmerged.includes(path) && (!after || /^<{7} /m.test(await readVersionText(repository, after) ?? ""))) continue;
+    // Where two clones renamed one file, git itself writes the merged text under both names, with no marker.
+    if (unmerged.includes(path) && savedAt(`${repository.root}/${path}`) <= stoppedAt) continue;
     changes.push({ path, before, after });
   }
   return changes;

@@ -143,6 +143,18 @@ testNeeding(["git"], "two clones' changes merge by what each file is", async (t)
     }
   });
 
+  await t.step("a task that one clone closed and the other renamed is there once after a stopped pull", async () => {
+    using clones = shared.clones();
+    const [a, b] = clones;
+    await b.run("forget", {}, { yes: true, stdin: "the fence" });
+    await share(b);
+    await a.tool("task_close", { id: "ya-001", note: "Painted too" });
+    await assert.rejects(share(a, "--no-rebase"), /rename\/rename/);
+    await a.run("history sync", {}, { yes: true });
+    assert.match(find(a, "projects/yard/tasks/**/*.md").join(), /^[^,]*archive\/ya-001-mend-forgotten[^,]*$/);
+    assert.match((await a.tool("task_get", { id: "ya-001" })).body, /Painted too/);
+  });
+
   await t.step("with no hook and uncommitted work, the next command repairs first", async () => {
     using clones = shared.clones();
     const [a, b] = clones;
