@@ -45,6 +45,10 @@ for (const archive of archives) {
     assert.equal((await home.json(["policy", "check", "terraform destroy -auto-approve"])).decision, "deny");
     assert.deepEqual(await home.json(["secret", "list"]), ["WEATHER_KEY"]);
     assert.equal(JSON.parse(home.read(".state/home.json")).format, FORMAT);
+    assert.match(
+      JSON.parse(home.read(".codex/hooks.json")).hooks.UserPromptSubmit[0].hooks[0].command,
+      /prompt-context/,
+    );
     assert.deepEqual((await home.json(["upgrade", "--yes"])).home.steps, []);
 
     const { checks } = await home.json(["doctor"]);

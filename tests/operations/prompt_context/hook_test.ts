@@ -172,6 +172,8 @@ Deno.test("the hook writes no index, waits for none, fails silently, and has a s
     assert.deepEqual({ code, stderr }, { code: 0, stderr: "" });
     return stdout;
   };
+  // The launcher's first run of a role derives its flags, and may refresh the wiring.
+  assert.equal(await run(), "");
   writeSession(home, "told", [STAGING, "Noted."]);
   const before = snapshot(home.root);
   assert.match(await run(), /^\{"hookSpecificOutput":\{"hookEventName":"UserPromptSubmit","additionalContext":.*6543/);
