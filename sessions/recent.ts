@@ -1,4 +1,4 @@
-/** The sessions that ended last. @module */
+/** The paths of the sessions that started last, or were continued last. @module */
 import { dirname } from "path";
 import { readJson, writeCache } from "../home/derived_files.ts";
 import { stat } from "../home/disk.ts";
@@ -7,14 +7,13 @@ import { fingerprint } from "../home/fingerprint.ts";
 import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
 import { rulesStamp } from "../home/rules_stamp.ts";
-import { newestPaths, readSessionTail } from "./read.ts";
-import { endedAt, type Session, uniqueSessions, withoutUndone } from "./session.ts";
+import { newestPaths } from "./read.ts";
 
 /** This cache holds the result of `newestPaths`, and the key that it is valid for. */
 const NEWEST = `${LAYOUT.cache}/sessions/newest.json`;
 
-/** How many more sessions are read than are wanted, since one that started earlier may have ended later. */
-const SPARE = 3;
+/** How many continued sessions are remembered, since one that started earlier may have ended later. */
+const MAX_CONTINUED = 3;
 
 /**
  * The cache that lists the files that were last appended to, in the whole home or for one project. A file's name says
@@ -32,22 +31,14 @@ function continuedPaths(home: Home, project?: string): string[] {
 /** Records that a session, which may have started long ago, has new turns, or new turns for a project. */
 export function recordContinued(home: Home, path: string, project?: string): void {
   const paths = continuedPaths(home, project);
-  if (paths[0] !== path) writeCache(home, continuedCache(project), [...new Set([path, ...paths])].slice(0, SPARE));
+  if (paths[0] !== path) {
+    writeCache(home, continuedCache(project), [...new Set([path, ...paths])].slice(0, MAX_CONTINUED));
+  }
 }
 
 /** These paths, and those of older sessions that have lately been continued, in the whole home or for one project. */
 export function withContinued(home: Home, paths: string[], project?: string): string[] {
   return [...new Set([...continuedPaths(home, project), ...paths])];
-}
-
-/** The sessions that ended last, newest first, without undone turns. A long one comes with only its last turns. */
-export function recentSessions(home: Home, count: number): Session[] {
-  const sessions = withContinued(home, newestPaths(home, count + SPARE))
-    .flatMap((path) => readSessionTail(home, path) ?? [])
-    .map(withoutUndone)
-    .filter(({ turns }) => turns.length > 0)
-    .sort((a, b) => Date.parse(endedAt(b)) - Date.parse(endedAt(a)));
-  return uniqueSessions(sessions).slice(0, count);
 }
 
 /** A list of paths depends on the folders that were listed to find them, and on the deny rules. */

@@ -33,9 +33,16 @@ Deno.test("a pasted log is left out, fenced or not, and every word that the user
     const fences = name === "base64" ? [""] : ["", "```", "~~~"];
     for (const [fence, end] of fences.flatMap((fence) => [[fence, "\n"], [fence, "\r\n"]])) {
       const block = `${fence}\n${paste}\n${fence}`.trim();
-      const said = ["It broke, look:", "use postgres.", "回滚吧", "- and never on a Friday;"];
+      const said = [
+        "It broke, look:",
+        "use postgres.",
+        "回滚吧",
+        "ok 3 retries then",
+        "ok pool.ts stays",
+        "- and never on a Friday;",
+      ];
       const shown = prompt(said.join(`\n${block}\n`).replaceAll("\n", end!));
-      assert(shown.length < paste.length / 2 + 400, `${name} ${fence}: ${shown}`);
+      assert(shown.length < paste.length / 2 + 700, `${name} ${fence}: ${shown}`);
       for (const words of said) assert(shown.includes(words), `${name} ${fence} lost ${words}`);
     }
   }

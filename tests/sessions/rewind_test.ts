@@ -1,5 +1,6 @@
 import assert from "assert";
-import { listSessions, recentSessions } from "../../sessions/mod.ts";
+import { findSession, listSessions } from "../../sessions/mod.ts";
+import { withoutUndone } from "../../sessions/session.ts";
 import { compile } from "../knowledge/material.ts";
 import { scratchHome } from "../support/home.ts";
 import { claudeRow, codexMeta, codexRows, minimalHome, put, started } from "./samples.ts";
@@ -73,7 +74,7 @@ Deno.test("an early reply is undone with its prompt, and a fork's rewind leaves 
   await home.capture(home.put("s", rows.slice(0, 5)), { reply: "never written", isLastTry: true });
   await home.capture(home.put("s", rows));
   await home.capture(home.put("fork", [...rows.slice(0, 2), ...sketch("E<")]), { session: "fork" });
-  const turns = recentSessions(home, 2).map(({ turns }) => turns.map(({ text }) => text).join(" "));
+  const turns = ["fork", "s"].map((id) => withoutUndone(findSession(home, id)).turns.map(({ text }) => text).join(" "));
   assert.deepEqual(turns, ["E", "A a D"]);
 });
 
