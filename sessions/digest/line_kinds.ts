@@ -25,7 +25,7 @@ const OUTPUT = anyOf([
   // Compilers, linters, test runners and package managers.
   /^\S+\.\w{1,5}(?::\d+:\d+:?|:\d+:|\(\d+,\d+\):)(?: |$)|^\d+:\d+ +(?:error|warning) |^(?:error|warning)\[\w+\]: |^--> \S+:\d/,
   /^(?:npm|yarn|pnpm) (?:ERR!|WARN|warn|error|notice|http|verb)|^(?:Get|Hit|Ign):\d+ |^Step \d+\/\d+ : |^##\[\w+\]/,
-  /^(?:PASS|FAIL|PASSED|FAILED|ok|not ok) +(?:\S*[/.:]\w\S*(?:$|\t|  | [(>-])|\d+ - )|^(?:---|===) (?:PASS|FAIL|RUN|SKIP)|^[✓✔✗✕×] .*\(\d+ ?m?s\)$/,
+  /^(?:PASS|FAIL|PASSED|FAILED|ok|not ok) +(?:\S*[/.:]\w\S*(?:$|\t| {2}| [(>-])|\d+ - )|^(?:---|===) (?:PASS|FAIL|RUN|SKIP)|^[✓✔✗✕×] .*\(\d+ ?m?s\)$/,
   /^\S+ (?:PASSED|FAILED|SKIPPED)\b| \.\.\. (?:ok|FAILED)\b|^(?:Compiling|Downloading|Downloaded|Collecting|Checking) \S+(?: v\d.*| \(.*)?$/,
   /^\S+ \S+ \S+ \[\d\d\/\w{3}\/\d{4}:|^(?:GET|POST|PUT|PATCH|DELETE|HEAD) \/\S* .*\b[1-5]\d\d\b|^\[ *\d+\.\d{6}\] |^\{ ?"[^"]+": ?.*[}\]"\d]/,
 ]);
