@@ -56,7 +56,7 @@ function callEvents(call: JsonObject): TranscriptEvent[] {
 function resultEvents({ tool_use_id, is_error, content }: JsonObject, details: Json | undefined): TranscriptEvent[] {
   const call = textIn(tool_use_id) ?? "";
   if (is_error === true) return [{ kind: "failed", call }];
-  if (isObject(details) && "totalToolUseCount" in details) {
+  if (isObject(details) && ("totalToolUseCount" in details || (details.agentId && details.status === "completed"))) {
     return reportEvents(textsOf(details.content).join("\n\n"), textIn(details.agentId) ?? call);
   }
   // The model may also fetch a background subagent's report itself.

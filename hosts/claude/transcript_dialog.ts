@@ -21,6 +21,13 @@ function refusalWords(result: JsonObject, row: JsonObject): string {
   return words && (row.feedbackTyped || !ABOUT_THE_USER.test(words)) ? words : "";
 }
 
+/** The answers as the model is told them, `"question"="answer"`, for a transcript that has no other record of them. */
+function answersIn(result: JsonObject): JsonObject {
+  const text = result.is_error ? "" : textsOf(result.content).join("\n");
+  const pairs = text.matchAll(/(?:: |, )"([^\n]{1,2000}?)"="([^]{0,8000}?)"(?=, "|\. |\.?$)/g);
+  return Object.fromEntries([...pairs].map((pair) => pair.slice(1)));
+}
+
 /** Each question with the user's choice and notes. A question that went unanswered stands alone. */
 function answerEvents(questions: JsonObject[], details: JsonObject, key: string | undefined): TranscriptEvent[] {
   const pairs = questions.flatMap((question, at) => {
@@ -62,7 +69,11 @@ export class DialogReader {
     const details = isObject(row.toolUseResult) ? row.toolUseResult : {};
     const [key, words] = [textIn(row.uuid), refusalWords(result, row)];
     const events = call?.name === "AskUserQuestion"
-      ? answerEvents(partsOf(valueAt(call.input, "questions")), details, key)
+      ? answerEvents(
+        partsOf(valueAt(call.input, "questions")),
+        isObject(row.toolUseResult) ? details : { answers: answersIn(result) },
+        key,
+      )
       : [];
     if (call?.name === "ExitPlanMode") {
       const isRefused = words !== "" || valueAt(row, "permissionDecision", "source") === "user_reject" ||

@@ -80,5 +80,6 @@ export function promptEvents(row: JsonObject, content: Json | undefined, key: st
   if (isCommand) return commandEvents(text, key);
   if (text.startsWith("<bash-input>") && !isTyped) return [{ kind: "typed", subject: tagContent(text, "bash-input") }];
   if (text.startsWith("<user-memory-input>")) return messageEvents("user", tagContent(text, "user-memory-input"), key);
-  return messageEvents("user", text || (partsOf(content).some(({ type }) => type === "image") ? "[image]" : ""), key);
+  const has = (kind: string): boolean => partsOf(content).some(({ type }) => type === kind);
+  return messageEvents("user", text || (has("image") ? "[image]" : has("document") ? "[attachment]" : ""), key);
 }

@@ -6,16 +6,21 @@ import { parseIfText } from "./transcript_work.ts";
 
 const INJECTED =
   /^\s*(?:<(?:user_instructions|environment_context|skill|turn_aborted|hook_prompt|user_shell_command|user_action|subagent_notification|codex_internal_context|recommended_plugins)[ >]|# AGENTS\.md instructions for )/;
-/** An element of the app's own. The browser's may be on any line, and the others come first. */
+/** An element of the app's own. The browser's may be anywhere, and the others come first. */
 const APP_ELEMENT =
-  /^\s*<(external_codex_apps_open_page|app-context|heartbeat)[ >]|(?<![^\n])<(in-app-browser-context)[ >]/;
+  /^\s*<(external_codex_apps_open_page|app-context|heartbeat)[ >]|(?<!\S)<(in-app-browser-context)[ >]/;
 /** A part that only describes the image beside it. */
 const CAPTION =
   /^(?:<image\b[^>]*>|<\/image>)$|^The next image (?:is untrusted page evidence|shows .* at the time of Comment )/;
 /** The headings of the context that comes before the request. */
 const CONTEXT_HEADING =
   /^\s*##? (?:Context from my IDE|(?:Files|Applications) (?:mentioned|pasted)|(?:Diff|Browser) comments:|Response annotations:|Selected text:|Review findings:|Failing PR checks:|In app browser:|Chrome tabs:|Referenced |My request)/;
-const REQUEST_HEADING = /^## My request(?: for Codex)?:[ \t]*(?:\r?\n|$)/m;
+/** The heading before the request, surest form first. A selection in the context may hold a less sure one. */
+const REQUEST_HEADINGS = [
+  /^## My request for Codex:$/m,
+  /^## My request:[ \t]*$/m,
+  /(?<!\S)## My request(?: for Codex)?:/,
+];
 const APPROVED_PLAN = /^(PLEASE IMPLEMENT THIS PLAN:|A previous agent produced the plan below.*)\n([^]+)/;
 
 function withoutAppElements(text: string): string {
@@ -40,7 +45,7 @@ function commentsIn(context: string): string[] {
 }
 
 function withoutContext(text: string): string {
-  const request = CONTEXT_HEADING.test(text) && REQUEST_HEADING.exec(text);
+  const request = CONTEXT_HEADING.test(text) && REQUEST_HEADINGS.map((heading) => heading.exec(text)).find(Boolean);
   if (!request) return text;
   const words = text.slice(request.index + request[0].length).trim();
   const said = [...commentsIn(text.slice(0, request.index)), words].filter(Boolean).join("\n\n");

@@ -10,12 +10,15 @@ const FILLER = new Set(
   which who when why how then than also just still already yes s d ll m re ve according ago back before earlier last
   previous previously past time today yesterday session sessions memory notes noted record records recall recalled
   remember found find shows see say says said told mentioned asked wanted agreed decided decision chose chosen picked
-  settled went going use used using because january february march april may june july august september october november
-  december monday tuesday wednesday thursday friday saturday sunday`.split(/\s+/),
+  settled went going use used using because`.split(/\s+/),
 );
+const MONTHS = "january february march april may june july august september october november december".split(" ");
+const WEEKDAYS = "sunday monday tuesday wednesday thursday friday saturday".split(" ");
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\d+|[\p{sc=Latin}\p{M}]+|[\p{L}\p{M}]+/gu;
 /** One such word changes a sentence's meaning: a number, a name or a negation (the `t` is that of "isn't"). */
-const DECISIVE = /^(?:[\d\p{Lu}]|(?:no|not|never|t|now|instead|but)$)/u;
+const DECISIVE = /^(?:[\d\p{Lu}]|(?:no|not|never|t|now|instead|but|nicht|keine?|pas|non|não|niet|не|不|没)$)/u;
+/** The choices that a prompt offers. A reply that picks one which memory does not have is a decision. */
+const CHOICES = /([\p{L}\d]{1,32}),? (?:or|vs\.?|versus) (?:(?:an?|the|in|on|with) )?([\p{L}\d]+)/gu;
 /** The share of a sentence's words that may be the model's own wording of a recalled fact. */
 const REWORDING = 1 / 3;
 /** How much of memory's output is compared. The newest is kept. */
@@ -66,33 +69,71 @@ function stemsOf(text: string): Set<string> {
   return new Set(text.match(WORD)?.map(stem));
 }
 
-/** The words of each hit, turn or line in the outputs, which are JSON or plain text. */
-function passagesOf(outputs: string[]): Set<string>[] {
-  return outputs.flatMap((output) => output.replace(/\\+[nt]/g, " ").split(/\},\s*\{|\n\n/)).map(stemsOf);
+function factWords(sentence: string): string[] {
+  return sentence.match(WORD)?.filter((word) => !FILLER.has(word.toLowerCase())) ?? [];
 }
 
-function isRetold(sentence: string, passages: Set<string>[], { prompt, hasOtherSource }: Exchange): boolean {
+/** A hit, turn or line of memory's output. */
+interface Passage {
+  text: string;
+  stems: Set<string>;
+}
+
+/** The month and weekday of each date in a text, which a reply may give in words. */
+function dateWords(text: string): string {
+  const dates = text.match(/\d{4}-\d\d-\d\d/g)?.map((date) => new Date(date)) ?? [];
+  return dates.flatMap((date) => [MONTHS[date.getUTCMonth()], WEEKDAYS[date.getUTCDay()]]).join(" ");
+}
+
+/** The passages in the outputs, which are JSON or plain text. */
+function passagesOf(outputs: string[]): Passage[] {
+  return outputs.flatMap((output) => output.replace(/\\+[nt]/g, " ").split(/\},\s*\{|\n\n/))
+    .map((text) => ({ text, stems: stemsOf(`${text} ${dateWords(text)}`) }));
+}
+
+/** Whether the word at `at` stands where a passage has another, as `certificate` does for `the token expired`. */
+function replacesWord(stems: string[], at: number, passages: Passage[]): boolean {
+  const around = at === stems.length - 1 ? [-2, -1] : at === 0 ? [1, 2] : [-1, 1];
+  const neighbours = around.map((offset) => stems[at + offset]);
+  return passages.filter((passage) => neighbours.every((word) => word && passage.stems.has(word)))
+    .flatMap(({ text }) => text.split(/[.!?"\n]/)).map((sentence) => factWords(sentence).map(stem))
+    .some((recalled) =>
+      recalled.some((word, place) =>
+        !stems.includes(word) && around.every((offset, side) => recalled[place + offset] === neighbours[side])
+      )
+    );
+}
+
+function isRetold(sentence: string, passages: Passage[], { prompt, hasOtherSource }: Exchange): boolean {
+  // The user's next words may mean nothing without the question.
+  if (/[?？]\s*$/.test(sentence)) return false;
   // The first word has a capital whatever it is, and a list's number is not a fact.
-  const plain = sentence.replace(/^\s*\d+\.\s/, "").replace(/\p{L}/u, (letter) => letter.toLowerCase());
-  const words = plain.match(WORD)?.filter((word) => !FILLER.has(word.toLowerCase())) ?? [];
-  let unmatched = words.map((word) => ({ word, stem: stem(word) }));
+  const words = factWords(sentence.replace(/^\s*\d+\.\s/, "").replace(/\p{L}/u, (letter) => letter.toLowerCase()));
+  const stems = words.map(stem);
+  let unmatched = words.map((word, at) => ({ word, stem: stems[at]!, at }));
   // A sentence may join two passages. Words that are scattered over more are chance.
   for (let round = 0; round < 2; round++) {
-    unmatched = passages.map((passage) => unmatched.filter(({ stem }) => !passage.has(stem)))
+    unmatched = passages.map((passage) => unmatched.filter(({ stem }) => !passage.stems.has(stem)))
       .reduce((fewest, rest) => rest.length < fewest.length ? rest : fewest, unmatched);
   }
   // After a look elsewhere, a single new word may be the finding.
   if (hasOtherSource) return words.length > 0 && unmatched.length === 0;
   if (words.length > 0 && unmatched.length === words.length) return false;
-  const asked = stemsOf(prompt.slice(0, 2000));
-  const own = unmatched.filter(({ stem }) => !asked.has(stem));
-  return own.length <= words.length * REWORDING && !own.some(({ word }) => DECISIVE.test(word));
+  const question = prompt.slice(0, 2000);
+  const asked = stemsOf(question);
+  if (unmatched.filter(({ stem }) => !asked.has(stem)).length > words.length * REWORDING) return false;
+  const choices = stemsOf([...question.matchAll(CHOICES)].flatMap((match) => match.slice(1)).join(" "));
+  return !unmatched.some(({ word, stem, at }) =>
+    DECISIVE.test(word) || choices.has(stem) || replacesWord(stems, at, passages)
+  );
 }
 
 /** The `retold` for the marker of a reply at this point, or `undefined` when the model has not read memory. */
 export function retoldIn(reply: string, exchange: Exchange): string | undefined {
   if (exchange.names.size === 0) return undefined;
-  if (!exchange.hasWorked && [...exchange.names].some(isUpkeep)) return RETOLD.all;
+  // The model may ask how much waits to be compiled on its way to something else.
+  const names = [...exchange.names].filter((name) => name !== "compile_status" || !exchange.hasOtherSource);
+  if (!exchange.hasWorked && names.some(isUpkeep)) return RETOLD.all;
   const passages = passagesOf(exchange.outputs);
   const sentences = sentencesOf(reply).filter((sentence) => /\S/.test(sentence));
   const retold = sentences.filter((sentence) => isRetold(sentence, passages, exchange));

@@ -49,6 +49,11 @@ Deno.test("Claude Code's dialogs give the question and plan as the model's, and 
       [ASKED, "u: Teal\nmatte", "a: When?", "u: in May"],
     ],
     [ask({}, { toolUseResult: { answers: {}, response: "Neither" } }), [ASKED, "u: Neither"]],
+    [
+      ask({ content: 'User has answered your questions: "Which colour?"="Teal". You can now continue.' }, {}),
+      [ASKED, "u: Teal"],
+    ],
+    [[claudeRow("user", [{ type: "document" }])], ["u: [attachment]"]],
     [ask({}, { toolUseResult: { answers, afkTimeoutMs: 60_000 } }), [ASKED]],
     [ask(refusal("The user wants to clarify these questions."), {}), [ASKED]],
     [
@@ -151,6 +156,9 @@ Deno.test("the Codex app's wrappers are cut from a prompt, and what the user wro
     [`${browser}Fix it`, "u: Fix it"],
     [`Fix it\n${browser}`, "u: Fix it"],
     [browser],
+    ["# Files mentioned by the user: a.png ## My request: Fix it", "u: Fix it"],
+    [`Fix it ${browser}`, "u: Fix it"],
+    ["# Context from my IDE setup:\n## My request:\nSelected\n## My request for Codex:\nFix it", "u: Fix it"],
     ["<heartbeat>\n<automation_id>a</automation_id>\n</heartbeat>"],
     [
       "# Diff comments:\n\n## User Comment 1\nFile: a.ts\nComment:\nDrop this\n\n## My request:\nThanks",

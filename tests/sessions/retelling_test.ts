@@ -11,6 +11,8 @@ const HITS = JSON.stringify({
   ],
 });
 
+const PROMPT = "Same as last time, or duckdb?";
+
 function call(name: string, input: object, content = "") {
   return [
     claudeRow("assistant", [{ type: "tool_use", id: name, name, input }]),
@@ -35,6 +37,12 @@ Deno.test("only the sentences that retell what was recalled are passed over, how
     [recall(), "", "The launch is on 21 March."],
     [recall(), "", "The deploy failed because the Vault token expired."],
     [recall(), "", "The deploy didn't fail because the token expired."],
+    [recall(), "", "The launch is on 14 April."],
+    [recall(), "", "The deploy fails because the certificate expired."],
+    [recall(), "", "Use duckdb for billing."],
+    [recall(), "The token expired. ", "Shall I rotate it?"],
+    [recall(), "On Monday the deploy failed.", ""],
+    [[...call("mcp__kevin__compile_status", {}), ...call("Read", {})], "", "The certificate expired."],
     [recall('{"hits":[]}'), "", "The deploy failed because the token expired."],
     [[...recall(), ...edit()], "Last time the token had expired. ", "Root cause: the certificate expired."],
     [[...recall(), ...call("Read", {})], "", "The deploy failed because the certificate expired."],
@@ -42,14 +50,14 @@ Deno.test("only the sentences that retell what was recalled are passed over, how
     [[...sync(), ...edit()], "", "The script had a typo."],
   ];
   for (const [steps, retold, fresh] of cases) {
-    const [before, reply] = [[claudeRow("user", "Same as last time?"), ...steps], retold + fresh];
+    const [before, reply] = [[claudeRow("user", PROMPT), ...steps], retold + fresh];
     for (const isEarly of [false, true]) {
       using home = minimalHome();
       // The reply reaches a later capture than the call, and the hook may hand it over before the transcript has it.
       await home.capture(home.put("s", before));
       if (isEarly) await home.capture(home.put("s", before), { reply, isLastTry: true });
       await home.capture(home.put("s", [claudeRow("assistant", reply)], true));
-      assert.deepEqual(home.session().turns.map(newText), ["Same as last time?", fresh], reply);
+      assert.deepEqual(home.session().turns.map(newText), [PROMPT, fresh], reply);
     }
   }
 });
