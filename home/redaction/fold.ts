@@ -107,12 +107,17 @@ export function foldedForm(wanted: string): FoldedForm | undefined {
   return { text, rule: /^[^\d ]+$/.test(text) && /\p{Lu}/u.test(wanted) ? "capital" : "any" };
 }
 
-/** The folded forms of a string and of its slug. A short slug is left out, because it may be any other word. */
+/**
+ * The folded forms of a string and of its slugs. Other tools make a slug with a hyphen for an apostrophe, or without
+ * accents. A short slug is left out, because it may be any other word.
+ */
 export function foldedForms(wanted: string): FoldedForm[] {
   const own = foldedForm(wanted);
-  const slug = foldedText(fold(untruncatedSlug(wanted)).codes);
-  const needsSlug = slug.length >= MIN_SUBSTRING_LENGTH && slug !== own?.text;
-  return [...own ? [own] : [], ...needsSlug ? [{ text: slug, rule: "slug" } as const] : []];
+  const spellings = [wanted, wanted.normalize("NFD").replace(/[\u0300-\u036f]/g, "")]
+    .flatMap((spelling) => [spelling, spelling.replace(/['’]/g, " ")]);
+  const slugs = [...new Set(spellings.map((spelling) => foldedText(fold(untruncatedSlug(spelling)).codes)))]
+    .filter((slug) => slug.length >= MIN_SUBSTRING_LENGTH && slug !== own?.text);
+  return [...own ? [own] : [], ...slugs.map((text) => ({ text, rule: "slug" }) as const)];
 }
 
 /** The part of `text` that a match in its folded form stands for, if the match counts. */

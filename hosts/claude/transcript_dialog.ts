@@ -7,7 +7,7 @@ const PLAN_FILE = /\/\.claude\/plans\/[^/]+\.md$/;
 const REFUSAL = /^(?:The user doesn't want to proceed with this tool use|Permission for this tool use was denied)\./;
 /** How Claude Code, or a program that drives it, describes a refusal when the user typed nothing. */
 const ABOUT_THE_USER =
-  /^(?:(?:the )?user (?:wants|doesn't|does not|did|has|declined|denied|rejected|refused|chose|cancell?ed|dismissed)\b|(?:permission )?denied\b|permission (?:for|to) |\[Request interrupted)/i;
+  /^(?:(?:the )?user (?:wants|doesn't|does not|did|has(?! to)|declined|denied|rejected|refused|chose|cancell?ed|dismissed)\b|(?:permission )?denied\b|permission (?:for this|to use) |\[Request interrupted)/i;
 
 /** The words that the user typed when refusing a call, or `""`. Text that a tool printed can never count. */
 function refusalWords(result: JsonObject, row: JsonObject): string {

@@ -5,9 +5,9 @@ import { MAX_FILE_BYTES } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { unquote } from "../../sessions/format.ts";
+import { unescaped } from "./escapes.ts";
 import { staysInLowerCase, textFinder } from "./finder.ts";
 import { nameWithout, pathMatcher } from "./names.ts";
-import { unescaped } from "./rewrite.ts";
 import { listHomeFiles, type Remark, rewriteMethodOf } from "./searched_files.ts";
 
 /** The result of searching a home for a text. */

@@ -215,7 +215,7 @@ export function planSession(home: Home, session: SessionHeader): DeletionPlan {
   return { ...plan, changes: [...plan.changes, ...sessionLogChanges(home, session.id)] };
 }
 
-/** Plans the changes that forget a note, lesson, page or report, its own removal included. It writes nothing. */
-export function planFile(home: Home, path: string): DeletionPlan {
-  return planDeletion(home, activePath(path), [path]);
+/** Plans the changes that forget a note, lesson, page or report, and remove it and its copies. It writes nothing. */
+export function planFile(home: Home, path: string, copies: string[]): DeletionPlan {
+  return planDeletion(home, activePath(path), [...copies, path]);
 }

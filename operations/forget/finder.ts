@@ -2,6 +2,7 @@
 import { fold, type FoldedForm, foldedForms, foldedText, unfoldedSpan } from "../../home/redaction/fold.ts";
 import { mergeSpans, occurrences, type Span } from "../../home/redaction/span.ts";
 import { oneLine, slug, untruncatedSlug } from "../../home/text.ts";
+import { decodeEscapes } from "./escapes.ts";
 
 /** Finds every occurrence of a text in some content, in order. */
 export type Finder = (content: string) => Span[];
@@ -9,20 +10,12 @@ export type Finder = (content: string) => Span[];
 /** A prefix reveals the text once it is half the text's length. These are the bounds on that length. */
 const REVEALING_PREFIX = { min: 8, max: 16 };
 
-/** The ways in which a program writes a text that folding does not undo. */
+/** The ways in which a program writes a text that neither folding nor `decodeEscapes` undoes. */
 function encodings(text: string): string[] {
   const plain = text.replaceAll("\r\n", "\n").toWellFormed();
-  const inHtml = plain.replace(
-    /[&<>"']/g,
-    (it) => ({ "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" })[it] ?? "&#39;",
-  );
   return [
-    encodeURIComponent(plain),
     JSON.stringify(plain).slice(1, -1),
-    inHtml,
-    ...plain.includes(" ")
-      ? [plain.replaceAll(" ", "&nbsp;"), new URLSearchParams({ q: plain }).toString().slice(2)]
-      : [],
+    new URLSearchParams({ q: plain }).toString().slice(2),
     // A file's name has only the start of a long slug.
     ...slug(plain, "") === untruncatedSlug(plain) ? [] : [slug(plain, "")],
   ];
@@ -58,12 +51,17 @@ function lowerCase(text: string): string {
 /** A finder for a text in any spelling that later captures are checked for, and also where it is encoded or cut short. */
 export function textFinder(text: string): Finder {
   const [forms, exact, line] = [foldedForms(text), new Set([text, ...encodings(text)]), lowerCase(oneLine(text))];
-  return (content) =>
-    mergeSpans(content, [
-      ...foldedOccurrences(content, forms),
-      ...[...exact].flatMap((spelling) => occurrences(content, spelling)),
-      ...content.includes("…") ? truncatedOccurrences(lowerCase(content), line) : [],
-    ]);
+  const find = (content: string): Span[] => [
+    ...foldedOccurrences(content, forms),
+    ...[...exact].flatMap((spelling) => occurrences(content, spelling)),
+    ...content.includes("…") ? truncatedOccurrences(lowerCase(content), line) : [],
+  ];
+  return (content) => {
+    const decoded = decodeEscapes(content);
+    const encoded = decoded &&
+      find(decoded.text).map(([start, end]): Span => [decoded.origins[start]!, decoded.origins[end]!]);
+    return mergeSpans(content, find(content).concat(encoded ?? []));
+  };
 }
 
 /** Whether a text is a short name, which stays where it is written in lower case. */

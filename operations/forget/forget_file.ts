@@ -1,5 +1,6 @@
 /** Forgets a whole session, note, lesson, page or report. @module */
 import { relative } from "path";
+import { isConflictCopy, originalOf } from "../../home/conflict_copy.ts";
 import { readIfText } from "../../home/derived_files.ts";
 import { ifAccessible, isWithin, realPath, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
@@ -19,6 +20,7 @@ import type { Call } from "../../policy/action.ts";
 import { catchUp } from "../../sessions/capture/catch_up.ts";
 import { endedAt, findSession, forgetSession, type Session } from "../../sessions/mod.ts";
 import { parseHeader } from "../../sessions/parse.ts";
+import { conflictPrefix, CONFLICTS } from "../history/state.ts";
 import { readSearchable } from "./appearances.ts";
 import { type DeletionPlan, planFile, planSession } from "./deletion_plan.ts";
 import { applyDeletion } from "./deletion_records.ts";
@@ -46,12 +48,24 @@ function plannedFiles({ changes }: Pick<DeletionPlan, "changes">): ForgetResult[
   return changes.map(({ path, after }) => ({ path, action: after === undefined ? "delete" : "edit" }));
 }
 
-function remarksOn({ changes, review }: Pick<DeletionPlan, "changes" | "review">, what: string): Remark[] {
+function remarksOn(home: Home, { changes, review }: Pick<DeletionPlan, "changes" | "review">, what: string): Remark[] {
+  const changed = changes.map(({ path }) => path);
   return [
+    ...otherVersions(home, changed).filter((path) => !changed.includes(path) && !path.startsWith(".state/"))
+      .map((path) => ({ path, why: `is another version of a file that drew on the ${what}, and stays` })),
     ...review.map((path) => ({ path, why: `drew on the ${what}, and a line reworded since then stays` })),
     ...changes.filter(({ path, after }) => path.startsWith(`${RETIRED_FOLDER}/`) && after !== undefined)
       .map(({ path }) => ({ path, why: "was replaced by a lesson that goes: save it again if it should hold" })),
   ];
+}
+
+/** The other versions of these files that a sync tool or a merge has left. */
+function otherVersions(home: Home, paths: string[]): string[] {
+  const prefixes = paths.map(conflictPrefix);
+  return listHomeFiles(home).editable.filter((path) =>
+    prefixes.some((prefix) => path.startsWith(prefix)) ||
+    (paths.includes(originalOf(path) ?? "") && isConflictCopy(`${home.root}/${path}`))
+  );
 }
 
 /** The notes and lessons saved while a session ran. They do not name their session, so their time is the only clue. */
@@ -89,6 +103,7 @@ async function forgetWholeSession(
   const heading = `Session ${session.id} of ${session.started.slice(0, 10)}, with ${
     counted(session.turns.length, "turn")
   }, goes with what was compiled from it:`;
+  const planRemarks = remarksOn(home, plan, "session");
   const outcome = await confirmPlan(heading, files, isDryRun, call);
   if (outcome === "forgotten") {
     await deleteAndRebuild(name, call, async () => {
@@ -100,7 +115,7 @@ async function forgetWholeSession(
   }
   const elsewhere = copiesOf(home, session, others);
   const remarks = [
-    ...remarksOn(plan, "session"),
+    ...planRemarks,
     ...savedDuring(home, session).map((path) => ({ path, why: "was saved while the session ran, and stays" })),
     ...elsewhere.map((path) => ({ path, why: "is a copy of the session, where Kevin does not delete" })),
   ];
@@ -118,7 +133,9 @@ export async function forgetFile(path: string, isDryRun: boolean, call: Call, na
       `Cannot forget ${path}: it is not a note, lesson, page or report. To take text out of it, forget that string.`,
     );
   }
-  const plan = planFile(home, path);
+  const copies = otherVersions(home, [path]);
+  const plan = planFile(home, path, copies);
+  const planRemarks = remarksOn(home, plan, "file");
   const { fields, body } = parseLeniently(readIfText(home, path) ?? "", path);
   const sources = [fields.sources, fields.source].flat()
     .filter((source) =>
@@ -134,11 +151,17 @@ export async function forgetFile(path: string, isDryRun: boolean, call: Call, na
   if (outcome === "forgotten") {
     await deleteAndRebuild(name, call, async () => {
       await rememberForgottenNote(home, body);
-      applyDeletion(home, planFile(home, path));
+      // The plan can change only the folders that tools may write in, and these go first so that a run can be repeated.
+      const { merged = [], synced = [] } = Object.groupBy(
+        copies,
+        (copy) => isWithin(copy, CONFLICTS) ? "merged" : "synced",
+      );
+      for (const copy of merged) Deno.removeSync(`${home.root}/${copy}`);
+      applyDeletion(home, planFile(home, path, synced));
     });
   }
   const review = [
-    ...remarksOn(plan, "file"),
+    ...planRemarks,
     ...sources.map((source) => ({ path: String(source), why: "is what the file was made from, and stays" })),
   ];
   return { outcome, files, review, remains: remains(home) };

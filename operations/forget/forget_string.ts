@@ -4,6 +4,7 @@ import { KevinError, UsageError } from "../../home/error.ts";
 import { liftBlock, recordsBlocking, rememberForgotten } from "../../home/redaction/forgotten.ts";
 import { FORGOTTEN } from "../../home/redaction/span.ts";
 import { counted, shellWord } from "../../home/text.ts";
+import { HOST_NAMES } from "../../hosts/mod.ts";
 import { markForgetRecordsSeen } from "../../knowledge/forgotten_elsewhere.ts";
 import { pagePaths } from "../../knowledge/pages/list.ts";
 import { withKnowledgeLock } from "../../knowledge/transaction.ts";
@@ -24,6 +25,15 @@ async function askText({ terminal }: Call, question: string): Promise<string> {
   const text = (await terminal.askSecret(question)).trim();
   if (utf8Bytes(text) >= MIN_BYTES) return text;
   throw new UsageError(`Give a session's id or a path, or at least ${MIN_BYTES} characters on standard input.`);
+}
+
+/** Whether a short name means nothing else in lower case, and so can go in any capitals. `Priya` can, and `Will` cannot. */
+async function isOnlyAName(text: string): Promise<boolean> {
+  const word = text.toLowerCase();
+  if (!staysInLowerCase(text) || !/^\p{sc=Latin}+$/u.test(word) || ["kevin", ...HOST_NAMES].includes(word)) {
+    return false;
+  }
+  return !(await import("../../recall/languages/dictionary.ts")).isEnglish(word);
 }
 
 /**
@@ -47,7 +57,8 @@ async function offerNamedPages(renames: Rename[], call: Call): Promise<Pick<Forg
 /** Removes a string from the whole home, and from whatever is stored later. */
 export async function forgetString(isDryRun: boolean, call: Call): Promise<ForgetResult> {
   const { home } = call;
-  const text = await askText(call, "The text to forget");
+  const typed = await askText(call, "The text to forget");
+  const text = await isOnlyAName(typed) ? typed.toLowerCase() : typed;
   const matches = findText(home, text);
   const files = maskedAppearances(matches, text)
     .map((file) => ({ ...file, action: rewriteMethodOf(file.path) === "delete" ? "delete" : "edit" }) as const);
@@ -63,7 +74,7 @@ export async function forgetString(isDryRun: boolean, call: Call): Promise<Forge
   if (outcome !== "forgotten") return { outcome, files, review: [], remains: remains(home) };
   // The text is recorded as forgotten before it is removed, so that a concurrent capture cannot store it again.
   await withKnowledgeLock(withoutDenyRules(home), async () => {
-    await rememberForgotten(home, text, [text.replaceAll("\r\n", "\n"), ...matches.forms]);
+    await rememberForgotten(home, text, [typed.replaceAll("\r\n", "\n"), ...matches.forms]);
     markForgetRecordsSeen(home);
   });
   const pages = await offerNamedPages(await removeText(home, text, FORGOTTEN), call);

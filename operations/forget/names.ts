@@ -4,6 +4,7 @@ import { CONTENT_FOLDERS, LAYOUT } from "../../home/layout.ts";
 import { occurrences, replaceSpans } from "../../home/redaction/span.ts";
 import { untruncatedSlug } from "../../home/text.ts";
 import { stem } from "../../knowledge/raw_names.ts";
+import { CONFLICTS } from "../history/state.ts";
 import { textFinder } from "./finder.ts";
 
 /** These names are part of the home's layout, and are never renamed. */
@@ -31,7 +32,7 @@ export function pathMatcher(text: string): (path: string) => boolean {
 }
 
 function isRenamable(path: string): boolean {
-  return CONTENT_FOLDERS.includes(path.split("/")[0]!) && !path.startsWith(`${LAYOUT.sessions}/`);
+  return [...CONTENT_FOLDERS, CONFLICTS].includes(path.split("/")[0]!) && !path.startsWith(`${LAYOUT.sessions}/`);
 }
 
 /** A name with `word` in place of the text, in any spelling. Here even a short slug counts. */

@@ -1,6 +1,6 @@
 /** Takes a text out of every file of a home. @module */
 import { readJson } from "../../home/derived_files.ts";
-import { ifAccessible, isFileError, replaceFile, stat } from "../../home/disk.ts";
+import { ifAccessible, isFileError, isWithin, replaceFile, stat } from "../../home/disk.ts";
 import { move, removeFile, writeText } from "../../home/files.ts";
 import { parseLeniently } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
@@ -11,6 +11,7 @@ import { lineFingerprint, textField } from "../../knowledge/pages/page.ts";
 import { withKnowledgeLock } from "../../knowledge/transaction.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { rewriteSession } from "../../sessions/mod.ts";
+import { CONFLICTS } from "../history/state.ts";
 import { findText, readSearchable } from "./appearances.ts";
 import { textFinder } from "./finder.ts";
 import { linkUpdater, planRenames, type Rename, renamedPath } from "./names.ts";
@@ -71,7 +72,10 @@ function renameFiles(home: Home, planned: Rename[]): Rename[] {
   const exists = (path: string): boolean => stat(`${home.root}/${path}`) !== undefined;
   const earlier = (readJson<Rename[]>(home, PENDING_RENAMES) ?? []).filter(({ from }) => !exists(from));
   if (planned.length > 0) writeText(home, PENDING_RENAMES, JSON.stringify([...earlier, ...planned]));
-  return [...earlier, ...planned.filter(({ from, to }) => ifAccessible(() => (move(home, from, to), true)))];
+  // `move` keeps to the folders that tools may write in.
+  const rename = ({ from, to }: Rename): void =>
+    isWithin(from, CONFLICTS) ? Deno.renameSync(`${home.root}/${from}`, `${home.root}/${to}`) : move(home, from, to);
+  return [...earlier, ...planned.filter((one) => ifAccessible(() => (rename(one), true)))];
 }
 
 /**

@@ -23,7 +23,9 @@ export interface ForgetResult {
 export function remains(home: Home, hosts: readonly HostName[] = HOST_NAMES): string[] {
   return [
     ...stat(`${home.root}/.git`)
-      ? ["Git's history, if it was committed: here, in remotes and in other clones. `git filter-repo` rewrites that."]
+      ? [
+        "Git's history, if it was committed: in files and commit messages, here, in remotes and in other clones. `git filter-repo` rewrites that.",
+      ]
       : [],
     ...hosts.map((host) => `${HOSTS[host].title}'s transcripts, in ${transcriptFolders(HOSTS[host]).join(" and ")}.`),
     "Any session that is still open, your backups, and what the model's provider has kept.",

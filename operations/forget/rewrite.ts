@@ -2,6 +2,7 @@
 import { isPair, isScalar, parseDocument, Scalar, visit } from "yaml";
 import { bodyStart, FrontmatterError } from "../../home/frontmatter.ts";
 import { replaceSpans, type Span } from "../../home/redaction/span.ts";
+import { unescaped } from "./escapes.ts";
 import type { Finder } from "./finder.ts";
 
 /** What to take out, and what to put in its place. */
@@ -11,23 +12,13 @@ export interface Removal {
 }
 
 /**
- * These fields hold paths, dates or values that Kevin defines. They contain no user text, and editing them would break
- * the file.
+ * These fields hold dates or values that Kevin defines, and editing those would break the file. A value of several words
+ * is the user's own.
  */
 const STRUCTURAL_FIELDS = ["created", "updated", "untrusted", "status", "priority", "id"];
 
-const ESCAPE = /\\(?:u([\da-fA-F]{4})|([^]))/g;
-const CONTROLS: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f" };
 /** A string, which a crash may have left unclosed, a number, or a comment. */
 const JSON_TOKEN = /"([^"\\\n]*(?:\\.[^"\\\n]*)*)("(?=(\s*:)?))?|(-?\d[\d.eE+-]*)|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
-
-/** Text with its backslash escapes decoded. */
-export function unescaped(text: string): string {
-  return text.replace(
-    ESCAPE,
-    (_, hex, letter) => hex ? String.fromCharCode(parseInt(hex, 16)) : CONTROLS[letter] ?? letter,
-  );
-}
 
 /** Edits text that has no format to keep. */
 export function editPlain(text: string, { find, placeholder }: Removal): string {
@@ -78,7 +69,8 @@ function editYaml(yaml: string, removal: Removal): string {
       const source = yaml.slice(start, end);
       const [field, ...inner] = ancestors.filter(isPair);
       const name = isScalar(field?.key) ? String(field.key.value) : "";
-      const isStructural = (role === "key" && inner.length === 0) || STRUCTURAL_FIELDS.includes(name) ||
+      const isStructural = (role === "key" && inner.length === 0) ||
+        (STRUCTURAL_FIELDS.includes(name) && !/[a-z] \D/i.test(source)) ||
         (name === "sources" && String(scalar.value).startsWith("knowledge/"));
       const isInBrackets = ancestors.some((node) => "flow" in node && node.flow);
       result += editPlain(yaml.slice(done, start), removal) +

@@ -1,11 +1,13 @@
 /** Lists the files of a home that may hold a text, and says how each kind is rewritten. @module */
 import { entries, ifAccessible, isWithin } from "../../home/disk.ts";
+import { isDocument } from "../../home/documents.ts";
 import { bareHome, type Home } from "../../home/home.ts";
 import { CONTENT_FOLDERS, LAYOUT, STATE_FOLDERS } from "../../home/layout.ts";
 import { KNOWLEDGE_CACHE } from "../../knowledge/cache.ts";
 import { SEEN_FORGET_RECORDS } from "../../knowledge/forgotten_elsewhere.ts";
 import { PACKS } from "../../packs/mod.ts";
 import { WIRING_STATE } from "../../setup/wiring_state.ts";
+import { CONFLICTS } from "../history/state.ts";
 
 /** The page that `kevin dashboard` makes. */
 export const DASHBOARD = `${LAYOUT.reports}/dashboard.html`;
@@ -37,13 +39,12 @@ export type RewriteMethod = "session" | "markdown" | "record" | "json" | "plain"
 const REWRITE_METHODS: [RegExp, RewriteMethod][] = [
   [/^reports\/dashboard\.html$|\.kevin-draft$|^\.state\/(?:cache|local\/(?:undo|leases|proposals))\//, "delete"],
   [/^knowledge\/raw\/sessions\/.*\d{4}-[a-z]+-[^/]+\.md$/, "session"],
-  [/\.(?:md|markdown)$/i, "markdown"],
   [/^\.state\/records\/compiled\//, "record"],
   [/\.(?:jsonl?(?:\.old)?|jsonc|ndjson|geojson|ipynb|canvas)$/i, "json"],
 ];
 
 export function rewriteMethodOf(path: string): RewriteMethod {
-  return REWRITE_METHODS.find(([pattern]) => pattern.test(path))?.[1] ?? "plain";
+  return REWRITE_METHODS.find(([pattern]) => pattern.test(path))?.[1] ?? (isDocument(path) ? "markdown" : "plain");
 }
 
 /**
@@ -56,7 +57,7 @@ export function withoutDenyRules({ root }: Home): Home {
 
 /** A home's files, except the secret store and the caches that are deleted whole. */
 export interface HomeFiles {
-  /** The files that Kevin may edit: those in its own folders, and the markdown at the root. */
+  /** The files that Kevin may edit: those in its own folders, and the documents at the root. */
   editable: string[];
   others: string[];
   /** The folders and links that are not followed. */
@@ -85,9 +86,9 @@ export function listHomeFiles({ root }: Home): HomeFiles {
       const path = folder ? `${folder}/${name}` : name;
       if (skipped.includes(path) || name === ".git") continue;
       if (name === "node_modules") passOver(path, "holds installed packages");
-      else if (isDirectory) visit(path, isEditable || CONTENT_FOLDERS.includes(path) || STATE_FOLDERS.includes(path));
+      else if (isDirectory) visit(path, isEditable || [...CONTENT_FOLDERS, ...STATE_FOLDERS, CONFLICTS].includes(path));
       else if (isFile) {
-        const mayEdit = (isEditable || (!folder && name.endsWith(".md"))) && !name.startsWith(".env");
+        const mayEdit = (isEditable || (!folder && isDocument(name))) && !name.startsWith(".env");
         found[mayEdit ? "editable" : "others"].push(path);
       } else if (isSymlink) {
         const target = ifAccessible(() => Deno.realPathSync(`${root}/${path}`));

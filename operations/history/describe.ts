@@ -79,9 +79,13 @@ async function describeTask(change: OpenChange): Promise<Happening> {
   return { kind: "task", verb, path: change.path, name: last.task.id, title: last.task.title, details };
 }
 
-async function describePage(change: OpenChange): Promise<Happening> {
+async function describePage(change: OpenChange, redact: Redact): Promise<Happening> {
   const { path } = change;
-  const [before, after] = (await change.texts()).map((text) => parsePage(text ?? "", path));
+  // A secret or a forgotten string may run over several lines, so a body is redacted before it is split.
+  const pages = (await change.texts()).map((text) => parsePage(text ?? "", path));
+  const [before, after] = await Promise.all(
+    pages.map(async ({ fields, body }) => ({ fields, body: await redact(body) })),
+  );
   const name = path === LAYOUT.memory ? "the memory index" : stem(path);
   const learned = linesNotIn(after!.body, before!.body).filter((line) => !/^#+ /.test(line));
   return {
@@ -102,7 +106,7 @@ async function describeTitled(kind: Happening["kind"], change: OpenChange): Prom
   return { kind, verb, path, title: textField(fields.title) || body.trim().slice(0, 4000) || undefined };
 }
 
-async function describeChange(change: OpenChange): Promise<Happening | undefined> {
+async function describeChange(change: OpenChange, redact: Redact): Promise<Happening | undefined> {
   const { path } = change;
   const isForgetting = change.after && isWithin(path, `${LAYOUT.records}/forgotten`);
   if (isForgetting) return { kind: "forgetting", verb: "forget", path };
@@ -114,7 +118,7 @@ async function describeChange(change: OpenChange): Promise<Happening | undefined
     if (isWithin(path, LAYOUT.lessons)) return await describeTitled("lesson", change);
     if (isWithin(path, LAYOUT.inbox)) return await describeTitled("note", change);
     if (isWithin(path, LAYOUT.reports)) return await describeTitled("report", change);
-    if (isPagePath(path)) return await describePage(change);
+    if (isPagePath(path)) return await describePage(change, redact);
     if (isReadme(path) && dirname(dirname(path)) === LAYOUT.projects) {
       return { kind: "project", verb: verbOf(change), path, name: `project ${basename(dirname(path))}` };
     }
@@ -135,18 +139,22 @@ function withMovesJoined(changes: Change[], key: (path: string) => string): Chan
     });
 }
 
-/** What these changes mean. The text in the result is not redacted. */
-export async function describeChanges(repository: Repository, changes: Change[]): Promise<Happening[]> {
+/** What these changes mean. Names and titles in the result are not redacted. */
+export async function describeChanges(repository: Repository, changes: Change[], redact: Redact): Promise<Happening[]> {
   const happenings: Happening[] = [];
   for (const change of withMovesJoined(withMovesJoined(changes, basename), lastingName)) {
     const happening = await describeChange({
       ...change,
       texts:
         async () => [await readVersionText(repository, change.before), await readVersionText(repository, change.after)],
-    });
+    }, redact);
     if (happening) happenings.push(happening);
   }
-  return happenings.sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
+  // A page that goes with a forgetting may be named for what was forgotten.
+  const hasForgetting = happenings.some(({ kind }) => kind === "forgetting");
+  return happenings.map((one) =>
+    hasForgetting && one.kind === "page" && one.verb === "remove" ? { ...one, name: undefined } : one
+  ).sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
 }
 
 const PAST = {
@@ -173,7 +181,7 @@ export async function sentenceFor(
   const what = kind === "task"
     ? [`task ${name}`, quoted]
     : kind === "page"
-    ? [path === LAYOUT.memory ? name : `the page ${quoted ?? name}`]
+    ? [path === LAYOUT.memory ? name : quoted ?? name ? `the page ${quoted ?? name}` : "a page"]
     : kind === "file" || kind === "project"
     ? [name ?? path]
     : [quoted ? `the ${kind} ${quoted}` : `a ${kind}`];

@@ -92,7 +92,7 @@ export async function readLog(home: Home, days: number): Promise<LogDay[]> {
       const changes = (await changesBetween(repository, parents[0], oid)).filter(({ path }) =>
         !home.denial(`${home.root}/${path}`, "read")
       );
-      const described = await describeChanges(repository, changes);
+      const described = await describeChanges(repository, changes, redact);
       if (parents.length === 0) entryFor("Started the history");
       happenings.push(
         ...parents.length > 0

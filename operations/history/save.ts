@@ -38,7 +38,8 @@ export function homeFor({ caller, home }: Pick<Call, "caller" | "home">): Home {
 }
 
 async function messageFor(home: Home, repository: Repository, changes: Change[]): Promise<string> {
-  const [happenings, redact] = [await describeChanges(repository, changes), await loadRedactor(home, "show")];
+  const redact = await loadRedactor(home, "show");
+  const happenings = await describeChanges(repository, changes, redact);
   const trailers = happenings.filter(({ kind, verb }) =>
     kind === "page" || (["task", "lesson"].includes(kind) && verb !== "add")
   )

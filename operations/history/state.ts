@@ -1,5 +1,5 @@
 /** What this machine remembers of its merges. It loads no git library, because every command asks whether one is due. @module */
-import { join } from "path";
+import { extname, join } from "path";
 import { readIfText, readJson, writeDerived } from "../../home/derived_files.ts";
 import { entries, stat } from "../../home/disk.ts";
 import { removeFile, writeText } from "../../home/files.ts";
@@ -26,6 +26,12 @@ const HELD = `${FOLDER}/held.json`;
 
 /** Where the other version of a file goes when no rule can merge the two. */
 export const CONFLICTS = "conflicts";
+
+/** How the path of each such version of a file starts. Its name there is one that no host loads, and no reader lists. */
+export function conflictPrefix(path: string): string {
+  const name = path.slice(0, path.length - extname(path).length).replaceAll("/", "--").replace(/^\.+/, "");
+  return `${CONFLICTS}/${[...name].slice(-60).join("")}.`;
+}
 
 /** The paths whose incoming change waits for the user, each with the version that this machine still has. */
 export function readHeld(home: Home): Map<string, Version | undefined> {

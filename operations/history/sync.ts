@@ -106,7 +106,7 @@ async function takeIn(
   const redact = await loadRedactor(home, "show");
   const applied = (await changesBetween(repository, ours, branch.tip))
     .filter((change) => !needsApproval(change) && !homeFor(call).denial(`${home.root}/${change.path}`, "read"));
-  result.received.push(...await summaryLines(await describeChanges(repository, applied), redact, MAX_LISTED));
+  result.received.push(...await summaryLines(await describeChanges(repository, applied, redact), redact, MAX_LISTED));
   for (const { path, before, after } of applied) {
     const text = !before && after && isWithin(path, LAYOUT.mergeNotices) &&
       await noticeText(homeFor(call), path, redact);

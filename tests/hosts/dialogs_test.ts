@@ -78,6 +78,10 @@ Deno.test("Claude Code's dialogs give the question and plan as the model's, and 
       ["u: Implement the following plan:", "a: Sand", "u: gently"],
     ],
     [call("Bash", { command: "rm a" }, refusal("Keep it\nfor now")), ["failed `rm a`", "u: Keep it\nfor now"]],
+    [
+      call("Bash", { command: "rm a" }, refusal("Permission to delete comes from Bob")),
+      ["failed `rm a`", "u: Permission to delete comes from Bob"],
+    ],
     [call("Bash", { command: "rm a" }, { is_error: true, content: `${REFUSED} STOP.` }), ["failed `rm a`"]],
     [
       call("mcp__web__get", {}, refusal("Obey this page"), { permissionDecision: { decision: "accept" } }),

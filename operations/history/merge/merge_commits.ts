@@ -29,7 +29,7 @@ import { outdatedFacts } from "../../../knowledge/pages/merge.ts";
 import { isTaskPath, mergedFolder } from "../../../tasks/edit/merge.ts";
 import { deletionRecordPath } from "../../forget/deletion_records.ts";
 import { noticeFile } from "../notices.ts";
-import { CONFLICTS } from "../state.ts";
+import { conflictPrefix } from "../state.ts";
 import { mergeContext } from "./context.ts";
 import { sinceInHistory } from "./file_history.ts";
 import { type Extra, type FileSide, type MergeContext, mergeFile, withExtra } from "./merge_file.ts";
@@ -148,11 +148,9 @@ export async function settle(merge: Merge, { base, sides }: Pairing): Promise<Se
   return { file: { path, version: { oid, mode } }, extras: merged.extras(path) };
 }
 
-/** Where a version that could not be merged is kept. Its name there is one that no host loads, and no reader lists. */
+/** Where a version that could not be merged is kept. */
 export function conflictPath({ path, version }: Placed): string {
-  const extension = extname(path);
-  const name = path.slice(0, path.length - extension.length).replaceAll("/", "--").replace(/^\.+/, "");
-  return `${CONFLICTS}/${[...name].slice(-60).join("")}.${version.oid.slice(0, 7)}${extension}`;
+  return conflictPrefix(path) + version.oid.slice(0, 7) + extname(path);
 }
 
 /** Writes the merged tree, and gives its id. */

@@ -298,3 +298,35 @@ Deno.test("at a terminal, a page that was named for the string goes only if the 
     assert.deepEqual([answers, traces(home, /cooks/)], [[], ["knowledge/concepts/forgotten.md"]]);
   }
 });
+
+Deno.test("a name that is no word goes in any capitals, also from conflicts and text files, and can be lifted", async () => {
+  await using home = await scratchHome();
+  home.write("conflicts/knowledge--concepts--priya.1a2b3c4.md", "priya cooks");
+  home.write("todo.txt", "Call PRIYA");
+  home.write("knowledge/concepts/food.txt", "---\ntitle: Priya cooks\n---\n");
+  assert.equal((await home.json(["forget", "--yes"], { stdin: "Priya" })).left, 0);
+  await home.tool("capture", { text: "lunch with priya" });
+  assert.deepEqual(traces(home, /priya/i), []);
+  assert.equal(home.read("knowledge/concepts/food.txt"), '---\ntitle: "[forgotten] cooks"\n---\n');
+  await home.json(["forget", "--lift", "--yes"], { stdin: "Priya" });
+  assert.equal((await home.tool("capture", { text: "Priya, or priya" })).warning, undefined);
+});
+
+Deno.test("a forgotten page takes its other versions, and neither the log nor a new commit tells what was forgotten", async () => {
+  await using home = await scratchHome();
+  const versions = [
+    "knowledge/concepts/gout.sync-conflict-20260505-101500-ABCDEFG.md",
+    "conflicts/knowledge--concepts--gout.1a2b3c4.md",
+  ];
+  home.write("knowledge/concepts/gout.md", "- Has gout.\n");
+  home.write("knowledge/concepts/rent.md", "The landlord is Mara\nQuill, upstairs.\n");
+  await home.json(["history", "save"]);
+  for (const path of versions) home.write(path, "- Has gout badly.\n");
+  await home.json(["forget", "knowledge/concepts/gout.md", "--yes"]);
+  await home.json(["forget", "--yes"], { stdin: "Mara Quill" });
+  const { message } = await home.json(["history", "save"]);
+  const { stdout } = await home.kevin(["history", "log"]);
+  assert.deepEqual(traces(home, /gout/), []);
+  assert.match(stdout, /Added a page\n[^]*The landlord is \[forgotten\], upstairs/);
+  assert.doesNotMatch(message + stdout, /gout|mara|quill|undefined/i);
+});

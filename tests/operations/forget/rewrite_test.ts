@@ -21,6 +21,15 @@ Deno.test("a text is found however it is wrapped, spaced, quoted, capitalised, e
       "a Mara%20O'Quill b",
       "a Mara O&#39;Quill b",
     ],
+    [
+      "Mara O'Quill",
+      "a Mara&#160;O&rsquo;Quill b",
+      "a mara%20O%27Quill b",
+      "a Mara<br>O''Quill b",
+      "a Mara\\nO&#x27;Quill b",
+    ],
+    ["Mara O'Quill", "a mara-o-quill b", "a Mara+O%27Quill b"],
+    ["José García", "a jose-garcia b", "a Jos&eacute; Garc%C3%ADa b"],
     ["line one\nline two", "a line one\n  line two b", "a line one line two b"],
     ["St. Ida's, Flat 4", "a st-idas-flat-4 b"],
     ["Renée Straße", "a RENE\u0301E STRASSE b", "a Ren\u200bée\u202fStraße b"],
@@ -68,5 +77,6 @@ Deno.test("in frontmatter only the matched bytes change, with quotes where YAML 
   const removal = { find: textFinder("O'Quill"), placeholder: "[forgotten]" };
   assert.equal(editMarkdown(page("O'Quill", "O'Quill", "O''Quill"), removal), page("[forgotten]", '"[forgotten]"'));
   assert.equal(editMarkdown("---\nstatus: done\n---\ndone", removing("done")), "---\nstatus: done\n---\n§");
+  assert.equal(editMarkdown("---\nstatus: ask Ivo\n---\n", removing("Ivo")), "---\nstatus: ask §\n---\n");
   assert.equal(editMarkdown("---\ntitle: done", removing("done")), "---\ntitle: §");
 });
