@@ -13,13 +13,16 @@ import { recentPaths } from "../sessions/recent.ts";
 const MAX_SESSIONS = 3;
 const MAX_AGE_MS = 14 * 86_400_000;
 
-/** The lines that set-up writes in `USER.md`. */
-const STARTER_LINE = /^\s*(?:$|# |- (?:Name|Time zone):|Keep here only what matters)/;
+/** The paragraph of a new `USER.md` that says what belongs there. */
+export const STARTER_ADVICE = /\s*^Keep here only what matters.*`knowledge\/user\/`\./m;
+/** The other lines that set-up writes there. */
+const STARTER_LINE = /^\s*(?:$|# |- (?:Name|Time zone):)/;
 
 function isNew(home: Home, now: Temporal.ZonedDateTime): boolean {
   const made = fileInfo(home, LAYOUT.user)?.mtime?.getTime() ?? 0;
   if (now.epochMilliseconds - made > MAX_AGE_MS) return false;
-  if (!readIfText(home, LAYOUT.user)?.split("\n").every((line) => STARTER_LINE.test(line))) return false;
+  const lines = readIfText(home, LAYOUT.user)?.replace(STARTER_ADVICE, "").split("\n");
+  if (!lines?.every((line) => STARTER_LINE.test(line))) return false;
   // In a fresh clone of an old home, the files are new and the pages are not.
   if (readIfText(home, LAYOUT.catalogue)?.includes("[[")) return false;
   const since = recentPaths(home, CANDIDATES).values().map((path) => readHeader(home, path))

@@ -94,5 +94,6 @@ export function lessonBriefing(lessons: Lesson[], project: string | undefined, c
   const warning =
     `${counted(unshown, "pinned lesson")} did not fit in what this host gives a session, so the agent is ` +
     "told to read them first. Shorten some, or run `kevin lessons unpin <id>`.";
-  return { text: rest && HEADING + rest, shown, warning: unshown > 0 ? warning : undefined };
+  const text = own.length > 0 ? HEADING + rest : rest && `## Lessons${rest}`;
+  return { text, shown, warning: unshown > 0 ? warning : undefined };
 }

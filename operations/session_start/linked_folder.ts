@@ -6,6 +6,7 @@ import { loadRedactor } from "../../home/redaction/mod.ts";
 import { clip } from "../../home/text.ts";
 import type { Briefing, StartingSession } from "../../hosts/briefing.ts";
 import { HOSTS } from "../../hosts/mod.ts";
+import { STARTER_ADVICE } from "../../setup/interview.ts";
 import { readHomeFile } from "./home_files.ts";
 
 export { recentProjectPaths } from "../../sessions/project_sessions.ts";
@@ -23,7 +24,8 @@ export function linkedOpening({ home, project }: StartingSession): string {
 
 /** Who the user is. */
 export async function userAtStart({ home }: StartingSession): Promise<Briefing> {
-  return { context: (await readHomeFile(home, LAYOUT.user, await loadRedactor(home, "show")))?.replace(/^#/gm, "##") };
+  const text = await readHomeFile(home, LAYOUT.user, await loadRedactor(home, "show"));
+  return { context: text?.replace(STARTER_ADVICE, "").replace(/^#/gm, "##") };
 }
 
 /** The folders from a checkout's root down to the parent of `folder`. There are none at the root, or outside one. */

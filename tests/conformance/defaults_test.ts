@@ -130,6 +130,7 @@ for (const host of HOSTS) {
       approve: true,
       script: [...write("USER.md"), ...write("projects/AGENTS.md"), { shell: "echo Kind >> SOUL.md", escalate: true }],
     });
+    assert.match(session.requests.find(({ kind }) => kind === "turn")!.text, /begin the interview/);
     assert.equal(session.prompts.length, 3, session.results.join("\n"));
     assert.deepEqual(
       ["USER.md", "projects/AGENTS.md"].map(home.read),

@@ -94,8 +94,10 @@ export async function compileAll(clone: Clone, chance: Chance, story: Story): Pr
       for (const [value] of next.material.matchAll(/value\d+x/g)) story.learned.delete(value);
     }
     for (const edit of edits) story.learned.add(/(?:fact|value)\d+x/.exec(edit.new)![0]);
+    // An item may hold material from before and after a fact that it replaces, and must then name its sources.
+    const sources = next.sources.map((_, at) => at + 1);
     const pages = [...Map.groupBy(edits, ({ path }) => path)]
-      .map(([path, own]) => ({ path, edits: own.map(({ path: _, ...edit }) => edit) }));
+      .map(([path, own]) => ({ path, sources, edits: own.map(({ path: _, ...edit }) => edit) }));
     await clone.tool("compile_write", { item: next.item, ...pages.length > 0 ? { pages } : { skip: "Nothing new." } });
   }
 }
