@@ -34,7 +34,7 @@ function valueOf([source, exported, name, single, double, after, bare]: RegExpEx
   // A `#` with no space before it is part of the value, as in a shell. Passwords often have one.
   const value = bare.replace(/[ \t]#.*/, "").trim();
   // A connection string has assignments inside it too, but not after a space and in capitals.
-  const hasNextAssignment = (exported ? /[ \t;][A-Za-z_]\w*=/ : /[ \t][A-Z]+_\w+=/).test(value);
+  const hasNextAssignment = (exported ? /[ \t;][A-Za-z_]\w*=/ : /^\w\S*[ \t]+[A-Z]+_\w+=/).test(value);
   if (/^["'`“”‘’]/.test(value) || hasNextAssignment) return undefined;
   return exported ? value.replace(/;$/, "").trimEnd() : value;
 }
