@@ -16,7 +16,7 @@ const MIN_RIVAL = 0.15;
  * many times its lead in meaning over the nearest session.
  */
 const LEAD_WEIGHT = 5;
-/** The nearest of them also scores as much as the second hit, if few sessions are closer or it is near in itself. */
+/** The nearest of them is also kept in view, if few sessions are closer or it is near in itself. */
 const [MAX_RIVALS, NEAR] = [8, 0.38];
 
 const isSession = ({ document }: Neighbour): boolean => document.entry.kind === "session";
@@ -39,6 +39,18 @@ function worthShowing(neighbours: Neighbour[]): Neighbour[] {
   );
 }
 
+/**
+ * The neighbours that score at least as much as the second hit, however many documents share a word with the question:
+ * the closest, the closest that is not a session, and where the words match poorly, the one with the nearest sentence.
+ */
+function keptInView(neighbours: Neighbour[], matchesPoorly: boolean): Neighbour[] {
+  return [
+    neighbours[0],
+    neighbours.find((one, at) => !isSession(one) && (at <= MAX_RIVALS || one.similarity >= NEAR)),
+    matchesPoorly ? neighbours.toSorted((a, b) => b.similarity - a.similarity)[0] : undefined,
+  ].filter((one): one is Neighbour => one?.isSure === true);
+}
+
 /** The ranking by words and meaning together. `neighbours` has the closest first. */
 export function blend({ ranked, subjects }: Found, neighbours: Neighbour[]): RankedDocument[] {
   const unit = Math.max(ranked[0]?.score ?? 0, FULL_MATCH * subjects.reduce((sum, { rarity }) => sum + rarity, 0));
@@ -59,8 +71,10 @@ export function blend({ ranked, subjects }: Found, neighbours: Neighbour[]): Ran
   }));
   const all = [...blended.values(), ...unread].sort(byScore);
 
-  const nearest = neighbours.find((one, at) => !isSession(one) && (at <= MAX_RIVALS || one.similarity >= NEAR));
-  const lifted = nearest?.isSure && blended.get(nearest.document.number);
-  if (lifted) lifted.score = Math.max(lifted.score, all[1]?.score ?? 0);
+  const second = all[1]?.score ?? 0;
+  for (const { document } of keptInView(neighbours, unit > (ranked[0]?.score ?? 0))) {
+    const kept = blended.get(document.number);
+    if (kept) kept.score = Math.max(kept.score, second);
+  }
   return all.sort(byScore);
 }

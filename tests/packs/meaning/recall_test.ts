@@ -2,6 +2,7 @@ import assert from "assert";
 import { join } from "path";
 import { fingerprint } from "../../../home/fingerprint.ts";
 import { openStore } from "../../../packs/meaning/store.ts";
+import { writeSession } from "../../recall/sample.ts";
 import { eventually } from "../../support/eventually.ts";
 import { scratchHome } from "../../support/home.ts";
 import { enableMeaning, testNeedingModel } from "../../support/meaning_model.ts";
@@ -54,6 +55,12 @@ testNeedingModel("recall by meaning, under the server's own flags", async (t) =>
     home.write("knowledge/misc.md", `# Misc\n\n${filler.join("")}- Severe peanut allergy, so carry an EpiPen\n`);
     const { hits } = await server.tool("recall", { query: "Which foods must I avoid?" });
     assert.match(hits[0].snippet, /peanut allergy/);
+  });
+
+  await t.step("sessions that share only a word do not crowd out the one that has the meaning", async () => {
+    writeSession(home, "insomnia", ["The insomnia gets worse after late coffee."]);
+    for (let n = 0; n < 8; n++) writeSession(home, `call${n}`, ["Take the sleep call out of the retry loop."]);
+    assert((await ids("Why is it hard for me to sleep?")).slice(0, 2).includes("insomnia"));
   });
 
   await t.step("an edit and a deny take effect at the next search", async () => {
