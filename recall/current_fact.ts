@@ -26,7 +26,7 @@ const EVIDENCE = {
   weakerThanChange: -0.2,
 };
 /** The evidence that a statement needs. It needs more if only the question's tense asks for the current value. */
-const [NEEDED, NEEDED_IF_IMPLIED] = [1.09, 1.25];
+const [NEEDED, NEEDED_IF_IMPLIED] = [1.09, 1.2];
 
 const hasValue = ({ terms, values }: Statement, value: Value): boolean =>
   terms.has(value.terms) || values.some(({ terms }) => terms === value.terms);
