@@ -1,9 +1,10 @@
 /** `kevin uninstall`: takes Kevin out of the hosts on this machine. Nothing that git tracks changes. @module */
-import { join } from "path";
-import { entries, ifPresent, isWithin } from "../../home/disk.ts";
+import { dirname, join } from "path";
+import { entries, ifPresent, isWithin, stat } from "../../home/disk.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { stateFolder } from "../../home/places.ts";
 import { WIRINGS } from "../../hosts/wirings.ts";
+import { modelFolder } from "../../packs/meaning/model.ts";
 import { isMachineSearchInstalled, planMachineSearchUninstall } from "../../packs/search/claude_code/install.ts";
 import type { Terminal } from "../../policy/action.ts";
 import { planUntrust } from "../folder_trust.ts";
@@ -41,7 +42,8 @@ function installPaths(): string[] {
   const folder = findInstall();
   if (!isInstall(folder)) return [];
   const links = commandLinks().map(([, link]) => link).filter((link) => isWithin(linkTarget(link) ?? "", folder));
-  return [...links, join(stateFolder(), "homes"), folder];
+  const models = [dirname(modelFolder())].filter(stat);
+  return [...links, join(stateFolder(), "homes"), ...models, folder];
 }
 
 /** Shows the plan, asks, and removes the home's wiring and links, machine-wide search and, if wanted, the install. */
