@@ -30,6 +30,8 @@ const OTHER_VERB = /\b(?:did|was|were|had|been|would|could|might|will|(?:has|hav
 const ASKS_FOR_LIST = /^(?:what|which) (?:\w+ )?\w+[^su\s]s (?:are|do|does|has|have)\b/i;
 /** A search of this many words or fewer, with no verb, is taken to be about the present. */
 const MAX_KEYWORDS = 4;
+/** An identifier or a path by itself asks for the text that has it, and not for a later one that has a part of it. */
+const IDENTIFIER = /^\S*\w[-_./]\w\S*$/;
 
 /** A question's tense, if it asks for one value, and the question without the words that said so. */
 export function tenseIn(question: string): { tense?: Tense; rest: string } {
@@ -37,6 +39,7 @@ export function tenseIn(question: string): { tense?: Tense; rest: string } {
     const rest = question.replace(words, " ");
     if (rest !== question) return { tense, rest };
   }
+  if (IDENTIFIER.test(question)) return { rest: question };
   const isPresent = PRESENT_VERB.test(question) || question.split(/\s+/).length <= MAX_KEYWORDS;
   return {
     tense: isPresent && !OTHER_VERB.test(question) && !ASKS_FOR_LIST.test(question) ? "present" : undefined,
