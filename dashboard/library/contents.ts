@@ -1,11 +1,10 @@
 /** Reads and redacts all of one item, for its own view. @module */
 import { ifAccessible } from "../../home/disk.ts";
-import { valuesOf } from "../../home/fields.ts";
 import { fileVersion } from "../../home/file_version.ts";
 import { clip } from "../../home/text.ts";
 import { reasonPath } from "../../knowledge/lessons/changes.ts";
 import { readLeniently } from "../../knowledge/lint/unreadable.ts";
-import { sourcesOf } from "../../knowledge/pages/page.ts";
+import { sourcesOf, textField } from "../../knowledge/pages/page.ts";
 import { findSession, readSession, type Turn } from "../../sessions/mod.ts";
 import { checklistOf, sectionOf } from "../../tasks/format/body.ts";
 import type { DocumentItem, Item, SessionItem, TaskItem } from "./item.ts";
@@ -81,7 +80,7 @@ export async function readDocumentContents(
   const { home, redact } = library;
   const { text, fields, body } = readLeniently(home, path);
   const contents = await contentsOf(library, text, body, limit);
-  const field = (name: string): Promise<string> => redact(valuesOf(fields[name]).join(", "));
+  const field = (name: string): Promise<string> => redact(textField(fields[name]));
   const cited = sourcesOf({ fields: { sources: kind === "lesson" ? fields.source : fields.sources } });
   const isTraced = kind === "page" || cited.length > 0;
   return {

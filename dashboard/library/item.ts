@@ -28,6 +28,7 @@ export interface SessionSummary {
 /** A session. */
 export interface SessionItem extends Located {
   kind: "session";
+  /** The day on which it started, or `""` if that is not known. */
   day: string;
   /** The time of day at which it started, or `""`. */
   time: string;

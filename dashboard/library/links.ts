@@ -1,7 +1,7 @@
 /** Follows the links between a home's documents, both ways. @module */
+import { readIfText } from "../../home/derived_files.ts";
 import { ifAccessible } from "../../home/disk.ts";
 import { documentName } from "../../home/documents.ts";
-import { readText } from "../../home/files.ts";
 import { type LinkResolver, linkResolver, linksIn } from "../../knowledge/pages/links.ts";
 import { idInName } from "../../tasks/format/ids.ts";
 import type { Item } from "./item.ts";
@@ -23,7 +23,7 @@ export function linkTarget(library: Library, target: string, from: string): Item
 }
 
 async function targetsIn({ home, redact }: Reader, path: string): Promise<string[]> {
-  const text = ifAccessible(() => readText(home, path)) ?? "";
+  const text = ifAccessible(() => readIfText(home, path)) ?? "";
   return /\[\[|\]\(/.test(text) ? structuredClone(linksIn(await redact(text)).map(({ target }) => target)) : [];
 }
 

@@ -2,6 +2,7 @@
 import { ifAccessible } from "../../home/disk.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { clip } from "../../home/text.ts";
+import { writtenDay } from "../../home/written_date.ts";
 import { DOCTOR_SESSION } from "../../policy/guard/refusal_log.ts";
 import { readSession, sessionFiles } from "../../sessions/mod.ts";
 import { isBareCommand } from "../../sessions/retelling.ts";
@@ -23,8 +24,12 @@ export interface SessionList {
 /** Lists the sessions. */
 export function listSessionItems({ home }: Reader): SessionList {
   const [all, byPath]: [SessionItem[], SessionList["byPath"]] = [[], new Map()];
+  // A day comes from a folder's name or a header, either of which a person may have changed.
+  const days = new Map<string, string>();
   for (const [key, files] of Map.groupBy(ifAccessible(() => sessionFiles(home)) ?? [], ({ key }) => key)) {
-    const { path, day, host } = files[0]!;
+    const { path, host } = files[0]!;
+    const day = days.get(files[0]!.day) ?? writtenDay(files[0]!.day) ?? "";
+    days.set(files[0]!.day, day);
     const time = /\/(\d\d)(\d\d)-[a-z][^/]*$/.exec(path)?.slice(1).join(":") ?? "";
     const item: SessionItem | undefined = key.includes(DOCTOR_SESSION)
       ? undefined

@@ -1,7 +1,7 @@
 /** What the server is given by its front door, since all of it lies above the dashboard. @module */
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import type { Problem } from "../library/health.ts";
-import type { BriefingPreview } from "../views/memory.tsx";
+import type { BriefingPreview } from "../views/briefing.tsx";
 
 /** The work that the server has done for it. */
 export interface Services {

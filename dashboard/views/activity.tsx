@@ -13,7 +13,7 @@ const sum = (counts: number[]): number => counts.reduce((total, count) => total 
 /** A stacked bar chart of the last 30 days. If those have no session, it shows the 30 up to the latest one. */
 export function ActivityChart(): JSX.Element {
   const { today, sessions: { all, byDay } } = useSite().library;
-  const latest = all.find(({ day }) => !isNaN(Date.parse(day)))?.day ?? today;
+  const latest = all[0]?.day || today;
   const last = latest > addDays(today, -DAYS) ? today : latest;
   const days = Array.from({ length: DAYS }, (_, index) => addDays(last, index + 1 - DAYS)).map((day) => ({
     day,

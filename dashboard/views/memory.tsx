@@ -1,7 +1,6 @@
-/** What Kevin knows: its pages, lessons, notes and reports, and what it tells a new session. @module */
+/** What Kevin knows: its pages, lessons, notes and reports. @module */
 import { LAYOUT } from "../../home/layout.ts";
 import { counted } from "../../home/text.ts";
-import { type HostName, HOSTS } from "../../hosts/mod.ts";
 import { MEMORY_HISTORY } from "../../knowledge/pages/list.ts";
 import type { DocumentItem } from "../library/item.ts";
 import type { Library } from "../library/library.ts";
@@ -11,24 +10,9 @@ import { Group, Rows } from "./rows.tsx";
 import { type JSX, useSite, withQuery } from "./site.ts";
 
 const PAGE_SIZE = 200;
-/** A rough size of a token, in characters of English. */
-const TOKEN_LENGTH = 4;
 
 /** The addresses of the lists of documents. */
 export const DOCUMENT_LISTS = ["pages", "lessons", "notes", "reports"] as const;
-
-/** What a new session in one place is told. */
-export interface BriefingPreview {
-  host: HostName;
-  /** The linked project, or none for the home. */
-  project?: string;
-  hosts: HostName[];
-  projects: string[];
-  /** What the session-start hook sends. */
-  context: string;
-  /** The files that the host loads by itself. */
-  files: { path: string; text: string }[];
-}
 
 function pagesOf({ documents }: Library): DocumentItem[] {
   return documents.page.filter(({ path }) => path !== LAYOUT.memory && path !== MEMORY_HISTORY);
@@ -98,7 +82,8 @@ export function MemorySummary(): JSX.Element {
   );
 }
 
-function MemoryHeading({ current }: { current: string }): JSX.Element {
+/** The title of the views of memory, and the links between them. */
+export function MemoryHeading({ current }: { current: string }): JSX.Element {
   const names = {
     memory: "All",
     pages: "Pages",
@@ -183,66 +168,6 @@ export function DocumentList({ list, page = 0 }: { list: keyof typeof EMPTY; pag
           )}
         </Panel>
       </div>
-    </>
-  );
-}
-
-/** Exactly what a new session is told, with its size. */
-export function BriefingView(
-  { preview: { host, project, hosts, projects, context, files } }: { preview: BriefingPreview },
-): JSX.Element {
-  const { title, contextLimit } = HOSTS[host];
-  const total = files.reduce((sum, { text }) => sum + text.length, context.length);
-  const to = (change: object): string => withQuery("briefing", { host, project, ...change });
-  const side = (
-    <Panel title="Size">
-      <p class="size">
-        <b>{figure(total)}</b> characters, about {figure(Math.round(total / TOKEN_LENGTH / 10) * 10)} tokens
-      </p>
-      <h3>Started in</h3>
-      <Choices
-        label="Started in"
-        choices={[undefined, ...projects].map((name) => ({
-          name: name ?? "The home",
-          to: to({ project: name }),
-          isCurrent: name === project,
-        }))}
-      />
-      {projects.length === 0 && (
-        <Empty>
-          Add a repository of yours with <code>kevin link</code>.
-        </Empty>
-      )}
-      <h3>Host</h3>
-      <Choices
-        label="Host"
-        choices={hosts.map((name) => ({ name: HOSTS[name].title, to: to({ host: name }), isCurrent: name === host }))}
-      />
-    </Panel>
-  );
-  return (
-    <>
-      <MemoryHeading current="briefing" />
-      <Columns side={side} sideLeads>
-        <Panel
-          title="What a new session is told"
-          aside={`${figure(context.length)} of ${figure(contextLimit)} characters`}
-        >
-          <pre class="exact" id="context" dir="auto">{context}</pre>
-        </Panel>
-        {files.length > 0 && (
-          <Panel title={`Files that ${title} loads as well`}>
-            {files.map(({ path, text }) => (
-              <details class="file" data-fold={path}>
-                <summary>
-                  {path} <span class="when">{figure(text.length)} characters</span>
-                </summary>
-                <pre class="exact" dir="auto">{text}</pre>
-              </details>
-            ))}
-          </Panel>
-        )}
-      </Columns>
     </>
   );
 }

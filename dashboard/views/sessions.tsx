@@ -93,7 +93,7 @@ export function Timeline({ sessions, query = {} }: { sessions: SessionItem[]; qu
           {all.length === 0 && <NoSessions />}
           {[...days].map(([day, items]) => (
             <>
-              <h3>{day === today ? "Today" : `${weekdayOf(day) ?? ""} ${shortDay(day, today)}`}</h3>
+              <h3>{day === today ? "Today" : day ? `${weekdayOf(day)} ${shortDay(day, today)}` : "No date"}</h3>
               <ul>{items.map((item) => <ItemRow item={item} isTimed />)}</ul>
             </>
           ))}

@@ -1,5 +1,5 @@
 /** What a new session would be told, for the dashboard. @module */
-import type { BriefingPreview } from "../../dashboard/views/memory.tsx";
+import type { BriefingPreview } from "../../dashboard/views/briefing.tsx";
 import { IDENTITY_STACK, INDEXES, LAYOUT } from "../../home/layout.ts";
 import { readLinks } from "../../home/links.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";

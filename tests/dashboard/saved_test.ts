@@ -15,6 +15,8 @@ Deno.test("the saved page agrees with `today` and the doctor, and charts old ses
   writeTurns(home, "codex", "2021-03-04T10:00:00+00:00", ["An old question", "An old answer"]);
   home.write("USER.md", "- Time zone: Mars/Olympus\n");
   home.write("reports/broken.md", "---\ntitle: [\n---\nText\n");
+  home.write("reports/utf16.md", new Uint8Array([255, 254, 72, 0]));
+  home.write("knowledge/raw/sessions/mine.md", "---\nsession: mine\nhost: codex\nstarted: whenever\n---\n");
   const shown = await firstView();
   assert.equal((await home.tool("today")).closed.total, 1);
   assert.match(
@@ -22,7 +24,7 @@ Deno.test("the saved page agrees with `today` and the doctor, and charts old ses
     /1 Closed in 7 days .* Finished today 1 P2 Done by hand today .* Marked finished 1 P2 Done by hand earlier/,
   );
   assert.match(shown, /4 Mar 2021: .*1 in Codex.* at most 1 a day 4 Mar 2021 Codex 1 An old question/);
-  assert.match(shown, /2 Problems .*Mars\/Olympus.*Cannot read reports\/broken.md/);
+  assert.match(shown, /3 Problems .*Mars\/Olympus.*reports\/utf16.md: it is not UTF-8.*Cannot read reports\/broken.md/);
 });
 
 Deno.test("a saved page that cannot hold every task says so, and has no dead link", async () => {
