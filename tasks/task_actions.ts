@@ -67,8 +67,8 @@ async function query(input: TaskQuery, { home, caller }: Call): Promise<QueryRep
   return await (await import("./views/query.ts")).queryTasks(home, input, caller);
 }
 
-async function update(name: string, edit: TaskEdit, { home, caller }: Call): Promise<TaskReply> {
-  return await (await import("./edit/write.ts")).updateTask(home, name, edit, caller);
+async function update(name: string, edit: TaskEdit, { home, caller, version }: Call): Promise<TaskReply> {
+  return await (await import("./edit/write.ts")).updateTask(home, name, { ...edit, version }, caller);
 }
 
 /** The `kevin task` commands and the `task_*` tools. */

@@ -1,6 +1,7 @@
 /** Creates and changes tasks. Every file is replaced atomically. @module */
 import { UsageError } from "../../home/error.ts";
 import { type Fields, knownFields, labelChanges } from "../../home/fields.ts";
+import { requireVersion } from "../../home/file_version.ts";
 import { fileInfo, locate, readText, writeText } from "../../home/files.ts";
 import { formatMarkdown, withFields } from "../../home/frontmatter.ts";
 import { labelledValue, readAgent } from "../../home/identity.ts";
@@ -35,6 +36,8 @@ export interface TaskEdit extends FieldInput {
   note?: string;
   /** Who the note is from. */
   author?: string;
+  /** The version of the file that the edit was typed over. */
+  version?: string;
   /** The day on which the task was finished, as it was typed, if that was not today. */
   on?: string;
   /** Whether a repeating task that is cancelled still makes its next one. */
@@ -85,6 +88,7 @@ function changedFields(fields: Fields, task: Task, changes: Partial<Task>): Fiel
 export async function applyEdit(context: WriteContext, name: string, edit: TaskEdit): Promise<TaskReply> {
   const { home, now, redact, index } = context;
   const { task, fields, text } = openTask(home, index, name);
+  requireVersion(text, edit.version);
   if (edit.skip && !task.repeat) {
     throw new UsageError(`${task.id} does not repeat, so there is no next one to skip to.`);
   }

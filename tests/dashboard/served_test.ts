@@ -9,6 +9,7 @@ import { makeBusy, writeTurns } from "./busy_home.ts";
 import { serve } from "./served.ts";
 
 const PAGE = "knowledge/concepts/webhook-retries.md";
+const TASK = "projects/billing-api/tasks/ba-014-task.md";
 const ENTITIES = { "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'", "&amp;": "&" };
 const unescaped = (html) => html.replace(/&[#\w]+;/g, (entity) => ENTITIES[entity] ?? entity);
 const textOf = (html) =>
@@ -125,6 +126,8 @@ Deno.test("the served dashboard", async (t) => {
     const edits = [
       [PAGE, "pages edit", { path: PAGE, old: "five seconds", new: "ten seconds" }],
       [lesson.path, "lessons merge", { ids: [lesson.short_id], text: "Never push without asking" }],
+      [TASK, "task update", { id: "ba-014", description: "Mine" }],
+      [TASK, "task tick", { id: "ba-014", item: "2" }],
     ];
     for (const [path, command, input] of edits) {
       const [seen, changed] = [fileVersion(home.read(path)), `${home.read(path)}\nAdded in an editor.\n`];
