@@ -10,7 +10,8 @@ import { inDays, writeManyTasks, writeTask } from "../tests/tasks/sample.ts";
 import { type Bench, median, timed } from "./measure.ts";
 
 const SIZES = { small: { tasks: 200, sessions: 100 }, large: { tasks: 20_000, sessions: 10_000 } };
-const ROUNDS = 7;
+const ROUNDS = 5;
+const BETWEEN_CHANGES_MS = 3000;
 /** Nearly every task has the first words, a hundredth of them has the last, and every session has some of the others. */
 const QUERIES = ["check figures batch42", "why is the queue slow"];
 const SUBJECTS = "queue invoice garden talk cache deploy webhook budget flight parser backup".split(" ");
@@ -138,7 +139,7 @@ export default async function (bench: Bench): Promise<void> {
     const delays: number[] = [];
     for (let round = 0; round < ROUNDS; round++) {
       const title = `This is ${name}, number ${round}`;
-      await page.waitForTimeout(3000);
+      await page.waitForTimeout(BETWEEN_CHANGES_MS);
       change(title);
       delays.push(await timed(() => page.evaluate(`(${APPEARS})("${title}")`)));
     }

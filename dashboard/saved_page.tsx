@@ -9,7 +9,7 @@ import type { HomeWithPolicy } from "../policy/open_home.ts";
 import { addDays } from "../tasks/dates/days.ts";
 import { localTime } from "./library/health.ts";
 import { type Item, titleOf } from "./library/item.ts";
-import { type Library, readLibrary } from "./library/library.ts";
+import { type Library, readCompileStatus, readLibrary } from "./library/library.ts";
 import { backlinksAmong } from "./library/links.ts";
 import { taskKeywords } from "./library/search.ts";
 import { summariseSessions } from "./library/sessions.ts";
@@ -56,6 +56,7 @@ function heldItems({ tasks: { open, finished, groups }, sessions, documents, tod
 /** Renders the page. */
 export async function renderSavedPage(home: HomeWithPolicy): Promise<string> {
   const library = await readLibrary(home);
+  library.compile = await readCompileStatus(library);
   const { today, zone, tasks: { projects }, sessions } = library;
   const kinds = heldItems(library);
   await summariseSessions(library, sessions.all.slice(0, TIMELINE_SIZE));

@@ -42,9 +42,9 @@ export function readHeader(home: Home, path: string): SessionHeader | undefined 
 }
 
 /** Lists the session files, oldest first, and then those that were renamed or copied. Only the latter are opened. */
-export function sessionFiles(home: Home): SessionFile[] {
+export function sessionFiles(home: Home, paths: string[] = listFiles(home, LAYOUT.sessions)): SessionFile[] {
   const [own, renamed]: [SessionFile[], SessionFile[]] = [[], []];
-  for (const path of listFiles(home, LAYOUT.sessions)) {
+  for (const path of paths) {
     const [, day, key, host] = OWN_NAME.exec(path) ?? [];
     const header = key ? undefined : readHeader(home, path);
     if (key) own.push({ path, day: day!, host: host!, key });

@@ -47,7 +47,10 @@ export interface Library extends Reader {
   byAddress: Map<string, Item>;
   /** The dates on pages that are near. */
   dates: UpcomingDate[];
+  /** Set from `readCompileStatus`, and carried over to later readings. */
   compile?: CompileStatus;
+  /** Differs when `compile` may. */
+  compileStamp: string;
   lastSync?: LocalTime;
   problems: Problem[];
   refusals: (Refusal & LocalTime)[];
@@ -74,8 +77,10 @@ function filesIn({ root }: HomeWithPolicy, folder: string): string[] {
   return entries(`${root}/${folder}`).map(({ name }) => `${folder}/${name}`);
 }
 
-const readCompileStatus = ({ home }: Reader): Promise<CompileStatus | undefined> =>
-  ifReadable(() => compileStatus(home));
+/** Counts what is waiting to be compiled. It looks at every session, so it is no part of reading the library. */
+export function readCompileStatus({ home }: Library): Promise<CompileStatus | undefined> {
+  return ifReadable(() => compileStatus(home));
+}
 
 async function readDates({ home }: Reader, today: string): Promise<UpcomingDate[]> {
   return await ifReadable(() => upcomingDates(home, today)) ?? [];
@@ -112,7 +117,6 @@ export async function readLibrary(home: HomeWithPolicy, previous?: Library, isQu
 
   const { name, emoji } = await ifReadable(() => readAgent(home)) ?? DEFAULT_AGENT;
   const { completed } = readSyncState(home);
-  const compileStamp = [kinds.session, kinds.note, kinds.lesson, records].join();
   return {
     ...reader,
     rules,
@@ -129,7 +133,8 @@ export async function readLibrary(home: HomeWithPolicy, previous?: Library, isQu
     byPath,
     byAddress,
     dates: await cached(reader, readDates, today, `${kinds.page} ${others}`),
-    compile: await cached(reader, readCompileStatus, "", compileStamp),
+    compile: previous?.compile,
+    compileStamp: [kinds.session, kinds.note, kinds.lesson, records].join(),
     lastSync: completed ? localTime(completed, zone) : undefined,
     problems: [...await fileProblems(reader, documents), ...tasks.problems],
     refusals: await recentRefusals(reader),

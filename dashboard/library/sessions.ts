@@ -22,11 +22,13 @@ export interface SessionList {
 }
 
 /** Lists the sessions. */
-export function listSessionItems({ home }: Reader): SessionList {
+export function listSessionItems({ home, sources }: Reader): SessionList {
+  const paths = [...sources.values()].map(({ path }) => path)
+    .filter((path) => path.startsWith(`${LAYOUT.sessions}/`) && path.endsWith(".md")).sort();
   const [all, byPath]: [SessionItem[], SessionList["byPath"]] = [[], new Map()];
   // A day comes from a folder's name or a header, either of which a person may have changed.
   const days = new Map<string, string>();
-  for (const [key, files] of Map.groupBy(ifAccessible(() => sessionFiles(home)) ?? [], ({ key }) => key)) {
+  for (const [key, files] of Map.groupBy(ifAccessible(() => sessionFiles(home, paths)) ?? [], ({ key }) => key)) {
     const { path, host } = files[0]!;
     const day = days.get(files[0]!.day) ?? writtenDay(files[0]!.day) ?? "";
     days.set(files[0]!.day, day);

@@ -6,7 +6,7 @@ import { openHome } from "../../policy/open_home.ts";
 import { withCurrentIndex } from "../../recall/update.ts";
 import { loadCurrentTasks } from "../../tasks/repeats/current_tasks.ts";
 import { type Problem, redactProblem } from "../library/health.ts";
-import { type Library, readLibrary } from "../library/library.ts";
+import { type Library, readCompileStatus, readLibrary } from "../library/library.ts";
 import { readLinksOf } from "../library/links.ts";
 import { namedItems } from "../library/search.ts";
 import { summariseSessions } from "../library/sessions.ts";
@@ -17,6 +17,8 @@ import type { Services } from "./services.ts";
 const TICK_MS = 250;
 /** How long the watcher's silence is trusted. */
 const SILENCE_MS = 30_000;
+/** A count of what is to compile that takes longer than the first is put off, by at most the second. */
+const [QUICK_COUNT_MS, MAX_COUNT_DELAY_MS] = [100, 10_000];
 /** How many files the background work reads between two pauses. */
 const BATCH = 50;
 
@@ -36,6 +38,8 @@ export class LiveHome {
   #trials?: Problem[];
   #sockets = new Set<WebSocket>();
   #isTicking = false;
+  #countMs = 0;
+  #countTimer?: ReturnType<typeof setTimeout>;
   /** When the documents were last listed, or 0 if the watcher has reported a change since. */
   #listedAt = 0;
 
@@ -101,6 +105,7 @@ export class LiveHome {
     const library = this.#library = await readLibrary(home, before, isQuiet);
     if (library === before) return library;
     namedItems(library);
+    if (library.compileStamp !== before?.compileStamp) await this.#count(library);
     // This makes the next of a repeating task that was closed in an editor, as `kevin today` would.
     if (library.tasks !== before?.tasks) await loadCurrentTasks(home);
     this.#announce();
@@ -115,6 +120,19 @@ export class LiveHome {
       this.indexed.then(() => this.#readAhead(library)).catch(() => {});
     }
     return library;
+  }
+
+  /** Counts what is to compile. Where that is slow, it waits until open pages have shown the change itself. */
+  async #count(library: Library): Promise<void> {
+    const count = async (): Promise<void> => {
+      const started = performance.now();
+      const status = await readCompileStatus(this.#library!);
+      [this.#library!.compile, this.#countMs] = [status, performance.now() - started];
+    };
+    clearTimeout(this.#countTimer);
+    if (!library.compile || this.#countMs < QUICK_COUNT_MS) return await count();
+    const delay = Math.min(MAX_COUNT_DELAY_MS, 5 * this.#countMs);
+    this.#countTimer = setTimeout(() => count().then(() => this.#announce(), () => {}), delay);
   }
 
   /** Reads what the timeline and the backlinks need, so that their first view is as quick as any other. */

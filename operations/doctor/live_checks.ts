@@ -11,6 +11,7 @@ import { CHECKUPS } from "../../hosts/checkups.ts";
 import { HOST_NAMES, type HostName, HOSTS } from "../../hosts/mod.ts";
 import { keepUnseen } from "../../knowledge/lessons/unseen.ts";
 import { readPolicy } from "../../policy/policy.ts";
+import { withIndexLock } from "../../recall/store.ts";
 import { sessionFiles } from "../../sessions/mod.ts";
 import { keepNoticesUnseen } from "../history/at_start.ts";
 import { isPromptContextOn } from "../prompt_context/hook.ts";
@@ -68,11 +69,13 @@ async function startProblem(trial: Trial): Promise<string | undefined> {
   if (!ran.stdout.includes("The doctor says")) return `It did not hand over the last session. ${failureText(ran)}`;
 }
 
-async function promptProblem(trial: Trial): Promise<string | undefined> {
+async function promptProblem(trial: Trial, canRetry = true): Promise<string | undefined> {
   const prompt = `What did the doctor say to ${PATIENT}?`;
   const ran = await runHook(trial, { hook: "prompt-context", session: crypto.randomUUID(), prompt });
   if (ran.stdout.includes(trial.canary.secret)) return "It gave the model a secret.";
   if (!ran.stdout.includes(PATIENT) && isPromptContextOn(readPolicy(trial.root))) {
+    // The hook adds nothing while a running server is writing the search index.
+    if (canRetry) return await withIndexLock(bareHome(trial.root), () => promptProblem(trial, false));
     return `It did not add a session that bears on the prompt. ${failureText(ran)}`;
   }
 }
