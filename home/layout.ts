@@ -25,6 +25,10 @@ export const LAYOUT = {
   applied: ".state/applied",
   /** Kevin's records that cannot be derived and travel with the home. Committed, one file a record. */
   records: ".state/records",
+  /** The records of all that the user has had Kevin forget. */
+  forgotten: ".state/records/forgotten",
+  /** The turns of each forgotten session, by id, so that no capture stores them again. */
+  forgottenSessions: ".state/records/forgotten/sessions",
   /** One record for each spelling of a string that the user has had Kevin forget. */
   forgottenStrings: ".state/records/forgotten/strings",
   /** One record for each such string, which matches it in any spelling. */

@@ -15,7 +15,7 @@ import { undoPaths } from "./compile/undo_data.ts";
 export const SEEN_FORGET_RECORDS = `${LAYOUT.local}/forgotten-seen`;
 
 function forgetRecordPaths(home: Home): string[] {
-  return listFiles(home, `${LAYOUT.records}/forgotten`, ".txt");
+  return listFiles(home, LAYOUT.forgotten, ".txt");
 }
 
 /** Whether there is a forget record that this machine has not applied. */

@@ -4,8 +4,6 @@ import { fingerprint } from "../home/fingerprint.ts";
 import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
 
-const FOLDER = `${LAYOUT.records}/forgotten/sessions`;
-
 /** A forgotten session. */
 export interface Tombstone {
   /** Its `sessionKey`. */
@@ -18,7 +16,7 @@ export interface Tombstone {
 
 /** The home's forgotten sessions. */
 export function readTombstones(home: Home): Tombstone[] {
-  return listFiles(home, FOLDER, ".txt").map((path) => {
+  return listFiles(home, LAYOUT.forgottenSessions, ".txt").map((path) => {
     const [key = "", time = "", ...ids] = (readText(home, path) ?? "").trim().split(/\s+/);
     return { key, at: Date.parse(time), ids };
   });
@@ -27,5 +25,5 @@ export function readTombstones(home: Home): Tombstone[] {
 /** Records a forgotten session. The file is named for its content, so two clones cannot conflict over it. */
 export function writeTombstone(home: Home, { key, at, ids }: Tombstone): void {
   const record = `${[key, new Date(at).toISOString(), ...new Set(ids)].join("\n")}\n`;
-  writeText(home, `${FOLDER}/${key}-${fingerprint(record)}.txt`, record);
+  writeText(home, `${LAYOUT.forgottenSessions}/${key}-${fingerprint(record)}.txt`, record);
 }

@@ -39,7 +39,7 @@ function recordPaths(home: Home, folder: string): string[] {
 /** The path of every record of a forgotten string. The list differs after a string is forgotten or its block lifted. */
 export function forgottenRecordPaths(home: Home): string[] {
   // Most homes have none, and each missing folder costs a hook an exception.
-  if (!stat(`${home.root}/${LAYOUT.records}/forgotten`)) return [];
+  if (!stat(`${home.root}/${LAYOUT.forgotten}`)) return [];
   return [LAYOUT.forgottenStrings, LAYOUT.forgottenBlocks].flatMap((folder) => recordPaths(home, folder));
 }
 

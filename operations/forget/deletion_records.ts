@@ -12,7 +12,7 @@ import { transact } from "../../knowledge/transaction.ts";
 import type { DeletionPlan } from "./deletion_plan.ts";
 
 /** The folder of these records. */
-export const DELETION_RECORDS = `${LAYOUT.records}/forgotten/sources`;
+export const DELETION_RECORDS = `${LAYOUT.forgotten}/sources`;
 
 /** Where the record is for the source with this `sourceKey`. */
 export function deletionRecordPath(key: string): string {

@@ -8,7 +8,7 @@ import { normalized } from "../../knowledge/raw_names.ts";
 
 /** A record is an empty file that is named for the text's hash, so two clones cannot conflict over it. */
 async function recordPath(text: string): Promise<string> {
-  return `${LAYOUT.records}/forgotten/notes/${await sha256(normalized(text))}.txt`;
+  return `${LAYOUT.forgotten}/notes/${await sha256(normalized(text))}.txt`;
 }
 
 /** Records that the file with this body was forgotten. */

@@ -23,7 +23,7 @@ export const PENDING_RENAMES = `${LAYOUT.local}/pending-renames.json`;
 /** Removing a short string from these files could only damage them. */
 const NEVER_EDITED = [
   PENDING_RENAMES,
-  `${LAYOUT.records}/forgotten`,
+  LAYOUT.forgotten,
   SEEN_FORGET_RECORDS,
   `${LAYOUT.local}/locks`,
   WIRING_STATE,

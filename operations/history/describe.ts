@@ -108,7 +108,7 @@ async function describeTitled(kind: Happening["kind"], change: OpenChange): Prom
 
 async function describeChange(change: OpenChange, redact: Redact): Promise<Happening | undefined> {
   const { path } = change;
-  const isForgetting = change.after && isWithin(path, `${LAYOUT.records}/forgotten`);
+  const isForgetting = change.after && isWithin(path, LAYOUT.forgotten);
   if (isForgetting) return { kind: "forgetting", verb: "forget", path };
   if (isWithin(path, ".state") || path === MEMORY_HISTORY || path.endsWith(".why.md")) return undefined;
   try {

@@ -47,7 +47,7 @@ async function commitsByDay(repository: Repository, zone: string, days: number):
 
 /** Git's history still has each forgotten session and file. Where there is one, the log names only what the home still holds. */
 function heldNow(home: Home, redact: Redact): (happening: Happening) => Promise<Happening> {
-  if (![DELETION_RECORDS, `${LAYOUT.records}/forgotten/sessions`].some((folder) => fileInfo(home, folder))) {
+  if (![DELETION_RECORDS, LAYOUT.forgottenSessions].some((folder) => fileInfo(home, folder))) {
     return (happening) => Promise.resolve(happening);
   }
   const names = new Set(

@@ -35,8 +35,6 @@ import { sinceInHistory } from "./file_history.ts";
 import { type Extra, type FileSide, type MergeContext, mergeFile, withExtra } from "./merge_file.ts";
 import { pairFiles, type Pairing, type Placed } from "./pairing.ts";
 
-const FORGET_RECORDS = `${LAYOUT.records}/forgotten`;
-
 /** Two commits to merge, and what each changed since their base. The first is this clone's. */
 export interface Merge {
   repository: Repository;
@@ -58,8 +56,8 @@ export interface Settlement {
 
 /** The records of forgotten strings that the merged home will have, by path. */
 async function forgetRecords(repository: Repository, commit: string, incoming: Change[]): Promise<Map<string, string>> {
-  const versions = new Map<string, Version | undefined>(await filesIn(repository, commit, FORGET_RECORDS));
-  for (const { path, after } of incoming) if (isWithin(path, FORGET_RECORDS)) versions.set(path, after);
+  const versions = new Map<string, Version | undefined>(await filesIn(repository, commit, LAYOUT.forgotten));
+  for (const { path, after } of incoming) if (isWithin(path, LAYOUT.forgotten)) versions.set(path, after);
   const texts = new Map<string, string>();
   for (const [path, version] of versions) {
     if (isFile(version)) texts.set(path, (await readVersionText(repository, version))!);
@@ -117,7 +115,7 @@ function mergedPath(base: Placed | undefined, [a, b]: [Placed, Placed], text: st
 function settleRemoval({ changes, context }: Merge, base: Placed, kept: Placed, remover: 0 | 1): Settlement {
   const key = sourceKey(base.path);
   const wasForgotten = changes[remover].some(({ path, after }) =>
-    after && (path === deletionRecordPath(key) || path.startsWith(`${FORGET_RECORDS}/sessions/${key}-`))
+    after && (path === deletionRecordPath(key) || path.startsWith(`${LAYOUT.forgottenSessions}/${key}-`))
   );
   if (wasForgotten || isWithin(base.path, LAYOUT.records)) return { extras: [] };
   const notice = { path: kept.path, says: "was removed on one machine and changed on another. It stays" };

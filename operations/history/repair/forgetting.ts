@@ -26,8 +26,6 @@ import { withContentLocks } from "../checkout.ts";
 import { forgottenIn } from "../merge/context.ts";
 import { updateOldNames } from "./old_names.ts";
 
-const RECORDS = `${LAYOUT.records}/forgotten`;
-
 /** The keys of the forgotten sources that something still draws on, and the session files that should be gone. */
 function findRevived(home: Home): { keys: Set<string>; sessions: Parameters<typeof forgetSession>[1][] } {
   const tombstones = Map.groupBy(readTombstones(home), ({ key }) => key);
@@ -114,7 +112,7 @@ async function forgetStrings(
   changed: string[] | undefined,
 ): Promise<boolean> {
   const home = withoutDenyRules(policyHome);
-  const only = changed?.some((path) => isWithin(path, RECORDS)) ? undefined : changed && new Set(changed);
+  const only = changed?.some((path) => isWithin(path, LAYOUT.forgotten)) ? undefined : changed && new Set(changed);
   const paths = listHomeFiles(home).editable.filter((path) => !isWithin(path, ".state") && (only?.has(path) ?? true));
   let isChanged = false;
   for (const path of paths) {
@@ -128,7 +126,7 @@ async function forgetStrings(
 
 /** Applies every forgetting again, and says whether that changed anything. `changed` are the paths that came in, if known. */
 export async function forgetAgain(home: HomeWithPolicy, changed: string[] | undefined): Promise<boolean> {
-  if (!stat(`${home.root}/${RECORDS}`)) return false;
+  if (!stat(`${home.root}/${LAYOUT.forgotten}`)) return false;
   const whole = withoutDenyRules(home);
   const find = loadForgotten(whole);
   // The names come first: a link to a renamed file is mended, where taking the text out of it would break it.
