@@ -9,7 +9,7 @@ import { LAYOUT } from "../../home/layout.ts";
 import { oneLine } from "../../home/text.ts";
 import { normalized, rawFileName, stem } from "../raw_names.ts";
 import type { FileChange } from "../transaction.ts";
-import { appliesTo, type Lesson, MAX_LESSON_LENGTH, RETIRED_FOLDER, shortId } from "./read.ts";
+import { appliesTo, type Lesson, MAX_LESSON_LENGTH, REASON_SUFFIX, RETIRED_FOLDER, shortId } from "./read.ts";
 
 /** Refuses text that cannot be a lesson. */
 export function checkLesson(text: string): void {
@@ -68,7 +68,7 @@ export function retiredPath(path: string): string {
 
 /** The file that says when and why the lesson with this path in `retired/` was retired. */
 export function reasonPath(path: string): string {
-  return `${withoutExtension(path)}.why.md`;
+  return withoutExtension(path) + REASON_SUFFIX;
 }
 
 /**

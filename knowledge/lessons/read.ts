@@ -31,6 +31,9 @@ export const LESSON_DATES = `${LAYOUT.records}/lessons`;
 /** The longest lesson, in characters. */
 export const MAX_LESSON_LENGTH = 2000;
 
+/** Ends the name of the file, beside a retired lesson, that says when and why it was retired. */
+export const REASON_SUFFIX = ".why.md";
+
 const SHORT_ID_LENGTH = 6;
 
 /** A correction or preference. Its text is redacted. */
@@ -57,7 +60,7 @@ export interface DatedLesson extends Lesson {
 /** The path of each file in the lessons' folder that is not retired. */
 function lessonPaths(home: Home): string[] {
   return listDocuments(home, LAYOUT.lessons).filter((path) =>
-    !path.startsWith(`${RETIRED_FOLDER}/`) && !path.endsWith(".why.md")
+    !path.startsWith(`${RETIRED_FOLDER}/`) && !path.endsWith(REASON_SUFFIX)
   );
 }
 

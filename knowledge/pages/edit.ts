@@ -1,6 +1,4 @@
 /** The user's own correction of a page. It is checked as a compile's change is, and keeps the lines that it replaces. @module */
-import { isWithin } from "../../home/disk.ts";
-import { isDocument } from "../../home/documents.ts";
 import { KevinError, UsageError } from "../../home/error.ts";
 import { requireVersion } from "../../home/file_version.ts";
 import { readText } from "../../home/files.ts";
@@ -13,7 +11,7 @@ import { checkText, memoryHistoryChanges } from "../compile/page_plan.ts";
 import { transact, withKnowledgeLock } from "../transaction.ts";
 import { refreshCatalogue } from "./catalogue.ts";
 import { linkableFiles, linkResolver } from "./links.ts";
-import { MEMORY_HISTORY, pagePaths, RAW_FOLDER } from "./list.ts";
+import { isPagePath, MEMORY_HISTORY, pagePaths } from "./list.ts";
 import { parsePage, replacedFacts, rewritePage, withReplaced } from "./page.ts";
 
 /** A correction. It gives the whole `text`, or replaces `old` with `new`, or changes only the title or summary. */
@@ -34,7 +32,7 @@ export interface EditedPage {
 
 /** Whether the file at a path is a page, or the memory index. */
 export function isEditablePage(path: string): boolean {
-  return isWithin(path, LAYOUT.knowledge) && !isWithin(path, RAW_FOLDER) && isDocument(path) &&
+  return isPagePath(path) &&
     path !== LAYOUT.catalogue && path !== MEMORY_HISTORY;
 }
 

@@ -3,7 +3,7 @@
  * uses this module, so the YAML parser is loaded only when a page must be read.
  * @module
  */
-import { entries } from "../../home/disk.ts";
+import { entries, isWithin } from "../../home/disk.ts";
 import { isDocument, listDocuments } from "../../home/documents.ts";
 import { cachePerFile } from "../../home/file_cache.ts";
 import { locate } from "../../home/files.ts";
@@ -25,6 +25,11 @@ export const CONCEPT_PAGES = `${LAYOUT.knowledge}/concepts`;
  * history.
  */
 export const MEMORY_HISTORY = `${LAYOUT.knowledge}/memory/replaced.md`;
+
+/** Whether a path is that of a page, of an index under `knowledge/`, or of the memory index's history. */
+export function isPagePath(path: string): boolean {
+  return isDocument(path) && isWithin(path, LAYOUT.knowledge) && !isWithin(path, RAW_FOLDER);
+}
 
 /** A page as the catalogue and the dashboard list it. */
 export interface PageEntry {

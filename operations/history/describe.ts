@@ -9,15 +9,14 @@ import type { Repository } from "../../home/git/repository.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import type { Redact } from "../../home/redaction/mod.ts";
 import { clip, counted, oneLine } from "../../home/text.ts";
-import { RETIRED_FOLDER } from "../../knowledge/lessons/read.ts";
-import { MEMORY_HISTORY } from "../../knowledge/pages/list.ts";
+import { REASON_SUFFIX, RETIRED_FOLDER } from "../../knowledge/lessons/read.ts";
+import { isPagePath, MEMORY_HISTORY } from "../../knowledge/pages/list.ts";
 import { linesNotIn, parsePage, replacedFacts, textField } from "../../knowledge/pages/page.ts";
 import { stem } from "../../knowledge/raw_names.ts";
 import { isTaskPath, lastingName } from "../../tasks/edit/merge.ts";
 import { sectionOf } from "../../tasks/format/body.ts";
 import { parseTask, type TaskFile } from "../../tasks/format/parse.ts";
 import { isFinished } from "../../tasks/task.ts";
-import { isPagePath } from "./merge/merge_file.ts";
 
 const SUBJECT_LENGTH = 72;
 const MAX_BODY_LINES = 100;
@@ -110,7 +109,7 @@ async function describeChange(change: OpenChange, redact: Redact): Promise<Happe
   const { path } = change;
   const isForgetting = change.after && isWithin(path, LAYOUT.forgotten);
   if (isForgetting) return { kind: "forgetting", verb: "forget", path };
-  if (isWithin(path, ".state") || path === MEMORY_HISTORY || path.endsWith(".why.md")) return undefined;
+  if (isWithin(path, ".state") || path === MEMORY_HISTORY || path.endsWith(REASON_SUFFIX)) return undefined;
   try {
     if (!isDocument(path)) return { kind: "file", verb: verbOf(change), path };
     if (isWithin(path, LAYOUT.sessions)) return { kind: "session", verb: verbOf(change), path };

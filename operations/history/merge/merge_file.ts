@@ -15,7 +15,8 @@ import {
 } from "../../../home/merge/sides.ts";
 import { mergeRecord } from "../../../knowledge/compile/merge_record.ts";
 import { mergeLesson } from "../../../knowledge/lessons/merge.ts";
-import { MEMORY_HISTORY, RAW_FOLDER } from "../../../knowledge/pages/list.ts";
+import { REASON_SUFFIX } from "../../../knowledge/lessons/read.ts";
+import { isPagePath, MEMORY_HISTORY } from "../../../knowledge/pages/list.ts";
 import { mergePage, withReplacedLines } from "../../../knowledge/pages/merge.ts";
 import { EMPTY_MEMORY_HISTORY } from "../../../knowledge/pages/page.ts";
 import { mergeSession } from "../../../sessions/merge.ts";
@@ -51,11 +52,6 @@ export interface MergedFile {
 type Outcome = Partial<Decisions> & { text: string; extras?: Extra[]; keptIn?: string };
 
 type Rule = (divergence: Divergence, context: MergeContext) => Promise<Outcome | undefined> | Outcome | undefined;
-
-/** Whether a path is that of a page, the memory index or its history. */
-export function isPagePath(path: string): boolean {
-  return isDocument(path) && isWithin(path, LAYOUT.knowledge) && !isWithin(path, RAW_FOLDER);
-}
 
 /** A file's text once an extra is applied to it. */
 export function withExtra(text: string | undefined, extra: Extra): string {
@@ -98,10 +94,10 @@ function ruleFor(path: string, text: string): [Rule, boolean] {
     return [(divergence) => ({ text: mergeSession(divergence) }), false];
   }
   if (isTaskPath(path)) return [mergeTask, true];
-  if (isWithin(path, LAYOUT.lessons) && !path.endsWith(".why.md")) return [lessonRule, true];
+  if (isWithin(path, LAYOUT.lessons) && !path.endsWith(REASON_SUFFIX)) return [lessonRule, true];
   if (isPagePath(path)) return [pageRule, true];
   // In a file that both clones created, nothing shows which lines are two versions of one.
-  const isAppendOnly = path.endsWith(".why.md");
+  const isAppendOnly = path.endsWith(REASON_SUFFIX);
   return [(divergence) => divergence.base || isAppendOnly ? documentRule(divergence) : plainRule(divergence), true];
 }
 

@@ -9,6 +9,7 @@ import { isDocument } from "../../../home/documents.ts";
 import { type Change, isFile, readVersionText, type Version } from "../../../home/git/objects.ts";
 import type { Repository } from "../../../home/git/repository.ts";
 import { LAYOUT } from "../../../home/layout.ts";
+import { REASON_SUFFIX } from "../../../knowledge/lessons/read.ts";
 import { RAW_FOLDER } from "../../../knowledge/pages/list.ts";
 import { isSameTask, isTaskPath } from "../../../tasks/edit/merge.ts";
 
@@ -45,7 +46,7 @@ async function successorOf(repository: Repository, removed: Placed, added: Place
   const exact = candidates.find(({ version }) => version.oid === removed.version.oid);
   if (exact || !isDocument(removed.path) || !isFile(removed.version)) return exact;
   const documents = candidates.filter(({ path, version }) =>
-    isDocument(path) && isFile(version) && !path.endsWith(".why.md")
+    isDocument(path) && isFile(version) && !path.endsWith(REASON_SUFFIX)
   );
   if (isWithin(removed.path, RAW_FOLDER)) {
     const folder = removed.path.split("/", 3).join("/");

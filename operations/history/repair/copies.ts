@@ -10,7 +10,7 @@ import { bareHome, type Home } from "../../../home/home.ts";
 import { LAYOUT } from "../../../home/layout.ts";
 import { align, hasWords, likeness } from "../../../home/merge/alignment.ts";
 import { linesOf } from "../../../home/merge/lines.ts";
-import { MEMORY_HISTORY } from "../../../knowledge/pages/list.ts";
+import { isPagePath, MEMORY_HISTORY } from "../../../knowledge/pages/list.ts";
 import { parsePage, replacedFacts } from "../../../knowledge/pages/page.ts";
 import { isSameTask, isTaskPath, mergedFolder } from "../../../tasks/edit/merge.ts";
 import { isDerived } from "../../forget/searched_files.ts";
@@ -18,7 +18,7 @@ import { withContentLocks, writeExtras } from "../checkout.ts";
 import { mergeContext, sideAt } from "../merge/context.ts";
 import { earlierRevisions, type Revision } from "../merge/file_history.ts";
 import { conflictPath } from "../merge/merge_commits.ts";
-import { type Extra, isPagePath, mergeFile } from "../merge/merge_file.ts";
+import { type Extra, mergeFile } from "../merge/merge_file.ts";
 import type { MergeNotice } from "../notices.ts";
 import { type Copy, findCopies } from "./find_copies.ts";
 
