@@ -51,6 +51,11 @@ export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
 }
 
+/** The folders that a relative path is in, outermost first: `a` and `a/b` for `a/b/c.md`. */
+export function parentFolders(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+}
+
 /** Resolves the links in an absolute path, even when its last parts or a link's target do not exist yet. */
 export function realPath(path: string): string {
   const real = ifPresent(() => Deno.realPathSync(path));

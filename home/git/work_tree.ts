@@ -1,6 +1,6 @@
 /** Reads the work tree as `git add --all` does. A link is stored as a link, and never followed. @module */
 import { join } from "path";
-import { entries, ifAccessible, ifPresent } from "../disk.ts";
+import { entries, ifAccessible, ifPresent, parentFolders } from "../disk.ts";
 import { type Index, UNREAD } from "./index_file.ts";
 import { hashBlob, isFile, isSame, MODES, readBlob, type Version, writeBlob } from "./objects.ts";
 import { type PathRules, readPathRules } from "./path_rules.ts";
@@ -54,9 +54,7 @@ export async function stageAll(repository: Repository, index: Index, staging: St
   const trustsMode = isOn(await setting("core.filemode") ?? "true");
   const precomposes = isOn(await setting("core.precomposeunicode"));
   const tracked = index.files();
-  const trackedFolders = new Set(
-    [...tracked.keys()].flatMap((path) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))),
-  );
+  const trackedFolders = new Set(tracked.keys().flatMap(parentFolders));
   const unseen = new Set(tracked.keys());
   const leftOut: LeftOut[] = [];
   const leaveOut = (path: string, reason: string): void => {

@@ -1,7 +1,7 @@
 /** Judges what another clone sends. A remote is trusted with the home's content, and with nothing else. @module */
 import { dirname, resolve } from "path";
 import { diffPatch } from "node-diff3";
-import { ifPresent, isWithin } from "../../home/disk.ts";
+import { ifPresent, isWithin, parentFolders } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { type Change, isFile, MODES, readVersionText, type Version, versionAt } from "../../home/git/objects.ts";
 import { readPathRules } from "../../home/git/path_rules.ts";
@@ -53,7 +53,7 @@ export async function checkIncoming(repository: Repository, changes: Change[]): 
       const isAimedInside = [".state", ".git"].some((folder) => isWithin(target, folded(`${root}/${folder}`)));
       if (isAimedInside || isWithin(folded(path), ".state")) refuse(path, "is a link into or out of Kevin's own state");
     }
-    const isIgnored = [...path.matchAll(/\/|$/g)].some(({ index }) => rules.isIgnored(path.slice(0, index + 1)));
+    const isIgnored = rules.isIgnored(path) || parentFolders(path).some((folder) => rules.isIgnored(`${folder}/`));
     if (!before && isIgnored && ifPresent(() => Deno.lstatSync(`${root}/${path}`))) {
       refuse(path, "would replace a file that git ignores here");
     }

@@ -1,6 +1,6 @@
 /** Decides what a seed would add to a home. Writes nothing. @module */
 import { join } from "path";
-import { readFile, stat } from "../../home/disk.ts";
+import { parentFolders, readFile, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
@@ -49,7 +49,7 @@ function decideFile(home: HomeWithPolicy, path: string, text: string): FileDecis
   const rule = home.denial(target, isSkill ? "read" : "write");
   if (rule) return { action: "skip", reason: `the rule ${rule} denies it` };
   if (accessibleRealPath(target) !== target) return { action: "keep", reason: "yours is behind a link" };
-  const above = [...path.matchAll(/\//g)].map(({ index }) => stat(join(home.root, path.slice(0, index))));
+  const above = parentFolders(path).map((folder) => stat(join(home.root, folder)));
   const info = stat(target);
   if (info?.isFile === false || above.some((info) => info?.isDirectory === false)) {
     return { action: "keep", reason: "something else of yours has that name" };

@@ -1,5 +1,6 @@
 /** Reads an untrusted zip. fflate's own reader does not report file modes, and trusts the stated sizes. @module */
 import { Inflate } from "fflate";
+import { parentFolders } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { clip } from "../../home/text.ts";
 import { isPlainPath, SEED_LIMITS } from "./kinds.ts";
@@ -73,7 +74,7 @@ export function requireWithinLimits(
   }
   // On macOS, names that differ in case or in how an accent is written are one file.
   const folded = files.map(({ path }) => path.normalize("NFC").toLowerCase());
-  const taken = new Set(folded.flatMap((path) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))));
+  const taken = new Set(folded.flatMap(parentFolders));
   for (const [index, path] of folded.entries()) {
     if (taken.has(path)) throw fail("is in it twice", files[index]!.path);
     taken.add(path);

@@ -1,6 +1,6 @@
 /** Merges two commits in the object store, without touching the work tree. @module */
 import { basename, dirname, extname } from "path";
-import { isWithin } from "../../../home/disk.ts";
+import { isWithin, parentFolders } from "../../../home/disk.ts";
 import { KevinError } from "../../../home/error.ts";
 import {
   type Change,
@@ -182,10 +182,9 @@ export async function mergedTree(merge: Merge): Promise<string> {
   const ownFiles = changes[0].filter(({ path, after }) => after && (!result.has(path) || result.get(path))).map((
     { path },
   ) => path);
-  const foldersOf = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
-  const [files, folders] = [new Set(ownFiles), new Set(ownFiles.flatMap(foldersOf))];
+  const [files, folders] = [new Set(ownFiles), new Set(ownFiles.flatMap(parentFolders))];
   for (const [path, version] of [...result]) {
-    if (!version || !(folders.has(path) || foldersOf(path).some((folder) => files.has(folder)))) continue;
+    if (!version || !(folders.has(path) || parentFolders(path).some((folder) => files.has(folder)))) continue;
     result.delete(path);
     setAside({ path, version });
   }

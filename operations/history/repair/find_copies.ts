@@ -1,7 +1,7 @@
 /** Finds the second copies that a sync tool leaves. It loads no git library, because the server asks at each start. @module */
 import { basename } from "path";
 import { copiesAtTop, isConflictCopy, originalOf } from "../../../home/conflict_copy.ts";
-import { ifAccessible, isWithin, stat } from "../../../home/disk.ts";
+import { ifAccessible, isWithin, parentFolders, stat } from "../../../home/disk.ts";
 import { isDocument } from "../../../home/documents.ts";
 import { listFiles } from "../../../home/files.ts";
 import type { Home } from "../../../home/home.ts";
@@ -26,8 +26,7 @@ function counterpartOf(path: string): string | undefined {
 
 /** Whether a file is in a repository of its own, such as a project's code. */
 function isInOtherRepository(home: Home, path: string): boolean {
-  return [...path.matchAll(/\//g)].slice(1)
-    .some(({ index }) => ifAccessible(() => stat(`${home.root}/${path.slice(0, index)}/.git`)));
+  return parentFolders(path).slice(1).some((folder) => ifAccessible(() => stat(`${home.root}/${folder}/.git`)));
 }
 
 /** The conflict copies in a home, and each task that is there twice because one machine closed it as another edited it. */
