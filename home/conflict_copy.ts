@@ -1,6 +1,6 @@
 /** The one rule for the second copy that a sync tool makes of a file which two machines changed. @module */
 import { dirname } from "path";
-import { entries, ifAccessible, stat } from "./disk.ts";
+import { entries, ifAccessible, stat, textOrEmpty } from "./disk.ts";
 import { IDENTITY_STACK, LAYOUT } from "./layout.ts";
 
 /** What Syncthing, and then Dropbox and Nextcloud in any of their main languages, put before the extension. */
@@ -19,7 +19,7 @@ export function originalOf(path: string): string | undefined {
 }
 
 function identityOf(file: string): string | undefined {
-  const text = ifAccessible(() => Deno.readTextFileSync(file)) ?? "";
+  const text = textOrEmpty(file);
   return (/^(?:id|session):.*/m.exec(text) ?? /^title:.*/m.exec(text))?.[0].trim();
 }
 

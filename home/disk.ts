@@ -80,6 +80,11 @@ export function readFile(path: string, name: string = path): string | undefined 
   return bytes && decode(bytes, name);
 }
 
+/** A file's text, or `""` when it cannot be read. Unlike `readFile`, it replaces bytes that are not UTF-8. */
+export function textOrEmpty(path: string): string {
+  return ifAccessible(() => Deno.readTextFileSync(path)) ?? "";
+}
+
 /** Writes all of `data` at the file's position. */
 export function writeAll(file: { writeSync(bytes: Uint8Array): number }, data: string | Uint8Array): void {
   const bytes = typeof data === "string" ? new TextEncoder().encode(data) : data;

@@ -4,7 +4,7 @@
  * @module
  */
 import { dirname, isAbsolute, join, resolve } from "path";
-import { entries, ifAccessible, isWithin, readFile, realPath } from "./disk.ts";
+import { entries, ifAccessible, isWithin, readFile, realPath, stat } from "./disk.ts";
 
 /** A folder that is joined to a home. Paths are real and absolute. */
 export interface Link {
@@ -61,6 +61,12 @@ export function worktreesOf(gitFolder: string): string[] {
     // Git keeps the entry of a deleted worktree, and another repository may since have been cloned to that path.
     return ifAccessible(() => Deno.statSync(`${root}/.git`))?.isDirectory ? [] : [root];
   });
+}
+
+/** Whether a folder is the root of a git checkout. In a worktree or a submodule, `.git` is a file. */
+export function isCheckout(folder: string): boolean {
+  return !!ifAccessible(() => stat(join(folder, ".git/HEAD"))) ||
+    !!ifAccessible(() => stat(join(folder, ".git")))?.isFile;
 }
 
 /** The root of the checkout that a link was made in. */

@@ -1,6 +1,6 @@
 /** Finds the other paths that lead to a folder through a mount. Only Linux has bind mounts. @module */
 import { join } from "path";
-import { ifAccessible, isWithin } from "./disk.ts";
+import { isWithin, textOrEmpty } from "./disk.ts";
 import { isSameFile } from "./spellings.ts";
 
 /** A folder of a file system, `root`, that is shown at `point`. */
@@ -14,7 +14,7 @@ export interface Mount {
 export function readMounts(): Mount[] {
   const unescaped = (field: string): string =>
     field.replace(/\\([0-7]{3})/g, (_, code) => String.fromCharCode(parseInt(code, 8)));
-  return (ifAccessible(() => Deno.readTextFileSync("/proc/self/mountinfo")) ?? "").split("\n").flatMap((line) => {
+  return textOrEmpty("/proc/self/mountinfo").split("\n").flatMap((line) => {
     const [, , device, root, point] = line.split(" ");
     return device && root && point ? [{ device, root: unescaped(root), point: unescaped(point) }] : [];
   });

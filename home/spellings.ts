@@ -3,7 +3,7 @@
  * a home by one of them, the path that it was wired under, and keeps a list of the others that sessions have used.
  * @module
  */
-import { ifAccessible, isWithin, replaceFile } from "./disk.ts";
+import { ifAccessible, isWithin, replaceFile, textOrEmpty } from "./disk.ts";
 import { parseJson, textIn, valueAt } from "./json_value.ts";
 import { LAYOUT } from "./layout.ts";
 
@@ -19,7 +19,7 @@ export function isSameFile(first: string, second: string): boolean {
 }
 
 function readRecord(root: string, path: string): unknown {
-  return parseJson(ifAccessible(() => Deno.readTextFileSync(`${root}/${path}`)) ?? "");
+  return parseJson(textOrEmpty(`${root}/${path}`));
 }
 
 /** The path by which Kevin knows the home at a real path. It is the one in the wiring, unless the home has moved. */

@@ -1,8 +1,8 @@
 /** Which files git ignores, and how it converts the others. The library reads no attributes, and none of the user's rules. @module */
 import ignore from "ignore";
 import { join } from "path";
-import { ifAccessible } from "../disk.ts";
-import { isOn, type Repository, textOrEmpty } from "./repository.ts";
+import { ifAccessible, textOrEmpty } from "../disk.ts";
+import { isOn, type Repository } from "./repository.ts";
 
 /** What git does to a file's content on its way into a commit. */
 export type Conversion =

@@ -1,7 +1,7 @@
 /** Opens a home's repository through a git library, so that a commit needs no program and no network. @module */
 import { GitConfigManager } from "isomorphic-git/managers";
 import { join } from "path";
-import { ifAccessible, stat } from "../disk.ts";
+import { stat, textOrEmpty } from "../disk.ts";
 import { KevinError } from "../error.ts";
 import { userHome } from "../places.ts";
 import { gitFileSystem } from "./file_system.ts";
@@ -23,11 +23,6 @@ export interface Repository {
   subsections(section: string): Promise<string[]>;
   /** The text of the user's own `ignore` or `attributes` file, which applies to every repository. */
   userRules(kind: "ignore" | "attributes"): Promise<string>;
-}
-
-/** A file's text, or `""` when it cannot be read. Bytes that are not UTF-8 do not fail it, as they do not fail git. */
-export function textOrEmpty(path: string): string {
-  return ifAccessible(() => Deno.readTextFileSync(path)) ?? "";
 }
 
 /** Whether a setting's value is one of git's ways to say true. */

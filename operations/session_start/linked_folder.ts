@@ -2,6 +2,7 @@
 import { dirname, join } from "path";
 import { ifAccessible, isWithin, readFile, realPath, stat } from "../../home/disk.ts";
 import { LAYOUT } from "../../home/layout.ts";
+import { isCheckout } from "../../home/links.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
 import { clip } from "../../home/text.ts";
 import type { Briefing, StartingSession } from "../../hosts/briefing.ts";
@@ -31,7 +32,7 @@ export async function userAtStart({ home }: StartingSession): Promise<Briefing> 
 /** The folders from a checkout's root down to the parent of `folder`. There are none at the root, or outside one. */
 function foldersAbove(folder: string): string[] {
   const above: string[] = [];
-  for (let at = folder; !ifAccessible(() => stat(join(at, ".git/HEAD")) ?? stat(join(at, ".git"))?.isFile);) {
+  for (let at = folder; !isCheckout(at);) {
     if (at === "/") return [];
     above.unshift(at = dirname(at));
   }

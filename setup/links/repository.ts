@@ -1,9 +1,9 @@
 /** What linking needs to know of a folder's git repository. @module */
 import { basename, dirname, join, relative, resolve } from "path";
-import { entries, ifAccessible, isWithin, realPath, stat } from "../../home/disk.ts";
+import { entries, ifAccessible, isWithin, realPath, stat, textOrEmpty } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { userGitFiles } from "../../home/git/user_files.ts";
-import { checkoutOf, type Link, worktreesOf } from "../../home/links.ts";
+import { checkoutOf, isCheckout, type Link, worktreesOf } from "../../home/links.ts";
 import { userHome } from "../../home/places.ts";
 import { type ProgramResult, runProgram } from "../../home/run_program.ts";
 
@@ -23,11 +23,6 @@ async function gitOutput(checkout: string, ...args: string[]): Promise<string> {
   const { code, stdout, stderr } = await git(checkout, ...args);
   if (code !== 0) throw new KevinError(`Git cannot read the repository in ${checkout}: ${stderr.split("\n")[0]}`);
   return stdout.replace(/\n$/, "");
-}
-
-function isCheckout(folder: string): boolean {
-  return !!ifAccessible(() => stat(join(folder, ".git/HEAD"))) ||
-    !!ifAccessible(() => stat(join(folder, ".git")))?.isFile;
 }
 
 /** The root of the checkout that holds a real path. A repository of the user's dotfiles does not count. */
@@ -84,8 +79,7 @@ export async function trackedAmong(checkout: string, paths: string[]): Promise<s
 /** The text of the user's own ignore file, which applies to every repository. */
 export async function userIgnoreRules(checkout: string): Promise<string> {
   const chosen = (await git(checkout, "config", "--path", "--get", "core.excludesFile")).stdout.trim();
-  return ifAccessible(() => Deno.readTextFileSync(resolve(checkout, chosen || `${userGitFiles().folder}/ignore`))) ??
-    "";
+  return textOrEmpty(resolve(checkout, chosen || `${userGitFiles().folder}/ignore`));
 }
 
 /** Whether a repository takes its hooks from another folder than its own, as with Husky. */

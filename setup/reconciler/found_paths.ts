@@ -1,6 +1,6 @@
 /** The paths to protect that only a look at this machine can tell. @module */
 import { basename, dirname, join, resolve } from "path";
-import { entries, ifAccessible, isWithin, realPath, stat } from "../../home/disk.ts";
+import { entries, ifAccessible, isWithin, realPath, stat, textOrEmpty } from "../../home/disk.ts";
 import { mountedPaths, readMounts } from "../../home/mounts.ts";
 import { configFolder } from "../../home/places.ts";
 import { type BuiltInRule, builtInRule } from "../../policy/built_in_rules.ts";
@@ -24,7 +24,7 @@ const MAX_SSH_DEPTH = 3;
 
 function smallText(path: string): string {
   const info = ifAccessible(() => stat(path));
-  return info?.isFile && info.size <= MAX_SMALL_FILE_BYTES ? ifAccessible(() => Deno.readTextFileSync(path)) ?? "" : "";
+  return info?.isFile && info.size <= MAX_SMALL_FILE_BYTES ? textOrEmpty(path) : "";
 }
 
 function privateKeys(folder: string, depth = MAX_SSH_DEPTH): string[] {

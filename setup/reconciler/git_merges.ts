@@ -1,6 +1,6 @@
 /** Switches Kevin's merges on in one clone. Git takes no program from a committed file, so each clone needs this. @module */
 import { join } from "path";
-import { ifAccessible, ifPresent, readFile, replaceFile } from "../../home/disk.ts";
+import { ifPresent, readFile, replaceFile, textOrEmpty } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { currentBranch, gitFolder } from "../../home/git/state.ts";
 import { withBlock } from "../../home/merge/text.ts";
@@ -47,7 +47,7 @@ function files(gitdir: string, kevin: string | undefined): { path: string; befor
 export function areMergesSet(root: string, kevin: string | undefined): boolean {
   const gitdir = gitFolder(root);
   if (!gitdir) return !kevin;
-  const config = (ifAccessible(() => Deno.readTextFileSync(join(gitdir, "config"))) ?? "").replace(/\\(.)/g, "$1");
+  const config = textOrEmpty(join(gitdir, "config")).replace(/\\(.)/g, "$1");
   const [, driver] = settings(kevin ?? "", "")[0]!;
   const hasDriver = config.includes(kevin ? driver! : " history merge-file ");
   return hasDriver === !!kevin && files(gitdir, kevin).every(({ before, after }) => before === after);
