@@ -1,6 +1,7 @@
 /** Reads the `key: value` lines at the top of a file that has no frontmatter, such as `Date: March 5, 2024`. @module */
 import { fieldName, type Fields, knownFields } from "./fields.ts";
 import { withoutPrivate } from "./redaction/private.ts";
+import { DAY_MS } from "./time.ts";
 import { writtenDay } from "./written_date.ts";
 
 const TOP_LINES = 16;
@@ -45,7 +46,7 @@ export function looseFields(text: string): LooseFields {
     );
   if (isAtTop) return { fields, misplaced: first.at + 1 };
   // A date that is still to come is that of an event, and not of the file.
-  const tomorrow = new Date(Date.now() + 86_400_000).toISOString();
+  const tomorrow = new Date(Date.now() + DAY_MS).toISOString();
   const kept = Object.entries(fields).filter(([name, value]) =>
     name === "status" || ((name === "created" || name === "updated") && (writtenDay(String(value)) ?? "9") < tomorrow)
   );

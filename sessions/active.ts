@@ -3,13 +3,13 @@ import { stat } from "../home/disk.ts";
 import { cachePerFile } from "../home/file_cache.ts";
 import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
+import { DAY_MS } from "../home/time.ts";
 import { sessionFiles } from "./names.ts";
 import { readSession, readSessionTail } from "./read.ts";
 import { endedAt, type Session } from "./session.ts";
 
 /** After an import or a clone every file is new, so their ends are read once and kept. */
 const ENDS = `${LAYOUT.cache}/sessions/ends.json`;
-const DAY_MS = 86_400_000;
 /** The cache covers at least this period, so that the views of a day, a week and a sync share it. */
 const CACHED_MS = 31 * DAY_MS;
 

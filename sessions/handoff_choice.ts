@@ -6,6 +6,7 @@ import { fileStamp } from "../home/file_stamp.ts";
 import { fingerprint } from "../home/fingerprint.ts";
 import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
+import { DAY_MS } from "../home/time.ts";
 import { changesFiles } from "./format.ts";
 import { readSessionTail } from "./read.ts";
 import { endedAt, projectsOf, type Session, type Turn, withoutUndone } from "./session.ts";
@@ -15,7 +16,7 @@ export const CANDIDATES = 40;
 
 const SHOWN = 3;
 /** A session's score halves in this time. */
-const HALF_LIFE_MS = 3 * 86_400_000;
+const HALF_LIFE_MS = 3 * DAY_MS;
 /** Once a project has a place, its other sessions score this share, so that a second project gets one too. */
 const SAME_PROJECT = 0.6;
 

@@ -3,6 +3,7 @@ import { readIfText } from "../home/derived_files.ts";
 import { fileInfo } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
+import { DAY_MS } from "../home/time.ts";
 import type { Briefing, StartingSession } from "../hosts/briefing.ts";
 import { HOSTS } from "../hosts/mod.ts";
 import { CANDIDATES } from "../sessions/handoff_choice.ts";
@@ -11,7 +12,7 @@ import { recentPaths } from "../sessions/recent.ts";
 
 /** A user who lets this many sessions in the home pass, or this much time, does not want the interview. */
 const MAX_SESSIONS = 3;
-const MAX_AGE_MS = 14 * 86_400_000;
+const MAX_AGE_MS = 14 * DAY_MS;
 
 /** The paragraph of a new `USER.md` that says what belongs there. */
 export const STARTER_ADVICE = /\s*^Keep here only what matters.*`knowledge\/user\/`\./m;

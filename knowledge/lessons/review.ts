@@ -3,6 +3,7 @@ import { itemsThatFit } from "../../home/byte_budget.ts";
 import type { Home } from "../../home/home.ts";
 import { timeZone } from "../../home/identity.ts";
 import { clip } from "../../home/text.ts";
+import { dayAt } from "../../home/time.ts";
 import { lessonBriefing, SMALLEST_CONTEXT } from "./briefing.ts";
 import { lessonsInForce, MAX_LESSON_LENGTH } from "./read.ts";
 
@@ -38,7 +39,7 @@ export async function lessonPage(home: Home, offset: number): Promise<LessonPage
   const listed = lessons.slice(offset).map((lesson): ListedLesson => ({
     id: lesson.short_id,
     text: clip(lesson.text, MAX_LESSON_LENGTH),
-    day: new Date(lesson.time).toTemporalInstant().toZonedDateTimeISO(zone).toPlainDate().toString(),
+    day: dayAt(lesson.time, zone),
     pinned: lesson.pinned || undefined,
     project: lesson.project,
     left_out: shown.has(lesson) ? undefined : true,

@@ -5,6 +5,7 @@ import { withoutExtension } from "../../home/documents.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { clip, counted, oneLine, withoutImports } from "../../home/text.ts";
+import { DAY_MS } from "../../home/time.ts";
 import { isRedactedPath } from "../../tasks/redact.ts";
 import { LOADED_BUDGETS } from "../budgets.ts";
 import { KNOWLEDGE_CACHE } from "../cache.ts";
@@ -43,7 +44,7 @@ function entryLine(page: PageEntry): string {
 function byImportance(pages: PageEntry[]): PageEntry[] {
   const linksTo = Map.groupBy(pages.flatMap(({ links }) => links), (key) => key);
   const score = ({ path, updated, isEssential, mentionsHealth, sources }: PageEntry): number => {
-    const days = (Date.parse(pages[0]!.updated) - Date.parse(updated)) / 86_400_000;
+    const days = (Date.parse(pages[0]!.updated) - Date.parse(updated)) / DAY_MS;
     const isPersonal = path.startsWith(`${USER_PAGES}/`);
     const standing = (isEssential || (isPersonal && mentionsHealth) ? 100 : 0) + (isPersonal ? 3 : 0);
     const use = Math.log2(1 + (linksTo.get(linkKey(path))?.length ?? 0)) + Math.log2(Math.max(1, sources)) / 2;

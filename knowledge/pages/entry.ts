@@ -6,6 +6,7 @@ import type { Home } from "../../home/home.ts";
 import { timeZone } from "../../home/identity.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
 import { clip, oneLine } from "../../home/text.ts";
+import { dayAt } from "../../home/time.ts";
 import { redactPath } from "../../tasks/redact.ts";
 import { stem } from "../raw_names.ts";
 import { linkKey, linksIn } from "./links.ts";
@@ -26,7 +27,7 @@ export async function pageDescriber(home: Home): Promise<(path: string) => Promi
   const [redact, zone] = [await loadRedactor(home, "show"), timeZone(home)];
   return async (path) => {
     const { fields, body } = parseLeniently(repairMergedPage(readIfText(home, path) ?? ""), path);
-    const saved = Temporal.Instant.fromEpochMilliseconds(fileInfo(home, path)?.mtime?.getTime() ?? 0);
+    const saved = fileInfo(home, path)?.mtime?.getTime() ?? 0;
     const heading = (text: string): string => /^# +(.+)/m.exec(text)?.[1] ?? "";
     const given = textField(fields.title);
     const title = await redact(given || heading(await redact(body)));
@@ -36,7 +37,7 @@ export async function pageDescriber(home: Home): Promise<(path: string) => Promi
       title: clip(oneLine(title || stem(shownPath)), 120),
       summary: clip(oneLine(await redact(textField(fields.summary))), 200),
       updated: dayIn(fields.updated) ?? dayIn(fields.created) ??
-        saved.toZonedDateTimeISO(zone).toPlainDate().toString(),
+        dayAt(saved, zone),
       untrusted: isUntrusted(fields),
       isEssential: isYes(fields[keyFor(fields, "pinned")]) || ALLERGY.test(`${path} ${title}`),
       mentionsHealth: HEALTH.test(`${path} ${title} ${fields.summary} ${body}`),

@@ -9,6 +9,7 @@ import type { Home } from "../../home/home.ts";
 import { timeZone } from "../../home/identity.ts";
 import { CONTENT_FOLDERS, LAYOUT } from "../../home/layout.ts";
 import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
+import { DAY_MS, dayAt } from "../../home/time.ts";
 import { MEMORY_HISTORY } from "../../knowledge/pages/list.ts";
 import { factOf } from "../../knowledge/pages/page.ts";
 import { lastingName } from "../../tasks/edit/merge.ts";
@@ -17,7 +18,7 @@ import { countedLines, describeChanges, type Happening, isCounted, sentenceFor, 
 import { noticeText } from "./notices.ts";
 
 /** A rebase keeps old dates on new commits, so the walk goes on this far past the first day that is wanted. */
-const OVERSHOOT_MS = 30 * 86_400_000;
+const OVERSHOOT_MS = 30 * DAY_MS;
 
 /** One day of the log. */
 export interface LogDay {
@@ -27,8 +28,7 @@ export interface LogDay {
 
 /** The commits that hold work, newest first, on at least as many days as are wanted. A merge only repeats its parents' work. */
 async function commitsByDay(repository: Repository, zone: string, days: number): Promise<Map<string, Commit[]>> {
-  const dayOf = ({ time }: Commit): string =>
-    Temporal.Instant.fromEpochMilliseconds(time).toZonedDateTimeISO(zone).toPlainDate().toString();
+  const dayOf = ({ time }: Commit): string => dayAt(time, zone);
   const tip = currentTip(repository.gitdir);
   const queue = tip ? [await readCommit(repository, tip)] : [];
   const [seen, found, dates] = [new Set<string>(), [] as Commit[], new Set<string>()];

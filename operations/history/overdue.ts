@@ -7,10 +7,10 @@ import { currentBranch, indexedFiles, readRef, readReflog, trackingRef } from ".
 import type { Home } from "../../home/home.ts";
 import { CONTENT_FOLDERS, LAYOUT } from "../../home/layout.ts";
 import { counted } from "../../home/text.ts";
+import { DAY_MS } from "../../home/time.ts";
 import { REPORT_INDEX } from "../../tasks/reports/paths.ts";
 import { EMPTY_SAVE } from "./state.ts";
 
-const DAY_MS = 86_400_000;
 /** How many days work may go unsaved or unpushed. */
 const PATIENCE_DAYS = 3;
 const DERIVED: readonly string[] = [LAYOUT.catalogue, LAYOUT.taskSummary, REPORT_INDEX];

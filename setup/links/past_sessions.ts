@@ -1,12 +1,13 @@
 /** Finds the sessions that the user has had on this machine, for the offers at `kevin link` and at set-up. @module */
 import { stat } from "../../home/disk.ts";
 import { foldersOf, type Link, linkFinder } from "../../home/links.ts";
+import { DAY_MS } from "../../home/time.ts";
 import type { HostName } from "../../hosts/mod.ts";
 import { TranscriptError } from "../../hosts/transcript.ts";
 import { findTranscripts } from "../../hosts/transcripts.ts";
 import { describeTranscript } from "../../sessions/capture/transcript.ts";
 
-const RECENT_MS = 30 * 24 * 60 * 60_000;
+const RECENT_MS = 30 * DAY_MS;
 const MAX_RECENT = 300;
 
 function launchFolders(files: { host: HostName; path: string }[]): string[] {

@@ -1,4 +1,5 @@
 /** Works with days as `YYYY-MM-DD` strings, which sort correctly as text. @module */
+import { DAY_MS } from "../../home/time.ts";
 import { MONTHS } from "../../home/written_date.ts";
 
 /** The names of the weekdays, from Monday, in the order of Temporal's `dayOfWeek`. */
@@ -21,7 +22,7 @@ export function addDays(day: string, days: number): string {
 
 /** How many days `to` is after `from`. */
 export function daysBetween(from: string, to: string): number {
-  return Math.round((Date.parse(to) - Date.parse(from)) / 86_400_000);
+  return Math.round((Date.parse(to) - Date.parse(from)) / DAY_MS);
 }
 
 /** The name of a day's weekday, such as `Friday`. */

@@ -10,6 +10,7 @@ import {
 } from "../../../home/git/objects.ts";
 import type { Repository } from "../../../home/git/repository.ts";
 import type { Moment, Side } from "../../../home/merge/sides.ts";
+import { dayAt } from "../../../home/time.ts";
 
 const HOUR_MS = 3_600_000;
 
@@ -41,9 +42,7 @@ export function momentOf(time: number, zone: string, text: string, earlier = "")
     : Date.parse(/^updated: *["']?([\d-]{10})/m.exec(text)?.[1] ?? "");
   // Time zones run from 14 hours ahead of UTC to 12 behind.
   const held = stated ? Math.min(Math.max(time, stated - 14 * HOUR_MS), stated + 36 * HOUR_MS - 1) : time;
-  const [instant, dayZone] = held === time ? [Math.floor(time), zone] : [stated, "UTC"];
-  const day = Temporal.Instant.fromEpochMilliseconds(instant).toZonedDateTimeISO(dayZone).toPlainDate().toString();
-  return { rank: [held, time], day };
+  return { rank: [held, time], day: held === time ? dayAt(time, zone) : dayAt(stated, "UTC") };
 }
 
 /** The same file in each parent of a commit, also where that commit moved it to another folder. */
