@@ -15,7 +15,7 @@ export function contentSuffix(text: string): string {
 }
 
 /** A time in the form that starts a file name, such as `2026-05-04-093012345`. */
-export function timePrefix(time: Temporal.ZonedDateTime): string {
+function timePrefix(time: Temporal.ZonedDateTime): string {
   return time.toPlainDateTime().toString({ fractionalSecondDigits: 3 }).replace("T", "-").replace(/[:.]/g, "");
 }
 

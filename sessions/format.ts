@@ -49,7 +49,7 @@ export type Block =
 export const MARKER_PREFIX = "<!-- kevin ";
 
 /** The start of a work line. */
-export const WORK_PREFIX = "Work: ";
+const WORK_PREFIX = "Work: ";
 
 /** The start of each kind of block that is one line. */
 export const LINE_PREFIXES = { work: WORK_PREFIX, title: "Session named: ", rewind: "Rewind: the user has undone " };

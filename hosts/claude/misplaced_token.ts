@@ -23,12 +23,9 @@ export async function moveToken(root: string): Promise<string> {
   const { [TOKEN_VARIABLE]: token, [LABEL_VARIABLE]: label, ...env } = isObject(settings.env) ? settings.env : {};
   const stored = readAccount(home).get(TOKEN_VARIABLE);
   const hasOtherToken = stored !== undefined && stored !== token;
+  const chosenLabel = String(label ?? readAccount(home).get(LABEL_VARIABLE) ?? basename(root));
   if (hasOtherToken) await writeSecret(home, `${TOKEN_VARIABLE}_PREVIOUS`, String(token));
-  else {await storeAccount(
-      home,
-      String(token),
-      String(label ?? readAccount(home).get(LABEL_VARIABLE) ?? basename(root)),
-    );}
+  else await storeAccount(home, String(token), chosenLabel);
   replaceFile(path, editJsonText(text, { ...settings, env }));
   return hasOtherToken
     ? `${LAYOUT.account} has another token, which stays. The one from the settings is the secret ${TOKEN_VARIABLE}_PREVIOUS.`

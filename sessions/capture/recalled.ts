@@ -1,4 +1,5 @@
 /** Follows what the model has read from memory since the last prompt, to judge which sentences retell it. @module */
+import { MONTHS } from "../../home/written_date.ts";
 import type { TranscriptEvent } from "../../hosts/transcript.ts";
 import { isBareCommand, isUpkeep, readsMemory, RETOLD, sentenceHash, sentencesOf } from "../retelling.ts";
 import { toolOrSkillName } from "./work_line.ts";
@@ -12,7 +13,6 @@ const FILLER = new Set(
   remember found find shows see say says said told mentioned asked wanted agreed decided decision chose chosen picked
   settled went going use used using because`.split(/\s+/),
 );
-const MONTHS = "january february march april may june july august september october november december".split(" ");
 const WEEKDAYS = "sunday monday tuesday wednesday thursday friday saturday".split(" ");
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\d+|[\p{sc=Latin}\p{M}]+|[\p{L}\p{M}]+/gu;
 /** One such word changes a sentence's meaning: a number, a name or a negation (the `t` is that of "isn't"). */

@@ -47,7 +47,7 @@ export function readEdits(): Edits {
 }
 
 /** Replaces the records. They can quote a key from the user's settings, so only the user may read them. */
-export function writeEdits(edits: Edits): void {
+function writeEdits(edits: Edits): void {
   if (Object.keys(edits).length > 0) replaceFile(editsFile(), `${JSON.stringify(edits, null, 2)}\n`, 0o600);
   else ifPresent(() => Deno.removeSync(editsFile()));
 }

@@ -46,7 +46,7 @@ export function listProjects(home: HomeWithPolicy, tasks: Task[]): Project[] {
 }
 
 /** A project with its name and path redacted. */
-export async function redactProject(project: Project, redact: Redact): Promise<Project> {
+async function redactProject(project: Project, redact: Redact): Promise<Project> {
   return { ...project, name: await redact(project.name), path: project.path && await redact(project.path) };
 }
 
