@@ -33,13 +33,15 @@ async function commitsByDay(repository: Repository, zone: string, days: number):
   const queue = tip ? [await readCommit(repository, tip)] : [];
   const [seen, found, dates] = [new Set<string>(), [] as Commit[], new Set<string>()];
   for (let commit, cutoff = -Infinity; (commit = queue.shift()) && commit.time >= cutoff;) {
-    if (commit.parents.length < 2) found.push(commit), dates.add(dayOf(commit));
-    if (dates.size >= days) cutoff = Date.parse([...dates].sort().at(-days)!) - OVERSHOOT_MS;
-    for (const parent of commit.parents) {
-      // A shallow clone lacks the older commits.
-      const next = seen.has(parent) ? undefined : await readCommit(repository, parent).catch(() => void found.pop());
+    // A shallow clone lacks the parents of its oldest commits, so what those changed is not known.
+    let hasParents = true;
+    for (const parent of commit.parents.filter((parent) => !seen.has(parent))) {
+      const next = await readCommit(repository, parent).catch(() => undefined);
       if (next) seen.add(parent), queue.push(next);
+      else hasParents = false;
     }
+    if (hasParents && commit.parents.length < 2) found.push(commit), dates.add(dayOf(commit));
+    if (dates.size >= days) cutoff = Date.parse([...dates].sort().at(-days)!) - OVERSHOOT_MS;
     queue.sort((a, b) => b.time - a.time);
   }
   return Map.groupBy(found, dayOf);
