@@ -6,7 +6,7 @@ import { entriesOf, fromEntries, type SettingsEntry } from "../../home/merge/ent
 import { NETWORK_VARIABLES } from "../../home/network.ts";
 import { isCredential } from "../../home/redaction/credential.ts";
 import { GLOB_CHARACTER } from "../../policy/path_rule.ts";
-import { FOLDER_VARIABLES } from "../mod.ts";
+import { FOLDER_VARIABLES, hostFiles } from "../mod.ts";
 import type { DesiredItem, Enforcement, HostWiring, WiringInput } from "../wiring.ts";
 import { FOLDER_TRUST } from "./folder_trust.ts";
 import { hooksFile } from "./hooks_file.ts";
@@ -102,10 +102,11 @@ function tightenedItems(input: WiringInput, applied: (path: string) => JsonObjec
         entry.path.at(-1) === "disabled_tools";
   // A path that has become a link fails every command, so its entry gives way to its target's.
   const isLink = (path?: string): boolean => path?.startsWith("/") === true && (input.real?.(path) ?? path) !== path;
-  // Denied paths in a folder that has gone, as a mount does, fail every escalated command.
+  // Denied paths in a folder that has gone, as a mount does, fail every escalated command. A host's sign-in stays
+  // denied, because its folder appears when the user first signs in.
   const isGone = (entry: SettingsEntry, path = profilePath(entry) ?? ""): boolean =>
     entry.value === "deny" && !GLOB_CHARACTER.test(path) && !input.exists(dirname(path)) &&
-    !valueAt(paths.config, ...entry.path);
+    !valueAt(paths.config, ...entry.path) && !hostFiles().signIns.includes(path);
   const kept = entriesOf(applied(CONFIG)).filter((entry) => !isLink(profilePath(entry)) && !isGone(entry));
   // A path that was missing is denied by a glob, which still holds once the path exists.
   const globbed = kept.flatMap((entry) => profilePath(entry)?.match(/.*\[.\].*/s)?.[0].replace(/\[(.)\]/g, "$1") ?? []);

@@ -172,8 +172,10 @@ Deno.test("the hook writes no index, waits for none, fails silently, and has a s
     assert.deepEqual({ code, stderr }, { code: 0, stderr: "" });
     return stdout;
   };
-  // The launcher's first run of a role derives its flags, and may refresh the wiring.
+  // The launcher's first run of a role derives its flags, which must leave the wiring as set-up wrote it.
+  const wiring = home.read(".codex/config.toml");
   assert.equal(await run(), "");
+  assert.equal(home.read(".codex/config.toml"), wiring);
   writeSession(home, "told", [STAGING, "Noted."]);
   const before = snapshot(home.root);
   assert.match(await run(), /^\{"hookSpecificOutput":\{"hookEventName":"UserPromptSubmit","additionalContext":.*6543/);
