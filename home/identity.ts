@@ -84,9 +84,17 @@ function zoneIn(written: string): string | undefined {
   return [offset ?? /^[a-z]\w*(?= *(?:[(,.;#<]|- \D|$))/i.exec(text)?.[0] ?? ""].find(isTimeZone);
 }
 
+/** `USER.md` without its comments and the text that is struck out. */
+function userText(home: Home): string {
+  return (readText(home, LAYOUT.user) ?? "").replace(/<!--[^]{0,2000}?-->|~~.{0,100}?~~/g, "");
+}
+
 /** The time zone that `USER.md` names. One that cannot be read is returned as it is written, for the banner. */
 export function statedTimeZone(home: Home): string | undefined {
-  const text = (readText(home, LAYOUT.user) ?? "").replace(/<!--[^]{0,2000}?-->|~~.{0,100}?~~/g, "");
+  return zoneStatedIn(userText(home));
+}
+
+function zoneStatedIn(text: string): string | undefined {
   const labelled = labelledValue(text, ZONE_LABEL);
   // Temporal knows `EST` as a zone with no summer time, which is not what people mean by it.
   if (labelled && /^EST$/i.test(labelled)) return "America/New_York";
@@ -122,12 +130,24 @@ export function now(home: Home): Temporal.ZonedDateTime {
   return Temporal.Now.zonedDateTimeISO(timeZone(home));
 }
 
-/** What to tell the user if `USER.md` names a time zone that is not known. */
-export function unknownZoneWarning(home: Home): string | undefined {
-  const stated = statedTimeZone(home);
-  if (stated === undefined || isTimeZone(stated)) return undefined;
-  return `The time zone "${
-    clip(stated, 60)
-  }" in ${LAYOUT.user} is not known, so ${Temporal.Now.timeZoneId()} is used. ` +
-    "Give one such as Europe/Paris.";
+/** Whether two zones show the same time in winter and in summer. */
+function keepSameTime(one: string, other: string): boolean {
+  const offsetsOf = (zone: string): string =>
+    [1, 7].map((month) => Temporal.Now.zonedDateTimeISO(zone).with({ month }).offset).join();
+  return one === other || (isTimeZone(other) && offsetsOf(one) === offsetsOf(other));
+}
+
+/** What to tell the user if `USER.md` names a time zone that is not known, or two that differ. */
+export function timeZoneWarning(home: Home): string | undefined {
+  const text = userText(home);
+  const stated = zoneStatedIn(text);
+  if (stated === undefined) return undefined;
+  if (!isTimeZone(stated)) {
+    return `The time zone "${clip(stated, 60)}" in ${LAYOUT.user} is not known, so ${Temporal.Now.timeZoneId()} is ` +
+      "used. Give one such as Europe/Paris.";
+  }
+  const other = text.split("\n").filter((line) => /zone|tz/i.test(line) && labelledValue(line, ZONE_LABEL))
+    .map((line) => zoneStatedIn(line)!).find((zone) => !keepSameTime(stated, zone));
+  return other &&
+    `${LAYOUT.user} gives two time zones, ${stated} and "${clip(other, 60)}". ${stated} is used. Keep only your own.`;
 }

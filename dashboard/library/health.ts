@@ -1,5 +1,5 @@
 /** What is wrong with a home, as far as its files show, and what the guard has refused. @module */
-import { unknownZoneWarning } from "../../home/identity.ts";
+import { timeZoneWarning } from "../../home/identity.ts";
 import { clip } from "../../home/text.ts";
 import type { CheckupFinding } from "../../hosts/checkup.ts";
 import { HOST_NAMES } from "../../hosts/mod.ts";
@@ -65,7 +65,7 @@ export async function fileProblems(reader: Reader, documents: DocumentItem[]): P
     [...new Set(details)].map((detail) => ({ name, status: "warn", detail }));
   const problems = [
     ...warnings("wiring", banner),
-    ...warnings("time zone", [await ifReadable(() => unknownZoneWarning(home)) ?? []].flat()),
+    ...warnings("time zone", [await ifReadable(() => timeZoneWarning(home)) ?? []].flat()),
     ...documents.flatMap(({ kind, problem, path }): Problem[] =>
       problem && kind !== "project" ? [{ name: "documents", status: "warn", detail: problem, path }] : []
     ),

@@ -2,7 +2,7 @@
 import { join } from "path";
 import { entries, isWithin, stat } from "../../home/disk.ts";
 import { bareHome, readMarker } from "../../home/home.ts";
-import { unknownZoneWarning } from "../../home/identity.ts";
+import { timeZoneWarning } from "../../home/identity.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { isCredential } from "../../home/redaction/credential.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
@@ -167,7 +167,7 @@ function checkHookFailures(root: string): RepairableFinding[] {
 }
 
 function checkTimeZone(root: string): RepairableFinding[] {
-  return [finding("time zone", unknownZoneWarning(openHome(root)), `Correct it in ${LAYOUT.user}.`, "warn")];
+  return [finding("time zone", timeZoneWarning(openHome(root)), `Correct it in ${LAYOUT.user}.`, "warn")];
 }
 
 async function checkDocuments(root: string): Promise<RepairableFinding[]> {

@@ -13,8 +13,8 @@ interface BannerFacts {
   now: Temporal.ZonedDateTime;
   caughtUp?: CatchUpResult;
   failures: string[];
-  /** The time zone in `USER.md`, when it is not a known one. */
-  unknownZone?: string;
+  /** What is wrong with the time zone in `USER.md`. */
+  zoneWarning?: string;
   /** The lines that the other parts of the session start add. */
   lines: string[];
 }
@@ -29,7 +29,7 @@ export function dateLine(now: Temporal.ZonedDateTime): string {
 }
 
 /** Builds the banner's text. A repeated failure is shown once. */
-export function banner({ agent, project, now, caughtUp, failures, unknownZone, lines }: BannerFacts): string {
+export function banner({ agent, project, now, caughtUp, failures, zoneWarning, lines }: BannerFacts): string {
   const state = [`${clip(agent.emoji, 32)} ${clip(agent.name, 60)}`, ...project ? [clip(project, 60)] : [], day(now)];
   if (caughtUp?.sessions) state.push(`caught up on ${counted(caughtUp.sessions, "session")}`);
   if (caughtUp?.isComplete === false) state.push("older sessions are waiting: run `kevin import`");
@@ -40,11 +40,6 @@ export function banner({ agent, project, now, caughtUp, failures, unknownZone, l
       `And ${counted(distinct.length - MAX_FAILURES, "earlier failure")}, in ${LAYOUT.logs}/failures.jsonl.`,
     );
   }
-  if (unknownZone) {
-    warnings.push(
-      `The time zone "${clip(unknownZone, 60)}" in ${LAYOUT.user} is not known, so ${now.timeZoneId} is used. ` +
-        "Give one such as Europe/Paris.",
-    );
-  }
+  if (zoneWarning) warnings.push(zoneWarning);
   return [state.join(" · "), ...warnings, ...lines].map(oneLine).join("\n");
 }

@@ -1,6 +1,6 @@
 /** The session-start hook captures missed turns, then builds the model's context and the user's banner. @module */
 import { type Home, readMarker, requireKnownFormat } from "../../home/home.ts";
-import { DEFAULT_AGENT, isTimeZone, now, readAgent, statedTimeZone } from "../../home/identity.ts";
+import { DEFAULT_AGENT, now, readAgent, timeZoneWarning } from "../../home/identity.ts";
 import { IDENTITY_STACK } from "../../home/layout.ts";
 import { userHome } from "../../home/places.ts";
 import { loadRedactor, type Redact, redactShapes } from "../../home/redaction/mod.ts";
@@ -172,14 +172,13 @@ export async function onStart(
   const start = { home, host, project, now: await attempt(() => now(home)) ?? Temporal.Now.zonedDateTimeISO() };
   const { text, briefings, redact } = await brief(start, request, attempt);
   const agent = await attempt(() => readAgent(home)) ?? DEFAULT_AGENT;
-  const zone = await attempt(() => statedTimeZone(home));
+  const zoneWarning = await attempt(() => timeZoneWarning(home));
   const earlier = await attempt(() => takeNewFailures(home)) ?? [];
   const failures = earlier.map(({ message }) => message);
   for (const problem of new Set(problems)) failures.push(await reportFailure(home, "session-start", problem, true));
-  const unknownZone = zone !== undefined && !isTimeZone(zone) ? zone : undefined;
   const lines = briefings.flatMap((briefing) => briefing.banner ?? []);
   return {
     context: text,
-    banner: await redact(banner({ agent, project, now: start.now, caughtUp, failures, unknownZone, lines })),
+    banner: await redact(banner({ agent, project, now: start.now, caughtUp, failures, zoneWarning, lines })),
   };
 }

@@ -1,5 +1,5 @@
 import assert from "assert";
-import { labelledValue, statedTimeZone } from "../../home/identity.ts";
+import { labelledValue, statedTimeZone, timeZoneWarning } from "../../home/identity.ts";
 import { minimalHome, put } from "../sessions/samples.ts";
 
 Deno.test("the time zone is read however USER.md gives it, and an unknown one is kept for the banner", () => {
@@ -44,6 +44,16 @@ Deno.test("the time zone is read however USER.md gives it, and an unknown one is
   for (const [text, zone] of cases) {
     put(`${home.root}/USER.md`, `# User\n\n${text}\n`);
     assert.equal(statedTimeZone(home), zone, text);
+    assert.doesNotMatch(timeZoneWarning(home) ?? "", /two time zones/, text);
+  }
+  const warningWith = (line: string) => {
+    put(`${home.root}/USER.md`, `- Time zone: Europe/Berlin\r\n\r\n${line}\r\n`);
+    return timeZoneWarning(home);
+  };
+  assert.match(warningWith("**TZ:** Asia/Tokyo")!, /two time zones, Europe\/Berlin and "Asia\/Tokyo"/);
+  assert.match(warningWith("| Time zone | Pacific Time |")!, /"Pacific Time"\. Europe\/Berlin is used/);
+  for (const line of ["Time zone: Europe/Paris", "Bob's time zone: Asia/Tokyo", "- Time zone:"]) {
+    assert.equal(warningWith(line), undefined, line);
   }
 });
 
