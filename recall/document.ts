@@ -168,7 +168,10 @@ async function markdownDocument(context: ReadContext, path: string, text: string
   );
   return {
     kind,
-    id: first("id") ?? (kind === "task" && !idInName(path) ? derivedId(first("moved_from") ?? project!, path) : name),
+    id: first("id") ??
+      (kind === "task" && !idInName(path, first("moved_from"))
+        ? derivedId(first("moved_from") ?? project!, path)
+        : name),
     title: (isRetired ? "Retired: " : "") + (heading ?? opening ?? name),
     host: first("host"),
     projects: [

@@ -17,11 +17,26 @@ function dayAndTime(moment: Temporal.ZonedDateTime): string {
   return `${dayOf(moment)}T${timeOfDay(moment)}`;
 }
 
+function afterWorkingDays(day: Temporal.PlainDate, count: number): Temporal.PlainDate {
+  return count === 0 ? day : afterWorkingDays(day.add({ days: day.dayOfWeek < 5 ? 1 : 8 - day.dayOfWeek }), count - 1);
+}
+
+/** Other ways to say a part of a date. */
+const REWORDINGS: [RegExp, string][] = [
+  [/^(?:(?:due|by|on) )+|\.$| sharp$/g, ""],
+  // The end of a day is that day, with no time.
+  [/^(?:eod|cob|end of (?:the )?day) (?:on )?(?=[a-z])|,? (?:by )?(?:eod|cob|end of (?:the )?day)$/g, ""],
+  [/\b(tue|wed)s\b/, "$1"],
+  [/\bnext week,? (?:on )?(\w+day)\b/, "$1 next week"],
+  [/\ba couple(?: of)?\b/, "2"],
+];
+
 /** Phrases that chrono-node reads wrongly or not at all, and common ones that should not wait for it to load. */
 const PHRASES: [RegExp, (today: Temporal.PlainDate, words: string[]) => Temporal.PlainDate][] = [
-  [/^(?:today|eod|end of day)$/, (today) => today],
+  [/^(?:today|eod|cob|end of day)$/, (today) => today],
   [/^(?:tomorrow|tmrw?)$/, (today) => today.add({ days: 1 })],
   [/^in (\d{1,3}) (day|week|month)s?$/, (today, [, count, unit]) => today.add({ [`${unit}s`]: Number(count) })],
+  [/^(?:in )?(\d\d?) (?:business|working) days?$/, (today, [, count]) => afterWorkingDays(today, Number(count))],
   [/^day after tomorrow$/, (today) => today.add({ days: 2 })],
   [/^in a fortnight$/, (today) => today.add({ weeks: 2 })],
   [/^(?:eow|end of week)$/, (today) => today.add({ days: (12 - today.dayOfWeek) % 7 })],
@@ -29,6 +44,9 @@ const PHRASES: [RegExp, (today: Temporal.PlainDate, words: string[]) => Temporal
   [/^end of next week$/, (today) => today.add({ days: 12 - today.dayOfWeek })],
   [/^(?:eom|end of month)$/, (today) => today.with({ day: 31 })],
   [/^end of next month$/, (today) => today.add({ months: 1 }).with({ day: 31 })],
+  [/^(?:start|beginning) of next week$/, (today) => today.add({ days: 8 - today.dayOfWeek })],
+  [/^(?:start|beginning) of next month$/, (today) => today.add({ months: 1 }).with({ day: 1 })],
+  [/^(?:eoq|end of quarter)$/, (today) => today.with({ month: Math.ceil(today.month / 3) * 3, day: 31 })],
   [/^(?:eoy|end of year)$/, (today) => today.with({ month: 12, day: 31 })],
 ];
 
@@ -143,7 +161,7 @@ export async function parseTypedWhen(
   { toward = "future", usualDay }: { toward?: Toward; usualDay?: string } = {},
 ): Promise<When> {
   const shown = clip(oneLine(typed), 80);
-  const text = shown.toLowerCase().replace(/^(?:(?:due|by|on) )+|\.$/g, "");
+  const text = REWORDINGS.reduce((text, [from, to]) => text.replace(from, to), shown.toLowerCase());
   const moments = [...new Set(await possibleMoments(text, now, toward, usualDay))];
   if (moments.length === 1) return { day: moments[0]!.slice(0, 10), time: moments[0]!.slice(11) || undefined };
   throw new UsageError(

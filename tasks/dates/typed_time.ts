@@ -35,7 +35,7 @@ function joined(before: string, after: string): string {
 /** Takes the time of day out of lower-case text. With no am or pm, an hour from 1 to 6 is in the afternoon. */
 export function splitTime(typed: string): SplitTime {
   const text = typed.replace(/\btonight\b/, "today night").replace(/\blast night\b/, "yesterday night")
-    .replace(/\bthis (?=morning|afternoon|evening)/, "today ");
+    .replace(/\bthis (?=morning|afternoon|evening)/, "today ").replace(/(?<=\bat \d\d?)h\b/, ":00");
   const named = NAMED.exec(text);
   const rest = named ? joined(text.slice(0, named.index), text.slice(named.index + named[0].length)) : text;
   const namedTime = named ? NAMED_TIMES[named[1]!] : undefined;

@@ -5,9 +5,20 @@ import type { Task } from "../task.ts";
 
 const LEADING_ID = /^[a-z][a-z\d]{0,15}-\d{1,9}(?=$|[-_ .|#\]])/i;
 
-/** The id that starts a file's name, if one does. */
-export function idInName(path: string): string | undefined {
+/** A number that is as likely to be part of a word, as in `COVID-19`, `W-2` or `Taxes-2026`. */
+const WORD_NUMBER = /-(?:[1-9]\d?|(?:19|20)\d\d)$/;
+
+/** The start of a file's name, if it has the form of an id. */
+export function leadingId(path: string): string | undefined {
   return LEADING_ID.exec(path.slice(path.lastIndexOf("/") + 1))?.[0].toLowerCase();
+}
+
+/** The id that starts a file's name, if one does. A short number or a year needs a prefix that fits the project. */
+export function idInName(path: string, movedFrom?: string): string | undefined {
+  const id = leadingId(path);
+  const project = movedFrom ?? /([^/]+)\/tasks\//i.exec(path)?.[1];
+  if (!id || !project || !WORD_NUMBER.test(id) || documentName(path).toLowerCase() === id) return id;
+  return candidatePrefixes(project).includes(prefixOf(id).replace(/\d+$/, "")) ? id : undefined;
 }
 
 /**

@@ -5,7 +5,7 @@ import { FrontmatterError, MISPLACED_FIELDS, parseMarkdown } from "../../home/fr
 import { clip, oneLine } from "../../home/text.ts";
 import { dateProblem, writtenClock, writtenDay } from "../../home/written_date.ts";
 import { derivedId, idInName, referredId } from "./ids.ts";
-import { placeOf } from "../index/project_folders.ts";
+import { MAX_DEPTH, placeOf } from "../index/project_folders.ts";
 import { keyIn } from "../repeats/occurrence.ts";
 import { isNoRepeat } from "../repeats/rule.ts";
 import { matchChoice, PRIORITIES, type Task, TASK_STATUSES, type TaskStatus } from "../task.ts";
@@ -50,7 +50,12 @@ export function lineOfKey(text: string, key: string): number {
  */
 export function parseTask(text: string, path: string, zone?: () => string): TaskFile {
   const place = placeOf(path);
-  if (!place) throw new FrontmatterError(path, 1, "it is in no project's tasks; move it to projects/<project>/tasks/");
+  if (!place) {
+    const reason = /\/tasks\//i.test(path) && path.split("/").length > MAX_DEPTH + 3
+      ? `its project is more than ${MAX_DEPTH} folders deep`
+      : "it is in no project's tasks";
+    throw new FrontmatterError(path, 1, `${reason}; move it to projects/<project>/tasks/`);
+  }
   if (wrongFormat(path)) throw new FrontmatterError(path, 1, wrongFormat(path)!);
   const { fields, body } = parseMarkdown(text, path);
   const known = knownFields(fields);
@@ -81,7 +86,8 @@ export function parseTask(text: string, path: string, zone?: () => string): Task
       body.includes("\0") ? "it is not UTF-8 text" : MISPLACED_FIELDS,
     );
   }
-  const id = one("id")?.toLowerCase() ?? idInName(path) ?? derivedId(one("moved_from") ?? place.project, path);
+  const id = one("id")?.toLowerCase() ?? idInName(path, one("moved_from")) ??
+    derivedId(one("moved_from") ?? place.project, path);
   if (!/^[\w.-]{1,40}$/.test(id)) refuse("id", "an id is one short word, such as bd-001");
   const name = documentName(path);
   const isSet = (test: (key: string) => boolean): boolean =>

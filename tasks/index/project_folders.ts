@@ -6,7 +6,9 @@ import { LAYOUT } from "../../home/layout.ts";
 import { slug } from "../../home/text.ts";
 
 /** How deep below `projects/` a project can be. `clients/acme` has a depth of two. */
-const MAX_DEPTH = 3;
+export const MAX_DEPTH = 3;
+/** How many folders below that depth are looked in, for tasks to report. A project may hold a large tree of files. */
+const MAX_DEEP_FOLDERS = 500;
 const TASK_PATH = new RegExp(`^(${LAYOUT.projects}/(.+?)/tasks)/((?:archived?|done|completed|closed|finished)/)?`, "i");
 /** A folder that was probably meant as `tasks`. Its files are reported. */
 const NEARLY_TASKS = /\/ *(?:tasks?|to[- ]?dos?) *$/i;
@@ -32,7 +34,8 @@ export interface ProjectFolders {
 /** Where a task's file is: its project, that project's folder of tasks, and whether it is in the archive there. */
 export function placeOf(path: string): { project: string; folder: string; isArchived: boolean } | undefined {
   const [, folder, project, archive] = TASK_PATH.exec(path) ?? [];
-  return folder ? { project: project!, folder, isArchived: archive !== undefined } : undefined;
+  if (!folder || project!.split("/").length > MAX_DEPTH) return undefined;
+  return { project: project!, folder, isArchived: archive !== undefined };
 }
 
 function isTasks(name: string): boolean {
@@ -45,18 +48,20 @@ export function findProjectFolders(home: Home): ProjectFolders {
   const found: ProjectFolders = { names: [], taskFolders: [], hasLinks: root !== `${home.root}/${LAYOUT.projects}` };
   const visited = new Set([root]);
   const links: { path: string; depth: number }[] = [];
+  let deepFolders = 0;
   const visit = (path: string, real: string, depth: number): void => {
     if (visited.has(real) || home.denial(real, "read")) return;
     visited.add(real);
     const name = path.slice(LAYOUT.projects.length + 1);
     if (depth > 1 && isTasks(path.slice(path.lastIndexOf("/") + 1))) {
-      found.names.push(name.slice(0, name.lastIndexOf("/")));
+      if (depth - 1 <= MAX_DEPTH) found.names.push(name.slice(0, name.lastIndexOf("/")));
       return void found.taskFolders.push({ path, real });
     }
     if (depth === 1) found.names.push(name);
+    if (depth > MAX_DEPTH && ++deepFolders > MAX_DEEP_FOLDERS) return;
     const children = ifAccessible(() => [...Deno.readDirSync(real)]) ?? [];
-    const holdsProjects = depth < MAX_DEPTH && !children.some(({ name }) => name === ".git");
-    const isMisplaced = depth === 1 ? isTasks(name) : NEARLY_TASKS.test(path);
+    const holdsProjects = !children.some(({ name }) => name === ".git");
+    const isMisplaced = depth === 1 ? isTasks(name) : depth <= MAX_DEPTH && NEARLY_TASKS.test(path);
     if (isMisplaced && !children.some(({ name }) => isTasks(name))) {
       return void found.taskFolders.push({ path, real });
     }

@@ -28,7 +28,7 @@ const ORDINALS = ["first", "second", "third", "fourth"];
 const WORKDAYS = "monday tuesday wednesday thursday friday";
 /** Other ways to say a part of a rule, applied in this order. */
 const REWORDINGS: [RegExp, string][] = [
-  [/[,&]|\b(?:and|the|on|repeats?)\b|\.$/g, " "],
+  [/[,&]|(?<=[a-z])\/|\b(?:and|the|on|repeats?)\b|\.$/g, " "],
   [/ +/g, " "],
   [/^ | $/g, ""],
   [/^(?:each|once (?:an?|per|every)) /, "every "],
@@ -39,7 +39,8 @@ const REWORDINGS: [RegExp, string][] = [
   [/^(week|month|year)ly\b/, "every $1"],
   [/^every (?:other|second(?= (?:day|week|month|year)s?\b(?! of)))\b/, "every 2"],
   [/^an? /, "1 "],
-  [/\b(?:week|work|working |business )days?\b|\bmon(?:day)?(?:-| to )fri(?:day)?\b/, WORKDAYS],
+  [/\bwks?\b/, "weeks"],
+  [/\b(?:week|work|working |business )days?\b/, WORKDAYS],
   [/\bweekends?\b/, "saturday sunday"],
   [/\b(?:last day|end)\b/, "last"],
 ];
@@ -50,6 +51,15 @@ function indexOfName(names: string[], word: string): number {
   return word.length < 3
     ? -1
     : names.findIndex((name) => name.toLowerCase().startsWith(word.replace(/(?<=day)s$/, "")));
+}
+
+/** Writes out a range of weekdays, such as `mon-thu`. */
+function withRangesListed(text: string): string {
+  return text.replace(/\b([a-z]+)(?: ?[-–] ?| to | through )([a-z]+)\b/g, (range, from, to) => {
+    const [first, last] = [indexOfName(WEEKDAYS, from), indexOfName(WEEKDAYS, to)];
+    if (first < 0 || last < 0) return range;
+    return [...WEEKDAYS, ...WEEKDAYS].slice(first, last + (last < first ? 8 : 1)).join(" ").toLowerCase();
+  });
 }
 
 /** The number in `15th`, `first` or `last`, or `NaN`. */
@@ -101,7 +111,7 @@ export function parseRepeat(written: string): RepeatRule | undefined {
   if (zone || (end && !until)) return undefined;
   const text = REWORDINGS.reduce(
     (text, [from, to]) => text.replace(from, to),
-    rest === "every" && time ? "daily" : rest,
+    rest === "every" && time ? "daily" : withRangesListed(rest),
   )
     .replace(
       /^(every )?(\w+)/,

@@ -33,6 +33,19 @@ Deno.test("a line gives its date and repeat, and the rest is the title", async (
     "Change the filter 3 months after done": "Change the filter | 3 months after done",
     "Bins every 2 weeks starting monday": "Bins | monday | every 2 weeks",
     "Bins tomorrow every week": "Bins | tomorrow | every week",
+    "Timesheet on fridays at 4pm": "Timesheet | fridays at 4pm",
+    "Timesheet fridays": "Timesheet | fridays",
+    "Sprint review biweekly starting april 8": "Sprint review | april 8 | biweekly",
+    "Run every sunday with Jo": "Run with Jo | every sunday",
+    "Call Bob friday about the lease": "Call Bob about the lease | friday",
+    "tomorrow at 9 call the bank": "call the bank | tomorrow at 9",
+    "Friday 3pm dentist": "dentist | friday 3pm",
+    "Day after tomorrow call the plumber": "call the plumber | day after tomorrow",
+    "Send slides tues #work p1": "Send slides #work p1 | tues",
+    "Send slides by friday EOD": "Send slides | by friday eod",
+    "Follow up in a couple of days": "Follow up | in a couple of days",
+    "Lunch friday 11-1pm": "Lunch friday 11-1pm | friday 11am",
+    "Team sync 3-4pm tomorrow": "Team sync 3-4pm tomorrow | 3pm tomorrow",
     "Back up weekly": "Back up | weekly",
     "Stretch every day until friday": "Stretch | every day until friday",
   };
@@ -68,6 +81,12 @@ Deno.test("words that only look like a date stay in the title", async () => {
     "Finish the weekly",
     "Work on the 2nd draft",
     "Delay it by 2 days",
+    "Watch Friday Night Lights",
+    "Read The Day After Tomorrow",
+    "Read pages 3-4",
+    "Find a sitter for Fridays",
+    "Friday with Jo",
+    "#home",
   ];
   assert.deepEqual(await Promise.all(lines.map(parts)), lines);
 });

@@ -14,6 +14,7 @@ Deno.test("tasks are found where people keep them, once each, and an edit leaves
   home.write("projects/code/docs/tasks/no-002.md", task);
   home.write("elsewhere/garden/tasks/ga-001.md", task);
   home.write("Tasks/Stray.md", task);
+  home.write("projects/clients/eu/de/berlin/shop/tasks/Deep.md", task);
   Deno.symlinkSync("../elsewhere/garden", `${home.root}/projects/garden`);
   Deno.symlinkSync("clients/acme", `${home.root}/projects/alias`);
   Deno.symlinkSync("..", `${home.root}/projects/blog/up`);
@@ -24,6 +25,7 @@ Deno.test("tasks are found where people keep them, once each, and an edit leaves
     "ga-001 garden",
   ]);
   assert.match(JSON.stringify(unreadable.shown), /Tasks\/Stray.md.*in no project/);
+  assert.match(JSON.stringify(unreadable.shown), /shop\/tasks\/Deep.md.*more than 3 folders deep/);
 
   assert.equal((await home.tool("task_close", { id: "bl-1" })).path, "projects/blog/Tasks/Archive/bl-001.markdown");
   assert.match((await home.tool("task_create", { project: "Blog", title: "New" })).path, /blog\/Tasks\/bl-003/);
@@ -65,4 +67,24 @@ Deno.test("a task with no id keeps one id through every command, and does not di
   await home.tool("task_update", { id, labels: ["a", "c", "d"] });
   assert.match(home.read(path), /^---\nlabels: \[a, d\]\ntags: \[c\]\n/);
   assert.notEqual((await home.tool("task_close", { id })).id, id);
+});
+
+Deno.test("a word with a number that starts a file's name is no id", async () => {
+  await using home = await scratchHome();
+  const words = ["COVID-19 booster", "covid-19-test", "Taxes-2026 receipts", "W-2 form"];
+  for (const name of [...words, "HO-7 Roof", "JIRA-123 Login", "x-4"]) {
+    home.write(`projects/house/tasks/${name}.md`, "");
+  }
+  const { tasks } = await home.tool("task_query");
+  const derived = tasks.filter(({ id }) => /^ho-\d{6}$/.test(id));
+  assert.deepEqual(derived.map(({ title }) => title).sort(), words.toSorted());
+  assert.deepEqual(tasks.filter((one) => !derived.includes(one)).map(({ id }) => id).sort(), [
+    "ho-7",
+    "jira-123",
+    "x-4",
+  ]);
+  assert.equal((await home.tool("task_get", { id: "w-2" })).title, "W-2 form");
+  assert.equal((await home.tool("task_create", { project: "house", title: "Paint" })).id, "ho-008");
+  assert.equal((await home.tool("task_move", { id: "ho-7", project: "garden" })).id, "ho-7");
+  assert.equal((await home.tool("task_get", { id: "ho-7" })).project, "garden");
 });
