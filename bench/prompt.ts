@@ -99,10 +99,12 @@ async function speed(bench: Bench, count: number, atMost: number): Promise<void>
       return JSON.stringify({ session_id: crypto.randomUUID(), cwd: home.root, prompt });
     },
   });
-  const adding = hook(questions.reduce((longest, one) => one.length > longest.length ? one : longest));
+  const question = questions.reduce((longest, one) => one.length > longest.length ? one : longest);
+  const adding = hook(question);
   if (!(await home.machine.run(adding.argv, { ...adding })).stdout) throw new Error("The hook added nothing.");
-  const times = await compare(home.machine, { adding, silent: hook("Add pagination to the orders endpoint") });
-  for (const kind of ["silent", "adding"] as const) {
+  const [silent, dated] = [hook("Add pagination to the orders endpoint"), hook(`${question} It was on 4 March.`)];
+  const times = await compare(home.machine, { adding, silent, dated });
+  for (const kind of ["silent", "adding", "dated"] as const) {
     bench.report(`prompt-context, ${kind}, ${count} sessions`, times[kind] / times.empty, "x empty", { atMost });
   }
 }

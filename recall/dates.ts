@@ -51,6 +51,9 @@ function spanContaining(unit: Unit, day: Day): Span {
 
 const unitOf = (word: string): Unit => `${word.toLowerCase()}s` as Unit;
 
+const monthNumber = (name: string): number =>
+  "janfebmaraprmayjunjulaugsepoctnovdec".indexOf(name.slice(0, 3).toLowerCase()) / 3 + 1;
+
 /** Phrases that are resolved here, because the parser reads them as a single day or not at all. */
 const PHRASES: [RegExp, (today: Day, ...groups: string[]) => Span][] = [
   [
@@ -101,7 +104,7 @@ const PHRASES: [RegExp, (today: Day, ...groups: string[]) => Span][] = [
     },
   ],
   [new RegExp(String.raw`\blast (${MONTH})\b(?!,? \d)`, "gi"), (today, name) => {
-    const month = "janfebmaraprmayjunjulaugsepoctnovdec".indexOf(name.slice(0, 3).toLowerCase()) / 3 + 1;
+    const month = monthNumber(name);
     return spanContaining("months", new Temporal.PlainDate(today.year - (month < today.month ? 0 : 1), month, 1));
   }],
 ];
@@ -135,7 +138,11 @@ function spanOf(parts: ParsedComponents, text: string, today: Day): Span {
 /** Whether a match is really a date. "Next Friday" is not in the past, and a bare "May" may be a name or a verb. */
 function isDate({ text, index, start }: ParsedResult, question: string): boolean {
   if (!DATE_HINT.test(text) || /\bnext\b/i.test(text) || Math.abs(start.get("year")! - 2000) > 500) return false;
-  if (!new RegExp(`^(?:${MONTH})$`, "i").test(text)) return true;
+  return !new RegExp(`^(?:${MONTH})$`, "i").test(text) || isMonth(text, index, question);
+}
+
+/** Whether the name of a month that stands alone at an index means that month. */
+function isMonth(text: string, index: number, question: string): boolean {
   const before = question.slice(0, index);
   return text === question.trim() ||
     /\b(?:in|of|during|since|before|after|until|last|this|early|mid|late)[ -]$/i.test(before) ||
@@ -155,6 +162,53 @@ function periodOf([first, last]: Span, lead: string, today: Day): Period {
   };
 }
 
+const [DAY_NUMBER, YEAR] = [String.raw`(\d\d?)(?:st|nd|rd|th)?`, String.raw`(?:19|20)\d\d`];
+/** The commonest ways to write one day or month, perhaps with a time. */
+const PLAIN_DATE = new RegExp(
+  String.raw`\b(?:(today|tonight|yesterday)|(?:(last|next|this) )?(${WEEKDAY})|(${YEAR})-(\d\d)-(\d\d)|` +
+    String.raw`(?:${DAY_NUMBER} (?:of )?)?(${MONTH})(?: ${DAY_NUMBER})?(?:,? ?(${YEAR}))?)\b` +
+    String.raw`(?: at \d\d?(?::\d\d)? ?(?:[ap]m)?\b)?`,
+  "i",
+);
+/** Next to a date, these may change what it means. */
+const MODIFIER_BEFORE =
+  /(?:\d\w*(?: (?:to|until|till|through))?|\b(?:last|next|this|past|(?:day|week|month|year)s? \w+))\W*(?:the |on )?$|[\w./-]$/i;
+const MODIFIER_AFTER =
+  /^(?:[/.:-]\w|\W*(?:\d|(?:to|until|till|through|of|last|next|this|morning|afternoon|evening|night)\b))/i;
+
+/** The span of a `PLAIN_DATE`, or `undefined` for one that is no day of the calendar. */
+function plainSpan(match: RegExpExecArray, today: Day): Span | undefined {
+  const [, word, which, weekday, isoYear, isoMonth, isoDay, dayBefore, monthName, dayAfter, writtenYear] = match;
+  if (word) return spanContaining("days", today.subtract({ days: Number(/^y/i.test(word)) }));
+  if (weekday) {
+    const back = (today.dayOfWeek + 6 - WEEKDAYS.indexOf(weekday.toLowerCase())) % 7;
+    return spanContaining("days", today.subtract({ days: back || (/last/i.test(which ?? "") ? 7 : 0) }));
+  }
+  const [year, day] = [isoYear ?? writtenYear, isoDay ?? dayBefore ?? dayAfter];
+  const month = Number(isoMonth ?? monthNumber(monthName!));
+  if (month < 1 || Number(day) < 1 || (dayBefore && dayAfter)) return undefined;
+  const date = Temporal.PlainDate.from({ year: Number(year ?? today.year), month, day: Number(day ?? 1) });
+  if (date.month !== month || date.day !== Number(day ?? 1)) return undefined;
+  const isToCome = !year && Temporal.PlainDate.compare(date, today) > 0;
+  return spanContaining(day ? "days" : "months", date.subtract({ years: Number(isToCome) }));
+}
+
+/** Reads a text whose only date is a plain one. The parser takes as long to load as Deno does to start. */
+function onlyPlainDate(text: string, today: Day): ParsedDates | undefined {
+  const match = PLAIN_DATE.exec(text);
+  if (!match) return undefined;
+  const [before, after] = [text.slice(0, match.index), text.slice(match.index + match[0].length)];
+  if (DATE_HINT.test(`${before} ${after}`) || MODIFIER_BEFORE.test(before) || MODIFIER_AFTER.test(after)) {
+    return undefined;
+  }
+  const isBareMonth = match[0] === match[8];
+  if (/^next/i.test(match[0]) || (isBareMonth && !isMonth(match[0], match.index, text))) {
+    return { periods: [], rest: text };
+  }
+  const span = plainSpan(match, today);
+  return span && { periods: [periodOf(span, before, today)], rest: `${before} ${after}` };
+}
+
 /** The periods that a text names, relative to `today`. */
 export async function datesIn(text: string, today: Day): Promise<ParsedDates> {
   const periods: Period[] = [];
@@ -168,6 +222,8 @@ export async function datesIn(text: string, today: Day): Promise<ParsedDates> {
   }
   if (!DATE_HINT.test(rest)) return { periods, rest };
   for (const [pattern, better] of REWORDINGS) rest = rest.replace(pattern, better);
+  const plain = onlyPlainDate(rest, today);
+  if (plain) return { periods: [...periods, ...plain.periods], rest: plain.rest };
   const { casual } = await import("chrono-node/en");
   // The parser works in the machine's time zone, so it gets the user's date as a local date.
   const found = casual.parse(rest, new Date(today.year, today.month - 1, today.day, 12));
