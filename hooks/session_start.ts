@@ -29,6 +29,10 @@ try {
   const [request, session] = [HOSTS[host].hooks.readStart(payload), HOSTS[host].hooks.sessionOf(payload)];
   const started = await onStart(root, host, request, problems, option("project"));
   if (started && session) startGiven(bareHome(root), session, started.context, request.resumed !== undefined);
+  if (started && session && request.fork) {
+    const { inheritGiven } = await import("../operations/prompt_context/fork.ts");
+    inheritGiven(bareHome(root), host, session, request.fork);
+  }
   if (started) reply(started.context, started.banner);
 } catch (error) {
   const message = await reportFailure(bareHome(root), "session-start", hookErrorMessage(error), true);

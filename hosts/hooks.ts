@@ -11,6 +11,16 @@ export interface StartRequest {
   folder?: string;
   /** The id of the session, if it is being resumed. The model then already has its turns. */
   resumed?: string;
+  /** Set if the session is a fork, whose model has its parent's turns. */
+  fork?: ForkOrigin;
+}
+
+/** What a host tells of the session that a fork came from. */
+export interface ForkOrigin {
+  /** The fork's own transcript, which may name its parent, or may not exist yet. */
+  transcript?: string;
+  /** When the last reply that the fork inherits was given, in milliseconds. */
+  lastReplyAt?: number;
 }
 
 /** The input of the `prompt-context` hook. */

@@ -13,6 +13,8 @@ export interface TranscriptHeader {
   cwd?: string;
   /** When the file was created, in milliseconds. A fork is always later than its parent. */
   created?: number;
+  /** The id of the session that this one is a fork of, on a host that records it. */
+  parent?: string;
   /** A subagent's prompts are not the user's words, so its transcript is not captured. */
   isSubagent: boolean;
   /** Set when a rewind began this file. It says whether a row in one of the session's earlier files was undone. */

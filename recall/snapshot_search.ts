@@ -8,8 +8,8 @@ import type { Snapshot } from "./snapshot.ts";
 
 /** How many sessions are scored, and how many other documents. */
 const SHORTLIST = 24;
-/** How many of the last indexed sessions are scored too, if they have this share of the best one's weight. */
-const [NEWEST, NEWEST_SHARE] = [8, 0.5];
+/** How many of the last indexed sessions are scored too, for each of these shares of the best one's weight. */
+const [NEWEST, NEWEST_SHARES] = [8, [0.5, 0.25]];
 
 /** A ranking, with how common the query's terms are. */
 export interface SnapshotFound extends Found {
@@ -41,8 +41,10 @@ function shortlist(postings: Posting[]): number[] {
   const weights = passageWeights(postings);
   const best = [...weights.keys()].sort((a, b) => weights.get(b)! - weights.get(a)! || b - a);
   const sessions = best.filter((number) => number < FIRST_NON_SESSION);
-  const newest = sessions.filter((number) => weights.get(number)! >= NEWEST_SHARE * weights.get(best[0]!)!)
-    .sort((a, b) => b - a).slice(0, NEWEST);
+  const newest = NEWEST_SHARES.flatMap((share) =>
+    sessions.filter((number) => weights.get(number)! >= share * weights.get(best[0]!)!).sort((a, b) => b - a)
+      .slice(0, NEWEST)
+  );
   const others = best.filter((number) => number >= FIRST_NON_SESSION);
   return [...sessions.slice(0, SHORTLIST), ...newest, ...others.slice(0, SHORTLIST)];
 }

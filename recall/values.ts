@@ -5,6 +5,9 @@ import { termsOf } from "./terms.ts";
 export interface Value {
   /** Its terms, so that two ways of writing it are equal. */
   terms: string;
+  written: string;
+  /** Such as `name`, `date` or `money`. */
+  kind: string;
   isName: boolean;
   /** What it would share with a value that replaced it: its being a date or a price, its unit, the word before it. */
   slots: string[];
@@ -35,6 +38,6 @@ export function valuesIn(text: string): Value[] {
     const before = /\S*$/.exec(text.slice(Math.max(0, index - 20), index).trimEnd())![0].toLowerCase();
     const around = kind === "name" || kind === "number" ? [before, groups!.unit] : [""];
     const slots = around.filter((word) => word !== undefined).map((word) => `${kind} ${word}`);
-    return { terms: termsOf(groups!.number ?? written).trim(), isName: kind === "name", slots };
+    return { terms: termsOf(groups!.number ?? written).trim(), written, kind, isName: kind === "name", slots };
   });
 }

@@ -37,6 +37,7 @@ function readHeader(rows: Iterable<JsonObject>, name: string): TranscriptHeader 
     if (row.type === "session_meta" || row.type === undefined) {
       found.id ??= textIn(item.id) ?? textIn(item.session_id);
       found.isSubagent ||= item.thread_source === "subagent" || valueAt(item, "source", "subagent") !== undefined;
+      if (textIn(item.forked_from_id)) found.parent ??= textIn(item.forked_from_id);
       found.undoes ??= undoneByRevert(row, name);
     }
     const [text = ""] = item.type === "message" ? textsOf(item.content) : [];

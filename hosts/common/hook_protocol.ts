@@ -24,9 +24,15 @@ export const COMMON_HOOKS: Omit<HostHooks, "readToolCall"> = {
   refusalReply: ({ decision, reason }) => ({
     hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: decision, permissionDecisionReason: reason },
   }),
-  readStart: ({ cwd, source, session_id }) => ({
+  readStart: ({ cwd, source, session_id, transcript_path, seconds_since_last_response: seconds }) => ({
     folder: textIn(cwd),
     resumed: source === "resume" ? textIn(session_id) : undefined,
+    ...source === "fork" && {
+      fork: {
+        transcript: textIn(transcript_path),
+        lastReplyAt: typeof seconds === "number" ? performance.timeOrigin - seconds * 1000 : undefined,
+      },
+    },
   }),
   startReply: (additionalContext, systemMessage) => ({
     systemMessage,

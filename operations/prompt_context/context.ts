@@ -26,6 +26,14 @@ async function headOf({ context: { redact } }: PromptSearch, { loaded, around }:
   return `- ${day}, ${kind} ${clip(oneLine(await redact(source)), 300)}: `;
 }
 
+/** The first passages. Where the cut would part one from its updates, the newest of those take the places. */
+function firstOf(passages: MemoryRecord[], count: number): MemoryRecord[] {
+  let end = count;
+  while (passages[end]?.isUpdate) end++;
+  const start = passages.findLastIndex(({ isUpdate }, at) => at < count && !isUpdate);
+  return passages.slice(0, end).toSpliced(Math.max(0, start), end - count);
+}
+
 /** The text for the best records that the session has not been given, and the whole sentences that it quotes from. */
 export async function contextOf(
   search: PromptSearch,
@@ -35,9 +43,10 @@ export async function contextOf(
   const isNew = ({ around }: MemoryRecord): boolean => !given.has(around.best.text);
   const distinct = [...Map.groupBy(records, ({ around }) => around.best.text).values()].map(([first]) => first!);
   const passages = distinct.filter((record) => !isLesson(record));
-  const lessons = distinct.filter(isLesson).filter(isNew).slice(0, MAX_RECORDS - Math.min(1, passages.length));
+  const reserved = Math.min(passages[1]?.isUpdate ? 2 : 1, passages.length);
+  const lessons = distinct.filter(isLesson).filter(isNew).slice(0, MAX_RECORDS - reserved);
   // A passage that was given keeps its place, or asking again would bring up ever weaker ones.
-  const chosen = [...lessons, ...passages].slice(0, MAX_RECORDS).filter(isNew);
+  const chosen = [...lessons, ...firstOf(passages, MAX_RECORDS - lessons.length)].filter(isNew);
   const [lines, quoted]: [string[], string[]] = [[], []];
   for (const [at, record] of chosen.entries()) {
     if (!isNew(record)) continue;

@@ -48,9 +48,13 @@ export interface Given {
   add(text: string): void;
 }
 
+function bytesOf(home: Home, session: string): Uint8Array {
+  return ifPresent(() => Deno.readFileSync(locate(home, recordOf(session), "read"))) ?? new Uint8Array();
+}
+
 /** Reads a session's record. */
 export function readGiven(home: Home, session: string): Given {
-  const bytes = ifPresent(() => Deno.readFileSync(locate(home, recordOf(session), "read"))) ?? new Uint8Array();
+  const bytes = bytesOf(home, session);
   const hashes = new Set(new Int32Array(bytes.buffer, 0, bytes.length >> 2));
   return {
     has(text): boolean {
@@ -75,6 +79,12 @@ function removeOldRecords(home: Home): void {
 export function recordGiven(home: Home, session: string, texts: string[]): void {
   using file = openForUpdate(home, recordOf(session), { append: true });
   writeAll(file, new Uint8Array(Int32Array.from(texts.flatMap(hashesOf)).buffer));
+}
+
+/** Adds one session's record to another's. */
+export function copyGiven(home: Home, from: string, to: string): void {
+  using file = openForUpdate(home, recordOf(to), { append: true });
+  writeAll(file, bytesOf(home, from));
 }
 
 /**

@@ -11,6 +11,8 @@ const NOT_WRITTEN =
 const LINK = /\bhttps?:\/\/\S+/g;
 /** Matches the start of a line of a log, a stack trace, a diff or code. */
 const PASTED_LINE = /^(?:\s{2,}(?![-*] )|\t|[[{}+@]|\d\d[:\d]|(?:TRACE|DEBUG|INFO|WARN|ERROR)\b)/;
+/** The answer to "what time is the stand-up?" does not have the word "time". */
+const ASKS_WHEN = /\b(?:what|which) (?:time|day|date)(?= (?:is|are|was|do|does|did)\b)/gi;
 
 /** The start and the end of a text, in whole words, within the length of a question. */
 function bothEnds(text: string): string {
@@ -28,5 +30,5 @@ export function questionIn(prompt: string): string {
   // A cut can part a block from its end. The block then runs on, which errs towards silence.
   const lines = ends.replace(NOT_WRITTEN, "").replace(LINK, "").split("\n").filter((line) => /\S/.test(line));
   const prose = lines.length > 2 ? lines.filter((line) => !PASTED_LINE.test(line)) : lines;
-  return bothEnds(prose.join("\n").trim()).toWellFormed();
+  return bothEnds(prose.join("\n").replace(ASKS_WHEN, "when").trim()).toWellFormed();
 }

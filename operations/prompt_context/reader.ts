@@ -42,7 +42,9 @@ export function readerFor(context: ReadContext, session: string, project?: strin
       room -= size;
       files.set(one.number, loadDocument(context, path, one));
     }
-    return await files.get(one.number);
+    // Another search may have matched another passage of the file.
+    const loaded = await files.get(one.number);
+    return loaded && { ...loaded, ...one };
   };
   return {
     isOwnSession: ({ entry }) => entry.kind === "session" && findPath(entry)?.endsWith(`-${session}.md`) === true,

@@ -6,16 +6,19 @@ import { dayAt, type RankedDocument } from "../../recall/rank.ts";
 import type { LoadedDocument } from "../../recall/ranked_document.ts";
 import { isInPeriod } from "../../recall/search_scope.ts";
 import type { SnapshotFound } from "../../recall/snapshot_search.ts";
-import { announcesChange, hintsAtChange, isAboutPast, isOrder } from "../../recall/tense.ts";
+import { isAboutPast, isOrder } from "../../recall/tense.ts";
 import { presenceIn, type Surroundings, surroundingsOf } from "./excerpt.ts";
 import { type Reader, readerFor } from "./reader.ts";
 import { LIKELY, PLAINLY, type Presence, type Relevance, subjectTermsOf } from "./relevance.ts";
+import { namesIn, withUpdates } from "./updates.ts";
 import { hasOutdatedText, type IsWithdrawn, withdrawalsIn } from "./withdrawn.ts";
 
 /** A passage or lesson that bears on the prompt. */
 export interface MemoryRecord {
   loaded: LoadedDocument;
   around: Surroundings;
+  /** Whether it may change what a record before it says. */
+  isUpdate?: boolean;
 }
 
 /** One prompt's search. */
@@ -26,6 +29,8 @@ export interface PromptSearch {
   session: string;
   /** The project of the linked folder. */
   project?: string;
+  /** Searches the same memory for other words. */
+  again(words: string): Promise<PromptSearch | undefined>;
 }
 
 /** How much a word counts in the passage, up to three passages away, and anywhere else in the document. */
@@ -39,7 +44,7 @@ const OTHER_PROJECT = 5;
 /** The share of the best passage's score that another needs. */
 const SHARE_OF_BEST = 0.65;
 /** How many documents of each group are read. */
-const READ = { passages: 4, rivals: 6, lessons: 12, outdated: 3 };
+const READ = { passages: 4, rivals: 6, followers: 4, mentions: 3, lessons: 12, outdated: 3 };
 /** An earlier request is worth repeating only with this many words that the prompt lacks. */
 const MIN_NEW_WORDS = 2;
 
@@ -54,6 +59,8 @@ function indexedPresence({ entry: { shapes }, matches, passage }: RankedDocument
 }
 
 const dayOf = ({ entry, passage }: RankedDocument): string => dayAt(entry, passage);
+const newestFirst = (some: RankedDocument[]): RankedDocument[] =>
+  some.toSorted((a, b) => Date.parse(dayOf(b)) - Date.parse(dayOf(a)));
 
 function scoreOf({ relevance, found }: PromptSearch, ranked: RankedDocument, presence: Presence): number {
   const isAskedDay = found.query.periods.some((period) => isInPeriod(dayOf(ranked), period));
@@ -127,21 +134,29 @@ async function lessonsFor(search: PromptSearch, { load }: Reader): Promise<Memor
   });
 }
 
-/**
- * The statement that most likely changes what the first record says. A change is often told in few of the question's
- * words, so it needs no score: the model is left to judge it.
- */
-function laterStatement(search: PromptSearch, first: MemoryRecord, others: MemoryRecord[]): MemoryRecord | undefined {
-  const timeOf = ({ loaded, around }: MemoryRecord): number => loaded.document.sections[around.best.section]!.time ?? 0;
-  const weightOf = ({ around: { best } }: MemoryRecord): number =>
-    search.relevance.weightOf(presenceIn([best])) *
-    (announcesChange(best.text) ? 2 : hintsAtChange(best.text) ? 1.5 : 1);
-  const isTelling = ({ around }: MemoryRecord): boolean =>
-    search.relevance.tellingWordsIn(presenceIn([around.best])) > 0;
-  const bears = ({ loaded }: MemoryRecord): boolean =>
-    !first.loaded.isFavoured || loaded.isFavoured || !loaded.document.isLinked;
-  return others.filter((one) => timeOf(one) > timeOf(first) && isStatement(one) && isTelling(one) && bears(one))
-    .sort((a, b) => weightOf(b) - weightOf(a) || timeOf(b) - timeOf(a))[0];
+/** The documents after a record that have its rarest word of the prompt, newest first, in turn with those of the next. */
+function followersOf({ found, relevance }: PromptSearch, { loaded, around }: MemoryRecord): RankedDocument[] {
+  const later = newestFirst(found.ranked.filter((one) => one.entry.kind !== "lesson" && dayOf(one) >= dayOf(loaded)));
+  const lists = [...around.best.terms].filter((term) => relevance.tellingWordsIn((one) => Number(one === term)) > 0)
+    .map((term) => later.filter(({ matches }) => matches.some(({ posting }) => posting.term === term)))
+    .sort((a, b) => a.length - b.length);
+  return [...new Set(later.flatMap((_, at) => lists.flatMap((list) => list[at] ?? [])))];
+}
+
+/** The newest sentences that name a value of a record. "We ripped out Jest" has no word of "what runs our tests?". */
+async function mentionsOf(
+  search: PromptSearch,
+  reader: Reader,
+  record: MemoryRecord,
+  isWithdrawn: IsWithdrawn,
+): Promise<MemoryRecord[]> {
+  const names = namesIn(search, record);
+  const other = names && await search.again(names);
+  if (!other) return [];
+  const later = other.found.ranked.filter((one) => dayOf(one) >= dayOf(record.loaded));
+  const isNamed = later.filter((one) => one.number !== record.loaded.number && one.entry.kind !== "lesson");
+  const documents = await present(newestFirst(isNamed).slice(0, READ.mentions), reader.load);
+  return await present(documents, (one) => recordOf(other, one, isWithdrawn));
 }
 
 async function passagesFor(search: PromptSearch, reader: Reader): Promise<MemoryRecord[]> {
@@ -154,8 +169,7 @@ async function passagesFor(search: PromptSearch, reader: Reader): Promise<Memory
     READ.passages,
   );
   if (ranked.length === 0) return [];
-  const newestFirst = [...new Set(found.rivals)].sort((a, b) => Date.parse(dayOf(b)) - Date.parse(dayOf(a)));
-  const rivals = first(newestFirst.filter((one) => !ranked.includes(one)), READ.rivals);
+  const rivals = first(newestFirst([...new Set(found.rivals)]).filter((one) => !ranked.includes(one)), READ.rivals);
   // This is recall's order without its reranking by word order, which would take a fifth of the hook's time.
   const documents = await present([...ranked, ...rivals], reader.load);
   const asked = found.query.periods.length > 0
@@ -171,12 +185,13 @@ async function passagesFor(search: PromptSearch, reader: Reader): Promise<Memory
   if (best < PLAINLY) return [];
   const least = Math.max(LIKELY, best * SHARE_OF_BEST);
   const chosen = records.filter(({ loaded }, at) => textScores[at]! >= least || (textScores[at]! > 0 && loaded.focus));
-  if (!found.query.tense || isAboutPast(found.query.tense)) return chosen;
-  const others = await present(documents, (one) => recordOf(search, one, isWithdrawn));
-  const later = laterStatement(search, chosen[0]!, others);
-  return later && !chosen.slice(0, 2).some(({ loaded }) => loaded.number === later.loaded.number)
-    ? chosen.toSpliced(2, 0, later)
-    : chosen;
+  if (chosen.length === 0 || !found.query.tense || isAboutPast(found.query.tense)) return chosen;
+  const oldest = chosen.slice(0, 3).reduce((one, other) => dayOf(other.loaded) < dayOf(one.loaded) ? other : one);
+  const unread = followersOf(search, oldest).filter((one) => !documents.some(({ number }) => number === one.number));
+  const followers = await present(first(unread, READ.followers), reader.load);
+  const others = await present([...documents, ...followers], (one) => recordOf(search, one, isWithdrawn));
+  const mentions = await mentionsOf(search, reader, chosen[0]!, isWithdrawn);
+  return withUpdates(search, chosen, [...others, ...mentions].filter(isStatement));
 }
 
 /** The records that plainly bear on a prompt, the lessons first. */

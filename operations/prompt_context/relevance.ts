@@ -151,7 +151,7 @@ export function relevanceTo(question: string, found: SnapshotFound): Relevance {
       sharedIn(presence).filter(isTelling).reduce((count, { bonus }) => count + (bonus === BONUS.rareName ? 2 : 1), 0),
     touchesLesson(text): boolean {
       const terms = subjectTermsOf(text).filter((term) => !/^(?:never|alway|prefer|avoid)$/.test(term));
-      const shared = sharedIn((term) => Number(terms.includes(term)));
+      const shared = sharedIn((term) => Number(terms.includes(term) && !found.query.terms.get(term)?.isChange));
       const telling = shared.filter(isTelling);
       if (telling.length === 0) return false;
       const weigh = (some: string[]): number => some.reduce((sum, term) => sum + (REQUEST_WORDS.has(term) ? 1 : 2), 0);

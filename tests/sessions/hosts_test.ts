@@ -24,7 +24,7 @@ for (const host of [claude, codex]) {
       if (host === claude) {
         const fork = await run({
           resume: id,
-          args: ["--fork-session"],
+          fork: true,
           prompt: "Or sage?",
           script: [{ say: "Sage." }],
         });

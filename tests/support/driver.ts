@@ -27,6 +27,8 @@ export interface LaunchOptions {
   args?: string[];
   /** The id of a session to continue. */
   resume?: string;
+  /** Makes a headless run continue that session in a fork. */
+  fork?: boolean;
   /** `false` grants no trust, to the folder or to Codex's hooks. What an earlier run granted stays. */
   trust?: boolean;
   /** A command to run in place of the host's, given the same arguments. The host is on its PATH. */

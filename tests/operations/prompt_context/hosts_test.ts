@@ -49,6 +49,14 @@ testNeeding(
       assert.match(addedIn(seen)[0] ?? "", /fuse box/, host.name);
       const resumed = await host.run(home.machine, { ...options, resume: sessionId });
       assert.equal(addedIn(resumed.requests.findLast(({ kind }) => kind === "turn")!.text).length, 1, host.name);
+      // A fork has both what its parent was given and the parent's own turns.
+      const told = `${FILLER.repeat(30)}\n\nThe ${host.name} shed's padlock code is 4471.\n\n${FILLER.repeat(30)}`;
+      await host.run(home.machine, { home: home.root, prompt: told, resume: sessionId });
+      const prompt = `Where does the cabin key hang? What is the ${host.name} shed's padlock code?`;
+      const fork = await host.run(home.machine, { home: home.root, prompt, resume: sessionId, fork: true });
+      const { text } = fork.requests.findLast(({ kind }) => kind === "turn")!;
+      assert.notEqual(fork.sessionId, sessionId);
+      assert.doesNotMatch(addedIn(text).slice(1).join(), new RegExp(`fuse box|${host.name} shed's padlock code is`));
     }
     assert.deepEqual(filesHolding(join(home.root, "knowledge"), "kevin-memory"), []);
   },

@@ -23,8 +23,8 @@ function updateState(env: Record<string, string>, change: (state: State) => obje
 }
 
 /** The arguments that every way of launching Claude Code shares. */
-export function commonArgs({ resume, args = [] }: LaunchOptions): string[] {
-  return [...resume ? ["--resume", resume] : [], ...args];
+export function commonArgs({ resume, fork, args = [] }: LaunchOptions): string[] {
+  return [...resume ? ["--resume", resume] : [], ...fork ? ["--fork-session"] : [], ...args];
 }
 
 /** Claude Code: `claude -p`, with prompts answered over its stream-json control protocol. */

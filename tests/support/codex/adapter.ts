@@ -57,9 +57,9 @@ export const adapter: Adapter = {
     await configure(env, () => ({ hooks: { state: Object.fromEntries(entries) } }));
   },
 
-  headlessArgs: ({ resume, args = [] }) => [
+  headlessArgs: ({ resume, fork, args = [] }) => [
     ...["exec", "--skip-git-repo-check", ...args],
-    ...resume ? ["resume", resume, "-"] : ["-"],
+    ...resume ? [fork ? "fork" : "resume", resume, "-"] : ["-"],
   ],
   attendedArgs: ({ args = [] }) => ["app-server", ...args],
   attend,
