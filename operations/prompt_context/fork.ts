@@ -12,7 +12,7 @@ import { type Session, withoutUndone } from "../../sessions/session.ts";
 import { copyGiven, recordGiven } from "./given.ts";
 
 /** How far a stored reply's time may be from the one that the host gives, which is rounded and takes time to arrive. */
-const TOLERANCE_MS = 5000;
+const TOLERANCE_MS = 15_000;
 /** How many sessions are read in search of that reply. */
 const MAX_READ = 20;
 const DAY_MS = 86_400_000;

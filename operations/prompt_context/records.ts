@@ -10,7 +10,7 @@ import { isAboutPast, isOrder } from "../../recall/tense.ts";
 import { presenceIn, type Surroundings, surroundingsOf } from "./excerpt.ts";
 import { type Reader, readerFor } from "./reader.ts";
 import { LIKELY, PLAINLY, type Presence, type Relevance, subjectTermsOf } from "./relevance.ts";
-import { namesIn, withUpdates } from "./updates.ts";
+import { answerIn, withUpdates } from "./updates.ts";
 import { hasOutdatedText, type IsWithdrawn, withdrawalsIn } from "./withdrawn.ts";
 
 /** A passage or lesson that bears on the prompt. */
@@ -47,6 +47,8 @@ const SHARE_OF_BEST = 0.65;
 const READ = { passages: 4, rivals: 6, followers: 4, mentions: 3, lessons: 12, outdated: 3 };
 /** An earlier request is worth repeating only with this many words that the prompt lacks. */
 const MIN_NEW_WORDS = 2;
+/** An order such as "Set the timeout to 60" states a fact too. */
+const SETS_NUMBER = /\bto [$£€]?\d/;
 
 /** What the index says of a term's presence. With `least`, it ignores the passages that are nearer than that. */
 function indexedPresence({ entry: { shapes }, matches, passage }: RankedDocument, least = 0): Presence {
@@ -87,7 +89,7 @@ function onlyRepeats({ relevance }: PromptSearch, { loaded, around: { best, sent
 function isStatement({ loaded: { document }, around: { best } }: MemoryRecord): boolean {
   const { role, isReply } = document.sections[best.section]!;
   return ["session", "note", "page"].includes(document.kind) && role === "text" && !isReply &&
-    !best.text.endsWith("?") && !isOrder(best.text);
+    !best.text.endsWith("?") && (!isOrder(best.text) || SETS_NUMBER.test(best.text));
 }
 
 function passageScore(search: PromptSearch, record: MemoryRecord): number {
@@ -150,8 +152,8 @@ async function mentionsOf(
   record: MemoryRecord,
   isWithdrawn: IsWithdrawn,
 ): Promise<MemoryRecord[]> {
-  const names = namesIn(search, record);
-  const other = names && await search.again(names);
+  const answer = answerIn(search, record);
+  const other = answer && await search.again(answer);
   if (!other) return [];
   const later = other.found.ranked.filter((one) => dayOf(one) >= dayOf(record.loaded));
   const isNamed = later.filter((one) => one.number !== record.loaded.number && one.entry.kind !== "lesson");

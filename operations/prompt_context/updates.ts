@@ -4,9 +4,11 @@
  * @module
  */
 import { announcesChange, hintsAtChange } from "../../recall/tense.ts";
+import { splitWords } from "../../recall/terms.ts";
 import { type Value, valuesIn } from "../../recall/values.ts";
 import { presenceIn } from "./excerpt.ts";
 import type { MemoryRecord, PromptSearch } from "./records.ts";
+import { subjectTermsOf } from "./relevance.ts";
 
 /** What each sign that a statement replaces an earlier one counts for. */
 const SIGNS = {
@@ -24,8 +26,8 @@ const SIGNS = {
 };
 /** What the signs must add up to. */
 const NEEDED = 1.7;
-/** How many of a record's names are searched for. */
-const MAX_NAMES = 2;
+/** How many of a record's names or words are taken as its answer. */
+const MAX_ANSWERS = 2;
 
 const timeOf = ({ loaded, around }: MemoryRecord): number => loaded.document.sections[around.best.section]!.time ?? 0;
 
@@ -39,10 +41,14 @@ function valuesOf({ found }: PromptSearch, { around }: MemoryRecord): Value[] {
 const hasValue = ({ around }: MemoryRecord, { terms }: Value): boolean =>
   terms.split(" ").every((term) => around.best.terms.has(term));
 
-/** The names that a record gives as its answer, as words to search for. */
-export function namesIn(search: PromptSearch, record: MemoryRecord): string {
-  return valuesOf(search, record).filter(({ isName }) => isName).slice(0, MAX_NAMES).map(({ written }) => written)
-    .join(" ");
+/** The words that a record gives as its answer: its names, or else the few that it adds to the prompt, such as "vim". */
+export function answerIn(search: PromptSearch, record: MemoryRecord): string {
+  const values = valuesOf(search, record);
+  const names = values.filter(({ isName }) => isName).slice(0, MAX_ANSWERS).map(({ written }) => written);
+  if (values.length > 0) return names.join(" ");
+  const words = splitWords(record.around.best.text).map(({ text }) => text)
+    .filter((word) => search.relevance.newWordsIn(word) > 0);
+  return words.length <= MAX_ANSWERS ? words.join(" ") : "";
 }
 
 function likeness(one: Value, other: Value): number {
@@ -59,7 +65,7 @@ function signsOfChange(search: PromptSearch, earlier: MemoryRecord, later: Memor
   const likenesses = fresh.flatMap((value) => old.map((one) => likeness(value, one)));
   const novelty = Math.max(fresh.length > 0 ? SIGNS.otherValue : 0, ...likenesses);
   const cue = announcesChange(best.text) ? SIGNS.announced : hintsAtChange(best.text) ? SIGNS.hinted : 0;
-  const namesOld = old.some((value) => value.isName && hasValue(later, value));
+  const namesOld = subjectTermsOf(answerIn(search, earlier)).some((term) => best.terms.has(term));
   if (novelty + cue < SIGNS.hinted || (!namesOld && relevance.tellingWordsIn(presenceIn([best])) === 0)) return 0;
   const [own, whole] = [best, earlier.around.best].map((one) => relevance.weightOf(presenceIn([one])));
   return SIGNS.subject * Math.min(1, own! / (whole! || 1)) + novelty + cue + (namesOld ? SIGNS.contrast : 0);

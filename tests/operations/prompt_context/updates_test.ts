@@ -10,6 +10,9 @@ const FACTS = [
     "We use Jest for the frontend tests.",
     "We ripped out Jest, it's all on Vitest.",
   ],
+  ["Who is our accountant?", "Our accountant is Helen Marsh.", "Helen retired, Tom Ibe does the books now."],
+  ["What editor do I use?", "My editor is vim.", "I gave up on vim and went to zed."],
+  ["What's the gym locker code?", "The gym locker code is 4412.", "Reset the locker to 9083."],
   ["What time is standup?", "Our standup is at 9:30.", "They pushed standup to 10:15."],
   ["How much does a workshop ticket cost?", "A workshop ticket costs £80.", "The hall is dearer, so tickets are £95."],
   ["who is our contact at Acme", "Our contact at Acme is Beatriz.", "Beatriz is on leave, and Owen looks after us."],
@@ -30,7 +33,7 @@ Deno.test("an old value of a fact is never added without the newest", async () =
   await using home = await scratchHome();
   for (const [number, [, ...said]] of FACTS.entries()) {
     said.forEach((text, at) =>
-      writeSession(home, `s${number}-${at}`, [text, "OK."], { day: `2024-0${at + 1}-1${number}` })
+      writeSession(home, `s${number}-${at}`, [text, "OK."], { day: `2024-0${at + 1}-${10 + number}` })
     );
   }
   const lessons = ["Mention Acme's contact in each invoice", "Never contact Acme at weekends"];
