@@ -2,6 +2,7 @@
 import assert from "assert";
 import { type Clone, share, sharedHome, type Way } from "../../operations/history/clones.ts";
 import { git } from "../../operations/history/git.ts";
+import { lineFingerprint } from "../../../knowledge/pages/page.ts";
 import { snapshot } from "../../support/home.ts";
 import type { Chance } from "../chance.ts";
 import { count, type Counts, type Scene } from "../scene.ts";
@@ -53,7 +54,16 @@ function checkMemory(files: Record<string, string>, story: Story): void {
     assert.deepEqual(Object.entries(files).filter((file) => file.join().includes(word)), [], `${word} is forgotten`);
   }
   for (const word of story.replaced) assert.equal(times(current, word), 0, `${word} is replaced:\n${current}`);
-  for (const fact of Object.keys(FACTS)) assert.equal(times(current, fact), 1, `${fact} has one value:\n${current}`);
+  for (const fact of Object.keys(FACTS)) {
+    // Where forgetting took a fact's line, two clones may each write a new one. Both stay, and the merge points them out.
+    const values = current.match(new RegExp(`The ${fact} is \\w+`, "g")) ?? [];
+    const isPointedOut = values.length === 2 && story.forgotten.size > 0 &&
+      Object.entries(files).some(([path, text]) =>
+        path.startsWith(".state/records/merges/") && text.includes("two similar lines") &&
+        values.every((it) => text.includes(lineFingerprint(`- ${it}.`)))
+      );
+    if (!isPointedOut) assert.equal(times(current, fact), 1, `${fact} has one value:\n${current}`);
+  }
   for (const word of story.material.filter((word) => !story.forgotten.has(word))) {
     assert(times(under(/^knowledge\/raw/), word) > 0, `${word} is kept`);
     if (word.startsWith("fact")) assert(times(current, word) > 0, `${word} is current:\n${current}`);
