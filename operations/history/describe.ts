@@ -26,7 +26,7 @@ const LINE_LENGTH = 160;
 const KINDS = ["forgetting", "task", "lesson", "page", "note", "report", "project", "session", "file"] as const;
 
 /** One thing that changed. */
-export interface Happening {
+export interface HistoryEvent {
   kind: typeof KINDS[number];
   /** What was done, as a commit's subject says it. */
   verb: "add" | "update" | "remove" | "close" | "reopen" | "retire" | "forget";
@@ -48,7 +48,7 @@ interface OpenChange extends Change {
   texts(): Promise<[before: string | undefined, after: string | undefined]>;
 }
 
-function verbOf({ before, after }: Change): Happening["verb"] {
+function verbOf({ before, after }: Change): HistoryEvent["verb"] {
   return !before ? "add" : after ? "update" : "remove";
 }
 
@@ -66,7 +66,7 @@ function taskDetails({ task: was, body: wasBody }: TaskFile, { task, body }: Tas
   ];
 }
 
-async function describeTask(change: OpenChange): Promise<Happening> {
+async function describeTask(change: OpenChange): Promise<HistoryEvent> {
   const [before, after] = (await change.texts()).map((text) => text ? parseTask(text, change.path) : undefined);
   const last = after ?? before;
   if (!last) return { kind: "file", verb: verbOf(change), path: change.path };
@@ -78,7 +78,7 @@ async function describeTask(change: OpenChange): Promise<Happening> {
   return { kind: "task", verb, path: change.path, name: last.task.id, title: last.task.title, details };
 }
 
-async function describePage(change: OpenChange, redact: Redact): Promise<Happening> {
+async function describePage(change: OpenChange, redact: Redact): Promise<HistoryEvent> {
   const { path } = change;
   // A secret or a forgotten string may run over several lines, so a body is redacted before it is split.
   const pages = (await change.texts()).map((text) => parsePage(text ?? "", path));
@@ -98,14 +98,14 @@ async function describePage(change: OpenChange, redact: Redact): Promise<Happeni
   };
 }
 
-async function describeTitled(kind: Happening["kind"], change: OpenChange): Promise<Happening> {
+async function describeTitled(kind: HistoryEvent["kind"], change: OpenChange): Promise<HistoryEvent> {
   const { path } = change;
   const { fields, body }: Markdown = parseMarkdown((await change.texts())[1] ?? "", path);
   const verb = kind === "lesson" && change.after && isWithin(path, RETIRED_FOLDER) ? "retire" : verbOf(change);
   return { kind, verb, path, title: textField(fields.title) || body.trim().slice(0, 4000) || undefined };
 }
 
-async function describeChange(change: OpenChange, redact: Redact): Promise<Happening | undefined> {
+async function describeChange(change: OpenChange, redact: Redact): Promise<HistoryEvent | undefined> {
   const { path } = change;
   const isForgetting = change.after && isWithin(path, LAYOUT.forgotten);
   if (isForgetting) return { kind: "forgetting", verb: "forget", path };
@@ -139,19 +139,23 @@ function withMovesJoined(changes: Change[], key: (path: string) => string): Chan
 }
 
 /** What these changes mean. Names and titles in the result are not redacted. */
-export async function describeChanges(repository: Repository, changes: Change[], redact: Redact): Promise<Happening[]> {
-  const happenings: Happening[] = [];
+export async function describeChanges(
+  repository: Repository,
+  changes: Change[],
+  redact: Redact,
+): Promise<HistoryEvent[]> {
+  const events: HistoryEvent[] = [];
   for (const change of withMovesJoined(withMovesJoined(changes, basename), lastingName)) {
-    const happening = await describeChange({
+    const event = await describeChange({
       ...change,
       texts:
         async () => [await readVersionText(repository, change.before), await readVersionText(repository, change.after)],
     }, redact);
-    if (happening) happenings.push(happening);
+    if (event) events.push(event);
   }
   // A page that goes with a forgetting may be named for what was forgotten.
-  const hasForgetting = happenings.some(({ kind }) => kind === "forgetting");
-  return happenings.map((one) =>
+  const hasForgetting = events.some(({ kind }) => kind === "forgetting");
+  return events.map((one) =>
     hasForgetting && one.kind === "page" && one.verb === "remove" ? { ...one, name: undefined } : one
   ).sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
 }
@@ -171,9 +175,9 @@ export async function shortLine(text: string, redact: Redact): Promise<string> {
   return clip(oneLine(await redact(text)), LINE_LENGTH);
 }
 
-/** One sentence for a happening, redacted. Sessions and forgetting are better counted: see `countedLines`. */
+/** One sentence for an event, redacted. Sessions and forgetting are better counted: see `countedLines`. */
 export async function sentenceFor(
-  { kind, verb, path, name, title, details }: Happening,
+  { kind, verb, path, name, title, details }: HistoryEvent,
   redact: Redact,
 ): Promise<string> {
   const quoted = title && `"${await shortLine(title, redact)}"`;
@@ -188,47 +192,47 @@ export async function sentenceFor(
   return oneLine(await redact(`${PAST[verb]} ${what.filter(Boolean).join(" ")}${tail}`));
 }
 
-/** Whether a happening is only counted, and never named. */
-export function isCounted({ kind }: Happening): boolean {
+/** Whether an event is only counted, and never named. */
+export function isCounted({ kind }: HistoryEvent): boolean {
   return kind === "session" || kind === "forgetting";
 }
 
-/** The sentences for the happenings that are only counted. */
-export function countedLines(happenings: Happening[]): string[] {
-  const count = (test: (happening: Happening) => boolean): number =>
-    new Set(happenings.filter(test).map(({ path }) => path)).size;
+/** The sentences for the events that are only counted. */
+export function countedLines(events: HistoryEvent[]): string[] {
+  const count = (test: (event: HistoryEvent) => boolean): number =>
+    new Set(events.filter(test).map(({ path }) => path)).size;
   const captured = count(({ kind, verb }) => kind === "session" && verb !== "remove");
   const removed = count(({ kind, verb }) => kind === "session" && verb === "remove");
   return [
     captured > 0 ? `Captured ${counted(captured, "session")}` : "",
     removed > 0 ? `Removed ${counted(removed, "session")}` : "",
-    happenings.some(({ kind }) => kind === "forgetting") ? "Forgot something" : "",
+    events.some(({ kind }) => kind === "forgetting") ? "Forgot something" : "",
   ].filter(Boolean);
 }
 
-/** A sentence for each happening, up to `limit`, and then the counts. */
-export async function summaryLines(happenings: Happening[], redact: Redact, limit: number): Promise<string[]> {
-  const named = happenings.filter((happening) => !isCounted(happening));
+/** A sentence for each event, up to `limit`, and then the counts. */
+export async function summaryLines(events: HistoryEvent[], redact: Redact, limit: number): Promise<string[]> {
+  const named = events.filter((event) => !isCounted(event));
   return [
-    ...await Promise.all(named.slice(0, limit).map((happening) => sentenceFor(happening, redact))),
+    ...await Promise.all(named.slice(0, limit).map((event) => sentenceFor(event, redact))),
     ...named.length > limit ? [`And ${named.length - limit} more`] : [],
-    ...countedLines(happenings),
+    ...countedLines(events),
   ];
 }
 
-function subjectParts(happenings: Happening[]): string[] {
-  const verbFor = ({ kind, verb }: Happening): string => kind === "session" && verb !== "remove" ? "capture" : verb;
-  return [...Map.groupBy(happenings, (one) => `${verbFor(one)} ${one.kind}`).values()].map((group) => {
-    const [first] = group as [Happening];
+function subjectParts(events: HistoryEvent[]): string[] {
+  const verbFor = ({ kind, verb }: HistoryEvent): string => kind === "session" && verb !== "remove" ? "capture" : verb;
+  return [...Map.groupBy(events, (one) => `${verbFor(one)} ${one.kind}`).values()].map((group) => {
+    const [first] = group as [HistoryEvent];
     const name = first.kind === "file" ? basename(first.path) : first.name;
     const count = first.kind === "forgetting" ? "something" : counted(group.length, first.kind);
     return `${verbFor(first)} ${group.length === 1 && name && name.length <= 24 ? name : count}`;
   });
 }
 
-/** A commit's message: a subject that sums the happenings up, and a line for each. */
-export async function commitMessage(happenings: Happening[], redact: Redact): Promise<string> {
-  const parts = subjectParts(happenings);
+/** A commit's message: a subject that sums the events up, and a line for each. */
+export async function commitMessage(events: HistoryEvent[], redact: Redact): Promise<string> {
+  const parts = subjectParts(events);
   let subject = parts[0] ?? "update Kevin's records";
   for (const [at, part] of parts.slice(1).entries()) {
     const room = SUBJECT_LENGTH - (at < parts.length - 2 ? " and more".length : 0);
@@ -236,6 +240,6 @@ export async function commitMessage(happenings: Happening[], redact: Redact): Pr
     if (subject.endsWith(" and more")) break;
   }
   subject = oneLine(await redact(subject));
-  const lines = await summaryLines(happenings, redact, MAX_BODY_LINES);
+  const lines = await summaryLines(events, redact, MAX_BODY_LINES);
   return `${subject[0]!.toUpperCase()}${subject.slice(1)}\n${lines.map((line) => `\n- ${line}`).join("")}\n`;
 }

@@ -10,15 +10,15 @@ const INSTRUCTING_NAMES = [
 ];
 
 /** A path as a file system that ignores case and some invisible characters sees it. */
-export function folded(path: string): string {
+export function foldPath(path: string): string {
   return path.normalize("NFKC").replace(/\p{Cf}/gu, "").toLowerCase();
 }
 
 /** Whether a path is that of the policy, the manual, an identity file, a skill or git's rules. */
 export function isGuarded(path: string): boolean {
-  const name = folded(path);
+  const name = foldPath(path);
   if (isWithin(path, LAYOUT.records)) return false;
-  return [...POLICY_PATHS, ...IDENTITY_STACK].some((policy) => isWithin(name, folded(policy))) ||
+  return [...POLICY_PATHS, ...IDENTITY_STACK].some((policy) => isWithin(name, foldPath(policy))) ||
     name.split("/").some((part) => WIRING_FOLDERS.includes(part)) ||
-    INSTRUCTING_NAMES.map(folded).includes(basename(name));
+    INSTRUCTING_NAMES.map(foldPath).includes(basename(name));
 }

@@ -14,7 +14,7 @@ import { oneLine, shellWord } from "../../home/text.ts";
 import { MANIFESTS } from "../../hosts/mod.ts";
 import { ENV_FILES } from "../../policy/built_in_rules.ts";
 import { covers } from "../../policy/path_rule.ts";
-import { folded, isGuarded } from "./guarded_paths.ts";
+import { foldPath, isGuarded } from "./guarded_paths.ts";
 
 const MACHINE_PATHS = [
   ...[LAYOUT.secrets, LAYOUT.applied, LAYOUT.local, LAYOUT.logs, LAYOUT.cache],
@@ -23,8 +23,8 @@ const MACHINE_PATHS = [
 
 /** Whether a path holds this machine's secrets, state or wiring, or would stand in the place of a folder that does. */
 export function isMachinePath(path: string): boolean {
-  const name = folded(path);
-  return MACHINE_PATHS.map(folded).some((own) => isWithin(name, own) || isWithin(own, name)) ||
+  const name = foldPath(path);
+  return MACHINE_PATHS.map(foldPath).some((own) => isWithin(name, own) || isWithin(own, name)) ||
     ENV_FILES.some((pattern) => covers({ base: "/home", ...pattern }, `/home/${name}`));
 }
 
@@ -49,9 +49,11 @@ export async function checkIncoming(repository: Repository, changes: Change[]): 
     if (isMachinePath(path)) refuse(path, "belongs to one machine, and could replace this one's secrets or wiring");
     if (after.mode === MODES.link) {
       const link = await readVersionText(repository, { ...after, mode: MODES.file });
-      const target = folded(resolve(root, dirname(path), link!));
-      const isAimedInside = [".state", ".git"].some((folder) => isWithin(target, folded(`${root}/${folder}`)));
-      if (isAimedInside || isWithin(folded(path), ".state")) refuse(path, "is a link into or out of Kevin's own state");
+      const target = foldPath(resolve(root, dirname(path), link!));
+      const isAimedInside = [".state", ".git"].some((folder) => isWithin(target, foldPath(`${root}/${folder}`)));
+      if (isAimedInside || isWithin(foldPath(path), ".state")) {
+        refuse(path, "is a link into or out of Kevin's own state");
+      }
     }
     const isIgnored = rules.isIgnored(path) || parentFolders(path).some((folder) => rules.isIgnored(`${folder}/`));
     if (!before && isIgnored && ifPresent(() => Deno.lstatSync(`${root}/${path}`))) {

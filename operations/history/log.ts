@@ -14,7 +14,7 @@ import { MEMORY_HISTORY } from "../../knowledge/pages/list.ts";
 import { factOf } from "../../knowledge/pages/page.ts";
 import { lastingName } from "../../tasks/edit/merge.ts";
 import { DELETION_RECORDS } from "../forget/deletion_records.ts";
-import { countedLines, describeChanges, type Happening, isCounted, sentenceFor, shortLine } from "./describe.ts";
+import { countedLines, describeChanges, type HistoryEvent, isCounted, sentenceFor, shortLine } from "./describe.ts";
 import { noticeText } from "./notices.ts";
 
 /** A rebase keeps old dates on new commits, so the walk goes on this far past the first day that is wanted. */
@@ -48,9 +48,9 @@ async function commitsByDay(repository: Repository, zone: string, days: number):
 }
 
 /** Git's history still has each forgotten session and file. Where there is one, the log names only what the home still holds. */
-function heldNow(home: Home, redact: Redact): (happening: Happening) => Promise<Happening> {
+function heldNow(home: Home, redact: Redact): (event: HistoryEvent) => Promise<HistoryEvent> {
   if (![DELETION_RECORDS, LAYOUT.forgottenSessions].some((folder) => fileInfo(home, folder))) {
-    return (happening) => Promise.resolve(happening);
+    return (event) => Promise.resolve(event);
   }
   const names = new Set(
     CONTENT_FOLDERS.flatMap((folder) => listFiles(home, folder, "")).flatMap((
@@ -58,22 +58,20 @@ function heldNow(home: Home, redact: Redact): (happening: Happening) => Promise<
     ) => [basename(path), lastingName(path)]),
   );
   const facts = new Map<string, Set<string>>();
-  return async (happening) => {
-    const { kind, path } = happening;
-    if (isCounted(happening) || kind === "file") return happening;
+  return async (event) => {
+    const { kind, path } = event;
+    if (isCounted(event) || kind === "file") return event;
     if (!names.has(kind === "task" ? lastingName(path) : basename(path))) {
-      return kind === "task"
-        ? { ...happening, title: undefined, details: [] }
-        : { kind, verb: happening.verb, path: "" };
+      return kind === "task" ? { ...event, title: undefined, details: [] } : { kind, verb: event.verb, path: "" };
     }
-    if (kind !== "page") return happening;
+    if (kind !== "page") return event;
     const text = [path, ...path === LAYOUT.memory ? [MEMORY_HISTORY] : []].map((path) => readIfText(home, path) ?? "")
       .join("\n");
     if (!facts.has(path)) facts.set(path, new Set((await redact(text)).split("\n").map(factOf)));
     const kept = async (lines: string[] = []): Promise<string[]> =>
       (await Promise.all(lines.map(redact))).filter((line) => facts.get(path)!.has(factOf(line)));
-    const title = happening.title && text.includes(happening.title) ? happening.title : undefined;
-    return { ...happening, title, learned: await kept(happening.learned), replaced: await kept(happening.replaced) };
+    const title = event.title && text.includes(event.title) ? event.title : undefined;
+    return { ...event, title, learned: await kept(event.learned), replaced: await kept(event.replaced) };
   };
 }
 
@@ -86,7 +84,7 @@ export async function readLog(home: Home, days: number): Promise<LogDay[]> {
   const byDay = await commitsByDay(repository, timeZone(home), days);
   for (const path of notices) byDay.getOrInsert(basename(path).slice(0, 10), []);
   for (const [day, commits] of [...byDay].sort(([a], [b]) => a < b ? 1 : -1).slice(0, days)) {
-    const happenings: Happening[] = [];
+    const events: HistoryEvent[] = [];
     const entries = new Map<string, LogDay["entries"][number]>();
     const entryFor = (text: string): LogDay["entries"][number] =>
       entries.getOrInsert(text, { text, learned: [], replaced: [] });
@@ -96,21 +94,21 @@ export async function readLog(home: Home, days: number): Promise<LogDay[]> {
       );
       const described = await describeChanges(repository, changes, redact);
       if (parents.length === 0) entryFor("Started the history");
-      happenings.push(
+      events.push(
         ...parents.length > 0
           ? described
           : described.filter(({ kind, learned }) => kind !== "file" && learned?.length !== 0),
       );
     }
-    for (const happening of happenings.filter((happening) => !isCounted(happening))) {
-      const shown = await held(happening);
+    for (const event of events.filter((event) => !isCounted(event))) {
+      const shown = await held(event);
       const entry = entryFor(await sentenceFor(shown, redact));
       for (const list of ["learned", "replaced"] as const) {
         const lines = await Promise.all((shown[list] ?? []).map((line) => shortLine(line, redact)));
         entry[list] = [...new Set([...entry[list], ...lines])];
       }
     }
-    countedLines(happenings).forEach(entryFor);
+    countedLines(events).forEach(entryFor);
     for (const record of notices.filter((path) => basename(path).startsWith(day))) {
       const text = await noticeText(home, record, redact);
       if (text) entryFor(`Merged: ${text}`);

@@ -39,15 +39,15 @@ export function homeFor({ caller, home }: Pick<Call, "caller" | "home">): Home {
 
 async function messageFor(home: Home, repository: Repository, changes: Change[]): Promise<string> {
   const redact = await loadRedactor(home, "show");
-  const happenings = await describeChanges(repository, changes, redact);
-  const trailers = happenings.filter(({ kind, verb }) =>
+  const events = await describeChanges(repository, changes, redact);
+  const trailers = events.filter(({ kind, verb }) =>
     kind === "page" || (["task", "lesson"].includes(kind) && verb !== "add")
   )
     .flatMap(({ path }) => {
       const edited = path.includes("\n") ? undefined : ifAccessible(() => stat(`${home.root}/${path}`))?.mtime;
       return edited ? `${editTrailer(path, new Date(Math.min(edited.getTime(), Date.now())))}\n` : [];
     });
-  return [await commitMessage(happenings, redact), trailers.slice(0, MAX_TRAILERS).join("")].filter(Boolean).join("\n");
+  return [await commitMessage(events, redact), trailers.slice(0, MAX_TRAILERS).join("")].filter(Boolean).join("\n");
 }
 
 /** Commits all that has changed on a locked branch, except the files whose incoming change waits for the user. */

@@ -16,7 +16,7 @@ import { type PlanStep, stepsOf } from "../reconciler/steps.ts";
 import { readWiringState } from "../wiring_state.ts";
 import { type Addition, applyEdits, type Edits, type FileChange, planEdit, readEdits } from "./edits.ts";
 import { linkProblem } from "./list.ts";
-import { type HomeWiring, obstacle, type WiredLink, wireLink } from "./wiring.ts";
+import { type HomeWiring, reasonNotToEdit, type WiredLink, wireLink } from "./wiring.ts";
 
 /** The changes that bring this machine's files in line with a list of links. */
 export interface LinkPlan {
@@ -65,7 +65,7 @@ function isFileOf(link: Link, path: string): boolean {
 async function isTakenOver(path: string): Promise<boolean> {
   if (!stat(path) || MANIFESTS.some((host) => isWithin(path, hostFolder(host)))) return false;
   // Git cannot read a worktree whose repository is gone, and then it tracks nothing.
-  return await obstacle(path).catch(() => undefined) !== undefined;
+  return await reasonNotToEdit(path).catch(() => undefined) !== undefined;
 }
 
 /** Plans the changes that wire exactly these links. Writes nothing. */

@@ -39,7 +39,7 @@ export interface WiredLink {
 const WORKTREE_COMMAND = "link-worktree";
 
 /** Why Kevin may not write a file in a linked folder, if it may not. A repository can hold a symlink to anywhere. */
-export async function obstacle(path: string): Promise<string | undefined> {
+export async function reasonNotToEdit(path: string): Promise<string | undefined> {
   if (realPath(path) !== path) return `${path} is behind a symlink`;
   const checkout = checkoutHolding(dirname(path));
   const isTracked = checkout && (await trackedAmong(checkout, [relative(checkout, path)])).length > 0;
@@ -113,7 +113,7 @@ async function wireFolder(link: Link, { hosts, kevin }: HomeWiring, edits: Edits
     const wiring = await LINKINGS[host].wiring(input);
     const usable: LinkedSettings[] = [];
     for (const file of wiring.files) {
-      const reason = await obstacle(file.path);
+      const reason = await reasonNotToEdit(file.path);
       if (reason) wired.gaps.push(`Kevin leaves a file alone, because ${reason}. There, ${loss(host, file.gives)}.`);
       else usable.push(file);
     }

@@ -1,4 +1,4 @@
-/** The task checks of `doctor`. It finds unreadable files, and renumbers ids that collided in a git merge. @module */
+/** Finds unreadable task files and ids that collided in a merge, and renumbers those tasks. @module */
 import { basename, dirname } from "path";
 import { readIfText } from "../../home/derived_files.ts";
 import { fileInfo, move, readText, writeText } from "../../home/files.ts";
