@@ -13,7 +13,7 @@ import { REASON_SUFFIX, RETIRED_FOLDER } from "../../knowledge/lessons/read.ts";
 import { isPagePath, MEMORY_HISTORY } from "../../knowledge/pages/list.ts";
 import { linesNotIn, parsePage, replacedFacts, textField } from "../../knowledge/pages/page.ts";
 import { stem } from "../../knowledge/raw_names.ts";
-import { isTaskPath, lastingName } from "../../tasks/edit/merge.ts";
+import { isTaskPath, lastingName } from "../../tasks/edit/identity.ts";
 import { sectionOf } from "../../tasks/format/body.ts";
 import { parseTask, type TaskFile } from "../../tasks/format/parse.ts";
 import { isFinished } from "../../tasks/task.ts";

@@ -8,7 +8,7 @@ import { openRepository, type Repository } from "../../home/git/repository.ts";
 import { currentTip } from "../../home/git/state.ts";
 import type { Home } from "../../home/home.ts";
 import { runProgram } from "../../home/run_program.ts";
-import { isSameTask, isTaskPath } from "../../tasks/edit/merge.ts";
+import { isSameTask, isTaskPath } from "../../tasks/edit/identity.ts";
 import { mergeContext, sideAt } from "./merge/context.ts";
 import { type Merge, openMerge, settle } from "./merge/merge_commits.ts";
 import { mergeFile } from "./merge/merge_file.ts";

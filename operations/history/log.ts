@@ -12,7 +12,7 @@ import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
 import { DAY_MS, dayAt } from "../../home/time.ts";
 import { MEMORY_HISTORY } from "../../knowledge/pages/list.ts";
 import { factOf } from "../../knowledge/pages/page.ts";
-import { lastingName } from "../../tasks/edit/merge.ts";
+import { lastingName } from "../../tasks/edit/identity.ts";
 import { DELETION_RECORDS } from "../forget/deletion_records.ts";
 import { countedLines, describeChanges, type HistoryEvent, isCounted, sentenceFor, shortLine } from "./describe.ts";
 import { noticeText } from "./notices.ts";

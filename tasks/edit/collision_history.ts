@@ -7,7 +7,7 @@ import { openRepository, type Repository } from "../../home/git/repository.ts";
 import { currentTip } from "../../home/git/state.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import type { Task } from "../task.ts";
-import { isTaskPath, taskFileKey } from "./merge.ts";
+import { isTaskPath, taskFileKey } from "./identity.ts";
 
 /** A task that joined a history in which its id was taken. */
 export interface Latecomer {

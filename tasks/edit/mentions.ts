@@ -4,7 +4,7 @@ import { keyFor, valuesOf } from "../../home/fields.ts";
 import { bodyStart, parseLeniently, parseMarkdown, withFields } from "../../home/frontmatter.ts";
 import type { Task } from "../task.ts";
 import type { Latecomer } from "./collision_history.ts";
-import { isTaskPath, RENUMBERED_FROM } from "./merge.ts";
+import { isTaskPath, RENUMBERED_FROM } from "./identity.ts";
 
 const REFERENCE_FIELDS = ["depends_on", "blocked_by", "parent"] as const;
 

@@ -7,8 +7,8 @@ import { bodyStart, parseMarkdown, withFields } from "../../home/frontmatter.ts"
 import type { Redact } from "../../home/redaction/mod.ts";
 import { counted, slug } from "../../home/text.ts";
 import { dayOf } from "../dates/days.ts";
+import { lastingName } from "../edit/identity.ts";
 import type { WriteContext } from "../edit/lock.ts";
-import { lastingName } from "../edit/merge.ts";
 import { withProgressCleared } from "../format/body.ts";
 import { nextIdIn } from "../format/ids.ts";
 import { isDoneKey, parseTask } from "../format/parse.ts";

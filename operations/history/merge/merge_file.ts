@@ -21,7 +21,8 @@ import { mergePage, withReplacedLines } from "../../../knowledge/pages/merge.ts"
 import { EMPTY_MEMORY_HISTORY } from "../../../knowledge/pages/page.ts";
 import { mergeSession } from "../../../sessions/merge.ts";
 import { parseHeader } from "../../../sessions/parse.ts";
-import { isTaskPath, mergeTask } from "../../../tasks/edit/merge.ts";
+import { isTaskPath } from "../../../tasks/edit/identity.ts";
+import { mergeTask } from "../../../tasks/edit/merge.ts";
 import { type MergeNotice, noticeFile } from "../notices.ts";
 
 /** A change to another file that a merge needs: a new file, or lines for the memory index's history. */

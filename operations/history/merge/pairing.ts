@@ -11,7 +11,7 @@ import type { Repository } from "../../../home/git/repository.ts";
 import { LAYOUT } from "../../../home/layout.ts";
 import { REASON_SUFFIX } from "../../../knowledge/lessons/read.ts";
 import { RAW_FOLDER } from "../../../knowledge/pages/list.ts";
-import { isSameTask, isTaskPath } from "../../../tasks/edit/merge.ts";
+import { isSameTask, isTaskPath } from "../../../tasks/edit/identity.ts";
 
 /** A file in one tree. */
 export interface Placed {
