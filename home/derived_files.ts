@@ -40,3 +40,9 @@ export function writeCache(home: Home, path: string, value: object): boolean {
     writeAll(file, JSON.stringify(value));
   });
 }
+
+/** Puts a derived file's present text back when the result is disposed. A file that is missing now is then emptied. */
+export function restoreAfterwards(home: Home, path: string): Disposable {
+  const before = readIfText(home, path) ?? "";
+  return { [Symbol.dispose]: () => void (readIfText(home, path) && writeDerived(home, path, before)) };
+}

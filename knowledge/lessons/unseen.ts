@@ -63,9 +63,3 @@ export function announceUnseen(
   ];
   return { lines, isDone: isSaved && waiting === 0 };
 }
-
-/** Puts the record back when it is disposed, for a trial start whose banner nobody reads. */
-export function keepUnseen(home: Home): Disposable {
-  const before = readIfText(home, SEEN_LESSONS) ?? "";
-  return { [Symbol.dispose]: () => void writeDerived(home, SEEN_LESSONS, before) };
-}

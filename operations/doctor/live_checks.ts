@@ -1,5 +1,6 @@
 /** Runs a host's wired hooks and server as that host would, against a canary. @module */
 import { join } from "path";
+import { restoreAfterwards } from "../../home/derived_files.ts";
 import { readText } from "../../home/files.ts";
 import { bareHome } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
@@ -9,11 +10,11 @@ import { clip, oneLine } from "../../home/text.ts";
 import { type CheckupFinding, finding, type HookTrial } from "../../hosts/checkup.ts";
 import { CHECKUPS } from "../../hosts/checkups.ts";
 import { HOST_NAMES, type HostName, HOSTS } from "../../hosts/mod.ts";
-import { keepUnseen } from "../../knowledge/lessons/unseen.ts";
+import { SEEN_LESSONS } from "../../knowledge/cache.ts";
 import { readPolicy } from "../../policy/policy.ts";
 import { withIndexLock } from "../../recall/store.ts";
 import { sessionFiles } from "../../sessions/mod.ts";
-import { keepNoticesUnseen } from "../history/at_start.ts";
+import { SEEN_NOTICES } from "../history/state.ts";
 import { isPromptContextOn } from "../prompt_context/hook.ts";
 import { type Canary, plantCanary } from "./canary.ts";
 import { runCheck } from "./check.ts";
@@ -62,8 +63,9 @@ async function captureProblem(trial: Trial): Promise<string | undefined> {
 }
 
 async function startProblem(trial: Trial): Promise<string | undefined> {
-  using _unseen = keepUnseen(bareHome(trial.root));
-  using _notices = keepNoticesUnseen(bareHome(trial.root));
+  // Nobody reads the banner of this start, so what it shows must not count as seen.
+  using _lessons = restoreAfterwards(bareHome(trial.root), SEEN_LESSONS);
+  using _notices = restoreAfterwards(bareHome(trial.root), SEEN_NOTICES);
   const ran = await runHook(trial, { hook: "session-start", session: "next" });
   if (ran.stdout.includes(trial.canary.secret)) return "It gave the model a secret.";
   if (!ran.stdout.includes("The doctor says")) return `It did not hand over the last session. ${failureText(ran)}`;

@@ -31,14 +31,6 @@ async function takeNotices(home: Home, oldest: string, isPreview = false): Promi
   return { count: fresh.length, texts: texts.filter((text) => text !== undefined) };
 }
 
-/** Puts back which notices were shown when it is disposed, for a trial start whose banner nobody reads. */
-export function keepNoticesUnseen(home: Home): Disposable {
-  const before = readIfText(home, SEEN_NOTICES) ?? "";
-  return {
-    [Symbol.dispose]: () => void (readIfText(home, SEEN_NOTICES) && writeDerived(home, SEEN_NOTICES, before)),
-  };
-}
-
 /** Says what merges have decided since the last session, what waits for the user, and when work is unsaved or unpushed. */
 export async function historyAtStart({ home, now, isPreview }: StartingSession): Promise<Briefing> {
   const gitdir = ifAccessible(() => gitFolder(home.root));
