@@ -85,12 +85,24 @@ function looksLikeDate(text: string, next: string | undefined, isAtStart: boolea
   return PLAIN_DATE.test(rest) && (isSetApart || /^(?:today|(?:day after )?tomorrow)$/.test(rest));
 }
 
+/** An ambiguous date is for the user to settle, but words that are no date belong to the title. */
+function meansNoDate(error: unknown): boolean {
+  return error instanceof UsageError && !error.message.includes("ambiguous");
+}
+
+/** The first day, if the words after a repeat give one. `from` also begins other phrases, such as `from home`. */
+async function startOfRepeat(after: string, now: Temporal.ZonedDateTime): Promise<string | undefined> {
+  const [, starting, from] = /^(?:starting (.+)|from (.+))/i.exec(after) ?? [];
+  return from
+    ? await parseTypedWhen(from, now).then(() => from, (error) => meansNoDate(error) ? undefined : from)
+    : starting;
+}
+
 async function isComing(text: string, now: Temporal.ZonedDateTime): Promise<boolean> {
   try {
     return (await parseTypedWhen(text, now)).day >= dayOf(now) || /^(?:due|by) /.test(text);
   } catch (error) {
-    // An ambiguous date is for the user to settle, but words that are no date belong to the title.
-    if (error instanceof UsageError && !error.message.includes("ambiguous")) return false;
+    if (meansNoDate(error)) return false;
     throw error;
   }
 }
@@ -106,17 +118,18 @@ export async function parseQuickTask(
   const found = { ...given };
   const take = (from: number, to: number): void => {
     words = words.toSpliced(from, to - from);
-    if (from === words.length) words[from - 1] = words[from - 1]!.replace(/[,:;]$/, "");
+    if (from > 0 && from === words.length) words[from - 1] = words[from - 1]!.replace(/[,:;]$/, "");
   };
   for (const { from, to, text } of given.repeat === undefined ? phrasesIn(words) : []) {
-    const start = /^(?:starting|from) (.+)/i.exec(words.slice(to).join(" "))?.[1];
+    const [stated = "", end] = text.split(/,? until (.+)/);
+    if (!parseRepeat(stated)) continue;
+    const start = await startOfRepeat(words.slice(to).join(" "), now);
     const isAtEnd = to === words.length || start !== undefined || LINKING_WORDS.test(words[to]!);
     const isRepeat = /^(?:every|each) | (?:after|when) \w+$| of (?:every|each) month/.test(text) ||
       (isAtEnd && PLURAL_DAYS.test(text) && (text.includes(" ") || !KEEPING_WORDS.test(words[from - 1] ?? ""))) ||
       ((to === words.length || start) &&
         /^(?:daily|(?:bi-?)?weekly|fortnightly|monthly|quarterly|yearly|annually)\b/.test(text));
-    const [stated = "", end] = text.split(/,? until (.+)/);
-    if (!isRepeat || !parseRepeat(stated) || (end && !await isComing(end, now))) continue;
+    if (!isRepeat || (end && !await isComing(end, now))) continue;
     // In `Review every day's log` and `Check every month end figure` the words after it show that it is no repeat.
     if ((from > 0 && !isAtEnd) || (!text.includes(" ") && SUBJECT_WORDS.test(words[from - 1]!))) {
       continue;
