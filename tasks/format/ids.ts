@@ -31,7 +31,7 @@ export function derivedId(project: string, path: string): string {
 }
 
 /** Whether a task's id is a `derivedId`, which must not count when the next id is chosen. */
-export function isDerived({ id, project, moved_from, path }: Task): boolean {
+export function hasDerivedId({ id, project, moved_from, path }: Task): boolean {
   return id.at(-7) === "-" && id === derivedId(moved_from ?? project, path);
 }
 

@@ -5,7 +5,7 @@ import { readText } from "../../home/files.ts";
 import { timeZone } from "../../home/identity.ts";
 import { clip } from "../../home/text.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
-import { idInName, isDerived, leadingId, referredId } from "../format/ids.ts";
+import { hasDerivedId, idInName, leadingId, referredId } from "../format/ids.ts";
 import { parseTask, type TaskFile } from "../format/parse.ts";
 import { describeUnreadable, isFinished, type Task } from "../task.ts";
 import type { TaskIndex } from "./task_index.ts";
@@ -27,10 +27,10 @@ export function findTask({ tasks, unreadable, forDisplay }: TaskIndex, name: str
   if (found.length === 0) {
     found = tasks.filter(({ path }) => documentName(path).toLowerCase() === id.replace(/^\[\[|\]\]$/g, ""));
   }
-  if (found.length === 0) found = tasks.filter((task) => isDerived(task) && leadingId(task.path) === id);
+  if (found.length === 0) found = tasks.filter((task) => hasDerivedId(task) && leadingId(task.path) === id);
   // A file with no id may be written again under the name of one that is finished.
   const unfinished = found.filter((task) => !isFinished(task));
-  if (unfinished.length === 1 && found.every(isDerived)) return unfinished[0]!;
+  if (unfinished.length === 1 && found.every(hasDerivedId)) return unfinished[0]!;
   if (found.length === 1) return found[0]!;
   if (found.length > 1) {
     throw new KevinError(

@@ -19,7 +19,7 @@ import { VERSION } from "../../home/version.ts";
 import { changedPaths } from "../../home/watch.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { taskBodyText } from "../format/body.ts";
-import { idInName, isDerived, type UsedId } from "../format/ids.ts";
+import { hasDerivedId, idInName, type UsedId } from "../format/ids.ts";
 import { placeOf } from "./project_folders.ts";
 import { currentFolders, type ListedFile, listTaskFiles, readUnchecked, TASK_CACHE } from "./task_files.ts";
 import { lineOfKey, parseTask } from "../format/parse.ts";
@@ -193,7 +193,7 @@ export async function indexTaskFiles(
     ),
     forDisplay: (task) => redactedPaths.has(task.path) ? { ...task, ...redactedPaths.get(task.path) } : task,
     usedIds: () =>
-      all.filter(({ task }) => !task || !isDerived(task)).map(({ task, path }) => ({
+      all.filter(({ task }) => !task || !hasDerivedId(task)).map(({ task, path }) => ({
         id: task?.id ?? idInName(path) ?? "",
         project: task?.moved_from ?? task?.project ?? placeOf(path)?.project ?? "",
       })),
