@@ -4,11 +4,11 @@ import type { Home } from "../../home/home.ts";
 import type { Redact } from "../../home/redaction/mod.ts";
 import { clip, oneLine } from "../../home/text.ts";
 import { quote } from "../../sessions/format.ts";
-import { type DigestEntry, digestEntry, groupUnits } from "./digest.ts";
+import { type DigestEntry, digestEntry, groupUnits, sharesHeading } from "./digest.ts";
 import { type CompileProgress, type PendingSource, resumeOffset } from "./progress.ts";
 import { MAX_SOURCES, MIN_SHARE, sourceOverhead } from "./queue.ts";
 import type { Coverage } from "./records.ts";
-import { readSource, sourceKey } from "./sources.ts";
+import { readSource, sourceKey, type SourceUnit } from "./sources.ts";
 
 /** What an item shows of one source. */
 export interface SourceExcerpt extends Coverage {
@@ -61,13 +61,16 @@ async function readExcerpt(
   };
   const [initialRoom, said] = [room, new Map<string, number>()];
   let labelledDay: string | undefined;
+  let previous: SourceUnit | undefined;
   for (const stored of groupUnits(units.filter((unit) => resumeOffset(unit, covered) !== undefined))) {
     const group = await Promise.all(stored.map(async (unit) => ({ ...unit, text: await redact(unit.text) })));
     const [unit, entry] = [group[0]!, digestEntry(group, said)];
     const from = unit.part === "work" ? 0 : resumeOffset(unit, covered)!;
     const name = (labelledDay === unit.day && unit.shortLabel) || clip(oneLine(await redact(unit.label)), 300);
     const notes = [from > 0 && "continued", entry.turn !== undefined && `turn ${entry.turn}`];
-    const label = `\n\n### ${name}${notes.some(Boolean) ? ` (${notes.filter(Boolean).join(", ")})` : ""}\n`;
+    const label = sharesHeading(previous, unit, entry)
+      ? "\n"
+      : `\n\n### ${name}${notes.some(Boolean) ? ` (${notes.filter(Boolean).join(", ")})` : ""}\n`;
     const isEmpty = entry.show(from, entry.length).trim() === "";
     const to = isEmpty ? entry.length : fittingEnd(entry, from, room - jsonBytes(label));
     excerpt.continues = to < entry.length;
@@ -81,6 +84,7 @@ async function readExcerpt(
     if (isEmpty) continue;
     const shown = entry.show(from, to);
     excerpt.text += label + quote(shown);
+    previous = unit;
     if (unit.isFromUser) excerpt.words += `${shown}\n`;
     if (unit.part !== "work" && unit.part !== "report") labelledDay = unit.day;
     room -= jsonBytes(label) + jsonBytes(quote(shown));

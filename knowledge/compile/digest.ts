@@ -22,6 +22,8 @@ export interface DigestEntry {
 /** A report is stored on one line, so its code blocks are not on lines of their own. */
 const INLINE_BLOCK = /```.*?```/g;
 const MAX_SHOWN_BLOCK = 240;
+/** Code is matched too, so that the stars in a glob stay. */
+const BOLD = /`[^`\n]*`|(?<![^\s(])\*\*(?=[\p{L}\d`])([^*\n]{1,300})\*\*(?![\w/])/gu;
 
 /** The units in groups of one, except that the work for each prompt is one group, where the last of it stood. */
 export function groupUnits(units: SourceUnit[]): SourceUnit[][] {
@@ -41,9 +43,9 @@ function cutsOf({ part, text }: SourceUnit, said: Map<string, number>): Cut[] {
     .map(({ 0: block, index }) => ({ from: index, to: index + block.length, note: "[code]" }));
 }
 
-/** A reply without its blank lines, and its tables without their padding. */
+/** A reply without its blank lines, its bold type and the padding of its tables. */
 function squeezed(reply: string): string {
-  return reply.split("\n").filter((line) => /[^\s|:-]/.test(line))
+  return reply.replace(BOLD, (whole, words) => words ?? whole).split("\n").filter((line) => /[^\s|:-]/.test(line))
     .map((line) => line.startsWith("|") ? line.replace(/ {2,}/g, " ") : line.trimEnd()).join("\n");
 }
 
@@ -72,12 +74,23 @@ export function digestEntry(group: SourceUnit[], said: Map<string, number>): Dig
   };
 }
 
+/** Whether an entry goes on under the heading of the one before it, as the remarks between steps of work do. */
+export function sharesHeading(previous: SourceUnit | undefined, unit: SourceUnit, { turn }: DigestEntry): boolean {
+  return previous?.part === "interim" && unit.part === "interim" && turn === undefined &&
+    previous.prompt === unit.prompt && previous.day === unit.day && previous.shortLabel !== undefined &&
+    previous.shortLabel === unit.shortLabel;
+}
+
 /** About how many bytes of an item these units take. `from` gives the offset at which a unit resumes. */
 export function digestBytes(units: SourceUnit[], from: (unit: SourceUnit) => number): number {
   const said = new Map<string, number>();
+  let previous: SourceUnit | undefined;
   return groupUnits(units).reduce((sum, group) => {
     const [entry, [unit]] = [digestEntry(group, said), group as [SourceUnit]];
     const shown = entry.show(unit.part === "work" ? 0 : from(unit), entry.length);
-    return shown === "" ? sum : sum + jsonBytes(quote(shown)) + 10 + (unit.shortLabel ?? unit.label).length;
+    if (shown === "") return sum;
+    const heading = sharesHeading(previous, unit, entry) ? 0 : 10 + (unit.shortLabel ?? unit.label).length;
+    previous = unit;
+    return sum + jsonBytes(quote(shown)) + heading;
   }, 0);
 }

@@ -16,7 +16,15 @@ const LEVEL = /\b(?:TRACE|DEBUG|INFO|NOTICE|LOG|WARN(?:ING)?|ERROR|ERR|FATAL|CRI
 const TIMESTAMP = /^(?:[\w.-]+ +\| +)?[[(]?(?:[IWEF]\d{4} |[\d/-]{8,10}[T ,]+|[A-Z][a-z]{2} +\d\d? )?\d\d?:\d\d:\d\d/;
 const PROGRAM_TOKEN =
   /\w=\S|[a-z]\/\w|(?:^| )\/\w|\w::\w|[a-z]_[a-z]|\w\[\d|\d ?(?:ms|[kKMG]i?B)\b|\bv?\d+\.\d+\.\d|\b[\da-f]{12}/;
+/** The totals of a test run, and git's account of a commit. */
+const TOTALS = anyOf([
+  /^(?:Test Suites|Test Files|Tests|Snapshots):? +\d+ (?:passed|failed|skipped|total)|^(?:Time:|Duration) +[\d.]+ ?m?s\b/,
+  /^={3,} .* ={3,}$|^collected \d+ items?$|^\S+\.py [.FEsx]+ *(?:\[ *\d+%\])?$|^(?:ok \| )?\d+ (?:passed|passing)\b[^a-z]*(?:(?:in|m?s|skipped|failed|warnings?)\b[^a-z]*)*$/,
+  /^test result: \w+\. \d|^ok\s+\S+\s+(?:[\d.]+s|\(cached\))$|^Ran \d+ tests? in /,
+  /^\S+ +\| +\d+ [+-]+$|^\d+ files? changed(?:, \d+ \w+\([+-]\))+$|^\[\S+ [\da-f]{7,12}\] |^(?:create|delete) mode \d{6} /,
+]);
 const OUTPUT = anyOf([
+  TOTALS,
   new RegExp(String.raw`^(?:[\w.-]+ +\| +)?[[(]?${LEVEL.source}`),
   /^\[(?:trace|debug|info|warn|warning|error)\]|^(?:time|ts|level)=\S+ \w+=/,
   // Stack frames of JavaScript, Java, .NET, Python, Ruby, Go, Rust and C.
@@ -44,6 +52,11 @@ const POINTER = /\s(?:<-{2,}|<={2,}|←|⬅|👈) ?\p{L}/u;
 /** A line with its numbers made alike, so that two reports of one event compare equal. */
 export function withoutNumbers(line: string): string {
   return line.trim().slice(0, JUDGED_LENGTH).replace(/[\da-f]*\d[\da-f]*/g, "0");
+}
+
+/** Whether a line reports a run or a commit in which nothing went wrong. */
+export function isRoutineOutput(line: string): boolean {
+  return TOTALS.test(line.trim().slice(0, JUDGED_LENGTH)) && !/(?<!\b0 )(?:fail|error)/i.test(line);
 }
 
 function countOf(keys: (string | undefined)[]): Map<string | undefined, number> {

@@ -130,3 +130,59 @@ Deno.test("the work for a prompt becomes one line, which keeps a plan's fate and
     "the user approved the plan; Edited by hand; changed `a`, `b; c`, `d`, `e` and 1 more; ran `make` and 5 more; failed `make test`",
   );
 });
+
+Deno.test("a reply loses its framing, passing states and the output of runs that went well", () => {
+  const finding = "The pool leaks.";
+  const fence = (label: string, ...body: string[]) => ["```" + label, ...body, "```"].join("\n");
+  for (
+    const text of [
+      "Found it.",
+      "Now the test:",
+      "Creating the migration now.",
+      "That compiles.",
+      "Two tests fail.",
+      "Let me fix that.",
+      "Now let me update Toolbar.tsx:",
+      "Running the suite again to verify.",
+    ]
+  ) {
+    assert.equal(reply(`${text}\n${finding}`, true).trim(), finding);
+  }
+  for (
+    const text of [
+      "## Summary",
+      "Here's how it works, step by step.",
+      "- ✅ All 804 tests pass",
+      "Feel free to ask if you have any questions.",
+    ]
+  ) {
+    assert.equal(reply(`${text}\n${finding}`).trim(), finding);
+  }
+  for (
+    const block of [
+      fence("", "Test Suites: 62 passed, 62 total", "Tests:       804 passed, 804 total"),
+      fence("", "collected 214 items", "======= 214 passed in 12.41s ======="),
+      " src/a.ts |  2 +-\n src/b.ts | 18 ++++\n 2 files changed, 19 insertions(+), 1 deletion(-)",
+      fence("python", "def rows():", "    with Session() as s:", "        yield s"),
+    ]
+  ) assert.match(reply(`${block}\n${finding}`), /^\[(?:log|code), \d lines\]\nThe pool leaks\.$/);
+});
+
+Deno.test("a choice in an announcement, a failed run and a rule in a comment all stay", () => {
+  for (
+    const text of [
+      "I'll make Postgres the queue.",
+      "I'll update the client to v3.",
+      "I'll make strict mode the default.",
+      "Let me check the config, the port is wrong.",
+      "The login tests fail on Windows.",
+      "## Next steps",
+      "Want me to drop the old table?",
+      "```\nTests:       1 failed, 803 passed, 804 total\n```",
+      "```ts\nconst MAX_RETRIES = 8;\n```",
+    ]
+  ) assert.equal(reply(text, true), text);
+  for (const text of ["I'll check with Priya.", "All tests pass."]) assert.equal(reply(text), text);
+  const rule = "// Never raise this: the licence is per core.";
+  assert.equal(reply(`\`\`\`ts\n${CODE}\nworkers(4); ${rule}\n\`\`\``), `[code, 15 lines]\n${rule}`);
+});
