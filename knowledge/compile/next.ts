@@ -17,7 +17,14 @@ import { markOf, openRun, type Run } from "./runs.ts";
 import { sourceKey } from "./sources.ts";
 
 /** The size of a reply and of its parts. Related pages get whatever the other parts leave. */
-const BYTE_BUDGETS = { reply: 38_000, leastMaterial: 14_000, memory: 14_000, lessons: 2000, lessonsToMerge: 12_000 };
+const BYTE_BUDGETS = {
+  reply: 38_000,
+  leastMaterial: 14_000,
+  memory: 14_000,
+  lessons: 2000,
+  lessonsToMerge: 12_000,
+  margin: 500,
+};
 
 /** Material gives way to this many of the most related pages. */
 const MAIN_PAGES = 2;
@@ -116,7 +123,10 @@ async function buildItem(home: Home, batch: SourceExcerpt[], run: Run | undefine
   };
 }
 
-/** Builds the next item, with less material if the pages that it is most about would otherwise not fit. */
+/**
+ * Builds the next item. It gets more material if its pages leave room, and less if those that it is most about would
+ * otherwise not fit.
+ */
 async function fitItem(
   home: Home,
   queue: PendingSource[],
@@ -128,8 +138,15 @@ async function fitItem(
   if (batch.length === 0) return undefined;
   const built = await buildItem(home, batch, run, redact);
   const size = jsonBytes(built.reply.material);
+  const spare = BYTE_BUDGETS.reply - jsonBytes(built.reply) - BYTE_BUDGETS.margin;
+  const isComplete = ({ reply }: BuiltItem): boolean => reply.other_pages.length === 0;
+  if (run && spare > BYTE_BUDGETS.margin && size > MATERIAL_BYTES / 2 && isComplete(built)) {
+    const larger = await nextBatch(home, queue, covered, size + spare, redact);
+    const fuller = await buildItem(home, larger, run, redact);
+    if (isComplete(fuller) && fuller.shortfall <= 0) return [larger, fuller];
+  }
   if (built.shortfall <= 0 || size <= BYTE_BUDGETS.leastMaterial) return [batch, built];
-  const room = Math.max(BYTE_BUDGETS.leastMaterial, size - built.shortfall - 500);
+  const room = Math.max(BYTE_BUDGETS.leastMaterial, size - built.shortfall - BYTE_BUDGETS.margin);
   const smaller = await nextBatch(home, queue, covered, room, redact);
   return [smaller, await buildItem(home, smaller, run, redact)];
 }

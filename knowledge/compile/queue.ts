@@ -3,8 +3,9 @@ import { jsonBytes } from "../../home/byte_budget.ts";
 import { daysBetween } from "../../tasks/dates/days.ts";
 import type { PendingSource } from "./progress.ts";
 
-/** The most bytes of material in an item. */
+/** The bytes of material in an item. In a run it also takes the room that pages leave, which makes `USUAL_BYTES`. */
 export const MATERIAL_BYTES = 28_000;
+const USUAL_BYTES = 34_000;
 
 /** With more sources than this in one item, a model starts to overlook some. */
 export const MAX_SOURCES = { session: 12, note: 12, lesson: 40 };
@@ -39,8 +40,8 @@ export function estimate(queue: PendingSource[]): Estimate {
     const item = untrusted ? { room: 0, count: 0 } : open[kind === "lesson" ? "lessons" : "own"];
     let left = digestBytes + sourceOverhead(path);
     bytes += left;
-    if (item.count >= MAX_SOURCES[kind] || (left > item.room && item.room < MATERIAL_BYTES * MIN_SHARE)) item.room = 0;
-    for (; left > item.room; rounds++) [left, item.room, item.count] = [left - item.room, MATERIAL_BYTES, 0];
+    if (item.count >= MAX_SOURCES[kind] || (left > item.room && item.room < USUAL_BYTES * MIN_SHARE)) item.room = 0;
+    for (; left > item.room; rounds++) [left, item.room, item.count] = [left - item.room, USUAL_BYTES, 0];
     item.room -= left;
     item.count++;
   }
