@@ -3,7 +3,7 @@ import { DATE_FIELDS, fieldName, valuesOf } from "../../home/fields.ts";
 import { clip, oneLine } from "../../home/text.ts";
 import { withoutCode } from "../pages/links.ts";
 import { factOf, textField } from "../pages/page.ts";
-import { type FoundDate, writtenDates } from "./written_days.ts";
+import { type FoundDate, writtenDates, writtenMonths } from "./written_days.ts";
 
 /** A day on a page, with the line that names it. */
 export interface PageDate {
@@ -24,12 +24,13 @@ const EVERY_YEAR =
   /\b(?:born|date of birth|dob|married on|(?:every|each) year|yearly|annually|geboren|jedes jahr|chaque année|cada a[ñn]o)\b|родил|каждый год|每年|毎年/i;
 const CELEBRATION = /\b(?:party|dinner|lunch|trip|feier|fête|fiesta)(?![a-z])/i;
 const DEADLINE =
-  /expir|renew|\b(?:deadline|due|valid (?:until|through|to)|runs out|ends|lapses|end of life)\b|läuft.*\bab\b|ablauf|frist|gültig bis|échéance|caduca|vence|scade|verloopt|истека|срок|到期|过期|截止|期限|만료/i;
+  /expir|renew|\b(?:deadline|due|(?:valid|good) (?:until|till|through|thru)|valid to|runs out|ends|lapses|end of life)\b|läuft.*\bab\b|ablauf|frist|gültig bis|échéance|caduca|vence|scade|verloopt|истека|срок|到期|过期|截止|期限|만료/i;
 /** Renewing one of these takes months. */
 const DOCUMENT =
   /passport|\bvisa\b(?! card)|permit\b|reisepass|passeport|pasaporte|passaporto|паспорт|护照|签证|パスポート/i;
 /** A date after these words says when the fact was learned. */
 const PROVENANCE = /\b(?:as of|said|told|noted|decided|agreed|confirmed|updated)(?: on)? [\d-]{10}/gi;
+const TABLE_RULE = /^(?=.*\|)(?=.*-)[\s|:-]+$/;
 
 function monthAndDay({ month, day }: FoundDate): string {
   return [month, day].map((part) => String(part).padStart(2, "0")).join("-");
@@ -49,7 +50,9 @@ function sentenceDays(sentence: string, heading: string, updated: string): Omit<
   // A birthday party is held once.
   const isYearly = EVERY_YEAR.test(sentence) ||
     ((ANNIVERSARY.test(sentence) || ANNIVERSARY.test(heading)) && !CELEBRATION.test(sentence));
-  return writtenDates(sentence).flatMap((date, at) => {
+  const dates = writtenDates(sentence);
+  // A card or a visa may give only the month in which it expires.
+  return (dates.length === 0 && isDeadline && !isYearly ? writtenMonths(sentence) : dates).flatMap((date, at) => {
     // Beside a birthday, a later date that has a year is about something else.
     if (isYearly && (at === 0 || !date.year)) return [{ day: monthAndDay(date), notice }];
     const day = dayOf(date, updated);
@@ -67,6 +70,21 @@ function lineDates(line: string, heading: string, updated: string): PageDate[] {
   );
 }
 
+const cellsOf = (row: string): string[] => row.trim().replace(/^\||\|$/g, "").split("|").map((cell) => cell.trim());
+
+/** The days in a table's row. A column's name, such as "Expires", says what kind of day its cells hold. */
+function rowDates(row: string, columns: string[], heading: string, updated: string): PageDate[] {
+  const cells = cellsOf(row.slice(0, 4000).replace(/~~.*?~~/g, ""));
+  const named = cells.map((cell, at) => at > 0 && cell && columns[at] ? `${columns[at]}: ${cell}` : cell);
+  const text = clip(oneLine(named.filter(Boolean).join(", ")), 200);
+  const words = cells.filter((cell) => !/\d/.test(cell)).join(" ");
+  return named.flatMap((cell, at) =>
+    sentenceDays(`${words}, ${at === 0 ? columns[0] : ""} ${cell}`.replace(PROVENANCE, ""), heading, updated).map((
+      found,
+    ) => ({ ...found, text }))
+  );
+}
+
 /** The days in a page's fields and lines that were still to come on `updated`, and those that come every year. */
 export function pageDates(fields: Record<string, unknown>, body: string, updated: string): PageDate[] {
   const fieldLines = Object.entries(fields)
@@ -77,7 +95,12 @@ export function pageDates(fields: Record<string, unknown>, body: string, updated
     .map(([key, value]) => `${key.replaceAll("_", " ")}: ${valuesOf(value).join(", ")}`);
   const outsideBlocks = withoutCode(body).split("\n");
   let heading = textField(fields.title);
-  return [...fieldLines, ...body.split("\n").filter((_, at) => outsideBlocks[at]!.trim() !== "")].flatMap((line) => {
+  let columns: string[] | undefined;
+  const lines = [...fieldLines, ...body.split("\n").filter((_, at) => outsideBlocks[at]!.trim() !== "")];
+  return lines.flatMap((line, at) => {
+    if (!line.includes("|")) columns = undefined;
+    else if (TABLE_RULE.test(lines[at + 1] ?? "")) columns = cellsOf(line.slice(0, 1000));
+    else if (columns) return /\d/.test(line) ? rowDates(line, columns, heading, updated) : [];
     if (/^#+ /.test(line)) heading = line.slice(0, 200);
     return /\d/.test(line) && !/^\s*[-*+] \[[xX]\]/.test(line) ? lineDates(line, heading, updated) : [];
   });

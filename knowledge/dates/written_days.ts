@@ -56,3 +56,16 @@ export function writtenDates(text: string): FoundDate[] {
   });
   return [...numeric, ...spelled].sort((a, b) => a.index - b.index).map(({ index: _, ...date }) => date);
 }
+
+const MONTH_AND_YEAR = new RegExp(
+  String.raw`${START}(?:(?<name>\p{L}{3,12})\.? (?:de )?|(?<month>0[1-9]|1[0-2])/)(?<year>20\d\d)${END}`,
+  "gu",
+);
+
+/** The first day of each month that a text names with its year, as in "February 2027" or "02/2027". */
+export function writtenMonths(text: string): FoundDate[] {
+  return [...text.matchAll(MONTH_AND_YEAR)].flatMap(({ groups }) => {
+    const month = groups!.name ? monthNumber(groups!.name) : Number(groups!.month);
+    return month ? [{ year: Number(groups!.year), month, day: 1 }] : [];
+  });
+}
