@@ -94,13 +94,25 @@ function tasksOf({ turns }: Exchange, context: DigestContext): string[] {
   return turns.flatMap((turn) => tasksIn(newText(turn), context));
 }
 
-/** The start of a turn without its code and logs, and any later sentences that name a task. */
+/** A text's start and its last sentences, where a request or a result is most often stated. */
+function bothEnds(prose: string, limit: number): string {
+  const whole = oneLine(prose);
+  if (whole.length <= limit * 1.5) return whole;
+  let end = "";
+  for (const sentence of sentencesOf(prose).map(oneLine).reverse()) {
+    if (end.length + sentence.length > limit * 0.6) break;
+    end = `${sentence} ${end}`.trim();
+  }
+  return `${clip(whole, end ? limit * 0.8 : limit)} ${end}`.trim();
+}
+
+/** Both ends of a turn without its code and logs, and any sentences between them that name a task. */
 async function shorten(turn: Turn | undefined, limit: number, context: DigestContext): Promise<string> {
   const text = await context.redact(turn ? newText(turn) : "");
   const prose = applyCuts(text, turn?.role === "user" ? machineTextCuts(text) : replyCuts(text, false)).trim() || text;
-  const start = clip(oneLine(prose), limit);
-  const later = sentencesOf(prose).map(oneLine).filter((it) => tasksIn(it, context).length > 0 && !start.includes(it));
-  return `${start} ${clip(later.join(" "), limit)}`.trim();
+  const ends = bothEnds(prose, limit);
+  const between = sentencesOf(prose).map(oneLine).filter((it) => tasksIn(it, context).length > 0 && !ends.includes(it));
+  return `${ends} ${clip(between.join(" "), limit)}`.trim();
 }
 
 async function exchangeDigest({ turn, turns }: Exchange, context: DigestContext): Promise<ExchangeDigest> {

@@ -95,7 +95,7 @@ Deno.test("sync finds new turns in a session that started long ago, and a task n
   writeTask(home, "p", "p-001");
   const path = storeSession(home, "old", "2020-01-01", ["Long ago", "Yes"]);
   for (let n = 0; n < 30; n++) storeSession(home, `between-${n}`, "2021-01-01", ["Also long ago", "Yes"]);
-  const [time, text] = [`${inDays(-1)}T09:00:00+00:00`, `Much was done. ${"x".repeat(350)}. That closes p-001.`];
+  const [time, text] = [`${inDays(-1)}T09:00:00+00:00`, `Much was done. ${"x ".repeat(300)}. That closes p-001.`];
   home.write(
     path,
     home.read(path) + formatBlock({ kind: "user", mark: { id: "a" }, time, text: "Go on" }) +
@@ -109,4 +109,20 @@ Deno.test("sync finds new turns in a session that started long ago, and a task n
     undefined,
   ]]);
   assert.match(shown[0].outcome, /^Much was done.*… That closes p-001\.$/);
+});
+
+Deno.test("a session's row has the end of a long request and of a long reply", async () => {
+  await using home = await scratchHome();
+  const detail = "This part goes into the details of the export. ".repeat(20);
+  const time = new Date(Date.now() - 60_000).toISOString().replace(/\..*/, "+00:00");
+  writeSession(
+    home,
+    "codex",
+    time,
+    `Fix it. ${detail}I'll tell Bo on Friday.`,
+    `Fixed. ${detail}It is not deployed yet.`,
+  );
+  const [{ asked, outcome }] = (await toTaskStep(home)).sessions.shown;
+  assert.match(asked, /^Fix it\..{0,230}I'll tell Bo on Friday\.$/);
+  assert.match(outcome, /^Fixed\..{0,430}It is not deployed yet\.$/);
 });
