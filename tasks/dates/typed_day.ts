@@ -82,7 +82,7 @@ async function chronoDays(text: string, now: Temporal.ZonedDateTime, toward: Tow
     if (toward === "past" && found.isCertain("weekday") && !found.isCertain("day") && !/\b(?:next|last)\b/.test(text)) {
       return [addDays(dayOf(now), -((now.dayOfWeek + 7 - found.get("weekday")!) % 7))];
     }
-    const namesDay = found.isCertain("day") || found.isCertain("weekday") || /^(?:in|next) |\d \w+$/.test(text);
+    const namesDay = found.isCertain("day") || found.isCertain("weekday") || /^(?:in|next) |\d \w+$| ago$/.test(text);
     const isLastYear = toward === "past" && found.isCertain("month") && !found.isCertain("year") && found.date() > noon;
     const days = namesDay
       ? parseWrittenDate(`${found.get("year")! - Number(isLastYear)}-${found.get("month")}-${found.get("day")}`)

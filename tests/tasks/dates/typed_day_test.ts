@@ -187,3 +187,8 @@ Deno.test("a day in the past is the last such day", async () => {
     "2027-03-09",
   ]);
 });
+
+Deno.test("months and years ago count back from today", async () => {
+  const days = ["3 months ago", "a year ago", "2 weeks ago"].map((text) => parseTypedDay(text, WEDNESDAY, "past"));
+  assert.deepEqual(await Promise.all(days), ["2026-12-10", "2026-03-10", "2027-02-24"]);
+});
