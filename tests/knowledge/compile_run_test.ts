@@ -188,3 +188,17 @@ Deno.test("forgetting a session takes the tasks that were proposed from it", asy
   await home.json(["forget", "gout", "--yes"]);
   assert.deepEqual(filesHolding(home.root, "podiatrist"), []);
 });
+
+Deno.test("a run's material fills the room that pages leave", async () => {
+  await using home = await scratchHome();
+  storeSession(
+    home,
+    "long",
+    inDays(-1),
+    Array.from({ length: 200 }, (_, n) => `Part ${n}, ${"and so on ".repeat(50)}`),
+  );
+  const first = await home.tool("compile_next", { run: "new" });
+  await home.tool("compile_write", { item: first.item, skip: "nothing" });
+  const next = await home.tool("compile_next", { run: first.run });
+  assert(next.material.length > 33_000 && JSON.stringify(next).length < 40_000);
+});
