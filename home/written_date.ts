@@ -1,4 +1,5 @@
 /** Reads dates as people write them in a file, such as `2026-12-01` or `Tuesday, 1 December 2026`. @module */
+import { DAY_MS } from "./time.ts";
 
 /** The names of the months, in lower case. */
 export const MONTHS: string[] = "january february march april may june july august september october november december"
@@ -44,7 +45,7 @@ export function parseWrittenDate(text: string): string[] {
   if (!weekday) return days;
   const wanted = "sunmontuewedthufrisat".indexOf(weekday) / 3;
   const nearest = (day: string): string =>
-    new Date(Date.parse(day) + ((wanted - new Date(day).getUTCDay() + 10) % 7 - 3) * 86_400_000).toJSON().slice(0, 10);
+    new Date(Date.parse(day) + ((wanted - new Date(day).getUTCDay() + 10) % 7 - 3) * DAY_MS).toJSON().slice(0, 10);
   const fitting = days.filter((day) => nearest(day) === day);
   return fitting.length > 0 ? fitting : days.flatMap((day) => [day, nearest(day)]);
 }

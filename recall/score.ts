@@ -1,4 +1,5 @@
 /** How well one document answers a query, judged from the index alone. @module */
+import { DAY_MS } from "../home/time.ts";
 import type { Period } from "./dates.ts";
 import { roleAt, SHAPES } from "./passages.ts";
 import { lowerBound, type Match } from "./postings.ts";
@@ -20,7 +21,7 @@ export function roleWeight(shapes: string, passage: number): number {
   return ROLE_WEIGHTS[roleAt(shapes, passage)];
 }
 
-const daysBetween = (from: string, to: string): number => (Date.parse(to) - Date.parse(from)) / 86_400_000;
+const daysBetween = (from: string, to: string): number => (Date.parse(to) - Date.parse(from)) / DAY_MS;
 
 /**
  * How close a day is to the periods, from 1 inside one of them down to 0. The score falls slowly after a period and

@@ -52,8 +52,9 @@ export function pathFinder(home: Home): (entry: IndexEntry) => string | undefine
  */
 export function writtenSince(home: Home, time: number, isWanted: (path: string) => boolean): string[] {
   const infoOf = (path: string): Deno.FileInfo | undefined => ifAccessible(() => fileInfo(home, path));
-  // A move, such as that of a retired lesson, changes only the `ctime`.
-  const isNew = (info?: Deno.FileInfo): boolean => Number(info?.ctime) >= time - CLOCK_TICK_MS;
+  // A move changes only the `ctime`, which Deno gives in whole seconds.
+  const isNew = (info?: Deno.FileInfo): boolean =>
+    Math.max(Number(info?.mtime), Number(info?.ctime)) >= time - CLOCK_TICK_MS;
   const days = (ifAccessible(() => entries(locate(home, LAYOUT.sessions, "read"))) ?? [])
     .filter(({ name }) => /^\d{4}-/.test(name)).slice(-DAYS_CHECKED).map(({ name }) => `${LAYOUT.sessions}/${name}`);
   const grown = [LAYOUT.lessons, LAYOUT.inbox, ...PAGE_FOLDERS].filter((folder) => isNew(infoOf(folder)));

@@ -6,7 +6,7 @@ import { isUntrusted } from "../../home/fields.ts";
 import { fileInfo } from "../../home/files.ts";
 import { IDENTITY_STACK, LAYOUT } from "../../home/layout.ts";
 import { clip, oneLine } from "../../home/text.ts";
-import { lessonsInForce, RETIRED_FOLDER } from "../../knowledge/lessons/read.ts";
+import { lessonsInForce, REASON_SUFFIX, RETIRED_FOLDER } from "../../knowledge/lessons/read.ts";
 import { readLeniently } from "../../knowledge/lint/unreadable.ts";
 import { dayIn, textField } from "../../knowledge/pages/page.ts";
 import { kindAt } from "../../recall/kinds.ts";
@@ -68,7 +68,7 @@ export async function listDocumentItems(reader: Reader, paths: string[]): Promis
   );
   const items: DocumentItem[] = [];
   for (const path of paths) {
-    if (isWithin(path, RETIRED_FOLDER) && path.endsWith(".why.md")) continue;
+    if (isWithin(path, RETIRED_FOLDER) && path.endsWith(REASON_SUFFIX)) continue;
     const [item, lesson] = [await perFile(reader, describe, path), inForce.get(path)];
     items.push(lesson ? { ...item, lesson, title: clip(plainLine(lesson.text), 200) } : item);
   }

@@ -1,6 +1,7 @@
 /** What is wrong with a home, as far as its files show, and what the guard has refused. @module */
 import { timeZoneWarning } from "../../home/identity.ts";
 import { clip } from "../../home/text.ts";
+import { DAY_MS } from "../../home/time.ts";
 import type { CheckupFinding } from "../../hosts/checkup.ts";
 import { HOST_NAMES } from "../../hosts/mod.ts";
 import { readRefusals, type Refusal } from "../../policy/guard/refusal_log.ts";
@@ -39,7 +40,7 @@ export function localTime(instant: string | number, zone: string): LocalTime {
 }
 
 function isRecent({ at }: { at: string }): boolean {
-  return Date.now() - Date.parse(at) < RECENT_DAYS * 86_400_000;
+  return Date.now() - Date.parse(at) < RECENT_DAYS * DAY_MS;
 }
 
 /** A finding with its text redacted. */

@@ -1,4 +1,4 @@
-/** Forms that run a command. `browser/forms.ts` sends them, and the saved page has none. @module */
+/** Forms that run a command. `browser/commands.ts` sends them, and the saved page has none. @module */
 import type { Child } from "hono/jsx";
 import { INBOX } from "../../tasks/task.ts";
 import { type JSX, useSite } from "./site.ts";

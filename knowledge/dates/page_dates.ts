@@ -1,6 +1,7 @@
 /** Reads the days that a page says something about, such as an expiry or a birthday. @module */
 import { DATE_FIELDS, fieldName, valuesOf } from "../../home/fields.ts";
 import { clip, oneLine } from "../../home/text.ts";
+import { DAY_MS } from "../../home/time.ts";
 import { withoutCode } from "../pages/links.ts";
 import { factOf, textField } from "../pages/page.ts";
 import { type FoundDate, writtenDates, writtenMonths } from "./written_days.ts";
@@ -40,7 +41,7 @@ function dayOf(date: FoundDate, updated: string): string | undefined {
   const rest = monthAndDay(date);
   if (date.year) return `${date.year}-${rest}`;
   const next = `${Number(updated.slice(0, 4)) + Number(rest < updated.slice(5))}-${rest}`;
-  return Date.parse(next) - Date.parse(updated) <= YEARLESS_DAYS * 86_400_000 ? next : undefined;
+  return Date.parse(next) - Date.parse(updated) <= YEARLESS_DAYS * DAY_MS ? next : undefined;
 }
 
 /** The days in one sentence. `heading` is the one that it stands under. */

@@ -2,6 +2,7 @@
 import { ifAccessible } from "../../home/disk.ts";
 import { fileInfo } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
+import { DAY_MS } from "../../home/time.ts";
 import type { ForkOrigin } from "../../hosts/hooks.ts";
 import type { HostName } from "../../hosts/mod.ts";
 import { TranscriptError } from "../../hosts/transcript.ts";
@@ -15,7 +16,6 @@ import { copyGiven, recordGiven } from "./given.ts";
 const TOLERANCE_MS = 15_000;
 /** How many sessions are read in search of that reply. */
 const MAX_READ = 20;
-const DAY_MS = 86_400_000;
 
 /** The stored session that has a reply nearest to a time. */
 function sessionThatRepliedAt(home: Home, host: HostName, time: number): Session | undefined {

@@ -3,7 +3,7 @@ import { ifAccessible } from "../../home/disk.ts";
 import { isNone } from "../../home/fields.ts";
 import { fileInfo } from "../../home/files.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import { appliesTo } from "../../knowledge/lessons/read.ts";
+import { appliesTo, REASON_SUFFIX } from "../../knowledge/lessons/read.ts";
 import type { ReadContext } from "../../recall/document.ts";
 import type { RankedDocument } from "../../recall/rank.ts";
 import { loadDocument, type LoadedDocument } from "../../recall/ranked_document.ts";
@@ -27,7 +27,7 @@ function mayShow({ document, path }: LoadedDocument, session: string, project?: 
   // Every session in the home has this page already.
   if (kind !== "lesson") return project !== undefined || path !== LAYOUT.memory;
   const own = projects.filter((name) => name && !isNone(name)).join(", ") || undefined;
-  return !path.endsWith(".why.md") && appliesTo({ project: own }, project);
+  return !path.endsWith(REASON_SUFFIX) && appliesTo({ project: own }, project);
 }
 
 /** The reader for one prompt of a session. `project` is that of a linked folder. */

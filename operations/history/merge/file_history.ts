@@ -49,13 +49,14 @@ export function momentOf(time: number, zone: string, text: string, earlier = "")
 export async function earlierRevisions(repository: Repository, { commit, path }: Revision): Promise<Revision[]> {
   const revisions: Revision[] = [];
   for (const parent of commit.parents) {
+    // A shallow clone lacks the parents of its oldest commits.
+    const earlier = await readCommit(repository, parent).catch(() => undefined);
+    if (!earlier) continue;
     const version = await versionAt(repository, parent, path);
     const moved = version ? undefined : (await changesBetween(repository, parent, commit.oid))
       .find((change) => !change.after && basename(change.path) === basename(path));
     const found = version ?? moved?.before;
-    if (found) {
-      revisions.push({ commit: await readCommit(repository, parent), path: moved?.path ?? path, version: found });
-    }
+    if (found) revisions.push({ commit: earlier, path: moved?.path ?? path, version: found });
   }
   return revisions;
 }

@@ -2,8 +2,7 @@
 import { dirname } from "path";
 import { DRAFT_SUFFIX, entries, ifPresent, stat } from "../../../home/disk.ts";
 import { parseJson } from "../../../home/json_value.ts";
-
-const DAY_MS = 86_400_000;
+import { DAY_MS } from "../../../home/time.ts";
 
 export function makePrivateFolder(folder: string): void {
   Deno.mkdirSync(folder, { recursive: true, mode: 0o700 });
