@@ -10,6 +10,7 @@ import { fingerprint } from "../../home/fingerprint.ts";
 import type { Home } from "../../home/home.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
 import { clip, oneLine, untruncatedSlug } from "../../home/text.ts";
+import { DAY_MS } from "../../home/time.ts";
 import { dateProblem, writtenDay } from "../../home/written_date.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { loadTasks } from "../../tasks/index/task_index.ts";
@@ -20,7 +21,7 @@ import type { FileChange } from "../transaction.ts";
 import type { WriteContext } from "./page_plan.ts";
 
 /** A proposal that nobody has answered is dropped after this long. */
-const KEPT_MS = 30 * 86_400_000;
+const KEPT_MS = 30 * DAY_MS;
 
 /** A task, as `compile_write` takes it. */
 export interface ProposedTask {

@@ -11,6 +11,7 @@ import {
   type SyncStep,
   writeSyncState,
 } from "../../home/sync_state.ts";
+import { DAY_MS } from "../../home/time.ts";
 import { openProposals, type Proposal } from "../../knowledge/compile/proposals.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { toolDecision } from "../../policy/policy.ts";
@@ -23,8 +24,6 @@ import type { PartialList } from "../../tasks/views/partial_list.ts";
 import { scanHome, type ScanReply } from "../../tasks/views/query.ts";
 import { saveHistory, type SaveResult } from "../history/save.ts";
 import { finishTaskPage, nextTaskPage, type TaskPage } from "./task_step.ts";
-
-const DAY_MS = 86_400_000;
 
 type JudgedStep = typeof AGENT_STEPS[number];
 

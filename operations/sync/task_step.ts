@@ -12,6 +12,7 @@ import { now } from "../../home/identity.ts";
 import { isObject } from "../../home/json_value.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
+import { DAY_MS } from "../../home/time.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { dayOf } from "../../tasks/dates/days.ts";
 import { loadTasks } from "../../tasks/index/task_index.ts";
@@ -28,7 +29,6 @@ import { type PartialList, type TaskBrief, taskBriefs } from "../../tasks/views/
 import { byUrgency } from "../../tasks/views/urgency.ts";
 
 const FILE = `${LAYOUT.local}/sync_sessions.json`;
-const DAY_MS = 86_400_000;
 /** A home's first sync looks back a week, or to its oldest open task within the longer period. */
 const FIRST_LOOKBACK_MS = 7 * DAY_MS;
 /** A session that reaches the home later than this after it took place is history, and moves no task. */
