@@ -1,5 +1,6 @@
 /** Forms that run a command. `browser/commands.ts` sends them, and the saved page has none. @module */
 import type { Child } from "hono/jsx";
+import { oneLine } from "../../home/text.ts";
 import { INBOX } from "../../tasks/task.ts";
 import { type JSX, useSite } from "./site.ts";
 
@@ -70,7 +71,10 @@ interface FieldProps {
   isWide?: boolean;
 }
 
-/** A labelled field. */
+/**
+ * A labelled field. A browser drops the line breaks from an `input`'s value, which would then count as changed and be
+ * saved, so it is given none.
+ */
 export function Field(props: FieldProps): JSX.Element {
   const { name, label, value = "", hint, rows, options, list, separator, isRequired, isWide } = props;
   const shared = { name, required: isRequired, "data-separator": separator };
@@ -85,7 +89,7 @@ export function Field(props: FieldProps): JSX.Element {
         )
         : rows
         ? <textarea {...shared} rows={rows} placeholder={hint} dir="auto">{value}</textarea>
-        : <input {...shared} value={value} placeholder={hint} list={list} dir="auto" />}
+        : <input {...shared} value={oneLine(value)} placeholder={hint} list={list} dir="auto" />}
     </label>
   );
 }

@@ -1,8 +1,8 @@
 /** Renders stored markdown. HTML in it stays text, and it loads nothing: an image becomes a link. @module */
 import { raw } from "hono/html";
-import MarkdownIt, { type Env, type StateCore, type StateInline } from "markdown-it";
+import MarkdownIt, { type Env, type StateBlock, type StateCore, type StateInline } from "markdown-it";
 import { linkTarget } from "../library/links.ts";
-import { titleOf } from "../library/item.ts";
+import { type Item, titleOf } from "../library/item.ts";
 import { type JSX, type Site, useSite } from "./site.ts";
 
 /** What a text is rendered with. */
@@ -10,6 +10,8 @@ interface Surroundings extends Env {
   site: Site;
   /** The file that the text is in, from which its links are resolved. */
   from: string;
+  /** The anchors of the text's headings. */
+  anchors: Set<string>;
   /** The control for the checklist item on a line, counted from 0, if it can be ticked. */
   tick?(line: number, label: string, isDone: boolean): JSX.Element | undefined;
 }
@@ -20,13 +22,26 @@ const { escapeHtml } = markdown.utils;
 // Otherwise `notes.md` would be taken for a web address.
 markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 
+/** The anchor of a heading. It is the same for the heading's words and for GitHub's spelling of them. */
+function anchorOf(heading: string): string {
+  return `heading-${encodeURIComponent(heading.normalize().toLowerCase().replace(/[^\p{L}\p{M}\p{N}]/gu, ""))}`;
+}
+
+/** What a link to a name and a heading leads to. With no name, the heading is one of this text's. */
+function follow(name: string, heading: string, { site, from, anchors }: Surroundings): { item?: Item; href?: string } {
+  const item = linkTarget(site.library, name || from, from);
+  // Without scripts, the saved page shows no view for an anchor that it lacks.
+  const isReachable = item?.path === from ? anchors.has(anchorOf(heading)) : heading && site.isServed;
+  return { item, href: item && site.href(item.address, isReachable ? anchorOf(heading) : undefined) };
+}
+
 /** The opening tag of a link. One that leads nowhere has no `href`. */
-function openLink(url: string, { site, from }: Surroundings): string {
+function openLink(url: string, surroundings: Surroundings): string {
   if (/^(?:https?:\/\/|mailto:)/i.test(url)) {
     return `<a class="outside" href="${escapeHtml(url)}" target="_blank" rel="noopener noreferrer">`;
   }
-  const item = linkTarget(site.library, markdown.utils.lib.mdurl.decode(url.split("#")[0]!), from);
-  const href = item && site.href(item.address);
+  const [name = "", heading = ""] = url.split("#").map((part) => markdown.utils.lib.mdurl.decode(part, ""));
+  const { href } = follow(name, heading, surroundings);
   return href ? `<a href="${escapeHtml(href)}">` : '<a class="dead">';
 }
 
@@ -37,6 +52,30 @@ markdown.inline.ruler.before("link", "wikilink", (state: StateInline, isSilent: 
   if (!isSilent) state.push("wikilink", "", 0).content = inner!;
   state.pos += whole.length;
   return true;
+});
+
+/** Keeps a footnote as text. One like `[^1]: Smith (2020)` would be taken for a link's definition, and not shown. */
+markdown.block.ruler.before("reference", "footnote", (state: StateBlock, line: number) => {
+  const content = state.src.slice(state.bMarks[line]! + state.tShift[line]!, state.eMarks[line]);
+  if (!content.startsWith("[^")) return false;
+  state.push("paragraph_open", "p", 1);
+  Object.assign(state.push("inline", "", 0), { content, children: [] });
+  state.push("paragraph_close", "p", -1);
+  state.line = line + 1;
+  return true;
+});
+
+/** Gives the headings of a document their anchors. Those of tasks and sessions only repeat, and get none. */
+markdown.core.ruler.push("anchors", ({ tokens, env }: StateCore) => {
+  const { site, from, anchors } = env as Surroundings;
+  const item = site.library.byPath.get(from);
+  if (!item || item.kind === "task" || item.kind === "session") return;
+  for (const [at, token] of tokens.entries()) {
+    const anchor = token.type === "heading_open" && anchorOf(tokens[at + 1]!.content);
+    if (!anchor || anchors.has(anchor)) continue;
+    anchors.add(anchor);
+    token.attrSet("id", site.anchorId(item.address, anchor));
+  }
 });
 
 /** Turns `[ ]` at the start of a list item into a box, keeps the view's one `h1`, and aligns cells by class. */
@@ -58,16 +97,21 @@ markdown.core.ruler.push("dashboard", ({ tokens, Token }: StateCore) => {
 
 const { rules } = markdown.renderer;
 rules.link_open = (tokens, at, _, env) => openLink(`${tokens[at]!.attrGet("href")}`, env as Surroundings);
-rules.image = (tokens, at, _, env) =>
-  `${openLink(`${tokens[at]!.attrGet("src")}`, env as Surroundings)}[Image${
-    tokens[at]!.content && `: ${escapeHtml(tokens[at]!.content)}`
-  }]</a>`;
+rules.image = (tokens, at, _, env) => {
+  const image = tokens[at]!;
+  const text = escapeHtml(image.content ? `[Image: ${image.content}]` : "[Image]");
+  // A link within a link would hide the outer one, as around a badge.
+  const isInLink = tokens[at - 1]?.type === "link_open" || tokens[at + 1]?.type === "link_close";
+  return isInLink ? text : `${openLink(`${image.attrGet("src")}`, env as Surroundings)}${text}</a>`;
+};
 rules.wikilink = (tokens, at, _, env) => {
   const { site, from } = env as Surroundings;
-  const [name, label] = tokens[at]!.content.split(/\\?\|/);
-  const item = linkTarget(site.library, name!.split("#")[0]!.trim(), from);
-  const href = item && site.href(item.address);
-  const text = label ?? ((item?.kind === "page" || item?.kind === "lesson") && !item.untrusted ? titleOf(item) : name);
+  const [target = "", label] = tokens[at]!.content.split(/\\?\|/).map((part) => part.trim());
+  // A `#` starts a heading, unless it is part of a file's name.
+  const [name = "", ...headings] = linkTarget(site.library, target, from) ? [target] : target.split("#");
+  const { item, href } = follow(name.trim(), headings.at(-1) ?? "", env as Surroundings);
+  const hasTitle = name && (item?.kind === "page" || item?.kind === "lesson") && !item.untrusted;
+  const text = label ?? (hasTitle ? titleOf(item) : target);
   return `${href ? <a href={href}>{text}</a> : <a class="dead">{text}</a>}`;
 };
 rules.box = (tokens, at, _, env) => {
@@ -82,7 +126,9 @@ rules.table_close = () => "</table></div>";
 
 /** Redacted markdown, as formatted text. */
 export function Markdown({ text, ...rest }: { text: string } & Pick<Surroundings, "from" | "tick">): JSX.Element {
-  return <div class="prose" dir="auto">{raw(markdown.render(text, { site: useSite(), ...rest }))}</div>;
+  return (
+    <div class="prose" dir="auto">{raw(markdown.render(text, { site: useSite(), anchors: new Set(), ...rest }))}</div>
+  );
 }
 
 /** A body without the heading at its start, if that only repeats the title. Its lines keep their numbers. */

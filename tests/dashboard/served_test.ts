@@ -103,6 +103,33 @@ Deno.test("the served dashboard", async (t) => {
     assert.deepEqual(timeline.filter((title) => /talk|How long/.test(title)), []);
   });
 
+  await t.step("links reach odd names and headings, footnotes stay, and no field starts out changed", async () => {
+    const names = ["C# notes", "why? 50% & a+b"];
+    for (const name of names) home.write(`knowledge/concepts/${name}.md`, "Text\n");
+    const lines = [
+      "---\nsummary: |\n  one\n  two\n---",
+      ...names.map((name) => `[[${name}]] [it](${encodeURIComponent(name)}.md)`),
+      "[up](#über-uns) [[#Über uns]] [[webhook-retries#Limits]] [![badge](https://a.test/b.svg)](https://a.test/)",
+      "## Über uns\n\nSaid so.[^1]\n\n[^1]: Smith (2020)",
+    ];
+    home.write("knowledge/concepts/odd.md", lines.join("\n").replaceAll("\n", "\r\n"));
+    const html = await get("file/knowledge/concepts/odd.md");
+    const prose = /class="prose"[^]*?<\/article>/.exec(html)[0];
+    const heading = `odd.md#${decodeURIComponent(/<h2 id="([^"]+)">Über/.exec(prose)[1])}`;
+    assert.deepEqual(
+      [...prose.matchAll(/href="([^"]+)"/g)].map(([, href]) => decodeURIComponent(href).split("concepts/").at(-1)),
+      [
+        ...names.flatMap((name) => [`${name}.md`, `${name}.md`]),
+        heading,
+        heading,
+        "webhook-retries.md#heading-limits",
+        "https://a.test/",
+      ],
+    );
+    assert.match(prose, /Smith \(2020\)/);
+    assert.match(html, /name="summary"[^>]* value="one two"/);
+  });
+
   await t.step("search finds the start of a word, any text, an id as typed, and no other kana", async () => {
     writeTask(home, "bus", "bd-001", { title: "バスの時刻" });
     writeTask(home, "bus", "bd-002", { title: "パスを更新" });
