@@ -67,14 +67,7 @@ export async function renderSavedPage(home: HomeWithPolicy): Promise<string> {
     ["sessions", "sessions", "Sessions", <Timeline sessions={sessions.all} />],
     ["health", "health", "Health", <HealthView />],
   ];
-  for (const list of DOCUMENT_LISTS) {
-    lists.push([
-      list,
-      list === "reports" ? list : "memory",
-      list[0]!.toUpperCase() + list.slice(1),
-      <DocumentList list={list} />,
-    ]);
-  }
+  for (const [list, part, title] of DOCUMENT_LISTS) lists.push([list, part, title, <DocumentList list={list} />]);
   for (const project of projects) {
     lists.push([project.address, "tasks", project.name, await projectView(library, project)]);
   }

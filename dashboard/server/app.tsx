@@ -135,8 +135,7 @@ export function dashboardApp(live: LiveHome, base: string, assets: Assets): Hono
     );
   }
   route("memory", () => ({ title: "Memory", part: "memory", body: <MemoryView /> }));
-  for (const list of DOCUMENT_LISTS) {
-    const [title, part] = [list[0]!.toUpperCase() + list.slice(1), list === "reports" ? list : "memory"] as const;
+  for (const [list, part, title] of DOCUMENT_LISTS) {
     route(list, (_, context) => ({ title, part, body: <DocumentList list={list} page={pageOf(context)} /> }));
   }
   route("briefing", async ({ home }, { req }) => {

@@ -11,8 +11,13 @@ import { type JSX, useSite, withQuery } from "./site.ts";
 
 const PAGE_SIZE = 200;
 
-/** The addresses of the lists of documents. */
-export const DOCUMENT_LISTS = ["pages", "lessons", "notes", "reports"] as const;
+/** The lists of documents, each with its address, the part of the dashboard that it is in, and its title. */
+export const DOCUMENT_LISTS = [
+  ["pages", "memory", "Pages"],
+  ["lessons", "memory", "Lessons"],
+  ["notes", "memory", "Notes"],
+  ["reports", "reports", "Reports"],
+] as const;
 
 function pagesOf({ documents }: Library): DocumentItem[] {
   return documents.page.filter(({ path }) => path !== LAYOUT.memory && path !== MEMORY_HISTORY);
@@ -34,7 +39,7 @@ export function NoReports(): JSX.Element {
   );
 }
 
-const EMPTY: Record<typeof DOCUMENT_LISTS[number], () => JSX.Element> = {
+const EMPTY: Record<typeof DOCUMENT_LISTS[number][0], () => JSX.Element> = {
   pages: () => (
     <Empty lead="No pages yet.">
       Compile your sessions into pages with <Skill name="sync" />.
