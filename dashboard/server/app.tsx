@@ -193,7 +193,10 @@ export function dashboardApp(live: LiveHome, base: string, assets: Assets): Hono
     const redact = await live.library().then(({ redact }) => redact, () => redactShapes);
     const message = await redact(messageOf(error));
     if (status === 500) console.error(`kevin: ${message}`);
-    return context.req.method === "POST" ? context.json(refusalReply(message), status) : context.text(message, 500);
+    if (context.req.method === "POST") return context.json(refusalReply(message), status);
+    // This page has no script to hear that the home is readable again, so the browser asks.
+    // Without a URL, a page that was opened at an anchor would only scroll to it.
+    return context.html(<p>{message}</p>, 500, { Refresh: `1; url=${context.req.url}` });
   });
   return app;
 }

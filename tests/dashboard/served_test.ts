@@ -230,7 +230,9 @@ Deno.test("the served dashboard", async (t) => {
     const refused = await post("pages edit", { path: "router-plum4417-kumquat", text: "New" });
     assert.match(refused.message, /redacted, and a new text would lose it/);
     home.write(".claude/settings.json", "{");
-    assert.doesNotMatch(await get(`file/${PAGE}`), /provider/);
+    const failed = await fetch(`${url}file/${PAGE}`);
+    assert.deepEqual([failed.status, failed.headers.get("refresh")], [500, `1; url=${failed.url}`]);
+    assert.match(await failed.text(), /^<p>[^<]*settings\.json[^<]*<\/p>$/);
   });
 
   await t.step("Ctrl-C stops it, and its key is in no file", async () => {
