@@ -101,6 +101,8 @@ function showIfOutdated(): void {
   byId("outdated").hidden = Date.now() < Number(document.body.dataset.expires);
 }
 
+// After Back the browser would otherwise scroll to the URL's fragment, and undo `returnTo`.
+history.scrollRestoration = "manual";
 startPage(() => {
   search();
   keepPlace();

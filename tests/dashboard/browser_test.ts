@@ -105,6 +105,23 @@ testNeeding(["chromium"], "the dashboard in Chromium", async (t) => {
       await page.goBack();
       await see("a.title:focus");
       assert.deepEqual(await page.evaluate(position), before);
+
+      // The same with a mouse, on a fresh page. The browser scrolls to a fragment only as it draws.
+      const scroll =
+        "new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame)).then(() => scrollY)";
+      await open();
+      await page.click(".parts a:text-is('Sessions')");
+      await see("h1", "Sessions");
+      assert.equal(await page.evaluate(scroll), 0);
+      const link = page.locator("a.title:visible").nth(24);
+      await link.scrollIntoViewIfNeeded();
+      const left = await page.evaluate(scroll);
+      await link.click();
+      await see(".turn", "Here is what I found");
+      await page.evaluate(scroll);
+      await page.goBack();
+      await see("a.title:focus");
+      assert.equal(await page.evaluate(scroll), left);
       await page.evaluate("localStorage.clear()");
     });
 
