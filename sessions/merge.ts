@@ -1,6 +1,8 @@
 /** Merges two clones' versions of one session's file. @module */
 import { agreed, type Divergence, mergeSets } from "../home/merge/sides.ts";
+import { isSameReply } from "./capture/early_reply.ts";
 import { MARKER_PREFIX } from "./format.ts";
+import { parseBlocks } from "./parse.ts";
 
 const HEADER = /^\s*---[ \t]*\n[^]*?\n---[ \t]*\n/;
 const BLOCK = new RegExp(`[^]*?\\n${MARKER_PREFIX}.* -->[ \\t]*(?:\\n|$)`, "gy");
@@ -18,12 +20,32 @@ function partsOf(text: string): { header: string; blocks: Map<string, string>; r
   return { header, blocks, rest: text.slice(header.length + found.join("").length) };
 }
 
+/** The keys of one side's early replies that it has not confirmed, and that the other side has from the transcript. */
+function supersededReplies(own: Map<string, string>, other: Map<string, string>): string[] {
+  const replies = [...other].flatMap(([key, text]) => own.has(key) ? [] : parseBlocks(text))
+    .flatMap((it) => it.kind === "assistant" && !it.mark.early ? [it.text] : []);
+  const confirmed = new Set(
+    parseBlocks([...own.values(), ...other.values()].join("")).map(({ mark }) => mark.confirms),
+  );
+  return [...own].filter(([key, text]) =>
+    key.includes(" early=") &&
+    parseBlocks(text).some((it) =>
+      it.kind === "assistant" && !confirmed.has(it.mark.id) && replies.some((reply) => isSameReply(it.text, reply))
+    )
+  ).map(([key]) => key);
+}
+
 /** Merges a session by block. Only forgetting changes a stored block, so of two changed ones the shorter stands. */
 export function mergeSession({ base, sides }: Divergence): string {
   const [was, first, second] = [partsOf(base), partsOf(sides[0].text), partsOf(sides[1].text)];
   const pick = (old = "", a = "", b = ""): string =>
     agreed(old, a, b)?.value ?? (a && a.length < b.length ? a : b || a);
-  const keys = mergeSets([...was.blocks.keys()], [...first.blocks.keys()], [...second.blocks.keys()], String);
+  const doubled = [
+    ...supersededReplies(first.blocks, second.blocks),
+    ...supersededReplies(second.blocks, first.blocks),
+  ];
+  const keys = mergeSets([...was.blocks.keys()], [...first.blocks.keys()], [...second.blocks.keys()], String)
+    .filter((key) => !doubled.includes(key));
   const blocks = keys.map((key) => pick(was.blocks.get(key), first.blocks.get(key), second.blocks.get(key)));
   return pick(was.header, first.header, second.header) + blocks.join("") + pick(was.rest, first.rest, second.rest);
 }

@@ -36,7 +36,7 @@ export function advanceTail(tail: SessionTail, block: Block): void {
 }
 
 /** The host trims the reply that it passes to the hook, and joins parts that are separate rows in the transcript. */
-function isSameReply(fromHook: string, fromTranscript: string): boolean {
+export function isSameReply(fromHook: string, fromTranscript: string): boolean {
   return `\n${fromHook.trim()}`.endsWith(`\n${fromTranscript.trim()}`);
 }
 

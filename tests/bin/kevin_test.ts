@@ -69,7 +69,9 @@ testInEachShell(
   async (home) => {
     const stored = () => Deno.readTextFileSync(flagFile(home, "guard"));
     // Some shells compare times in whole seconds.
-    for (const file of SETTINGS_FILES) Deno.utimeSync(join(home.root, file), 1.5e9, 1.5e9);
+    for (const file of [...SETTINGS_FILES, ".state/secrets", ".git/config"]) {
+      Deno.utimeSync(join(home.root, file), 1.5e9, 1.5e9);
+    }
     await guard(home, "ls");
     Deno.writeTextFileSync(flagFile(home, "guard"), `${stored()}reused\n`);
     await guard(home, "ls");

@@ -46,7 +46,7 @@ testNeeding(["tmux"], "set-up at a terminal asks its questions, and writes only 
   const screen = await setUp(machine, [...answers, [/Go ahead/, "Enter"], [/by its meaning/, "n"]]);
   assert.match(screen, /kevin pack enable meaning/);
   assert(!existsSync(join(machine.userHome, ".local/state/kevin/models")));
-  assert.match(screen, /create +\S+settings\.json[^]*create +AGENTS\.md[^]*Go ahead[^]*&& claude[^]*exit 0/);
+  assert.match(screen, /create +\S+settings\.json[^]*create +the agent's manual[^]*Go ahead[^]*&& claude[^]*exit 0/);
   const home = homeAt(machine, join(machine.userHome, "kevin"));
   assert.match(home.read("IDENTITY.md") + home.read("USER.md"), /Zoë[^]*🍌[^]*Ada[^]*Europe\/Lisbon/);
   assert.match(home.read("../.claude/settings.json"), /share\/kevin\/bin\/kevin/);

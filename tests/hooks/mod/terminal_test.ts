@@ -104,7 +104,7 @@ testNeeding(
 
     await terminal.press("BTab", "Enter");
     await compiling.reached;
-    assert(terminal.model.seen.includes("Call the `sync` tool"));
+    assert(terminal.model.seen.includes("Call `sync` with no input"));
     assert.doesNotMatch(await terminal.waitFor("Sync: compile, step 2 of 6 17%"), /Run sync/);
     compiling.release();
     await terminal.waitFor("Sync: lint, step 3 of 6 33%");
