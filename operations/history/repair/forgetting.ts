@@ -79,6 +79,22 @@ function recompileLost(home: Home, deleted: Set<string>): void {
   }
 }
 
+/** The deleted lines that each page has learned again, from sources that are not forgotten. */
+function relearnedLines(home: Home, deleted: Set<string>): Map<string, Set<string>> {
+  const relearned = new Map<string, Set<string>>();
+  for (const recordPath of deleted.size > 0 ? compileRecordPaths(home) : []) {
+    const { covered = [], pages = [] } = readRecord(home, recordPath) ?? {};
+    // A forgotten session that is still covered has gone on since, and those turns are kept.
+    const isKept = (source: string): boolean =>
+      covered.some(({ key }) => key === source) || !deletedLines(home, source);
+    for (const { path, from, lines } of pages) {
+      const again = deleted.intersection(new Set(lines));
+      if (again.size > 0 && from.every(isKept)) relearned.set(path, again.union(relearned.get(path) ?? new Set()));
+    }
+  }
+  return relearned;
+}
+
 /** Removes forgotten sessions and files again, with what was compiled from them. Says whether there was any. */
 function forgetSources(policyHome: HomeWithPolicy): Promise<boolean> {
   const home = withoutDenyRules(policyHome);
@@ -95,9 +111,11 @@ function forgetSources(policyHome: HomeWithPolicy): Promise<boolean> {
     const lines = new Set(
       listFiles(home, DELETION_RECORDS, ".txt").flatMap((path) => readIfText(home, path)?.split(/\s+/) ?? []),
     );
+    const relearned = relearnedLines(home, lines);
     for (const path of lines.size > 0 ? [...pagePaths(home), MEMORY_HISTORY] : []) {
       const before = readIfText(home, path) ?? "";
-      const after = withoutReplacedLines(before, lines);
+      const kept = relearned.get(path === MEMORY_HISTORY ? LAYOUT.memory : path) ?? new Set();
+      const after = withoutReplacedLines(before, lines.difference(kept));
       if (after !== before) writeText(home, path, after), isChanged = true;
     }
     recompileLost(home, lines);

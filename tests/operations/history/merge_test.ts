@@ -2,6 +2,7 @@
 import assert from "assert";
 import { globSync } from "node:fs";
 import { join } from "path";
+import { MEMORY_HISTORY } from "../../../knowledge/pages/list.ts";
 import { historyAtStart } from "../../../operations/history/at_start.ts";
 import { findCopies } from "../../../operations/history/repair/find_copies.ts";
 import { compile, page, storeSession } from "../../knowledge/material.ts";
@@ -312,4 +313,26 @@ testNeeding(["git"], "two clones' changes merge by what each file is", async (t)
       else assert.match(b.read(PAGE), /\n- The ferry is at nine/);
     }
   });
+
+  await t.step(
+    "such a fact stays as replaced when a later one takes its place, and is not compiled again",
+    async () => {
+      using clones = shared.clones();
+      const [a, b] = clones;
+      const edits = (old: string, line: string) => ({
+        pages: [PAGE, INDEX].map((path) => ({ path, edits: [{ old, new: line }] })),
+      });
+      storeSession(a, "private", "2026-03-02", ["The code is 1234.", "Noted."]);
+      storeSession(a, "ferry", "2026-03-02", ["The ferry is at nine.", "Noted."]);
+      await compile(a, edits("", "- The ferry is at nine."));
+      await a.run("forget", { session: "private" }, { yes: true });
+      await compile(a, edits("", "- The ferry is at nine."));
+      storeSession(a, "later", "2026-03-03", ["The ferry is at ten.", "Noted."]);
+      await compile(a, edits("- The ferry is at nine.", "- The ferry is at ten."));
+      for (const clone of [a, b]) await share(clone);
+      for (const path of [PAGE, MEMORY_HISTORY]) assert.match(b.read(path), /~~The ferry is at nine/);
+      assert.equal(await git(b, "rev-parse", "HEAD"), await git(a, "rev-parse", "HEAD"), "b has nothing to repair");
+      assert.equal((await b.tool("compile_status")).pending.total, 0);
+    },
+  );
 });
