@@ -1,4 +1,6 @@
 /** How session start and the compile loop grow with the lessons, pages and sessions in a home. @module */
+import { SEEN_LESSONS } from "../knowledge/cache.ts";
+import { startSeenRecord } from "../knowledge/lessons/unseen.ts";
 import { page, storeSession } from "../tests/knowledge/material.ts";
 import { KEVIN, scratchHome } from "../tests/support/home.ts";
 import { type Bench, compare, median, timed } from "./measure.ts";
@@ -12,6 +14,9 @@ async function startFigure(bench: Bench): Promise<void> {
   for (const { path, content } of Array.from({ length: PAGES }, (_, n) => page(`page-${n}`, PROSE))) {
     home.write(path, content);
   }
+  // Until the banner has shown them all, each start reads the list of lessons.
+  Deno.removeSync(`${home.root}/${SEEN_LESSONS}`);
+  await startSeenRecord(home.open());
   const stdin = JSON.stringify({ cwd: home.root, source: "startup" });
   const start = { argv: [KEVIN, "session-start", "--hook-protocol=claude"], cwd: home.root, stdin };
   const times = await compare(home.machine, { start });

@@ -14,7 +14,7 @@ async function measure(bench: Bench, count: number, runs: number): Promise<void>
   bench.report(`${count} tasks: first query, with no index`, await timeOnce(home.machine, task("query")), "ms");
 
   const commands = await compare(home.machine, {
-    "create": task("create", "--project", "project-a", "--title", "A new task", "--due", "friday"),
+    "create": task("create", "--project", "project-a", "--title", "A new task", "--due", "friday", "--force"),
     "update": task("thread", "pb-001", "A note"),
     "query": task("query"),
     "text query": task("query", "--text", "batch42"),
