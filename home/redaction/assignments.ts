@@ -90,10 +90,11 @@ export function assignedSecrets(text: string): Span[] {
   // `matchAll` would copy the pattern for each text.
   for (let match; (match = SIGN.exec(text));) {
     const { 0: sign, 1: asciiName = "", 2: closing = "", 3: gap = "", index } = match;
+    if (text.startsWith("==", index) || text.startsWith("://", index)) continue;
     const nameEnd = index - gap.length - closing.length;
     const name = foreignPasswordBefore(text, nameEnd) ?? asciiName;
     const kind = index < checkedUpTo ? undefined : secretKind(name);
-    if (!kind || text.startsWith("==", index) || text.startsWith("://", index)) continue;
+    if (!kind) continue;
     const start = index + 1 + matchAt(AFTER_SIGN, text, index + 1)![0].length;
     // In `X_TOKEN= other=1` the token is empty.
     const hasNoSpaceBefore = sign === "=" && gap === "" && text[index + 1] !== ">";

@@ -141,6 +141,8 @@ export const LOGIN_CUES: string[] = "login log sign creds credentials credential
 
 /** Finds the passwords that are given after a user's name. */
 export function loginSecrets(text: string): Span[] {
+  // Every match has one of these, and the cues `log` and `auth` are common without them.
+  if (!/log ?in|sign in|cred|user|\(["']/i.test(text)) return [];
   return LOGINS.flatMap((pattern) => [...text.matchAll(pattern)])
     .filter(([, value]) => !isReference(value!) && isUnlikeWords(value!, true)).map(({ indices }) => indices![1]!);
 }

@@ -14,6 +14,8 @@ interface Shape {
   pattern: RegExp;
   /** A second pattern that the secret must match, to tell it from an ordinary word. */
   mustMatch?: RegExp;
+  /** Something that every match contains. It spares most text a pattern that is slow to search for. */
+  needs?: RegExp;
 }
 
 const NOT_A_WORD = /\d|[a-z][A-Z].*[a-z][A-Z]|[+=!@#$%^&*]|^\w{24}/;
@@ -28,16 +30,19 @@ const SHAPES: Shape[] = [
   {
     pattern:
       /(?<![A-Za-z\d])((?:sk-ant-|sk-proj-|sk-or-|gh[pousr]_|github_pat_|glpat-|xox[abeoprs]-|xapp-|[sr]k_(?:live|test)_|whsec_|tvly-|pplx-|AIza|GOCSPX-|ya29\.|pypi-AgE|AGE-SECRET-KEY-)[\w-]{16,})/dg,
+    needs: /[_-][\w-]{16}|AIza|ya29/,
   },
   // Telegram, Gemini, Brave and Bedrock. Their prefixes are short, so the body must not be a name.
   {
     pattern: /(?<!\d)(\d{6,12}:AA[\w-]{30,}|(?<![\w.])(?:AQ\.[\w-]{24,}|BSA[\w-]{24,}|ABSK[A-Za-z\d+/]{24,}=*))/dg,
+    needs: /:AA|AQ\.|BSA|ABSK/,
     mustMatch: NOT_A_WORD,
   },
   // Airtable, LangSmith, Pulumi, Brevo and DeepL, whose tokens are mostly hexadecimal.
   {
     pattern:
       /(?<![\w-])(pat[A-Za-z\d]{14}\.[\da-f]{64}|(?:lsv2_[a-z]{2}_|pul-|x(?:key|smtp)sib-)[\da-f]{32}[\w-]*|[\da-f-]{36}:fx\b)/dg,
+    needs: /pat[A-Za-z\d]{14}\.|lsv2_|pul-|sib-|:fx/,
   },
   { pattern: /(?<![\w-])((?:sk|xai|fc)-[\w-]{20,})/dg, mustMatch: /[A-Za-z\d]{16}/ },
   { pattern: /(?<![A-Za-z\d])((?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16})(?![A-Za-z\d])/dg },
@@ -61,21 +66,28 @@ const SHAPES: Shape[] = [
   { pattern: /authorization: ?(?:digest|oauth|aws4-[\w-]{1,20}) (\w+=[^\n']{1,2048})/dgi },
   { pattern: /\bbearer +([\w.~+/=-]{16,})/dgi, mustMatch: NOT_A_WORD },
   { pattern: /\bcookie: ?([\w.-]{1,64}=[^\n"'`]{8,})/dgi },
-  { pattern: /:\/\/[^\s:/"'`[]{0,128}:(?!\d+[?#,])([^\s/"'`]{1,256})@(?=[\w[${<])/dg },
-  { pattern: /:\/\/([\w-]{20,256})(?::x-oauth-basic)?@/dg, mustMatch: /\d/ },
+  { pattern: /:\/\/[^\s:/"'`[]{0,128}:(?!\d+[?#,])([^\s/"'`]{1,256})@(?=[\w[${<])/dg, needs: /@/ },
+  { pattern: /:\/\/([\w-]{20,256})(?::x-oauth-basic)?@/dg, needs: /@/, mustMatch: /\d/ },
   { pattern: /[?&](?:key|app_?(?:id|key)|auth|code|sig|signature|x-amz-signature)=([\w%+/=.-]{20,})/dgi },
   { pattern: /\/(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]{20,})/dg },
   // A database's address often has a password that was never escaped.
   {
     pattern:
       /\b(?:postgres(?:ql)?|mysql|mongodb(?:\+srv)?|rediss?|amqps?):\/\/[\w.-]{0,64}:(?!\d+[/?,])([^\s"'`,]{1,256})@(?=\w)/dg,
+    needs: /@/,
   },
-  { pattern: /\b\w{1,64}:([^\s"'`]{1,128})@(?:tcp|unix)\(/dg },
+  { pattern: /\b\w{1,64}:([^\s"'`]{1,128})@(?:tcp|unix)\(/dg, needs: /@(?:tcp|unix)\(/ },
   // A line of `.pgpass`, Docker's `config.json`, Redis's settings, SQL, and the code that joins a wireless network.
-  { pattern: /^[\w.*-]{1,200}:5432:[\w*-]{1,64}:[\w.@-]{1,64}:(\S{1,256})$/dgm },
+  { pattern: /^[\w.*-]{1,200}:5432:[\w*-]{1,64}:[\w.@-]{1,64}:(\S{1,256})$/dgm, needs: /:5432:/ },
   { pattern: /"auth": ?"([A-Za-z\d+/]{12,512}={0,2})"/dg, mustMatch: NOT_A_WORD },
-  { pattern: /^[ \t]{0,8}(?:requirepass|masterauth) "?([^\s"]{1,512})"?[ \t\r]{0,8}$/dgm },
-  { pattern: /\b(?:identified (?:with \w{1,32} )?by|(?:with|encrypted|login) password) '([^\n']{1,256})'/dgi },
+  {
+    pattern: /^[ \t]{0,8}(?:requirepass|masterauth) "?([^\s"]{1,512})"?[ \t\r]{0,8}$/dgm,
+    needs: /requirepass|masterauth/,
+  },
+  {
+    pattern: /\b(?:identified (?:with \w{1,32} )?by|(?:with|encrypted|login) password) '([^\n']{1,256})'/dgi,
+    needs: /(?:by|password) '/i,
+  },
   { pattern: /\bWIFI:(?:[A-Z]:[^\n;]{0,64};){0,4}P:([^\n;]{1,128});/dg },
   { pattern: /--(?:[a-z]{1,16}-){0,2}(?:password|token|secret|api-key) +["']([^\n"']{1,512})["']/dg },
   {
@@ -126,7 +138,8 @@ export function shapedSecrets(text: string): Span[] {
   const [hasShapeCue, ...hasCue] = cuesIn(text);
   const spans = assignedSecrets(text).concat(...FINDERS.filter((_, at) => hasCue[at]).map(([, find]) => find(text)));
   if (!hasShapeCue && !PREFILTERS.some((prefilter) => prefilter.test(text))) return spans;
-  for (const { pattern, mustMatch } of SHAPES) {
+  for (const { pattern, mustMatch, needs } of SHAPES) {
+    if (needs && !needs.test(text)) continue;
     for (let match; (match = pattern.exec(text));) {
       const secret = match.at(-1)!;
       if (!isReference(secret) && (mustMatch?.test(secret.slice(0, 512)) ?? true)) spans.push(match.indices!.at(-1)!);
