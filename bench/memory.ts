@@ -1,5 +1,4 @@
 /** How session start and the compile loop grow with the lessons, pages and sessions in a home. @module */
-import { SEEN_LESSONS } from "../knowledge/cache.ts";
 import { startSeenRecord } from "../knowledge/lessons/unseen.ts";
 import { page, storeSession } from "../tests/knowledge/material.ts";
 import { KEVIN, scratchHome } from "../tests/support/home.ts";
@@ -15,7 +14,6 @@ async function startFigure(bench: Bench): Promise<void> {
     home.write(path, content);
   }
   // Until the banner has shown them all, each start reads the list of lessons.
-  Deno.removeSync(`${home.root}/${SEEN_LESSONS}`);
   await startSeenRecord(home.open());
   const stdin = JSON.stringify({ cwd: home.root, source: "startup" });
   const start = { argv: [KEVIN, "session-start", "--hook-protocol=claude"], cwd: home.root, stdin };

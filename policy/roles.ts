@@ -38,7 +38,8 @@ const STARTUP_FLAGS: Partial<Record<Role, string[]>> = {
   // The guard runs most of its code once, so V8 caches all of it as bytecode, skips the JIT and collects garbage less
   // often.
   guard: ["--v8-flags=--no-lazy,--jitless,--single-threaded,--min-semi-space-size=4"],
-  memory: ["--v8-flags=--no-lazy"],
+  // A small young generation keeps the capture of a long transcript from doubling its memory.
+  memory: ["--v8-flags=--no-lazy,--max-semi-space-size=4"],
   // The prompt hook ends before optimised code or compiled regular expressions would pay for themselves.
   prompt: [
     "--v8-flags=--no-lazy,--no-opt,--no-maglev,--regexp-tier-up-ticks=100,--single-threaded,--min-semi-space-size=16",
