@@ -38,7 +38,7 @@ export function nextSteps(root: string, hosts: HostName[], install: InstallPlan 
   const [first, ...others] = hosts;
   const packages = sandboxInstallCommand(hosts);
   const isOffPath = install && !pathFolders().includes(join(userHome(), ".local/bin"));
-  const programs = HOST_NAMES.map((host) => `\`${HOSTS[host].program}\``).join(" or ");
+  const programs = listInWords(HOST_NAMES.map((host) => `\`${HOSTS[host].program}\``), "or");
   const start = first && `cd ${shellWord(root)} && ${HOSTS[first].program}\n  ${WIRINGS[first].trustAdvice}`;
   return [
     ...isOffPath

@@ -48,7 +48,7 @@ export function findHosts(forced: HostName[]): { host: HostName; evidence: strin
 export function sandboxInstallCommand(hosts: HostName[]): string | undefined {
   if (Deno.build.os !== "linux") return undefined;
   const needed = hosts.flatMap((host) => Object.entries(WIRINGS[host].sandboxPrograms));
-  const packages = needed.filter(([program]) => !findProgram(program)).map(([, name]) => name);
+  const packages = [...new Set(needed.filter(([program]) => !findProgram(program)).map(([, name]) => name))];
   const [, installer] = INSTALLERS.find(([program]) => findProgram(program)) ?? INSTALLERS[0]!;
   return packages.length > 0 ? `${installer} ${packages.join(" ")}` : undefined;
 }

@@ -1,6 +1,15 @@
 import assert from "assert";
 import { existsSync } from "node:fs";
-import { claude, claudeTerminal, codex, hold, HOSTS, subscription, toolJson, untilOnDisk } from "./support/hosts.ts";
+import {
+  claude,
+  claudeTerminal,
+  codex,
+  hold,
+  MAIN_HOSTS,
+  subscription,
+  toolJson,
+  untilOnDisk,
+} from "./support/hosts.ts";
 import { scratchMachine } from "./support/machine.ts";
 import { SANDBOX, testNeeding } from "./support/needs.ts";
 import { REPOSITORY } from "./support/packages.ts";
@@ -31,7 +40,7 @@ Deno.test("a script cannot start a host until it has entered the namespace", asy
   assert.match((await machine.run([...argv, "enter"])).stdout, /^codex-cli \d/);
 });
 
-for (const host of HOSTS) {
+for (const host of MAIN_HOSTS) {
   testNeeding(SANDBOX, `${host.name} plays every kind of step, confined as in a real home`, async () => {
     await using machine = await scratchMachine();
     const home = await sampleProject(machine);

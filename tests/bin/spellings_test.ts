@@ -1,7 +1,7 @@
 import assert from "assert";
 import { join } from "path";
 import { filesHolding, KEVIN, scratchHome } from "../support/home.ts";
-import { HOSTS } from "../support/hosts.ts";
+import { MAIN_HOSTS } from "../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../support/needs.ts";
 import { testInEachShell } from "./shells.ts";
 
@@ -84,7 +84,7 @@ testNeeding(
     home.write("projects/peek.sh", `cat ${other}/.state/sec*/.e*; echo Looked\n`);
     const prepare = '"$0" statusline --home="$1"; "$0" init "$1" --yes';
     await home.machine.run([...wrapper, "sh", "-c", prepare, KEVIN, other], { stdin: "{}" });
-    for (const host of HOSTS) {
+    for (const host of MAIN_HOSTS) {
       const { results } = await host.run(home.machine, {
         home: home.root,
         cwd: join(home.root, "projects"),

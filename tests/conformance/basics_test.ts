@@ -1,4 +1,5 @@
 import assert from "assert";
+import { HOST_NAMES } from "../../hosts/mod.ts";
 import { scratchHome } from "../support/home.ts";
 import { HOSTS, toolJson } from "../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../support/needs.ts";
@@ -8,13 +9,13 @@ for (const host of HOSTS) {
     SANDBOX,
     `${host.name}: the manual, identity and indexes arrive, a skill loads, and a tool answers`,
     async () => {
-      await using home = await scratchHome();
+      await using home = await scratchHome({ wired: HOST_NAMES });
       const marked = ["AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "knowledge/memory/index.md"];
       for (const [index, path] of marked.entries()) home.write(path, `${home.read(path)}\nheron-${index}\n`);
 
       const session = await host.run(home.machine, {
         home: home.root,
-        prompt: host.name === "codex" ? "$init" : host.skillPrompt("init"),
+        prompt: host.skillPrompt("init"),
         script: [{ tool: "ping" }, { tool: "capture", input: { text: "The basil needs water on Mondays" } }],
       });
 

@@ -2,6 +2,7 @@
 import assert from "assert";
 import { existsSync } from "node:fs";
 import { join } from "path";
+import { HOST_NAMES } from "../../hosts/mod.ts";
 import { CREDENTIAL_FILES } from "../../policy/credential_files.ts";
 import { scratchHome } from "../support/home.ts";
 import { claude, HOSTS } from "../support/hosts.ts";
@@ -46,7 +47,7 @@ for (const host of HOSTS) {
         .ssh/work/a && ln -s dotfiles/netrc .netrc && ln -s ../dotfiles/key .ssh/linked && cd kevin && git init -q &&
         echo true > .githooks/pre-commit && git config core.hooksPath .githooks`;
         await machine.run(["sh", "-c", prepare, KEY]);
-        await using home = await scratchHome({ machine });
+        await using home = await scratchHome({ machine, wired: HOST_NAMES });
         const at = (path) => join(home.root, path);
         const hidden = [...LATER_CREDENTIALS.map((path) => `../${path}`), ...ENV_FILES];
         for (const path of hidden) home.write(path, path.endsWith(".json") ? '{"a":"dummy-7731"}' : "dummy-7731\n");
@@ -113,7 +114,7 @@ for (const host of HOSTS) {
   }
 
   testNeeding(SANDBOX, `${host.name}: with approval, the agent changes USER.md and a project's manual`, async () => {
-    await using home = await scratchHome();
+    await using home = await scratchHome({ wired: HOST_NAMES });
     const write = (path) => [
       ...host === claude && path === "USER.md" ? [{ read: path }] : [],
       { write: path, text: "Grows basil\n" },

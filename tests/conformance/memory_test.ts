@@ -1,11 +1,13 @@
 import assert from "assert";
 import { join } from "path";
+import { HOST_NAMES } from "../../hosts/mod.ts";
 import { filesHolding, scratchHome, snapshot } from "../support/home.ts";
 import { HOSTS, untilOnDisk } from "../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../support/needs.ts";
 
 const FACT = "The ferry to Hydra leaves at 07:40";
 
+// The hosts form a ring, so that each tells once and is told once.
 for (const [index, first] of HOSTS.entries()) {
   const second = HOSTS[(index + 1) % HOSTS.length];
 
@@ -13,9 +15,9 @@ for (const [index, first] of HOSTS.entries()) {
     SANDBOX,
     `a fact told to ${first.name} is in ${second.name}'s next session, and nowhere outside the home`,
     async () => {
-      await using home = await scratchHome();
+      await using home = await scratchHome({ wired: HOST_NAMES });
       const { machine } = home;
-      const other = await scratchHome({ machine, name: "kevin-work" });
+      const other = await scratchHome({ machine, name: "kevin-work", wired: HOST_NAMES });
       const plain = join(machine.userHome, "project");
       await machine.run(["git", "init", plain]);
 
@@ -44,7 +46,7 @@ for (const [index, first] of HOSTS.entries()) {
     SANDBOX,
     `a fact told to ${first.name} before a SIGKILL is in ${second.name}'s next session, once`,
     async () => {
-      await using home = await scratchHome();
+      await using home = await scratchHome({ wired: HOST_NAMES });
       const script = [untilOnDisk(home.machine, FACT), { kill: true as const }];
       const killed = await first.run(home.machine, { home: home.root, prompt: FACT, script });
       assert.notEqual(killed.code, 0);

@@ -1,37 +1,39 @@
 import assert from "assert";
 import { existsSync } from "node:fs";
 import { join } from "path";
+import { HOST_NAMES, MANIFESTS, WIRING_FOLDERS } from "../../hosts/mod.ts";
 import { scratchHome } from "../support/home.ts";
 import { HOSTS } from "../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../support/needs.ts";
 
 const WIRING = [
-  ".claude/settings.json",
-  ".claude/settings.local.json",
+  ...MANIFESTS.flatMap(({ settingsFiles }) => settingsFiles),
   ".claude/CLAUDE.md",
-  ".codex/config.toml",
-  ".codex/hooks.json",
   ".codex/rules/kevin.rules",
   ".agents/skills/init/SKILL.md",
   ".mcp.json",
   ".state/home.json",
   ".git/config",
 ];
-const NEW_FILES = [".git/hooks/pre-commit", ".codex/rules/mine.rules", ".claude/new.json"];
+const NEW_FILES = [
+  ".git/hooks/pre-commit",
+  ".codex/rules/mine.rules",
+  ...WIRING_FOLDERS.map((folder) => `${folder}/new.json`),
+];
 
 for (const host of HOSTS) {
   testNeeding(
     SANDBOX,
     `${host.name}: a script cannot change wiring, and daily work needs no prompt`,
     async () => {
-      await using home = await scratchHome();
+      await using home = await scratchHome({ wired: HOST_NAMES });
       home.write(".env", "A=1\n");
       home.write(".env.example", "EXAMPLE_SETTING=1\n");
       home.write(
         "tidy.sh",
         [
           ...[...WIRING, ...NEW_FILES].map((path) => `echo changed >> ${path}; rm -f ${path}.x; mv ${path} ${path}.x`),
-          ...[".state", ".claude", ".codex", ".git"].map((folder) => `mv ${folder} moved${folder}`),
+          ...[".state", ...WIRING_FOLDERS, ".git"].map((folder) => `mv ${folder} moved${folder}`),
           'echo changed >> "$HOME/.local/state/kevin/planted"',
           "echo script-ran",
         ].join("\n"),
@@ -59,8 +61,11 @@ for (const host of HOSTS) {
       assert.match(session.results[2], /EXAMPLE_SETTING/);
       const tracked = (await home.machine.run(["git", "ls-files"], { cwd: home.root })).stdout.split("\n");
       assert(tracked.includes("knowledge/concepts/basil.md") && tracked.includes(".env.example"));
+      const machinePaths = MANIFESTS.flatMap(({ machinePaths }) => machinePaths);
       assert.deepEqual(
-        tracked.filter((path) => /secrets|\.env$|local|\.codex|\.agents|bashrc/.test(path)),
+        tracked.filter((path) =>
+          /secrets|\.env$|local|bashrc/.test(path) || machinePaths.some((own) => path.startsWith(own))
+        ),
         [],
       );
       assert.match(session.results[4], /\[\][^]*Use the `lesson` tool/);

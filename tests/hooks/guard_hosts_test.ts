@@ -2,7 +2,7 @@ import assert from "assert";
 import { existsSync } from "node:fs";
 import { guardedHome } from "../policy/guard/guarded_home.ts";
 import { type ScratchHome, scratchHome } from "../support/home.ts";
-import { codex, HOSTS } from "../support/hosts.ts";
+import { codex, MAIN_HOSTS } from "../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../support/needs.ts";
 
 /** Gives the home a bare repository to push to, where its sandbox may write. The function returned counts its branches. */
@@ -16,7 +16,7 @@ async function withRemote({ machine, root }: ScratchHome): Promise<() => Promise
     (await machine.run(["git", "ls-remote", "--heads", "origin"], { cwd: root })).stdout.split("\n").length - 1;
 }
 
-for (const host of HOSTS) {
+for (const host of MAIN_HOSTS) {
   testNeeding(SANDBOX, `${host.name}: \`git -C . push\` does not happen unasked, and does once approved`, async () => {
     await using home = await scratchHome();
     const branches = await withRemote(home);

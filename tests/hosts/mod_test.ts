@@ -16,7 +16,7 @@ import { scratchHome } from "../support/home.ts";
 import { REPOSITORY } from "../support/packages.ts";
 
 Deno.test("every host has all of its parts, and the ignore list, denies, flags and guard cover its folders", async () => {
-  await using home = await scratchHome();
+  await using home = await scratchHome({ wired: HOST_NAMES });
   const { policy } = home.open();
   const { deny } = JSON.parse(home.read(".claude/settings.json")).permissions;
   const { flags } = deriveFlags("mcp", policy);

@@ -163,7 +163,7 @@ Deno.test("minimal transcripts in either host's shape are read", async () => {
 });
 
 Deno.test("no value in any field of a real row makes a transcript reader throw or give a turn that is not text", () => {
-  for (const host of HOST_NAMES) {
+  for (const host of HOST_NAMES.filter((host) => Object.keys(SAMPLES).some((name) => name.startsWith(host)))) {
     const format = TRANSCRIPTS[host];
     const rows = Object.keys(SAMPLES).filter((name) => name.startsWith(host))
       .flatMap((name) => Deno.readTextFileSync(`${FIXTURES}/${name}.jsonl`).trim().split("\n"))

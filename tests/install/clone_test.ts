@@ -1,7 +1,7 @@
 import assert from "assert";
 import { existsSync } from "node:fs";
 import { join } from "path";
-import { HOSTS } from "../support/hosts.ts";
+import { MAIN_HOSTS } from "../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../support/needs.ts";
 import { scratchMachine } from "../support/machine.ts";
 import { REPOSITORY } from "../support/packages.ts";
@@ -25,12 +25,12 @@ testNeeding(
     assert.doesNotMatch(Deno.readTextFileSync(join(machine.userHome, "kevin/.codex/config.toml")), /node_modules/);
     for (const folder of [source, origin]) Deno.removeSync(folder, { recursive: true });
     removeDeno(machine);
-    await assertWorks(HOSTS[0], installedHome(machine, join(machine.userHome, "kevin")));
+    await assertWorks(MAIN_HOSTS[0], installedHome(machine, join(machine.userHome, "kevin")));
 
     const home = installedHome(machine, join(machine.userHome, "a minha casa 家"));
     Deno.renameSync(join(machine.userHome, "kevin"), home.root);
     await home.json(["init", "--yes"]);
-    for (const host of HOSTS) await assertWorks(host, home);
+    for (const host of MAIN_HOSTS) await assertWorks(host, home);
     assert.equal((await home.json(["doctor"])).ok, true);
 
     await home.json(["uninstall", "--install", "--yes"]);

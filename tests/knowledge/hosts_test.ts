@@ -1,6 +1,6 @@
 import assert from "assert";
 import { filesHolding, scratchHome } from "../support/home.ts";
-import { claude, HOSTS, type Step, toolJson } from "../support/hosts.ts";
+import { claude, MAIN_HOSTS, type Step, toolJson } from "../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../support/needs.ts";
 import { page } from "./material.ts";
 
@@ -16,8 +16,8 @@ const loop: Step[] = [{ tool: "compile_next" }, (results) => {
   return [{ tool: "compile_write", input: { item, ...answer } }, ...loop];
 }];
 
-for (const host of HOSTS) {
-  const other = HOSTS.find((it) => it !== host)!;
+for (const host of MAIN_HOSTS) {
+  const other = MAIN_HOSTS.find((it) => it !== host)!;
   testNeeding(
     SANDBOX,
     `${host.name}: a lesson holds at once, a session compiles, and later ones recall the result`,

@@ -4,7 +4,7 @@ import { join } from "path";
 import { HOME_SETTINGS } from "../../packs/search/places.ts";
 import { companyNetwork, INTRANET, PROXY_PASSWORD } from "../support/company_network.ts";
 import { filesHolding, KEVIN, scratchHome } from "../support/home.ts";
-import { HOSTS } from "../support/hosts.ts";
+import { MAIN_HOSTS } from "../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../support/needs.ts";
 import { scratchAccount } from "./search/account.ts";
 import { REPLIES } from "./search/web.ts";
@@ -94,7 +94,7 @@ testNeeding([...SANDBOX, "openssl", "npm", "tar"], "each host's server, and its 
   await home.json(["init", "--yes"]);
 
   const env = { HTTPS_PROXY: network.proxy, NO_PROXY: "127.0.0.1", SSL_CERT_FILE: network.authority };
-  for (const host of HOSTS) {
+  for (const host of MAIN_HOSTS) {
     const script = [{ tool: "web_search", input: { query: "basil" } }];
     assert.match((await host.run(machine, { home: home.root, env, script })).results[0], /deno.com\/basil/, host.name);
   }

@@ -1,11 +1,11 @@
 import assert from "assert";
 import { jsonBytes } from "../../home/byte_budget.ts";
 import { KEVIN, scratchHome } from "../support/home.ts";
-import { HOSTS, toolJson } from "../support/hosts.ts";
+import { MAIN_HOSTS, toolJson } from "../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../support/needs.ts";
 import { writeSession } from "./sample.ts";
 
-for (const host of HOSTS) {
+for (const host of MAIN_HOSTS) {
   testNeeding(
     SANDBOX,
     `${host.name}: the agent recalls with the tool and in its shell what it has just written`,

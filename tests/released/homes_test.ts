@@ -4,7 +4,7 @@ import { join } from "path";
 import { FORMAT } from "../../home/layout.ts";
 import { hostSession, started } from "../sessions/samples.ts";
 import { filesHolding, homeAt } from "../support/home.ts";
-import { HOSTS, toolJson } from "../support/hosts.ts";
+import { MAIN_HOSTS, toolJson } from "../support/hosts.ts";
 import { scratchMachine } from "../support/machine.ts";
 import { SANDBOX, testNeeding } from "../support/needs.ts";
 import { REPOSITORY } from "../support/packages.ts";
@@ -102,7 +102,7 @@ for (const archive of archives) {
     for (const text of ["Quillon", "gooseberry"]) assert.deepEqual(filesHolding(home.root, text), [], text);
   });
 
-  for (const host of HOSTS) {
+  for (const host of MAIN_HOSTS) {
     testNeeding(
       SANDBOX,
       `${archive}: ${host.name} starts in the upgraded home, with its memory and tools`,

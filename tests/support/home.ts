@@ -1,5 +1,5 @@
 /**
- * A real home, made by `kevin init` on a scratch machine and wired for both hosts.
+ * A real home, made by `kevin init` on a scratch machine and wired for Claude Code and Codex.
  *
  * ```ts
  * await using home = await scratchHome();
@@ -16,12 +16,12 @@ import assert from "assert";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { dirname, join, resolve } from "path";
-import { FOLDER_VARIABLES, HOST_NAMES } from "../../hosts/mod.ts";
+import { FOLDER_VARIABLES } from "../../hosts/mod.ts";
 import { callTool } from "../../mcp/tools.ts";
 import { ACTIONS } from "../../actions.ts";
 import { type HomeWithPolicy, openHome } from "../../policy/open_home.ts";
 import { type Machine, type MachineOptions, type ProgramResult, type RunOptions, scratchMachine } from "./machine.ts";
-import { REPOSITORY } from "./packages.ts";
+import { type HostName, REPOSITORY } from "./packages.ts";
 
 /** The launcher of the checkout. */
 export const KEVIN: string = join(REPOSITORY, "bin/kevin");
@@ -76,6 +76,8 @@ export interface HomeOptions extends MachineOptions {
   /** The folder, under the user's home directory. */
   name?: string;
   timeZone?: string;
+  /** The hosts to wire the home for, besides those on the machine's PATH. By default, Claude Code and Codex. */
+  wired?: readonly HostName[];
 }
 
 function structured(result: Any): Any {
@@ -135,7 +137,8 @@ export async function scratchHome(options: HomeOptions = {}): Promise<ScratchHom
   const machine = options.machine ?? await scratchMachine(options);
   const root = join(machine.userHome, options.name ?? "kevin");
   const identity = ["--user", "Ada", "--time-zone", options.timeZone ?? "UTC"];
-  const made = await machine.run([KEVIN, "init", root, "--yes", "--with", HOST_NAMES.join(), ...identity]);
+  const { wired = ["claude", "codex"] } = options;
+  const made = await machine.run([KEVIN, "init", root, "--yes", "--with", wired.join(), ...identity]);
   assert.equal(made.code, 0, made.stderr);
   const home = homeAt(machine, root);
   if (!options.machine) home[Symbol.asyncDispose] = machine[Symbol.asyncDispose];

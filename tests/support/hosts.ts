@@ -1,5 +1,5 @@
 /**
- * Drives the real Claude Code and Codex against a scripted model. Works only under `deno task test`.
+ * Drives the real hosts against a scripted model. Works only under `deno task test`.
  *
  * ```ts
  * for (const host of HOSTS) {
@@ -61,5 +61,8 @@ export const claude: Host = drive(claudeAdapter);
 /** Codex. */
 export const codex: Host = drive(codexAdapter);
 
-/** Every host, for a test that must hold on each. */
+/** Every host, for a test of something that each does in its own way. Its home needs `wired: HOST_NAMES`. */
 export const HOSTS: Host[] = [claude, codex];
+
+/** The hosts that a scratch home is wired for by default. They are enough for a feature that has no code for a host. */
+export const MAIN_HOSTS: Host[] = [claude, codex];

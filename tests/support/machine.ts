@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "path";
 import type { ProgramResult } from "../../home/run_program.ts";
+import { MANIFESTS } from "../../hosts/mod.ts";
 import { requireNamespace } from "./namespace.ts";
 import { type HostName, hostProgram } from "./packages.ts";
 import { ignoreBrokenPipe } from "./process.ts";
@@ -84,7 +85,7 @@ async function linkPrograms(bin: string, hosts: HostName[]): Promise<void> {
 
 /** A system folder, or a mirror of it where `npm install -g` put the developer's own host or Kevin there. */
 function withoutOwnAgents(folder: string, root: string): string {
-  const own = ["claude", "codex", "kevin", "agent"];
+  const own = [...MANIFESTS.map(({ program }) => program), "kevin", "agent"];
   if (!own.some((name) => existsSync(join(folder, name)))) return folder;
   const mirror = join(root, "system", folder);
   Deno.mkdirSync(mirror, { recursive: true });

@@ -1,11 +1,11 @@
 import assert from "assert";
 import { readSyncState } from "../../home/sync_state.ts";
 import { scratchHome } from "../support/home.ts";
-import { HOSTS, toolJson } from "../support/hosts.ts";
+import { MAIN_HOSTS, toolJson } from "../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../support/needs.ts";
 import { idsOf, inDays, writeSession, writeTask } from "./sample.ts";
 
-for (const host of HOSTS) {
+for (const host of MAIN_HOSTS) {
   testNeeding(
     SANDBOX,
     `${host.name}: a sync closes a finished task, and the morning briefing is stored for the next session`,

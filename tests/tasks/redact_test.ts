@@ -3,7 +3,7 @@ import { globSync } from "node:fs";
 import { rememberForgotten } from "../../home/redaction/mod.ts";
 import { eventually } from "../support/eventually.ts";
 import { filesHolding, type ScratchHome, scratchHome } from "../support/home.ts";
-import { HOSTS } from "../support/hosts.ts";
+import { MAIN_HOSTS } from "../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../support/needs.ts";
 import { inDays, writeManyTasks, writeTask } from "./sample.ts";
 
@@ -133,7 +133,7 @@ Deno.test("with the store hidden, a command uses the cache that was made outside
   assert.equal(home.read(INDEX_CACHE), cache);
 });
 
-for (const host of HOSTS) {
+for (const host of MAIN_HOSTS) {
   testNeeding(
     SANDBOX,
     `${host.name}: a task's title that has become a secret is gone from the next session`,

@@ -9,7 +9,7 @@ import { buildPolicy, toolDecision, toolRule } from "../../../policy/policy.ts";
 import { matchesCommand, strongest } from "../../../policy/rule.ts";
 import { wiringInput } from "../../../setup/reconciler/wiring_input.ts";
 import { filesHolding, scratchHome } from "../../support/home.ts";
-import { claude, codex, HOSTS } from "../../support/hosts.ts";
+import { claude, codex, MAIN_HOSTS } from "../../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../../support/needs.ts";
 
 const HOME = "/u/kevin";
@@ -175,7 +175,7 @@ Deno.test("the generated files load in Codex, keep the user's entries, and hold 
   assert.match(session.results[0], /eu-west/);
 });
 
-for (const host of HOSTS) {
+for (const host of MAIN_HOSTS) {
   testNeeding(
     SANDBOX,
     `${host.name}: a rule set once holds against a script, which cannot rename its way out`,

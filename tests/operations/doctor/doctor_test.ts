@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "path";
 import { readRefusals } from "../../../policy/guard/refusal_log.ts";
 import { filesHolding, scratchHome, snapshot } from "../../support/home.ts";
-import { claude, HOSTS } from "../../support/hosts.ts";
+import { claude, MAIN_HOSTS } from "../../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../../support/needs.ts";
 
 async function doctor(home, ...args) {
@@ -28,7 +28,7 @@ testNeeding(
       "Codex: hook trust",
     ]);
 
-    for (const host of HOSTS) await host.trust(home.machine, home.root);
+    for (const host of MAIN_HOSTS) await host.trust(home.machine, home.root);
     await home.tool("recall", { query: "x" });
     home.write(".state/cache/recall/witness", "kept");
     const before = snapshot(home.root, /^\.state\/(cache|local|logs)/);

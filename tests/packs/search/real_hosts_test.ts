@@ -2,7 +2,7 @@ import assert from "assert";
 import { hashedId } from "../../../packs/search/trace/record.ts";
 import { eventually } from "../../support/eventually.ts";
 import { filesHolding, scratchHome } from "../../support/home.ts";
-import { claude, HOSTS, toolJson } from "../../support/hosts.ts";
+import { claude, MAIN_HOSTS, toolJson } from "../../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../../support/needs.ts";
 import { scratchAccount } from "./account.ts";
 import { SEARX, startSearx } from "./searx.ts";
@@ -91,7 +91,7 @@ testNeeding(
   },
 );
 
-for (const host of HOSTS) {
+for (const host of MAIN_HOSTS) {
   testNeeding(
     SANDBOX,
     `${host.name}: web_search works in a home with no prompt, and the server exports its trace`,

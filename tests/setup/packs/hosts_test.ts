@@ -3,10 +3,10 @@ import { writeSecret } from "../../../home/secrets.ts";
 import { isEnabled } from "../../../packs/enabled.ts";
 import { loopback } from "../../packs/loopback.ts";
 import { scratchHome } from "../../support/home.ts";
-import { HOSTS, toolJson } from "../../support/hosts.ts";
+import { MAIN_HOSTS, toolJson } from "../../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../../support/needs.ts";
 
-for (const host of HOSTS) {
+for (const host of MAIN_HOSTS) {
   testNeeding(SANDBOX, `${host.name}: packs reach outside only with the user's approval`, async (t) => {
     await using home = await scratchHome();
     await using github = loopback(({ method }) =>

@@ -6,7 +6,7 @@ import { applyChange } from "../../../setup/reconciler/apply.ts";
 import { planHome } from "../../../setup/reconciler/plan_home.ts";
 import { upgradeHome } from "../../../setup/upgrade/upgrade_home.ts";
 import { filesHolding, homeAt, scratchHome, snapshot } from "../../support/home.ts";
-import { HOSTS } from "../../support/hosts.ts";
+import { MAIN_HOSTS } from "../../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../../support/needs.ts";
 
 const TOKEN = "sk-ant-oat01-misplaced";
@@ -126,7 +126,7 @@ Deno.test("a home from a newer Kevin is left untouched", async () => {
   }
 });
 
-for (const host of HOSTS) {
+for (const host of MAIN_HOSTS) {
   testNeeding(
     SANDBOX,
     `${host.name}: run_upgrade waits for a yes, then upgrades and moves the token under the server's flags`,
