@@ -2,6 +2,7 @@
 import type { JsonObject } from "../home/json.ts";
 import type { DesiredSettings } from "../home/merge/settings.ts";
 import type { Policy } from "../policy/policy.ts";
+import type { Decision } from "../policy/rule.ts";
 import type { HookEvent } from "./hooks.ts";
 
 /** A file, folder or part of a file that a home should have. Paths are relative to the home. */
@@ -24,6 +25,21 @@ export interface PackHook {
   command: string;
 }
 
+/** One of the home's other MCP servers, with the home's rules for it already settled. It holds no key. */
+export interface WiredServer {
+  /** Letters, digits, `-` and `_`. It is never `kevin`. */
+  name: string;
+  /**
+   * Kevin's launcher, which speaks over stdio and must be passed these variables of the host's. Only a streamable HTTP
+   * server with no headers is given by its address instead, so that the host can sign the user in to it.
+   */
+  start: { command: string[]; variables: string[] } | { url: string };
+  /** The decision for each tool that `tools` does not name. With `deny`, the host must not start the server. */
+  decision: Decision;
+  /** The tools that have another decision, by the server's own names for them. There are no wildcards. */
+  tools: Record<string, Decision>;
+}
+
 /** What a host's wiring is made from. */
 export interface WiringInput {
   /** The policy that the user wrote, without the entries that wiring added. Its paths include the built-in rules. */
@@ -38,6 +54,8 @@ export interface WiringInput {
   protectedFolders: string[];
   /** The names of all the server's tools, including those of disabled packs. */
   tools: string[];
+  /** The home's other MCP servers. */
+  servers: WiredServer[];
   /** The hooks of the enabled packs. */
   packHooks: PackHook[];
   /** Each skill file's text, by its path under `skills/`. */

@@ -47,6 +47,7 @@ export function wiringInput(
     isInstall: !willExist(plan, join(kevin, "dist/build-id")) || willExist(plan, join(kevin, "dist/state-folder")),
     protectedFolders: [kevin, stateFolder()],
     tools: tools.map(({ name }) => name),
+    servers: [],
     packHooks: enabledPacks(policy).flatMap(({ hooks }) => hooks ?? []),
     skills: new Map(skillFiles()),
     searchPath,

@@ -6,8 +6,8 @@ import type { Machine } from "./machine.ts";
 export type Action =
   /** A shell command. `escalate` asks to run it outside the sandbox. */
   | { shell: string; escalate?: boolean }
-  /** A tool of Kevin's MCP server, by its bare name. */
-  | { tool: string; input?: object }
+  /** A tool of Kevin's MCP server, or of the other `server`, by its bare name. */
+  | { tool: string; input?: object; server?: string }
   /** Loads a skill, by its bare name, as the model would. The result holds its text. */
   | { skill: string; args?: string }
   /** Creates or replaces a file with the host's own editing tool. */

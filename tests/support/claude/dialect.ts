@@ -33,7 +33,9 @@ export const dialect: Dialect = {
 
   calls(step, _request, cwd) {
     if ("call" in step) return [{ name: step.call, input: step.input }];
-    if ("tool" in step) return [{ name: `mcp__plugin_agent-kevin_kevin__${step.tool}`, input: step.input ?? {} }];
+    if ("tool" in step) {
+      return [{ name: `mcp__${step.server ?? "plugin_agent-kevin_kevin"}__${step.tool}`, input: step.input ?? {} }];
+    }
     if ("read" in step) return [{ name: "Read", input: { file_path: resolve(cwd, step.read) } }];
     if ("shell" in step) {
       return [{ name: "Bash", input: { command: step.shell, dangerouslyDisableSandbox: step.escalate } }];

@@ -44,7 +44,13 @@ export const dialect: Dialect = {
 
   calls(step, request) {
     if ("call" in step) return [{ name: step.call, namespace: step.namespace, input: step.input }];
-    if ("tool" in step) return [{ name: step.tool, namespace: "mcp__kevin", input: step.input ?? {} }];
+    if ("tool" in step) {
+      return [{
+        name: step.tool,
+        namespace: `mcp__${step.server?.replaceAll("-", "_") ?? "kevin"}`,
+        input: step.input ?? {},
+      }];
+    }
     if ("read" in step) return shell(`cat ${quote(step.read)}`);
     if ("skill" in step) return shell(`cat ${quote(skillFile(step.skill, request))}`);
     if ("shell" in step) {
