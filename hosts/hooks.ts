@@ -42,6 +42,24 @@ export interface CaptureRequest {
   reply?: { text: string; prompt: string };
 }
 
+/** How a shell call that the guard has not denied enters Kevin's sandbox. */
+export interface SandboxEntry {
+  home: string;
+  /** What the sandbox is to open for this call, as `bin/sandbox` takes it. It is empty for most calls. */
+  grants: string;
+  /** Why the host must ask the user first. Only a host that can ask is given one. */
+  ask?: string;
+}
+
+/** What one of the host's own search tools found, before the model sees it. */
+export interface SearchResult {
+  cwd: string;
+  /** The files that the result shows, as it names them. */
+  paths: string[];
+  /** The reply that takes the `hidden` files out of the result, and out of its counts. */
+  reply(hidden: Set<string>): JsonObject;
+}
+
 /** One host's hook protocol. A payload is the JSON on a hook's standard input, and a reply is what the hook prints. */
 export interface HostHooks {
   /** The id of the session that a payload is from. */
@@ -52,6 +70,10 @@ export interface HostHooks {
   readSandbox?(payload: JsonObject, home: string): RunningSandbox | undefined;
   /** The reply with which the guard refuses a call, or makes the host ask the user. */
   refusalReply(objection: Objection): JsonObject;
+  /** The reply to each shell call that is not denied, for a host whose commands run in Kevin's sandbox. */
+  sandboxReply?(payload: JsonObject, entry: SandboxEntry): JsonObject;
+  /** For a host whose search tools know no deny rules. Gives `undefined` unless the payload has a search's result. */
+  readSearchResult?(payload: JsonObject, home: string): SearchResult | undefined;
   readStart(payload: JsonObject): StartRequest;
   /** The reply that gives the model its context and the user a banner. */
   startReply(context: string, banner: string): JsonObject;

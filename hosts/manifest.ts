@@ -43,6 +43,13 @@ export interface HostManifest {
   canAsk: boolean;
   /** For a host that cannot, what the model must do to be asked about. Session start passes on how to get the network. */
   advice?: HostAdvice;
+  /** Set if the host has no sandbox that can hold the policy, so that its shell commands run in Kevin's own. */
+  kevinSandbox?: {
+    /** Shell patterns for the variables that hold the host's own keys. They are removed in a linked folder too. */
+    keyVariables: string[];
+    /** The names from which the host loads settings or code, in the launch folder or a folder above it. */
+    launchFiles: string[];
+  };
   /** Whether the host loads no instruction file in a home, so that session start sends them. */
   skipsInstructions?: true;
   /** Whether the host shows Kevin's notices by itself, so that the banner can leave them out. */

@@ -2,18 +2,46 @@ import { LAYOUT } from "../../home/layout.ts";
 import { configFolder, installFolder, kevinRoot, stateFolder, userHome } from "../../home/places.ts";
 import { userFiles } from "../../hosts/manifest.ts";
 import { FOLDER_VARIABLES, hostFiles, type HostName, HOSTS, MANIFESTS, POLICY_PATHS } from "../../hosts/mod.ts";
-import { builtInRules } from "../../policy/built_in_rules.ts";
+import { builtInRule, builtInRules } from "../../policy/built_in_rules.ts";
 import type { GuardConfig, KevinCommands } from "../../policy/guard/call.ts";
 import type { Policy } from "../../policy/policy.ts";
+import { sandboxSwitches } from "../../policy/sandbox_switches.ts";
+import { readSettingsFiles } from "../../policy/settings.ts";
 import { holdsKeys } from "../../setup/launch/store_state.ts";
+import { foundRules } from "../../setup/reconciler/found_paths.ts";
+import { readWiringState } from "../../setup/wiring_state.ts";
 
 /** The build generates this file from the actions, because loading the actions would slow the guard. */
 function readKevinCommands(): KevinCommands {
   return JSON.parse(Deno.readTextFileSync(`${kevinRoot()}/dist/commands.json`));
 }
 
-/** Builds the guard's configuration for one host on this machine. */
+/** Adds what other hosts get from their wiring. A host in Kevin's sandbox has only the guard to hold its file tools. */
+function withKevinSandbox(config: GuardConfig): GuardConfig {
+  const { policy } = config;
+  const found = readWiringState(policy.home)?.found;
+  const launchFiles = MANIFESTS.flatMap(({ kevinSandbox }) => kevinSandbox?.launchFiles ?? []);
+  const { isEnabled, hasNetwork } = sandboxSwitches(readSettingsFiles(policy.home));
+  return {
+    ...config,
+    kevinSandbox: { hasNetwork: hasNetwork || !isEnabled },
+    machineSecrets: [...config.machineSecrets, ...found?.stores ?? []],
+    builtInRules: () => [
+      ...config.builtInRules(),
+      ...found ? foundRules(found, policy) : [],
+      ...launchFiles.map((name) => builtInRule("instructions", { base: policy.home, glob: `**/${name}` }, policy)),
+    ],
+  };
+}
+
+/** Builds the guard's configuration for one host in a home. */
 export function guardConfig(policy: Policy, host: HostName): GuardConfig {
+  const config = commonConfig(policy, host);
+  return HOSTS[host].kevinSandbox ? withKevinSandbox(config) : config;
+}
+
+/** The part of the configuration that holds for every host, in a linked folder too. */
+export function commonConfig(policy: Policy, host: HostName): GuardConfig {
   const links = ["kevin", "agent"].map((name) => `${userHome()}/.local/bin/${name}`);
   const hostSettings = MANIFESTS.flatMap((host) => userFiles(host, host.user.settings));
   return {

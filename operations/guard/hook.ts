@@ -1,13 +1,15 @@
 import { messageOf } from "../../home/error.ts";
 import { bareHome } from "../../home/home.ts";
 import type { JsonObject } from "../../home/json.ts";
+import type { SearchResult } from "../../hosts/hooks.ts";
 import { type HostName, HOSTS } from "../../hosts/mod.ts";
 import type { Verdict } from "../../policy/guard/call.ts";
 import { judge } from "../../policy/guard/judge.ts";
 import { DOCTOR_SESSION, logRefusal } from "../../policy/guard/refusal_log.ts";
+import { protectedAmong } from "../../policy/guard/search_results.ts";
 import { readPolicy } from "../../policy/policy.ts";
 import { guardConfig } from "./config.ts";
-import { judgeInLinkedFolder } from "./linked_folder.ts";
+import { judgeInLinkedFolder, linkedConfig } from "./linked_folder.ts";
 
 /** Returns the verdict of `decide`. If that throws, it returns a denial that gives the error. */
 export function failClosed(decide: () => Verdict): Verdict {
@@ -20,7 +22,16 @@ export function failClosed(decide: () => Verdict): Verdict {
   }
 }
 
-/** Judges the tool call in a host's payload. Returns the reply to print, or `undefined` if the call passes. */
+/** The files to take out of a search's result. If the guard cannot tell, that is all of them. */
+function hiddenIn({ cwd, paths }: SearchResult, root: string, host: HostName, isLinked: boolean): Set<string> {
+  try {
+    return protectedAmong(paths, cwd, isLinked ? linkedConfig(root, host) : guardConfig(readPolicy(root), host));
+  } catch {
+    return new Set(paths);
+  }
+}
+
+/** Judges the tool call or search result in a host's payload. Returns the reply to print, if there is one. */
 export function guardCall(
   root: string,
   host: HostName,
@@ -29,17 +40,26 @@ export function guardCall(
 ): JsonObject | undefined {
   const { hooks } = HOSTS[host];
   let given: JsonObject = {};
+  let found: SearchResult | undefined;
+  let isShell = false;
   const verdict = failClosed(() => {
-    const call = hooks.readToolCall(given = payload(), root);
+    given = payload();
+    found = hooks.readSearchResult?.(given, root);
+    if (found) return { decision: "pass", reason: "The search has already run." };
+    const call = hooks.readToolCall(given, root);
+    isShell = call.kind === "shell";
     const sandbox = "cwd" in call ? hooks.readSandbox?.(given, root) : undefined;
     if (isLinked) return judgeInLinkedFolder(call, root, host, sandbox);
     return judge(call, { ...guardConfig(readPolicy(root), host), sandbox });
   });
+  if (found) return found.reply(hiddenIn(found, root, host, isLinked));
+  const enterSandbox = (ask?: string): JsonObject | undefined =>
+    isShell ? hooks.sandboxReply?.(given, { home: root, grants: verdict.grants?.join(",") ?? "", ask }) : undefined;
   // A fault in Kevin must not stop the user's own work in a linked folder.
-  if (verdict.decision === "pass" || (isLinked && verdict.rule === "guard failure")) return undefined;
+  if (verdict.decision === "pass" || (isLinked && verdict.rule === "guard failure")) return enterSandbox();
   const { decision, rule, program } = verdict;
   if (!hooks.sessionOf(given)?.startsWith(DOCTOR_SESSION)) {
     logRefusal(bareHome(root), { host, decision, rule, program });
   }
-  return hooks.refusalReply(verdict);
+  return (decision === "ask" ? enterSandbox(verdict.reason) : undefined) ?? hooks.refusalReply(verdict);
 }

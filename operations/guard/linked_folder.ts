@@ -1,11 +1,11 @@
 /** The guard in a linked folder, where none of the home's policy applies. @module */
 import { installFolder, stateFolder, userHome } from "../../home/places.ts";
 import type { HostName } from "../../hosts/mod.ts";
-import type { RunningSandbox, ToolCall, Verdict } from "../../policy/guard/call.ts";
+import type { GuardConfig, RunningSandbox, ToolCall, Verdict } from "../../policy/guard/call.ts";
 import { judge } from "../../policy/guard/judge.ts";
 import { buildPolicy } from "../../policy/policy.ts";
 import { readWiringState } from "../../setup/wiring_state.ts";
-import { guardConfig } from "./config.ts";
+import { commonConfig } from "./config.ts";
 
 /** The built-in rules that protect Kevin itself, and those that explain the sandbox that linking turned on. */
 const OWN_RULES = [
@@ -17,13 +17,12 @@ const OWN_RULES = [
   "sandbox out of date",
 ];
 
-/** Refuses only what would reach a secret store, add a link, or change the home's records or policy or the install. */
-export function judgeInLinkedFolder(call: ToolCall, root: string, host: HostName, sandbox?: RunningSandbox): Verdict {
-  const config = guardConfig(buildPolicy([], { home: root, userHome: userHome() }), host);
+/** The guard's configuration in a folder that is linked to the home at `root`. */
+export function linkedConfig(root: string, host: HostName, sandbox?: RunningSandbox): GuardConfig {
+  const config = commonConfig(buildPolicy([], { home: root, userHome: userHome() }), host);
   const records = config.builtInRules().filter(({ subject }) => subject === "records");
-  const rules = [...OWN_RULES, ...records.map(({ text }) => text)];
   const isBehind = sandbox?.isBehindLink?.() && config.holdsKeys();
-  const verdict = judge(call, {
+  return {
     ...config,
     // Someone who drops the sandbox in their own folder is not stopped.
     sandbox: sandbox && (isBehind || sandbox.state !== "dropped")
@@ -35,8 +34,14 @@ export function judgeInLinkedFolder(call: ToolCall, root: string, host: HostName
     machineSecrets: [...config.machineSecrets, ...readWiringState(root)?.found?.stores ?? []],
     builtInRules: () => records,
     hostCommands: [],
-    onlyRules: rules,
-  });
-  const isOwn = verdict.decision === "deny" && rules.includes(verdict.rule);
+    onlyRules: [...OWN_RULES, ...records.map(({ text }) => text)],
+  };
+}
+
+/** Refuses only what would reach a secret store, add a link, or change the home's records or policy or the install. */
+export function judgeInLinkedFolder(call: ToolCall, root: string, host: HostName, sandbox?: RunningSandbox): Verdict {
+  const config = linkedConfig(root, host, sandbox);
+  const verdict = judge(call, config);
+  const isOwn = verdict.decision === "deny" && config.onlyRules!.includes(verdict.rule);
   return isOwn ? verdict : { decision: "pass", reason: "It does not concern Kevin." };
 }

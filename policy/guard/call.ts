@@ -51,6 +51,12 @@ export interface HostAdvice {
   relaunch: string;
 }
 
+/**
+ * What Kevin's own sandbox opens for a command that the user approves. `write` opens the user's folders and the paths
+ * under an ask rule. `git` opens all of the home, for a pull or a push.
+ */
+export type Grant = "network" | "write" | "git";
+
 /** Everything that the guard needs, besides the call itself, to reach a verdict. */
 export interface GuardConfig {
   policy: Policy;
@@ -80,6 +86,8 @@ export interface GuardConfig {
   canAsk: boolean;
   advice?: HostAdvice;
   sandbox?: RunningSandbox;
+  /** Set if the host's commands run in Kevin's own sandbox, so that the verdict has to give their grants. */
+  kevinSandbox?: { hasNetwork: boolean };
   /** If given, an objection under any other rule is dropped, and the rest of the call is still judged. */
   onlyRules?: string[];
 }
@@ -96,4 +104,4 @@ export interface Objection {
 }
 
 /** The guard's answer. It is never `allow`: a pass leaves the call to the host's own rules. */
-export type Verdict = Objection | { decision: "pass"; reason: string };
+export type Verdict = (Objection | { decision: "pass"; reason: string }) & { grants?: Grant[] };

@@ -1,4 +1,4 @@
-import type { GuardConfig, Objection } from "./call.ts";
+import type { Grant, GuardConfig, Objection } from "./call.ts";
 import { WorkBudget } from "./limits.ts";
 import type { DiskView } from "./paths/disk_view.ts";
 import { Protections } from "./paths/protections.ts";
@@ -16,8 +16,12 @@ export class CallCheck {
   readonly disk: DiskView;
   readonly protections: Protections;
   readonly budget: WorkBudget = new WorkBudget();
-  /** The first objection that needs the user's approval. */
-  firstAsk?: Objection;
+  /** The objections that need the user's approval. The first gives the reason. */
+  readonly asks: Objection[] = [];
+  /** What the call has asked of Kevin's own sandbox. */
+  readonly grants: Set<Grant> = new Set();
+  /** Whether the host's own rules ask about the whole call, so that the guard's asks need no more. */
+  isAskedByHost = false;
   /** A rule that the host will prompt for by itself. */
   promptedRule?: string;
   isShell = false;
@@ -44,7 +48,7 @@ export class CallCheck {
     const program = /^[\w.+[-]{1,24}$/.test(objection.program) ? objection.program : "shell";
     const loggable = { ...objection, program };
     if (loggable.decision === "deny") throw new Denial(loggable);
-    if (this.config.canAsk) return void (this.firstAsk ??= loggable);
+    if (this.config.canAsk || this.isAskedByHost) return void this.asks.push(loggable);
     const reason = `${loggable.reason} This host cannot ask for it as it is written. ${advice}`;
     throw new Denial({ ...loggable, decision: "deny", reason });
   }

@@ -1,11 +1,13 @@
 import { isWithin } from "../../home/disk.ts";
 import { covers, expandTilde } from "../path_rule.ts";
 import { matchesTool, type Rule, strongest } from "../rule.ts";
-import type { FileAccess, GuardConfig, ToolCall, Verdict } from "./call.ts";
+import { grantsFor } from "./approval.ts";
+import type { FileAccess, Grant, GuardConfig, ToolCall, Verdict } from "./call.ts";
 import { CallCheck, Denial } from "./call_check.ts";
 import { LimitExceeded } from "./limits.ts";
 import { judgeAccess, realPathOf } from "./paths/access.ts";
 import { judgeNetworkUse, requireSandbox } from "./running_sandbox.ts";
+import { isInProcess } from "./search_results.ts";
 import { judgeShell } from "./shell/evaluate.ts";
 
 /**
@@ -21,6 +23,11 @@ function judgeFile(check: CallCheck, program: string, cwd: string, { use, path: 
   const { policy } = check.config;
   const path = expandTilde(typed, policy);
   const accessor = { check, program, cwd };
+  // The tool runs inside the host, whose process has the keys and sees the disk with no sandbox.
+  if (isInProcess(realPathOf(accessor, path))) {
+    const reason = "A running process's files can hold keys. Use an ordinary path, or a shell command.";
+    check.raise({ decision: "deny", reason, rule: "secret store", program });
+  }
   judgeAccess(accessor, use === "write" ? "write" : "read", path);
   if (use !== "search") return;
   // The host's search already skips what its rules deny, so the guard scans the folder only if no rule covers the
@@ -52,9 +59,9 @@ function checkCall(call: ToolCall, check: CallCheck): void {
   judgeNetworkUse(check);
   if (!call.leavesSandbox) return;
   const reason = `This command asks to run outside the sandbox, where secrets and settings are not protected. ${
-    check.firstAsk?.reason ?? "Most commands work inside it."
+    check.asks[0]?.reason ?? "Most commands work inside it."
   }`;
-  check.firstAsk = undefined;
+  check.asks.length = 0;
   check.raise({ decision: "ask", reason, rule: "leaving the sandbox", program: "shell" });
 }
 
@@ -64,8 +71,10 @@ function checkCall(call: ToolCall, check: CallCheck): void {
  */
 export function judge(call: ToolCall, config: GuardConfig): Verdict {
   const check = new CallCheck(call.kind === "files" ? forFileTools(config) : config);
+  let grants: Grant[] | undefined;
   try {
     checkCall(call, check);
+    if (call.kind === "shell" && config.kevinSandbox) grants = grantsFor(check, call.command, call.cwd);
   } catch (error) {
     if (error instanceof Denial) return error.objection;
     if (!(error instanceof LimitExceeded)) throw error;
@@ -75,6 +84,9 @@ export function judge(call: ToolCall, config: GuardConfig): Verdict {
   }
   const reason = check.promptedRule
     ? `The host itself prompts for this spelling, under the rule ${check.promptedRule}.`
+    : check.isAskedByHost
+    ? "The host itself asks the user about a command that starts with these words."
     : "It reaches no protected path and matches no deny or ask rule. The host's own rules and sandbox still apply.";
-  return check.firstAsk ?? { decision: "pass", reason };
+  const ask = check.isAskedByHost ? undefined : check.asks[0];
+  return { ...ask ?? { decision: "pass", reason }, ...grants && { grants } };
 }

@@ -55,7 +55,7 @@ export function storedAlias(call: Invocation, name: string): string | undefined 
 /** Notes that git needs the network, unless the remote is a folder. `remote` is a name or an address. */
 export function noteRemote(call: Invocation, remote = "origin"): void {
   const { disk, config } = call.check;
-  if (!config.sandbox) return;
+  if (!config.sandbox && !config.kevinSandbox) return;
   const sections = disk.text(childPath(repositoryRoot(call) ?? "/", ".git/config")).split(/^\s*\[/m);
   const section = sections.find((text) => text.startsWith(`remote "${remote}"]`)) ?? "";
   const url = /^\s*url\s*=\s*"?([^\s"]+)/m.exec(section)?.[1] ?? remote;

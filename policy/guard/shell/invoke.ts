@@ -1,5 +1,6 @@
 /** Judges one expanded command, as a function, a builtin or a program. @module */
 import { basename, resolve } from "path";
+import { noteRequest } from "../approval.ts";
 import { judgeCommand } from "../command_rules.ts";
 import { joinToCwd, judgeAccess, realPathOf } from "../paths/access.ts";
 import type { Invocation, LaunchOptions } from "../programs/invocation.ts";
@@ -40,6 +41,7 @@ function runProgram(argv: string[], state: ShellState, context: ShellContext): v
   const [typed, ...args] = argv as [string, ...string[]];
   const call = invocation(args, basename(typed), state, context);
   noteNetworkUse(call);
+  noteRequest(call);
   if (typed.includes("/")) {
     call.use("read", typed);
     const script = call.content(typed);
