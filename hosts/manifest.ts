@@ -56,12 +56,20 @@ export interface HostManifest {
   showsNotices?: true;
 }
 
-/** A host's own folder, outside every home. Paths are relative to that folder. */
-interface UserFolder {
+/** Where a folder of a host's is. */
+interface FolderPlace {
   /** The environment variable that overrides the folder's path. */
   variable: string;
+  /** The folder's name, if the variable gives the path of its parent. */
+  subfolder?: string;
   /** The folder's default path, relative to the user's home directory. */
   standard: string;
+}
+
+/** A host's own folder, outside every home. Paths are relative to that folder. */
+interface UserFolder extends FolderPlace {
+  /** The folder that has the `settings`, for a host that keeps them apart. */
+  settingsFolder?: FolderPlace;
   /** The files and folders that configure the host. The agent may not write them. */
   settings: string[];
   /** The entries of `settings` that the wiring depends on, which Kevin's server may therefore read. */
@@ -74,15 +82,26 @@ interface UserFolder {
   sessionNames?: string;
 }
 
+function pathOf({ variable, subfolder, standard }: FolderPlace): string {
+  const given = Deno.env.get(variable)?.replace(/\/+$/, "");
+  return !given ? `${userHome()}/${standard}` : subfolder ? `${given}/${subfolder}` : given;
+}
+
 /** The path of a host's own folder, under the current environment. */
 export function hostFolder({ user }: HostManifest): string {
-  return Deno.env.get(user.variable)?.replace(/\/+$/, "") || `${userHome()}/${user.standard}`;
+  return pathOf(user);
+}
+
+/** The path of the folder that has a host's settings, under the current environment. */
+export function settingsFolder({ user }: HostManifest): string {
+  return pathOf(user.settingsFolder ?? user);
 }
 
 /** The paths of some of a host's own files. The standard folder counts too, as the host uses it without its variable. */
-export function userFiles(host: HostManifest, paths: string[]): string[] {
-  const folders = new Set([hostFolder(host), `${userHome()}/${host.user.standard}`]);
-  return [...folders].flatMap((folder) => paths.map((path) => join(folder, path)));
+export function userFiles({ user }: HostManifest, paths: string[]): string[] {
+  const placeOf = (path: string): FolderPlace => user.settings.includes(path) && user.settingsFolder || user;
+  const current = paths.map((path) => join(pathOf(placeOf(path)), path));
+  return [...new Set([...current, ...paths.map((path) => join(userHome(), placeOf(path).standard, path))])];
 }
 
 /** The paths of a host's transcript folders, under the current environment. */

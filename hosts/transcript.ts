@@ -80,11 +80,18 @@ export interface OpenTranscript extends Disposable {
   modified?: number;
 }
 
-/** The transcripts that may be a project's, and the folders that were searched for them. */
+/** The transcripts that may be a project's, and the folders, or database files, that were searched for them. */
 export interface TranscriptCandidates {
   paths: string[];
   /** `info` was taken before the folder was listed. A leaf is a folder with no searched subfolder. */
   folders: { path: string; info?: Deno.FileInfo; isLeaf: boolean }[];
+}
+
+/** The state of a transcript. `stamp` differs after any change, and both are 0 when there is no such transcript. */
+export interface TranscriptVersion {
+  stamp: number;
+  /** When it was last written, in milliseconds. */
+  mtime: number;
 }
 
 /** One file cannot be read as a transcript. The caller can go on with other files. */
@@ -98,6 +105,17 @@ export interface TranscriptFormat {
   isTranscriptName(name: string): boolean;
   /** Describes the file format, for the error about a file that is in no known format. */
   fileKind: string;
+  /**
+   * Set on a host that keeps its sessions in a database. A transcript's path is then `<database>/<session id>`, and is
+   * no file.
+   */
+  database?: {
+    versionOf(path: string): TranscriptVersion;
+    /** The paths of the transcripts in a file, or `undefined` if it is not such a database. */
+    transcriptsIn(file: string): string[] | undefined;
+  };
+  /** Set if an undo takes its turns out of the transcript, and leaves no record of them. */
+  erasesUndone?: true;
   /** Throws a `TranscriptError` for a file that cannot be opened. */
   open(path: string): OpenTranscript;
   /** Whether a row can only have been written by this host. */

@@ -82,6 +82,8 @@ export interface Enforcement {
 
 /** How a host records, in a file of the user's, that a folder is trusted. */
 export interface FolderTrust {
+  /** For an addition that is not about trust: what it is, and why, as the plan says them. */
+  purpose?: { what: string; why: string };
   /** The absolute path of that file. */
   file(): string;
   /** What to append to the file's text, or `undefined` if `root` is trusted. Throws when it cannot be added. */

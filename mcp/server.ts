@@ -60,7 +60,10 @@ export function createServer(root: string | undefined, project?: string): Server
     const action = offered.find(({ tool }) => tool === params.name);
     if (!action) throw new McpError(ErrorCode.InvalidParams, `Kevin offers no tool named ${params.name} here.`);
     warmUp();
-    return inForeground(() => callTool(action, params.arguments ?? {}, root, params._meta ?? {}, project, signal));
+    // A host whose hooks can change only the arguments sends its `_meta` among them.
+    const { _meta, ...input } = params.arguments ?? {};
+    const meta = { ...params._meta, ..._meta as object };
+    return inForeground(() => callTool(action, input, root, meta, project, signal));
   });
   server.oninitialized = warmUp;
   return server;

@@ -39,6 +39,8 @@ async function problemsOf(host: HostName, advice: string, step: () => unknown): 
     return [];
   } catch (error) {
     if (!(error instanceof KevinError || isFileError(error))) throw error;
+    const { purpose } = WIRINGS[host].folderTrust!;
+    if (purpose) return [`${HOSTS[host].title}'s setting ${purpose.what} is left as it is. ${messageOf(error)}`];
     return [`${HOSTS[host].title}'s trust of this folder is left as it is. ${messageOf(error)} ${advice}`];
   }
 }
@@ -65,9 +67,12 @@ export async function planTrust(root: string, hosts: HostName[]): Promise<TrustP
     notes.push(...await problemsOf(host, advice, check));
   }
   return {
-    lines: due.map((host) =>
-      `  trust   this folder in ${WIRINGS[host].folderTrust!.file()}, so that ${HOSTS[host].title} hides your secrets`
-    ),
+    lines: due.map((host) => {
+      const { file, purpose } = WIRINGS[host].folderTrust!;
+      return purpose
+        ? `  add     ${purpose.what} to ${file()}, ${purpose.why}`
+        : `  trust   this folder in ${file()}, so that ${HOSTS[host].title} hides your secrets`;
+    }),
     notes,
     apply: async () =>
       (await Promise.all(due.map((host) => problemsOf(host, advice, () => addTrust(root, host))))).flat(),
@@ -89,7 +94,9 @@ export function planUntrust(root: string): TrustPlan {
     addition.root === root || readFile(join(addition.root, RECORD)) === undefined
   );
   return {
-    lines: additions.map(({ file, root }) => `  remove  the trust of ${root} from ${file}`),
+    lines: additions.map(({ host, file, root }) =>
+      `  remove  ${WIRINGS[host].folderTrust!.purpose?.what ?? `the trust of ${root}`} from ${file}`
+    ),
     notes: [],
     async apply(): Promise<string[]> {
       const problems: string[] = [];

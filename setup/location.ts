@@ -5,7 +5,7 @@ import { currentTip, gitFolder, readRef } from "../home/git/state.ts";
 import { LAYOUT } from "../home/layout.ts";
 import { linkOf } from "../home/links.ts";
 import { kevinRoot, stateFolder, userHome } from "../home/places.ts";
-import { hostFolder } from "../hosts/manifest.ts";
+import { settingsFolder } from "../hosts/manifest.ts";
 import { MANIFESTS } from "../hosts/mod.ts";
 import { GLOB_CHARACTER } from "../policy/path_rule.ts";
 import { findInstall } from "./install.ts";
@@ -39,7 +39,7 @@ export function requireUsableLocation(root: string): void {
   }
   const wired = MANIFESTS.flatMap(({ settingsFiles }) => settingsFiles).map((path) => realPath(join(root, path)));
   for (const host of MANIFESTS) {
-    const own = realPath(hostFolder(host));
+    const own = realPath(settingsFolder(host));
     const isShared = host.user.settings.some((path) => wired.includes(realPath(join(own, path))));
     if (isWithin(own, root) || isShared) refuse(`it shares ${host.title}'s settings for all folders, in ${own}`);
   }

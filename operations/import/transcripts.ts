@@ -6,7 +6,7 @@ import { afterMoves, readMoves } from "../../home/moves.ts";
 import { listInWords } from "../../home/text.ts";
 import { type HostName, MANIFESTS } from "../../hosts/mod.ts";
 import { TranscriptError } from "../../hosts/transcript.ts";
-import { findTranscripts, TRANSCRIPTS } from "../../hosts/transcripts.ts";
+import { findTranscripts, TRANSCRIPTS, transcriptsInDatabase } from "../../hosts/transcripts.ts";
 import { openRecorder } from "../../sessions/capture/capture.ts";
 import { belongsTo } from "../../sessions/capture/launch_folder.ts";
 import { captureAndCount, type CaptureTotals } from "../../sessions/capture/totals.ts";
@@ -26,14 +26,19 @@ export interface TranscriptsImported extends CaptureTotals {
 
 const FORMATS = Object.values(TRANSCRIPTS);
 
-/** Reads the first rows of a file. If it cannot be read, the plan gets the error. */
-function tryDescribe(plan: TranscriptPlan, path: string, host?: HostName): Transcript | undefined {
+/** Reads from a file. If it cannot be read, the plan gets the error. */
+function tryReading<T>(plan: TranscriptPlan, read: () => T): T | undefined {
   try {
-    return describeTranscript(path, host);
+    return read();
   } catch (error) {
     if (!(error instanceof TranscriptError)) throw error;
     plan.errors.push(error.message);
   }
+}
+
+function transcriptsIn(file: string): Transcript[] {
+  const found: { path: string; host?: HostName }[] = transcriptsInDatabase(file) ?? [{ path: file }];
+  return found.flatMap(({ path, host }) => describeTranscript(path, host) ?? []);
 }
 
 function filesUnder(folder: string): string[] {
@@ -52,8 +57,7 @@ export function planPaths(paths: string[]): TranscriptPlan {
     const before = plan.transcripts.length + plan.errors.length;
     const isFolder = stat(given)!.isDirectory;
     for (const path of isFolder ? filesUnder(given) : [given]) {
-      const transcript = tryDescribe(plan, path);
-      if (transcript) plan.transcripts.push(transcript);
+      for (const transcript of tryReading(plan, () => transcriptsIn(path)) ?? []) plan.transcripts.push(transcript);
     }
     if (plan.transcripts.length + plan.errors.length > before) continue;
     const reason = isFolder ? "no file in it is" : "it is not";
@@ -69,7 +73,7 @@ export function planProject(folder: string): TranscriptPlan {
   const plan: TranscriptPlan = { transcripts: [], errors: [] };
   const moves = readMoves(folder);
   for (const { host, path } of findTranscripts(folder, ...moves.map(({ from }) => from)).files) {
-    const transcript = tryDescribe(plan, path, host);
+    const transcript = tryReading(plan, () => describeTranscript(path, host));
     if (!transcript?.cwd || transcript.isSubagent) continue;
     if (belongsTo(afterMoves(transcript.cwd, transcript.created ?? 0, moves, folder), folder)) {
       plan.transcripts.push(transcript);

@@ -8,7 +8,7 @@ import { foldersOf, linkFinder, readLinks } from "../../home/links.ts";
 import { afterMoves, readMoves } from "../../home/moves.ts";
 import type { HostName } from "../../hosts/mod.ts";
 import { type TranscriptCandidates, TranscriptError } from "../../hosts/transcript.ts";
-import { findTranscripts, TRANSCRIPTS } from "../../hosts/transcripts.ts";
+import { findTranscripts, TRANSCRIPTS, transcriptVersion } from "../../hosts/transcripts.ts";
 import { SessionLookup } from "../lookup.ts";
 import { isBookmarkCurrent, readBookmark } from "./bookmark.ts";
 import { openRecorder, type Recorder } from "./capture.ts";
@@ -72,10 +72,10 @@ function survey(home: Home, deadline: number): Survey {
       result.stamps[path] = FOREIGN;
       continue;
     }
-    const info = stat(path);
-    const seen = seenPath(path, info);
+    const seen = { path, ...transcriptVersion(host, path) };
     // Version 0.1.0 wrote the second form. Without it, an upgrade would bring back session files that the user deleted.
-    if (known[path] === seen.stamp || known[path] === `${seen.mtime} ${info?.size}`) result.stamps[path] = seen.stamp;
+    const hasOldForm = typeof known[path] === "string" && known[path] === `${seen.mtime} ${stat(path)?.size}`;
+    if (known[path] === seen.stamp || hasOldForm) result.stamps[path] = seen.stamp;
     if (seen.stamp) result.seen.push({ ...seen, host });
   }
   for (
@@ -128,7 +128,8 @@ export async function catchUp(home: Home, budgetMs = 30_000): Promise<CatchUpRes
   if (isComplete) {
     const seenFolders = (areLeaves: boolean): SeenPath[] =>
       folders.filter(({ isLeaf }) => isLeaf === areLeaves).map(({ path, info }) => seenPath(path, info));
-    writeWatchList(home, seenFolders(false), seenFolders(true), seen.filter(({ path }) => stamps[path] !== FOREIGN));
+    const files = seen.filter(({ host, path }) => stamps[path] !== FOREIGN && !TRANSCRIPTS[host].database);
+    writeWatchList(home, seenFolders(false), seenFolders(true), files);
   }
   return { sessions: totals.sessions, turns: totals.turns, isComplete, problems };
 }

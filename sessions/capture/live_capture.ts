@@ -1,10 +1,9 @@
 /** The part of the capture hook that is loaded only when something is new. @module */
-import { stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
-import { fileStamp } from "../../home/file_stamp.ts";
 import type { Home } from "../../home/home.ts";
 import type { CaptureRequest } from "../../hosts/hooks.ts";
 import type { HostName } from "../../hosts/mod.ts";
+import { transcriptVersion } from "../../hosts/transcripts.ts";
 import { readSettingsFiles } from "../../policy/settings.ts";
 import { type Bookmark, writeBookmark } from "./bookmark.ts";
 import { type CaptureResult, captureTranscript, openRecorder } from "./capture.ts";
@@ -15,8 +14,8 @@ import { describeTranscript } from "./transcript.ts";
 /** How long to wait for a reply to reach the transcript. Claude Code writes it every 100 ms, even while a hook runs. */
 const REPLY_TIMEOUT_MS = 500;
 
-async function waitForChange(path: string, stamp: number, deadline: number): Promise<void> {
-  while (fileStamp(stat(path)) === stamp && performance.now() < deadline) {
+async function waitForChange(stampNow: () => number, stamp: number, deadline: number): Promise<void> {
+  while (stampNow() === stamp && performance.now() < deadline) {
     await new Promise((done) => setTimeout(done, 10));
   }
 }
@@ -40,8 +39,9 @@ export async function captureLive(
   replyHash: string | undefined,
 ): Promise<HookOutcome> {
   const deadline = performance.now() + (reply ? REPLY_TIMEOUT_MS : 0);
-  await waitForChange(path, fileStamp(undefined), deadline);
-  if (!stat(path)) {
+  const stampNow = (): number => transcriptVersion(host, path).stamp;
+  await waitForChange(stampNow, 0, deadline);
+  if (stampNow() === 0) {
     const remark = `Nothing was captured: the transcript ${path} does not exist.`;
     return isEnd ? { problems: [], remark } : { problems: [remark] };
   }
@@ -49,14 +49,14 @@ export async function captureLive(
   let [stamp, turns, hint] = [0, 0, bookmark.path];
   let captured: CaptureResult;
   for (let isLastTry = !reply;; isLastTry = performance.now() >= deadline) {
-    stamp = fileStamp(stat(path));
+    stamp = stampNow();
     const transcript = describeTranscript(path, host)!;
     if (transcript.cwd && isInNestedHome(transcript.cwd, home.root)) return { problems: [] };
     captured = await captureTranscript(recorder, transcript, { session, hint, reply: reply?.text, isLastTry });
     [turns, hint] = [turns + captured.turns, captured.path];
     // If no turn was new, the matching reply may be the previous one with the same text, so the wait continues.
     if (isLastTry || !(captured.lacksReply || (turns === 0 && bookmark.replyHash !== replyHash))) break;
-    await waitForChange(path, stamp, deadline);
+    await waitForChange(stampNow, stamp, deadline);
   }
   writeBookmark(home, path, { transcriptStamp: stamp, path: hint, replyHash });
   return { problems: [...captured.problems, ...settingsProblems(home)] };

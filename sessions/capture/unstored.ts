@@ -5,7 +5,7 @@ import { TRANSCRIPTS } from "../../hosts/transcripts.ts";
 import type { Block } from "../format.ts";
 import type { SessionLookup } from "../lookup.ts";
 import { sessionKey } from "../names.ts";
-import { parseBlocks, parseHeader } from "../parse.ts";
+import { parseBlocks, parseHeader, turnsOf } from "../parse.ts";
 import { readSessionText } from "../read.ts";
 import { type Draft, draftsOf, type ReadState } from "./drafts.ts";
 import { newExchange } from "./recalled.ts";
@@ -88,6 +88,23 @@ function undoneIn(path: string, { host, id, created = 0, undoes }: Transcript): 
   return ids;
 }
 
+/**
+ * For a host that erases undone turns, the rewind that undoes the stored turns which its transcript has lost, and
+ * restores the undone ones that are back in it.
+ */
+function erasedTurns(transcript: Transcript, file: OpenTranscript, { blocks }: StoredSession): Draft[] {
+  const standing = new Set(
+    readDrafts(transcript, file, file.lines(), stateAtStart(transcript, file)).map(({ id }) => id),
+  );
+  const time = file.modified ?? Date.now();
+  // An older copy of the transcript lacks the later turns too.
+  const turns = turnsOf(blocks).filter((turn) => Date.parse(turn.time) <= time);
+  const undone = turns.filter(({ id, undone }) => !undone && !standing.has(id)).map(({ id }) => id);
+  const restored = turns.filter(({ id, undone }) => undone && standing.has(id)).map(({ id }) => id);
+  if (undone.length + restored.length === 0) return [];
+  return [{ kind: "rewind", id: fingerprint(`rewind ${time} ${undone} ${restored}`), time, undone, restored }];
+}
+
 /** The drafts in a transcript that are neither stored nor forgotten. `state` is updated as they are consumed. */
 export function unstoredDrafts(
   lookup: SessionLookup,
@@ -111,7 +128,12 @@ export function unstoredDrafts(
   }
   function* everyDraft(): Generator<Draft> {
     const id = fingerprint(`rewind ${transcript.id} ${transcript.created}`);
-    const { filesOf } = TRANSCRIPTS[transcript.host];
+    const { filesOf, erasesUndone } = TRANSCRIPTS[transcript.host];
+    // An undo erases the end of a transcript, and so the cursor's line. A redo brings that line back.
+    const endsUndone = stored.blocks.findLast(({ kind }) => kind !== "title")?.kind === "rewind";
+    if (erasesUndone && stored.blocks.length > 0 && (!isResumed || endsUndone)) {
+      yield* erasedTurns(transcript, file, stored);
+    }
     const others = transcript.undoes && filesOf && !ids.has(id) ? filesOf(transcript.id, transcript.path) : [];
     const undone = [...new Set(others.flatMap((path) => undoneIn(path, transcript)))];
     if (undone.length > 0) yield { kind: "rewind", id, time: state.time, undone, restored: [] };

@@ -3,7 +3,7 @@ import { isWithin, realPath, stat } from "../../home/disk.ts";
 import { findHome } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { stateFolder, userHome } from "../../home/places.ts";
-import { hostFolder } from "../../hosts/manifest.ts";
+import { hostFolder, settingsFolder } from "../../hosts/manifest.ts";
 import { MANIFESTS } from "../../hosts/mod.ts";
 import { findInstall } from "../install.ts";
 import { launchedHomesIn } from "../launch/launch_folder.ts";
@@ -19,7 +19,9 @@ export function linkObstacle(folder: string, root: string): string | undefined {
   if (around && stat(join(around, LAYOUT.sentinel))) return `it is part of the home ${around}`;
   const inside = isWithin(root, folder) ? root : launchedHomesIn(folder)[0];
   if (inside) return `it holds the home ${inside}`;
-  const own = [findInstall(), stateFolder(), ...MANIFESTS.map(hostFolder)].map(realPath);
+  const own = [findInstall(), stateFolder(), ...MANIFESTS.map(hostFolder), ...MANIFESTS.map(settingsFolder)].map(
+    realPath,
+  );
   const held = own.find((path) => isWithin(path, folder));
   return held && `it holds ${held}, which the agent must not write`;
 }

@@ -1,10 +1,9 @@
 /** Finds the sessions that the user has had on this machine, for the offers at `kevin link` and at set-up. @module */
-import { stat } from "../../home/disk.ts";
 import { foldersOf, type Link, linkFinder } from "../../home/links.ts";
 import { DAY_MS } from "../../home/time.ts";
 import type { HostName } from "../../hosts/mod.ts";
 import { TranscriptError } from "../../hosts/transcript.ts";
-import { findTranscripts } from "../../hosts/transcripts.ts";
+import { findTranscripts, transcriptVersion } from "../../hosts/transcripts.ts";
 import { describeTranscript } from "../../sessions/capture/transcript.ts";
 
 const RECENT_MS = 30 * DAY_MS;
@@ -30,7 +29,10 @@ export function countPastSessions(link: Link, links: Link[]): number {
 
 /** The folder of each session of the last month, newest first. */
 export function recentLaunchFolders(): string[] {
-  const files = findTranscripts("/").files.map((file) => ({ ...file, at: stat(file.path)?.mtime?.getTime() ?? 0 }));
+  const files = findTranscripts("/").files.map((file) => ({
+    ...file,
+    at: transcriptVersion(file.host, file.path).mtime,
+  }));
   const recent = files.filter(({ at }) => at > Date.now() - RECENT_MS).sort((a, b) => b.at - a.at);
   return launchFolders(recent.slice(0, MAX_RECENT));
 }

@@ -10,7 +10,7 @@ import { checkoutOf, type Link, linksFile, linksText, readLinks } from "../../ho
 import { lockFile } from "../../home/lock.ts";
 import { canonicalJson, entriesOf, fromEntries } from "../../home/merge/entries.ts";
 import { stateFolder } from "../../home/places.ts";
-import { hostFolder } from "../../hosts/manifest.ts";
+import { settingsFolder } from "../../hosts/manifest.ts";
 import { MANIFESTS } from "../../hosts/mod.ts";
 import { type PlanStep, stepsOf } from "../reconciler/steps.ts";
 import { readWiringState } from "../wiring_state.ts";
@@ -63,7 +63,7 @@ function isFileOf(link: Link, path: string): boolean {
 
 /** Whether a file that linking edited in a folder has since been tracked, or replaced by a symlink. */
 async function isTakenOver(path: string): Promise<boolean> {
-  if (!stat(path) || MANIFESTS.some((host) => isWithin(path, hostFolder(host)))) return false;
+  if (!stat(path) || MANIFESTS.some((host) => isWithin(path, settingsFolder(host)))) return false;
   // Git cannot read a worktree whose repository is gone, and then it tracks nothing.
   return await reasonNotToEdit(path).catch(() => undefined) !== undefined;
 }

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "path";
 import { isWithin } from "../../home/disk.ts";
 import { CHECKUPS } from "../../hosts/checkups.ts";
-import { hostFolder, transcriptFolders } from "../../hosts/manifest.ts";
+import { settingsFolder, transcriptFolders } from "../../hosts/manifest.ts";
 import { HOST_NAMES, HOSTS } from "../../hosts/mod.ts";
 import { TRANSCRIPTS } from "../../hosts/transcripts.ts";
 import { TURNS } from "../../hosts/turns.ts";
@@ -58,7 +58,7 @@ Deno.test("every host has all of its parts, and the ignore list, denies, flags a
     const protectedPaths = [
       ...[...host.wiringFolders, host.skillFolder].map((folder) => `${folder}/new.txt`),
       ...host.settingsFiles,
-      ...host.user.settings.map((path) => join(hostFolder(host), path)),
+      ...host.user.settings.map((path) => join(settingsFolder(host), path)),
     ];
     for (const path of protectedPaths) {
       assert.equal(guardOnWrite(path), "deny", `the guard lets the agent write ${path}`);
