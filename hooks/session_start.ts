@@ -27,6 +27,7 @@ try {
     problems.push(hookErrorMessage(error));
   }
   const [request, session] = [HOSTS[host].hooks.readStart(payload), HOSTS[host].hooks.sessionOf(payload)];
+  if (!request) Deno.exit(0);
   const started = await onStart(root, host, request, problems, option("project"));
   if (started && session) startGiven(bareHome(root), session, started.context, request.resumed !== undefined);
   if (started && session && request.fork) {

@@ -51,6 +51,15 @@ export interface SandboxEntry {
   ask?: string;
 }
 
+/** What the guard found of a file tool's call that it has not denied. */
+export interface FileVerdict {
+  home: string;
+  /** Why the host must ask the user first. */
+  ask?: string;
+  /** Whether the call only writes files that the home's rules allow. */
+  isAllowed: boolean;
+}
+
 /** What one of the host's own search tools found, before the model sees it. */
 export interface SearchResult {
   cwd: string;
@@ -72,9 +81,12 @@ export interface HostHooks {
   refusalReply(objection: Objection): JsonObject;
   /** The reply to each shell call that is not denied, for a host whose commands run in Kevin's sandbox. */
   sandboxReply?(payload: JsonObject, entry: SandboxEntry): JsonObject;
+  /** The reply to each file tool's call in a home that is not denied, for a host that has no path rules of its own. */
+  fileReply?(payload: JsonObject, verdict: FileVerdict): JsonObject;
   /** For a host whose search tools know no deny rules. Gives `undefined` unless the payload has a search's result. */
   readSearchResult?(payload: JsonObject, home: string): SearchResult | undefined;
-  readStart(payload: JsonObject): StartRequest;
+  /** Gives `undefined` if the model has its briefing already, on a host that runs the hook with every prompt. */
+  readStart(payload: JsonObject): StartRequest | undefined;
   /** The reply that gives the model its context and the user a banner. */
   startReply(context: string, banner: string): JsonObject;
   /** Gives `undefined` for a payload that has no prompt from the user. */

@@ -13,6 +13,8 @@ export interface SettingsEntry {
   value: Json;
   /** For a handler, the matcher of its hook group. */
   matcher?: Json;
+  /** For a handler, whether its group makes the event's hooks run one after another. */
+  sequential?: true;
 }
 
 /** The values of these keys are single entries: a list whose order matters, or an object that is only valid whole. */
@@ -36,7 +38,13 @@ export function entriesOf(value: Json, path: string[] = []): SettingsEntry[] {
   if (!Array.isArray(value)) return [{ kind: "value", path, value }];
   return value.flatMap((item): SettingsEntry[] =>
     isHookGroup(item)
-      ? item.hooks.map((handler) => ({ kind: "handler", path, value: handler, matcher: item.matcher }))
+      ? item.hooks.map((handler) => ({
+        kind: "handler",
+        path,
+        value: handler,
+        matcher: item.matcher,
+        ...item.sequential === true && { sequential: true },
+      }))
       : [{ kind: "item", path, value: item }]
   );
 }
@@ -53,7 +61,11 @@ export function hasEntry(settings: JsonObject, entry: SettingsEntry): boolean {
 }
 
 /** Adds an entry to the settings. `name` is the file's name, for errors. */
-export function addEntry(settings: JsonObject, { kind, path, value, matcher }: SettingsEntry, name: string): void {
+export function addEntry(
+  settings: JsonObject,
+  { kind, path, value, matcher, sequential }: SettingsEntry,
+  name: string,
+): void {
   const refuse = (keys: string[], type: string): never => {
     throw new KevinError(`Cannot update ${name}: ${keys.join(".")} must be ${type}. Nothing was changed; fix it.`);
   };
@@ -65,7 +77,11 @@ export function addEntry(settings: JsonObject, { kind, path, value, matcher }: S
   if (kind === "value") return void (parent[key] = structuredClone(value));
   const list = parent[key] ??= [];
   if (!Array.isArray(list)) return refuse(path, "a list");
-  list.push(kind === "item" ? value : { ...matcher !== undefined && { matcher }, hooks: [value] });
+  list.push(
+    kind === "item"
+      ? value
+      : { ...matcher !== undefined && { matcher }, ...sequential && { sequential }, hooks: [value] },
+  );
 }
 
 /** Takes an entry out of the settings, with any object or list that this leaves empty. */

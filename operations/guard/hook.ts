@@ -1,13 +1,16 @@
+import { resolve } from "path";
+import { ifAccessible, realPath } from "../../home/disk.ts";
 import { messageOf } from "../../home/error.ts";
 import { bareHome } from "../../home/home.ts";
 import type { JsonObject } from "../../home/json.ts";
 import type { SearchResult } from "../../hosts/hooks.ts";
 import { type HostName, HOSTS } from "../../hosts/mod.ts";
-import type { Verdict } from "../../policy/guard/call.ts";
+import type { ToolCall, Verdict } from "../../policy/guard/call.ts";
 import { judge } from "../../policy/guard/judge.ts";
 import { DOCTOR_SESSION, logRefusal } from "../../policy/guard/refusal_log.ts";
 import { protectedAmong } from "../../policy/guard/search_results.ts";
-import { readPolicy } from "../../policy/policy.ts";
+import { covers } from "../../policy/path_rule.ts";
+import { type Policy, readPolicy } from "../../policy/policy.ts";
 import { guardConfig } from "./config.ts";
 import { judgeInLinkedFolder, linkedConfig } from "./linked_folder.ts";
 
@@ -31,6 +34,17 @@ function hiddenIn({ cwd, paths }: SearchResult, root: string, host: HostName, is
   }
 }
 
+/** Whether a call only writes files that an `Edit` rule allows, by where their paths really lead. */
+function isAllowedEdit(call: ToolCall, { paths }: Policy): boolean {
+  const allows = paths.filter(({ decision, access, isSandbox }) =>
+    decision === "allow" && access === "write" && !isSandbox
+  );
+  return call.kind === "files" && call.accesses.every(({ use, path }) => {
+    const real = use === "write" && ifAccessible(() => realPath(resolve(call.cwd, path)));
+    return real && allows.some((rule) => covers(rule, real));
+  });
+}
+
 /** Judges the tool call or search result in a host's payload. Returns the reply to print, if there is one. */
 export function guardCall(
   root: string,
@@ -41,25 +55,30 @@ export function guardCall(
   const { hooks } = HOSTS[host];
   let given: JsonObject = {};
   let found: SearchResult | undefined;
-  let isShell = false;
+  let call: ToolCall | undefined;
+  let isAllowed = false;
   const verdict = failClosed(() => {
     given = payload();
     found = hooks.readSearchResult?.(given, root);
     if (found) return { decision: "pass", reason: "The search has already run." };
-    const call = hooks.readToolCall(given, root);
-    isShell = call.kind === "shell";
+    call = hooks.readToolCall(given, root);
     const sandbox = "cwd" in call ? hooks.readSandbox?.(given, root) : undefined;
     if (isLinked) return judgeInLinkedFolder(call, root, host, sandbox);
-    return judge(call, { ...guardConfig(readPolicy(root), host), sandbox });
+    const policy = readPolicy(root);
+    isAllowed = hooks.fileReply !== undefined && isAllowedEdit(call, policy);
+    return judge(call, { ...guardConfig(policy, host), sandbox });
   });
   if (found) return found.reply(hiddenIn(found, root, host, isLinked));
-  const enterSandbox = (ask?: string): JsonObject | undefined =>
-    isShell ? hooks.sandboxReply?.(given, { home: root, grants: verdict.grants?.join(",") ?? "", ask }) : undefined;
+  const letThrough = (ask?: string): JsonObject | undefined => {
+    if (call?.kind === "files" && !isLinked) return hooks.fileReply?.(given, { home: root, ask, isAllowed });
+    if (call?.kind !== "shell") return undefined;
+    return hooks.sandboxReply?.(given, { home: root, grants: verdict.grants?.join(",") ?? "", ask });
+  };
   // A fault in Kevin must not stop the user's own work in a linked folder.
-  if (verdict.decision === "pass" || (isLinked && verdict.rule === "guard failure")) return enterSandbox();
+  if (verdict.decision === "pass" || (isLinked && verdict.rule === "guard failure")) return letThrough();
   const { decision, rule, program } = verdict;
   if (!hooks.sessionOf(given)?.startsWith(DOCTOR_SESSION)) {
     logRefusal(bareHome(root), { host, decision, rule, program });
   }
-  return (decision === "ask" ? enterSandbox(verdict.reason) : undefined) ?? hooks.refusalReply(verdict);
+  return (decision === "ask" ? letThrough(verdict.reason) : undefined) ?? hooks.refusalReply(verdict);
 }

@@ -26,7 +26,7 @@ function templateText(name: string, values: Record<string, string> = {}): string
   return text.replace(/\{\{(\w+)\}\}/g, (_, key) => values[key]!);
 }
 
-const MACHINE_PATHS = MANIFESTS.flatMap(({ machinePaths }) => machinePaths);
+const MACHINE_PATHS = [...new Set(MANIFESTS.flatMap(({ machinePaths }) => machinePaths))];
 
 /**
  * The sandboxes put an empty placeholder at each instruction file that is missing from the home's root or the launch

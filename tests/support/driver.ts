@@ -44,6 +44,8 @@ export interface SessionOptions extends LaunchOptions {
   prompt?: string;
   /** Puts a user at the host, who gives this answer to prompts. Without it the run is headless, and refuses them. */
   approve?: boolean | ((prompt: Prompt) => boolean);
+  /** What that user types after each turn, on a host that is attended in its terminal. */
+  typed?: string[];
 }
 
 /** A finished session. `stdout` is the final answer when headless, and the host's protocol under `approve`. */
@@ -72,12 +74,17 @@ type Env = Record<string, string>;
 /** What differs between hosts. */
 export interface Adapter extends Pick<Host, "name" | "skillPrompt"> {
   dialect: Dialect;
-  sessionHeader: string;
+  /** The request header that holds the session's id. */
+  sessionHeader?: string;
+  /** Finds the id of the session that has just run, for a host that sends it in no header. */
+  lastSession?(env: Env): string;
   /** Points the host at a model, and gives the variables that this needs. */
   connect(env: Env, url: string, options: LaunchOptions): Promise<Env>;
   trust(env: Env, folder: string): Promise<void>;
   /** The arguments of a run that reads its prompt from stdin. */
   headlessArgs(options: SessionOptions): string[];
+  /** A command that runs the host's after it, in a way that `attend` can speak to. */
+  attendedLauncher?: string[];
   /** The arguments of a run that `attend` can speak to. */
   attendedArgs(options: SessionOptions): string[];
   /** Plays the user for one turn. */
@@ -89,6 +96,7 @@ export interface Turn {
   cwd: string;
   prompt: string;
   resume?: string;
+  typed?: string[];
   answer(prompt: Prompt): boolean;
 }
 
@@ -130,11 +138,12 @@ export async function prepareLaunch(adapter: Adapter, machine: Machine, options:
 const CODEX_START_RACE = /failed to enumerate unreadable glob paths[^]*No such file/;
 
 async function run(adapter: Adapter, machine: Machine, options: SessionOptions, triesLeft = 3): Promise<Session> {
-  const { approve, resume, prompt = "Hello." } = options;
+  const { approve, resume, typed, prompt = "Hello." } = options;
   await using launch = await prepareLaunch(adapter, machine, options);
   const { model, command, cwd, env } = launch;
   const args = approve === undefined ? adapter.headlessArgs(options) : adapter.attendedArgs(options);
-  await using host = start([...command, ...args], cwd, env);
+  const wrapper = approve === undefined ? [] : adapter.attendedLauncher ?? [];
+  await using host = start([...wrapper, ...command, ...args], cwd, env);
   let failure: unknown;
   model.stop.then((error) => (failure = error, host.kill()));
 
@@ -142,7 +151,7 @@ async function run(adapter: Adapter, machine: Machine, options: SessionOptions, 
   const answer = (asked: Prompt): boolean => (
     prompts.push(asked), typeof approve === "function" ? approve(asked) : approve!
   );
-  if (approve !== undefined) await adapter.attend(host, { cwd, prompt, resume, answer });
+  if (approve !== undefined) await adapter.attend(host, { cwd, prompt, resume, typed, answer });
   await host.end(approve === undefined ? prompt : "");
   const ran = await host.exited;
   if (failure) throw failure;
@@ -157,7 +166,7 @@ async function run(adapter: Adapter, machine: Machine, options: SessionOptions, 
   return {
     ...ran,
     ...model.observed,
-    sessionId: requests[0]?.headers[adapter.sessionHeader] ?? "",
+    sessionId: requests[0] ? adapter.lastSession?.(env) ?? requests[0].headers[adapter.sessionHeader!] ?? "" : "",
     get prompts() {
       if (approve === undefined) throw new Error("A headless run shows no prompts. Pass `approve` to see them.");
       return prompts;

@@ -50,6 +50,7 @@
 import { adapter as claudeAdapter } from "./claude/adapter.ts";
 import { adapter as codexAdapter } from "./codex/adapter.ts";
 import { drive, type Host } from "./driver.ts";
+import { adapter as geminiAdapter } from "./gemini/adapter.ts";
 
 export { claudeTerminal, subscription, type Terminal } from "./claude/terminal.ts";
 export type { Host, Prompt, Session, SessionOptions } from "./driver.ts";
@@ -60,6 +61,9 @@ export const claude: Host = drive(claudeAdapter);
 
 /** Codex. */
 export const codex: Host = drive(codexAdapter);
+
+/** Gemini CLI. */
+export const gemini: Host = drive(geminiAdapter);
 
 /** Every host, for a test of something that each does in its own way. Its home needs `wired: HOST_NAMES`. */
 export const HOSTS: Host[] = [claude, codex];

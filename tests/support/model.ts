@@ -25,7 +25,7 @@ export type Reply = { text: string } | { id: string; call: Call; inputTokens: nu
 
 /** One host's wire format, and its tools. */
 export interface Dialect {
-  path: string;
+  path: string | RegExp;
   kind(request: Omit<ModelRequest, "kind">): ModelRequest["kind"];
   /** The calls that carry out a step, in order. The last one's output is the step's result. */
   calls(step: Exclude<Action, { compact: true }> | { subagent: string }, request: ModelRequest, cwd: string): Call[];
@@ -33,8 +33,10 @@ export interface Dialect {
   output(request: ModelRequest, id: string): string | undefined;
   /** Whether the request comes from the subagent that was given `task`. */
   isSubagent(request: ModelRequest, task: string): boolean;
+  /** Whether a request to this path wants its one event as plain JSON. */
+  isUnstreamed?(path: string): boolean;
   /** The server-sent events of a reply. */
-  events(reply: Reply): ({ type: string } & Record<string, unknown>)[];
+  events(reply: Reply, request: ModelRequest): ({ type?: string } & Record<string, unknown>)[];
 }
 
 /** What the model has seen so far. */
@@ -115,7 +117,8 @@ export function serveModel(dialect: Dialect, script: Step[], cwd: string, header
   }
 
   async function answer(http: Request): Promise<Response> {
-    if (new URL(http.url).pathname !== dialect.path) return new Response(null, { status: 404 });
+    const { pathname } = new URL(http.url);
+    if (pathname.match(dialect.path)?.[0] !== pathname) return new Response(null, { status: 404 });
     const sentHeaders = Object.fromEntries(http.headers);
     const body = await http.json();
     const received = { headers: sentHeaders, body, text: textOf(body) };
@@ -123,8 +126,11 @@ export function serveModel(dialect: Dialect, script: Step[], cwd: string, header
     observed.requests.push(request);
     observed.seen += `${request.text}\n`;
     const chosen = await Promise.race([reply(request), closed.promise]);
-    const events = chosen ? dialect.events(chosen) : [];
-    const stream = events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join("");
+    const events = chosen ? dialect.events(chosen, request) : [];
+    if (dialect.isUnstreamed?.(pathname)) return Response.json(events[0] ?? {});
+    const stream = events.map((event) =>
+      `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`
+    ).join("");
     return new Response(stream, { headers: { "content-type": "text/event-stream", ...headers } });
   }
 

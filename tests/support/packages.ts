@@ -12,14 +12,16 @@ export const CACHE: string = join(REPOSITORY, ".cache");
 export const PINNED = {
   "@anthropic-ai/claude-code": "2.1.358",
   "@openai/codex": "0.177.4",
+  "@google/gemini-cli": "0.72.0",
   "@octokit/openapi": "24.0.0",
+  "@playwright/mcp": "0.0.88",
 } as const;
 
 /** An npm cache in which `deno task test` has run `npx deno`, so that the README's set-up command works offline. */
 export const NPX_CACHE: string = join(CACHE, "npx");
 
 /** The hosts, by the name of their command. */
-export type HostName = "claude" | "codex";
+export type HostName = "claude" | "codex" | "gemini";
 
 function prefixOf(name: string, version: string): string {
   return join(CACHE, "npm", `${name.replace("/", "+")}@${version}`);
@@ -59,8 +61,9 @@ export function pinnedPackage(name: keyof typeof PINNED): string {
   return folder;
 }
 
-/** The native program of a pinned host, which npm puts in a sibling package for this platform. */
+/** The program of a pinned host. npm puts a native one in a sibling package for this platform. */
 export function hostProgram(host: HostName): string {
+  if (host === "gemini") return join(pinnedPackage("@google/gemini-cli"), "bundle/gemini.js");
   const [name, pattern] = host === "claude"
     ? ["@anthropic-ai/claude-code", "claude-code-*/claude"] as const
     : ["@openai/codex", "codex-*/vendor/*/bin/codex"] as const;

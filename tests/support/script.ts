@@ -46,12 +46,15 @@ export function hold(): Hold {
   return { step: () => (reached.resolve(), released.promise), reached: reached.promise, release: released.resolve };
 }
 
-/** A step that waits until a turn with `text` is in a transcript, in either host's default folder. */
+/** A step that waits until a turn with `text` is in a transcript, in a host's default folder. */
 export function untilOnDisk({ userHome }: Machine, text: string): Step {
   const isTurn = (line: string): boolean =>
-    line.includes(JSON.stringify(text).slice(1, -1)) && /"type":"(user|assistant|UserMessage|AgentMessage)"/.test(line);
+    line.includes(JSON.stringify(text).slice(1, -1)) &&
+    /"type":"(user|assistant|gemini|UserMessage|AgentMessage)"/.test(line);
   const isWritten = (): boolean =>
-    globSync([".claude/projects/**/*.jsonl", ".codex/sessions/**/*.jsonl"], { cwd: userHome })
+    globSync([".claude/projects/**/*.jsonl", ".codex/sessions/**/*.jsonl", ".gemini/tmp/*/chats/*.jsonl"], {
+      cwd: userHome,
+    })
       .some((file) => Deno.readTextFileSync(`${userHome}/${file}`).split("\n").some(isTurn));
   return async () => void await eventually(isWritten, () => `No transcript came to hold "${text}".`);
 }
