@@ -36,9 +36,19 @@ export function isFileError(error: unknown): boolean {
     (/\(os error \d+\)/.test(error.message) || ("code" in error && error.code === "EINVAL"));
 }
 
+/** The mode of the empty folder that Kevin's sandbox puts at a missing path while a command must not create it. */
+export const PLACEHOLDER_MODE = 0o1755;
+
+/** Whether a path has only the sandbox's placeholder, and so counts as missing. */
+function hasPlaceholder(path: string, info = ifAccessible(() => Deno.statSync(path))): boolean {
+  return info?.isDirectory === true && (info.mode! & 0o1777) === PLACEHOLDER_MODE &&
+    ifAccessible(() => entries(path))?.length === 0;
+}
+
 /** The file information for a path, following links, or `undefined` when it does not exist. */
 export function stat(path: string): Deno.FileInfo | undefined {
-  return ifPresent(() => Deno.statSync(path));
+  const info = ifPresent(() => Deno.statSync(path));
+  return info && !hasPlaceholder(path, info) ? info : undefined;
 }
 
 /** A folder's entries in name order. A missing folder has none. */
@@ -76,8 +86,13 @@ export function decode(bytes: Uint8Array, name: string): string {
 
 /** A file's text, or `undefined` when it does not exist. `name` is what errors call it. */
 export function readFile(path: string, name: string = path): string | undefined {
-  const bytes = ifPresent(() => Deno.readFileSync(path));
-  return bytes && decode(bytes, name);
+  try {
+    const bytes = ifPresent(() => Deno.readFileSync(path));
+    return bytes && decode(bytes, name);
+  } catch (error) {
+    if (hasPlaceholder(path)) return undefined;
+    throw error;
+  }
 }
 
 /** A file's text, or `""` when it cannot be read. Unlike `readFile`, it replaces bytes that are not UTF-8. */
@@ -97,6 +112,7 @@ export function writeAll(file: { writeSync(bytes: Uint8Array): number }, data: s
  */
 export function replaceFile(path: string, data: string | Uint8Array, mode?: number): void {
   const draft = path + DRAFT_SUFFIX;
+  if (hasPlaceholder(path)) ifPresent(() => Deno.removeSync(path));
   const finalMode = mode ?? stat(path)?.mode ?? undefined;
   using file = ifPresent(() => createLockedDraft(draft, finalMode)) ?? createDraftInNewFolder(draft, finalMode);
   try {

@@ -12,6 +12,8 @@ export interface SandboxSwitches {
   hasNetwork: boolean;
   /** True under `sandbox.network.allowAllUnixSockets: true`. */
   hasSockets: boolean;
+  /** The paths in `sandbox.network.allowUnixSockets`. */
+  sockets: string[];
   /** False under `sandbox.allowUnsandboxedCommands: false`. An approved command then writes no folder more. */
   canWiden: boolean;
 }
@@ -25,6 +27,7 @@ export function sandboxSwitches(files: SettingsFile[]): SandboxSwitches {
     isRequired: values("failIfUnavailable").at(-1) !== false,
     hasNetwork: values("network", "allowedDomains").includes("*") && values("network", "deniedDomains").length === 0,
     hasSockets: values("network", "allowAllUnixSockets").at(-1) === true,
+    sockets: values("network", "allowUnixSockets").filter((path) => typeof path === "string"),
     canWiden: values("allowUnsandboxedCommands").at(-1) !== false,
   };
 }

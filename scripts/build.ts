@@ -9,6 +9,7 @@ import type { KevinCommands } from "../policy/guard/call.ts";
 const ENTRY_POINTS: Record<string, string> = {
   "cli": "cli/main.ts",
   "flags": "cli/flags.ts",
+  "sandbox": "cli/sandbox.ts",
   "search": "cli/search.ts",
   "mcp": "mcp/main.ts",
   "guard": "hooks/guard.ts",

@@ -44,11 +44,16 @@ export function findHosts(forced: HostName[]): { host: HostName; evidence: strin
   });
 }
 
+/** The command that installs some of the system's packages. */
+export function installCommand(packages: string[]): string {
+  const [, installer] = INSTALLERS.find(([program]) => findProgram(program)) ?? INSTALLERS[0]!;
+  return `${installer} ${packages.join(" ")}`;
+}
+
 /** The command that installs what these hosts' sandboxes need and this machine lacks. */
 export function sandboxInstallCommand(hosts: HostName[]): string | undefined {
   if (Deno.build.os !== "linux") return undefined;
   const needed = hosts.flatMap((host) => Object.entries(WIRINGS[host].sandboxPrograms));
   const packages = [...new Set(needed.filter(([program]) => !findProgram(program)).map(([, name]) => name))];
-  const [, installer] = INSTALLERS.find(([program]) => findProgram(program)) ?? INSTALLERS[0]!;
-  return packages.length > 0 ? `${installer} ${packages.join(" ")}` : undefined;
+  return packages.length > 0 ? installCommand([...new Set(packages)]) : undefined;
 }

@@ -11,6 +11,11 @@ export function launchFolder(root: string): string {
   return join(stateFolder(), "homes", root);
 }
 
+/** The folder that holds the sandbox's cached plans. `bin/sandbox` knows it too. */
+export function sandboxFolder(): string {
+  return join(stateFolder(), "sandboxes");
+}
+
 /** Notes a home that no host has run in yet, with a flag file that no role reads. */
 export function recordHome(root: string): void {
   Deno.mkdirSync(launchFolder(root), { recursive: true });

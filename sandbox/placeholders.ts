@@ -1,0 +1,55 @@
+/**
+ * Keeps a command on Linux from creating a protected path. An empty folder stands there, read-only, and git does not
+ * show one. Removing it would also unmount it in every sandbox, so that waits until the last command or job has ended.
+ * @module
+ */
+import { PLACEHOLDER_MODE, replaceFile, stat } from "../home/disk.ts";
+import { shellWord } from "../home/text.ts";
+import { commandLine, type Survey, systemProgram } from "./survey.ts";
+
+/** What a plan needs for its placeholders. */
+export interface PlaceholderSteps {
+  /** The shell's lines before the sandbox starts. */
+  lines: string[];
+  /** Bubblewrap's arguments. */
+  args: string[];
+}
+
+/**
+ * The script that removes the placeholders, given as its arguments. Each command shares a lock, and its jobs inherit
+ * that. A job may close it, so the running processes are also searched for the `marker` that only a sandbox has.
+ */
+function sweeperScript(lock: string, planLock: string, marker: string): string {
+  const [flock, sleep, rmdir] = ["flock", "sleep", "rmdir"].map(systemProgram);
+  return [
+    // One sweeper for each plan is enough.
+    `cd / && exec 8<${shellWord(planLock)} 9<${shellWord(lock)} && ${flock} -n 8 || exit`,
+    `is_in_use() { set -- /proc/[0-9]*/root${marker}; [ "$1" != '/proc/[0-9]*/root${marker}' ]; }`,
+    `while ${flock} -x 9 || exit; is_in_use; do ${flock} -u 9; ${sleep} 1; done`,
+    `exec ${rmdir} "$@" 8<&-`,
+  ].join("\n");
+}
+
+/** The steps for these missing paths. `lock` is one file for all of a home's plans, and `planLock` one for this plan. */
+export function placeholderSteps(
+  survey: Survey,
+  paths: string[],
+  { lock, planLock, homeId }: { lock: string; planLock: string; homeId: string },
+): PlaceholderSteps {
+  if (paths.length === 0) return { lines: [], args: [] };
+  for (const file of [lock, planLock]) {
+    if (!stat(file)) replaceFile(file, "");
+    survey.look(file);
+  }
+  const marker = `/dev/kevin-${homeId}`;
+  const sweeper = [systemProgram("setsid"), "/bin/sh", "-c", sweeperScript(lock, planLock, marker), "kevin", ...paths];
+  const mkdir = [systemProgram("mkdir"), "-p", "-m", PLACEHOLDER_MODE.toString(8), ...paths];
+  return {
+    lines: [
+      `exec 9<${shellWord(lock)}`,
+      `${systemProgram("flock")} -s 9 && ${commandLine(mkdir)} || kevin_refuse "The home cannot be protected."`,
+      `${commandLine(sweeper)} </dev/null >/dev/null 2>&1 9<&- &`,
+    ],
+    args: ["--ro-bind", "/dev/null", marker],
+  };
+}

@@ -1,0 +1,100 @@
+/** What the policy, a link and a command's grants say that the sandbox must do, before a look at the files. @module */
+import { dirname, join } from "path";
+import { isWithin } from "../home/disk.ts";
+import { userGitFiles } from "../home/git/user_files.ts";
+import { LAYOUT } from "../home/layout.ts";
+import type { Link } from "../home/links.ts";
+import { configFolder, installFolder, kevinRoot, stateFolder } from "../home/places.ts";
+import { userFiles } from "../hosts/manifest.ts";
+import { hostFiles, MANIFESTS, POLICY_PATHS } from "../hosts/mod.ts";
+import { builtInRules } from "../policy/built_in_rules.ts";
+import type { Grant } from "../policy/guard/call.ts";
+import { type PathPattern, withinKnownFolders } from "../policy/path_rule.ts";
+import type { Policy } from "../policy/policy.ts";
+import { findPaths, foundRules } from "../setup/reconciler/found_paths.ts";
+import { otherStores } from "../setup/reconciler/other_stores.ts";
+import { withParents } from "./survey.ts";
+
+/** One command's place and approvals. */
+export interface SandboxRequest {
+  home: string;
+  /** The folder that the host was launched in. */
+  launch: string;
+  grants: Grant[];
+}
+
+/** The paths that a sandbox opens and closes. All else can be read and not written. A restriction beats a grant. */
+export interface PathRules {
+  writable: string[];
+  readOnly: PathPattern[];
+  hidden: PathPattern[];
+}
+
+/** The user's files that name a program for a later, unconfined shell or git to run. */
+const START_FILES = [".profile", ".bashrc", ".bash_profile", ".zshenv", ".zprofile", ".zshrc", ".config/fish"];
+
+const literal = (base: string): PathPattern => ({ base });
+
+/** What decides how Kevin and the hosts run on this machine. */
+function machinePaths(userHome: string): string[] {
+  return [
+    ...[kevinRoot(), installFolder(), stateFolder(), configFolder(), Deno.execPath()],
+    ...[".local/bin/kevin", ".local/bin/agent", ...START_FILES].map((name) => join(userHome, name)),
+    ...userGitFiles().configs,
+    ...MANIFESTS.flatMap((host) => userFiles(host, host.user.settings)),
+  ];
+}
+
+/** The places from which a host that is launched in `launch` loads settings or code, up to the folder `top`. */
+function launchPaths(launch: string, top: string): string[] {
+  const names = MANIFESTS.flatMap(({ kevinSandbox }) => kevinSandbox?.launchFiles ?? []);
+  return [top, ...withParents(launch).filter((folder) => isWithin(folder, top))]
+    .flatMap((folder) => names.map((name) => join(folder, name)));
+}
+
+/** The rules in a home. `scratch` are the folders for temporary files and caches. */
+export function homeRules(policy: Policy, { launch, grants }: SandboxRequest, scratch: string[]): PathRules {
+  const { home, userHome, extraDirectories } = policy;
+  const builtIn = builtInRules(policy, hostFiles());
+  const found = findPaths(policy, builtIn, userGitFiles().configs);
+  const rules = [...policy.paths, ...builtIn, ...foundRules(found, policy)];
+  // A project's own instruction files must stay free for its git to check out, so they are left to the guard.
+  const instructionGlobs = builtIn.filter(({ subject }) => subject === "instructions").map(({ glob }) => glob);
+  const restrictions = (access: string): PathPattern[] =>
+    rules.filter((rule) => rule.access === access && rule.decision !== "allow")
+      .filter(({ decision }) => decision === "deny" || !grants.includes("write"))
+      .filter(({ decision, glob }) => decision === "deny" || !glob || !instructionGlobs.includes(glob))
+      .flatMap((rule) => withinKnownFolders(rule, [home, ...extraDirectories]));
+  const settings = MANIFESTS.flatMap(({ settingsFiles }) => settingsFiles);
+  const wiring = [...[...POLICY_PATHS, ...settings].map((path) => join(home, path)), ...launchPaths(launch, home)];
+  const allowed = rules.filter(({ decision, isSandbox, glob }) => decision === "allow" && isSandbox && !glob);
+  return {
+    writable: [
+      ...grants.includes("write") || grants.includes("git") ? ["/"] : [],
+      ...[home, ...extraDirectories, ...allowed.map(({ base }) => base), ...scratch],
+      ...found.mounts?.filter((mount) => isWithin(launch, mount)) ?? [],
+    ],
+    readOnly: [
+      ...machinePaths(userHome).map(literal),
+      // A pull that cannot write every file of the home would be left half applied.
+      ...grants.includes("git") ? [] : [...wiring.map(literal), ...restrictions("write")],
+    ],
+    hidden: [
+      ...[join(home, LAYOUT.secrets), join(configFolder(), ".env"), ...found.stores ?? []].map(literal),
+      ...restrictions("read").filter(({ base, glob }) => glob !== undefined || !isWithin(home, base)),
+    ],
+  };
+}
+
+/** The rules in a linked folder, where the sandbox is there only to protect Kevin and the hosts' sign-ins. */
+export function linkedRules({ home, folder }: Link, launch: string, userHome: string): PathRules {
+  const stores = [join(home, LAYOUT.secrets), ...otherStores(home)];
+  const top = isWithin(launch, folder) ? folder : launch;
+  const settings = MANIFESTS.flatMap(({ settingsFiles }) => settingsFiles).map((path) => join(top, path));
+  const homes = stores.filter((store) => store.endsWith(`/${LAYOUT.secrets}`)).map((store) => dirname(dirname(store)));
+  return {
+    writable: ["/"],
+    readOnly: [...homes, ...machinePaths(userHome), ...settings].map(literal),
+    hidden: [...stores, join(configFolder(), ".env"), ...hostFiles().signIns].map(literal),
+  };
+}
