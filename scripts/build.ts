@@ -5,7 +5,7 @@ import { entries, ifPresent, readFile } from "../home/disk.ts";
 import { sha256 } from "../home/hash.ts";
 import type { KevinCommands } from "../policy/guard/call.ts";
 
-/** Each command that `bin/kevin` starts by itself, each worker, and each script of the dashboard, with its source. */
+/** Each command that `bin/kevin` starts by itself, each worker and plugin, and each script of the dashboard, with its source. */
 const ENTRY_POINTS: Record<string, string> = {
   "cli": "cli/main.ts",
   "flags": "cli/flags.ts",
@@ -19,6 +19,7 @@ const ENTRY_POINTS: Record<string, string> = {
   "prompt-context": "hooks/prompt_context.ts",
   "search-hook": "hooks/search_hook.ts",
   "search-trace": "hooks/search_trace.ts",
+  "opencode": "hosts/opencode/plugin/main.ts",
   "meaning": "packs/meaning/worker.ts",
   "dashboard": "cli/dashboard.ts",
   "browser-served": "dashboard/browser/served.ts",

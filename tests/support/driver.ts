@@ -83,6 +83,8 @@ export interface Adapter extends Pick<Host, "name" | "skillPrompt"> {
   trust(env: Env, folder: string): Promise<void>;
   /** The arguments of a run that reads its prompt from stdin. */
   headlessArgs(options: SessionOptions): string[];
+  /** What that run is to read, if it is not the whole prompt. */
+  headlessInput?(prompt: string): string;
   /** A command that runs the host's after it, in a way that `attend` can speak to. */
   attendedLauncher?: string[];
   /** The arguments of a run that `attend` can speak to. */
@@ -152,7 +154,7 @@ async function run(adapter: Adapter, machine: Machine, options: SessionOptions, 
     prompts.push(asked), typeof approve === "function" ? approve(asked) : approve!
   );
   if (approve !== undefined) await adapter.attend(host, { cwd, prompt, resume, typed, answer });
-  await host.end(approve === undefined ? prompt : "");
+  await host.end(approve === undefined ? adapter.headlessInput?.(prompt) ?? prompt : "");
   const ran = await host.exited;
   if (failure) throw failure;
 

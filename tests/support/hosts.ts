@@ -51,6 +51,7 @@ import { adapter as claudeAdapter } from "./claude/adapter.ts";
 import { adapter as codexAdapter } from "./codex/adapter.ts";
 import { drive, type Host } from "./driver.ts";
 import { adapter as geminiAdapter } from "./gemini/adapter.ts";
+import { adapter as opencodeAdapter } from "./opencode/adapter.ts";
 
 export { claudeTerminal, subscription, type Terminal } from "./claude/terminal.ts";
 export type { Host, Prompt, Session, SessionOptions } from "./driver.ts";
@@ -61,6 +62,9 @@ export const claude: Host = drive(claudeAdapter);
 
 /** Codex. */
 export const codex: Host = drive(codexAdapter);
+
+/** OpenCode. */
+export const opencode: Host = drive(opencodeAdapter);
 
 /** Gemini CLI. */
 export const gemini: Host = drive(geminiAdapter);

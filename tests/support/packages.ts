@@ -13,6 +13,7 @@ export const PINNED = {
   "@anthropic-ai/claude-code": "2.1.358",
   "@openai/codex": "0.177.4",
   "@google/gemini-cli": "0.72.0",
+  "opencode-ai": "1.19.5",
   "@octokit/openapi": "24.0.0",
   "@playwright/mcp": "0.0.88",
 } as const;
@@ -21,7 +22,7 @@ export const PINNED = {
 export const NPX_CACHE: string = join(CACHE, "npx");
 
 /** The hosts, by the name of their command. */
-export type HostName = "claude" | "codex" | "gemini";
+export type HostName = "claude" | "codex" | "opencode" | "gemini";
 
 function prefixOf(name: string, version: string): string {
   return join(CACHE, "npm", `${name.replace("/", "+")}@${version}`);
@@ -66,6 +67,8 @@ export function hostProgram(host: HostName): string {
   if (host === "gemini") return join(pinnedPackage("@google/gemini-cli"), "bundle/gemini.js");
   const [name, pattern] = host === "claude"
     ? ["@anthropic-ai/claude-code", "claude-code-*/claude"] as const
+    : host === "opencode"
+    ? ["opencode-ai", "opencode-*-{x64,arm64}/bin/opencode"] as const
     : ["@openai/codex", "codex-*/vendor/*/bin/codex"] as const;
   const scope = resolve(pinnedPackage(name), "..");
   const [program] = globSync(pattern, { cwd: scope }).sort();

@@ -51,7 +51,10 @@ export function untilOnDisk({ userHome }: Machine, text: string): Step {
   const isTurn = (line: string): boolean =>
     line.includes(JSON.stringify(text).slice(1, -1)) &&
     /"type":"(user|assistant|gemini|UserMessage|AgentMessage)"/.test(line);
+  const isInDatabase = (): boolean =>
+    globSync(`${userHome}/.local/share/opencode/*.db-wal`).some((file) => Deno.readTextFileSync(file).includes(text));
   const isWritten = (): boolean =>
+    isInDatabase() ||
     globSync([".claude/projects/**/*.jsonl", ".codex/sessions/**/*.jsonl", ".gemini/tmp/*/chats/*.jsonl"], {
       cwd: userHome,
     })

@@ -1,0 +1,84 @@
+/**
+ * The plugin that OpenCode loads, which runs in its process and not in Deno. OpenCode skips a broken plugin in silence,
+ * so a home's config turns every tool off, and this turns them on only once the guard has answered.
+ * @module
+ */
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { connect, unlock } from "./config.ts";
+import { Guard } from "./guard.ts";
+import { type Kevin, kevinAt } from "./kevin.ts";
+import { Memory } from "./memory.ts";
+import { PLUGIN_SETTINGS } from "./names.ts";
+import type { Hooks, Host } from "./opencode.ts";
+import { ownRules } from "./permissions.ts";
+import { LOCKED_SHELL, type PluginSettings } from "./settings.ts";
+
+/** The start of the request for a session's title, which needs no briefing. */
+const TITLE_REQUEST = "You are a title generator";
+
+/** The hooks of a home in which Kevin cannot run. They refuse even the agents whose own rules get past the lock. */
+function lockedHooks(reason: string): Hooks {
+  const message = `Kevin cannot run, so every tool is off. ${reason} The user can run \`kevin doctor\` in a terminal.`;
+  return {
+    "experimental.chat.system.transform": (_, { system }) => Promise.resolve(void system.push(message)),
+    "tool.execute.before": () => Promise.reject(new Error(message)),
+  };
+}
+
+/** `settings` are absent in a linked folder. */
+function workingHooks(host: Host, kevin: Kevin, home: string, settings?: PluginSettings): Hooks {
+  const rules = ownRules(settings ?? {}, host.worktree);
+  const guard = new Guard(host, kevin, home, rules, !settings);
+  const memory = new Memory(host, kevin, settings?.packHooks);
+  let usersShell: string | undefined;
+  return {
+    config(config): void {
+      if (config.shell !== LOCKED_SHELL) usersShell = config.shell;
+      guard.config = config;
+      if (settings) unlock(config, kevin, home, settings, rules);
+      else connect(config, kevin);
+    },
+    async "experimental.chat.system.transform"({ sessionID }, { system }): Promise<void> {
+      if (!sessionID || system[0]?.startsWith(TITLE_REQUEST)) return;
+      await guard.checkInstructions(host.directory);
+      const context = await memory.context(sessionID);
+      if (context) system.push(context);
+    },
+    async "chat.message"({ sessionID }, { message, parts }): Promise<void> {
+      await guard.checkAttachments(parts);
+      await memory.onPrompt(sessionID, message.id, parts);
+    },
+    async "tool.execute.before"(call, { args }): Promise<void> {
+      await guard.before(call, args);
+      await memory.beforeTool(call, args);
+    },
+    "tool.execute.after": (call, result = {}) => guard.after(call, result),
+    "shell.env"(call, { env }): void {
+      Object.assign(env, settings?.searchPath && { PATH: settings.searchPath }, settings?.env, {
+        KEVIN_SANDBOX_HOME: home,
+        KEVIN_SANDBOX_LAUNCH: host.directory,
+        KEVIN_SANDBOX_GRANTS: guard.startCommand(call),
+        ...usersShell && { KEVIN_SANDBOX_SHELL: usersShell },
+      });
+    },
+    "experimental.session.compacting": ({ sessionID }) => memory.beforeCompaction(sessionID),
+    event: ({ event }) => memory.onEvent(event.type, event.properties.sessionID),
+    dispose: () => memory.close(),
+  };
+}
+
+/** A home's config gives `home`. The user's own config gives none, and then only a linked folder gets any hooks. */
+export async function kevinPlugin(host: Host, { home }: { home?: string } = {}): Promise<Hooks> {
+  const kevin = kevinAt(resolve(fileURLToPath(import.meta.url), "../../.."), host.directory, home);
+  try {
+    // The launcher also carries any new restriction into the settings, so they are read after this.
+    const reply = await kevin.run("guard", { tool: "bash", args: { command: "true" }, session: "" });
+    if (home === undefined) return typeof reply.home === "string" ? workingHooks(host, kevin, reply.home) : {};
+    if (!reply.home && !reply.deny) return lockedHooks(`${home} is not a Kevin home.`);
+    return workingHooks(host, kevin, home, JSON.parse(readFileSync(`${home}/${PLUGIN_SETTINGS}`, "utf8")));
+  } catch (error) {
+    return home === undefined ? {} : lockedHooks((error as Error).message);
+  }
+}

@@ -1,0 +1,22 @@
+/** What the plugin and the rest of Kevin must agree on. Every hook loads this file. @module */
+
+/** The config that OpenCode reads in a home. It loads the plugin, and keeps every tool off. */
+export const CONFIG = ".opencode/opencode.json";
+
+/** What the plugin puts in that config's place. */
+export const PLUGIN_SETTINGS = ".opencode/kevin.json";
+
+/** The names from which OpenCode loads settings or code, with no prompt, in the launch folder and those above it. */
+export const LAUNCH_FILES: string[] = [".opencode", "opencode.json", "opencode.jsonc", "tui.json", "tui.jsonc"];
+
+/** The name of Kevin's server in OpenCode, which starts the names of its tools. */
+export const SERVER = "kevin";
+
+/** OpenCode gives a server no id for a call, so the plugin sends one in this field of `_meta`. */
+export const CALL_FIELD = "opencode/callId";
+
+/** How the words start that the plugin puts before a command, so that OpenCode asks about it. */
+export const ASK_VARIABLE = "$approval_";
+
+/** Those words, at the start of a command. */
+export const ASK_MARK = /^(?:\$approval_\w+; )+/;
