@@ -25,6 +25,7 @@ import { LINK_ACTIONS } from "./setup/links/actions.ts";
 import { MACHINE_SEARCH_ACTIONS } from "./setup/machine_search_actions.ts";
 import { PACK_MANAGEMENT_ACTIONS } from "./setup/packs/actions.ts";
 import { SEED_ACTIONS } from "./setup/seeds/actions.ts";
+import { SERVER_ACTIONS } from "./setup/servers/actions.ts";
 import { UPGRADE_ACTIONS } from "./setup/upgrade/actions.ts";
 import { TASK_ACTIONS } from "./tasks/actions.ts";
 
@@ -45,7 +46,7 @@ export const ACTION_GROUPS: Record<string, Action[]> = {
   "The day": [TODAY_ACTIONS, TASK_ACTIONS, SYNC_ACTIONS, DASHBOARD_ACTIONS, NOTICE_ACTIONS, MANUAL_ACTIONS].flat(),
   "History": HISTORY_ACTIONS,
   "Policy and keys": [POLICY_ACTIONS, GUARD_ACTIONS, SECRET_ACTIONS].flat(),
-  "Reaching outside": [PACK_MANAGEMENT_ACTIONS, MACHINE_SEARCH_ACTIONS, PACK_ACTIONS].flat(),
+  "Reaching outside": [SERVER_ACTIONS, PACK_MANAGEMENT_ACTIONS, MACHINE_SEARCH_ACTIONS, PACK_ACTIONS].flat(),
 };
 
 /** Every command and tool. */

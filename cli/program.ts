@@ -19,6 +19,7 @@ const FREQUENT_COMMANDS = new Map<string | undefined, () => Promise<Action[]>>([
   ["recall", async () => (await import("../packs/recall_actions.ts")).RECALL_ACTIONS],
   ["capture", async () => (await import("../knowledge/notes/actions.ts")).CAPTURE_ACTIONS],
   ["lesson", async () => (await import("../knowledge/lessons/actions.ts")).LESSON_ACTIONS],
+  ["server", async () => (await import("../setup/servers/actions.ts")).SERVER_ACTIONS],
 ]);
 
 /** The action whose command these words start with. */

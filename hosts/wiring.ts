@@ -4,6 +4,7 @@ import type { DesiredSettings } from "../home/merge/settings.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Decision } from "../policy/rule.ts";
 import type { HookEvent } from "./hooks.ts";
+import type { ServerRegistry } from "./servers.ts";
 
 /** A file, folder or part of a file that a home should have. Paths are relative to the home. */
 export type DesiredItem =
@@ -38,6 +39,8 @@ export interface WiredServer {
   decision: Decision;
   /** The tools that have another decision, by the server's own names for them. There are no wildcards. */
   tools: Record<string, Decision>;
+  /** Whether a host that reads `.mcp.json` by itself must use this instead of the entry there. */
+  replacesEntry?: boolean;
 }
 
 /** What a host's wiring is made from. */
@@ -56,6 +59,8 @@ export interface WiringInput {
   tools: string[];
   /** The home's other MCP servers. */
   servers: WiredServer[];
+  /** The keys of `.mcp.json` that a host which reads that file must not start by itself. */
+  withheldEntries: string[];
   /** The hooks of the enabled packs. */
   packHooks: PackHook[];
   /** Each skill file's text, by its path under `skills/`. */
@@ -108,6 +113,10 @@ export interface HostWiring {
   committedFiles: DesiredItem[];
   /** Lines for the home's `.gitignore`, besides the manifest's `machinePaths`. */
   ignoreLines?: string;
+  /** Present if the host takes the home's other MCP servers from a file of the user's. */
+  serverRegistry?: ServerRegistry;
+  /** The names of the servers that the wiring leaves out, because the user has defined one of that name for the host. */
+  clashingServers?(input: WiringInput): string[];
   /** The host's files that are generated for this machine. */
   desiredItems(input: WiringInput): DesiredItem[];
   /** The files as they were `applied`, with the restrictions that the policy has gained since, and no new grant. */

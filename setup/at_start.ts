@@ -3,6 +3,7 @@ import type { Briefing, StartingSession } from "../hosts/briefing.ts";
 import { HOSTS } from "../hosts/mod.ts";
 import { readSettingsFiles, type SettingsFile } from "../policy/settings.ts";
 import { ignoredFileWarnings } from "../policy/settings_faults.ts";
+import { listDigest, SERVER_LIST } from "../servers/entries.ts";
 import { policyDigest, readWiringState } from "./wiring_state.ts";
 
 async function staleReason({ home, host }: StartingSession, files: SettingsFile[]): Promise<string | undefined> {
@@ -11,6 +12,7 @@ async function staleReason({ home, host }: StartingSession, files: SettingsFile[
   if (state.home !== home.root) return "the home has moved";
   if (state.version !== VERSION) return "Kevin has been updated";
   if (state.policy !== await policyDigest(files)) return "the settings have changed";
+  if ((state.serverList ?? "") !== listDigest(home.root)) return `${SERVER_LIST} has changed`;
 }
 
 /** Warns the user and the model when the hosts' generated files are out of date, or a settings file is invalid. */

@@ -25,6 +25,7 @@ import { applyPlan } from "./reconciler/apply.ts";
 import type { Identity } from "./reconciler/committed_files.ts";
 import { defaultIdentity, planHome, type PlanOptions } from "./reconciler/plan_home.ts";
 import { describeSteps, type PlanStep, stepsOf } from "./reconciler/steps.ts";
+import { planServers } from "./servers/review.ts";
 import { upgradeHome } from "./upgrade/upgrade_home.ts";
 import { readWiringState } from "./wiring_state.ts";
 
@@ -129,7 +130,9 @@ export async function makeHome(request: HomeRequest, terminal: Terminal): Promis
   const plan = await planHome(root, options);
   const steps = stepsOf(plan);
   const trust = await planTrust(root, hosts);
-  plan.notes.push(...trust.notes);
+  const servers = await planServers(root, options);
+  const ownLines = [...trust.lines, ...servers.lines];
+  plan.notes.push(...trust.notes, ...servers.notes);
   const search = install && await wantsSearch(request, hosts, terminal) ? planMachineSearchInstall(kevin) : undefined;
   const links = await planRefresh(root, { hosts, kevin });
   const offersLinks = hosts.length > 0 && (request.installs || !readMarker(root));
@@ -145,14 +148,14 @@ export async function makeHome(request: HomeRequest, terminal: Terminal): Promis
     ...search ? ["", "Search in every folder", ...search.lines] : [],
     "",
     `Home ${root}${isUpgrade ? `, upgraded to ${VERSION} after a backup` : ""}`,
-    ...steps.length + trust.lines.length > 0 ? [...changes, ...trust.lines] : ["  nothing to change"],
+    ...steps.length + ownLines.length > 0 ? [...changes, ...ownLines] : ["  nothing to change"],
     ...links ? ["", ...describeLinkPlan(links)] : [],
     ...plan.notes.map((note) => `\nNote: ${note}`),
     "",
   ].join("\n"));
   if (request.isDryRun) return { ...result, outcome: "dry-run" };
   if (
-    plan.changes.length + trust.lines.length === 0 && !install?.copies && !install?.links.length && !search?.changes &&
+    plan.changes.length + ownLines.length === 0 && !install?.copies && !install?.links.length && !search?.changes &&
     !links
   ) {
     return { ...result, next: [...await firstCommit(root), ...result.next], outcome: "unchanged" };
@@ -164,7 +167,7 @@ export async function makeHome(request: HomeRequest, terminal: Terminal): Promis
     const { notes, backup } = await upgradeHome(root, options);
     result.next.unshift(...notes.filter((note) => !plan.notes.includes(note)), `The backup is in ${backup}/.`);
   } else await applyPlan(plan);
-  result.next.unshift(...await trust.apply());
+  result.next.unshift(...await trust.apply(), ...await servers.apply());
   if (search?.changes) result.next.unshift(...search.apply());
   if (links) await applyLinkPlan(links);
   await hideFromOtherHomes(root);

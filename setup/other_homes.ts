@@ -4,10 +4,11 @@ import { KevinError } from "../home/error.ts";
 import { launchedHomesIn, recordHome } from "./launch/launch_folder.ts";
 import { tightenLinks } from "./links/refresh.ts";
 import { tightenWiring } from "./reconciler/tighten.ts";
+import { recordArrivals } from "./servers/arrived.ts";
 
 /** Adds the restrictions that a home's wiring and links lack. The banner and the doctor report a failure. */
 export async function tightenHome(root: string): Promise<void> {
-  for (const tighten of [tightenWiring, tightenLinks]) {
+  for (const tighten of [recordArrivals, tightenWiring, tightenLinks]) {
     try {
       await tighten(root);
     } catch (error) {

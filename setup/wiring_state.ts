@@ -21,6 +21,10 @@ export interface WiringState {
   /** The `policyDigest` of the settings after wiring. */
   policy: string;
   searchPath?: string;
+  /** The `listDigest` of the MCP servers when the user last saw them all. It is absent until they have. */
+  serverList?: string;
+  /** The names of the MCP servers whose rules are in each host's wiring. */
+  servers?: Partial<Record<HostName, string[]>>;
   /** For the server, which rewires the home but may not look outside it. */
   found?: FoundPaths;
 }

@@ -15,6 +15,7 @@ const ORDER = [
   ["recall"],
   ["tasks"],
   ["sessions"],
+  ["servers"],
   ["hosts"],
   ["policy"],
   ["home"],

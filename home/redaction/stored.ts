@@ -72,6 +72,11 @@ function valuesOf({ name, value, source }: DotenvEntry): [name: string, value: s
   return [value, ...others].map((one) => [name!, one]);
 }
 
+/** Every spelling of a key that is not in the store, such as one in a variable or a header. */
+export function spellingsOfSecret([name, value]: [name: string, value: string]): string[] {
+  return valuesOf({ line: 0, source: "", name, value }).flatMap(([, part]) => spellings(part.trim()));
+}
+
 /** Every spelling of every secret in the store. Throws where the store is hidden. */
 export function storedSecrets(home: Home): string[] {
   const stored = [...readSecretEntries(home).flatMap(valuesOf), ...readAccount(home)].filter(([name, value]) =>

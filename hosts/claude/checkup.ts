@@ -3,7 +3,6 @@ import { isWithin, readFile } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { isObject, type Json, type JsonObject, parseObject, valueAt } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import { userHome } from "../../home/places.ts";
 import { shellWord } from "../../home/text.ts";
 import { readPolicy } from "../../policy/policy.ts";
 import { sandboxGapWarnings } from "../../policy/sandbox_gaps.ts";
@@ -11,7 +10,7 @@ import type { SettingsFile } from "../../policy/settings.ts";
 import { type CheckupFinding, finding, type HostCheckup, type HostCommand } from "../checkup.ts";
 import { handlersOf, isRefusal, trialPayload, userLevelFinding } from "../common/hook_tables.ts";
 import { writeRows } from "../common/jsonl.ts";
-import { CLAUDE } from "./manifest.ts";
+import { stateFile } from "./local_servers.ts";
 import { MARKETPLACES, PLUGIN, userSettingsPath } from "./wiring.ts";
 
 function readJsonFile(path: string): JsonObject {
@@ -31,7 +30,7 @@ export function effectiveSetting(root: string, ...keys: string[]): Json | undefi
 
 /** Whether the user has trusted a folder, or one above it. */
 export function isTrusted(root: string): boolean {
-  const { projects } = readJsonFile(join(Deno.env.get(CLAUDE.user.variable) || userHome(), ".claude.json"));
+  const { projects } = readJsonFile(stateFile());
   return Object.entries(isObject(projects) ? projects : {})
     .some(([folder, project]) => isWithin(root, folder) && valueAt(project, "hasTrustDialogAccepted") === true);
 }

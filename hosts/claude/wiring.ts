@@ -10,6 +10,7 @@ import { hostFolder } from "../manifest.ts";
 import { type DesiredItem, type Enforcement, type HostWiring, ruleKey, type WiringInput } from "../wiring.ts";
 import { IGNORE_LINES, INSTRUCTIONS } from "./committed_files.ts";
 import { localPolicy } from "./local_policy.ts";
+import { LOCAL_SERVERS } from "./local_servers.ts";
 import { CLAUDE } from "./manifest.ts";
 
 /** The plugin's name. */
@@ -66,6 +67,7 @@ function desiredItems(input: WiringInput): DesiredItem[] {
     enforced: {
       ...pluginSettings(input),
       ...enforced,
+      disabledMcpjsonServers: input.withheldEntries,
       ...hooks,
     },
   }];
@@ -73,7 +75,8 @@ function desiredItems(input: WiringInput): DesiredItem[] {
 
 function tightenedItems(input: WiringInput, applied: (path: string) => JsonObject): DesiredItem[] {
   const path = LAYOUT.localSettings;
-  return [{ kind: "settings", path, defaults: applied(path), enforced: localPolicy(input).enforced }];
+  const enforced = { ...localPolicy(input).enforced, disabledMcpjsonServers: input.withheldEntries };
+  return [{ kind: "settings", path, defaults: applied(path), enforced }];
 }
 
 function enforcement({ policy }: WiringInput): Map<string, Enforcement> {
@@ -111,6 +114,7 @@ export default {
   pluginFiles: [".claude-plugin/plugin.json", ".claude-plugin/marketplace.json", "hooks/claude.json", "hooks/mod"],
   committedFiles: [INSTRUCTIONS],
   ignoreLines: IGNORE_LINES,
+  serverRegistry: LOCAL_SERVERS,
   desiredItems,
   tightenedItems,
   enforcement,

@@ -21,6 +21,8 @@ export const CODEX: HostManifest = {
     variable: "CODEX_HOME",
     standard: ".codex",
     settings: ["config.toml", "hooks.json", "rules", "plugins"],
+    // Wiring leaves a server alone that the user has defined there in another way.
+    readByWiring: ["config.toml"],
     signIns: ["auth.json", ".credentials.json"],
     transcripts: ["sessions", "archived_sessions"],
     sessionNames: "session_index.jsonl",

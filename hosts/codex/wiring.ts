@@ -13,6 +13,7 @@ import { hooksFile } from "./hooks_file.ts";
 import { CONFIG, HOOKS } from "./manifest.ts";
 import { projectCommands } from "./projection/commands.ts";
 import { projectPaths } from "./projection/paths.ts";
+import { clashingServers } from "./projection/servers.ts";
 import { projectTools, SERVER } from "./projection/tools.ts";
 
 /** Where the generated command rules live. */
@@ -92,7 +93,10 @@ function desiredItems(input: WiringInput): DesiredItem[] {
 }
 
 function tightenedItems(input: WiringInput, applied: (path: string) => JsonObject): DesiredItem[] {
-  const [paths, commands, tools] = [projectPaths(input), projectCommands(input.policy), projectTools(input)];
+  // A restriction for a server that is not wired yet would make a table with no command.
+  const servers = input.servers.filter(({ name }) => valueAt(applied(CONFIG), "mcp_servers", name));
+  const tools = projectTools({ ...input, servers });
+  const [paths, commands] = [projectPaths(input), projectCommands(input.policy)];
   const profilePath = ({ path }: SettingsEntry): string | undefined => path[2] === "filesystem" ? path[3] : undefined;
   const isRestriction = (entry: SettingsEntry): boolean =>
     entry.value === "write"
@@ -132,6 +136,7 @@ export default {
   blockFiles: [RULES],
   pluginFiles: [".codex-plugin"],
   committedFiles: [],
+  clashingServers,
   desiredItems,
   tightenedItems,
   enforcement,

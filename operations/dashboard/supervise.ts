@@ -11,6 +11,7 @@ import { openHome } from "../../policy/open_home.ts";
 import { deriveFlags } from "../../setup/launch/role_flags.ts";
 import { runDoctor } from "../doctor/doctor.ts";
 import { TRIALS } from "../doctor/host_checks.ts";
+import { SERVER_STARTS } from "../doctor/server_checks.ts";
 import { repairIfDue } from "../history/repair/when_due.ts";
 import { type Errand, type FromServer, messagesIn, type ToServer } from "./messages.ts";
 import { openInBrowser } from "./open.ts";
@@ -27,7 +28,10 @@ export interface RunningDashboard {
 async function runErrand(errand: Errand, call: Call): Promise<Problem[]> {
   const { root } = call.home;
   if (errand === "repair") return await repairIfDue(root, () => openHome(root)), [];
-  return await runDoctor(root, await call.tools(), false, [...LIVE_CHECKS, ...errand === "trials" ? [] : [TRIALS]]);
+  return await runDoctor(root, await call.tools(), false, [
+    ...LIVE_CHECKS,
+    ...errand === "trials" ? [] : [TRIALS, SERVER_STARTS],
+  ]);
 }
 
 /** Starts the server, and returns once it listens. */

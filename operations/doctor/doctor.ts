@@ -10,10 +10,11 @@ import { type Check, runCheck } from "./check.ts";
 import { homeChecks } from "./home_checks.ts";
 import { hostChecks } from "./host_checks.ts";
 import { linkCheck } from "./link_checks.ts";
+import { serverChecks } from "./server_checks.ts";
 
 /** One line of the doctor's report. */
 export interface CheckResult extends CheckupFinding {
-  /** `Home`, `Linked folders`, or a host's title. */
+  /** `Home`, `MCP servers`, `Linked folders`, or a host's title. */
   area: string;
   /** Whether `--fix` repaired it. */
   isFixed?: true;
@@ -70,6 +71,7 @@ export async function runDoctor(
   const unwired = hosts.length === 0 && "No host is wired on this machine.";
   results.push({ area: "Home", ...finding("hosts", unwired, "Install one, and run `kevin init`.") });
   for (const host of hosts) await run(HOSTS[host].title, hostChecks(root, host));
+  await run("MCP servers", serverChecks(root, tools));
   await run("Linked folders", [linkCheck(root)]);
   return results;
 }

@@ -61,5 +61,6 @@ export function commonConfig(policy: Policy, host: HostName): GuardConfig {
     kevinCommands: readKevinCommands,
     canAsk: HOSTS[host].canAsk,
     advice: HOSTS[host].advice,
+    wiredServers: () => readWiringState(policy.home)?.servers?.[host] ?? [],
   };
 }

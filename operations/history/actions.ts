@@ -115,11 +115,12 @@ export const HISTORY_ACTIONS: Action[] = [
     input: z.object({ after_pull: z.boolean().default(false).describe("for git's hook: also commit the repair") }),
     effect: "change",
     repairsItself: true,
-    run: async ({ after_pull }, { home }) => ({
-      repaired: after_pull
-        ? await (await import("./save.ts")).repairAfterPull(home)
-        : await (await import("./repair/repair.ts")).repairHome(home),
-    }),
+    async run({ after_pull }, { home }): Promise<{ repaired: string[] }> {
+      if (!after_pull) return { repaired: await (await import("./repair/repair.ts")).repairHome(home) };
+      // Otherwise Claude Code's next launch could start an MCP server that the pull brought.
+      await (await import("../../setup/other_homes.ts")).tightenHome(home.root);
+      return { repaired: await (await import("./save.ts")).repairAfterPull(home) };
+    },
     print: ({ repaired }) => repaired.join("\n"),
   }),
 ];

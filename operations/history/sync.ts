@@ -144,6 +144,7 @@ async function settleHeld(call: SyncCall, result: SyncResult): Promise<void> {
     const whole = bareHome(home.root);
     await withRepository(home, (repository) => withContentLocks(whole, () => writeChanges(whole, repository, changes)));
     writeHeld(home, new Map());
+    await (await import("../../setup/other_homes.ts")).tightenHome(home.root);
     result.saved.left_out = (await saveHistory(call)).left_out;
     return void result.next.push(
       "Run `kevin init`, so that this machine's wiring follows the changes that you applied.",

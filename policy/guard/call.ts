@@ -85,6 +85,8 @@ export interface GuardConfig {
    */
   canAsk: boolean;
   advice?: HostAdvice;
+  /** Returns the names of the MCP servers for which the host's wiring prompts wherever a rule asks. */
+  wiredServers?(): string[];
   sandbox?: RunningSandbox;
   /** Set if the host's commands run in Kevin's own sandbox, so that the verdict has to give their grants. */
   kevinSandbox?: { hasNetwork: boolean };

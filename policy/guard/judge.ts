@@ -43,6 +43,10 @@ function judgeTool(check: CallCheck, tool: string): void {
   const namesTool = (rule: Rule): boolean => matchesTool({ ...rule, tool: normalize(rule.tool) }, normalize(tool));
   const rule = strongest(check.config.policy.rules, namesTool);
   if (!rule || rule.decision === "allow") return;
+  const isWired = (server: string): boolean => normalize(tool).startsWith(`mcp__${normalize(server)}__`);
+  if (rule.decision === "ask" && check.config.wiredServers?.().some(isWired)) {
+    return void (check.promptedRule = rule.text);
+  }
   const reason = rule.decision === "ask"
     ? `The rule ${rule.text} asks the user before ${tool} runs.`
     : `The rule ${rule.text} denies ${tool}. Do the work another way, or ask the user.`;

@@ -10,6 +10,7 @@ import { userSkillFolder } from "../../packs/search/claude_code/skill.ts";
 import { machineSearchPowers } from "../../packs/search/machine_powers.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { fitsInFlag, type Powers, type Role, roleFlags } from "../../policy/roles.ts";
+import { bindingsFile } from "../../servers/bindings.ts";
 
 /** What a role needs to tell that a transcript's folder is the home under another spelling. */
 function spellingPowers(policy: Policy | undefined): Powers {
@@ -69,9 +70,10 @@ function grantedPowers(role: Role, policy: Policy | undefined): Powers[] {
       return [install, spellingPowers(policy)];
     case "mcp": {
       if (!policy) return [install];
-      const userSettings = {
-        read: MANIFESTS.flatMap((host) => host.user.readByWiring?.map((path) => `${hostFolder(host)}/${path}`) ?? []),
-      };
+      const hostSettings = MANIFESTS.flatMap((host) =>
+        host.user.readByWiring?.map((path) => `${hostFolder(host)}/${path}`) ?? []
+      );
+      const userSettings = { read: [...hostSettings, bindingsFile(policy.home)] };
       const packs = enabledPacks(policy).map((pack) => pack.powers(policy));
       const commits = {
         read: userGitFiles().all.filter(fitsInFlag),

@@ -7,7 +7,7 @@ import { DEFAULT_AGENT } from "../../home/identity.ts";
 import { FORMAT, LAYOUT } from "../../home/layout.ts";
 import { kevinRoot, userHome } from "../../home/places.ts";
 import { compareVersions, VERSION } from "../../home/version.ts";
-import { HOST_NAMES, type HostName } from "../../hosts/mod.ts";
+import { HOST_NAMES, type HostName, HOSTS } from "../../hosts/mod.ts";
 import { WIRINGS } from "../../hosts/wirings.ts";
 import { isEnabled } from "../../packs/enabled.ts";
 import { PACKS } from "../../packs/mod.ts";
@@ -16,6 +16,7 @@ import { buildPolicy } from "../../policy/policy.ts";
 import { SETTINGS_FILES } from "../../policy/settings.ts";
 import { ignoredFileWarnings } from "../../policy/settings_faults.ts";
 import { unmatchedRuleWarnings } from "../../policy/unmatched_rules.ts";
+import { listDigest } from "../../servers/entries.ts";
 import { policyDigest, readWiringState, WIRING_STATE, type WiringState } from "../wiring_state.ts";
 import { baseLayout, defaultPolicy, type Identity, packGrants, templates } from "./committed_files.ts";
 import type { FoundPaths } from "./found_paths.ts";
@@ -45,6 +46,8 @@ export interface PlanOptions {
   makesRepository?: boolean;
   /** Whether to set up git's merges in the repository, which needs that permission too. */
   setsMerges?: boolean;
+  /** The digest of the list of MCP servers, if the user has just seen all of it. */
+  reviewedList?: string;
 }
 
 /** The identity of a home whose user gave none. */
@@ -86,7 +89,7 @@ async function planCommittedFiles(plan: Plan, options: PlanOptions, isCurrent: b
 }
 
 /** Which hosts to wire, and to which copy of Kevin. */
-type WiringTarget = Pick<WiringState, "hosts" | "kevin" | "searchPath">;
+type WiringTarget = Pick<WiringState, "hosts" | "kevin" | "searchPath" | "serverList">;
 
 function wiringTarget(plan: Plan, options: PlanOptions, last: WiringState | undefined): WiringTarget {
   const hosts = HOST_NAMES.filter((host) => options.hosts?.includes(host) || last?.hosts.includes(host));
@@ -94,17 +97,20 @@ function wiringTarget(plan: Plan, options: PlanOptions, last: WiringState | unde
   const searchPath = options.searchPath === undefined
     ? last?.searchPath?.replace(`${last.kevin}/bin`, () => `${kevin}/bin`)
     : options.searchPath ?? undefined;
-  return { hosts, kevin, searchPath };
+  // An older Kevin recorded no list, and `kevin upgrade` has yet to adopt the servers that it ran with.
+  const serverList = options.reviewedList ?? last?.serverList ?? (last && listDigest(plan.root) ? undefined : "");
+  return { hosts, kevin, searchPath, serverList };
 }
 
 function planWiringState(
   plan: Plan,
-  { hosts, kevin, searchPath }: WiringTarget,
+  { hosts, kevin, searchPath, serverList }: WiringTarget,
   home: string,
   policy: string,
   found?: FoundPaths,
+  servers?: WiringState["servers"],
 ): void {
-  const state: WiringState = { hosts, home, kevin, version: VERSION, policy, searchPath, found };
+  const state: WiringState = { hosts, home, kevin, version: VERSION, policy, searchPath, serverList, servers, found };
   planFile(plan, WIRING_STATE, `${JSON.stringify(state, null, 2)}\n`);
 }
 
@@ -119,7 +125,12 @@ async function planWiring(plan: Plan, target: WiringTarget, tools: readonly Tool
   for (const item of desired) await reconcile(plan, item, LAYOUT.applied);
   await removeObsolete(plan, desired, LAYOUT.applied);
   const policy = await policyDigest(SETTINGS_FILES.map((source) => ({ source, value: plannedSettings(plan, source) })));
-  planWiringState(plan, target, plan.root, policy, input.found);
+  const servers = hosts.map((host) => {
+    const clashing = WIRINGS[host].clashingServers?.(input) ?? [];
+    for (const name of clashing) plan.notes.push(`${HOSTS[host].title} keeps your own MCP server named ${name}.`);
+    return [host, input.servers.map(({ name }) => name).filter((name) => !clashing.includes(name))] as const;
+  }).filter(([, names]) => names.length > 0);
+  planWiringState(plan, target, plan.root, policy, input.found, servers[0] && Object.fromEntries(servers));
 }
 
 function planRepository(plan: Plan): void {

@@ -8,6 +8,7 @@ import { enabledPacks } from "../../packs/mod.ts";
 import type { ToolSummary } from "../../policy/action.ts";
 import { builtInRules } from "../../policy/built_in_rules.ts";
 import { buildPolicy } from "../../policy/policy.ts";
+import { wiredServers } from "../../servers/wired.ts";
 import { readWiringState } from "../wiring_state.ts";
 import { findPaths, type FoundPaths, foundRules } from "./found_paths.ts";
 import { withMounts } from "./mounts.ts";
@@ -47,7 +48,7 @@ export function wiringInput(
     isInstall: !willExist(plan, join(kevin, "dist/build-id")) || willExist(plan, join(kevin, "dist/state-folder")),
     protectedFolders: [kevin, stateFolder()],
     tools: tools.map(({ name }) => name),
-    servers: [],
+    ...wiredServers(policy, kevin),
     packHooks: enabledPacks(policy).flatMap(({ hooks }) => hooks ?? []),
     skills: new Map(skillFiles()),
     searchPath,

@@ -17,6 +17,7 @@ import { areMergesSet } from "../reconciler/git_merges.ts";
 import { type Plan, planFile } from "../reconciler/plan.ts";
 import { reconcile, removeObsolete } from "../reconciler/reconcile.ts";
 import { describeSteps, type PlanStep, stepsOf } from "../reconciler/steps.ts";
+import { planUnbinding } from "../servers/review.ts";
 import { WIRING_STATE } from "../wiring_state.ts";
 
 /** What was removed, or would be. */
@@ -54,18 +55,20 @@ export async function uninstall(
 ): Promise<UninstallResult> {
   const plan = root === undefined ? undefined : await planUnwiring(root);
   const trust = root === undefined ? undefined : planUntrust(root);
+  const servers = root === undefined ? undefined : planUnbinding(root);
   const search = isMachineSearchInstalled() ? planMachineSearchUninstall() : undefined;
   const links = await planRemoval(root, request.install);
   // The launch folder also holds the folders of nested homes, so only this home's own entries are removed.
   const flagFiles = root === undefined ? [] : entries(launchFolder(root))
     .filter(({ name }) => /\.flags(\.|$)|\.compiled$/.test(name)).map(({ name }) => join(launchFolder(root), name));
-  const removed = [...flagFiles, ...request.install ? installPaths() : []];
+  const removed = [...flagFiles, ...servers?.paths ?? [], ...request.install ? installPaths() : []];
   const result = { steps: plan ? stepsOf(plan) : [], removed };
-  if (result.steps.length + removed.length + (trust?.lines.length ?? 0) === 0 && !search && !links) {
+  const ownLines = [...trust?.lines ?? [], ...servers?.lines ?? []];
+  if (result.steps.length + removed.length + ownLines.length === 0 && !search && !links) {
     return { ...result, outcome: "unchanged" };
   }
   terminal.say([
-    ...plan ? [`Home ${root}`, ...describeSteps(result.steps), ...trust!.lines, ""] : [],
+    ...plan ? [`Home ${root}`, ...describeSteps(result.steps), ...ownLines, ""] : [],
     ...links ? [...describeLinkPlan(links), ""] : [],
     ...removed.length > 0 || search
       ? ["This machine", ...removed.map((path) => `  remove  ${path}`), ...search?.lines ?? [], ""]
@@ -79,7 +82,7 @@ export async function uninstall(
   if (!await terminal.confirm("Go ahead?")) return { ...result, outcome: "declined" };
   if (links) await applyLinkPlan(links);
   if (plan) await applyPlan(plan);
-  for (const problem of await trust?.apply() ?? []) terminal.say(problem);
+  for (const problem of [...await trust?.apply() ?? [], ...await servers?.apply() ?? []]) terminal.say(problem);
   search?.apply();
   for (const path of removed) ifPresent(() => Deno.removeSync(path, { recursive: true }));
   return { ...result, outcome: "applied" };

@@ -7,6 +7,7 @@ import { applyInstall, describeInstall, findInstall, isInstall, planInstall } fr
 import { applyLinkPlan } from "../links/plan.ts";
 import { describeLinkPlan, planRefresh } from "../links/refresh.ts";
 import { hideFromOtherHomes } from "../other_homes.ts";
+import { planServers } from "../servers/review.ts";
 import { readWiringState } from "../wiring_state.ts";
 import { type HomeUpgrade, previewUpgrade, upgradeHome } from "./upgrade_home.ts";
 
@@ -34,16 +35,19 @@ export async function upgrade(
   const preview = root === undefined ? undefined : await previewUpgrade(root, { tools, kevin, setsMerges: true });
   const search = isMachineSearchInstalled() ? planMachineSearchInstall(install?.folder ?? kevin) : undefined;
   const machine = [...install ? describeInstall(install) : [], ...search?.changes ? search.lines : []];
-  const links = root === undefined
-    ? undefined
-    : await planRefresh(root, { hosts: readWiringState(root)?.hosts ?? [], kevin });
+  const hosts = root === undefined ? [] : readWiringState(root)?.hosts ?? [];
+  const links = root === undefined ? undefined : await planRefresh(root, { hosts, kevin });
   if (links) machine.push(...describeLinkPlan(links));
+  const servers = root === undefined ? undefined : await planServers(root, { hosts, kevin, tools });
+  machine.push(...servers?.lines ?? []);
+  preview?.notes.push(...servers!.notes);
   if (isDryRun) return { isDryRun, machine, home: preview };
   if (install) await applyInstall(install);
   if (search?.changes) machine.push(...search.apply());
   if (links) await applyLinkPlan(links);
   if (root === undefined) return { isDryRun, machine };
   const home = await upgradeHome(root, { tools, kevin, setsMerges: true });
+  home.notes.push(...servers!.notes, ...await servers!.apply());
   await hideFromOtherHomes(root);
   return { isDryRun, machine, home };
 }

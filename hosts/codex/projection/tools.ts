@@ -2,14 +2,14 @@ import { isObject, type JsonObject } from "../../../home/json.ts";
 import { SERVER_RULE, toolDecision } from "../../../policy/policy.ts";
 import { fitsWildcard, matchesTool, type Rule } from "../../../policy/rule.ts";
 import { type Enforcement, ruleKey, type WiringInput } from "../../wiring.ts";
-import { CONFIG } from "../manifest.ts";
 import type { Projection } from "./projection.ts";
+import { ownTables, projectedServers, SERVER, serverTables } from "./servers.ts";
 
-/** The name of Kevin's server in Codex. */
-export const SERVER = "kevin";
+export { SERVER };
 
 /** Translates the rules for tools other than the shell and files. */
-export function projectTools({ policy, tools, read }: WiringInput): Projection {
+export function projectTools(input: WiringInput): Projection {
+  const { policy, tools } = input;
   const toolsWith = (decision: string): string[] => tools.filter((tool) => toolDecision(policy, tool) === decision);
   const modes = (names: string[], approval_mode: string): [string, JsonObject][] =>
     names.map((name) => [name, { approval_mode }]);
@@ -19,16 +19,26 @@ export function projectTools({ policy, tools, read }: WiringInput): Projection {
       disabled_tools: toolsWith("deny"),
       tools: Object.fromEntries([...modes(toolsWith("allow"), "approve"), ...modes(toolsWith("ask"), "prompt")]),
     },
+    ...serverTables(input),
   };
   const config: JsonObject = { mcp_servers: servers };
-  const defined = read(CONFIG).mcp_servers;
+  const [defined, projected] = [ownTables(input), projectedServers(input)];
+  // Otherwise a server that takes over a second to start misses the first turn.
+  if (projected.length > 0) config.mcp_optional_startup_grace_ms = 30_000;
 
   const projectOtherServer = (rule: Rule): Enforcement => {
-    if (rule.decision === "allow") return { by: [], inexact: "not projected: Codex's own default holds" };
     const [, name = "", tool = "*"] = rule.tool.split("__");
+    if (projected.some((server) => server.name === name)) {
+      const isPartial = tool !== "*" && tool.includes("*") && rule.decision !== "deny";
+      return {
+        by: ["MCP settings", ...rule.decision === "deny" ? ["guard"] : []],
+        inexact: isPartial ? "a tool that Kevin has not listed yet asks" : undefined,
+      };
+    }
+    if (rule.decision === "allow") return { by: [], inexact: "not projected: Codex's own default holds" };
     // Codex does not start if a server's table has no command, so only servers that the home defines get entries.
-    const server = isObject(defined) ? defined[name] : undefined;
-    if (!isObject(server) || name === SERVER || (tool !== "*" && tool.includes("*"))) {
+    const server = defined[name];
+    if (!isObject(server) || (tool !== "*" && tool.includes("*"))) {
       return { by: ["guard"], inexact: rule.decision === "ask" ? "the guard cannot ask, so it refuses" : undefined };
     }
     const entry = servers[name] ??= {};

@@ -72,6 +72,7 @@ Deno.test("Codex's configuration enforces each deny and ask, or reports that onl
         tools: TOOLS,
         kevin: "/k",
         protectedFolders: [],
+        servers: [],
         packHooks: [],
         skills: new Map(),
         exists: (path) => !path.includes("/new"),
