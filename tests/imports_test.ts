@@ -9,6 +9,7 @@ const ORDER = [
   ["actions.ts"],
   ["operations"],
   ["dashboard"],
+  ["sandbox"],
   ["setup"],
   ["packs"],
   ["knowledge"],

@@ -9,7 +9,7 @@ import { isMachineSearchInstalled, planMachineSearchUninstall } from "../../pack
 import type { Terminal } from "../../policy/action.ts";
 import { planUntrust } from "../folder_trust.ts";
 import { commandLinks, findInstall, isInstall, linkTarget } from "../install.ts";
-import { launchFolder } from "../launch/launch_folder.ts";
+import { launchFolder, sandboxFolder } from "../launch/launch_folder.ts";
 import { applyLinkPlan } from "../links/plan.ts";
 import { describeLinkPlan, planRemoval } from "../links/refresh.ts";
 import { applyPlan } from "../reconciler/apply.ts";
@@ -44,7 +44,7 @@ function installPaths(): string[] {
   if (!isInstall(folder)) return [];
   const links = commandLinks().map(([, link]) => link).filter((link) => isWithin(linkTarget(link) ?? "", folder));
   const models = [dirname(modelFolder())].filter(stat);
-  return [...links, join(stateFolder(), "homes"), ...models, folder];
+  return [...links, join(stateFolder(), "homes"), ...[sandboxFolder()].filter(stat), ...models, folder];
 }
 
 /** Shows the plan, asks, and removes the home's wiring and links, machine-wide search and, if wanted, the install. */

@@ -1,7 +1,7 @@
 import assert from "assert";
 import { existsSync } from "node:fs";
 import { join } from "path";
-import { parse } from "toml";
+import { parse, stringify } from "toml";
 import { entriesIn, parseList } from "../../servers/entries.ts";
 import { homeAt, scratchHome } from "../support/home.ts";
 import { claude, codex } from "../support/hosts.ts";
@@ -73,8 +73,9 @@ Deno.test("adding and removing a server keeps all that the user wrote, in the li
     await succeed(home, ["server", "add", "vault", "--secret", "VAULT_KEY", "--", "node", VAULT, "--help", "a,b"]);
     assert.match(await succeed(home, ["server", "list"]), /vault: VAULT_KEY=.* --help a,b\n {2}Keys: VAULT_KEY/);
     assert.deepEqual(claudeServers(home).sort(), ["mine", "vault", "wiki"]);
-    const approval = '\n[mcp_servers.vault.tools.fail]\napproval_mode = "approve"\n';
-    home.write(".codex/config.toml", home.read(".codex/config.toml") + approval);
+    const config = parse(home.read(".codex/config.toml"));
+    config.mcp_servers.vault.tools = { fail: { approval_mode: "approve" } };
+    home.write(".codex/config.toml", `# mine\n${stringify(config)}`);
     await succeed(home, ["server", "remove", "vault"]);
     assert.equal(home.read(".mcp.json"), list);
     assert.match(await succeed(home, ["init", "--yes"]), /nothing to change/);
