@@ -50,8 +50,8 @@ export interface HostManifest {
     /** The names from which the host loads settings or code, in the launch folder or a folder above it. */
     launchFiles: string[];
   };
-  /** Whether the host loads no instruction file in a home, so that session start sends them. */
-  skipsInstructions?: true;
+  /** Set if the host loads no instruction file in a home, or none of these names, so that session start sends them. */
+  skipsInstructions?: true | string[];
   /** Whether the host shows Kevin's notices by itself, so that the banner can leave them out. */
   showsNotices?: true;
 }

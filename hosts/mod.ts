@@ -7,6 +7,8 @@ import claudeHooks from "./claude/hooks.ts";
 import { CLAUDE } from "./claude/manifest.ts";
 import codexHooks from "./codex/hooks.ts";
 import { CODEX } from "./codex/manifest.ts";
+import geminiHooks from "./gemini/hooks.ts";
+import { GEMINI } from "./gemini/manifest.ts";
 import type { HostHooks } from "./hooks.ts";
 import { type HostManifest, userFiles } from "./manifest.ts";
 
@@ -14,6 +16,7 @@ import { type HostManifest, userFiles } from "./manifest.ts";
 export const HOSTS = {
   claude: host(CLAUDE, claudeHooks),
   codex: host(CODEX, codexHooks),
+  gemini: host(GEMINI, geminiHooks),
 };
 
 function host(manifest: HostManifest, hooks: HostHooks): HostManifest & { hooks: HostHooks } {
@@ -30,7 +33,7 @@ export const HOST_NAMES = Object.keys(HOSTS) as [HostName, ...HostName[]];
 export const MANIFESTS: readonly HostManifest[] = Object.values(HOSTS);
 
 /** The folders of a home that hold the hosts' wiring. */
-export const WIRING_FOLDERS: readonly string[] = MANIFESTS.flatMap(({ wiringFolders }) => wiringFolders);
+export const WIRING_FOLDERS: readonly string[] = [...new Set(MANIFESTS.flatMap(({ wiringFolders }) => wiringFolders))];
 
 /** The paths of a home that decide how the agent is confined. The agent may read them and never write them. */
 export const POLICY_PATHS: readonly string[] = [...WIRING_FOLDERS, ...OWN_POLICY_PATHS];

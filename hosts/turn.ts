@@ -43,7 +43,7 @@ export interface SessionPoint {
 
 /** The input of the tracing hook. */
 export type TraceEvent =
-  | SessionPoint & { kind: "call"; call: string }
+  | SessionPoint & { kind: "call"; call: string; ticket?: string }
   | SessionPoint & { kind: "window"; change: "new" | "resumed" | "pre-compact" | "post-compact" }
   | SessionPoint & { kind: "stop"; reply?: string };
 
@@ -52,7 +52,9 @@ export interface HostTurns {
   /** The host's name in a trace. */
   harness: string;
   /** The field of an MCP call's `_meta` that holds the same call id as the hook's payload. */
-  callField: string;
+  callField?: string;
+  /** For a host that has no such field: the name, made from a call's input, by which the server finds its trace. */
+  ticketOf?(input: unknown): string;
   /** Reads a hook's payload. Returns `undefined` for an event that tracing ignores. */
   readEvent(payload: JsonObject): TraceEvent | undefined;
   /** The turn with this id, or the last turn when there is no id. */

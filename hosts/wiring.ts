@@ -97,6 +97,18 @@ export interface FolderTrust {
   without(text: string, root: string, addition: string): Promise<string>;
 }
 
+/** Entries that one of the user's own JSON files must have. `path` is absolute. */
+export interface UserSettings {
+  path: string;
+  entries: JsonObject;
+}
+
+/** Entries that one of the user's own JSON files must have. `path` is absolute. */
+export interface UserSettings {
+  path: string;
+  entries: JsonObject;
+}
+
 /** How one host is wired. Each host's `wiring.ts` exports one by default. */
 export interface HostWiring {
   /** The programs that the host's sandbox needs on Linux, each with the name of its package. */
@@ -105,6 +117,10 @@ export interface HostWiring {
   trustAdvice: string;
   /** Present if the host confines the agent only in a trusted folder. Set-up then records the trust. */
   folderTrust?: FolderTrust;
+  /** What the host needs in the user's own files in order to load a home's wiring. It is asked once that is written. */
+  userSettings?(root: string): UserSettings[];
+  /** What the host needs in the user's own files in order to load a home's wiring. It is asked once that is written. */
+  userSettings?(root: string): UserSettings[];
   /** The files in which the host has a `block`. Blocks have no record, so uninstall needs this list. */
   blockFiles: string[];
   /** The paths that the host loads from a copy of Kevin, relative to its root. They are copied into the install. */

@@ -7,6 +7,7 @@ import { bareHome } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
 import { type HostName, HOSTS } from "../hosts/mod.ts";
 import { WIRINGS } from "../hosts/wirings.ts";
+import { planUserSettings } from "./user_settings.ts";
 
 const RECORD = `${LAYOUT.local}/trust.json`;
 
@@ -57,7 +58,7 @@ function addTrust(root: string, host: HostName): void {
 }
 
 /** Plans to record the home's trust with each of these hosts that needs it and lacks it. */
-export async function planTrust(root: string, hosts: HostName[]): Promise<TrustPlan> {
+async function planAdditions(root: string, hosts: HostName[]): Promise<TrustPlan> {
   const advice = "Until you trust the folder there, the agent can read your secrets.";
   const due: HostName[] = [];
   const notes: string[] = [];
@@ -88,7 +89,7 @@ async function removeTrust({ host, file, root, text, isNewFile }: Addition): Pro
 }
 
 /** Plans to take back the trust that Kevin recorded. Trust that the user gave stays, and so does another home's. */
-export function planUntrust(root: string): TrustPlan {
+function planRemovals(root: string): TrustPlan {
   // In a copy of a home, the record also names the original.
   const additions = readAdditions(root).filter((addition) =>
     addition.root === root || readFile(join(addition.root, RECORD)) === undefined
@@ -107,4 +108,22 @@ export function planUntrust(root: string): TrustPlan {
       return problems;
     },
   };
+}
+
+function joined(first: TrustPlan, second: TrustPlan): TrustPlan {
+  return {
+    lines: [...first.lines, ...second.lines],
+    notes: [...first.notes, ...second.notes],
+    apply: async () => [...await first.apply(), ...await second.apply()],
+  };
+}
+
+/** Plans all that these hosts need for a home in the user's own files. */
+export async function planTrust(root: string, hosts: HostName[]): Promise<TrustPlan> {
+  return joined(await planAdditions(root, hosts), planUserSettings(root, hosts));
+}
+
+/** Plans to take all of that back. */
+export function planUntrust(root: string): TrustPlan {
+  return joined(planRemovals(root), planUserSettings(root, []));
 }

@@ -3,7 +3,7 @@ import { resolve } from "path";
 import { KevinError } from "../../home/error.ts";
 import { type JsonObject, valueAt } from "../../home/json.ts";
 import { textIn } from "../../home/json_value.ts";
-import type { CaptureRequest, HostHooks, PromptRequest } from "../hooks.ts";
+import type { CaptureRequest, HostHooks, PromptRequest, StartRequest } from "../hooks.ts";
 
 /** The string at a path of keys in a payload. Throws when it is missing. */
 export function requiredText(payload: JsonObject, ...keys: string[]): string {
@@ -18,7 +18,9 @@ export function workingDirectory(payload: JsonObject, home: string): string {
 }
 
 /** The parts of the protocol that Claude Code and Codex share. */
-export const COMMON_HOOKS: Omit<HostHooks, "readToolCall"> = {
+export const COMMON_HOOKS: Omit<HostHooks, "readToolCall" | "readStart"> & {
+  readStart(payload: JsonObject): StartRequest;
+} = {
   sessionOf: (payload) => textIn(payload.session_id),
   // Codex ignores the refusal and runs the call if this reply has any other key.
   refusalReply: ({ decision, reason }) => ({

@@ -10,10 +10,9 @@ import type { HostManifest } from "../../hosts/manifest.ts";
  */
 export function skippedInstructionFiles(home: Home, host: HostManifest, launchFolder: string): string[] {
   if (!host.skipsInstructions) return [];
+  const skipped = host.skipsInstructions === true ? host.instructionFiles : host.skipsInstructions;
   const names = isWithin(launchFolder, home.root) ? relative(home.root, launchFolder).split("/").filter(Boolean) : [];
   return ["", ...names.map((_, depth) => `${names.slice(0, depth + 1).join("/")}/`)].flatMap((folder) =>
-    host.instructionFiles.map((name) => folder + name).findLast((path) =>
-      ifAccessible(() => fileInfo(home, path))?.size
-    ) ?? []
+    skipped.map((name) => folder + name).findLast((path) => ifAccessible(() => fileInfo(home, path))?.size) ?? []
   );
 }

@@ -12,7 +12,7 @@ const MAX_REPLY_BYTES = 38_000;
 /** Searches in a home. `meta` holds the host's call id, which locates the trace that the hook left. */
 export async function webSearch(input: object, { home, meta, signal }: Call): Promise<Envelope> {
   try {
-    const call = callIdIn(meta);
+    const call = callIdIn(meta, input);
     const caller = { harness: "mcp", signal, ticket: call && await ticketFor(call) } as const;
     return fitEnvelope(
       await searchWeb(homeScope(home), checkRequest({ version: 1, ...input }), caller),

@@ -5,6 +5,8 @@ import { KevinError } from "../../home/error.ts";
 import type { Home } from "../../home/home.ts";
 import { checkoutOf, type Link, linkFinder, readLinks } from "../../home/links.ts";
 import { counted, shellWord } from "../../home/text.ts";
+import { hostFolder } from "../../hosts/manifest.ts";
+import { MANIFESTS } from "../../hosts/mod.ts";
 import { LINKINGS } from "../../hosts/linkings.ts";
 import type { Terminal } from "../../policy/action.ts";
 import { catchUp } from "../../sessions/capture/catch_up.ts";
@@ -176,5 +178,7 @@ export async function unlinkFolder(path: string, isDryRun: boolean, terminal: Te
 export async function wireWorktree(path: string): Promise<PlanStep[]> {
   const within = checkoutHolding(realPath(path));
   if (within === undefined) throw new KevinError(`${path} is not in a git worktree.`);
-  return (await planAndApply(() => planLinks(readLinks(), { within: [within] }))).steps;
+  // A host's own settings may list the linked folders.
+  const folders = [within, ...MANIFESTS.map(hostFolder)];
+  return (await planAndApply(() => planLinks(readLinks(), { within: folders }))).steps;
 }

@@ -32,7 +32,7 @@ function textBefore(turn: TracedTurn | undefined, call: string): string {
   return steps.slice(0, at < 0 ? undefined : at).findLast((step) => step.kind === "assistant")?.text ?? "";
 }
 
-async function onCall(scope: WebSearchScope, event: HookPoint & { call: string }): Promise<void> {
+async function onCall(scope: WebSearchScope, event: HookPoint & { call: string; ticket?: string }): Promise<void> {
   const { host, session, agent, transcript, call } = event;
   const { traces, settings } = scope.places;
   if (!readSearchSettings(settings).isTraced) return;
@@ -51,7 +51,7 @@ async function onCall(scope: WebSearchScope, event: HookPoint & { call: string }
     ...countSearch(traces, session_id),
     history: text ? [{ role: "assistant", text }] : [],
   };
-  savePendingTrace(traces, await ticketFor(call), { trace, turn });
+  savePendingTrace(traces, await ticketFor(event.ticket ?? call), { trace, turn });
 }
 
 /** Waits briefly for the final reply, which carries token counts, to reach the transcript. Then reads the turn. */

@@ -1,0 +1,85 @@
+/** The files of Kevin's extension for Gemini, in a home and for linked folders. @module */
+import type { JsonObject } from "../../home/json.ts";
+import { fromEntries } from "../../home/merge/entries.ts";
+import { NETWORK_VARIABLES } from "../../home/network.ts";
+import { shellWord } from "../../home/text.ts";
+import type { HookEvent } from "../hooks.ts";
+import type { PackHook, WiredServer } from "../wiring.ts";
+import { SERVER } from "./manifest.ts";
+import { ATTACHMENTS, FILE_TOOLS, SHELL } from "./tool_calls.ts";
+
+type Hook = [event: string, name: string, command: string, seconds: number, matcher?: string];
+
+/** Gemini has no event after a compaction, and fires the one before it ahead of every request. */
+const PACK_EVENTS: Partial<Record<HookEvent, string>> = {
+  "session start": "SessionStart",
+  "before tool": "BeforeTool",
+  "turn end": "AfterAgent",
+};
+
+/** Gemini goes on when a hook times out, so the guard gets far longer than it can need. */
+const GUARD_SECONDS = 3600;
+
+/** Gemini blocks only on a status above 1 that comes with a message. */
+const OR_BLOCK = `|| { echo "Kevin's guard did not run, so this is blocked. Run: kevin doctor" >&2; exit 2; }`;
+
+/**
+ * The entries of `hooks.json`. No command names a home: the launcher finds the nearest one, and Gemini runs equal
+ * commands once, so a home inside another is served alone. In a linked folder, a broken guard blocks nothing.
+ */
+export function hooksFile(kevin: string, place: "home" | "linked", packHooks: PackHook[] = []): JsonObject {
+  const run = (name: string): string => `${shellWord(`${kevin}/bin/kevin`)} ${name} --hook-protocol=gemini`;
+  const guard = `${run("guard")} ${place === "home" ? OR_BLOCK : "|| :"}`;
+  const guardAttachments = `input=$(cat); case $input in *'${ATTACHMENTS}'*) printf %s "$input" | ${guard} ;; esac`;
+  const guarded = `^(${[SHELL, ...FILE_TOOLS.keys()].join("|")})$|^mcp_(?!${SERVER}_)`;
+  const hooks: Hook[] = [
+    ["BeforeAgent", "attachments", guardAttachments, GUARD_SECONDS],
+    ["BeforeAgent", "briefing", run("session-start"), 60],
+    ["BeforeAgent", "memory", run("prompt-context"), 5],
+    ["BeforeTool", "guard", guard, GUARD_SECONDS, guarded],
+    ["AfterTool", "guard", guard, GUARD_SECONDS, "^grep_search$"],
+    ["AfterAgent", "capture", run("session-capture"), 30],
+    ["SessionEnd", "capture", `${run("session-capture")} 2>/dev/null`, 30],
+    ...packHooks.filter(({ event }) => PACK_EVENTS[event]).map(({ event, command, tool }): Hook => [
+      PACK_EVENTS[event]!,
+      command,
+      run(command),
+      30,
+      tool && `^mcp_${SERVER}_${tool}$`,
+    ]),
+  ];
+  return fromEntries(hooks.map(([event, name, command, seconds, matcher]) => ({
+    kind: "handler",
+    path: ["hooks", event],
+    matcher,
+    // The prompt's memory must not repeat what the briefing has just given.
+    ...name === "memory" && { sequential: true },
+    value: { type: "command", name: `kevin-${name}`, command, timeout: seconds * 1000 },
+  })));
+}
+
+/** Gemini keeps from a server each variable that looks like a credential, unless its `env` names it. */
+function passedOn(variables: readonly string[]): JsonObject {
+  const filtered = variables.filter((name) => /CERT|AUTH|PROXY/i.test(name));
+  return Object.fromEntries(filtered.map((name) => [name, `\${${name}:-}`]));
+}
+
+function serverEntry({ start }: WiredServer): JsonObject {
+  if ("url" in start) return { httpUrl: start.url };
+  return { command: start.command[0]!, args: start.command.slice(1), env: passedOn(start.variables) };
+}
+
+/** The entries of `gemini-extension.json`. */
+export function extensionFile(name: string, kevin: string, servers: WiredServer[] = []): JsonObject {
+  // The launcher finds the home from this variable, which Gemini sets only for hooks.
+  const env = { ...passedOn([...NETWORK_VARIABLES, "SSH_AUTH_SOCK"]), CLAUDE_PROJECT_DIR: "${workspacePath}" };
+  const others = servers.filter(({ decision }) => decision !== "deny");
+  return {
+    name,
+    version: "1.0.0",
+    mcpServers: {
+      [SERVER]: { command: `${kevin}/bin/kevin`, args: ["mcp"], env },
+      ...Object.fromEntries(others.map((server) => [server.name, serverEntry(server)])),
+    },
+  };
+}

@@ -1,0 +1,81 @@
+/** Reads Gemini's tool calls and search results for the guard. @module */
+import { dirname, resolve } from "path";
+import { stat } from "../../home/disk.ts";
+import { type JsonObject, valueAt } from "../../home/json.ts";
+import { textIn } from "../../home/json_value.ts";
+import type { FileAccess, ToolCall } from "../../policy/guard/call.ts";
+import { requiredText, workingDirectory } from "../common/hook_protocol.ts";
+import type { SearchResult } from "../hooks.ts";
+import { SERVER } from "./manifest.ts";
+import { ENTRY } from "./stamp.ts";
+
+/** The name of Gemini's shell tool. */
+export const SHELL = "run_shell_command";
+
+/** Gemini's file tools, each with what it does and the field that holds its path. */
+export const FILE_TOOLS: ReadonlyMap<string, [use: FileAccess["use"], field: string]> = new Map([
+  ["read_file", ["read", "file_path"]],
+  ["list_directory", ["read", "dir_path"]],
+  ["glob", ["read", "dir_path"]],
+  ["grep_search", ["read", "dir_path"]],
+  ["write_file", ["write", "file_path"]],
+  ["replace", ["write", "file_path"]],
+]);
+
+/** The line after which a prompt holds the files that the user named with `@`. */
+export const ATTACHMENTS = "--- Content from referenced files ---";
+
+/** The name under which the guard judges those files. */
+export const ATTACHING = "attach";
+
+/** The files that Gemini has put in a prompt. A picture has no heading, and is named only in the user's words. */
+function attachedPaths(prompt: string): string[] {
+  const end = prompt.indexOf(ATTACHMENTS);
+  if (end < 0) return [];
+  const named = prompt.slice(0, end).matchAll(/(?<!\\)@((?:\\.|[^\s,;!?()[\]{}"'`])+)/g);
+  const headed = prompt.slice(end).matchAll(/\nContent from @(.*):\n/g);
+  return [...new Set([...named, ...headed].map(([, path]) => path!))].filter((path) => path.length < 4096);
+}
+
+/** The call in a BeforeTool payload, or the reads that Gemini has made for a BeforeAgent payload. */
+export function readToolCall(payload: JsonObject, home: string): ToolCall {
+  const cwd = workingDirectory(payload, home);
+  if (payload.hook_event_name === "BeforeAgent") {
+    const paths = attachedPaths(requiredText(payload, "prompt"));
+    return { kind: "files", cwd, tool: ATTACHING, accesses: paths.map((path) => ({ use: "read", path })) };
+  }
+  const tool = requiredText(payload, "tool_name");
+  const [server, name] = ["server_name", "tool_name"].map((key) => textIn(valueAt(payload, "mcp_context", key)));
+  if (server) return server === SERVER ? { kind: "other" } : { kind: "outside tool", tool: `mcp__${server}__${name}` };
+  const folder = textIn(valueAt(payload, "tool_input", "dir_path")) || ".";
+  if (tool === SHELL) {
+    const command = requiredText(payload, "tool_input", "command").replace(ENTRY, "");
+    return { kind: "shell", cwd: resolve(cwd, folder), command, leavesSandbox: false };
+  }
+  const [use, field] = FILE_TOOLS.get(tool) ?? [];
+  if (!use) return { kind: "other" };
+  const path = field === "dir_path" ? folder : requiredText(payload, "tool_input", field!);
+  return { kind: "files", cwd, tool, accesses: [{ use, path }] };
+}
+
+/** The result of `grep_search` in an AfterTool payload. A hook can replace a result only by blocking it. */
+export function readSearchResult(payload: JsonObject, home: string): SearchResult | undefined {
+  if (payload.hook_event_name !== "AfterTool") return undefined;
+  const searched = resolve(workingDirectory(payload, home), textIn(valueAt(payload, "tool_input", "dir_path")) ?? "");
+  const text = requiredText(payload, "tool_response", "llmContent").replace(/\n?<\/?untrusted_context[^>]*>\n?/g, "");
+  const files: [path: string, shown: string][] = valueAt(payload, "tool_input", "names_only")
+    ? text.split("\n").slice(1).map((path) => [path, path])
+    : [...text.matchAll(/(?<=\n)File: ([^\n]*)(?:\nL\d+[:-][^\n]*)*/g)].map(([shown, path]) => [path!, shown]);
+  return {
+    cwd: stat(searched)?.isFile ? dirname(searched) : searched,
+    paths: files.map(([path]) => path),
+    reply(hidden): JsonObject {
+      if (hidden.size === 0) return {};
+      const shown = files.filter(([path]) => !hidden.has(path)).map(([, shown]) => shown).join("\n");
+      const reason = `Protected files are not searched. The others have ${
+        shown ? `these matches:\n${shown}` : "none."
+      }`;
+      return { decision: "deny", reason };
+    },
+  };
+}

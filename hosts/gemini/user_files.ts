@@ -1,0 +1,71 @@
+/**
+ * Gemini reads a project's settings only in the launch folder, and ignores its rules files. So that a home works from
+ * any subfolder, the user's own files point Gemini to the home's extension and rules, for that folder tree alone.
+ * @module
+ */
+import { join } from "path";
+import { readFile } from "../../home/disk.ts";
+import { fingerprint } from "../../home/fingerprint.ts";
+import { type JsonObject, parseObject } from "../../home/json.ts";
+import { hostFolder } from "../manifest.ts";
+import type { UserSettings } from "../wiring.ts";
+import { EXTENSION, GEMINI } from "./manifest.ts";
+import { readToken } from "./stamp.ts";
+
+/** How many folders below a home's root Gemini can be launched and still find the rules. */
+export const MAX_DEPTH = 10;
+
+/** The path of one of the user's own Gemini files. */
+export const userFile = (name: string): string => join(hostFolder(GEMINI), name);
+
+/** Reads one of Gemini's JSON files. */
+export const readGeminiFile = (path: string): JsonObject => parseObject(readFile(path) ?? "", path);
+
+/** The name of a home's extension. Gemini loads no extension at all if two share a name. */
+export const extensionName = (root: string): string => `kevin-${fingerprint(root).slice(0, 8)}`;
+
+/** The path of the rules file in a home or a linked folder. Another folder cannot guess it, and so grant itself more. */
+export const rulesPath = (token: string | undefined): string => `.gemini/kevin-${token}.toml`;
+
+/** The entries that turn an extension on in these folder trees, and off everywhere else. */
+export function enablement(name: string, folders: string[]): UserSettings {
+  const overrides = ["!/*", ...folders.map((folder) => `${folder}/*`)];
+  return { path: userFile("extensions/extension-enablement.json"), entries: { [name]: { overrides } } };
+}
+
+/** The entries that make Gemini look for the rules file in the launch folder and the folders above it. */
+function rulesSearch(root: string): UserSettings {
+  const path = userFile("settings.json");
+  const listed = [readGeminiFile(path).policyPaths ?? []].flat().map(String);
+  const hasOwn = listed.some((entry) => !/\/kevin-\w+(\.toml|\/\.\.)$/.test(entry));
+  // Any entry here replaces the default folder. Each home spells that differently, so that it can remove its own entry.
+  const standard = `~/.gemini/policies/${extensionName(root)}/..`;
+  const above = Array.from({ length: MAX_DEPTH + 1 }, (_, depth) => "../".repeat(depth) + rulesPath(readToken(root)));
+  return { path, entries: { policyPaths: [...hasOwn && !listed.includes(standard) ? [] : [standard], ...above] } };
+}
+
+/** What a home needs in the user's own files. The extension is turned off before it appears. */
+export function userSettings(root: string): UserSettings[] {
+  const [name, trust] = [extensionName(root), userFile("trustedFolders.json")];
+  return [
+    enablement(name, [root]),
+    {
+      path: userFile(`extensions/${name}/.gemini-extension-install.json`),
+      entries: { type: "link", source: join(root, EXTENSION) },
+    },
+    rulesSearch(root),
+    // Gemini starts no server in a folder that it does not trust. A choice that the user has made for this one stays.
+    ...(readGeminiFile(trust)[root] ?? "TRUST_FOLDER") === "TRUST_FOLDER"
+      ? [{ path: trust, entries: { [root]: "TRUST_FOLDER" } }]
+      : [],
+  ];
+}
+
+/** Whether Gemini trusts a folder. The longest entry that covers it decides. */
+export function isTrusted(folder: string): boolean | undefined {
+  const covering = Object.entries(readGeminiFile(userFile("trustedFolders.json"))).filter(([path, level]) =>
+    `${folder}/`.startsWith(join(path, level === "TRUST_PARENT" ? ".." : ".", "/"))
+  );
+  const [, level] = covering.sort(([a], [b]) => b.length - a.length)[0] ?? [];
+  return level === undefined ? undefined : level !== "DO_NOT_TRUST";
+}
