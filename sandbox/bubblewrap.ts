@@ -1,8 +1,7 @@
 /** The sandbox on Linux, as bubblewrap's arguments. @module */
-import { dirname } from "path";
 import { isWithin } from "../home/disk.ts";
 import { childrenOf, type Confinement } from "./confinement.ts";
-import { type Survey, withParents } from "./survey.ts";
+import { parentOf, type Survey, withParents } from "./survey.ts";
 
 type Mode = "write" | "read" | "hide file" | "hide folder";
 
@@ -47,18 +46,18 @@ export function planMounts(survey: Survey, confinement: Confinement, home: strin
     const current = modeAt(real);
     if (current.startsWith("hide")) continue;
     if (kind === "missing") {
-      const isReserved = current === "write" && isWithin(real, home) && survey.look(dirname(real)).kind === "folder";
+      const isReserved = current === "write" && isWithin(real, home) && survey.look(parentOf(real)).kind === "folder";
       if (!isReserved) continue;
       placeholders.push(real);
       modes.set(real, "read");
     } else if (isHidden) modes.set(real, kind === "file" ? "hide file" : "hide folder");
     else if (current === "write") modes.set(real, "read");
-    if (!followsRenames) withParents(dirname(real)).forEach((folder) => pinned.add(folder));
+    if (!followsRenames) withParents(parentOf(real)).forEach((folder) => pinned.add(folder));
   }
   // A mount point cannot be renamed, which would take what is in it out of its rule.
   for (const folder of pinned) if (modeAt(folder) === "write") modes.set(folder, "write");
   // Nothing can be mounted on a link, so its folder takes no change of names, and what is in it stays writable.
-  for (const folder of new Set(links.map((link) => dirname(link)))) {
+  for (const folder of new Set(links.map((link) => parentOf(link)))) {
     if (modeAt(folder) !== "write") continue;
     for (const child of childrenOf(survey, folder)) if (!modes.has(child)) modes.set(child, "write");
     modes.set(folder, "read");

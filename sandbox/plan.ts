@@ -74,7 +74,8 @@ async function runLines(survey: Survey, given: SandboxRequest, planPath: string)
   if (!stat(join(home, LAYOUT.marker))) {
     throw new KevinError(`${home} is not a Kevin home. If the home has moved, run \`kevin init\` in it.`);
   }
-  const link = [linkOf(launch)].find((link) => link?.home === home);
+  // A script in a linked folder can make git list any folder as a worktree.
+  const link = [linkOf(launch)].find((link) => link?.home === home && !isWithin(launch, home));
   const settings = settingsOf(home, link !== undefined);
   const policy = buildPolicy(settings, { home, userHome: userHome() });
   const switches = sandboxSwitches(settings);

@@ -1,9 +1,12 @@
-/** The sandbox on macOS, as a profile for `sandbox-exec`. In a profile, the last rule that matches wins. @module */
-import { dirname } from "path";
+/**
+ * The sandbox on macOS, as a profile for `sandbox-exec`. The last rule that matches wins, except that a rule for one
+ * operation beats any for its family, such as `file-write*`. So no single operation is allowed on a protected path.
+ * @module
+ */
 import { isWithin } from "../home/disk.ts";
 import type { Confinement } from "./confinement.ts";
 import type { Connections } from "./connections.ts";
-import { withParents } from "./survey.ts";
+import { parentOf, withParents } from "./survey.ts";
 
 /** The system's services that ordinary programs need. Launch Services and Apple events would start a program outside. */
 const SERVICES = [
@@ -46,6 +49,8 @@ function rule(action: string, filter: string, values: string[]): string[] {
   return filters.length > 0 ? [`(${action}${filters.join("")})`] : [];
 }
 
+const allowSocket = (path: string): string => `(allow network-outbound (remote unix-socket (path-literal ${quoted(path)})))`;
+
 function connectionRules({ hasNetwork, sockets }: Connections): string[] {
   return [
     ...hasNetwork
@@ -53,12 +58,12 @@ function connectionRules({ hasNetwork, sockets }: Connections): string[] {
         '(allow network-outbound (remote ip "*:*"))',
         '(allow network-bind network-inbound (local ip "*:*"))',
         ...rule("allow mach-lookup", "global-name", NETWORK_SERVICES),
-        ...rule("allow network-outbound", "literal", ["/private/var/run/mDNSResponder"]),
+        allowSocket("/private/var/run/mDNSResponder"),
       ]
       : [],
     ...sockets === "all"
       ? ["(allow network-outbound (remote unix-socket))", "(allow network-bind network-inbound (local unix-socket))"]
-      : rule("allow network-outbound", "literal", sockets),
+      : sockets.map(allowSocket),
     ...hasNetwork || sockets.length > 0 ? ["(allow system-socket)"] : [],
   ];
 }
@@ -67,12 +72,12 @@ function connectionRules({ hasNetwork, sockets }: Connections): string[] {
 export function seatbeltProfile({ writable, restrictions, links }: Confinement, connections: Connections): string {
   const paths = restrictions.map(({ real }) => real);
   const hidden = restrictions.filter(({ isHidden }) => isHidden).map(({ real }) => real);
-  const parents = [...paths, ...links].flatMap((path) => withParents(dirname(path)))
+  const parents = [...paths, ...links].flatMap((path) => withParents(parentOf(path)))
     .filter((folder) => writable.some((root) => isWithin(folder, root)));
   return [
     "(version 1)",
     "(deny default)",
-    "(allow process-exec process-fork signal pseudo-tty file-read* user-preference-read)",
+    "(allow process-exec process-fork signal pseudo-tty file-read* file-clone user-preference-read)",
     "(allow ipc-posix-sem ipc-posix-shm iokit-get-properties)",
     '(allow iokit-open (iokit-registry-entry-class "RootDomainUserClient"))',
     "(deny process-info*)",
@@ -82,10 +87,12 @@ export function seatbeltProfile({ writable, restrictions, links }: Confinement, 
     ...rule("allow file-write-data file-ioctl", "literal", DEVICES),
     '(allow file-write-data file-ioctl (regex #"^/dev/(ttys|fd/)[0-9]+$"))',
     ...connectionRules(connections),
-    ...rule("allow file-write*", "subpath", writable),
+    ...rule("allow file-write* file-link", "subpath", writable),
     ...rule("deny file-write* file-link", "subpath", paths),
     ...rule("deny file-write*", "literal", links),
     ...rule("deny file-write-unlink", "literal", parents),
+    // A clone of a folder would have a readable copy of each file in it.
+    "(deny file-clone (vnode-type DIRECTORY))",
     // A name and a size stay visible, as on Linux, so that `ls` and `git status` work.
     ...rule("deny file-read-data file-read-xattr file-clone", "subpath", hidden),
   ].join("\n");

@@ -1,5 +1,4 @@
 /** Looks at the machine, and keeps what it saw as shell tests that tell in milliseconds whether it has changed. @module */
-import { dirname, normalize } from "path";
 import { ifAccessible, realPath, stat, textOrEmpty } from "../home/disk.ts";
 import { KevinError } from "../home/error.ts";
 import { shellWord } from "../home/text.ts";
@@ -18,9 +17,14 @@ export function commandLine(words: string[]): string {
   return words.map(shellWord).join(" ");
 }
 
-/** A folder and the folders above it, without the disk's root. */
+/** The folder of an absolute path. The path library would take a backslash in a name for a separator. */
+export function parentOf(path: string): string {
+  return path.slice(0, path.lastIndexOf("/")) || "/";
+}
+
+/** A path and the folders above it, without the disk's root. */
 export function withParents(path: string): string[] {
-  return path === "/" ? [] : [path, ...withParents(dirname(path))];
+  return path === "/" ? [] : [path, ...withParents(parentOf(path))];
 }
 
 /** The system's own programs. PATH is not searched first, as it may have a folder that the agent can write. */
@@ -103,7 +107,7 @@ export class Survey {
     const word = shellWord(path);
     if (real === undefined) {
       this.#tests.add(`[ ! -e ${word} ]`);
-      const above = this.look(this.isLink(path) ? this.#firstTarget(path) : dirname(path));
+      const above = this.look(this.isLink(path) ? this.#firstTarget(path) : parentOf(path));
       return above.kind === "missing" ? above : { ...above, kind: "closed" };
     }
     if (!info) {
@@ -125,7 +129,7 @@ export class Survey {
       if (error instanceof Deno.errors.FilesystemLoop) return "/dev/null/loop";
     }
     const target = Deno.readLinkSync(link);
-    return dirname(normalize(target.startsWith("/") ? target : `${dirname(link)}/${target}`));
+    return parentOf(target.startsWith("/") ? target : `${parentOf(link)}/${target}`);
   }
 
   /** Makes the plan good for one command only. */

@@ -18,7 +18,7 @@ function enforcementOf(rule: PathRule, { home, extraDirectories }: Policy): Enfo
   if (access === "write" && glob !== undefined) {
     return source === BUILT_IN
       ? { by: ["guard"], inexact: "a script can write one below the home's root" }
-      : { by: ["sandbox", "guard"], inexact: "on Linux, a script can create a new file that matches" };
+      : { by: ["sandbox", "guard"], inexact: "a script can create a new file that matches" };
   }
   const isAnywhere = base === "/" && glob?.startsWith("**/");
   return {

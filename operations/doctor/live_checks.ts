@@ -18,6 +18,7 @@ import { SEEN_NOTICES } from "../history/state.ts";
 import { isPromptContextOn } from "../prompt_context/hook.ts";
 import { type Canary, plantCanary } from "./canary.ts";
 import { runCheck } from "./check.ts";
+import { tryKevinSandbox } from "./sandbox_check.ts";
 
 const REWIRE = "Run `kevin doctor --fix`. If that does not help, run Kevin's setup again.";
 /** A name that no real session has. */
@@ -130,6 +131,7 @@ export function liveFindings(root: string, host: HostName, isInstalled: boolean)
     if (isInstalled && CHECKUPS[host].sandbox) {
       findings.push(...await runCheck({ name: "sandbox", run: () => checkSandbox(trial) }));
     }
+    if (isInstalled && HOSTS[host].kevinSandbox) findings.push(await tryKevinSandbox(root, trial.canary.secret));
     return findings;
   });
 }

@@ -64,7 +64,7 @@ testNeeding(BUBBLEWRAP, "the sandbox hides every secret, also one that is a mome
     await assertHidden(home, "true");
     plant(home, ["reports/new/.env", "../.npmrc"]);
     await assertHidden(home, readAll);
-    plant(home, ["knowledge/diary/a.md", "projects/a/keys/b.pem"]);
+    plant(home, ["knowledge/diary/a.md", "projects/a\\b/keys/b.pem"]);
     home.settings(({ permissions }) =>
       permissions.deny.push("Read(/knowledge/diary/**)", "Read(/projects/*/keys/*.pem)")
     );
@@ -75,7 +75,7 @@ testNeeding(BUBBLEWRAP, "the sandbox hides every secret, also one that is a mome
     Deno.removeSync(join(home.root, "../shared/variables"));
     await assertHidden(
       home,
-      `ln .env hard; ln -s .state/secrets soft; mv .state s; mv knowledge k; mv projects/a projects/app/a
+      `ln .env hard; ln -s .state/secrets soft; mv .state s; mv knowledge k; mv projects/a?b projects/app/a
       mv ~/kevin ~/moved; mv reports/new "$TMPDIR"; mkdir projects/x; mv projects/app projects/x/.git
       chmod 0 projects/x; cat hard soft/*`,
     );
