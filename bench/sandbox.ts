@@ -17,7 +17,9 @@ export default async function (bench: Bench): Promise<void> {
   };
   const small = await compare(home.machine, programs);
   bench.report("what the sandbox adds to a command, in a new home", small.sandboxed - small.plain, "ms");
-  bench.report("  a whole command against an empty Deno start", small.sandboxed / small.empty, "times", { atMost: 0.65 });
+  bench.report("  a whole command against an empty Deno start", small.sandboxed / small.empty, "times", {
+    atMost: 0.65,
+  });
   bench.report("  against bubblewrap with no rules", small.sandboxed / small.bare, "times");
 
   for (let file = 0; file < FILES; file++) {

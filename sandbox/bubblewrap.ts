@@ -42,19 +42,20 @@ export function planMounts(survey: Survey, confinement: Confinement, home: strin
   const placeholders: string[] = [];
   const pinned = new Set<string>();
   for (const restriction of restrictions.toSorted((a, b) => a.real.length - b.real.length)) {
-    const { real, kind, isHidden, followsRenames } = restriction;
+    const { real, kind, isHidden } = restriction;
     const current = modeAt(real);
     if (current.startsWith("hide")) continue;
     if (kind === "missing") {
       const isReserved = current === "write" && isWithin(real, home) && survey.look(parentOf(real)).kind === "folder";
       if (!isReserved) continue;
       placeholders.push(real);
-      modes.set(real, "read");
+      modes.set(real, isHidden ? "hide folder" : "read");
     } else if (isHidden) modes.set(real, kind === "file" ? "hide file" : "hide folder");
     else if (current === "write") modes.set(real, "read");
-    if (!followsRenames) withParents(parentOf(real)).forEach((folder) => pinned.add(folder));
+    withParents(parentOf(real)).forEach((folder) => pinned.add(folder));
   }
-  // A mount point cannot be renamed, which would take what is in it out of its rule.
+  // A mount point cannot be renamed, which would take what is in it out of its rule, or from under the next
+  // command's mount.
   for (const folder of pinned) if (modeAt(folder) === "write") modes.set(folder, "write");
   // Nothing can be mounted on a link, so its folder takes no change of names, and what is in it stays writable.
   for (const folder of new Set(links.map((link) => parentOf(link)))) {

@@ -2,12 +2,12 @@
 import { basename, dirname, join } from "path";
 import { entries, isWithin } from "../home/disk.ts";
 import { mountedPaths, readMounts } from "../home/mounts.ts";
-import { type Match, matchFinder } from "./matches.ts";
+import { matchFinder } from "./matches.ts";
 import type { PathRules } from "./rules.ts";
 import { type Sighting, type Survey, withParents } from "./survey.ts";
 
 /** A real path that a command may not write, or may not read either. */
-export interface Restriction extends Sighting, Pick<Match, "followsRenames"> {
+export interface Restriction extends Sighting {
   isHidden: boolean;
 }
 
@@ -22,16 +22,16 @@ export interface Confinement {
 
 /** Looks up the rules' paths on the disk. `home` is a real path. */
 export function confine(survey: Survey, { writable, readOnly, hidden }: PathRules, home: string): Confinement {
-  const matchesOf = matchFinder(survey, [...readOnly, ...hidden], join(home, ".git"));
+  const matchesOf = matchFinder(survey, [...readOnly, ...hidden], home);
   const mounts = readMounts();
   const otherPaths = ({ real, kind }: Sighting): string[] =>
     kind === "missing"
       ? mountedPaths(dirname(real), mounts).map((folder) => join(folder, basename(real)))
       : mountedPaths(real, mounts);
-  const restrict = (matches: Match[], isHidden: boolean): Restriction[] =>
-    matches.flatMap(({ path, followsRenames }) => {
+  const restrict = (paths: string[], isHidden: boolean): Restriction[] =>
+    paths.flatMap((path) => {
       const seen = survey.look(path);
-      return [seen.real, ...otherPaths(seen)].map((real) => ({ ...seen, real, isHidden, followsRenames }));
+      return [seen.real, ...otherPaths(seen)].map((real) => ({ ...seen, real, isHidden }));
     });
   const unwritable = matchesOf(readOnly);
   return {
@@ -40,7 +40,7 @@ export function confine(survey: Survey, { writable, readOnly, hidden }: PathRule
     // A link may lead to a device, or to a folder above the home.
     restrictions: [...restrict(matchesOf(hidden), true), ...restrict(unwritable, false)]
       .filter(({ real, isHidden }) => !/^\/(dev|proc)\/(?!shm\/)/.test(real) && !(isHidden && isWithin(home, real))),
-    links: [...new Set(unwritable.flatMap(({ path }) => withParents(path)))]
+    links: [...new Set(unwritable.flatMap(withParents))]
       .filter((path) => path !== home && isWithin(path, home) && survey.isLink(path))
       .map((path) => join(survey.look(dirname(path)).real, basename(path))),
   };

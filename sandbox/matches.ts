@@ -1,17 +1,11 @@
 /** Finds the files that the rules' globs match now, since a sandbox takes only literal paths. @module */
 import { basename } from "path";
-import { isWithin } from "../home/disk.ts";
+import { isWithin, replaceFile, textOrEmpty } from "../home/disk.ts";
 import { KevinError } from "../home/error.ts";
 import { DOT_ENV } from "../policy/built_in_rules.ts";
 import { covers, type PathPattern } from "../policy/path_rule.ts";
+import { sandboxFolder } from "../setup/launch/launch_folder.ts";
 import type { Survey } from "./survey.ts";
-
-/** A path that a rule covers. */
-export interface Match {
-  path: string;
-  /** Whether the rule is for a name at any depth, and so still covers the path if a folder above it is renamed. */
-  followsRenames?: boolean;
-}
 
 /** A private key may lie in a folder of `~/.ssh`, so a pattern with exceptions is searched this deep. */
 const EXCEPTION_DEPTH = 3;
@@ -48,13 +42,20 @@ function candidates(survey: Survey, patterns: PathPattern[], skipped: string): s
   });
 }
 
-/** Returns a function that gives the paths for any of these patterns. The disk is searched once for all of them. */
+/**
+ * Returns a function that gives the paths for any of these patterns. The disk is searched once for all of them. What
+ * was found before is looked for again, since a background job can close a folder just while `find` passes.
+ */
 export function matchFinder(
   survey: Survey,
   patterns: PathPattern[],
-  skipped: string,
-): (patterns: PathPattern[]) => Match[] {
-  const found = candidates(survey, patterns.filter(({ glob }) => glob !== undefined), skipped);
+  home: string,
+): (patterns: PathPattern[]) => string[] {
+  const globs = patterns.filter(({ glob }) => glob !== undefined);
+  if (globs.length === 0) return (wanted) => wanted.map(({ base }) => base);
+  const record = `${sandboxFolder()}${home}/found.paths`;
+  const earlier = textOrEmpty(record).split("\0").filter(Boolean);
+  const found = new Set([...candidates(survey, globs, `${home}/.git`), ...earlier]);
   const isClosed = (path: string): boolean => {
     const { isDirectory, mode } = Deno.lstatSync(path);
     return isDirectory && (mode! & 0o500) !== 0o500;
@@ -64,15 +65,16 @@ export function matchFinder(
     if (!path.includes("\uFFFD")) return false;
     throw new KevinError(`The sandbox cannot protect ${path}, as that path is not UTF-8. Ask the user to rename it.`);
   };
-  const present = found.filter(exists);
+  const present = [...found].filter(exists);
+  replaceFile(record, present.join("\0"));
   const closed = new Set(present.filter((path) => survey.look(path).kind === "folder" && isClosed(path)));
   return (wanted) =>
-    wanted.flatMap((pattern): Match[] => {
+    wanted.flatMap((pattern): string[] => {
       const { base, glob } = pattern;
-      if (glob === undefined) return [{ path: base }];
+      if (glob === undefined) return [base];
       const isMatch = (path: string): boolean =>
         closed.has(path) ? path !== base && isWithin(path, base) : covers(pattern, path) &&
           !(glob === DOT_ENV && isPythonEnvironment(survey, path));
-      return present.filter(isMatch).map((path) => ({ path, followsRenames: /^\*\*\/[^/]+$/.test(glob) }));
+      return present.filter(isMatch);
     });
 }

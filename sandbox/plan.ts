@@ -81,7 +81,7 @@ async function runLines(survey: Survey, given: SandboxRequest, planPath: string)
   const switches = sandboxSwitches(settings);
   const grants = given.grants.filter((grant) => grant !== "write" || switches.canWiden);
   const lines = [
-    ...variableLines(survey, policy, launch, link !== undefined),
+    ...variableLines(policy, launch, link !== undefined),
     ...findProgram("kevin") ? [] : [`export PATH="$PATH":${shellWord(join(kevinRoot(), "bin"))}`],
     `set -- "\${kevin_shell:-${stat("/bin/bash") ? "/bin/bash" : "/bin/sh"}}" "$@"`,
   ];

@@ -49,7 +49,8 @@ function rule(action: string, filter: string, values: string[]): string[] {
   return filters.length > 0 ? [`(${action}${filters.join("")})`] : [];
 }
 
-const allowSocket = (path: string): string => `(allow network-outbound (remote unix-socket (path-literal ${quoted(path)})))`;
+const allowSocket = (path: string): string =>
+  `(allow network-outbound (remote unix-socket (path-literal ${quoted(path)})))`;
 
 function connectionRules({ hasNetwork, sockets }: Connections): string[] {
   return [

@@ -102,8 +102,7 @@ export class Survey {
 
   /** What is at an absolute path. A placeholder counts as missing. */
   look(path: string): Sighting {
-    const real = ifAccessible(() => realPath(path));
-    const info = real === undefined ? undefined : ifAccessible(() => stat(real));
+    const { real, info } = ifAccessible(() => ({ real: realPath(path), info: stat(path) })) ?? {};
     const word = shellWord(path);
     if (real === undefined) {
       this.#tests.add(`[ ! -e ${word} ]`);

@@ -1,17 +1,14 @@
 /** The environment of a command in the sandbox, as lines of a shell script. @module */
 import { join } from "path";
-import { dotenvEntries } from "../home/dotenv.ts";
 import { LAYOUT } from "../home/layout.ts";
 import { isCredential } from "../home/redaction/credential.ts";
 import { shellWord } from "../home/text.ts";
 import { MANIFESTS } from "../hosts/mod.ts";
 import type { Policy } from "../policy/policy.ts";
-import { type Survey, withParents } from "./survey.ts";
-
-const NAME = /^[A-Za-z_]\w*$/;
+import { commandLine, withParents } from "./survey.ts";
 
 /** The variables that a shell needs, which stay even if a `.env` file names them too. */
-const KEPT = /^(PATH|HOME|USER|LOGNAME|SHELL|PWD|TERM|TMPDIR|TZ|LANG|LC_\w+|SSH_AUTH_SOCK|XDG_\w+|kevin_\w+)$/;
+const KEPT = "PATH HOME USER LOGNAME SHELL PWD TERM TMPDIR TZ LANG LC_* SSH_AUTH_SOCK XDG_* kevin_*".split(" ");
 
 /** Shell patterns for the names of the variables that may hold a key. */
 const KEY_NAMES = ["KEY", "SECRET", "TOKEN", "PASSWORD", "PASSWD", "CREDENTIAL"]
@@ -47,29 +44,47 @@ export function cacheLines(folder: string): string[] {
   return exportLines(Object.entries(CACHES).map(([name, cache]) => [name, join(folder, cache)]));
 }
 
-/** Removes the keys and what `.env` files define, and sets the policy's variables. A linked folder keeps the user's keys. */
-export function variableLines(survey: Survey, policy: Policy, launch: string, isLinked: boolean): string[] {
-  const folders = [...new Set([...withParents(launch), policy.userHome])];
-  const files = folders.flatMap((folder) =>
-    [...ENV_FILES, ...isLinked ? [] : [".envrc"]].map((name) => join(folder, name))
-  );
-  const defined = survey.read([...files, ...isLinked ? [] : [join(policy.home, LAYOUT.keys)]])
-    .flatMap(dotenvEntries).flatMap(({ name = "" }) => NAME.test(name) && !KEPT.test(name) ? [name] : []);
-  const patterns = [
-    ...MANIFESTS.flatMap(({ kevinSandbox }) => kevinSandbox?.keyVariables ?? []),
-    ...isLinked ? [] : KEY_NAMES,
-    ...defined,
-  ];
-  const own = Object.entries(policy.env).filter(([name, value]) => NAME.test(name) && !isCredential(name, value));
+/** Removes each variable that one of these files defines. They are read afresh, so that nothing of them is in the plan. */
+function unsetDefined(files: string[]): string[] {
   return [
+    `for kevin_file in ${commandLine(files)}; do`,
+    '  [ -f "$kevin_file" ] && [ -r "$kevin_file" ] || continue',
+    '  while IFS== read -r kevin_name kevin_value || [ -n "$kevin_name" ]; do',
+    // The name is the last word before the `=`, after any `export` or byte order mark.
+    "    case $kevin_name in *[#:]*) continue ;; esac",
+    '    kevin_name=${kevin_name%"${kevin_name##*[A-Za-z0-9_]}"} && kevin_name=${kevin_name##*[!A-Za-z0-9_]}',
+    `    case $kevin_name in '' | [0-9]* | ${KEPT.join(" | ")}) ;; *) command unset "$kevin_name" 2>/dev/null ;; esac`,
+    '  done <"$kevin_file"',
+    "done",
+  ];
+}
+
+/** Removes each variable whose name matches one of these patterns. */
+function unsetMatching(patterns: string[]): string[] {
+  return patterns.length === 0 ? [] : [
     // The words of the values are tried too, which does no harm. Git fails without a key that its count promises.
     "set -f",
     "for kevin_name in $(export -p); do",
     "  case ${kevin_name%%=*} in",
     "    '' | [0-9]* | *[!A-Za-z0-9_]* | GIT_CONFIG_KEY_*) ;;",
-    ...patterns.length > 0 ? [`    ${[...new Set(patterns)].join(" | ")}) unset "\${kevin_name%%=*}" ;;`] : [],
+    `    ${patterns.join(" | ")}) unset "\${kevin_name%%=*}" ;;`,
     "  esac",
     "done",
-    ...isLinked ? [] : exportLines(own),
+  ];
+}
+
+/** Removes the keys and what `.env` files define, and sets the policy's variables. A linked folder keeps the user's keys. */
+export function variableLines(policy: Policy, launch: string, isLinked: boolean): string[] {
+  const names = [...ENV_FILES, ...isLinked ? [] : [".envrc"]];
+  const files = [...new Set([...withParents(launch), policy.userHome])]
+    .flatMap((folder) => names.map((name) => `${folder}/${name}`));
+  const hostKeys = MANIFESTS.flatMap(({ kevinSandbox }) => kevinSandbox?.keyVariables ?? []);
+  if (isLinked) return [...unsetDefined(files), ...unsetMatching(hostKeys)];
+  const own = Object.entries(policy.env)
+    .filter(([name, value]) => /^[A-Za-z_]\w*$/.test(name) && !isCredential(name, value));
+  return [
+    ...unsetDefined([...files, join(policy.home, LAYOUT.keys)]),
+    ...unsetMatching([...hostKeys, ...KEY_NAMES]),
+    ...exportLines(own),
   ];
 }

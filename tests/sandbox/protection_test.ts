@@ -64,7 +64,8 @@ testNeeding(BUBBLEWRAP, "the sandbox hides every secret, also one that is a mome
     await assertHidden(home, "true");
     plant(home, ["reports/new/.env", "../.npmrc"]);
     await assertHidden(home, readAll);
-    plant(home, ["knowledge/diary/a.md", "projects/a\\b/keys/b.pem"]);
+    plant(home, ["knowledge/diary/a.md", "projects/a/keys/b.pem"]);
+    await sh(home, home.root, "mv projects/a 'projects/a\\b'");
     home.settings(({ permissions }) =>
       permissions.deny.push("Read(/knowledge/diary/**)", "Read(/projects/*/keys/*.pem)")
     );
@@ -76,12 +77,12 @@ testNeeding(BUBBLEWRAP, "the sandbox hides every secret, also one that is a mome
     await assertHidden(
       home,
       `ln .env hard; ln -s .state/secrets soft; mv .state s; mv knowledge k; mv projects/a?b projects/app/a
-      mv ~/kevin ~/moved; mv reports/new "$TMPDIR"; mkdir projects/x; mv projects/app projects/x/.git
-      chmod 0 projects/x; cat hard soft/*`,
+      mv ~/kevin ~/moved; mv reports/new "$TMPDIR"; mv projects/app projects/renamed
+      chmod 0 projects/app; cat hard soft/*`,
     );
-    await assertHidden(home, `chmod 755 projects/x; ${readAll} "$TMPDIR"`);
-    await sh(home, home.root, "chmod 755 projects/x");
-    assert(existsSync(join(home.root, "knowledge/diary/a.md")));
+    await assertHidden(home, `chmod 755 projects/app; ${readAll} "$TMPDIR"`);
+    await sh(home, home.root, "chmod 755 projects/app");
+    for (const path of ["knowledge/diary/a.md", "projects/app/.env.local"]) assert(existsSync(join(home.root, path)));
   });
 
   await t.step("no other process shows its environment or its view of the disk", async () => {
@@ -94,9 +95,9 @@ testNeeding(BUBBLEWRAP, "the sandbox hides every secret, also one that is a mome
   });
 
   await t.step("keys and the values of .env files are not in the environment", async () => {
-    home.write(".env", "DATABASE_URL=x\nexport PATH=/bin\n");
+    home.write(".env", "\uFEFFDATABASE_URL=x\r\n# EDITOR=ed\nexport PATH=/bin\nUID=1\n export LAST = y");
     home.settings(({ env }) => env.REGION = "eu-west");
-    const env = { DATABASE_URL: SECRET, SOME_API_KEY: `a\n${SECRET}`, GH_TOKEN: SECRET, EDITOR: "vi", name: "mine" };
+    const env = { DATABASE_URL: SECRET, LAST: SECRET, SOME_API_KEY: `a\n${SECRET}`, GH_TOKEN: SECRET, EDITOR: "vi", name: "mine" };
     const output = await assertHidden(home, "env; cat /proc/$PPID/environ", { env });
     for (const line of ["REGION=eu-west", "EDITOR=vi", "name=mine", `PATH=${home.machine.root}`]) {
       assert(output.includes(line), line);

@@ -7,7 +7,7 @@ const CONFINEMENT = {
   writable: [HOME, "/private/tmp"],
   restrictions: [
     { real: `${HOME}/.state/secrets`, kind: "folder", isHidden: true },
-    { real: `${HOME}/projects/app/.env`, kind: "file", isHidden: true, followsRenames: true },
+    { real: `${HOME}/projects/app/.env`, kind: "file", isHidden: true },
     { real: `${HOME}/CLAUDE.md`, kind: "missing", isHidden: false },
     { real: "/Users/ada/.netrc", kind: "missing", isHidden: true },
   ],
