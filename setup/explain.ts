@@ -5,8 +5,9 @@ import { listInWords, shellWord } from "../home/text.ts";
 import { HOST_NAMES, type HostName, HOSTS } from "../hosts/mod.ts";
 import { WIRINGS } from "../hosts/wirings.ts";
 import type { InstallPlan } from "./install.ts";
-import { pathFolders, sandboxInstallCommand } from "./programs.ts";
+import { findProgram, pathFolders, sandboxInstallCommand } from "./programs.ts";
 import { describeSteps, isRecord, type PlanStep } from "./reconciler/steps.ts";
+import { sandboxProblem } from "./sandbox_problem.ts";
 
 /** A plan with more steps than this is summed up. */
 const MAX_LISTED = 4;
@@ -31,6 +32,13 @@ export function summariseSteps(steps: PlanStep[], hosts: HostName[], isNew: bool
     ...named("update"),
     ...named("remove"),
   ];
+}
+
+/** Says so if Kevin's own sandbox is needed and cannot start. `nextSteps` names the packages that are missing. */
+export async function sandboxWarnings(hosts: HostName[]): Promise<string[]> {
+  const titles = hosts.filter((host) => HOSTS[host].kevinSandbox).map((host) => HOSTS[host].title);
+  const problem = titles.length > 0 && !sandboxInstallCommand(hosts) && await sandboxProblem(findProgram("bwrap"));
+  return problem ? [`Shell commands will be refused in ${listInWords(titles, "and")}. ${problem}`] : [];
 }
 
 /** What the user should know once a home is made. The last item is the one thing to do next. */

@@ -12,7 +12,7 @@ import { compareVersions, VERSION } from "../home/version.ts";
 import { HOST_NAMES, type HostName, HOSTS } from "../hosts/mod.ts";
 import { isMachineSearchInstalled, planMachineSearchInstall } from "../packs/search/claude_code/install.ts";
 import type { Terminal } from "../policy/action.ts";
-import { nextSteps, summariseSteps } from "./explain.ts";
+import { nextSteps, sandboxWarnings, summariseSteps } from "./explain.ts";
 import { planTrust } from "./folder_trust.ts";
 import { applyInstall, describeInstall, type InstallPlan, isKevinCommand, planInstall } from "./install.ts";
 import { offerLinks } from "./links/offer.ts";
@@ -136,7 +136,8 @@ export async function makeHome(request: HomeRequest, terminal: Terminal): Promis
   const search = install && await wantsSearch(request, hosts, terminal) ? planMachineSearchInstall(kevin) : undefined;
   const links = await planRefresh(root, { hosts, kevin });
   const offersLinks = hosts.length > 0 && (request.installs || !readMarker(root));
-  const result = { home: root, hosts, install, steps, notes: plan.notes, next: nextSteps(root, hosts, install) };
+  const next = [...await sandboxWarnings(hosts), ...nextSteps(root, hosts, install)];
+  const result = { home: root, hosts, install, steps, notes: plan.notes, next };
 
   const changes = request.isDryRun ? describeSteps(steps) : summariseSteps(steps, hosts, !readMarker(root));
 

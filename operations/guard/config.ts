@@ -2,7 +2,7 @@ import { LAYOUT } from "../../home/layout.ts";
 import { configFolder, installFolder, kevinRoot, stateFolder, userHome } from "../../home/places.ts";
 import { userFiles } from "../../hosts/manifest.ts";
 import { FOLDER_VARIABLES, hostFiles, type HostName, HOSTS, MANIFESTS, POLICY_PATHS } from "../../hosts/mod.ts";
-import { builtInRule, builtInRules } from "../../policy/built_in_rules.ts";
+import { builtInRules } from "../../policy/built_in_rules.ts";
 import type { GuardConfig, KevinCommands } from "../../policy/guard/call.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { sandboxSwitches } from "../../policy/sandbox_switches.ts";
@@ -20,17 +20,12 @@ function readKevinCommands(): KevinCommands {
 function withKevinSandbox(config: GuardConfig): GuardConfig {
   const { policy } = config;
   const found = readWiringState(policy.home)?.found;
-  const launchFiles = MANIFESTS.flatMap(({ kevinSandbox }) => kevinSandbox?.launchFiles ?? []);
   const { isEnabled, hasNetwork } = sandboxSwitches(readSettingsFiles(policy.home));
   return {
     ...config,
     kevinSandbox: { hasNetwork: hasNetwork || !isEnabled },
     machineSecrets: [...config.machineSecrets, ...found?.stores ?? []],
-    builtInRules: () => [
-      ...config.builtInRules(),
-      ...found ? foundRules(found, policy) : [],
-      ...launchFiles.map((name) => builtInRule("instructions", { base: policy.home, glob: `**/${name}` }, policy)),
-    ],
+    builtInRules: () => [...config.builtInRules(), ...found ? foundRules(found, policy) : []],
   };
 }
 
@@ -47,6 +42,7 @@ export function commonConfig(policy: Policy, host: HostName): GuardConfig {
   return {
     policy,
     policyPaths: [...POLICY_PATHS, ...MANIFESTS.flatMap(({ settingsFiles }) => settingsFiles), LAYOUT.marker],
+    launchFiles: MANIFESTS.flatMap(({ kevinSandbox }) => kevinSandbox?.launchFiles ?? []),
     machinePaths: [kevinRoot(), installFolder(), stateFolder(), configFolder(), ...links, ...hostSettings],
     machineSecrets: [`${configFolder()}/.env`],
     builtInRules: () => builtInRules(policy, hostFiles()),

@@ -1,21 +1,20 @@
 /**
- * What Kevin's own sandbox opens for one command. A grant goes only to a call that the host is certain to ask the user
- * about, and it reaches the sandbox by a route that the command's text cannot set.
+ * What Kevin's own sandbox opens for one command. A grant goes only with an `ask`, so the host must be one that can
+ * ask, and it reaches the sandbox by a route that the command's text cannot set.
  * @module
  */
+import { resolve } from "path";
+import { expandTilde } from "../path_rule.ts";
 import type { Grant, HostAdvice } from "./call.ts";
 import type { CallCheck } from "./call_check.ts";
 import { childPath } from "./paths/disk_view.ts";
 import type { Invocation } from "./programs/invocation.ts";
 
-const REQUESTS = { network: "the network", write: "leave to write outside its usual folders" } as const;
+const REQUESTS = { network: "the network", write: "permission to write outside its usual folders" } as const;
 
 type Request = keyof typeof REQUESTS;
 
 const prefixFor = (request: Request): string[] => ["env", `ASK_USER=${request}`];
-
-/** The words with which the model starts a command to ask for a grant. A host must have an ask rule for each. */
-export const ASK_PREFIXES: readonly string[][] = [prefixFor("network"), prefixFor("write")];
 
 /** The advice for a host whose commands run in Kevin's sandbox. */
 export function sandboxAdvice(relaunch: string): HostAdvice {
@@ -29,23 +28,12 @@ export function sandboxAdvice(relaunch: string): HostAdvice {
   };
 }
 
-/** Whether the host's rules will ask about a call. `plainCommands` are the words of those that its rules can see. */
-export function startsWithAskPrefix(source: string, plainCommands: string[][]): boolean {
-  return ASK_PREFIXES.some((prefix) =>
-    source.startsWith(`${prefix.join(" ")} `) ||
-    plainCommands.some((words) => prefix.every((word, index) => word === words[index]))
-  );
-}
-
 function request(check: CallCheck, grant: Request, subject: string, program: string): void {
   check.grants.add(grant);
-  check.raise(
-    { decision: "ask", reason: `${subject} ${REQUESTS[grant]}.`, rule: `sandbox ${grant}`, program },
-    `Start the call with \`${prefixFor(grant).join(" ")}\`, followed by the command or by \`sh -c '…'\`.`,
-  );
+  check.raise({ decision: "ask", reason: `${subject} ${REQUESTS[grant]}.`, rule: `sandbox ${grant}`, program });
 }
 
-/** Has the user asked if a program is one of the `ASK_PREFIXES`. */
+/** Has the user asked if a program is `env`, with the words that ask for a grant. */
 export function noteRequest({ check, program, args }: Invocation): void {
   if (program !== "env" || !check.config.kevinSandbox) return;
   for (const grant of ["network", "write"] as const) {
@@ -53,29 +41,32 @@ export function noteRequest({ check, program, args }: Invocation): void {
   }
 }
 
-const SYNC_COMMAND = /^(?:env ASK_USER=\w+ +)*git(?: -C ([\w./-]+))? (?:pull|push|fetch)((?: [\w./:-]+)*)(?: 2>&1)?$/;
+const SYNC_COMMAND = /^(?:env ASK_USER=\w+ +)*git(?: -C ([\w./~-]+))? (?:pull|push|fetch)((?: [\w./:-]+)*)(?: 2>&1)?$/;
 const SYNC_OPTION =
   /^(-[fpquv]|--((no-)?(rebase|edit|tags|ff)|ff-only|all|prune|quiet|verbose|force(-with-lease)?|set-upstream|dry-run))$/;
 
 /**
- * Whether a call is nothing but a pull, push or fetch between the home's repository and one of its remotes. Only then
+ * Whether a call is nothing but pulls, pushes or fetches between the home's repository and one of its remotes. Only then
  * does no code run that the model could have written, so that all of the home may be writable.
  */
-function syncsHome({ disk, home }: CallCheck, command: string, cwd: string): boolean {
-  const [matched, folder = ".", rest = ""] = SYNC_COMMAND.exec(command.trim()) ?? [];
-  if (!matched) return false;
-  const words = rest.split(" ").slice(1);
-  const remote = words.find((word) => !word.startsWith("-"));
-  // In a subfolder, a script could make a repository while the user is being asked.
-  return disk.real(folder.startsWith("/") ? folder : childPath(cwd, folder)) === home &&
-    words.every((word) => !word.startsWith("-") || SYNC_OPTION.test(word)) &&
-    (remote === undefined || disk.text(childPath(home, ".git/config")).includes(`[remote "${remote}"]`));
+function syncsHome({ disk, home, config }: CallCheck, text: string, cwd: string): boolean {
+  const [, start = ".", commands] = /^(?:cd ([\w./~-]+) && )?(.*)$/s.exec(text.trim())!;
+  return commands!.split(" && ").every((command) => {
+    const [matched, folder = ".", rest = ""] = SYNC_COMMAND.exec(command) ?? [];
+    const words = rest.split(" ").slice(1);
+    const remote = words.find((word) => !word.startsWith("-"));
+    // A script could make a repository in a subfolder, or point a link elsewhere, while the user is being asked.
+    const path = resolve(cwd, ...[start, folder].map((path) => expandTilde(path, config.policy)));
+    return matched && path === home && !`${start}${folder}`.includes("/..") &&
+      words.every((word) => !word.startsWith("-") || SYNC_OPTION.test(word)) &&
+      (remote === undefined || disk.text(childPath(home, ".git/config")).includes(`[remote "${remote}"]`));
+  });
 }
 
 /** The grants for a shell call that has been judged. It first has the user asked if git is sure to need them. */
 export function grantsFor(check: CallCheck, command: string, cwd: string): Grant[] {
-  const { grants, asks, promptedRule, networkUse, config } = check;
-  if (promptedRule !== undefined || asks.some(({ rule }) => rule.startsWith("Bash"))) grants.add("network");
+  const { grants, asks, networkUse, config } = check;
+  if (asks.some(({ rule }) => rule.startsWith("Bash"))) grants.add("network");
   if (asks.some(({ rule }) => /^(Read|Edit)\b/.test(rule))) grants.add("write");
   const isSync = syncsHome(check, command, cwd);
   const needsApproval = isSync || (networkUse !== undefined && !config.kevinSandbox?.hasNetwork);

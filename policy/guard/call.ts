@@ -65,6 +65,8 @@ export interface GuardConfig {
    * link, so that its target is protected.
    */
   policyPaths: string[];
+  /** The names from which some host loads settings or code, in any folder of the home. */
+  launchFiles: string[];
   /** Absolute paths outside the home that the agent must not change: Kevin's install and the hosts' settings. */
   machinePaths: string[];
   /** Absolute paths outside the home that hold Kevin's keys. */

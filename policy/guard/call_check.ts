@@ -20,8 +20,6 @@ export class CallCheck {
   readonly asks: Objection[] = [];
   /** What the call has asked of Kevin's own sandbox. */
   readonly grants: Set<Grant> = new Set();
-  /** Whether the host's own rules ask about the whole call, so that the guard's asks need no more. */
-  isAskedByHost = false;
   /** A rule that the host will prompt for by itself. */
   promptedRule?: string;
   isShell = false;
@@ -48,7 +46,7 @@ export class CallCheck {
     const program = /^[\w.+[-]{1,24}$/.test(objection.program) ? objection.program : "shell";
     const loggable = { ...objection, program };
     if (loggable.decision === "deny") throw new Denial(loggable);
-    if (this.config.canAsk || this.isAskedByHost) return void this.asks.push(loggable);
+    if (this.config.canAsk) return void this.asks.push(loggable);
     const reason = `${loggable.reason} This host cannot ask for it as it is written. ${advice}`;
     throw new Denial({ ...loggable, decision: "deny", reason });
   }

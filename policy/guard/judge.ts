@@ -88,9 +88,6 @@ export function judge(call: ToolCall, config: GuardConfig): Verdict {
   }
   const reason = check.promptedRule
     ? `The host itself prompts for this spelling, under the rule ${check.promptedRule}.`
-    : check.isAskedByHost
-    ? "The host itself asks the user about a command that starts with these words."
     : "It reaches no protected path and matches no deny or ask rule. The host's own rules and sandbox still apply.";
-  const ask = check.isAskedByHost ? undefined : check.asks[0];
-  return { ...ask ?? { decision: "pass", reason }, ...grants && { grants } };
+  return { ...check.asks[0] ?? { decision: "pass", reason }, ...grants && { grants } };
 }

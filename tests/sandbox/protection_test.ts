@@ -97,7 +97,14 @@ testNeeding(BUBBLEWRAP, "the sandbox hides every secret, also one that is a mome
   await t.step("keys and the values of .env files are not in the environment", async () => {
     home.write(".env", "\uFEFFDATABASE_URL=x\r\n# EDITOR=ed\nexport PATH=/bin\nUID=1\n export LAST = y");
     home.settings(({ env }) => env.REGION = "eu-west");
-    const env = { DATABASE_URL: SECRET, LAST: SECRET, SOME_API_KEY: `a\n${SECRET}`, GH_TOKEN: SECRET, EDITOR: "vi", name: "mine" };
+    const env = {
+      DATABASE_URL: SECRET,
+      LAST: SECRET,
+      SOME_API_KEY: `a\n${SECRET}`,
+      GH_TOKEN: SECRET,
+      EDITOR: "vi",
+      name: "mine",
+    };
     const output = await assertHidden(home, "env; cat /proc/$PPID/environ", { env });
     for (const line of ["REGION=eu-west", "EDITOR=vi", "name=mine", `PATH=${home.machine.root}`]) {
       assert(output.includes(line), line);

@@ -99,7 +99,7 @@ export class Protections {
   }
 
   #gather(access: Access): Protection[] {
-    const { policy, policyPaths, machinePaths, machineSecrets } = this.#config;
+    const { policy, policyPaths, launchFiles, machinePaths, machineSecrets } = this.#config;
     const builtIn = (kind: Protection["kind"], rule: string, bases: string[]): Protection[] =>
       bases.map((base) => ({ base, decision: "deny", rule, kind, access: kind === "secret" ? "read" : "write" }));
     this.#builtIn ??= this.#config.builtInRules();
@@ -122,6 +122,8 @@ export class Protections {
         }));
     const own = access === "read" ? [] : [
       ...builtIn("policy", "policy files", policyPaths.map((path) => childPath(this.home, path))),
+      ...builtIn("policy", "policy files", [this.home])
+        .flatMap((home) => launchFiles.map((name) => ({ ...home, glob: `**/${name}` }))),
       ...builtIn("policy", "install and host settings", machinePaths),
     ];
     const secrets = builtIn("secret", "secret store", [this.store, ...machineSecrets]);

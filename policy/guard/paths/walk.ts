@@ -76,8 +76,9 @@ export function* protectedBelow(
 ): Generator<ProtectedEntry> {
   const { protections, disk, budget } = check;
   const patterns = protections.all(access).filter(({ base, glob, kind }) =>
-    // A project's instructions are protected from being written, but may be moved or removed with the project.
-    glob !== undefined && kind !== "instructions" && (isWithin(root, base) || isWithin(base, root)) &&
+    // A project's instructions and settings are protected from being written, but may be moved or removed with the project.
+    glob !== undefined && kind !== "instructions" && kind !== "policy" &&
+    (isWithin(root, base) || isWithin(base, root)) &&
     !(walk.skipsHidden && basename(glob).startsWith("."))
   );
   const mayMatch = prefilterFor(patterns);

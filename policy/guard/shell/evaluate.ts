@@ -5,7 +5,6 @@
  */
 import { parse } from "unbash";
 import type { AndOr, For, If, ParsedScript, Pipeline, Select, SyntaxNode, Word } from "unbash";
-import { startsWithAskPrefix } from "../approval.ts";
 import type { CallCheck } from "../call_check.ts";
 import { judgeCompound } from "../command_rules.ts";
 import { LimitExceeded } from "../limits.ts";
@@ -219,11 +218,9 @@ export function judgeShell(check: CallCheck, source: string, cwd: string, isBash
   };
   const prefix = check.config.advice?.askPrefix;
   check.isShell = true;
-  const plain = [...context.plainCommands].map(({ name, suffix }) =>
-    [name, ...suffix].map((word) => (word as Word).text)
+  check.hasAskPrefix = [...context.plainCommands].some(({ name, suffix }) =>
+    prefix?.every((word, index) => word === ([name, ...suffix][index] as Word | undefined)?.text)
   );
-  check.hasAskPrefix = plain.some((words) => prefix?.every((word, index) => word === words[index]));
-  check.isAskedByHost = !!check.config.kevinSandbox && !check.config.canAsk && startsWithAskPrefix(source, plain);
   if (isBash) evaluate(tree, [state], context);
   else evaluateAsWords(source.replaceAll("\\", "/"), state, context);
 }
