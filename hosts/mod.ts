@@ -11,11 +11,14 @@ import geminiHooks from "./gemini/hooks.ts";
 import { GEMINI } from "./gemini/manifest.ts";
 import type { HostHooks } from "./hooks.ts";
 import { type HostManifest, userFiles } from "./manifest.ts";
+import opencodeHooks from "./opencode/hooks.ts";
+import { OPENCODE } from "./opencode/manifest.ts";
 
 /** Each host's manifest and hook protocol. The larger parts of a host are loaded with `loadFromEachHost`. */
 export const HOSTS = {
   claude: host(CLAUDE, claudeHooks),
   codex: host(CODEX, codexHooks),
+  opencode: host(OPENCODE, opencodeHooks),
   gemini: host(GEMINI, geminiHooks),
 };
 

@@ -101,12 +101,8 @@ export interface FolderTrust {
 export interface UserSettings {
   path: string;
   entries: JsonObject;
-}
-
-/** Entries that one of the user's own JSON files must have. `path` is absolute. */
-export interface UserSettings {
-  path: string;
-  entries: JsonObject;
+  /** What the host then does, as the plan says it. By default, it trusts the home and loads Kevin there. */
+  purpose?: string;
 }
 
 /** How one host is wired. Each host's `wiring.ts` exports one by default. */
@@ -117,8 +113,6 @@ export interface HostWiring {
   trustAdvice: string;
   /** Present if the host confines the agent only in a trusted folder. Set-up then records the trust. */
   folderTrust?: FolderTrust;
-  /** What the host needs in the user's own files in order to load a home's wiring. It is asked once that is written. */
-  userSettings?(root: string): UserSettings[];
   /** What the host needs in the user's own files in order to load a home's wiring. It is asked once that is written. */
   userSettings?(root: string): UserSettings[];
   /** The files in which the host has a `block`. Blocks have no record, so uninstall needs this list. */

@@ -80,16 +80,18 @@ function problemsOf(step: () => void): string[] {
 
 /** Plans to give the user's files what these hosts need for a home, and no more. With no host, it takes all back. */
 export function planUserSettings(root: string, hosts: HostName[]): TrustPlan {
-  const titles = hosts.filter((host) => WIRINGS[host].userSettings).map((host) => HOSTS[host].title).join(" and ");
   const lines: string[] = [];
   const notes = problemsOf(() => {
-    const paths = changesFor(root, hosts).filter(({ isChanged }) => isChanged).map(({ path }) => path).join(", ");
-    if (!paths) return;
-    lines.push(
-      titles
-        ? `  update  ${paths}, so that ${titles} trusts this folder and loads Kevin in it alone`
-        : `  remove  this home's entries from ${paths}`,
-    );
+    const changed = changesFor(root, hosts).filter(({ isChanged }) => isChanged).map(({ path }) => path);
+    const purposes = new Map(hosts.flatMap((host) =>
+      (WIRINGS[host].userSettings?.(root) ?? []).map((
+        { path, purpose = "trusts this folder and loads Kevin in it alone" },
+      ) => [path, `${HOSTS[host].title} ${purpose}`])
+    ));
+    for (const [purpose, paths] of Map.groupBy(changed, (path) => purposes.get(path))) {
+      const list = paths.join(", ");
+      lines.push(purpose ? `  update  ${list}, so that ${purpose}` : `  remove  this home's entries from ${list}`);
+    }
   });
   // The entries can depend on the home's wiring, so they are worked out again once that is written.
   return { lines, notes, apply: () => Promise.resolve(problemsOf(() => applyChanges(root, changesFor(root, hosts)))) };

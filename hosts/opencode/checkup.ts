@@ -1,7 +1,7 @@
 import { join, relative } from "path";
-import { entries, readFile } from "../../home/disk.ts";
+import { entries } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
-import { type JsonObject, parseJson, parseObject, valueAt } from "../../home/json.ts";
+import { type JsonObject, parseJson, valueAt } from "../../home/json.ts";
 import { runProgram } from "../../home/run_program.ts";
 import { clip, listInWords, oneLine } from "../../home/text.ts";
 import { type CheckupFinding, finding, type HostCheckup, type HostCommand } from "../checkup.ts";
@@ -11,8 +11,8 @@ import { OPENCODE } from "./manifest.ts";
 import { CONFIG, SERVER } from "./plugin/names.ts";
 import { launchFilesUnder } from "./plugin/planted.ts";
 import { LOCK } from "./plugin/settings.ts";
+import { kevinNamedIn, userConfig } from "./user_files.ts";
 
-const PLUGIN = /^file:\/\/(.+)\/dist\/opencode\/main\.js$/;
 /** What the wiring and OpenCode itself put in `.opencode`, and what holds no code. */
 const EXPECTED =
   /^(opencode\.json|kevin\.json|locked\.md|node_modules|package(-lock)?\.json|\.gitignore|skills?|themes)$/;
@@ -33,10 +33,9 @@ export function variableFindings(): CheckupFinding[] {
 
 /** The launcher of the copy of Kevin whose plugin the home's config names. */
 function launcher(root: string): string {
-  const { plugin } = parseObject(readFile(join(root, CONFIG)) ?? "", CONFIG);
-  const kevin = [plugin].flat(2).map((entry) => PLUGIN.exec(String(entry))?.[1]).find(Boolean);
+  const kevin = kevinNamedIn(join(root, CONFIG));
   if (!kevin) throw new KevinError(`${CONFIG} does not load Kevin's plugin.`);
-  return `${decodeURIComponent(kevin)}/bin/kevin`;
+  return `${kevin}/bin/kevin`;
 }
 
 /** Has OpenCode load the home's config and plugins, and checks what comes of them. */
@@ -76,12 +75,22 @@ async function inspect(root: string): Promise<CheckupFinding[]> {
   const foreign = foreignFiles(root);
   return [
     ...variableFindings(),
-    finding("plugin", await pluginProblem(root), "Run `kevin doctor --fix`, or else Kevin's setup again."),
+    // A script on another host could have written a config at the root, and the doctor must not run what that names.
+    foreign.some((path) => !path.includes("/"))
+      ? finding("plugin", "It was not tried, because the home's root has another config.", "See below.", "warn")
+      : finding("plugin", await pluginProblem(root), "Run `kevin doctor --fix`, or else Kevin's setup again."),
+    finding(
+      "user-level plugin",
+      !kevinNamedIn(userConfig()) &&
+        `${userConfig()} does not load Kevin, so in a repository inside the home the agent can read your secrets.`,
+      "Run `kevin init` in a terminal.",
+      "warn",
+    ),
     finding(
       "other config",
       foreign.length > 0 &&
         `OpenCode loads ${clip(listInWords(foreign, "and"), 300)} with no prompt, and runs what it names unconfined.`,
-      "Remove any that you did not put there.",
+      `Remove any that you did not put there. Settings of your own can go in ${CONFIG}.`,
       "warn",
     ),
     finding(

@@ -1,7 +1,7 @@
 import { IDENTITY_STACK, INDEXES } from "../../home/layout.ts";
 import { sandboxAdvice } from "../../policy/guard/approval.ts";
 import { type HostManifest, transcriptFolders } from "../manifest.ts";
-import { CONFIG, LAUNCH_FILES, PLUGIN_SETTINGS } from "./plugin/names.ts";
+import { CONFIG, LAUNCH_FILES, PLUGIN_SETTINGS, SKILL_FOLDER } from "./plugin/names.ts";
 
 /** OpenCode. It has no command hooks, so a plugin runs Kevin's, and no sandbox, so its shell runs in Kevin's. */
 export const OPENCODE: HostManifest = {
@@ -21,7 +21,7 @@ export const OPENCODE: HostManifest = {
   settingsFiles: [CONFIG, PLUGIN_SETTINGS],
   machinePaths: [".opencode"],
   mayHoldKeys: [CONFIG],
-  skillFolder: ".agents/skills",
+  skillFolder: SKILL_FOLDER,
   skillPrefix: "/",
   instructionFiles: ["AGENTS.md"],
   // OpenCode follows no imports.

@@ -120,7 +120,9 @@ export function project({ policy, settings, tools, servers }: WiringInput): Proj
   }
   add(rules, "ask", "bash", `${ASK_VARIABLE}*`);
   add(rules, "allow", "read", ...ENV_TEMPLATES);
-  for (const folder of policy.extraDirectories) add(rules, "allow", "external_directory", `${folder}/*`);
+  for (const folder of [policy.home, ...policy.extraDirectories]) {
+    add(rules, "allow", "external_directory", `${folder}/*`);
+  }
   for (const rule of policy.paths.filter(({ decision, isSandbox }) => decision === "ask" && !isSandbox)) {
     add(rules, "ask", rule.access === "read" ? "read" : "edit", ...pathPatterns(rule));
   }

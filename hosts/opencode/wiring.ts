@@ -1,29 +1,17 @@
-import { join } from "path";
-import { type Json, type JsonObject, valueAt } from "../../home/json.ts";
+import { type JsonObject, valueAt } from "../../home/json.ts";
 import { entriesOf, fromEntries } from "../../home/merge/entries.ts";
 import { isCredential } from "../../home/redaction/credential.ts";
 import { sharedSkills } from "../common/skills.ts";
-import { settingsFolder } from "../manifest.ts";
-import type { DesiredItem, FolderTrust, HostWiring, WiringInput } from "../wiring.ts";
-import { OPENCODE } from "./manifest.ts";
+import type { DesiredItem, HostWiring, WiringInput } from "../wiring.ts";
 import { CONFIG, PLUGIN_SETTINGS, SERVER } from "./plugin/names.ts";
 import { LOCK, LOCK_NOTICE, LOCKED_SHELL, NATIVE_AGENTS, type PluginSettings } from "./plugin/settings.ts";
 import { project } from "./projection.ts";
-
-/** OpenCode writes this into any config that lacks it. */
-export const SCHEMA: JsonObject = { $schema: "https://opencode.ai/config.json" };
+import { pluginEntry, QUICK_INSTALL, SCHEMA, userSettings } from "./user_files.ts";
 
 const NOTICE =
   `Kevin's plugin did not load, so this session has no memory and every tool is off. Tell the user this first.
 If they started OpenCode with \`--pure\`, they can start it without. Otherwise they can run \`kevin doctor\` in a terminal.
 `;
-
-const NO_RETRIES = "fetch-retries=0";
-
-/** The entry of a config's `plugin` list that loads the plugin from a copy of Kevin. */
-export function pluginEntry(kevin: string, options: { home?: string }): Json {
-  return [`file://${`${kevin}/dist/opencode/main.js`.split("/").map(encodeURIComponent).join("/")}`, options];
-}
 
 function lockedConfig({ kevin, policy: { home } }: WiringInput): JsonObject {
   const lock = { permission: { [LOCK]: "deny" } };
@@ -79,23 +67,12 @@ function tightenedItems(input: WiringInput, applied: (path: string) => JsonObjec
   return [{ kind: "settings", path: PLUGIN_SETTINGS, enforced: fromEntries([...entriesOf(was), ...added]) }];
 }
 
-/**
- * With any plugin, OpenCode waits at launch for npm to install a library in the user's own config folder. Offline, npm's
- * retries make that 86 seconds. The user's own plugins may need the library, so the install is left to fail at once.
- */
-export const QUICK_INSTALL: FolderTrust = {
-  purpose: { what: NO_RETRIES, why: "so that OpenCode starts at once when offline" },
-  file: () => join(settingsFolder(OPENCODE), ".npmrc"),
-  addition: (text) =>
-    /^\s*fetch-retries\s*=/m.test(text) ? undefined : `${/[^\n]$/.test(text) ? "\n" : ""}${NO_RETRIES}\n`,
-  without: (text, _, addition) => Promise.resolve(text.replace(addition, "")),
-};
-
 /** OpenCode's files are all generated from the home's settings. */
 export default {
   sandboxPrograms: { bwrap: "bubblewrap" },
   trustAdvice: "It asks no question about trust.",
   folderTrust: QUICK_INSTALL,
+  userSettings,
   blockFiles: [],
   pluginFiles: [],
   committedFiles: [],

@@ -1,7 +1,8 @@
 /** Turns the locked config of a home, or the user's own in a linked folder, into the one that a session runs with. @module */
 import { readFileSync } from "node:fs";
+import { LAYOUT } from "../../../home/layout.ts";
 import type { Kevin } from "./kevin.ts";
-import { SERVER } from "./names.ts";
+import { SERVER, SKILL_FOLDER } from "./names.ts";
 import type { Config } from "./opencode.ts";
 import { addRules, type Rule } from "./permissions.ts";
 import { LOCK, LOCK_NOTICE, type PluginSettings } from "./settings.ts";
@@ -32,6 +33,12 @@ function skillCommand(folder: string): { template: string; description?: string 
     template: `${body}\n\nBase directory for this skill: ${folder}\n` +
       "Relative paths in this skill (e.g., scripts/, references/) are relative to this base directory.",
   };
+}
+
+/** Gives a session in a repository inside a home what OpenCode looks for only up to that repository's root. */
+export function extendToHome(config: Config, home: string): void {
+  config.instructions = [`${home}/${LAYOUT.manual}`, ...config.instructions ?? []];
+  config.skills = { ...config.skills, paths: [...config.skills?.paths ?? [], `${home}/${SKILL_FOLDER}`] };
 }
 
 /** Gives a home's session its servers and rules, and takes out the lock. */

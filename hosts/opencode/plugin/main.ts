@@ -3,10 +3,11 @@
  * so a home's config turns every tool off, and this turns them on only once the guard has answered.
  * @module
  */
-import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { connect, unlock } from "./config.ts";
+import { LAYOUT } from "../../../home/layout.ts";
+import { connect, extendToHome, unlock } from "./config.ts";
 import { Guard } from "./guard.ts";
 import { type Kevin, kevinAt } from "./kevin.ts";
 import { Memory } from "./memory.ts";
@@ -37,6 +38,7 @@ function workingHooks(host: Host, kevin: Kevin, home: string, settings?: PluginS
     config(config): void {
       if (config.shell !== LOCKED_SHELL) usersShell = config.shell;
       guard.config = config;
+      if (settings && host.worktree.startsWith(`${home}/`)) extendToHome(config, home);
       if (settings) unlock(config, kevin, home, settings, rules);
       else connect(config, kevin);
     },
@@ -69,8 +71,20 @@ function workingHooks(host: Host, kevin: Kevin, home: string, settings?: PluginS
   };
 }
 
-/** A home's config gives `home`. The user's own config gives none, and then only a linked folder gets any hooks. */
-export async function kevinPlugin(host: Host, { home }: { home?: string } = {}): Promise<Hooks> {
+/** The home that holds a repository, if one does. OpenCode reads no config above a repository's root. */
+function homeAround(worktree: string): string | undefined {
+  for (let folder = worktree; folder !== "/"; folder = dirname(folder)) {
+    if (!existsSync(`${folder}/${LAYOUT.marker}`)) continue;
+    return folder !== worktree && existsSync(`${folder}/${PLUGIN_SETTINGS}`) ? folder : undefined;
+  }
+}
+
+/**
+ * A home's config gives `home`. The user's own config loads the plugin in every folder, and it then returns hooks only
+ * in a linked one, or in a repository inside a home.
+ */
+export async function kevinPlugin(host: Host, options: { home?: string } = {}): Promise<Hooks> {
+  const home = options.home ?? homeAround(host.worktree);
   const kevin = kevinAt(resolve(fileURLToPath(import.meta.url), "../../.."), host.directory, home);
   try {
     // The launcher also carries any new restriction into the settings, so they are read after this.

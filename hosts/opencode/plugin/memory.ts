@@ -22,6 +22,8 @@ interface Session {
 /** The memory of the sessions in one launch folder. None of its methods fails: a session goes on without memory. */
 export class Memory {
   readonly #sessions = new Map<string, Promise<Session>>();
+  /** The sessions that have had a prompt since they were last captured. */
+  readonly #uncaptured = new Set<string>();
   /** The work that events have started, in order. OpenCode waits for none of it. */
   #background: Promise<unknown> = Promise.resolve();
 
@@ -87,6 +89,7 @@ export class Memory {
     );
     if (session.parent || prompt === "") return;
     session.turn = messageID;
+    this.#uncaptured.add(id);
     await this.context(id);
     const { context } = await this.#run("prompt-context", { session: id, prompt });
     // Parts are read in the order of their ids.
@@ -124,16 +127,15 @@ export class Memory {
       await earlier;
       if (parent) return;
       if (type === "session.compacted") return await this.#runPackHooks("after compaction", { session: id });
+      this.#uncaptured.delete(id);
       this.#show(await this.#run("session-capture", { session: id }));
       await this.#runPackHooks("turn end", { session: id, turn });
     });
   }
 
-  /** Waits for the work that events have started, and captures what no event announced, such as an undo. */
+  /** Waits for the work that events have started, and captures any turn that the exit has cut short. */
   async close(): Promise<void> {
     await this.#background;
-    for (const { id, parent } of await Promise.all(this.#sessions.values())) {
-      if (!parent) await this.#run("session-capture", { session: id, isEnd: true });
-    }
+    for (const session of this.#uncaptured) await this.#run("session-capture", { session, isEnd: true });
   }
 }

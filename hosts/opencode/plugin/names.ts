@@ -6,6 +6,9 @@ export const CONFIG = ".opencode/opencode.json";
 /** What the plugin puts in that config's place. */
 export const PLUGIN_SETTINGS = ".opencode/kevin.json";
 
+/** Where OpenCode finds a home's skills. */
+export const SKILL_FOLDER = ".agents/skills";
+
 /** The names from which OpenCode loads settings or code, with no prompt, in the launch folder and those above it. */
 export const LAUNCH_FILES: string[] = [".opencode", "opencode.json", "opencode.jsonc", "tui.json", "tui.jsonc"];
 

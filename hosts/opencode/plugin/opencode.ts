@@ -12,6 +12,7 @@ export interface Config {
   mcp?: Record<string, object>;
   command?: Record<string, { template: string; description?: string }>;
   instructions?: string[];
+  skills?: { paths?: string[] };
   shell?: string;
   share?: string;
   formatter?: unknown;

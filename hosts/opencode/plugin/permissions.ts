@@ -32,6 +32,15 @@ function matches(text: string, pattern: string): boolean {
   return new RegExp(`^${source}$`, "s").test(text.replaceAll("\\", "/"));
 }
 
+/** Whether some text may match both patterns, judging by what they have before and after their wildcards. */
+function mayOverlap(a: string, b: string): boolean {
+  const [first, second] = [a, b].map((pattern) => pattern.replace(/ \*$/, "*").split(/[*?]/)) as [string[], string[]];
+  if (first.length === 1 || second.length === 1) return matches(a, b) || matches(b, a);
+  const [start, otherStart, end, otherEnd] = [first[0]!, second[0]!, first.at(-1)!, second.at(-1)!];
+  return (start.startsWith(otherStart) || otherStart.startsWith(start)) &&
+    (end.endsWith(otherEnd) || otherEnd.endsWith(end));
+}
+
 /** What a list of rules decides for a call. */
 export function decide(rules: Rule[], permission: string, subject: string): Decision {
   return rules.findLast((rule) => matches(permission, rule.permission) && matches(subject, rule.pattern))?.decision ??
@@ -48,12 +57,14 @@ export function rulesIn(table: Permissions = {}): Rule[] {
 
 /** Kevin's rules, weakest first. OpenCode matches a file by its path from the root of the checkout. */
 export function ownRules({ defaults = {}, rules = {} }: PluginSettings, worktree: string): Rule[] {
-  const located = (permission: string, pattern: string): string =>
-    !["read", "edit"].includes(permission) || !pattern.startsWith("/")
-      ? pattern
-      : pattern.startsWith("/*")
-      ? pattern.slice(1)
+  const located = (permission: string, pattern: string): string => {
+    if (!["read", "edit"].includes(permission) || !pattern.startsWith("/")) return pattern;
+    const start = pattern.indexOf("/*") + 1;
+    // Such a pattern matches both inside the checkout and above it.
+    return start > 0 && `${worktree}/`.startsWith(pattern.slice(0, start))
+      ? pattern.slice(start)
       : relative(worktree, pattern);
+  };
   const listed = (set: Rules): Rule[] =>
     DECISIONS.toReversed().flatMap((decision) =>
       Object.entries(set[decision] ?? {}).flatMap(([permission, patterns]) =>
@@ -76,10 +87,15 @@ function following(earlier: Rule[], own: Rule[]): Rule[] {
     const last = earlier.findLast((rule) => matches(permission, rule.permission));
     return last?.pattern === "*" && last.decision === "deny";
   };
-  const hidden = earlier.filter((rule) =>
-    rule.decision !== "allow" &&
-    own.some(({ permission, pattern }) => matches(rule.permission, permission) && matches(rule.pattern, pattern))
-  );
+  // A rule for all of a tool is met by `tightened`. Putting it last would hide the exceptions that follow it.
+  const hides = (mine: Rule, rule: Rule): boolean =>
+    rule.pattern === "*"
+      ? mine.pattern === "*" && matches(rule.permission, mine.permission)
+      : mayOverlap(rule.permission, mine.permission) && mayOverlap(rule.pattern, mine.pattern);
+  const hiddenBy = (later: Rule[], decision: Decision): Rule[] =>
+    earlier.filter((rule) => rule.decision === decision && later.some((mine) => hides(mine, rule)));
+  const asks = hiddenBy(own.filter(({ decision }) => decision === "allow"), "ask");
+  const hidden = [...asks, ...hiddenBy([...own, ...asks], "deny")];
   return [
     ...own.map((rule) => tightened(isOff(rule) ? { ...rule, pattern: "*" } : rule, earlier)),
     ...hidden.map((rule) => tightened(tightened(rule, own), earlier)),

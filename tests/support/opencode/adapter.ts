@@ -24,10 +24,11 @@ export const adapter: Adapter = {
   skillPrompt: (skill) => `/${skill}`,
 
   connect(env, url) {
-    if (!env.FIRST_LAUNCH) skipInstall(env);
+    skipInstall(env);
     const scripted = {
       npm: "@ai-sdk/openai-compatible",
       options: { baseURL: `${url}/v1`, apiKey: "{env:SCRIPTED_API_KEY}" },
+      // A model named like GPT-5 gets `apply_patch` in place of `edit` and `write`.
       models: Object.fromEntries(
         ["model", "gpt-5"].map((name) => [name, { limit: { context: 900_000, output: 8000 } }]),
       ),
@@ -35,7 +36,7 @@ export const adapter: Adapter = {
     return Promise.resolve({
       SCRIPTED_API_KEY: "scripted-model-key",
       OPENCODE_CONFIG_CONTENT: JSON.stringify({
-        model: "scripted/model",
+        model: `scripted/${env.SCRIPTED_MODEL ?? "model"}`,
         enabled_providers: ["scripted"],
         provider: { scripted },
         // The request for a title would race the turn's first one.
