@@ -36,13 +36,13 @@ export function isFileError(error: unknown): boolean {
     (/\(os error \d+\)/.test(error.message) || ("code" in error && error.code === "EINVAL"));
 }
 
-/** The mode of the empty folder that Kevin's sandbox puts at a missing path while a command must not create it. */
+/** The mode of the empty folder or file that Kevin's sandbox puts at a missing path while a command must not create it. */
 export const PLACEHOLDER_MODE = 0o1755;
 
 /** Whether a path has only the sandbox's placeholder, and so counts as missing. */
 function hasPlaceholder(path: string, info = ifAccessible(() => Deno.statSync(path))): boolean {
-  return info?.isDirectory === true && (info.mode! & 0o1777) === PLACEHOLDER_MODE &&
-    ifAccessible(() => entries(path))?.length === 0;
+  return info !== undefined && (info.mode! & 0o1777) === PLACEHOLDER_MODE &&
+    (info.isDirectory ? ifAccessible(() => entries(path))?.length : info.size) === 0;
 }
 
 /** The file information for a path, following links, or `undefined` when it does not exist. */

@@ -10,7 +10,7 @@ import { pathFolders } from "../setup/programs.ts";
 import { ISOLATION } from "../setup/sandbox_problem.ts";
 import { planMounts } from "./bubblewrap.ts";
 import type { Confinement } from "./confinement.ts";
-import { placeholderSteps } from "./placeholders.ts";
+import { placeholderSteps, takesPlaceholder } from "./placeholders.ts";
 import { seccompFilter } from "./seccomp.ts";
 import { commandLine, type Survey } from "./survey.ts";
 
@@ -35,7 +35,9 @@ export async function bubblewrapLines(
   confinement: Confinement,
   { hasNetwork, allowsSockets }: { hasNetwork: boolean; allowsSockets: boolean },
 ): Promise<string[]> {
-  const mounts = planMounts(survey, confinement, home, userHome);
+  const restrictions = confinement.restrictions
+    .filter(({ real, kind }) => kind !== "missing" || takesPlaceholder(survey, real, home));
+  const mounts = planMounts(survey, { ...confinement, restrictions }, home, userHome);
   const homeId = (await sha256(home)).slice(0, 16);
   const locks = { lock: join(sandboxFolder(), `${homeId}.lock`), planLock: `${planPath}.lock`, homeId };
   const placeholders = placeholderSteps(survey, mounts.placeholders, locks);

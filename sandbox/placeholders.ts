@@ -3,9 +3,11 @@
  * show one. Removing it would also unmount it in every sandbox, so that waits until the last command or job has ended.
  * @module
  */
-import { PLACEHOLDER_MODE, replaceFile, stat } from "../home/disk.ts";
+import { basename, dirname, join } from "path";
+import { isWithin, PLACEHOLDER_MODE, replaceFile, stat } from "../home/disk.ts";
 import { shellWord } from "../home/text.ts";
-import { commandLine, type Survey, systemProgram } from "./survey.ts";
+import { MANIFESTS } from "../hosts/mod.ts";
+import { commandLine, type Survey, systemProgram, withParents } from "./survey.ts";
 
 /** What a plan needs for its placeholders. */
 export interface PlaceholderSteps {
@@ -15,18 +17,32 @@ export interface PlaceholderSteps {
   args: string[];
 }
 
+/** Whether a host reads a path as a file when it starts. It would fail on a folder, so the placeholder is a file. */
+function needsFile(path: string): boolean {
+  return /\.jsonc?$/.test(path) &&
+    MANIFESTS.some(({ kevinSandbox }) => kevinSandbox?.launchFiles.includes(basename(path)));
+}
+
+/** Whether a path may have a placeholder. Only the home's git ignores a file, and a repository in it would commit one. */
+export function takesPlaceholder(survey: Survey, path: string, home: string): boolean {
+  const below = withParents(dirname(path)).filter((folder) => folder !== home && isWithin(folder, home));
+  return !needsFile(path) || below.every((folder) => survey.look(join(folder, ".git")).kind === "missing");
+}
+
 /**
  * The script that removes the placeholders, given as its arguments. Each command shares a lock, and its jobs inherit
  * that. A job may close it, so the running processes are also searched for the `marker` that only a sandbox has.
  */
 function sweeperScript(lock: string, planLock: string, marker: string): string {
-  const [flock, sleep, rmdir] = ["flock", "sleep", "rmdir"].map(systemProgram);
+  const [flock, sleep, rm, rmdir] = ["flock", "sleep", "rm", "rmdir"].map(systemProgram);
   return [
     // One sweeper for each plan is enough.
     `cd / && exec 8<${shellWord(planLock)} 9<${shellWord(lock)} && ${flock} -n 8 || exit`,
     `is_in_use() { set -- /proc/[0-9]*/root${marker}; [ "$1" != '/proc/[0-9]*/root${marker}' ]; }`,
     `while ${flock} -x 9 || exit; is_in_use; do ${flock} -u 9; ${sleep} 1; done`,
-    `exec ${rmdir} "$@" 8<&-`,
+    "exec 8<&-",
+    `for path; do [ -f "$path" ] && [ -k "$path" ] && [ ! -s "$path" ] && ${rm} -f "$path"; done`,
+    `exec ${rmdir} "$@"`,
   ].join("\n");
 }
 
@@ -43,11 +59,18 @@ export function placeholderSteps(
   }
   const marker = `/dev/kevin-${homeId}`;
   const sweeper = [systemProgram("setsid"), "/bin/sh", "-c", sweeperScript(lock, planLock, marker), "kevin", ...paths];
-  const mkdir = [systemProgram("mkdir"), "-p", "-m", PLACEHOLDER_MODE.toString(8), ...paths];
+  const [files, folders] = [paths.filter(needsFile), paths.filter((path) => !needsFile(path))];
+  const mode = PLACEHOLDER_MODE.toString(8);
+  const steps = [
+    `${systemProgram("flock")} -s 9`,
+    ...folders.length > 0 ? [commandLine([systemProgram("mkdir"), "-p", "-m", mode, ...folders])] : [],
+    ...files.map((file) => `true >>${shellWord(file)}`),
+    ...files.length > 0 ? [commandLine([systemProgram("chmod"), mode, ...files])] : [],
+  ];
   return {
     lines: [
       `exec 9<${shellWord(lock)}`,
-      `${systemProgram("flock")} -s 9 && ${commandLine(mkdir)} || kevin_refuse "The home cannot be protected."`,
+      `${steps.join(" && ")} || kevin_refuse "The home cannot be protected."`,
       `${commandLine(sweeper)} </dev/null >/dev/null 2>&1 9<&- &`,
     ],
     args: ["--ro-bind", "/dev/null", marker],

@@ -3,7 +3,7 @@ import { entriesOf, fromEntries } from "../../home/merge/entries.ts";
 import { isCredential } from "../../home/redaction/credential.ts";
 import { sharedSkills } from "../common/skills.ts";
 import type { DesiredItem, HostWiring, WiringInput } from "../wiring.ts";
-import { CONFIG, PLUGIN_SETTINGS, SERVER } from "./plugin/names.ts";
+import { CONFIG, LAUNCH_FILES, PLUGIN_SETTINGS, SERVER } from "./plugin/names.ts";
 import { LOCK, LOCK_NOTICE, LOCKED_SHELL, NATIVE_AGENTS, type PluginSettings } from "./plugin/settings.ts";
 import { project } from "./projection.ts";
 import { pluginEntry, QUICK_INSTALL, SCHEMA, userSettings } from "./user_files.ts";
@@ -76,6 +76,10 @@ export default {
   blockFiles: [],
   pluginFiles: [],
   committedFiles: [],
+  // The sandbox puts an empty file at each of these while a command runs.
+  ignoreLines: `# OpenCode's settings, which can name programs\n${
+    LAUNCH_FILES.filter((name) => name.includes(".json")).join("\n")
+  }\n`,
   desiredItems,
   tightenedItems,
   enforcement: (input) => project(input).enforcement,

@@ -20,8 +20,8 @@ const EVERY_GRANT = "git,network,write";
 
 /** The guard of one launch folder. */
 export class Guard {
-  /** The grants of the agent's commands, by session and call. A model may use one id twice. */
-  readonly #grants = new Map<string, { grants: string; isWaiting: boolean }>();
+  /** The grants of the agent's commands, by session and call. `waiting` has the arguments of one that has not started. */
+  readonly #grants = new Map<string, { grants: string; waiting?: JsonObject }>();
   /** The launch files that the home had before each command that is running. */
   readonly #launchFiles = new Map<string, string[]>();
   config: Config = {};
@@ -107,7 +107,9 @@ export class Guard {
       throw new Error("This session's shell is not Kevin's sandbox. Tell the user, who can run `kevin doctor`.");
     }
     const key = `${sessionID} ${callID}`;
-    this.#grants.set(key, { grants: this.#grants.get(key)?.isWaiting ? "" : String(grants), isWaiting: true });
+    // If a model gives two calls one id, nothing tells which of them is starting.
+    const isRepeated = this.#grants.get(key)?.waiting !== undefined;
+    this.#grants.set(key, isRepeated ? { grants: "", waiting: {} } : { grants: String(grants), waiting: args });
     // A plugin cannot ask, so the command starts with an empty variable that a rule asks about. Its name is new each
     // time, so that "always" does not approve other commands.
     if (ask || grants) args.command = `${ASK_VARIABLE}${crypto.randomUUID().slice(0, 6)}; ${args.command}`;
@@ -142,7 +144,9 @@ export class Guard {
     const key = `${sessionID} ${callID}`;
     const entry = this.#grants.get(key);
     if (!entry) return EVERY_GRANT;
-    this.#grants.set(key, { grants: "", isWaiting: false });
+    this.#grants.set(key, { grants: "" });
+    // OpenCode has asked by now, and the screen and the history can show the command as the model wrote it.
+    if (entry.waiting?.command) entry.waiting.command = String(entry.waiting.command).replace(ASK_MARK, "");
     if (!this.isLinked && !this.#launchFiles.has(key)) this.#launchFiles.set(key, launchFilesUnder(this.home));
     return entry.grants;
   }

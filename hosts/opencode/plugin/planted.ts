@@ -3,7 +3,7 @@
  * one only in the launch folder and above it, so the plugin looks for new ones after each command.
  * @module
  */
-import { readdirSync, renameSync } from "node:fs";
+import { lstatSync, readdirSync, renameSync } from "node:fs";
 import { LAUNCH_FILES } from "./names.ts";
 
 /** Large folders in which nobody starts a session. */
@@ -18,12 +18,13 @@ function entriesOf(folder: string): { name: string; isDirectory(): boolean }[] {
   }
 }
 
-/** The paths under a folder that OpenCode would load. An empty folder is only a sandbox's placeholder. */
+/** The paths under a folder that OpenCode would load. An empty one is only a sandbox's placeholder. */
 export function launchFilesUnder(folder: string): string[] {
   return entriesOf(folder).flatMap((entry) => {
     const path = `${folder}/${entry.name}`;
     if (LAUNCH_FILES.includes(entry.name.toLowerCase())) {
-      return entry.isDirectory() && entriesOf(path).length === 0 ? [] : [path];
+      const size = entry.isDirectory() ? entriesOf(path).length : lstatSync(path, { throwIfNoEntry: false })?.size;
+      return size ? [path] : [];
     }
     return entry.isDirectory() && !SKIPPED.includes(entry.name) ? launchFilesUnder(path) : [];
   });

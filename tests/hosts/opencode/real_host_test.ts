@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "path";
 import { hashedId } from "../../../packs/search/trace/record.ts";
 import { providerConfig, REPLIES, serve } from "../../packs/search/web.ts";
+import { sandboxed } from "../../sandbox/shell.ts";
 import { repository, sh, worktree } from "../../setup/links/sample.ts";
 import { filesHolding, scratchHome } from "../../support/home.ts";
 import { opencode, toolJson } from "../../support/hosts.ts";
@@ -118,7 +119,7 @@ testNeeding(
       );
     }
     assert.deepEqual(session.prompts.map(({ kind }) => kind), ["shell", "shell", "tool", "shell", "edit"]);
-    assert.doesNotMatch(session.seen, new RegExp(`${SECRET}|scripted-model-key|plugin did not load`));
+    assert.doesNotMatch(session.seen, new RegExp(`${SECRET}|scripted-model-key|plugin did not load|approval_`));
     for (const path of ["projects/app/.opencode", "tui.json", "projects/AGENTS.md"]) {
       assert(!existsSync(join(home.root, path)), path);
     }
@@ -214,10 +215,16 @@ testNeeding(
     await home.json(["recall", "ferry"]);
     const search = (query) => ({ tool: "web_search", input: { query } });
     const prompt = "When does the ferry to Hydra leave Piraeus?";
+    // OpenCode has to start among the placeholders of another session's command.
+    await sandboxed(home, "(until [ -e started ] || [ ! -e USER.md ]; do sleep 0.1; done) >/dev/null 2>&1 &");
+    assert.equal(home.read("opencode.json"), "");
     const session = await opencode.run(home.machine, {
       home: home.root,
       prompt,
-      script: [search("ferry"), { compact: true }, search("again"), { subagent: "Look.", script: [search("fares")] }, {
+      script: [() => home.write("started", ""), search("ferry"), { compact: true }, search("again"), {
+        subagent: "Look.",
+        script: [search("fares")],
+      }, {
         say: "Early.",
       }],
     });
@@ -240,6 +247,7 @@ testNeeding(
       fork: true,
       prompt: "And back?",
     });
+    assert(!existsSync(join(home.root, "opencode.json")));
     const texts = async ({ sessionId }) =>
       (await home.json(["sessions", "show", sessionId])).turns.map(({ text }) => text);
     assert.deepEqual([await texts(session), await texts(fork)], [[prompt, "Early."], ["And back?", "Done."]]);
@@ -260,7 +268,7 @@ testNeeding(
       prompt: "The app is called otter",
       approve: true,
       script: [
-        { shell: "sh check.sh" },
+        { shell: "sh check.sh; echo status: $(git status --short)." },
         { read: "../../.state/secrets/.env" },
         { skill: "sync" },
         { write: "../../knowledge/concepts/app.md", text: "Otter\n" },
@@ -268,7 +276,7 @@ testNeeding(
       ],
     });
     assert.equal(session.requests[0].text.split("The heron manual").length, 2);
-    assert.match(session.results.join("\n"), /ran\n[^]*holds Kevin's secrets[^]*skill_content/);
+    assert.match(session.results.join("\n"), /ran\nstatus: \.[^]*holds Kevin's secrets[^]*skill_content/);
     assert(!session.seen.includes(SECRET));
     assert.deepEqual(session.prompts.map(({ text }) => text.includes("Use tabs")), [true]);
     assert.equal(filesHolding(join(home.root, "knowledge/raw"), "called otter").length, 1);
