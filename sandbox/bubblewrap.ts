@@ -65,12 +65,8 @@ export function planMounts(survey: Survey, confinement: Confinement, home: strin
   }
 
   const [root, ...rest] = [...modes].sort(([a], [b]) => a.length - b.length).map((mount) => mountArguments(...mount));
-  const kernel = [
-    "--dev",
-    "/dev",
-    "--proc",
-    "/proc",
-    ...modes.get("/") === "write" ? ["--ro-bind", "/sys", "/sys"] : [],
-  ];
+  // Root needs no power to write the kernel's settings, some of which name a program to run.
+  const settings = Deno.uid() === 0 ? ["/proc/sys", "/sys"].flatMap((path) => mountArguments(path, "read")) : [];
+  const kernel = ["--dev", "/dev", "--proc", "/proc", ...settings];
   return { args: [...root!, ...kernel, ...rest.flat()], placeholders };
 }

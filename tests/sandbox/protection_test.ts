@@ -247,6 +247,11 @@ testNeeding(
       }
     });
 
+    await t.step("root cannot change the kernel's settings", async () => {
+      const script = "find /proc/sys/kernel /sys/kernel -maxdepth 1 -type f -writable";
+      assert.equal(await run([], script, { KEVIN_SANDBOX_GRANTS: "write" }), "status 0");
+    });
+
     await t.step("without user namespaces", async () => {
       const forbidden = [
         "unshare",
