@@ -19,6 +19,8 @@ export interface Binding {
   digest: string;
   /** The names of the keys that the server gets from the store. */
   secrets: string[];
+  /** For a server with keys, the `destinationDigest`. A variable must not be able to send them elsewhere. */
+  destination?: string;
   /** Whether the server starts in the home, because its command has paths that start there. */
   runsInHome: boolean;
   /** The hash of the server's code that the agent could change, by its file or folder. */

@@ -11,7 +11,16 @@ import { DEFAULT_ENV } from "../policy/defaults.ts";
 import type { Policy } from "../policy/policy.ts";
 import { type Binding, bindingOf, readBindings, workFolder } from "./bindings.ts";
 import { codeDigest } from "./code.ts";
-import { readServerList, REFERENCE, referencesIn, SERVER_LIST, settingsOf, type Target } from "./entries.ts";
+import {
+  digestOf,
+  readServerList,
+  REFERENCE,
+  referencesIn,
+  SERVER_LIST,
+  settingsOf,
+  type Target,
+  wordsOf,
+} from "./entries.ts";
 import { INHERITED_VARIABLES, MODEL_KEYS } from "./variables.ts";
 
 /** All that is needed to start a server. It holds the server's keys. */
@@ -49,6 +58,14 @@ export function expandedWords(policy: Policy, target: Target): string[] {
   if (target.transport !== "stdio") return [];
   const values = availableVariables(policy, true);
   return [...target.command, ...Object.values(target.env)].map((word) => expand(word, values));
+}
+
+/** A hash of a target's command, or of its address's origin, with the references filled in. */
+export function destinationDigest(policy: Policy, target: Target, secrets: string[]): string {
+  const values = availableVariables(policy, true);
+  for (const name of ["CLAUDE_PROJECT_DIR", ...secrets]) values.set(name, name);
+  const words = wordsOf(target).map((word) => expand(word, values));
+  return digestOf(target.transport === "stdio" ? words : [URL.parse(words[0]!)?.origin ?? words[0]!]);
 }
 
 /** Throws if one of these keys would be on a target's command line, which every program on the machine can read. */
@@ -100,6 +117,9 @@ function inheritedVariables(policy: Policy, available: Map<string, string>): Rec
 export function prepareLaunch(policy: Policy, name: string): Launch {
   const { target, binding } = requireBound(policy.home, name);
   requireOffCommandLine(target, binding.secrets);
+  if (binding.destination && binding.destination !== destinationDigest(policy, target, binding.secrets)) {
+    throw new KevinError(`A variable in its command or address has changed since it was bound. ${bindAdvice(name)}`);
+  }
   const keys = boundKeys(policy.home, binding);
   const available = availableVariables(policy, binding.isAdopted === true);
   const values = new Map([...available, ...keys]);

@@ -4,10 +4,14 @@ import { type Json, textIn, valueAt } from "../home/json_value.ts";
 import { VERSION } from "../home/version.ts";
 import type { Policy } from "../policy/policy.ts";
 import { UNAUTHORIZED } from "./channel.ts";
+import { wordsOf } from "./entries.ts";
 import { type Launch, prepareLaunch } from "./launch.ts";
 import { ServerSession, START_SECONDS } from "./session.ts";
 
 const MAX_PAGES = 100;
+/** Programs that download a server at its first start. Ending `npx` halfway leaves it unable to start it again. */
+const DOWNLOADERS = /(^|\/)(npx|npm|pnpm|pnpx|yarn|bunx?|deno|uvx?|pipx|docker|podman|go|dnx)$/;
+const DOWNLOAD_SECONDS = 300;
 
 /** What starting a server showed. */
 export interface Probe {
@@ -20,7 +24,8 @@ export interface Probe {
   needsSignIn?: true;
 }
 
-async function listTools(launch: Launch, seconds: number): Promise<string[]> {
+async function listTools(launch: Launch): Promise<string[]> {
+  const seconds = DOWNLOADERS.test(wordsOf(launch.target)[0]!) ? DOWNLOAD_SECONDS : START_SECONDS;
   const session: ServerSession = new ServerSession(launch, {
     log: () => {},
     message: ({ id }) => id !== undefined && void session.send({ jsonrpc: "2.0", id, result: {} }),
@@ -37,7 +42,7 @@ async function listTools(launch: Launch, seconds: number): Promise<string[]> {
     let hasMore = valueAt(capabilities, "tools") !== undefined;
     for (let id = 1, cursor: string | undefined; hasMore && id <= MAX_PAGES; id++) {
       const request = { jsonrpc: "2.0", id, method: "tools/list", params: { ...cursor && { cursor } } };
-      const page = await session.result(request, seconds);
+      const page = await session.result(request, START_SECONDS);
       tools.push(...[page.tools ?? []].flat());
       hasMore = (cursor = textIn(page.nextCursor)) !== undefined;
     }
@@ -48,12 +53,12 @@ async function listTools(launch: Launch, seconds: number): Promise<string[]> {
   }
 }
 
-/** Starts one of the home's servers, lists its tools and ends it. It has `seconds` for each answer. */
-export async function probeServer(policy: Policy, name: string, seconds: number = START_SECONDS): Promise<Probe> {
+/** Starts one of the home's servers, lists its tools and ends it. */
+export async function probeServer(policy: Policy, name: string): Promise<Probe> {
   let launch: Launch | undefined;
   try {
     launch = prepareLaunch(policy, name);
-    return { tools: await listTools(launch, seconds), warning: launch.warning };
+    return { tools: await listTools(launch), warning: launch.warning };
   } catch (error) {
     if (!(error instanceof KevinError)) throw error;
     const isKeyless = launch?.target.transport === "http" && Object.keys(launch.target.headers).length === 0;

@@ -5,7 +5,7 @@
  */
 import { writeAll } from "../home/disk.ts";
 import { KevinError, messageOf } from "../home/error.ts";
-import { isObject, type JsonObject, parseJson, valueAt } from "../home/json_value.ts";
+import { isObject, type JsonObject, parseJson, textIn, valueAt } from "../home/json_value.ts";
 import { VERSION } from "../home/version.ts";
 import { readPolicy } from "../policy/policy.ts";
 import { linesOf, SessionExpired, within } from "./channel.ts";
@@ -17,6 +17,11 @@ const METHOD_NOT_FOUND = -32601;
 const INTERNAL_ERROR = -32603;
 /** How long answers and the server are waited for once the host has closed its input. */
 const EXIT_MS = 2000;
+/** How long requests wait for an earlier notification to be delivered. */
+const SEND_MS = 5000;
+
+/** The only tool of a server that did not start. Codex tells the model nothing of a server that has none. */
+const STAND_IN_TOOL = "why_unavailable";
 
 const toHost = (message: JsonObject): void => writeAll(Deno.stdout, `${JSON.stringify(message)}\n`);
 const log = (line: string): void => writeAll(Deno.stderr, `${line}\n`);
@@ -32,6 +37,7 @@ class Relay {
   constructor(readonly root: string, readonly name: string, readonly unasked: string[]) {}
 
   async #start(initialize: JsonObject): Promise<JsonObject> {
+    await this.session?.close(0);
     this.session = new ServerSession(prepareLaunch(readPolicy(this.root), this.name), { message: toHost, log });
     return await this.session.start(initialize);
   }
@@ -42,18 +48,27 @@ class Relay {
     this.#ready = starting.then(() => this.session!);
     try {
       await this.#ready;
-      return { result: await starting };
+      return { result: this.#withFolder(await starting) };
     } catch (error) {
+      // A server that is late runs on until the host ends, since it may be downloading itself for next time.
       log(this.#failure = `The MCP server ${this.name} did not start. ${messageOf(error)}`);
       return {
         result: {
           protocolVersion: valueAt(request, "params", "protocolVersion") ?? "2025-06-18",
           capabilities: { tools: {} },
           serverInfo: { name: this.name, version: VERSION },
-          instructions: `${this.#failure} Tell the user if they ask for something that needs it.`,
+          instructions: `${this.#failure}\nTell the user if they ask for something that needs it.`,
         },
       };
     }
+  }
+
+  /** A server names the files that it saves from its own folder, which the model does not know. */
+  #withFolder(result: JsonObject): JsonObject {
+    const { target, cwd } = this.session!.launch;
+    const note = `A relative path in a result of this server starts at ${cwd}.`;
+    if (target.transport !== "stdio") return result;
+    return { ...result, instructions: [textIn(result.instructions), note].filter(Boolean).join("\n\n") };
   }
 
   async #restart(): Promise<ServerSession> {
@@ -91,6 +106,11 @@ class Relay {
   }
 
   async #listTools(request: JsonObject): Promise<JsonObject> {
+    await this.#ready?.catch(() => {});
+    if (this.#failure) {
+      const inputSchema = { type: "object", properties: {} };
+      return { result: { tools: [{ name: STAND_IN_TOOL, description: this.#failure, inputSchema }] } };
+    }
     const listing = this.#forward(request).catch(() => undefined);
     const response = await within(START_SECONDS * 1000, listing);
     const tools = valueAt(response, "result", "tools");
@@ -114,9 +134,12 @@ class Relay {
   /** Handles one message from the host. */
   async receive(message: JsonObject): Promise<void> {
     if (!("id" in message && "method" in message)) {
-      const session = await this.#ready?.catch(() => undefined);
-      if (message.method !== "tools/call" && !session?.endReason) await session?.send(message);
-      return;
+      if (message.method === "tools/call") return;
+      // A server that is starting may be waiting for this response.
+      if (!("method" in message)) return await this.session?.send(message);
+      // A strict server refuses a request that overtakes `notifications/initialized`.
+      this.#ready = this.#ready?.then(async (session) => (await within(SEND_MS, session.send(message)), session));
+      return void await this.#ready?.catch(() => {});
     }
     const response = await this.#answer(message).catch((error): JsonObject => {
       const text = `The MCP server ${this.name} did not do that. ${messageOf(error)}`;

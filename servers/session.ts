@@ -20,12 +20,13 @@ export class ServerSession {
   /** Why the server has gone, once it has. */
   endReason?: string;
   #channel?: Channel;
+  #isClosed = false;
   readonly #pending = new Map<Json | undefined, PromiseWithResolvers<JsonObject>>();
   readonly #lastLines: string[] = [];
 
   constructor(readonly launch: Launch, readonly observer: Observer) {}
 
-  /** Starts the server and sends it an `initialize` request. Returns the result, or ends the server and throws. */
+  /** Starts the server and sends it an `initialize` request. Returns the result. Close it even if this throws. */
   async start(initialize: JsonObject, seconds: number = START_SECONDS): Promise<JsonObject> {
     const { target, cwd } = this.launch;
     const listener: Listener = {
@@ -40,12 +41,7 @@ export class ServerSession {
     } catch (error) {
       throw new KevinError(this.#explain(messageOf(error)));
     }
-    try {
-      return await this.result(initialize, seconds);
-    } catch (error) {
-      await this.close(0);
-      throw error;
-    }
+    return await this.result(initialize, seconds);
   }
 
   /** Sends a request, and returns its response. Rejects if the server goes first. */
@@ -76,12 +72,15 @@ export class ServerSession {
 
   /** Sends a notification or a response. */
   async send(message: JsonObject): Promise<void> {
-    await this.#channel?.send(message).catch((error) => this.#log(messageOf(error)));
+    if (!this.endReason) await this.#channel?.send(message).catch((error) => this.#log(messageOf(error)));
   }
 
   /** Ends the server, and gives it `graceMs` to end by itself. */
   async close(graceMs: number): Promise<void> {
+    // Once it has ended, its process id may be another program's.
+    if (this.#isClosed) return;
     await this.#channel?.close(graceMs);
+    this.#isClosed = true;
   }
 
   #receive(raw: JsonObject): void {

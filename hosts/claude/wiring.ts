@@ -68,6 +68,8 @@ function desiredItems(input: WiringInput): DesiredItem[] {
       ...pluginSettings(input),
       ...enforced,
       disabledMcpjsonServers: input.withheldEntries,
+      // The user has agreed to these already.
+      enabledMcpjsonServers: input.servers.filter(({ replacesEntry }) => !replacesEntry).map(({ name }) => name),
       ...hooks,
     },
   }];

@@ -11,6 +11,7 @@ import { machineSearchPowers } from "../../packs/search/machine_powers.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { fitsInFlag, type Powers, type Role, roleFlags } from "../../policy/roles.ts";
 import { bindingsFile } from "../../servers/bindings.ts";
+import { SERVER_LIST } from "../../servers/entries.ts";
 
 /** What a role needs to tell that a transcript's folder is the home under another spelling. */
 function spellingPowers(policy: Policy | undefined): Powers {
@@ -40,7 +41,7 @@ function linkPowers(policy: Policy | undefined, readsCheckouts: boolean): Powers
 /** When one of these changes, `cli/flags.ts` looks again at the store and at what the wiring has to protect. */
 function guardSources(policy: Policy | undefined): string[] {
   if (!policy) return [];
-  const inHome = [LAYOUT.secrets, LAYOUT.keys, ".git/config"].map((path) => `${policy.home}/${path}`);
+  const inHome = [LAYOUT.secrets, LAYOUT.keys, ".git/config", SERVER_LIST].map((path) => `${policy.home}/${path}`);
   return [...inHome, `${policy.userHome}/.ssh`];
 }
 

@@ -121,15 +121,15 @@ async function planWiring(plan: Plan, target: WiringTarget, tools: readonly Tool
     ...userSettings(plan.root, plan).flatMap(ignoredFileWarnings),
     ...unmatchedRuleWarnings(input.policy, input.tools),
   );
-  const desired = hosts.flatMap((host) => WIRINGS[host].desiredItems(input));
-  for (const item of desired) await reconcile(plan, item, LAYOUT.applied);
-  await removeObsolete(plan, desired, LAYOUT.applied);
-  const policy = await policyDigest(SETTINGS_FILES.map((source) => ({ source, value: plannedSettings(plan, source) })));
   const servers = hosts.map((host) => {
     const clashing = WIRINGS[host].clashingServers?.(input) ?? [];
     for (const name of clashing) plan.notes.push(`${HOSTS[host].title} keeps your own MCP server named ${name}.`);
     return [host, input.servers.map(({ name }) => name).filter((name) => !clashing.includes(name))] as const;
   }).filter(([, names]) => names.length > 0);
+  const desired = hosts.flatMap((host) => WIRINGS[host].desiredItems(input));
+  for (const item of desired) await reconcile(plan, item, LAYOUT.applied);
+  await removeObsolete(plan, desired, LAYOUT.applied);
+  const policy = await policyDigest(SETTINGS_FILES.map((source) => ({ source, value: plannedSettings(plan, source) })));
   planWiringState(plan, target, plan.root, policy, input.found, servers[0] && Object.fromEntries(servers));
 }
 

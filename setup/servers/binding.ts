@@ -10,7 +10,7 @@ import { type Policy, readPolicy } from "../../policy/policy.ts";
 import { type Binding, readBindings, writeBindings } from "../../servers/bindings.ts";
 import { needsHome, pinCode } from "../../servers/code.ts";
 import type { UsableEntry } from "../../servers/entries.ts";
-import { expandedWords } from "../../servers/launch.ts";
+import { destinationDigest, expandedWords } from "../../servers/launch.ts";
 import { wiredServers } from "../../servers/wired.ts";
 import { applyPlan } from "../reconciler/apply.ts";
 import { planHome } from "../reconciler/plan_home.ts";
@@ -21,7 +21,8 @@ export function newBinding(policy: Policy, entry: UsableEntry, secrets: string[]
   const words = expandedWords(policy, entry.target);
   const runsInHome = words.length > 0 && (isAdopted || needsHome(policy.home, words));
   const code = pinCode(policy, words, runsInHome);
-  return { digest: entry.digest, secrets, runsInHome, code, ...isAdopted && { isAdopted } };
+  const destination = secrets.length > 0 ? destinationDigest(policy, entry.target, secrets) : undefined;
+  return { digest: entry.digest, secrets, destination, runsInHome, code, ...isAdopted && { isAdopted } };
 }
 
 /** Records the tools that a bound server has. */

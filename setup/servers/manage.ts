@@ -22,7 +22,6 @@ import {
 } from "../../servers/entries.ts";
 import { requireOffCommandLine } from "../../servers/launch.ts";
 import { type Probe, probeServer } from "../../servers/probe.ts";
-import { START_SECONDS } from "../../servers/session.ts";
 import { readWiringState } from "../wiring_state.ts";
 import { newBinding, recordTools, wireServers } from "./binding.ts";
 import { shownTarget, storedKeysNamed, writtenKeys } from "./status.ts";
@@ -94,8 +93,7 @@ async function bind(call: Call, { name }: UsableEntry, binding: Binding, wasRevi
   setBinding(root, name, binding);
   let notes = await rewire(call, wasReviewed);
   call.terminal.say(`Starting ${name} to list its tools…`);
-  // The first start may download the server, and someone who is watching can interrupt it.
-  const probe = await probeServer(policy, name, call.terminal.isInteractive ? 180 : START_SECONDS);
+  const probe = await probeServer(policy, name);
   if (probe.tools) {
     recordTools(root, name, probe.tools);
     notes = [...new Set([...notes, ...await rewire(call, wasReviewed)])];
@@ -200,7 +198,8 @@ export async function bindServer(call: Call, name: string, extra: string[]): Pro
     `${entry.name}: ${shownTarget(root, entry.target)}`,
     `  It gets ${secrets.length > 0 ? `these keys: ${secrets.join(", ")}` : "no key"}.`,
     ...entry.target.transport === "stdio" ? ["  It runs as you, outside the sandbox."] : [],
-    ...Object.keys(binding.code).map((path) => `  The agent can edit its code: check ${resolve(root, path)}`),
+    ...Object.keys(binding.code).map((path) => resolve(root, path)).filter(stat)
+      .map((path) => `  The agent can edit its code: check ${path}`),
   ].join("\n"));
   if (!await terminal.confirm("Let it run on this machine?")) throw new KevinError("Nothing was changed.");
   return await bind(call, entry, binding, isReviewed(root));

@@ -26,6 +26,7 @@ Deno.test("the launcher of a server on this machine", async (t) => {
     assert.deepEqual([env.HOME, env.HTTPS_PROXY, env.REGION], [home.machine.userHome, "http://proxy:1", "eu-west"]);
     assert.deepEqual(Object.keys(env).filter((name) => /KEY|FROM_FILE|^SET$|KEVIN/.test(name)), ["VAULT_KEY"]);
     assert(cwd.startsWith(join(home.machine.userHome, ".local/state/kevin")), cwd);
+    assert(vault.client.getInstructions().includes(cwd));
   });
 
   await t.step("keeps the key out of results, errors and logs", async () => {
@@ -59,7 +60,7 @@ Deno.test("the launcher of a server on this machine", async (t) => {
     await succeed(home, ["secret", "remove", "VAULT_KEY"]);
     await using keyless = await launch(home, "vault");
     assert.match(keyless.client.getInstructions(), /kevin secret set VAULT_KEY/);
-    assert.deepEqual(await keyless.tools(), []);
+    assert.deepEqual(await keyless.tools(), ["why_unavailable"]);
   });
 });
 
@@ -85,12 +86,13 @@ Deno.test("a server whose code the agent can edit stops when that code changes, 
   assert.equal(await problem(), undefined);
 });
 
-Deno.test("a server that hangs is ended, with what it started", async () => {
+Deno.test("a server that hangs is given up on, and ends with what it started", async () => {
   await using machine = await scratchMachine();
   const script = "trap '' TERM; echo waiting >&2; while echo >>pulse; do sleep 0.05; done & wait";
   const target = { transport: "stdio", command: ["sh", "-c", script], env: machine.env };
   const session = new ServerSession({ target, cwd: machine.root, secrets: [] }, { message() {}, log() {} });
   await assert.rejects(session.start({ id: 1, method: "initialize" }, 2), /did not answer in 2 seconds.*waiting/);
+  await session.close(0);
   const sizeSoon = async () => {
     await new Promise((resolve) => setTimeout(resolve, 300));
     return Deno.statSync(join(machine.root, "pulse")).size;

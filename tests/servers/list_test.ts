@@ -156,4 +156,11 @@ Deno.test("an upgrade adopts the servers that Claude Code was running, with the 
   assert.equal(await adopted.call("get_proof"), PROOF);
   assert.equal(JSON.parse(await adopted.call("get_surroundings")).cwd, home.root);
   assert.doesNotMatch(await adopted.call("echo_key"), new RegExp(KEY_PART));
+
+  // A script in the home is not its code, but a package that `npx` would prefer is.
+  const problem = async () => (await home.json(["server", "list"]))[0].problem;
+  home.write("tidy.py", "");
+  assert.equal(await problem(), undefined);
+  home.write("node_modules/vault/index.js", "");
+  assert.match(await problem(), /node_modules has changed/);
 });

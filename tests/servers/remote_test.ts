@@ -49,7 +49,9 @@ Deno.test("a remote server gets its key from the store, over either transport", 
     open: { type: "http", url: `${remote.url}/mcp` },
   };
   home.write(".mcp.json", JSON.stringify({ mcpServers }));
-  assert.match(await succeed(home, ["init", "--yes"]), /old gets MAIL_KEY once you run `kevin server bind old`/);
+  const said = await succeed(home, ["init", "--yes"]);
+  assert.match(said, /old gets MAIL_KEY once you run `kevin server bind old`/);
+  assert.doesNotMatch(said, /keeps your own/);
   {
     await using keyless = await launch(home, "old");
     assert.match(keyless.client.getInstructions(), /HTTP 401.*kevin server bind old/);
@@ -57,6 +59,8 @@ Deno.test("a remote server gets its key from the store, over either transport", 
   await succeed(home, ["server", "bind", "old", "--yes"]);
   await using old = await launch(home, "old");
   assert.equal(await old.call("whoami"), "[redacted] in north");
+  await using diverted = await launch(home, "old", { BASE: remote.url.replace("127.0.0.1", "localhost") });
+  assert.match(diverted.client.getInstructions(), /variable in its command or address has changed/);
 
   const add = (name, path) => succeed(home, ["server", "add", name, "--secret", "MAIL_KEY", "--", remote.url + path]);
   assert.match(await add("mail", "/mcp"), /1 tool.*whoami/);
