@@ -5,6 +5,7 @@ import { KevinError } from "../home/error.ts";
 import { isObject, type Json, type JsonObject, parseObject, textIn } from "../home/json.ts";
 import { canonicalJson } from "../home/merge/entries.ts";
 import { shellWord } from "../home/text.ts";
+import { ruleName } from "./rules.ts";
 
 /** The list's path in a home. */
 export const SERVER_LIST = ".mcp.json";
@@ -39,11 +40,6 @@ const TRANSPORTS = new Map<unknown, Target["transport"]>([
   ["streamable-http", "http"],
   ["sse", "sse"],
 ]);
-
-/** A server's or tool's name as rules spell it. */
-export function ruleName(name: string): string {
-  return name.replace(/[^\w-]/g, "_");
-}
 
 /** What is wrong with a server's name beside the names that are `taken`, if anything. */
 export function nameProblem(name: string, taken: string[]): string | undefined {

@@ -1,10 +1,14 @@
 /** The home's rules for another server's tools. @module */
 import type { WiredServer } from "../hosts/wiring.ts";
 import { type Decision, matchesTool, type Rule, strongest } from "../policy/rule.ts";
-import { ruleName } from "./entries.ts";
 
 /** A name that no tool has, and that only a rule for all of a server's tools matches. */
 const ANY_TOOL = "\0";
+
+/** A server's or tool's name as rules spell it. */
+export function ruleName(name: string): string {
+  return name.replace(/[^\w-]/g, "_");
+}
 
 /** The rules that may match a tool of a server. As in Claude Code, an allow counts only if it spells out the server. */
 function rulesFor(rules: readonly Rule[], server: string): Rule[] {

@@ -23,8 +23,8 @@ export interface WiringState {
   searchPath?: string;
   /** The `listDigest` of the MCP servers when the user last saw them all. It is absent until they have. */
   serverList?: string;
-  /** The names of the MCP servers whose rules are in each host's wiring. */
-  servers?: Partial<Record<HostName, string[]>>;
+  /** For each host, the MCP servers whose rules are in its wiring, each with its `unaskedTools`. */
+  servers?: Partial<Record<HostName, Record<string, string[]>>>;
   /** For the server, which rewires the home but may not look outside it. */
   found?: FoundPaths;
 }

@@ -7,6 +7,7 @@ import type { GuardConfig, KevinCommands } from "../../policy/guard/call.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { sandboxSwitches } from "../../policy/sandbox_switches.ts";
 import { readSettingsFiles } from "../../policy/settings.ts";
+import { isUnasked } from "../../servers/rules.ts";
 import { holdsKeys } from "../../setup/launch/store_state.ts";
 import { foundRules } from "../../setup/reconciler/found_paths.ts";
 import { readWiringState } from "../../setup/wiring_state.ts";
@@ -14,6 +15,15 @@ import { readWiringState } from "../../setup/wiring_state.ts";
 /** The build generates this file from the actions, because loading the actions would slow the guard. */
 function readKevinCommands(): KevinCommands {
   return JSON.parse(Deno.readTextFileSync(`${kevinRoot()}/dist/commands.json`));
+}
+
+/** An ask that is newer than `kevin init` does not count, since a session may have started before it was wired. */
+function isWiredToAsk(root: string, host: HostName, tool: string): boolean {
+  const normalize = (name: string): string => name.replace(/[-./]/g, "_");
+  return Object.entries(readWiringState(root)?.servers?.[host] ?? {}).some(([server, unasked]) => {
+    const prefix = `mcp__${normalize(server)}__`;
+    return tool.startsWith(prefix) && !isUnasked(unasked.map(normalize), tool.slice(prefix.length));
+  });
 }
 
 /** Adds what other hosts get from their wiring. A host in Kevin's sandbox has only the guard to hold its file tools. */
@@ -57,6 +67,6 @@ export function commonConfig(policy: Policy, host: HostName): GuardConfig {
     kevinCommands: readKevinCommands,
     canAsk: HOSTS[host].canAsk,
     advice: HOSTS[host].advice,
-    wiredServers: () => readWiringState(policy.home)?.servers?.[host] ?? [],
+    promptsFor: (tool) => isWiredToAsk(policy.home, host, tool),
   };
 }

@@ -87,8 +87,8 @@ export interface GuardConfig {
    */
   canAsk: boolean;
   advice?: HostAdvice;
-  /** Returns the names of the MCP servers for which the host's wiring prompts wherever a rule asks. */
-  wiredServers?(): string[];
+  /** Whether the host is wired to ask before a tool of another MCP server, whose name has `_` for each `-`. */
+  promptsFor?(tool: string): boolean;
   sandbox?: RunningSandbox;
   /** Set if the host's commands run in Kevin's own sandbox, so that the verdict has to give their grants. */
   kevinSandbox?: { hasNetwork: boolean };

@@ -43,8 +43,7 @@ function judgeTool(check: CallCheck, tool: string): void {
   const namesTool = (rule: Rule): boolean => matchesTool({ ...rule, tool: normalize(rule.tool) }, normalize(tool));
   const rule = strongest(check.config.policy.rules, namesTool);
   if (!rule || rule.decision === "allow") return;
-  const isWired = (server: string): boolean => normalize(tool).startsWith(`mcp__${normalize(server)}__`);
-  if (rule.decision === "ask" && check.config.wiredServers?.().some(isWired)) {
+  if (rule.decision === "ask" && check.config.promptsFor?.(normalize(tool))) {
     return void (check.promptedRule = rule.text);
   }
   const reason = rule.decision === "ask"

@@ -8,6 +8,7 @@ import { FORMAT, LAYOUT } from "../../home/layout.ts";
 import { kevinRoot, userHome } from "../../home/places.ts";
 import { compareVersions, VERSION } from "../../home/version.ts";
 import { HOST_NAMES, type HostName, HOSTS } from "../../hosts/mod.ts";
+import type { WiringInput } from "../../hosts/wiring.ts";
 import { WIRINGS } from "../../hosts/wirings.ts";
 import { isEnabled } from "../../packs/enabled.ts";
 import { PACKS } from "../../packs/mod.ts";
@@ -17,6 +18,7 @@ import { SETTINGS_FILES } from "../../policy/settings.ts";
 import { ignoredFileWarnings } from "../../policy/settings_faults.ts";
 import { unmatchedRuleWarnings } from "../../policy/unmatched_rules.ts";
 import { listDigest } from "../../servers/entries.ts";
+import { unaskedTools } from "../../servers/rules.ts";
 import { policyDigest, readWiringState, WIRING_STATE, type WiringState } from "../wiring_state.ts";
 import { baseLayout, defaultPolicy, type Identity, packGrants, templates } from "./committed_files.ts";
 import type { FoundPaths } from "./found_paths.ts";
@@ -114,6 +116,17 @@ function planWiringState(
   planFile(plan, WIRING_STATE, `${JSON.stringify(state, null, 2)}\n`);
 }
 
+/** The MCP servers that each host's wiring will have. It notes those that a host leaves out. */
+function serversByHost(plan: Plan, hosts: HostName[], input: WiringInput): WiringState["servers"] {
+  if (input.servers.length === 0) return undefined;
+  return Object.fromEntries(hosts.map((host) => {
+    const clashing = WIRINGS[host].clashingServers?.(input) ?? [];
+    for (const name of clashing) plan.notes.push(`${HOSTS[host].title} keeps your own MCP server named ${name}.`);
+    const wired = input.servers.filter(({ name }) => !clashing.includes(name));
+    return [host, Object.fromEntries(wired.map((server) => [server.name, unaskedTools(server)]))];
+  }));
+}
+
 async function planWiring(plan: Plan, target: WiringTarget, tools: readonly ToolSummary[]): Promise<void> {
   const { hosts, kevin, searchPath } = target;
   const input = wiringInput(plan, tools, kevin, searchPath);
@@ -121,16 +134,12 @@ async function planWiring(plan: Plan, target: WiringTarget, tools: readonly Tool
     ...userSettings(plan.root, plan).flatMap(ignoredFileWarnings),
     ...unmatchedRuleWarnings(input.policy, input.tools),
   );
-  const servers = hosts.map((host) => {
-    const clashing = WIRINGS[host].clashingServers?.(input) ?? [];
-    for (const name of clashing) plan.notes.push(`${HOSTS[host].title} keeps your own MCP server named ${name}.`);
-    return [host, input.servers.map(({ name }) => name).filter((name) => !clashing.includes(name))] as const;
-  }).filter(([, names]) => names.length > 0);
+  const servers = serversByHost(plan, hosts, input);
   const desired = hosts.flatMap((host) => WIRINGS[host].desiredItems(input));
   for (const item of desired) await reconcile(plan, item, LAYOUT.applied);
   await removeObsolete(plan, desired, LAYOUT.applied);
   const policy = await policyDigest(SETTINGS_FILES.map((source) => ({ source, value: plannedSettings(plan, source) })));
-  planWiringState(plan, target, plan.root, policy, input.found, servers[0] && Object.fromEntries(servers));
+  planWiringState(plan, target, plan.root, policy, input.found, servers);
 }
 
 function planRepository(plan: Plan): void {

@@ -83,5 +83,17 @@ Deno.test("a remote server gets its key from the store, over either transport", 
   assert.match(found.open, /^pass .*sign-in/);
   assert.match(found.moved, /^fail It redirects/);
   assert.deepEqual([found.drift, found.launchers], ["pass ", "pass "]);
+
+  // Such a server has no launcher, so the guard holds an ask that a running session may not have.
+  const guard = async () => {
+    const stdin = JSON.stringify({ tool_name: "mcp__open__whoami", tool_input: {}, cwd: home.root });
+    return (await home.kevin(["guard", "--hook-protocol=codex"], { stdin })).stdout;
+  };
+  home.settings(({ permissions }) => permissions.allow.push("mcp__open"));
+  await succeed(home, ["init", "--yes"]);
+  home.settings(({ permissions }) => permissions.ask.push("mcp__open__whoami"));
+  assert.match(await guard(), /asks the user before/);
+  await succeed(home, ["init", "--yes"]);
+  assert.equal(await guard(), "");
   assert.deepEqual(filesHolding(home.machine.root, KEY), ["user/kevin/.state/secrets/.env"]);
 });
