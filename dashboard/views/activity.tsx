@@ -33,7 +33,9 @@ export function ActivityChart(): JSX.Element {
           <g>
             <title>
               {shortDay(day, today)}:{" "}
-              {HOST_NAMES.map((name, host) => `${counts[host]} in ${HOSTS[name].title}`).join(", ")}
+              {HOST_NAMES.flatMap((name, host) => totals[host] ? `${counts[host]} in ${HOSTS[name].title}` : []).join(
+                ", ",
+              ) || "0"}
             </title>
             <rect x={index * CHART.step} y={CHART.height + 1} width={CHART.bar} height="2" rx="1" />
             {counts.map((count, host) =>

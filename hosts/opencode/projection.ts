@@ -63,7 +63,9 @@ function domainPatterns(domain: string, decision: Decision): string[] {
 
 function projectNativeRule(rules: Rules, { decision, tool, specifier }: Rule): Enforcement {
   const permissions = Object.entries(PERMISSIONS).flatMap(([name, own]) => fitsWildcard(tool, name) ? [own] : []);
-  if (permissions.length === 0) return { by: [], inexact: "OpenCode has no rule of this kind" };
+  // A path in a rule for one of these matches nothing, and set-up warns of it.
+  const isUnmatched = specifier !== undefined && ["Write", "Grep", "Glob"].includes(tool);
+  if (permissions.length === 0 || isUnmatched) return { by: [], inexact: "OpenCode has no rule of this kind" };
   const domain = tool === "WebFetch" ? /^domain:(.+)/.exec(specifier ?? "")?.[1]?.toLowerCase() : undefined;
   if (decision === "allow") {
     // Only these two ask by default.

@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { HOST_NAMES, HOSTS } from "../../hosts/mod.ts";
+import { HOSTS } from "../../hosts/mod.ts";
 import { type Action, defineAction } from "../../policy/action.ts";
 import { ROLES } from "../../policy/roles.ts";
 import type { PolicyReport } from "./show.ts";
 
-function printPolicy({ rules, variables, warnings }: PolicyReport): string {
+function printPolicy({ hosts, rules, variables, warnings }: PolicyReport): string {
   const enforced = (rule: PolicyReport["rules"][number]): string[] =>
-    HOST_NAMES.map((host) => {
+    hosts.map((host) => {
       const { by, inexact } = rule[host];
       return `    ${HOSTS[host].title}: ${by.join(" + ") || "nothing"}${inexact ? ` (not exact: ${inexact})` : ""}`;
     });

@@ -15,6 +15,8 @@ import { policyDigest, readWiringState } from "../../setup/wiring_state.ts";
 
 /** The user's rules and the built-in ones, with how each host enforces each one. */
 export interface PolicyReport {
+  /** The hosts that the home is wired for on this machine, or all of them if it is wired for none. */
+  hosts: HostName[];
   rules: ({ decision: Decision; rule: string; source: string } & Record<HostName, Enforcement>)[];
   /** The names in `env`. Values are never shown. */
   variables: { name: string; isProjected: boolean }[];
@@ -28,8 +30,10 @@ export async function showPolicy(root: string, tools: readonly ToolSummary[]): P
   const enforcements = HOST_NAMES.map((host) => [host, WIRINGS[host].enforcement(input)] as const);
   const all = [...policy.rules, ...policy.paths.filter(({ isSandbox, source }) => isSandbox || source === BUILT_IN)];
   const files = readSettingsFiles(root);
-  const isStale = readWiringState(root)?.policy !== await policyDigest(files);
+  const wired = readWiringState(root);
+  const isStale = wired?.policy !== await policyDigest(files);
   return {
+    hosts: wired?.hosts.length ? wired.hosts : HOST_NAMES,
     rules: DECISIONS.flatMap((decision) => all.filter((rule) => rule.decision === decision)).map((rule) => ({
       decision: rule.decision,
       rule: rule.text,

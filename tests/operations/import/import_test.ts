@@ -77,6 +77,6 @@ Deno.test("import names each file that it cannot read, and takes the others", as
   assert.equal(code, 1);
   assert.match(
     stdout,
-    /notes\.txt: it is not a Claude Code or Codex transcript.*\n.*not a whole zstd file.*\n.*1 new turn in 1 session/,
+    /notes\.txt: it is not a Claude Code, .* transcript.*\n.*not a whole zstd file.*\n.*1 new turn in 1 session/,
   );
 });

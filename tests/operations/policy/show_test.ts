@@ -18,11 +18,14 @@ Deno.test("policy show says what enforces each rule on each host, and what is no
     source: ".claude/settings.json",
     claude: { by: ["host", "guard"] },
     codex: { by: ["rules file", "guard"] },
+    opencode: { by: ["guard"] },
+    gemini: { by: ["guard"] },
   }]);
   assert.deepEqual(find("Bash(* --force)").codex.by, ["guard"]);
   assert.deepEqual([find("Edit(*.lock)").claude.by, find("Edit(*.lock)").codex.by], [["host", "guard"], ["guard"]]);
   assert.match(find("Bash(npm test)").codex.inexact, /starts with npm test/);
   assert.deepEqual(find("Skill(deploy)").codex.by, []);
+  assert.deepEqual([find("Skill(deploy)").opencode.by, find("Write(/a)").opencode.by], [["OpenCode's rules"], []]);
   assert.match(warnings.join("\n"), /kevin init[^]*Write\(\/a\) .* matches nothing/);
   assert.deepEqual(warnings.flatMap((text) => /read (\S+) \(sandbox/.exec(text)?.[1] ?? []), [
     "./projects/app/.env",
@@ -31,5 +34,5 @@ Deno.test("policy show says what enforces each rule on each host, and what is no
 
   const { stdout } = await home.kevin(["policy", "show"]);
   assert.match(stdout, /SHOP_TOKEN \(a credential/);
-  assert.doesNotMatch(stdout, /fig-90210/);
+  assert.doesNotMatch(stdout, /fig-90210|OpenCode/);
 });
