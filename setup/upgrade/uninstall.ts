@@ -73,7 +73,7 @@ export async function uninstall(
     ...removed.length > 0 || search
       ? ["This machine", ...removed.map((path) => `  remove  ${path}`), ...search?.lines ?? [], ""]
       : [],
-    "Knowledge, tasks and secrets stay. Without its wiring, Codex no longer keeps the secrets from the agent.",
+    "Knowledge, tasks and secrets stay. Without its wiring, no host but Claude Code keeps the secrets from the agent.",
     ...request.install
       ? ["Any other home that uses this install stops working: run `kevin uninstall` there first."]
       : [],
