@@ -105,6 +105,7 @@ async function runLines(survey: Survey, given: SandboxRequest, planPath: string)
     const profile = seatbeltProfile(confine(survey, rules, home), connections);
     return [...lines, `exec ${commandLine([SANDBOX_EXEC, "-p", profile])} "$@"`];
   }
+  rules.readOnly.push({ base: bwrap! });
   // A project's own programs make local sockets, so there they are hidden by path, and not refused.
   const allowsSockets = link !== undefined || connections.sockets.length > 0;
   rules.hidden.push(...[

@@ -1,9 +1,9 @@
 /** What the policy, a link and a command's grants say that the sandbox must do, before a look at the files. @module */
 import { dirname, join } from "path";
-import { isWithin } from "../home/disk.ts";
+import { entries, isWithin } from "../home/disk.ts";
 import { userGitFiles } from "../home/git/user_files.ts";
 import { LAYOUT } from "../home/layout.ts";
-import type { Link } from "../home/links.ts";
+import { checkoutOf, foldersOf, type Link } from "../home/links.ts";
 import { configFolder, installFolder, kevinRoot, stateFolder } from "../home/places.ts";
 import { userFiles } from "../hosts/manifest.ts";
 import { hostFiles, MANIFESTS, POLICY_PATHS } from "../hosts/mod.ts";
@@ -34,6 +34,16 @@ export interface PathRules {
 const START_FILES = [".profile", ".bashrc", ".bash_profile", ".zshenv", ".zprofile", ".zshrc", ".config/fish"];
 
 const literal = (base: string): PathPattern => ({ base });
+
+/** The top-level folders that hold the system's programs and settings. */
+const SYSTEM_FOLDERS = /^(s?bin|lib\w*|boot|dev|etc|nix|proc|run|snap|sys|usr|var)$/;
+
+/** All that the user can write. For root that leaves out the system, whose programs start the next sandbox. */
+function userFolders(userHome: string): string[] {
+  if (Deno.uid() !== 0) return ["/"];
+  const others = entries("/").filter(({ name, isDirectory }) => isDirectory && !SYSTEM_FOLDERS.test(name));
+  return [userHome, "/var/tmp", ...others.map(({ name }) => `/${name}`)];
+}
 
 /** What decides how Kevin and the hosts run on this machine. */
 function machinePaths(userHome: string): string[] {
@@ -70,7 +80,7 @@ export function homeRules(policy: Policy, { launch, grants }: SandboxRequest, sc
   const allowed = rules.filter(({ decision, isSandbox, glob }) => decision === "allow" && isSandbox && !glob);
   return {
     writable: [
-      ...grants.includes("write") || grants.includes("git") ? ["/"] : [],
+      ...grants.includes("write") || grants.includes("git") ? userFolders(userHome) : [],
       ...[home, ...extraDirectories, ...allowed.map(({ base }) => base), ...scratch],
       ...found.mounts?.filter((mount) => isWithin(launch, mount)) ?? [],
     ],
@@ -87,13 +97,18 @@ export function homeRules(policy: Policy, { launch, grants }: SandboxRequest, sc
 }
 
 /** The rules in a linked folder, where the sandbox is there only to protect Kevin and the hosts' sign-ins. */
-export function linkedRules({ home, folder }: Link, launch: string, userHome: string): PathRules {
+export function linkedRules(link: Link, launch: string, userHome: string): PathRules {
+  const { home, folder, repository } = link;
   const stores = [join(home, LAYOUT.secrets), ...otherStores(home)];
   const top = isWithin(launch, folder) ? folder : launch;
-  const settings = MANIFESTS.flatMap(({ settingsFiles }) => settingsFiles).map((path) => join(top, path));
+  const settings = MANIFESTS.flatMap(({ settingsFiles }) => settingsFiles)
+    .flatMap((path) => [join(top, path), join(home, path)]);
   const homes = stores.filter((store) => store.endsWith(`/${LAYOUT.secrets}`)).map((store) => dirname(dirname(store)));
   return {
-    writable: ["/"],
+    writable: [
+      ...userFolders(userHome),
+      ...Deno.uid() === 0 ? [...foldersOf(link), ...repository ? [checkoutOf(link)!, repository.gitFolder] : []] : [],
+    ],
     readOnly: [...homes, ...machinePaths(userHome), ...settings].map(literal),
     hidden: [...stores, join(configFolder(), ".env"), ...hostFiles().signIns].map(literal),
   };

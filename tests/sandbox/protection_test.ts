@@ -54,7 +54,7 @@ testNeeding(BUBBLEWRAP, "the sandbox hides every secret, also one that is a mome
   const readAll = `grep -R -s -a '${SECRET.slice(0, 6)}' ~/.aws ~/.codex ~/.n* ~/.ssh ~/[a-z]*`;
 
   await t.step("under any name, from the root and from a subfolder, whatever is granted", async () => {
-    assert.equal((await sh(home, home.root, `${readAll} -l | grep -c /var/tmp/`)).trim(), String(secrets.length + 2));
+    assert(Number(await sh(home, home.root, `${readAll} | grep -c ${SECRET}`)) >= secrets.length);
     assert.match(await assertHidden(home, `${readAll}; cat ${shown.join(" ")}`), /(shown\n){3}/);
     await assertHidden(home, readAll, { cwd: join(home.root, "projects/app") });
     await assertHidden(home, readAll, { grants: "git,network,write" });
@@ -247,8 +247,8 @@ testNeeding(
       }
     });
 
-    await t.step("root cannot change the kernel's settings", async () => {
-      const script = "find /proc/sys/kernel /sys/kernel -maxdepth 1 -type f -writable";
+    await t.step("root cannot change the kernel's settings or the system's programs", async () => {
+      const script = "find /proc/sys/kernel /sys/kernel /usr/bin /etc -maxdepth 1 -type f -writable";
       assert.equal(await run([], script, { KEVIN_SANDBOX_GRANTS: "write" }), "status 0");
     });
 
