@@ -13,8 +13,8 @@ export const OPENCODE: HostManifest = {
     standard: ".local/share/opencode",
     settingsFolder: { variable: "XDG_CONFIG_HOME", subfolder: "opencode", standard: ".config/opencode" },
     settings: [".", "../../.opencode"],
-    // The database also holds the tokens of an OpenCode account.
-    signIns: ["auth.json", "mcp-auth.json", "opencode.db", "opencode.db-wal"],
+    // The database also holds an account's tokens. Its log is left out: it comes and goes, and so would its rules.
+    signIns: ["auth.json", "mcp-auth.json", "opencode.db"],
     transcripts: ["opencode.db", "opencode.db-wal"],
   },
   wiringFolders: [".opencode"],

@@ -1,7 +1,8 @@
 /** Carries new denies into the wiring unasked. Whatever would loosen it waits for `kevin init`. @module */
 import { LAYOUT } from "../../home/layout.ts";
 import { VERSION } from "../../home/version.ts";
-import { hostFiles } from "../../hosts/mod.ts";
+import { transcriptFolders } from "../../hosts/manifest.ts";
+import { hostFiles, MANIFESTS } from "../../hosts/mod.ts";
 import { WIRINGS } from "../../hosts/wirings.ts";
 import { SETTINGS_FILES } from "../../policy/settings.ts";
 import { policyDigest, readWiringState, WIRING_STATE } from "../wiring_state.ts";
@@ -18,7 +19,9 @@ export async function tightenWiring(root: string): Promise<void> {
   const plan: Plan = { root, changes: [], notes: [] };
   const input = wiringInput(plan, [], state.kevin, state.searchPath);
   // The hosts' folders come from this process's variables, which the doctor points at folders that it then removes.
-  const absent = hostFiles().signIns.filter((path) => !input.exists(path));
+  // It puts only transcripts in those, but a database of transcripts may count as a sign-in.
+  const transcripts = MANIFESTS.flatMap(transcriptFolders);
+  const absent = hostFiles().signIns.filter((path) => !input.exists(path) || transcripts.includes(path));
   input.policy.paths = input.policy.paths.filter(({ base }) => !absent.includes(base));
   const applied = (path: string): ReturnType<typeof readHistory>["applied"] =>
     readHistory(plan, mergeRecordPath(LAYOUT.applied, path)).applied;

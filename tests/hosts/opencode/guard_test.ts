@@ -5,8 +5,9 @@ import { join } from "path";
 import { Guard } from "../../../hosts/opencode/plugin/guard.ts";
 import { kevinAt } from "../../../hosts/opencode/plugin/kevin.ts";
 import { ownRules } from "../../../hosts/opencode/plugin/permissions.ts";
-import { scratchHome } from "../../support/home.ts";
+import { filesHolding, scratchHome } from "../../support/home.ts";
 import { REPOSITORY } from "../../support/packages.ts";
+import { sampleDatabase } from "./sample_database.ts";
 
 const STORE = ".state/secrets/.env";
 const patch = (...lines) => ({ patchText: ["*** Begin Patch", ...lines, "*** End Patch"].join("\n") });
@@ -113,4 +114,12 @@ Deno.test("a home that is not wired for OpenCode gets none of its files, and no 
   assert(!existsSync(join(home.root, ".opencode/opencode.json")));
   assert(!existsSync(join(home.machine.userHome, ".config/opencode")));
   assert.doesNotMatch((await home.kevin(["doctor"])).stdout, /opencode/i);
+});
+
+Deno.test("neither the doctor's database nor OpenCode's first one makes another host's wiring stale", async () => {
+  await using home = await scratchHome({ wired: ["claude", "codex", "opencode"] });
+  using _ = sampleDatabase(join(home.machine.userHome, ".local/share/opencode/opencode.db"));
+  const { code, stdout } = await home.kevin(["doctor"]);
+  assert.equal(code, 0, stdout);
+  assert.deepEqual(filesHolding(home.root, home.machine.env.TMPDIR, /^\.state\/cache/), []);
 });
