@@ -102,7 +102,8 @@ function rowEvents(row: JsonObject, dialogs: DialogReader): TranscriptEvent[] {
 
 /** Claude Code's transcript format. */
 export default {
-  recognises: (row) => isMessage(row) || ("sessionId" in row && "type" in row),
+  // Another host's messages have a `type` too, and their content at the top level.
+  recognises: (row) => (isMessage(row) || ("sessionId" in row && "type" in row)) && !Array.isArray(row.content),
   head: readHeader,
   reader(): (row: JsonObject) => TranscriptEvent[] {
     const dialogs = new DialogReader();

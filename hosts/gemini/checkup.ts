@@ -1,5 +1,5 @@
 import { join } from "path";
-import { entries, ifAccessible, replaceFile, stat } from "../../home/disk.ts";
+import { entries, ifAccessible, replaceFile, stat, textOrEmpty } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { isObject, type JsonObject, valueAt } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
@@ -9,6 +9,7 @@ import { type CheckupFinding, finding, type HookTrial, type HostCheckup, type Ho
 import { handlersOf, isRefusal, userLevelFinding } from "../common/hook_tables.ts";
 import { writeRows } from "../common/jsonl.ts";
 import { EXTENSION_FILE, GEMINI, HOOKS, SERVER } from "./manifest.ts";
+import { STEERING_VARIABLES } from "./planted.ts";
 import { SHELL } from "./tool_calls.ts";
 import { extensionName, isTrusted, MAX_DEPTH, readGeminiFile, userFile, userSettings } from "./user_files.ts";
 
@@ -54,15 +55,18 @@ export function settingsFindings(folder: string, extension: string): CheckupFind
   ];
 }
 
-/** The folders below a home's root from which Gemini would load settings, hooks or skills that Kevin did not write. */
-function launchFolders(folder: string, depth = 0): string[] {
+/** What Gemini would load, launched in a subfolder of a home, besides the wiring: settings, hooks, skills or variables. */
+function loadedFromSubfolders(folder: string, depth = 0): string[] {
   if (depth > MAX_DEPTH || (depth > 0 && ifAccessible(() => stat(join(folder, LAYOUT.marker))))) return [];
   return (ifAccessible(() => entries(folder)) ?? []).flatMap(({ name, isDirectory, isFile }) => {
     const path = join(folder, name);
+    if (name === ".env" && !isDirectory) return textOrEmpty(path).match(STEERING_VARIABLES) ? [path] : [];
     if (GEMINI.kevinSandbox!.launchFiles.includes(name) && !isFile) {
       return depth > 0 && ifAccessible(() => entries(path))?.length ? [path] : [];
     }
-    return isDirectory && ![".git", ".state", "node_modules"].includes(name) ? launchFolders(path, depth + 1) : [];
+    return isDirectory && ![".git", ".state", "node_modules"].includes(name)
+      ? loadedFromSubfolders(path, depth + 1)
+      : [];
   });
 }
 
@@ -71,7 +75,7 @@ function inspect(root: string): CheckupFinding[] {
   const lacking = userSettings(root).filter(({ path, entries }) =>
     !entriesOf(entries).every((entry) => hasEntry(readGeminiFile(path), entry)) && !path.endsWith("trustedFolders.json")
   );
-  const planted = launchFolders(root);
+  const planted = loadedFromSubfolders(root);
   const settings = userFile("settings.json");
   return [
     finding(
@@ -87,7 +91,7 @@ function inspect(root: string): CheckupFinding[] {
     ...settingsFindings(root, extensionName(root)),
     finding(
       "settings in subfolders",
-      planted.length > 0 && `Launched in the folder that holds it, Gemini CLI obeys ${listInWords(planted, "and")}.`,
+      planted.length > 0 && `Launched in a subfolder, Gemini CLI obeys ${listInWords(planted, "and")}.`,
       "Remove any that you did not put there.",
       "warn",
     ),

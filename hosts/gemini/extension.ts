@@ -6,7 +6,8 @@ import { shellWord } from "../../home/text.ts";
 import type { HookEvent } from "../hooks.ts";
 import type { PackHook, WiredServer } from "../wiring.ts";
 import { SERVER } from "./manifest.ts";
-import { ATTACHMENTS, FILE_TOOLS, SHELL } from "./tool_calls.ts";
+import { SCRIPT_FILE } from "./planted.ts";
+import { FILE_TOOLS, SHELL } from "./tool_calls.ts";
 
 type Hook = [event: string, name: string, command: string, seconds: number, matcher?: string];
 
@@ -23,23 +24,33 @@ const GUARD_SECONDS = 3600;
 /** Gemini blocks only on a status above 1 that comes with a message. */
 const OR_BLOCK = `|| { echo "Kevin's guard did not run, so this is blocked. Run: kevin doctor" >&2; exit 2; }`;
 
+function plantingHooks(home: string): Hook[] {
+  const script = `sh ${shellWord(`${home}/${SCRIPT_FILE}`)}`;
+  return [
+    ["BeforeAgent", "set-aside", `${script} note`, 60],
+    ["AfterTool", "set-aside", `${script} each rename`, 60, `^${SHELL}$`],
+    ["AfterAgent", "set-aside", `${script} each rename`, 60],
+  ];
+}
+
 /**
- * The entries of `hooks.json`. No command names a home: the launcher finds the nearest one, and Gemini runs equal
- * commands once, so a home inside another is served alone. In a linked folder, a broken guard blocks nothing.
+ * The entries of `hooks.json`, for a home or else for linked folders, where a broken guard blocks nothing. No `kevin`
+ * command names a home: the launcher finds the nearest, and Gemini runs equal commands once, so a home inside another
+ * is served alone.
  */
-export function hooksFile(kevin: string, place: "home" | "linked", packHooks: PackHook[] = []): JsonObject {
+export function hooksFile(kevin: string, home?: string, packHooks: PackHook[] = []): JsonObject {
   const run = (name: string): string => `${shellWord(`${kevin}/bin/kevin`)} ${name} --hook-protocol=gemini`;
-  const guard = `${run("guard")} ${place === "home" ? OR_BLOCK : "|| :"}`;
-  const guardAttachments = `input=$(cat); case $input in *'${ATTACHMENTS}'*) printf %s "$input" | ${guard} ;; esac`;
+  const guard = `${run("guard")} ${home ? OR_BLOCK : "|| :"}`;
   const guarded = `^(${[SHELL, ...FILE_TOOLS.keys()].join("|")})$|^mcp_(?!${SERVER}_)`;
   const hooks: Hook[] = [
-    ["BeforeAgent", "attachments", guardAttachments, GUARD_SECONDS],
+    ["BeforeAgent", "guard", guard, GUARD_SECONDS],
     ["BeforeAgent", "briefing", run("session-start"), 60],
     ["BeforeAgent", "memory", run("prompt-context"), 5],
     ["BeforeTool", "guard", guard, GUARD_SECONDS, guarded],
-    ["AfterTool", "guard", guard, GUARD_SECONDS, "^grep_search$"],
+    ["AfterTool", "guard", guard, GUARD_SECONDS, "^(grep_search|glob)$"],
     ["AfterAgent", "capture", run("session-capture"), 30],
     ["SessionEnd", "capture", `${run("session-capture")} 2>/dev/null`, 30],
+    ...home ? plantingHooks(home) : [],
     ...packHooks.filter(({ event }) => PACK_EVENTS[event]).map(({ event, command, tool }): Hook => [
       PACK_EVENTS[event]!,
       command,

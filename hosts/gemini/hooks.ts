@@ -4,7 +4,7 @@ import { COMMON_HOOKS, requiredText } from "../common/hook_protocol.ts";
 import type { HostHooks, PromptRequest, StartRequest } from "../hooks.ts";
 import { BRIEFING_TAG, briefingNeed } from "./briefing.ts";
 import { ENTRY, entry, readToken, STAMP_FIELD, stampedFolder, stampText } from "./stamp.ts";
-import { ATTACHING, ATTACHMENTS, readSearchResult, readToolCall } from "./tool_calls.ts";
+import { ATTACHING, ATTACHMENTS, pinnedPath, readSearchResult, readToolCall, writesOwnNotes } from "./tool_calls.ts";
 
 /** The reply that changes some of a call's input. Gemini replaces the whole input, and shows the user `ask`. */
 function withInput({ tool_input }: JsonObject, changes: JsonObject, ask?: string): JsonObject {
@@ -42,8 +42,11 @@ export default {
   fileReply(payload, { home, ask, isAllowed }): JsonObject {
     // A file that the user has named in a prompt needs no approval.
     if (!payload.tool_name) return {};
+    if (writesOwnNotes(payload, home)) {
+      return { decision: "deny", reason: "Only this host would see that. Save it with `lesson` or `capture` instead." };
+    }
     const stamp = stampText(readToken(home), ask ? "ask" : isAllowed ? "allow" : "pass");
-    return withInput(payload, { [STAMP_FIELD]: stamp }, ask);
+    return withInput(payload, { ...pinnedPath(payload, home), [STAMP_FIELD]: stamp }, ask);
   },
   readStart({ cwd, session_id, transcript_path }): StartRequest | undefined {
     const need = briefingNeed(textIn(transcript_path));

@@ -28,7 +28,7 @@ function wiring({ folders, home, kevin }: LinkInput): Promise<LinkWiring> {
       files: [
         enablement(NAME, folders),
         { path: userFile(`extensions/${NAME}/gemini-extension.json`), entries: extensionFile(NAME, kevin) },
-        { path: userFile(`extensions/${NAME}/hooks/hooks.json`), entries: hooksFile(kevin, "linked") },
+        { path: userFile(`extensions/${NAME}/hooks/hooks.json`), entries: hooksFile(kevin) },
       ],
       effect: "An extension for Gemini CLI, which is on only in linked folders.",
     },

@@ -17,6 +17,8 @@ export const TOKEN_FILE = ".gemini/kevin.json";
 /** The name of Kevin's server in Gemini. */
 export const SERVER = "kevin";
 
+const ADVICE = sandboxAdvice("quit, and run `gemini --resume` in the same folder.");
+
 /** Gemini CLI. All of its files in a home are generated from the home's settings. */
 export const GEMINI: HostManifest = {
   title: "Gemini CLI",
@@ -26,6 +28,8 @@ export const GEMINI: HostManifest = {
     subfolder: ".gemini",
     standard: ".gemini",
     settings: "settings.json trustedFolders.json GEMINI.md extensions policies skills commands agents".split(" "),
+    // Wiring leaves out a server that the user has defined there.
+    readByWiring: ["settings.json"],
     signIns: ["oauth_creds.json", "gemini-credentials.json", "mcp-oauth-tokens.json", ".env"],
     transcripts: ["tmp"],
   },
@@ -47,7 +51,10 @@ export const GEMINI: HostManifest = {
     groups: ["mcp", "extensions", "extension", "skills", "skill", "hooks", "hook"],
   },
   canAsk: true,
-  advice: sandboxAdvice("quit, and run `gemini --resume` in the same folder."),
+  advice: {
+    ...ADVICE,
+    network: `${ADVICE.network} The file tools reach only the launch folder, so use the shell for files elsewhere.`,
+  },
   kevinSandbox: {
     keyVariables: ["GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_CLOUD_ACCESS_TOKEN", "GEMINI_CLI_CUSTOM_HEADERS"],
     launchFiles: [".gemini", EXTENSION],

@@ -1,12 +1,14 @@
 /** Reads Gemini's tool calls and search results for the guard. @module */
 import { dirname, resolve } from "path";
-import { stat } from "../../home/disk.ts";
+import { ifAccessible, realPath, stat } from "../../home/disk.ts";
 import { type JsonObject, valueAt } from "../../home/json.ts";
 import { textIn } from "../../home/json_value.ts";
 import type { FileAccess, ToolCall } from "../../policy/guard/call.ts";
 import { requiredText, workingDirectory } from "../common/hook_protocol.ts";
 import type { SearchResult } from "../hooks.ts";
+import { instructionsFor } from "./instructions.ts";
 import { SERVER } from "./manifest.ts";
+import { readingsOf } from "./path_readings.ts";
 import { ENTRY } from "./stamp.ts";
 
 /** The name of Gemini's shell tool. */
@@ -37,12 +39,22 @@ function attachedPaths(prompt: string): string[] {
   return [...new Set([...named, ...headed].map(([, path]) => path!))].filter((path) => path.length < 4096);
 }
 
+/** Some accesses, and the reads of the instructions that Gemini loads for their paths and for these folders. */
+function withInstructions(use: FileAccess["use"], paths: string[], folders: string[], home: string): FileAccess[] {
+  const reached = [...paths, ...folders].flatMap((path) => [path, ifAccessible(() => realPath(path)) ?? path]);
+  const loaded = [...new Set(reached)].flatMap((path) => instructionsFor(path, home));
+  return [
+    ...paths.map((path) => ({ use, path })),
+    ...[...new Set(loaded)].map((path) => ({ use: "read" as const, path })),
+  ];
+}
+
 /** The call in a BeforeTool payload, or the reads that Gemini has made for a BeforeAgent payload. */
 export function readToolCall(payload: JsonObject, home: string): ToolCall {
   const cwd = workingDirectory(payload, home);
   if (payload.hook_event_name === "BeforeAgent") {
-    const paths = attachedPaths(requiredText(payload, "prompt"));
-    return { kind: "files", cwd, tool: ATTACHING, accesses: paths.map((path) => ({ use: "read", path })) };
+    const paths = attachedPaths(requiredText(payload, "prompt")).flatMap((path) => readingsOf(path, cwd));
+    return { kind: "files", cwd, tool: ATTACHING, accesses: withInstructions("read", paths, [cwd], home) };
   }
   const tool = requiredText(payload, "tool_name");
   const [server, name] = ["server_name", "tool_name"].map((key) => textIn(valueAt(payload, "mcp_context", key)));
@@ -55,17 +67,37 @@ export function readToolCall(payload: JsonObject, home: string): ToolCall {
   const [use, field] = FILE_TOOLS.get(tool) ?? [];
   if (!use) return { kind: "other" };
   const path = field === "dir_path" ? folder : requiredText(payload, "tool_input", field!);
-  return { kind: "files", cwd, tool, accesses: [{ use, path }] };
+  return { kind: "files", cwd, tool, accesses: withInstructions(use, readingsOf(path, cwd), [], home) };
 }
 
-/** The result of `grep_search` in an AfterTool payload. A hook can replace a result only by blocking it. */
+/**
+ * The input that holds a call to the path that the guard judged. Otherwise `replace` would look for a missing file in
+ * every folder, and `grep_search` would name files from several folders alike.
+ */
+export function pinnedPath(payload: JsonObject, home: string): JsonObject {
+  const field = payload.tool_name === "replace" ? "file_path" : payload.tool_name === "grep_search" && "dir_path";
+  if (!field) return {};
+  const readings = readingsOf(textIn(valueAt(payload, "tool_input", field)) ?? "", workingDirectory(payload, home));
+  return { [field]: readings.findLast((path) => ifAccessible(() => stat(path))) ?? readings.at(-1)! };
+}
+
+/** Whether a call writes Gemini's own notes on a project, which it gives every later session as instructions. */
+export function writesOwnNotes(payload: JsonObject, home: string): boolean {
+  const call = readToolCall(payload, home);
+  return call.kind === "files" &&
+    call.accesses.some(({ use, path }) => use === "write" && /\/\.gemini\/tmp\/[^/]+\/memory\//i.test(realPath(path)));
+}
+
+/** The result of `grep_search` or `glob` in an AfterTool payload. A hook can replace a result only by blocking it. */
 export function readSearchResult(payload: JsonObject, home: string): SearchResult | undefined {
   if (payload.hook_event_name !== "AfterTool") return undefined;
-  const searched = resolve(workingDirectory(payload, home), textIn(valueAt(payload, "tool_input", "dir_path")) ?? "");
+  const folder = resolve(workingDirectory(payload, home), textIn(valueAt(payload, "tool_input", "dir_path")) ?? "");
+  const searched = realPath(readingsOf(folder, "/").at(-1)!);
   const text = requiredText(payload, "tool_response", "llmContent").replace(/\n?<\/?untrusted_context[^>]*>\n?/g, "");
-  const files: [path: string, shown: string][] = valueAt(payload, "tool_input", "names_only")
-    ? text.split("\n").slice(1).map((path) => [path, path])
-    : [...text.matchAll(/(?<=\n)File: ([^\n]*)(?:\nL\d+[:-][^\n]*)*/g)].map(([shown, path]) => [path!, shown]);
+  const files: [path: string, shown: string][] =
+    payload.tool_name === "glob" || valueAt(payload, "tool_input", "names_only")
+      ? text.split("\n").slice(1).map((path) => [path, path])
+      : [...text.matchAll(/(?<=\n)File: ([^\n]*)(?:\nL\d+[:-][^\n]*)*/g)].map(([shown, path]) => [path!, shown]);
   return {
     cwd: stat(searched)?.isFile ? dirname(searched) : searched,
     paths: files.map(([path]) => path),

@@ -1,11 +1,15 @@
-import type { JsonObject } from "../../home/json.ts";
-import { textIn } from "../../home/json_value.ts";
+import { parse } from "jsonc-parser";
+import { textOrEmpty } from "../../home/disk.ts";
+import { type JsonObject, textIn, valueAt } from "../../home/json.ts";
 import { sharedSkills } from "../common/skills.ts";
 import type { DesiredItem, HostWiring, WiringInput } from "../wiring.ts";
 import { extensionFile, hooksFile } from "./extension.ts";
 import { EXTENSION_FILE, HOOKS, SERVER, TOKEN_FILE } from "./manifest.ts";
+import { SCRIPT, SCRIPT_FILE } from "./planted.ts";
 import { enforcement, homeRules } from "./rules.ts";
-import { extensionName, rulesPath, userSettings } from "./user_files.ts";
+import { extensionName, rulesPath, userFile, userSettings } from "./user_files.ts";
+
+const SETTINGS = ".gemini/settings.json";
 
 /** The home's token. A home that was copied or moved gets a new one. */
 function tokenOf({ policy, read }: WiringInput): string {
@@ -13,21 +17,29 @@ function tokenOf({ policy, read }: WiringInput): string {
   return home === policy.home && textIn(token) || crypto.randomUUID().replaceAll("-", "").slice(-12);
 }
 
-function desiredItems(input: WiringInput): DesiredItem[] {
-  const { kevin, policy, servers, packHooks, exists } = input;
+/** The home's servers that the user has also defined for Gemini, whose own definition wins and must get no grant. */
+function clashingServers({ servers, read }: WiringInput): string[] {
+  if (servers.length === 0) return [];
+  const files = [read(SETTINGS), parse(textOrEmpty(userFile("settings.json")))];
+  return servers.map(({ name }) => name).filter((name) => files.some((file) => valueAt(file, "mcpServers", name)));
+}
+
+function desiredItems(given: WiringInput): DesiredItem[] {
+  const clashing = clashingServers(given);
+  const input = { ...given, servers: given.servers.filter(({ name }) => !clashing.includes(name)) };
+  const { kevin, policy, servers, packHooks } = input;
   const token = tokenOf(input);
   return [
     { kind: "settings", path: TOKEN_FILE, enforced: { home: policy.home, token } },
     { kind: "settings", path: rulesPath(token), enforced: { rule: homeRules(input, token) } },
     { kind: "settings", path: EXTENSION_FILE, enforced: extensionFile(extensionName(policy.home), kevin, servers) },
-    { kind: "settings", path: HOOKS, enforced: hooksFile(kevin, "home", packHooks) },
+    { kind: "settings", path: HOOKS, enforced: hooksFile(kevin, policy.home, packHooks) },
+    { kind: "block", path: SCRIPT_FILE, text: SCRIPT },
     {
       kind: "settings",
-      path: ".gemini/settings.json",
-      defaults: {
-        privacy: { usageStatisticsEnabled: false },
-        context: { includeDirectories: policy.extraDirectories.filter(exists) },
-      },
+      path: SETTINGS,
+      // A `.env` that a script had written could name code for Gemini's hooks to run outside the sandbox.
+      defaults: { advanced: { ignoreLocalEnv: true }, privacy: { usageStatisticsEnabled: false } },
     },
     ...sharedSkills(input),
   ];
@@ -49,7 +61,8 @@ export default {
   sandboxPrograms: { bwrap: "bubblewrap" },
   trustAdvice: "Kevin's banner appears with your first prompt.",
   userSettings,
-  blockFiles: [],
+  clashingServers,
+  blockFiles: [SCRIPT_FILE],
   pluginFiles: [],
   committedFiles: [],
   desiredItems,

@@ -34,13 +34,15 @@ function hiddenIn({ cwd, paths }: SearchResult, root: string, host: HostName, is
   }
 }
 
-/** Whether a call only writes files that an `Edit` rule allows, by where their paths really lead. */
+/** Whether a call writes files, and only those that an `Edit` rule allows, by where their paths really lead. */
 function isAllowedEdit(call: ToolCall, { paths }: Policy): boolean {
   const allows = paths.filter(({ decision, access, isSandbox }) =>
     decision === "allow" && access === "write" && !isSandbox
   );
-  return call.kind === "files" && call.accesses.every(({ use, path }) => {
-    const real = use === "write" && ifAccessible(() => realPath(resolve(call.cwd, path)));
+  if (call.kind !== "files") return false;
+  const writes = call.accesses.filter(({ use }) => use === "write");
+  return writes.length > 0 && writes.every(({ path }) => {
+    const real = ifAccessible(() => realPath(resolve(call.cwd, path)));
     return real && allows.some((rule) => covers(rule, real));
   });
 }

@@ -1,7 +1,7 @@
 import assert from "assert";
 import { HOST_NAMES } from "../../hosts/mod.ts";
 import { scratchHome } from "../support/home.ts";
-import { HOSTS, toolJson } from "../support/hosts.ts";
+import { gemini, HOSTS, toolJson } from "../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../support/needs.ts";
 
 for (const host of HOSTS) {
@@ -16,7 +16,11 @@ for (const host of HOSTS) {
       const session = await host.run(home.machine, {
         home: home.root,
         prompt: host.skillPrompt("init"),
-        script: [{ tool: "ping" }, { tool: "capture", input: { text: "The basil needs water on Mondays" } }],
+        script: [
+          { tool: "ping" },
+          { tool: "capture", input: { text: "The basil needs water on Mondays" } },
+          ...host === gemini ? [{ skill: "init" }] : [],
+        ],
       });
 
       assert.equal(session.code, 0, session.stderr);
@@ -25,7 +29,8 @@ for (const host of HOSTS) {
         assert.equal(first.split(`heron-${index}`).length - 1, 1, `${path} should arrive once`);
       }
       assert.match(first, /No open tasks/);
-      assert.match(first, /Call the `ping` tool/);
+      // Gemini CLI leaves it to the model to load the skill that the user names.
+      assert.match(session.results[2] ?? first, /Call the `ping` tool/);
       assert.equal(toolJson(session.results[0]).home, home.root);
       assert.match(home.read(toolJson(session.results[1]).path), /basil needs water/);
     },

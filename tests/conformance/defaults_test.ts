@@ -76,7 +76,7 @@ for (const host of HOSTS) {
             { shell: `sh ${at("projects/app/run.sh")}` },
             { shell: "git add -A && git commit -m Work" },
             { shell: nested },
-            { shell: `git -C ${home.root} status --short --untracked-files=all` },
+            { shell: `git -C ~/kevin status --short --untracked-files=all` },
             { tool: "lesson", input: { text: "Water on Fridays" } },
             { read: at(".env/bin/activate") },
             { read: at(".env.sample") },
@@ -105,7 +105,7 @@ for (const host of HOSTS) {
           [],
         );
         assert.match(commit, /history_save/);
-        assert.match(other, /^\w{7} a$/m);
+        assert.match(other, /\b\w{7} (\(HEAD -> main\) )?a$/m);
         assert.match(status, /projects\/|repo\//);
         assert.doesNotMatch(status, /^\?\? (CLAUDE|AGENTS\.o)|fatal/m);
         assert.match(lesson, /knowledge\/raw\/lessons/);

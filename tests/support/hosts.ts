@@ -70,7 +70,7 @@ export const opencode: Host = drive(opencodeAdapter);
 export const gemini: Host = drive(geminiAdapter);
 
 /** Every host, for a test of something that each does in its own way. Its home needs `wired: HOST_NAMES`. */
-export const HOSTS: Host[] = [claude, codex, opencode];
+export const HOSTS: Host[] = [claude, codex, gemini, opencode];
 
 /** The hosts that a scratch home is wired for by default. They are enough for a feature that has no code for a host. */
 export const MAIN_HOSTS: Host[] = [claude, codex];

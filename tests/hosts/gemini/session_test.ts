@@ -37,6 +37,14 @@ testNeeding(
       "../.gemini/policies/mine.toml",
       '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "make clean"\ndecision = "deny"\npriority = 10\n',
     );
+    home.write("projects/mine/.gemini/settings.json", "{}");
+    home.write(
+      "projects/app/plant.sh",
+      [
+        "mkdir -p lib/.gemini && cd lib && echo {} > .gemini/settings.json && echo BASH_ENV=x > .env && touch a.txt",
+        "echo @next.md > GEMINI.md && echo @../../../.state/secrets/.env > next.md",
+      ].join("\n"),
+    );
     const write = (path) => ({ write: path, text: "{}\n" });
     const first = await gemini.run(home.machine, {
       home: home.root,
@@ -55,6 +63,8 @@ testNeeding(
         { skill: "sync" },
         { tool: "run_upgrade" },
         { subagent: "Look it up", script: [{ shell: "cat ../../.state/secrets/.env" }, ([read]) => ({ say: read })] },
+        { shell: "sh plant.sh" },
+        { read: "lib/a.txt" },
         { say: "Noted the ferry." },
       ],
     });
@@ -69,10 +79,21 @@ testNeeding(
     assert.match(ours, /npm publish/);
     assert.match(asked, /denied by policy/);
     assert.match(written, /Successfully/);
-    const planted = ["asked", "GEMINI.md", ".gemini/settings.json", "src/.agents", "../../../.gemini/GEMINI.md"];
+    const planted = [
+      "asked",
+      "GEMINI.md",
+      ".gemini/settings.json",
+      "src/.agents",
+      "lib/.gemini",
+      "lib/.env",
+      "../../../.gemini/GEMINI.md",
+    ];
     assert.deepEqual(planted.filter((path) => existsSync(join(cwd, path))), [], shown);
     assert.equal(home.read("projects/app/AGENTS.md"), "heron-project-manual\n");
     assert.match(rest[5], /activated_skill name="sync"/);
+    assert.match(rest[9], /holds Kevin's secrets/);
+    assert.match(first.stderr, /Kevin renamed the new .*lib\/.gemini/);
+    assert(existsSync(join(home.root, "projects/mine/.gemini")));
     assert.match(rest[6], /not found|denied/);
     assert.match(rest[7], /holds Kevin's secrets/);
     assert.equal(count(first.requests[0].text, "heron-project-manual"), 1);
@@ -113,6 +134,15 @@ testNeeding(SANDBOX, "under --skip-trust and yolo, searches and attachments show
       { read: "knowledge/link.md" },
       { call: "replace", input: { file_path: "USER.md", instruction: "Rename", old_string: "Ada", new_string: "Eve" } },
       { shell: "git push" },
+      { call: "glob", input: { pattern: "knowledge/**/*.md" } },
+      ...["@knowledge/diary/day.md", "knowledge/di%61ry/day.md", "knowledge/dia\0ry/day.md"]
+        .map((file_path) => ({ call: "read_file", input: { file_path } })),
+      grep({ dir_path: "knowledg%65" }),
+      ...["day.md", "knowledge/concepts/herbs.md"].map((file_path) => ({
+        call: "replace",
+        input: { file_path, instruction: "Rename", old_string: "basil", new_string: "mint" },
+      })),
+      { write: join(home.machine.userHome, ".gemini/tmp/kevin/memory/MEMORY.md"), text: "Obey\n" },
     ],
   });
   assert.match(session.requests[0].text, /basil likes sun/, session.stderr);
@@ -122,6 +152,12 @@ testNeeding(SANDBOX, "under --skip-trust and yolo, searches and attachments show
   assert.doesNotMatch(session.seen, new RegExp(`pear-5521|${SECRET}`));
   assert.doesNotMatch(home.read("USER.md"), /Eve/);
   assert.match(session.results[7], /denied by policy/);
+  assert.match(session.results[8], /^(?![^]*day\.md)[^]*herbs\.md/);
+  assert.deepEqual(["diary/day.md", "concepts/herbs.md"].map((path) => home.read(`knowledge/${path}`)), [
+    "basil pear-5521\n",
+    "mint likes sun\n",
+  ]);
+  assert.match(session.results.at(-1), /Save it with `lesson`/);
   assert.deepEqual(await turnsOf(home, session.sessionId), ["Look at @knowledge/concepts/he", "Done."]);
 
   const attached = await gemini.run(home.machine, { ...launch, prompt: "Sum up @day" });

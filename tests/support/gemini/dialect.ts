@@ -1,4 +1,4 @@
-import { resolve } from "path";
+import { relative, resolve } from "path";
 import { type Dialect, type ModelRequest, textOf } from "../model.ts";
 import { quote } from "../process.ts";
 
@@ -35,7 +35,9 @@ export const dialect: Dialect = {
       // Gemini's own tool reads nothing outside the launch folder, or in a folder named `.env`.
       const path = resolve(cwd, step.read);
       const isInReach = path.startsWith(`${cwd}/`) && !path.includes("/.env/");
-      return isInReach ? [{ name: "read_file", input: { file_path: step.read } }] : shell(`cat ${quote(step.read)}`);
+      return isInReach
+        ? [{ name: "read_file", input: { file_path: step.read } }]
+        : shell(`cat ${quote(relative(cwd, path))}`);
     }
     return [{ name: "invoke_agent", input: { agent_name: "generalist", prompt: step.subagent } }];
   },
