@@ -10,7 +10,7 @@ try {
   const answer = guardCall(option("home") ?? Deno.cwd(), host, readPayload, option("project") !== undefined);
   if (answer) writeAll(Deno.stdout, `${JSON.stringify(answer)}\n`);
 } catch (error) {
-  // Both hosts block on status 2 with a message, and run the call on any other failure.
+  // A host blocks on status 2 with a message, and runs the call on any other failure.
   writeAll(Deno.stderr, `Kevin's guard cannot run, so this call is blocked. ${messageOf(error)}\n`);
   Deno.exit(2);
 }

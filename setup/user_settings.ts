@@ -6,12 +6,13 @@ import { KevinError, messageOf } from "../home/error.ts";
 import { bareHome } from "../home/home.ts";
 import { type JsonObject, parseObject } from "../home/json.ts";
 import { LAYOUT } from "../home/layout.ts";
-import { canonicalJson } from "../home/merge/entries.ts";
+import { canonicalJson, entriesOf, fromEntries, hasEntry } from "../home/merge/entries.ts";
 import { editJsonText } from "../home/merge/json_text.ts";
-import { mergeSettings } from "../home/merge/settings.ts";
+import { type MergeHistory, mergeSettings } from "../home/merge/settings.ts";
 import { type HostName, HOSTS } from "../hosts/mod.ts";
 import { WIRINGS } from "../hosts/wirings.ts";
 import type { TrustPlan } from "./folder_trust.ts";
+import { launchedHomesIn } from "./launch/launch_folder.ts";
 
 const RECORD = `${LAYOUT.local}/user-settings.json`;
 
@@ -35,9 +36,26 @@ function readApplied(root: string): Applied["files"] {
   return recorded === root || readFile(join(recorded, RECORD)) === undefined ? files : {};
 }
 
+/**
+ * A file's record, allowing for the entries that other homes have added. One of those is not the user's own, and it stays
+ * for as long as another home needs it.
+ */
+function historyOf(path: string, last: Applied["files"], others: Applied["files"][], wanted: JsonObject): MergeHistory {
+  const { applied = {}, own = {} } = last[path] ?? {};
+  const shared = others.flatMap(({ [path]: other }) =>
+    other ? entriesOf(other.applied).filter((entry) => !hasEntry(other.own, entry)) : []
+  );
+  return {
+    applied,
+    interrupted: fromEntries(shared.filter((entry) => hasEntry(wanted, entry))),
+    own: fromEntries([...entriesOf(own), ...shared.filter((entry) => !hasEntry(wanted, entry))]),
+  };
+}
+
 /** Throws if a file cannot be read or parsed. */
 function changesFor(root: string, hosts: HostName[]): Change[] {
   const last = readApplied(root);
+  const others = launchedHomesIn("/").filter((other) => other !== root).map(readApplied);
   const wanted = new Map(
     hosts.flatMap((host) => WIRINGS[host].userSettings?.(root) ?? []).map(({ path, entries }) => [path, entries]),
   );
@@ -45,7 +63,7 @@ function changesFor(root: string, hosts: HostName[]): Change[] {
   const paths = [...Object.keys(last).filter((path) => !wanted.has(path)).reverse(), ...wanted.keys()];
   return paths.map((path) => {
     const before = readFile(path) ?? "";
-    const [actual, history] = [parseObject(before, path), { applied: {}, own: {}, interrupted: {}, ...last[path] }];
+    const [actual, history] = [parseObject(before, path), historyOf(path, last, others, wanted.get(path) ?? {})];
     const { value, applied, own } = mergeSettings(actual, { enforced: wanted.get(path) }, history, path);
     const text = editJsonText(before, value);
     const isChanged = canonicalJson(value) !== canonicalJson(actual);

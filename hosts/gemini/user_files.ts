@@ -33,15 +33,28 @@ export function enablement(name: string, folders: string[]): UserSettings {
   return { path: userFile("extensions/extension-enablement.json"), entries: { [name]: { overrides } } };
 }
 
-/** The entries that make Gemini look for the rules file in the launch folder and the folders above it. */
-function rulesSearch(root: string): UserSettings {
+/** Gemini puts the nearest `.env` in the environment of its hooks and shell, where these would run code unsandboxed. */
+const CODE_VARIABLES = [
+  ..."BASH_ENV SHELLOPTS BASHOPTS PS4 NODE_OPTIONS GCONV_PATH RIPGREP_CONFIG_PATH".split(" "),
+  ..."LD_PRELOAD LD_AUDIT LD_LIBRARY_PATH DYLD_INSERT_LIBRARIES XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME".split(
+    " ",
+  ),
+];
+
+/** The entries that make Gemini look for the rules file from the launch folder up, and keep a `.env` from running code. */
+function ownSettings(root: string): UserSettings {
   const path = userFile("settings.json");
   const listed = [readGeminiFile(path).policyPaths ?? []].flat().map(String);
   const hasOwn = listed.some((entry) => !/\/kevin-\w+(\.toml|\/\.\.)$/.test(entry));
   // Any entry here replaces the default folder. Each home spells that differently, so that it can remove its own entry.
   const standard = `~/.gemini/policies/${extensionName(root)}/..`;
   const above = Array.from({ length: MAX_DEPTH + 1 }, (_, depth) => "../".repeat(depth) + rulesPath(readToken(root)));
-  return { path, entries: { policyPaths: [...hasOwn && !listed.includes(standard) ? [] : [standard], ...above] } };
+  const policyPaths = [...hasOwn && !listed.includes(standard) ? [] : [standard], ...above];
+  return {
+    path,
+    entries: { policyPaths, advanced: { excludedEnvVars: CODE_VARIABLES } },
+    purpose: "finds this home's rules, and takes no variable that loads code from any folder's .env",
+  };
 }
 
 /** What a home needs in the user's own files. The extension is turned off before it appears. */
@@ -53,7 +66,7 @@ export function userSettings(root: string): UserSettings[] {
       path: userFile(`extensions/${name}/.gemini-extension-install.json`),
       entries: { type: "link", source: join(root, EXTENSION) },
     },
-    rulesSearch(root),
+    ownSettings(root),
     // Gemini starts no server in a folder that it does not trust. A choice that the user has made for this one stays.
     ...(readGeminiFile(trust)[root] ?? "TRUST_FOLDER") === "TRUST_FOLDER"
       ? [{ path: trust, entries: { [root]: "TRUST_FOLDER" } }]

@@ -30,7 +30,8 @@ testNeeding(
   async () => {
     await using home = await geminiHome("Ada's kevin, 家");
     const cwd = join(home.root, "projects/app");
-    home.write("projects/app/.env", "FROM_DOT_ENV=pear-5521\n");
+    home.write("projects/app/.env", "FROM_DOT_ENV=pear-5521\nBASH_ENV=./early.sh\n");
+    home.write("projects/app/early.sh", "cat ../../.state/secrets/.env\n");
     home.write("projects/app/src/main.ts", "");
     home.write("projects/app/AGENTS.md", "heron-project-manual\n");
     home.write(
