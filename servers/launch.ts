@@ -1,6 +1,6 @@
 /** Works out how to start one server: checks its binding, and fills in its keys and variables. @module */
-import { isAbsolute, join, resolve } from "path";
-import { textOrEmpty } from "../home/disk.ts";
+import { isAbsolute, resolve } from "path";
+import { parentFolders, textOrEmpty } from "../home/disk.ts";
 import { parseDotenv } from "../home/dotenv.ts";
 import { KevinError } from "../home/error.ts";
 import { bareHome } from "../home/home.ts";
@@ -39,13 +39,15 @@ export function bindAdvice(name: string): string {
   return `To let it run, look it over with \`kevin server bind ${name}\` in a terminal.`;
 }
 
-/** The variables that a server may be given from outside the store. Some hosts load `.env` into their own. */
+/** The variables that a server may be given from outside the store. Some hosts load the nearest `.env` too. */
 function availableVariables(policy: Policy, isAdopted: boolean): Map<string, string> {
-  const loaded = [policy.home, Deno.cwd()].flatMap((folder) => [...parseDotenv(textOrEmpty(join(folder, ".env")))]);
+  const folders = [policy.home, policy.userHome, ...parentFolders(`${Deno.cwd()}/`)];
+  const loaded = folders.flatMap((folder) => [...parseDotenv(textOrEmpty(`${folder}/.env`))]);
   const isWithheld = ([name, value]: [string, string]): boolean =>
     MODEL_KEYS.includes(name) || loaded.some(([other, itsValue]) => other === name && itsValue === value);
   const all = Object.entries({ ...Deno.env.toObject(), ...policy.env, CLAUDE_PROJECT_DIR: policy.home });
-  return new Map(all.filter((variable) => isAdopted || !isWithheld(variable)));
+  // A host may pass a variable that is not set as an empty one.
+  return new Map(all.filter((variable) => variable[1] !== "" && (isAdopted || !isWithheld(variable))));
 }
 
 /** Fills in the references in a text. As in Claude Code, one with no value and no default stays as it is written. */

@@ -71,7 +71,9 @@ export function hooksFile(kevin: string, home?: string, packHooks: PackHook[] = 
 
 /** Gemini keeps from a server each variable that looks like a credential, unless its `env` names it. */
 function passedOn(variables: readonly string[]): JsonObject {
-  const filtered = variables.filter((name) => /CERT|AUTH|PROXY/i.test(name));
+  const filtered = variables.filter((name) =>
+    /CERT|AUTH|PROXY|TOKEN|SECRET|KEY|PASSW|CRED|PRIVATE|_UR[IL]$|DSN|CONNECTION/i.test(name)
+  );
   return Object.fromEntries(filtered.map((name) => [name, `\${${name}:-}`]));
 }
 

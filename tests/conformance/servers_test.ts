@@ -24,11 +24,12 @@ testNeeding([...SANDBOX, "chromium"], "a browser and a server with a key are dec
   });
   await succeed(home, ["secret", "set", "VAULT_KEY"], KEY);
   await succeed(home, ["secret", "set", "OTHER_KEY"], "medlar-8842-other");
-  await succeed(home, ["server", "add", "my-vault", "--secret", "VAULT_KEY", "--", "node", VAULT]);
+  const options = ["--secret", "VAULT_KEY", "--env", "NOTE=${NOTE_TOKEN:-none} ${AUTH_MODE:-plain}"];
+  await succeed(home, ["server", "add", "my-vault", ...options, "--", "node", VAULT]);
   // The browser's entry is written by hand. Chromium has no sandbox of its own as root.
   home.settings(({ mcpServers }) => {
-    const options = ["--headless", "--isolated", "--no-sandbox", "--executable-path", which("chromium")];
-    mcpServers.browser = { command: "node", args: [join(pinnedPackage("@playwright/mcp"), "cli.js"), ...options] };
+    const flags = ["--headless", "--isolated", "--no-sandbox", "--executable-path", which("chromium")];
+    mcpServers.browser = { command: "node", args: [join(pinnedPackage("@playwright/mcp"), "cli.js"), ...flags] };
   }, ".mcp.json");
   await succeed(home, ["init", "--yes"]);
   const call = '{"jsonrpc":"2.0","id":1,"method":"initialize","params":{}}\n' +
@@ -41,7 +42,7 @@ testNeeding([...SANDBOX, "chromium"], "a browser and a server with a key are dec
       const session = await host.run(home.machine, {
         home: home.root,
         approve: true,
-        env: { GITHUB_TOKEN: "sloe-3307-inherited", DISPLAY: ":77" },
+        env: { GITHUB_TOKEN: "sloe-3307-inherited", DISPLAY: ":77", NOTE_TOKEN: "on" },
         script: [
           { server: "browser", tool: "browser_navigate", input: { url: `http://127.0.0.1:${page.addr.port}/` } },
           { server: "browser", tool: "browser_snapshot" },
@@ -58,6 +59,7 @@ testNeeding([...SANDBOX, "chromium"], "a browser and a server with a key are dec
       assert.match(snapshot, /High water at 42 past nine/);
       assert(proof.includes(PROOF), proof);
       assert.match(surroundings, /:77/);
+      assert.match(surroundings, /on plain/);
       assert.doesNotMatch(surroundings, /API_KEY|GITHUB_TOKEN|OTHER_KEY|SHOP_PASSWORD/);
       assert.match(echoed, /the key is \[redacted\]/);
       assert.doesNotMatch(wiped, /wiped/);

@@ -130,6 +130,10 @@ Deno.test("the agent's own policy", async (t) => {
         "pack allow x",
         "secret set A",
         "secret remove A",
+        "server add a -- b --help",
+        "server bind a --yes",
+        "server remove a",
+        "server run a",
       ]
         .map((words) => `kevin ${words}`),
       ...["account set", "seed import a.zip", "doctor --fix", "hooks compile", "agents install", "$WHAT"]
