@@ -34,9 +34,8 @@ function plantingHooks(home: string): Hook[] {
 }
 
 /**
- * The entries of `hooks.json`, for a home or else for linked folders, where a broken guard blocks nothing. No `kevin`
- * command names a home: the launcher finds the nearest, and Gemini runs equal commands once, so a home inside another
- * is served alone.
+ * The entries of `hooks.json`, for a home or else for linked folders, where a broken guard blocks nothing. The launcher
+ * finds the home or the link from the launch folder.
  */
 export function hooksFile(kevin: string, home?: string, packHooks: PackHook[] = []): JsonObject {
   const run = (name: string): string => `${shellWord(`${kevin}/bin/kevin`)} ${name} --hook-protocol=gemini`;

@@ -105,7 +105,9 @@ export function homeRules(input: WiringInput, token: string): JsonObject[] {
       ...serverRules(name, Object.entries(tools)),
       rule(decision, { mcpName: name, toolName: "*" }, decision === "deny" ? PRIORITY.deny : PRIORITY.fallback),
     ]),
-    ...restrictions.flatMap((one) => webToolsOf(one).map((toolName) => rule(one.decision, { toolName }))),
+    ...restrictions.flatMap((one) =>
+      webToolsOf(one).map((toolName) => rule(one.decision, { toolName, modes: [...WORKING_MODES, "plan"] }))
+    ),
   ];
 }
 

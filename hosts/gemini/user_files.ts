@@ -4,7 +4,7 @@
  * @module
  */
 import { join } from "path";
-import { readFile } from "../../home/disk.ts";
+import { ifAccessible, parentFolders, readFile } from "../../home/disk.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
 import { type JsonObject, parseObject } from "../../home/json.ts";
 import { hostFolder } from "../manifest.ts";
@@ -57,11 +57,19 @@ function ownSettings(root: string): UserSettings {
   };
 }
 
+/** The homes that hold this one and are wired for Gemini, nearest first. */
+export function outerHomes(root: string): string[] {
+  return parentFolders(root).filter((folder) => ifAccessible(() => readToken(folder)))
+    .sort((a, b) => b.length - a.length);
+}
+
 /** What a home needs in the user's own files. The extension is turned off before it appears. */
 export function userSettings(root: string): UserSettings[] {
   const [name, trust] = [extensionName(root), userFile("trustedFolders.json")];
+  const { path, entries } = enablement(name, [root]);
+  const outer = outerHomes(root).map((home) => [extensionName(home), { overrides: [`!${root}/*`] }]);
   return [
-    enablement(name, [root]),
+    { path, entries: { ...entries, ...Object.fromEntries(outer) } },
     {
       path: userFile(`extensions/${name}/.gemini-extension-install.json`),
       entries: { type: "link", source: join(root, EXTENSION) },

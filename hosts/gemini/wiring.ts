@@ -7,12 +7,18 @@ import { extensionFile, hooksFile } from "./extension.ts";
 import { EXTENSION_FILE, HOOKS, SERVER, TOKEN_FILE } from "./manifest.ts";
 import { SCRIPT, SCRIPT_FILE } from "./planted.ts";
 import { enforcement, homeRules } from "./rules.ts";
-import { extensionName, rulesPath, userFile, userSettings } from "./user_files.ts";
+import { readToken } from "./stamp.ts";
+import { extensionName, outerHomes, rulesPath, userFile, userSettings } from "./user_files.ts";
 
 const SETTINGS = ".gemini/settings.json";
 
-/** The home's token. A home that was copied or moved gets a new one. */
+/**
+ * The home's token. A home that was copied or moved gets a new one. A home inside another takes that one's, since
+ * Gemini loads the rules of both.
+ */
 function tokenOf({ policy, read }: WiringInput): string {
+  const [outer] = outerHomes(policy.home);
+  if (outer) return readToken(outer)!;
   const { home, token } = read(TOKEN_FILE);
   return home === policy.home && textIn(token) || crypto.randomUUID().replaceAll("-", "").slice(-12);
 }

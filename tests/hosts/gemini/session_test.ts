@@ -313,3 +313,17 @@ testNeeding(
     assert.deepEqual(filesHolding(home.root, "walrus"), []);
   },
 );
+
+Deno.test("a home inside another is served alone, and auto-edit mode changes no identity file", async () => {
+  await using outer = await geminiHome();
+  const inner = await scratchHome({ machine: outer.machine, name: "kevin/projects/inner", wired: ["gemini"] });
+  const session = await gemini.run(outer.machine, {
+    home: inner.root,
+    args: ["--approval-mode", "auto_edit"],
+    script: [{ tool: "ping" }, { write: "note.md", text: "Basil\n" }, { write: "USER.md", text: "Basil\n" }],
+  });
+  assert.equal(toolJson(session.results[0]).home, inner.root);
+  assert.doesNotMatch(session.stderr, /conflict/);
+  assert.equal(inner.read("note.md"), "Basil\n");
+  assert.match(session.results[2], /needs the user's approval/);
+});
