@@ -8,7 +8,6 @@ const COMMONEST = "the to and a of in is it that for I you with this on we be no
 const VOCABULARY = 100_000;
 const SYLLABLES = [..."bdfgklmnprstvz"].flatMap((consonant) => [..."aeiou"].map((vowel) => consonant + vowel));
 const WORDS = Array.from({ length: VOCABULARY }, (_, rank) => COMMONEST[rank] ?? madeUp(rank));
-const SESSION_BYTES = 20_000;
 
 /** The rarer a word, the longer. */
 function madeUp(rank: number): string {
@@ -18,12 +17,12 @@ function madeUp(rank: number): string {
 
 /** Writes sessions and asks about them. */
 export interface Corpus {
-  /** Adds a session of about 20 KB, and gives a question in the words of one of its turns. */
+  /** Adds a session, and gives a question in the words of one of its turns. */
   addSession(home: ScratchHome, started: Date): string;
 }
 
 /** A corpus with Zipf's law for its words, a subject for each session, and now and then an identifier or a path. */
-export function corpus(): Corpus {
+export function corpus(sessionBytes = 20_000): Corpus {
   let seed = 1;
   const random = (): number => (seed = seed * 48_271 % 2_147_483_647) / 2_147_483_647;
   const below = (count: number): number => Math.floor(random() * count);
@@ -43,7 +42,7 @@ export function corpus(): Corpus {
       const started = date.toISOString().replace(/\..*/, "+00:00");
       const header = { id: crypto.randomUUID(), host: random() < 0.7 ? "claude" : "codex", started, cwd: home.root };
       const turns: string[] = [];
-      for (let bytes = SESSION_BYTES * (0.2 + 1.6 * random()); bytes > 500; bytes -= turns.at(-1)!.length) {
+      for (let bytes = sessionBytes * (0.2 + 1.6 * random()); bytes > 500; bytes -= turns.at(-1)!.length) {
         turns.push(prose(subject, 1 + below(turns.length % 2 ? 24 : 4)));
       }
       const blocks = turns.map((text, at) =>

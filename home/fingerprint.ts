@@ -20,3 +20,14 @@ export function fingerprint(text: string): string {
 export function roughFingerprint(text: string): string {
   return fingerprint(text.length <= 512 ? text : text.length + text.slice(0, 256) + text.slice(-256));
 }
+
+/** Hashes bytes four at a time, which is several times faster than `fingerprint`. They must start their buffer. */
+export function bytesFingerprint(bytes: Uint8Array): string {
+  const words = new Int32Array(bytes.buffer, 0, bytes.length >> 2);
+  let high = 0x6a09e667, low = 0x3c6ef372;
+  for (let at = 0; at < words.length; at++) {
+    high = Math.imul(high ^ high >>> 15 ^ words[at]!, 0x9e3779b1);
+    low = Math.imul(low ^ low >>> 13 ^ words[at]!, 0x85ebca77);
+  }
+  return fingerprint(`${high} ${low} ${bytes.length} ${bytes.subarray(words.byteLength)}`);
+}

@@ -26,6 +26,8 @@ const SCHEMA = `
 export interface Catalogue {
   revision: string;
   entries: Map<number, IndexEntry>;
+  /** Each document's number, by its key. */
+  numbers: Map<string, number>;
 }
 
 /** The one row of the `state` table. */
@@ -59,7 +61,9 @@ function readCatalogue(database: DatabaseSync, revision: string): Catalogue | un
   const { rows } = database.prepare(`SELECT group_concat('[' || number || ',' || entry || ']') AS rows FROM documents`)
     .get()!;
   try {
-    return { revision, entries: new Map(JSON.parse(`[${rows ?? ""}]`)) };
+    const catalogue: Catalogue = { revision, entries: new Map(JSON.parse(`[${rows ?? ""}]`)), numbers: new Map() };
+    catalogue.entries.forEach(({ key }, number) => catalogue.numbers.set(key, number));
+    return catalogue;
   } catch {
     // SQLite does not notice damage inside a value.
     return undefined;
@@ -95,7 +99,7 @@ export function createIndex(file: string, given: Omit<IndexState, "revision" | "
   database.prepare("INSERT INTO state VALUES (:basis, :store, :policy, :revision, :scanned)").run(state);
   database.exec("COMMIT");
   cleanup.move();
-  const catalogue = { revision: state.revision, entries: new Map() };
+  const catalogue = { revision: state.revision, entries: new Map(), numbers: new Map() };
   return { database, state, catalogue, [Symbol.dispose]: () => database.close() };
 }
 
@@ -106,8 +110,10 @@ export function recordSecretsStamp({ database }: SearchIndex, store: string): vo
 
 /** A transaction on an index. */
 export interface IndexTransaction {
+  /** The entry that the index has for a key. */
+  entryOf(key: string): IndexEntry | undefined;
   remove(key: string): void;
-  /** Adds a document, replacing any that has the same key. */
+  /** Adds a document, replacing any that has the same key. One that keeps passages keeps its number too. */
   put(document: IndexedFile): void;
   /** `merges` combines FTS5's segments into one, which takes a while and makes lookups faster. */
   commit(current: Pick<IndexState, "policy" | "scanned">, merges: boolean): void;
@@ -127,35 +133,42 @@ export function beginTransaction({ database, catalogue, state }: SearchIndex, pu
   const removeRow = database.prepare("DELETE FROM passages WHERE rowid = ?");
   const removeEntry = database.prepare("DELETE FROM documents WHERE number = ?");
   const addRow = database.prepare("INSERT INTO passages (rowid, terms) VALUES (?, ?)");
-  const addEntry = database.prepare("INSERT INTO documents VALUES (?, ?)");
+  const addEntry = database.prepare("INSERT OR REPLACE INTO documents VALUES (?, ?)");
   const highest = database.prepare("SELECT max(number) AS number FROM documents WHERE number BETWEEN ? AND ?");
   const replaced: number[] = [];
-  const numbers = new Map<string, number>();
-  catalogue.entries.forEach(({ key }, number) => numbers.set(key, number));
+  const { entries, numbers } = catalogue;
+  const removeRows = (number: number, from: number): void => {
+    const { length } = entries.get(number)!.shapes;
+    for (let at = from; at < length; at++) removeRow.run(BigInt(number * ROWS_PER_DOCUMENT + at));
+  };
   const remove = (key: string): void => {
     const number = numbers.get(key);
     if (number !== undefined) replaced.push(number);
     numbers.delete(key);
   };
+  const nextNumber = ({ kind }: IndexEntry): number => {
+    const first = kind === "session" ? 0 : FIRST_NON_SESSION;
+    return Number(highest.get(first, first + FIRST_NON_SESSION - 1)!.number ?? first) + 1;
+  };
   return {
+    entryOf: (key) => entries.get(numbers.get(key)!),
     remove,
-    put({ entry, passages }): void {
-      remove(entry.key);
-      const first = entry.kind === "session" ? 0 : FIRST_NON_SESSION;
-      const number = Number(highest.get(first, first + FIRST_NON_SESSION - 1)!.number ?? first) + 1;
-      passages.forEach((terms, at) => addRow.run(BigInt(number * ROWS_PER_DOCUMENT + at), terms));
+    put({ entry, kept, passages }): void {
+      const number = kept > 0 ? numbers.get(entry.key)! : nextNumber(entry);
+      if (kept > 0) removeRows(number, kept);
+      else remove(entry.key);
+      passages.forEach((terms, at) => addRow.run(BigInt(number * ROWS_PER_DOCUMENT + kept + at), terms));
       addEntry.run(number, JSON.stringify(entry));
-      catalogue.entries.set(number, entry);
+      entries.set(number, entry);
       numbers.set(entry.key, number);
     },
     commit({ policy, scanned }, merges): void {
       // Rows are deleted together and in order, because FTS5 flushes its buffer whenever a row id is lower than the
       // last.
       for (const number of replaced.sort((a, b) => a - b)) {
-        const { length } = catalogue.entries.get(number)!.shapes;
-        for (let at = 0; at < length; at++) removeRow.run(BigInt(number * ROWS_PER_DOCUMENT + at));
+        removeRows(number, 0);
         removeEntry.run(number);
-        catalogue.entries.delete(number);
+        entries.delete(number);
       }
       if (purges || merges) database.exec("INSERT INTO passages (passages) VALUES ('optimize')");
       Object.assign(state, { policy, scanned, revision: crypto.randomUUID() });
@@ -171,8 +184,8 @@ export function anyOf(terms: string[]): string {
   return terms.map((term) => `"${term}"`).join(" OR ");
 }
 
-/** Returns the sorted row ids with any of the terms in documents `first` to `last`. With `limit`, only the last ones. */
-export type Lookup = (terms: string[], first: number, last: number, limit?: number) => number[];
+/** Returns the sorted row ids with any of the terms, from `start` to just before `end`. With `limit`, only the last ones. */
+export type Lookup = (terms: string[], start: number, end: number, limit?: number) => number[];
 
 /** Prepares the queries for looking up terms in an index. */
 export function lookupIn({ database }: Pick<SearchIndex, "database">): Lookup {
@@ -182,8 +195,8 @@ export function lookupIn({ database }: Pick<SearchIndex, "database">): Lookup {
   const newest = database.prepare(
     `SELECT json_group_array(rowid) AS rows FROM (SELECT rowid ${rows} ORDER BY rowid DESC LIMIT ?)`,
   );
-  return (terms, first, last, limit) => {
-    const where = [anyOf(terms), BigInt(first * ROWS_PER_DOCUMENT), BigInt((last + 1) * ROWS_PER_DOCUMENT)];
+  return (terms, start, end, limit) => {
+    const where = [anyOf(terms), BigInt(start), BigInt(end)];
     // Seeking backwards is slow, so it is done only for a limit.
     if (limit === undefined) return JSON.parse(String(all.get(...where)!.rows));
     return JSON.parse(String(newest.get(...where, limit)!.rows)).reverse();

@@ -9,15 +9,14 @@ import { LAYOUT } from "../home/layout.ts";
 import type { Redact } from "../home/redaction/mod.ts";
 import { looseFields } from "../home/loose_fields.ts";
 import { dayInFileName, writtenTime } from "../home/written_date.ts";
-import { LINE_PREFIXES, MARKER_PREFIX } from "../sessions/format.ts";
-import { parseSession } from "../sessions/parse.ts";
+import { LONG_SESSION_BYTES, longSession } from "../sessions/parts.ts";
+import { parseHeader } from "../sessions/parse.ts";
 import { readSessionText } from "../sessions/read.ts";
-import { isEcho } from "../sessions/retelling.ts";
-import { projectsOf, type Session, type Turn } from "../sessions/session.ts";
 import { derivedId, idInName } from "../tasks/format/ids.ts";
 import { placeOf } from "../tasks/index/project_folders.ts";
 import { type DocumentKind, kindAt } from "./kinds.ts";
 import { splitBody } from "./markdown_body.ts";
+import { readSessionPart, sessionDocument, withoutColours } from "./session_document.ts";
 
 /** A part of a document that is redacted as a whole, such as a turn, a title or a body. */
 export interface Section {
@@ -44,6 +43,8 @@ export interface Document {
   kind: DocumentKind;
   id: string;
   title: string;
+  /** Whether the title is a name that the user gave to a session. */
+  isNamed?: boolean;
   host?: string;
   /** The names of the projects that it belongs to. */
   projects: string[];
@@ -62,60 +63,9 @@ export interface ReadContext {
 }
 
 const DAY = /\d{4}-\d\d-\d\d/;
-/** Matches the colour codes in pasted terminal output, which would otherwise become part of the next word. */
-// deno-lint-ignore no-control-regex
-const COLOUR_CODE = /\x1b\[[\d;]*[mK]/g;
 const DATE_FIELDS = ["updated", "created"];
 /** Frontmatter fields that are not indexed as `key: value` lines. */
 const UNINDEXED_FIELDS = new Set([...DATE_FIELDS, "title", "sources", "hash", "untrusted"]);
-const MAX_QUESTION_LENGTH = 240;
-const LINE_OUTSIDE_TURN = new RegExp(
-  `\\n(?![>\\r\\n]|## (?:User|Assistant) · |${MARKER_PREFIX}|${Object.values(LINE_PREFIXES).join("|")})[^\\n]+`,
-  "g",
-);
-
-/**
- * Whether a turn is a short question that was answered from memory, or not at all. It has a query's words but no facts.
- */
-function isQuestionToMemory({ role, text }: Turn, reply: Turn | undefined): boolean {
-  return role === "user" && text.length <= MAX_QUESTION_LENGTH && /[?？]\s*$/.test(text) && (!reply || isEcho(reply));
-}
-
-/** Lines that somebody added to a session's file by hand, outside any turn. */
-function linesOutsideTurns(file: string, turns: Turn[]): string {
-  const lines = file.slice(file.indexOf("\n---", file.indexOf("session:")) + 1).match(LINE_OUTSIDE_TURN) ?? [];
-  return lines.map((line) => line.trim()).filter((line) => !turns.some(({ text }) => text.includes(line))).join("\n");
-}
-
-function sessionDocument(session: Session, file: string): Document {
-  const { id, host, cwd, project, started } = session;
-  const turns = session.turns.map((turn, index) => ({ turn, index })).filter(({ turn }) => !turn.undone);
-  const sections = turns.map(({ turn, index }, at): Section => ({
-    text: [turn.text, ...turn.work].join("\n"),
-    day: turn.time.slice(0, 10),
-    time: Date.parse(turn.time),
-    role: isEcho(turn) || isQuestionToMemory(turn, turns[at + 1]?.turn) ? "echo" : "text",
-    turn: index,
-    isReply: turn.role === "assistant",
-    said: turn.work.length > 0 ? turn.text : undefined,
-  }));
-  const added = `${session.title ?? ""}\n${linesOutsideTurns(file, session.turns)}`.trim();
-  if (added) sections.push({ text: added, day: DAY.exec(sections.at(-1)?.day ?? started)?.[0] ?? "", role: "text" });
-  const named = sections.flatMap(({ text }) => [...text.matchAll(/\bprojects\/([^\s/]+)\//g)].map(([, name]) => name!));
-  const title = session.title ?? (turns.find(({ turn }) => turn.role === "user") ?? turns[0])?.turn.text ?? "";
-  const projects = [...projectsOf(session), ...cwd.split("/"), ...named];
-  return {
-    kind: "session",
-    id,
-    title,
-    host,
-    projects,
-    isLinked: Boolean(project),
-    sources: [],
-    isUntrusted: false,
-    sections,
-  };
-}
 
 async function splitFrontmatter(
   text: string,
@@ -190,12 +140,31 @@ async function markdownDocument(context: ReadContext, path: string, text: string
   };
 }
 
-/** Reads and parses a file. If the file cannot be searched, it throws a `KevinError` that says why. */
+/** Throws a `KevinError` for a file that is too large to search. */
+export function requireSearchableSize({ size }: Deno.FileInfo): void {
+  if (size > MAX_FILE_BYTES) throw new KevinError(`it is over ${MAX_FILE_BYTES >> 20} MiB. Split it`);
+}
+
+/** Whether a file may be a session that is read in parts. */
+export function isLongSession(path: string, { size }: Deno.FileInfo): boolean {
+  return size > LONG_SESSION_BYTES && kindAt(path) === "session";
+}
+
+/** Reads and parses a whole file. If the file cannot be searched, it throws a `KevinError` that says why. */
 export async function readDocument(context: ReadContext, path: string, info: Deno.FileInfo): Promise<Document> {
-  if (info.size > MAX_FILE_BYTES) throw new KevinError(`it is over ${MAX_FILE_BYTES >> 20} MiB. Split it`);
-  const text = readSessionText(context.home, path)?.replace(COLOUR_CODE, "") ?? "";
-  const session = kindAt(path) === "session" ? parseSession(text, path) : undefined;
-  if (session) return sessionDocument(session, text);
+  requireSearchableSize(info);
+  const long = isLongSession(path, info) && longSession(context.home, path);
+  if (long) {
+    const parts = long.parts.map((_, at) => readSessionPart(context.home, long, at));
+    return {
+      ...parts.findLast(({ isNamed }) => isNamed) ?? parts.find(({ title }) => title) ?? parts[0]!,
+      projects: parts.flatMap(({ projects }) => projects),
+      sections: parts.flatMap(({ sections }) => sections),
+    };
+  }
+  const text = withoutColours(readSessionText(context.home, path) ?? "");
+  const header = kindAt(path) === "session" && parseHeader(text, path);
+  if (header) return sessionDocument(header, text);
   // This is how UTF-16 starts when it is read as UTF-8.
   if (/^\uFFFD{2}|^.?\0.\0/s.test(text)) throw new KevinError("it is not UTF-8 text. Save it as UTF-8");
   return await markdownDocument(context, path, text.replace(/\r\n?/g, "\n"), info.mtime ?? new Date());

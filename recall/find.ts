@@ -14,6 +14,7 @@ import { type Hit, hitFor } from "./hit.ts";
 import { queryInHomeWords, type StandIn } from "./home_words.ts";
 import type { DocumentKind } from "./kinds.ts";
 import type { RecallQuery } from "./query.ts";
+import { overviewOf } from "./overview.ts";
 import { dayAt, rank, type RankedDocument, type Ranking } from "./rank.ts";
 import type { LoadedDocument } from "./ranked_document.ts";
 import { rerank } from "./rerank.ts";
@@ -95,6 +96,7 @@ export async function findDocuments(
   const { query, standIns } = await queryInHomeWords(request.query, today, vocabularyOf(index));
   const scope: SearchScope = {
     entries: index.catalogue.entries,
+    overview: overviewOf(index.catalogue),
     passesFilters: filterOf(request),
     isFavoured: request.favouredProject ? filterOf({ project: request.favouredProject }) : undefined,
     within: request.within,

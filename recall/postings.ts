@@ -26,6 +26,8 @@ export interface Match {
 /** About how many rows one search reads. For a term that is too common for its share, only the newest rows are read. */
 const ROW_BUDGET = 16_000;
 const MIN_ROWS = 1000;
+/** In a very long document, such a term is looked up only this many passages to either side of the best match. */
+const REACH = 500;
 const RESIDUAL_IDF_WEIGHT = 0.5;
 
 export const documentOf = (row: number): number => Math.floor(row / ROWS_PER_DOCUMENT);
@@ -55,7 +57,7 @@ export function postingsOf(
   let [budget, left] = [ROW_BUDGET, terms.size];
   for (const [term, { weight, synonymOf, others = [] }] of terms) {
     const limit = Math.max(MIN_ROWS, Math.floor(budget / Math.min(4, left--)));
-    const rows = lookup([term, ...others], first, last, limit);
+    const rows = lookup([term, ...others], first * ROWS_PER_DOCUMENT, (last + 1) * ROWS_PER_DOCUMENT, limit);
     if (rows.length === 0) continue;
     budget -= rows.length;
     const readFrom = rows.length < limit ? 0 : documentOf(rows[0]!) + 1;
@@ -77,13 +79,11 @@ export function postingsOf(
 /** A cheap score for each document, from the rows that were read. It decides which documents are scored in full. */
 export function roughScores(postings: Posting[]): Map<number, number> {
   const scores = new Map<number, number>();
-  for (const { rows, readFrom, passageWeight } of postings) {
+  for (const { rows, passageWeight } of postings) {
     for (let start = 0, end = 0; start < rows.length; start = end) {
       const number = documentOf(rows[start]!);
       while (end < rows.length && documentOf(rows[end]!) === number) end++;
-      if (number >= readFrom) {
-        scores.set(number, (scores.get(number) ?? 0) + passageWeight * (2 - (end - start) ** -0.5));
-      }
+      scores.set(number, (scores.get(number) ?? 0) + passageWeight * (2 - (end - start) ** -0.5));
     }
   }
   return scores;
@@ -100,12 +100,17 @@ export function lowerBound(sorted: number[], least: number): number {
   return low;
 }
 
-/** The matches in one document. Without `lookup`, a common term is missed in documents before its `readFrom`. */
-export function matchesIn(postings: Posting[], number: number, lookup?: Lookup): Match[] {
+/**
+ * The matches in one document. A common term has only the rows that were read, unless `again` says how and around which
+ * passage to look it up.
+ */
+export function matchesIn(postings: Posting[], number: number, again?: { lookup: Lookup; around: number }): Match[] {
   const matches: Match[] = [];
   const start = number * ROWS_PER_DOCUMENT;
   for (const posting of postings) {
-    const rows = number >= posting.readFrom ? posting.rows : lookup?.(posting.terms, number, number) ?? [];
+    const rows = again && number < posting.readFrom
+      ? again.lookup(posting.terms, start + Math.max(0, again.around - REACH), start + again.around + REACH)
+      : posting.rows;
     const passages: number[] = [];
     for (let at = lowerBound(rows, start); at < rows.length && rows[at]! < start + ROWS_PER_DOCUMENT; at++) {
       passages.push((rows[at]! - start) | 0);

@@ -6,7 +6,7 @@ import { roleAt } from "./passages.ts";
 import { idf, type Match, matchesIn, type Posting, postingsOf, roughScores } from "./postings.ts";
 import type { RecallQuery } from "./query.ts";
 import { type DatedMatch, possibleRivals, rivalsAmong } from "./rivals.ts";
-import { bodyPassage, documentScore, nearness, windowScore } from "./score.ts";
+import { bodyPassage, documentScore, nearnessTo, windowScore } from "./score.ts";
 import { type Candidates, candidatesOf, isInPeriod, type SearchScope } from "./search_scope.ts";
 import { topicOf } from "./topic.ts";
 
@@ -86,7 +86,7 @@ function shortlist(rough: Map<number, number>, { has }: Candidates, bonus: (numb
 /** The best documents among those that have a term of the query or are from a day that it names. */
 export function rank(lookup: Lookup, query: RecallQuery, scope: SearchScope): Ranking {
   const candidates = candidatesOf(scope);
-  if (candidates.admitted.length === 0) return { ranked: [], rivals: [], weights: new Map(), subjects: [] };
+  if (candidates.last === 0) return { ranked: [], rivals: [], weights: new Map(), subjects: [] };
   return rankCandidates(lookup, query, scope, candidates, postingsOf(lookup, query, candidates));
 }
 
@@ -94,7 +94,7 @@ export function rank(lookup: Lookup, query: RecallQuery, scope: SearchScope): Ra
 export function rankCandidates(
   lookup: Lookup,
   query: RecallQuery,
-  { entries, within, isFavoured }: Omit<SearchScope, "passesFilters">,
+  { entries, within, isFavoured }: Pick<SearchScope, "entries" | "within" | "isFavoured">,
   candidates: Candidates,
   postings: Posting[],
 ): Ranking {
@@ -104,29 +104,23 @@ export function rankCandidates(
   const rough = roughScores(postings);
   if (isFavoured) rough.forEach((score, number) => rough.set(number, score * favour(number)));
 
-  const isAskedDay = ({ 0: day }: [string, number]): boolean =>
+  const isAskedDay = (day: string): boolean =>
     query.periods.some((period) => isInPeriod(day, period)) && (!within || isInPeriod(day, within));
-  const dated = query.periods.length === 0
-    ? []
-    : candidates.admitted.filter((n) => entries.get(n)!.days.some(isAskedDay));
+  const dated = query.periods.length === 0 ? [] : candidates.onDays(isAskedDay);
   // A date is weighted like a rare term: the fewer documents are from that period, the more it counts.
   const dateRarity = idf(dated.length, documents);
   const dateWeight = 3 * (2 + dateRarity);
   // If the question has a subject, a document that only matches the date gets a low score.
   const hasSubject = postings.some(({ term }) => query.terms.get(term)!.weight >= 1);
   const hasDates = within !== undefined || query.periods.length > 0;
-  const bonuses = new Map<string, number>();
-  const bonusOn = (day: string): number => {
-    if (!bonuses.has(day)) {
-      bonuses.set(day, within && !isInPeriod(day, within) ? -Infinity : dateWeight * nearness(day, query.periods));
-    }
-    return bonuses.get(day)!;
-  };
+  const nearnessOf = nearnessTo(query.periods);
+  const bonusOn = (day: string): number =>
+    within && !isInPeriod(day, within) ? -Infinity : dateWeight * nearnessOf(day);
 
   const ranked = new Map<number, RankedDocument>();
   const scoreDocument = (matches: Match[], number: number): void => {
     const entry = entries.get(number)!;
-    const datedPassage = dated.length > 0 ? entry.days.find(isAskedDay)?.[1] : undefined;
+    const datedPassage = dated.length > 0 ? entry.days.find(({ 0: day }) => isAskedDay(day))?.[1] : undefined;
     let score = datedPassage === undefined ? -Infinity : hasSubject ? dateRarity : dateWeight;
     let passage = datedPassage ?? 0;
     for (const { passages } of matches) {
@@ -142,7 +136,10 @@ export function rankCandidates(
     if (roleAt(entry.shapes, 0) === "title") passage = bodyPassage(entry.shapes, matches);
     if (score > 0) ranked.set(number, { number, entry, matches, score, passage, isFavoured: isFavoured?.(entry) });
   };
-  for (const number of dated) if (!rough.has(number)) scoreDocument([], number);
+  // Documents that have only the date all score the same, and the newer wins a tie.
+  const onlyDated = dated.filter((number) => !rough.has(number));
+  const favoured = onlyDated.filter((number) => favour(number) > 1);
+  for (const number of [...onlyDated.slice(0, SHORTLIST), ...favoured.slice(0, SHORTLIST)]) scoreDocument([], number);
   const bestBonus = (number: number): number =>
     hasDates ? entries.get(number)!.days.reduce((most, day) => Math.max(most, bonusOn(day[0])), -Infinity) : 0;
   for (const number of shortlist(rough, candidates, bestBonus)) scoreDocument(matchesIn(postings, number), number);
@@ -156,8 +153,11 @@ export function rankCandidates(
 
   if (postings.some(({ readFrom }) => readFrom > 0)) {
     const leaders = topDocuments(ranked, RESCORED).map(({ number }) => number);
-    const newest = leaders.length < RESCORED ? candidates.admitted.slice(-RESCORED) : [];
-    for (const number of new Set([...leaders, ...newest])) scoreDocument(matchesIn(postings, number, lookup), number);
+    const newest = leaders.length < RESCORED ? candidates.newest(RESCORED) : [];
+    for (const number of new Set([...leaders, ...newest])) {
+      const around = ranked.get(number)?.passage ?? entries.get(number)!.shapes.length;
+      scoreDocument(matchesIn(postings, number, { lookup, around }), number);
+    }
   }
   const best = topDocuments(ranked, RETURNED);
   const topic = topicOf(subjects, query.phrase);

@@ -35,6 +35,19 @@ export function nearness(day: string, periods: Period[]): number {
   return Math.max(0, ...shares);
 }
 
+/** Makes a `nearness` for the many days of one search. Most are far from the periods, which comparing text shows. */
+export function nearnessTo(periods: Period[]): (day: string) => number {
+  const shifted = (day: string, days: number): string =>
+    /^\d{4}-\d\d-\d\d/.exec(new Date(Date.parse(day) + days * DAY_MS).toJSON())?.[0] ?? day;
+  const reach = periods.map(({ first, last }) => [shifted(first, -DAYS_BEFORE), shifted(last, DAYS_AFTER)] as const);
+  const known = new Map<string, number>();
+  return (day) => {
+    if (!reach.some(({ 0: first, 1: last }) => day >= first && day <= last)) return 0;
+    if (!known.has(day)) known.set(day, nearness(day, periods));
+    return known.get(day)!;
+  };
+}
+
 /** BM25 over a whole document. Each passage that has a term counts as one occurrence. */
 export function documentScore(shapes: string, matches: Match[], averagePassages: number): number {
   const saturation = K1 * (1 - B + B * shapes.length / averagePassages);

@@ -4,6 +4,7 @@ import { counted } from "../home/text.ts";
 import { findDocuments, hitsAmong, type SearchRequest } from "./find.ts";
 import type { Hit } from "./hit.ts";
 import { type Substitution, substitutionsIn } from "./home_words.ts";
+import { overviewOf } from "./overview.ts";
 import type { RankedDocument } from "./rank.ts";
 import { loadDocument, type LoadedDocument } from "./ranked_document.ts";
 import { type IndexView, type WaitOptions, withCurrentIndex } from "./update.ts";
@@ -28,9 +29,10 @@ function warningsOf({ index, sources, pending }: IndexView): string[] {
   const warnings = pending > 0
     ? [`The index is being built and lacks ${counted(pending, "file")}. Ask again soon.`]
     : [];
-  index.catalogue.entries.forEach(({ key, problem }) => {
-    if (problem) warnings.push(`Cannot search ${sources.get(key)?.path}: ${problem}.`);
-  });
+  for (const number of overviewOf(index.catalogue).unsearchable) {
+    const { key, problem } = index.catalogue.entries.get(number)!;
+    warnings.push(`Cannot search ${sources.get(key)?.path}: ${problem}.`);
+  }
   const more = warnings.length - MAX_WARNINGS;
   return [...warnings.slice(0, MAX_WARNINGS), ...more > 0 ? [`And ${counted(more, "more file")}.`] : []];
 }

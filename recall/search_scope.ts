@@ -1,10 +1,13 @@
 /** Applies a search's filters to the index's entries. @module */
 import type { Period } from "./dates.ts";
 import type { IndexEntry } from "./entry.ts";
+import type { Overview } from "./overview.ts";
+import { lowerBound } from "./postings.ts";
 
 /** The index's entries and a search's filters. */
 export interface SearchScope {
   entries: Map<number, IndexEntry>;
+  overview: Overview;
   /** Whether a document passes the filters. */
   passesFilters(entry: IndexEntry): boolean;
   /** Whether a document belongs to the project that the search favours. */
@@ -15,7 +18,10 @@ export interface SearchScope {
 
 /** The documents that pass the filters. Their numbers range from `first` to `last`. */
 export interface Candidates {
-  admitted: number[];
+  /** The numbers of the last `count` of them, in order. */
+  newest(count: number): number[];
+  /** The numbers of those that were written to on a day that passes the test, newest day first. */
+  onDays(isAsked: (day: string) => boolean): number[];
   has(number: number): boolean;
   first: number;
   last: number;
@@ -27,30 +33,30 @@ export function isInPeriod(day: string, { first, last }: Period): boolean {
   return day >= first && day <= last;
 }
 
-/** Finds the documents that pass a scope's filters. */
-export function candidatesOf({ entries, passesFilters, within }: SearchScope): Candidates {
-  const admitted: number[] = [];
-  const isAdmitted = (entry: IndexEntry | undefined): boolean =>
-    entry !== undefined && passesFilters(entry) && (!within || entry.days.some(([day]) => isInPeriod(day, within)));
-  const numbers = new Int32Array(entries.size);
-  const lengths = new Int32Array(entries.size);
-  let first = Infinity, last = 0, count = 0;
-  entries.forEach((entry, number) => {
-    numbers[count] = number;
-    lengths[count++] = entry.shapes.length;
-    if (!isAdmitted(entry)) return;
-    admitted.push(number);
-    if (number < first) first = number;
-    if (number > last) last = number;
-  });
-  const sizeFrom = (from: number): { documents: number; passages: number } => {
-    let documents = 0, passages = 0;
-    for (let at = 0; at < count; at++) {
-      if (numbers[at]! < from || numbers[at]! > last) continue;
-      documents++;
-      passages += lengths[at]!;
-    }
-    return { documents, passages };
+/** The documents that pass a scope's filters. They are tested as they are asked for, so that a search need not visit all. */
+export function candidatesOf({ entries, overview, passesFilters, within }: SearchScope): Candidates {
+  const { numbers, passagesBefore, byDay } = overview;
+  const has = (number: number): boolean => {
+    const entry = entries.get(number);
+    return !!entry && passesFilters(entry) && (!within || entry.days.some(([day]) => isInPeriod(day, within)));
   };
-  return { admitted, has: (number) => isAdmitted(entries.get(number)), first, last, sizeFrom };
+  const [start, end] = [numbers.findIndex(has), numbers.findLastIndex(has) + 1];
+  return {
+    has,
+    first: numbers[start] ?? Infinity,
+    last: numbers[end - 1] ?? 0,
+    newest(count): number[] {
+      const found: number[] = [];
+      for (let at = end - 1; at >= 0 && found.length < count; at--) if (has(numbers[at]!)) found.push(numbers[at]!);
+      return found.reverse();
+    },
+    onDays: (isAsked) =>
+      [...new Set(byDay().filter(({ 0: day }) => isAsked(day)).flatMap(({ 1: some }) => some.toReversed()))].filter(
+        has,
+      ),
+    sizeFrom(number): ReturnType<Candidates["sizeFrom"]> {
+      const from = Math.min(end, lowerBound(numbers, number));
+      return { documents: end - from, passages: passagesBefore[end]! - passagesBefore[from]! };
+    },
+  };
 }

@@ -83,16 +83,15 @@ function openFile(home: Home): StoredSnapshot {
 export function withFiles(stored: Snapshot, files: IndexedFile[]): Snapshot {
   if (files.length === 0) return stored;
   const rows = files.flatMap(({ passages }, file) =>
-    passages.map((terms, at) => ({ number: FIRST_ADDED + file, at, terms: ` ${terms}` }))
+    passages.map((terms, at) => ({ row: (FIRST_ADDED + file) * ROWS_PER_DOCUMENT + at, terms: ` ${terms}` }))
   );
   return {
     first: stored.first,
     last: FIRST_ADDED + files.length,
-    lookup: (sought, first, last, limit) =>
-      stored.lookup(sought, first, last, limit).concat(
-        rows.filter(({ number, terms }) =>
-          number >= first && number <= last && sought.some((term) => terms.includes(` ${term} `))
-        ).map(({ number, at }) => number * ROWS_PER_DOCUMENT + at),
+    lookup: (sought, start, end, limit) =>
+      stored.lookup(sought, start, end, limit).concat(
+        rows.filter(({ row, terms }) => row >= start && row < end && sought.some((term) => terms.includes(` ${term} `)))
+          .map(({ row }) => row),
       ),
     sizeFrom(number): ReturnType<Candidates["sizeFrom"]> {
       const { documents, passages } = stored.sizeFrom(number);

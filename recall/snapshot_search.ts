@@ -4,6 +4,7 @@ import { filterOf, type Found } from "./find.ts";
 import { documentOf, lowerBound, type Posting, postingsOf } from "./postings.ts";
 import type { RecallQuery } from "./query.ts";
 import { rankCandidates } from "./rank.ts";
+import type { Candidates } from "./search_scope.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** How many sessions are scored, and how many other documents. */
@@ -60,7 +61,12 @@ export function searchSnapshot(snapshot: Snapshot, query: RecallQuery, favouredP
     return { ...posting, rows: admitted.flatMap((number) => posting.rows.slice(startOf(number), startOf(number + 1))) };
   });
   const scope = { entries, isFavoured: favouredProject ? filterOf({ project: favouredProject }) : undefined };
-  const candidates = { ...snapshot, admitted, has: (number: number): boolean => entries.has(number) };
+  const candidates: Candidates = {
+    ...snapshot,
+    has: (number) => entries.has(number),
+    newest: (count) => admitted.slice(-count),
+    onDays: (isAsked) => admitted.filter((number) => entries.get(number)!.days.some(([day]) => isAsked(day))).reverse(),
+  };
   return {
     ...rankCandidates(lookup, query, scope, candidates, narrowed),
     query,

@@ -68,9 +68,7 @@ function differences({ catalogue }: SearchIndex, { sources, read }: Update): { s
     else if (source.stamp !== stamp && !read.has(key)) stale.push(key);
   });
   if (catalogue.entries.size - gone.length < sources.size) {
-    const known = new Set<string>();
-    catalogue.entries.forEach(({ key }) => known.add(key));
-    sources.forEach((_, key) => known.has(key) || stale.push(key));
+    sources.forEach((_, key) => catalogue.numbers.has(key) || stale.push(key));
   }
   if (stale.length + gone.length + read.size === 0) upToDateRevisions.set(sources, catalogue.revision);
   return { stale, gone };
@@ -89,7 +87,7 @@ async function addBatch(
   let [done, yieldedAt] = [0, started];
   for (const key of keys) {
     const path = sources.get(key)?.path;
-    if (path) transaction.put(await indexFile(context, key, path));
+    if (path) transaction.put(await indexFile(context, key, path, transaction.entryOf(key)));
     read.add(key);
     done++;
     if (performance.now() - started > batchMs) break;

@@ -13,7 +13,7 @@ import { withCurrentIndex } from "./update.ts";
 
 /** How long after a change the index is updated. By then the file's stamp has settled, so it is read only once. */
 const DELAY_MS = 2100;
-/** A very long session is indexed whole after each turn, so the pause is also this many times the last update's time. */
+/** The pause is also this many times the last update's time, so that a stream of changes cannot keep a core busy. */
 const REST_FACTOR = 10;
 const MAX_DELAY_MS = 30_000;
 /** How often the server looks for what the watcher does not report. */

@@ -5,10 +5,11 @@ import type { Redact } from "../../home/redaction/mod.ts";
 import { clip, oneLine } from "../../home/text.ts";
 import { quote } from "../../sessions/format.ts";
 import { type DigestEntry, digestEntry, groupUnits, sharesHeading } from "./digest.ts";
-import { type CompileProgress, type PendingSource, resumeOffset } from "./progress.ts";
+import { pendingParts, resumeOffset } from "./pending.ts";
+import type { CompileProgress, PendingSource } from "./progress.ts";
 import { MAX_SOURCES, MIN_SHARE, sourceOverhead } from "./queue.ts";
 import type { Coverage } from "./records.ts";
-import { readSource, sourceKey, type SourceUnit } from "./sources.ts";
+import { openSource, sourceKey, type SourceUnit } from "./sources.ts";
 
 /** What an item shows of one source. */
 export interface SourceExcerpt extends Coverage {
@@ -48,7 +49,7 @@ async function readExcerpt(
   { room, isFirst }: { room: number; isFirst: boolean },
   redact: Redact,
 ): Promise<SourceExcerpt> {
-  const { kind, untrusted, units } = readSource(home, path);
+  const { kind, untrusted, parts } = openSource(home, path);
   const excerpt: SourceExcerpt = {
     key: sourceKey(path),
     path,
@@ -62,7 +63,12 @@ async function readExcerpt(
   const [initialRoom, said] = [room, new Map<string, number>()];
   let labelledDay: string | undefined;
   let previous: SourceUnit | undefined;
-  for (const stored of groupUnits(units.filter((unit) => resumeOffset(unit, covered) !== undefined))) {
+  const left = parts.length > 1 ? pendingParts(home, path, parts, covered).map(({ at }) => parts[at]!) : parts;
+  // The iterator reads a part only when the loop gets to it.
+  const groups = left.values().flatMap(({ units }) =>
+    groupUnits(units().filter((unit) => resumeOffset(unit, covered) !== undefined))
+  );
+  for (const stored of groups) {
     const group = await Promise.all(stored.map(async (unit) => ({ ...unit, text: await redact(unit.text) })));
     const [unit, entry] = [group[0]!, digestEntry(group, said)];
     const from = unit.part === "work" ? 0 : resumeOffset(unit, covered)!;

@@ -4,20 +4,12 @@ import { fingerprint } from "../../home/fingerprint.ts";
 import type { Home } from "../../home/home.ts";
 import { sessionFiles } from "../../sessions/mod.ts";
 import { KNOWLEDGE_CACHE } from "../cache.ts";
-import { digestBytes } from "./digest.ts";
+import { pendingParts, type PendingText } from "./pending.ts";
 import { type CompileRecord, compileRecordPaths, type Coverage, readRecord } from "./records.ts";
-import { type CompileSource, readSource, sourceKey, sourcePaths, type SourceUnit } from "./sources.ts";
+import { type CompileSource, openSource, sourceKey, sourcePaths } from "./sources.ts";
 
 /** A source that is not fully compiled. */
-export interface PendingSource extends Omit<CompileSource, "units"> {
-  /** How many of its characters are not compiled yet. */
-  characters: number;
-  /** About how many bytes their digest takes. */
-  digestBytes: number;
-  /** The times of its first and last pending units. */
-  first?: string;
-  last?: string;
-}
+export interface PendingSource extends Omit<CompileSource, "units">, PendingText {}
 
 export interface CompileProgress {
   /** Oldest first. */
@@ -33,22 +25,8 @@ export interface CompileProgress {
   newestDay: string;
 }
 
-/** The offset in a unit's text at which compiling resumes, or `undefined` when all of it is compiled. */
-export function resumeOffset({ id, text, corrects }: SourceUnit, covered: Set<string>): number | undefined {
-  if (covered.has(id)) return undefined;
-  if (corrects && !covered.has(corrects) && !covered.values().some((part) => part.startsWith(`${corrects}:`))) {
-    return undefined;
-  }
-  const parts = [...covered].filter((part) => part.startsWith(`${id}:`))
-    .map((part) => part.split(":").slice(1).map(Number) as [number, number, number]).sort(([a], [b]) => a - b);
-  let [reached, left] = [0, Infinity];
-  for (const [from, to, length] of parts) {
-    if (from <= reached && length - to < left) [reached, left] = [to, length - to];
-  }
-  // A redaction may have shortened the text since then. The earlier of the two offsets may repeat a few characters, but
-  // skips none.
-  return left === 0 ? undefined : Math.max(0, Math.min(reached, text.length - left));
-}
+/** The coverage in each record that this process has opened, so that a run of many items opens each record once. */
+const openedRecords = new Map<string, { hash: string; coverage: Map<string, Coverage[]> }>();
 
 /** Reads the progress. Only sources and records that have changed since the last time are opened. */
 export async function readProgress(home: Home): Promise<CompileProgress> {
@@ -70,11 +48,11 @@ export async function readProgress(home: Home): Promise<CompileProgress> {
       };
     },
   );
-  // One record can cover thousands of skipped sources, so each is opened once.
-  const opened = new Map<string, Map<string, Coverage[]>>();
-  const coverageIn = (path: string, key: string): Coverage[] => {
-    if (!opened.has(path)) opened.set(path, Map.groupBy(readRecord(home, path)?.covered ?? [], ({ key }) => key));
-    return opened.get(path)!.get(key) ?? [];
+  const coverageIn = (path: string, hash: string): Map<string, Coverage[]> => {
+    if (openedRecords.get(path)?.hash !== hash) {
+      openedRecords.set(path, { hash, coverage: Map.groupBy(readRecord(home, path)?.covered ?? [], ({ key }) => key) });
+    }
+    return openedRecords.get(path)!.coverage;
   };
   const bySource = Map.groupBy(
     [...records].flatMap(([path, { keys, coverageHash }]) => keys.map((key) => ({ key, path, coverageHash }))),
@@ -88,23 +66,25 @@ export async function readProgress(home: Home): Promise<CompileProgress> {
   const recordsOf = (path: string): { key: string; path: string; coverageHash: string }[] =>
     [sourceKey(path), ...renamed.has(path) ? unused : []].flatMap((key) => bySource.get(key) ?? []);
   const covered = (source: string): Set<string> =>
-    new Set(recordsOf(source).flatMap(({ key, path }) => coverageIn(path, key).flatMap(({ units }) => units)));
+    new Set(
+      recordsOf(source).flatMap(({ key, path, coverageHash }) =>
+        coverageIn(path, coverageHash).get(key)?.flatMap(({ units }) => units) ?? []
+      ),
+    );
   const pendingPart = (path: string): PendingSource | null => {
-    const { units: all, ...source } = readSource(home, path);
-    const done = covered(path);
-    const offsets = new Map(all.map((unit) => [unit, resumeOffset(unit, done) ?? unit.text.length]));
-    const units = all.filter((unit) => offsets.get(unit)! < unit.text.length);
-    if (units.length === 0) return null;
+    const { parts, ...source } = openSource(home, path);
+    const left = pendingParts(home, path, parts, covered(path));
+    if (left.length === 0) return null;
     return {
       ...source,
-      characters: units.reduce((sum, unit) => sum + unit.text.length - offsets.get(unit)!, 0),
-      digestBytes: digestBytes(units, (unit) => offsets.get(unit)!),
-      first: units[0]!.time,
-      last: units.at(-1)!.time,
+      characters: left.reduce((sum, { characters }) => sum + characters, 0),
+      digestBytes: left.reduce((sum, { digestBytes }) => sum + digestBytes, 0),
+      first: left[0]!.first,
+      last: left.at(-1)!.last,
     };
   };
   const keyOf = (path: string): string =>
-    cacheKey(home, path) + recordsOf(path).map(({ coverageHash }) => coverageHash).join("");
+    cacheKey(home, path) + fingerprint(recordsOf(path).map(({ coverageHash }) => coverageHash).join(""));
   const sources = await cachePerFile(home, `${KNOWLEDGE_CACHE}/pending.json`, paths, pendingPart, keyOf);
   const times = [...records.values()].map(({ at }) => at).filter(Boolean).sort();
   return {

@@ -7,7 +7,9 @@ import { parseLeniently } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { changesFiles, REPORT_PREFIX } from "../../sessions/format.ts";
-import { isEcho, newText, readSession, type Session, type Turn } from "../../sessions/mod.ts";
+import { isEcho, newText, readSession, type SessionHeader, type Turn } from "../../sessions/mod.ts";
+import { parseBlocks, turnsOf } from "../../sessions/parse.ts";
+import { longSession, readPartText } from "../../sessions/parts.ts";
 import { isBareCommand, isUpkeep } from "../../sessions/retelling.ts";
 import { RETIRED_FOLDER } from "../lessons/read.ts";
 import { readLesson } from "../lessons/lesson_file.ts";
@@ -48,6 +50,18 @@ export interface CompileSource {
   /** When it began, as `2026-05-04-0930`, or as much of that as is known. */
   began: string;
   units: SourceUnit[];
+}
+
+/** Some of a source's units, which are read only when they are asked for. */
+export interface SourcePart {
+  /** In a long session, the hash of the part's bytes. */
+  hash: string;
+  units(): SourceUnit[];
+}
+
+/** A source that need not be read whole. */
+export interface OpenSource extends Omit<CompileSource, "units"> {
+  parts: SourcePart[];
 }
 
 const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
@@ -109,11 +123,11 @@ function turnUnits(turn: Turn, next: Turn | undefined, place: Pick<SourceUnit, "
     .filter(({ text }) => text.trim() !== "");
 }
 
-function sessionUnits({ turns }: Session): SourceUnit[] {
-  let prompt = 0;
-  return turns.flatMap((turn, index) => {
-    if (turn.role === "user") prompt = index;
-    return turnUnits(turn, turns[index + 1], { turn: index, prompt }).flatMap((unit) => {
+function sessionUnits(turns: Turn[], firstTurn: number): SourceUnit[] {
+  let prompt = firstTurn;
+  return turns.flatMap((turn, at) => {
+    if (turn.role === "user") prompt = firstTurn + at;
+    return turnUnits(turn, turns[at + 1], { turn: firstTurn + at, prompt }).flatMap((unit) => {
       if (turn.undone === undefined) return [unit];
       const correction = (id: string, word: string, corrects: string): SourceUnit => (
         { ...unit, id, label: `${word}: ${unit.label}`, shortLabel: undefined, corrects }
@@ -124,13 +138,28 @@ function sessionUnits({ turns }: Session): SourceUnit[] {
   });
 }
 
-/** The source in a file. One that is missing, or is not text, has no units. */
+function sessionSource({ path, started }: SessionHeader): Omit<CompileSource, "units"> {
+  return { kind: "session", path, untrusted: false, began: started.slice(0, 16).replace("T", "-").replace(":", "") };
+}
+
+/** The source in a file, in parts. Only a long session has more than one. */
+export function openSource(home: Home, path: string): OpenSource {
+  const long = path.startsWith(`${LAYOUT.sessions}/`) && longSession(home, path);
+  if (!long) {
+    const { units, ...source } = readSource(home, path);
+    return { ...source, parts: [{ hash: "", units: () => units }] };
+  }
+  const parts = long.parts.map((part): SourcePart => ({
+    hash: part.hash,
+    units: () => sessionUnits(turnsOf(parseBlocks(readPartText(home, path, part))), part.firstTurn),
+  }));
+  return { ...sessionSource(long.header), parts };
+}
+
+/** The whole of the source in a file. One that is missing, or is not text, has no units. */
 export function readSource(home: Home, path: string): CompileSource {
   const session = path.startsWith(`${LAYOUT.sessions}/`) && readSession(home, path);
-  if (session) {
-    const began = session.started.slice(0, 16).replace("T", "-").replace(":", "");
-    return { kind: "session", path, untrusted: false, began, units: sessionUnits(session) };
-  }
+  if (session) return { ...sessionSource(session), units: sessionUnits(session.turns, 0) };
   const began = /\/(\d{4}-\d\d-\d\d-\d{4})[^/]*$/.exec(path)?.[1];
   if (path.startsWith(`${LAYOUT.lessons}/`)) {
     const { text, project, date } = readLesson(home, path).lesson ?? {};

@@ -6,6 +6,7 @@ import { CONTENT_FOLDERS, LAYOUT, STATE_FOLDERS } from "../../home/layout.ts";
 import { KNOWLEDGE_CACHE } from "../../knowledge/cache.ts";
 import { SEEN_FORGET_RECORDS } from "../../knowledge/forgotten_elsewhere.ts";
 import { PACKS } from "../../packs/mod.ts";
+import { PARTS_CACHE } from "../../sessions/parts.ts";
 import { WIRING_STATE } from "../../setup/wiring_state.ts";
 import { CONFLICTS } from "../history/state.ts";
 
@@ -31,7 +32,7 @@ const NEVER_EDITED = [
 ];
 
 /** The caches that hold text or hashes of it, which are dropped whole and never searched. */
-export const TEXT_CACHES: string[] = [KNOWLEDGE_CACHE, `${LAYOUT.cache}/tasks`, LAYOUT.given];
+export const TEXT_CACHES: string[] = [KNOWLEDGE_CACHE, PARTS_CACHE, `${LAYOUT.cache}/tasks`, LAYOUT.given];
 
 /** How text is taken out of a file. */
 export type RewriteMethod = "session" | "markdown" | "record" | "json" | "plain" | "delete";

@@ -8,8 +8,9 @@ import type { ReadContext } from "../../recall/document.ts";
 import type { RankedDocument } from "../../recall/rank.ts";
 import { loadDocument, type LoadedDocument } from "../../recall/ranked_document.ts";
 import { pathFinder } from "../../recall/unscanned_sources.ts";
+import { LONG_SESSION_BYTES } from "../../sessions/parts.ts";
 
-/** How much text is read for one prompt, at most. */
+/** How much text is read for one prompt, at most. Of a long session, only a few parts are. */
 const MAX_READ_BYTES = 8 * 1024 * 1024;
 
 /** Reads ranked documents, each at most once. */
@@ -37,7 +38,9 @@ export function readerFor(context: ReadContext, session: string, project?: strin
   const read: Reader["read"] = async (one) => {
     const path = findPath(one.entry);
     if (path && !files.has(one.number)) {
-      const size = ifAccessible(() => fileInfo(context.home, path))?.size ?? Infinity;
+      const size = one.entry.parts
+        ? LONG_SESSION_BYTES
+        : ifAccessible(() => fileInfo(context.home, path))?.size ?? Infinity;
       if (size > room) return undefined;
       room -= size;
       files.set(one.number, loadDocument(context, path, one));

@@ -57,7 +57,7 @@ export function neighboursOf(search: VectorSearch, ranked: RankedDocument[]): Ne
   const { question, scope, store, current } = search;
   const estimate = estimatorFor(question);
   const byWords = new Map(ranked.map((document) => [document.number, document]));
-  const candidates = candidatesOf(scope).admitted.flatMap((number) => {
+  const candidates = candidatesOf(scope).newest(Infinity).flatMap((number) => {
     const entry = scope.entries.get(number)!;
     const signs = current.has(entry.key) && store.summaries.get(entry.key)!.signs;
     return signs && signs.length > 0 ? [{ number, entry, signs, estimate: estimate(signs) }] : [];
