@@ -14,8 +14,11 @@ import { placeholderSteps, takesPlaceholder } from "./placeholders.ts";
 import { seccompFilter } from "./seccomp.ts";
 import { commandLine, type Survey } from "./survey.ts";
 
-/** Bubblewrap passes on no signal, so this has the command told when the host ends bubblewrap alone. */
-const END_WITH_PARENT = ["/usr/bin/setpriv", "--pdeathsig", "TERM"];
+/**
+ * Bubblewrap passes on no signal, so this has the command told when the host ends bubblewrap alone. An interrupt goes
+ * to the whole group and is the command's to handle, so bubblewrap ignores it and this restores it for the command.
+ */
+const END_WITH_PARENT = ["/usr/bin/setpriv", "--pdeathsig", "TERM", "/usr/bin/env", "--default-signal=INT"];
 
 /** The first bubblewrap on PATH that is in none of the folders in which the agent works. The system's own comes first. */
 export function findBubblewrap(survey: Survey, workFolders: string[]): string | undefined {
@@ -49,5 +52,9 @@ export async function bubblewrapLines(
     ...[bwrap, ...ISOLATION, ...hasNetwork ? [] : ["--unshare-net"], ...mounts.args, ...placeholders.args],
     ...["--seccomp", "8", "--", ...canEndWithParent ? END_WITH_PARENT : []],
   ];
-  return [...placeholders.lines, `exec ${commandLine(command)} "$@" 8<${shellWord(filter)}`];
+  return [
+    ...placeholders.lines,
+    ...canEndWithParent ? ["trap '' INT"] : [],
+    `exec ${commandLine(command)} "$@" 8<${shellWord(filter)}`,
+  ];
 }
