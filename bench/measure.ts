@@ -41,8 +41,23 @@ export function timeOnce(machine: Machine, { argv, ...options }: Program): Promi
   });
 }
 
+/** Each work's median milliseconds after a warm-up. They are run in turn. */
+export async function medianTimes<Name extends string>(
+  works: Record<Name, () => unknown>,
+  runs: number,
+): Promise<Record<Name, number>> {
+  const all = Object.entries<() => unknown>(works).map(([name, work]) => ({ name, work, times: [] as number[] }));
+  for (let run = -3; run < runs; run++) {
+    for (const { work, times } of all) {
+      const time = await timed(work);
+      if (run >= 0) times.push(time);
+    }
+  }
+  return Object.fromEntries(all.map(({ name, times }) => [name, median(times)])) as Record<Name, number>;
+}
+
 /** Each program's median milliseconds after a warm-up, beside `empty`: `deno run` of an empty file. */
-export async function compare<Name extends string>(
+export function compare<Name extends string>(
   machine: Machine,
   programs: Record<Name, Program>,
   runs = 31,
@@ -50,17 +65,8 @@ export async function compare<Name extends string>(
   const empty = join(machine.root, "empty.js");
   Deno.writeTextFileSync(empty, "");
   const all = Object.entries<Program>({ empty: { argv: [Deno.execPath(), "run", empty] }, ...programs });
-  const times = all.map((): number[] => []);
-  for (let run = -3; run < runs; run++) {
-    for (const [index, [, program]] of all.entries()) {
-      const time = await timeOnce(machine, program);
-      if (run >= 0) times[index]!.push(time);
-    }
-  }
-  return Object.fromEntries(all.map(([name], index) => [name, median(times[index]!)])) as Record<
-    Name | "empty",
-    number
-  >;
+  const works = all.map(([name, program]) => [name, (): Promise<number> => timeOnce(machine, program)]);
+  return medianTimes<Name | "empty">(Object.fromEntries(works), runs);
 }
 
 /** Runs a program once, and gives its milliseconds and its peak resident megabytes. */

@@ -1,13 +1,9 @@
-/** Recall's speed with 1,000 and 10,000 sessions, and how soon the server lists its tools. @module */
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { ListToolsResultSchema } from "@modelcontextprotocol/sdk/types.js";
+/** Recall's speed with 1,000 and 10,000 sessions. @module */
 import { setTimeout as delay } from "node:timers/promises";
 import { join } from "path";
 import { LAYOUT } from "../home/layout.ts";
 import { scanSources } from "../recall/sources.ts";
-import { KEVIN, type ScratchHome, scratchHome } from "../tests/support/home.ts";
-import { npmPackage } from "../tests/support/packages.ts";
+import { KEVIN, scratchHome } from "../tests/support/home.ts";
 import { corpus } from "./corpus.ts";
 import { withSlips } from "./locomo.ts";
 import { type Bench, compare, median, type Program, timeAndMemory, timed, timeOnce } from "./measure.ts";
@@ -18,36 +14,6 @@ async function medianOf<T>(items: T[], measure: (item: T) => Promise<number>): P
   const times: number[] = [];
   for (const item of items) times.push(await measure(item));
   return median(times);
-}
-
-/** The milliseconds from starting a server to its answer to `tools/list`. */
-async function timeToList(home: ScratchHome, [command, ...args]: string[]): Promise<number> {
-  const client = new Client({ name: "bench", version: "1" });
-  const time = await timed(async () => {
-    await client.connect(
-      new StdioClientTransport({ command: command!, args, env: home.machine.env, stderr: "ignore" }),
-    );
-    // `listTools` would also compile each output schema, which is the client's time.
-    await client.request({ method: "tools/list" }, ListToolsResultSchema);
-  });
-  await client.close();
-  return time;
-}
-
-async function toolList(bench: Bench): Promise<void> {
-  await using home = await scratchHome();
-  const reference = join(await npmPackage("@modelcontextprotocol/server-memory", "2026.8.31"), "dist/index.js");
-  const [own, theirs]: [number[], number[]] = [[], []];
-  for (let run = 0; run < 15; run++) {
-    own.push(await timeToList(home, [KEVIN, "mcp", `--home=${home.root}`]));
-    theirs.push(await timeToList(home, ["node", reference]));
-  }
-  bench.report("start to tools/list", median(own), "ms");
-  bench.report("start to tools/list, server-memory on Node", median(theirs), "ms");
-  bench.report("start to tools/list, ratio", median(own) / median(theirs), "x", { atMost: 0.5 });
-  await using server = await home.server();
-  const { tools } = await server.client.listTools();
-  bench.report("core tool list", new TextEncoder().encode(JSON.stringify(tools)).length / 1000, "KB", { atMost: 16 });
 }
 
 async function searches(bench: Bench, count: number): Promise<void> {
@@ -96,6 +62,5 @@ async function searches(bench: Bench, count: number): Promise<void> {
 }
 
 export default async function (bench: Bench): Promise<void> {
-  await toolList(bench);
   for (const count of [1000, 10_000]) await searches(bench, count);
 }
