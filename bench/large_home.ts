@@ -67,13 +67,19 @@ function writeSessions(home: ScratchHome, count: number): void {
   }
 }
 
-/** Writes the `n`th task, in one of twenty projects. */
+const letterOf = (n: number): string => String.fromCharCode(97 + n % 20);
+const idOf = (n: number): string => `p${letterOf(n)}-${String(Math.floor(n / 20) + 1).padStart(3, "0")}`;
+
+/** The path of the `n`th task, in one of twenty projects. */
+export function taskPath(n: number, status: string): string {
+  return `projects/project-${letterOf(n)}/tasks/${status === "done" ? "archive/" : ""}${idOf(n)}-check-the-figures.md`;
+}
+
+/** Writes the `n`th task. */
 export function writeTask(home: ScratchHome, n: number, status: string, title = `Check item ${n}`): void {
-  const letter = String.fromCharCode(97 + n % 20);
-  const id = `p${letter}-${String(Math.floor(n / 20) + 1).padStart(3, "0")}`;
   home.write(
-    `projects/project-${letter}/tasks/${status === "done" ? "archive/" : ""}${id}-check-the-figures.md`,
-    `---\nid: ${id}\ntitle: ${title}\nstatus: ${status}\npriority: P${n % 4}\nproject: project-${letter}\n` +
+    taskPath(n, status),
+    `---\nid: ${idOf(n)}\ntitle: ${title}\nstatus: ${status}\npriority: P${n % 4}\nproject: project-${letterOf(n)}\n` +
       `created: 2026-01-05\nupdated: 2026-01-06\n---\n\n## Description\n\n${PROSE}\n## Thread\n`,
   );
 }

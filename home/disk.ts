@@ -1,5 +1,6 @@
 /** File access by absolute path, with no policy. Anything in a home goes through `files.ts`. @module */
 import { basename, dirname, join, resolve } from "path";
+import { OutOfTime, timeLeft } from "./deadline.ts";
 import { KevinError, RefusedPath } from "./error.ts";
 
 /** The suffix of the temporary file (the draft) that `replaceFile` writes and then renames. */
@@ -153,6 +154,10 @@ function removeAbandonedDraft(draft: string): void {
 }
 
 function lockAndCheckPath(file: Deno.FsFile, name: string): boolean {
-  file.lockSync(true);
+  // A writer that has been suspended keeps its lock, and a hook must not wait past its deadline.
+  while (!file.tryLockSync(true)) {
+    if (timeLeft() < 0) throw new OutOfTime(`Another Kevin process is busy with ${basename(name)}. Try again.`);
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+  }
   return ifPresent(() => Deno.lstatSync(name))?.ino === file.statSync().ino;
 }

@@ -1,4 +1,4 @@
-import { KevinError } from "./error.ts";
+import { OutOfTime, timeLeft } from "./deadline.ts";
 import { openForUpdate } from "./files.ts";
 import type { Home } from "./home.ts";
 import { LAYOUT } from "./layout.ts";
@@ -8,9 +8,9 @@ import { LAYOUT } from "./layout.ts";
  * It polls, because a blocking wait would stop a server in which another call holds the lock.
  */
 export async function lockFile(file: Deno.FsFile, what: string, timeoutMs = 60_000): Promise<void> {
-  const deadline = performance.now() + timeoutMs;
+  const deadline = performance.now() + Math.min(timeoutMs, timeLeft());
   while (!file.tryLockSync(true)) {
-    if (performance.now() > deadline) throw new KevinError(`Another Kevin process is busy with ${what}. Try again.`);
+    if (performance.now() > deadline) throw new OutOfTime(`Another Kevin process is busy with ${what}. Try again.`);
     await new Promise((resolve) => setTimeout(resolve, 2 + Math.random() * 10));
   }
 }

@@ -11,6 +11,8 @@ export interface StartingSession {
   now: Temporal.ZonedDateTime;
   /** Set when only the context is wanted, and nobody reads the banner. Nothing may then be marked as shown. */
   isPreview?: true;
+  /** Set when no server has done the full check that an earlier start left to it, so this start must. */
+  checksAll?: boolean;
 }
 
 /** What one part of Kevin has to say when a session starts. */
@@ -23,7 +25,7 @@ export interface Briefing {
 
 /**
  * Builds one briefing in the `session-start` hook, after missed sessions are captured. It may refresh a derived file.
- * When nothing has changed it must take a millisecond or two and load no heavy library. An error that it throws is
- * shown in the banner.
+ * When nothing has changed it must take a millisecond or two and load no heavy library. It runs under a deadline, and must
+ * say what it had no time for. An error that it throws is shown in the banner.
  */
 export type BriefingSource = (start: StartingSession) => Briefing | Promise<Briefing>;

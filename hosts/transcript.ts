@@ -78,6 +78,8 @@ export interface OpenTranscript extends Disposable {
   lines(from?: number): Generator<TranscriptRecord>;
   /** When the transcript was last written, in milliseconds. */
   modified?: number;
+  /** When its file or its row was made, if the disk records that. The turns that a fork has copied are older. */
+  born?: number;
 }
 
 /** The transcripts that may be a project's, and the folders, or database files, that were searched for them. */
@@ -101,6 +103,8 @@ export class TranscriptError extends KevinError {}
 export interface TranscriptFormat {
   /** Lists candidates by file and folder name alone. Only a transcript's first rows show which project it is from. */
   find(...projects: string[]): TranscriptCandidates;
+  /** The same, without entering the folders that are `isOld`. It is for a host that has a tree of them. */
+  findNew?(projects: string[], isOld: (folder: string) => boolean): TranscriptCandidates;
   /** Whether a file, in a folder that the user imports, has the name of a transcript. */
   isTranscriptName(name: string): boolean;
   /** Describes the file format, for the error about a file that is in no known format. */

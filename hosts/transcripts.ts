@@ -39,14 +39,30 @@ export function detectHost(path: string): HostName | undefined {
   }
 }
 
-/** The transcripts that may have been launched in these folders, on any host, and the folders that were searched. */
-export function findTranscripts(
-  ...projects: string[]
-): { files: { host: HostName; path: string }[]; folders: TranscriptCandidates["folders"] } {
+/** The transcripts that a search found, and the folders that it searched. */
+export interface FoundTranscripts {
+  files: { host: HostName; path: string }[];
+  folders: (TranscriptCandidates["folders"][number] & { host: HostName })[];
+}
+
+/** The transcripts that may have been launched in these folders, on any host. */
+export function findTranscripts(...projects: string[]): FoundTranscripts {
+  return findNewTranscripts(projects, HOST_NAMES, () => false);
+}
+
+/** The same on some hosts, which need not enter the folders that are `isOld`. */
+export function findNewTranscripts(
+  projects: string[],
+  hosts: HostName[],
+  isOld: (folder: string) => boolean,
+): FoundTranscripts {
   const spellings = projects.flatMap((project) => [project, ...otherSpellings(project)]);
-  const found = HOST_NAMES.map((host) => ({ host, ...TRANSCRIPTS[host].find(...spellings) }));
+  const found = hosts.map((host) => {
+    const { find, findNew } = TRANSCRIPTS[host];
+    return { host, ...findNew ? findNew(spellings, isOld) : find(...spellings) };
+  });
   return {
     files: found.flatMap(({ host, paths }) => paths.map((path) => ({ host, path }))),
-    folders: found.flatMap(({ folders }) => folders),
+    folders: found.flatMap(({ host, folders }) => folders.map((folder) => ({ ...folder, host }))),
   };
 }

@@ -13,7 +13,10 @@ import { fingerprint } from "../home/fingerprint.ts";
 import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
 import { withLock } from "../home/lock.ts";
+import { watchAlso } from "../home/working_set.ts";
+import { LESSON_SET } from "./cache.ts";
 import { dropUndoDataAndLeases, hasNewForgetRecords } from "./forgotten_elsewhere.ts";
+import { isLessonPath } from "./lessons/read.ts";
 
 const STAGING = `${LAYOUT.local}/journal/staging.json`;
 const COMMITTED = `${LAYOUT.local}/journal/committed.json`;
@@ -115,4 +118,5 @@ export function transact(home: Home, changes: FileChange[]): void {
     throw new KevinError(`Nothing was changed: ${messageOf(error)}. Try again once that is put right.`);
   }
   rollForward(home);
+  watchAlso(home, LESSON_SET, changes.flatMap(({ path, before }) => before && isLessonPath(path) ? [path] : []));
 }

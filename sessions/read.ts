@@ -30,6 +30,13 @@ function readPart(file: Deno.FsFile, start: number, length: number): string {
   return new TextDecoder().decode(bytes.subarray(0, file.readSync(bytes) ?? 0));
 }
 
+/** The text of a session file's last bytes. */
+export function readLastBytes(home: Home, path: string, bytes: number): string {
+  using file = ifPresent(() => Deno.openSync(locate(home, path, "read")));
+  const size = file?.statSync().size ?? 0;
+  return file ? readPart(file, Math.max(0, size - bytes), Math.min(size, bytes)) : "";
+}
+
 /** Reads a session. A long one has only its last turns. */
 export function readSessionTail(home: Home, path: string): Session | undefined {
   using file = ifPresent(() => Deno.openSync(locate(home, path, "read")));

@@ -23,7 +23,8 @@ function continuedCache(project?: string): string {
   return `${LAYOUT.cache}/sessions/continued${project ? `-${fingerprint(project)}` : ""}.json`;
 }
 
-function continuedPaths(home: Home, project?: string): string[] {
+/** The files that were last appended to. */
+export function continuedPaths(home: Home, project?: string): string[] {
   return [readJson(home, continuedCache(project))].flat().map(String)
     .filter((path) => path.startsWith(`${LAYOUT.sessions}/`) && !home.denial(`${home.root}/${path}`, "read"));
 }

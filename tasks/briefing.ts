@@ -3,11 +3,12 @@ import { dirname } from "path";
 import { LAYOUT } from "../home/layout.ts";
 import { loadRedactor, type Redact } from "../home/redaction/mod.ts";
 import { clip, counted } from "../home/text.ts";
-import type { Briefing } from "../hosts/briefing.ts";
+import type { CheckedSet } from "../home/working_set.ts";
+import type { Briefing, StartingSession } from "../hosts/briefing.ts";
 import type { HomeWithPolicy } from "../policy/open_home.ts";
-import type { ListedFile } from "./index/task_files.ts";
 import { describeUnreadable } from "./task.ts";
-import { indexTaskFiles } from "./index/task_index.ts";
+import { type OpenTasks, openTasks } from "./index/open_tasks.ts";
+import type { TaskData } from "./index/task_set.ts";
 import { isArchived } from "./projects/folders.ts";
 import { awaitingNext } from "./repeats/unsettled.ts";
 import { refreshSummary } from "./views/summary.ts";
@@ -32,11 +33,13 @@ async function reportLines(home: HomeWithPolicy, paths: string[], limit: number,
 
 /** Refreshes `projects/TASKS.md`, which the hosts load after the hook, and builds the briefing. */
 export async function briefTasks(
-  home: HomeWithPolicy,
+  start: StartingSession,
   today: string,
-  { files, rules, reportPaths }: { files: ListedFile[]; rules: string; reportPaths: string[] },
-): Promise<{ briefing: Briefing; isCurrent: boolean }> {
-  const [index, redact] = [await indexTaskFiles(home, files, rules), await loadRedactor(home, "show")];
+  set: CheckedSet<TaskData> | undefined,
+  reportPaths: string[],
+): Promise<{ briefing: Briefing; isCurrent: boolean } & Pick<OpenTasks, "set" | "note">> {
+  const { home } = start;
+  const [index, redact] = [await openTasks(start, set), await loadRedactor(home, "show")];
   const isCurrent = await refreshSummary(home, index, today, redact);
   // The hook may not write a task, so it leaves the next one of a repeat to the first tool that lists them.
   const closedByHand = awaitingNext(index.tasks).filter(({ project }) => !isArchived(home, project));
@@ -51,5 +54,5 @@ export async function briefTasks(
     `${counted(index.unreadable.length, "task file")} cannot be read: ${describeUnreadable(file)}`
   );
   const context = (warning + await reportLines(home, reportPaths, MAX_CONTEXT - warning.length, redact)).trim();
-  return { briefing: { context, banner }, isCurrent };
+  return { briefing: { context, banner }, isCurrent, set: index.set, note: index.note };
 }

@@ -80,14 +80,17 @@ export function writeRows(path: string, rows: JsonObject[]): string {
 }
 
 /** The transcripts under a folder. `mayHold` says whether to enter a subfolder that is `depth` levels down. */
-export function jsonlFilesIn(root: string, mayHold: (name: string, depth: number) => boolean): TranscriptCandidates {
+export function jsonlFilesIn(
+  root: string,
+  mayHold: (name: string, depth: number, path: string) => boolean,
+): TranscriptCandidates {
   const found: TranscriptCandidates = { paths: [], folders: [] };
   const visit = (folder: string, depth: number): void => {
     const visited = { path: folder, info: stat(folder), isLeaf: depth > 0 };
     found.folders.push(visited);
     for (const { name, isDirectory, isFile } of entries(folder)) {
       if (isFile && TRANSCRIPT_NAME.test(name)) found.paths.push(`${folder}/${name}`);
-      if (!isDirectory || !mayHold(name, depth + 1)) continue;
+      if (!isDirectory || !mayHold(name, depth + 1, `${folder}/${name}`)) continue;
       visited.isLeaf = false;
       visit(`${folder}/${name}`, depth + 1);
     }
@@ -103,21 +106,25 @@ export function jsonlFilesIn(root: string, mayHold: (name: string, depth: number
 export function jsonlFiles(
   host: HostManifest,
   mayHold: (name: string, depth: number, project: string) => boolean,
-): Pick<TranscriptFormat, "find" | "isTranscriptName" | "fileKind" | "open"> {
+): Pick<TranscriptFormat, "find" | "findNew" | "isTranscriptName" | "fileKind" | "open"> {
+  const findNew = (projects: string[], isOld: (folder: string) => boolean): TranscriptCandidates => {
+    const mayHoldAny = (name: string, depth: number, path: string): boolean =>
+      projects.some((project) => mayHold(name, depth, project)) && !isOld(path);
+    const found = transcriptFolders(host).map((root) => jsonlFilesIn(root, mayHoldAny));
+    return { paths: found.flatMap(({ paths }) => paths), folders: found.flatMap(({ folders }) => folders) };
+  };
   return {
-    find(...projects): TranscriptCandidates {
-      const mayHoldAny = (name: string, depth: number): boolean =>
-        projects.some((project) => mayHold(name, depth, project));
-      const found = transcriptFolders(host).map((root) => jsonlFilesIn(root, mayHoldAny));
-      return { paths: found.flatMap(({ paths }) => paths), folders: found.flatMap(({ folders }) => folders) };
-    },
+    find: (...projects) => findNew(projects, () => false),
+    findNew,
     isTranscriptName: (name) => TRANSCRIPT_NAME.test(name),
     fileKind: ".jsonl, UTF-8, one JSON object a line",
     open(path): OpenTranscript {
       const file = openFile(path);
+      const { mtime, birthtime } = file.statSync();
       return {
         lines: (from = 0) => /\.zst$/i.test(path) ? linesOf(zstdReader(file, path), from) : readJsonLines(file, from),
-        modified: file.statSync().mtime?.getTime(),
+        modified: mtime?.getTime(),
+        born: birthtime?.getTime() || undefined,
         [Symbol.dispose]: () => file.close(),
       };
     },

@@ -142,6 +142,7 @@ export function openSession(path: string): OpenTranscript {
         }
       },
       modified: Number(session.time_updated),
+      born: Number(session.time_created),
       [Symbol.dispose]: () => cleanup.dispose(),
     };
   } catch (error) {

@@ -5,7 +5,7 @@ import { MANIFESTS } from "../../hosts/mod.ts";
 import { appliesTo, type Lesson, MAX_LESSON_LENGTH } from "./read.ts";
 
 /** How many characters of a new session's context the lessons take, unless the pinned ones need more. */
-const BUDGET = 3500;
+export const BUDGET = 3500;
 /** The characters that the newest lessons still get when pinned ones fill the budget. */
 const MIN_UNPINNED = 1500;
 /** How many characters of the host's limit are kept for the rest of the context. */
@@ -52,6 +52,9 @@ function inTurn(lessons: Lesson[]): Lesson[] {
   return lessons.flatMap((_, at) => kinds.flatMap((kind) => kind[at] ?? []));
 }
 
+/** How many older lessons of each project, or of none, were not read. */
+export type OmittedLessons = { project?: string; count: number }[];
+
 /** The lessons that one session starts with. */
 export interface LessonBriefing {
   /** Markdown, or `""` when there is no lesson. */
@@ -66,11 +69,17 @@ export interface LessonBriefing {
  * The pinned lessons and the newest ones for a session in this project, or in the home. `lessons` are newest first, and
  * `contextLimit` is the host's.
  */
-export function lessonBriefing(lessons: Lesson[], project: string | undefined, contextLimit: number): LessonBriefing {
+export function lessonBriefing(
+  lessons: Lesson[],
+  project: string | undefined,
+  contextLimit: number,
+  omitted: OmittedLessons = [],
+): LessonBriefing {
   const own = lessons.filter((lesson) => appliesTo(lesson, project));
+  const unread = omitted.reduce((sum, group) => sum + (appliesTo(group, project) ? group.count : 0), 0);
   const footer = project === undefined ? projectsNotice(lessons) : "";
   const [texts, lines] = [new Set<string>(), new Map<Lesson, string>()];
-  let length = HEADING.length + olderNotice(own.length).length + footer.length;
+  let length = HEADING.length + olderNotice(own.length + unread).length + footer.length;
   /** Adds lessons while the text stays within `limit`, and returns how many are left out. */
   const add = (group: Lesson[], limit: number): number => {
     for (const [at, lesson] of group.entries()) {
@@ -83,10 +92,10 @@ export function lessonBriefing(lessons: Lesson[], project: string | undefined, c
     }
     return 0;
   };
-  const most = contextLimit - RESERVED - pinnedNotice(own.length).length;
+  const most = contextLimit - RESERVED - pinnedNotice(own.length + unread).length;
   const [pins, others] = [own.filter(({ pinned }) => pinned), own.filter(({ pinned }) => !pinned)];
   const unshown = add(pins, most);
-  const older = add(inTurn(others), Math.min(most, Math.max(BUDGET, length + MIN_UNPINNED)));
+  const older = unread + add(inTurn(others), Math.min(most, Math.max(BUDGET, length + MIN_UNPINNED)));
   const shown = [...pins, ...others].filter((lesson) => lines.has(lesson));
   const rest = shown.map((lesson) => lines.get(lesson)).join("") + (unshown > 0 ? pinnedNotice(unshown) : "") +
     (older > 0 ? olderNotice(older) : "") +

@@ -4,7 +4,7 @@
  * @module
  */
 import { readIfText, writeDerived } from "../../home/derived_files.ts";
-import { entries, ifAccessible } from "../../home/disk.ts";
+import { entries, ifAccessible, isWithin } from "../../home/disk.ts";
 import { listDocuments } from "../../home/documents.ts";
 import { UsageError } from "../../home/error.ts";
 import { removeFile } from "../../home/files.ts";
@@ -34,6 +34,7 @@ export const MAX_LESSON_LENGTH = 2000;
 /** Ends the name of the file, beside a retired lesson, that says when and why it was retired. */
 export const REASON_SUFFIX = ".why.md";
 
+const LESSON_CACHE = `${KNOWLEDGE_CACHE}/lessons.json`;
 const SHORT_ID_LENGTH = 6;
 
 /** A correction or preference. Its text is redacted. */
@@ -57,11 +58,9 @@ export interface DatedLesson extends Lesson {
   dateKey?: string;
 }
 
-/** The path of each file in the lessons' folder that is not retired. */
-function lessonPaths(home: Home): string[] {
-  return listDocuments(home, LAYOUT.lessons).filter((path) =>
-    !path.startsWith(`${RETIRED_FOLDER}/`) && !path.endsWith(REASON_SUFFIX)
-  );
+/** Whether a document is in the lessons' folder, and is not retired. */
+export function isLessonPath(path: string): boolean {
+  return isWithin(path, LAYOUT.lessons) && !isWithin(path, RETIRED_FOLDER) && !path.endsWith(REASON_SUFFIX);
 }
 
 /** A lesson's short id. It depends only on the path, so it stays the same through an edit and in every clone. */
@@ -83,21 +82,31 @@ export interface LessonsInForce {
   lessons: DatedLesson[];
   /** Every file, including those that hold no lesson. */
   paths: string[];
-  /** What is wrong with any of the files. */
-  problems: string[];
+  /** What is wrong with any of the files, by path. */
+  problems: Record<string, string>;
+  /** How many files a hook had no time to read. */
+  unread: number;
 }
 
-/** Reads the lessons in force. Only the files that have changed since the last call are opened. */
-export async function lessonsInForce(home: Home): Promise<LessonsInForce> {
+/** Sorts the newest lesson first. */
+export function byNewest(a: DatedLesson, b: DatedLesson): number {
+  return b.time - a.time || (a.id < b.id ? 1 : -1);
+}
+
+function zoneOf(home: Home): string {
   // Sessions must get their lessons even when `USER.md` cannot be read, which the banner reports.
-  const zone = readIfText(home, LAYOUT.user) === undefined ? Temporal.Now.timeZoneId() : timeZone(home);
+  return readIfText(home, LAYOUT.user) === undefined ? Temporal.Now.timeZoneId() : timeZone(home);
+}
+
+function lazyDescriber(home: Home, zone: string): (path: string) => Promise<DescribedLesson> {
   let describe: ((path: string) => Promise<DescribedLesson>) | undefined;
-  const files = await cachePerFile(home, `${KNOWLEDGE_CACHE}/lessons.json`, lessonPaths(home), async (path) => {
-    describe ??= await (await import("./lesson_file.ts")).lessonDescriber(home, zone);
-    return describe(path);
-  }, (path) => `${zone} ${cacheKey(home, path)}`);
-  const recorded = Map.groupBy(dateRecords(home), ({ key }) => key);
-  const lessons = [...files].flatMap(([path, { lesson }]): DatedLesson[] =>
+  return async (path) => (describe ??= await (await import("./lesson_file.ts")).lessonDescriber(home, zone))(path);
+}
+
+function lessonsIn(home: Home, files: [string, DescribedLesson][]): Pick<LessonsInForce, "lessons" | "problems"> {
+  const isUndated = files.some(([, { lesson }]) => lesson?.dateKey);
+  const recorded = Map.groupBy(isUndated ? dateRecords(home) : [], ({ key }) => key);
+  const lessons = files.flatMap(([path, { lesson }]): DatedLesson[] =>
     lesson
       ? [{
         id: stem(path),
@@ -111,11 +120,24 @@ export async function lessonsInForce(home: Home): Promise<LessonsInForce> {
   for (const same of Map.groupBy(lessons, ({ short_id }) => short_id).values()) {
     if (same.length > 1) same.forEach((lesson) => lesson.short_id = shortId(lesson.path, 2 * SHORT_ID_LENGTH));
   }
-  return {
-    lessons: lessons.sort((a, b) => b.time - a.time || (a.id < b.id ? 1 : -1)),
-    paths: [...files.keys()],
-    problems: [...files.values()].flatMap(({ problem }) => problem ?? []),
-  };
+  const problems = files.flatMap(([path, { problem }]) => problem ? [[path, problem]] : []);
+  return { lessons: lessons.sort(byNewest), problems: Object.fromEntries(problems) };
+}
+
+/** Reads the lessons in force. Only the files that have changed since the last call are opened. */
+export async function lessonsInForce(home: Home): Promise<LessonsInForce> {
+  const [zone, paths] = [zoneOf(home), listDocuments(home, LAYOUT.lessons).filter(isLessonPath)];
+  const keyOf = (path: string): string => `${zone} ${cacheKey(home, path)}`;
+  // Names start with a date, so a hook that runs out of time has read the newest.
+  const files = await cachePerFile(home, LESSON_CACHE, paths.toReversed(), lazyDescriber(home, zone), keyOf);
+  return { ...lessonsIn(home, [...files].reverse()), paths, unread: paths.length - files.size };
+}
+
+/** Reads the lessons in these few files, with no cache. */
+export async function lessonsAt(home: Home, paths: string[]): Promise<Pick<LessonsInForce, "lessons" | "problems">> {
+  const [describe, files] = [lazyDescriber(home, zoneOf(home)), [] as [string, DescribedLesson][]];
+  for (const path of paths) files.push([path, await describe(path)]);
+  return lessonsIn(home, files);
 }
 
 /** Brings `LESSON_DATES` up to date with the lessons in force, if it can be written. */

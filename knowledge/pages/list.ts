@@ -3,6 +3,7 @@
  * uses this module, so the YAML parser is loaded only when a page must be read.
  * @module
  */
+import { OutOfTime } from "../../home/deadline.ts";
 import { entries, isWithin } from "../../home/disk.ts";
 import { isDocument, listDocuments } from "../../home/documents.ts";
 import { cachePerFile } from "../../home/file_cache.ts";
@@ -55,6 +56,17 @@ export function isCompiledPage(path: string): boolean {
   return [USER_PAGES, CONCEPT_PAGES].some((folder) => path.startsWith(`${folder}/`));
 }
 
+/** A folder and the readable ones below it, apart from `skipped`. */
+export function foldersUnder(home: Home, folder: string, skipped: string): string[] {
+  const subfolders = entries(locate(home, folder, "read")).filter(({ name, isDirectory }) =>
+    isDirectory && name[0] !== "."
+  )
+    .map(({ name }) => `${folder}/${name}`).filter((path) =>
+      path !== skipped && !home.denial(`${home.root}/${path}`, "read")
+    );
+  return [folder, ...subfolders.flatMap((path) => foldersUnder(home, path, skipped))];
+}
+
 /** The path of every page. It does not walk the raw material. */
 export function pagePaths(home: Home): string[] {
   return entries(locate(home, LAYOUT.knowledge, "read")).flatMap(({ name, isDirectory, isFile }) => {
@@ -67,9 +79,11 @@ export function pagePaths(home: Home): string[] {
 /** Every page, most recently updated first. Paths, titles and summaries are redacted. Only changed files are opened. */
 export async function listPages(home: Home): Promise<PageEntry[]> {
   let describe: ((path: string) => Promise<PageEntry>) | undefined;
-  const pages = await cachePerFile(home, `${KNOWLEDGE_CACHE}/pages.json`, pagePaths(home), async (path) => {
+  const paths = pagePaths(home);
+  const pages = await cachePerFile(home, `${KNOWLEDGE_CACHE}/pages.json`, paths, async (path) => {
     describe ??= await (await import("./entry.ts")).pageDescriber(home);
     return describe(path);
   });
+  if (pages.size < paths.length) throw new OutOfTime("There was no time to read every page.");
   return [...pages.values()].sort((a, b) => a.updated === b.updated ? 0 : a.updated < b.updated ? 1 : -1);
 }

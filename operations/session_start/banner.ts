@@ -32,7 +32,7 @@ export function dateLine(now: Temporal.ZonedDateTime): string {
 export function banner({ agent, project, now, caughtUp, failures, zoneWarning, lines }: BannerFacts): string {
   const state = [`${clip(agent.emoji, 32)} ${clip(agent.name, 60)}`, ...project ? [clip(project, 60)] : [], day(now)];
   if (caughtUp?.sessions) state.push(`caught up on ${counted(caughtUp.sessions, "session")}`);
-  if (caughtUp?.isComplete === false) state.push("older sessions are waiting: run `kevin import`");
+  if (caughtUp?.isComplete === false) state.push("still catching up in the background");
   const distinct = [...new Set(failures.toReversed())].reverse();
   const warnings = distinct.slice(-MAX_FAILURES).map((message) => `Failed: ${message}`);
   if (distinct.length > MAX_FAILURES) {

@@ -1,7 +1,9 @@
 /** The session-start hook captures missed turns, then builds the model's context and the user's banner. @module */
+import { withDeadline } from "../../home/deadline.ts";
 import { type Home, readMarker, requireKnownFormat } from "../../home/home.ts";
 import { DEFAULT_AGENT, now, readAgent, timeZoneWarning } from "../../home/identity.ts";
 import { IDENTITY_STACK } from "../../home/layout.ts";
+import { leaveToServer, markLeftWorkDone, workLeftSince } from "../../home/left_work.ts";
 import { userHome } from "../../home/places.ts";
 import { loadRedactor, type Redact, redactShapes } from "../../home/redaction/mod.ts";
 import { clip } from "../../home/text.ts";
@@ -15,7 +17,7 @@ import { homeWithPolicy } from "../../policy/open_home.ts";
 import { buildPolicy, readPolicy } from "../../policy/policy.ts";
 import type { CatchUpResult } from "../../sessions/capture/catch_up.ts";
 import { isInNestedHome, realFolder } from "../../sessions/capture/launch_folder.ts";
-import { isCaughtUp } from "../../sessions/capture/watch_list.ts";
+import { isCaughtUp, readWatchList } from "../../sessions/capture/watch_list.ts";
 import { handoff } from "../../sessions/handoff.ts";
 import { CANDIDATES, chooseForHandoff } from "../../sessions/handoff_choice.ts";
 import { hookErrorMessage, reportFailure, takeNewFailures } from "../../sessions/hook_failures.ts";
@@ -28,6 +30,7 @@ import { noticesAtStart } from "../notices/at_start.ts";
 import { banner, dateLine } from "./banner.ts";
 import { fitFiles, readHomeFile } from "./home_files.ts";
 import { skippedInstructionFiles } from "./instruction_files.ts";
+import { clearLateNotice } from "./late_notice.ts";
 import { redactionAtStart } from "./redaction.ts";
 
 async function packsAtStart({ home }: StartingSession): Promise<Briefing> {
@@ -45,7 +48,7 @@ const PARTS: [part: BriefingSource, maxLength: number][] = [
   [historyAtStart, 1300],
   [packsAtStart, 300],
   [knowledgeAtStart, Infinity],
-  [tasksAtStart, 1000],
+  [tasksAtStart, 1300],
   [interviewAtStart, 500],
 ];
 const linkedFolder = (): Promise<typeof import("./linked_folder.ts")> => import("./linked_folder.ts");
@@ -55,19 +58,31 @@ const LINKED_PARTS: typeof PARTS = [
   [async (start) => (await linkedFolder()).userAtStart(start), 1500],
   [historyAtStart, 1300],
   [knowledgeAtStart, Infinity],
-  [async (start) => (await linkedFolder()).projectTasksAtStart(start), 1000],
+  [async (start) => (await linkedFolder()).projectTasksAtStart(start), 1300],
 ];
 const MAX_MANUAL_LENGTH = 65_536;
-const CATCH_UP_MS = 4000;
+/** How long the catch-up may take, and then each part. What is left is the server's. */
+const DEADLINE_MS = { catchUp: 1000, part: 400 };
+/** When no server has done for this long what a start left to it, the next start does it. */
+const OVERDUE_MS = 10 * 60_000;
+const STILL_CAPTURING =
+  "Some earlier sessions are still being captured, so the history here may lack the latest turns.";
 const HANDOFF_LENGTH = { min: 1500, max: 5000, linked: 2500 };
 
 /** Runs one step of the session start. A failure is recorded for the banner, and the other steps still run. */
 type Attempt = <T>(step: () => T | Promise<T>) => Promise<T | undefined>;
 
-async function catchUpAtStart(home: Home): Promise<CatchUpResult | undefined> {
-  return isCaughtUp(home)
-    ? undefined
-    : await (await import("../../sessions/capture/catch_up.ts")).catchUp(home, CATCH_UP_MS);
+async function catchUpAtStart(home: Home, checksAll: boolean): Promise<CatchUpResult | undefined> {
+  const list = checksAll ? undefined : readWatchList(home);
+  if (list?.isLarge) leaveToServer(home);
+  if (list && isCaughtUp(home, list)) return undefined;
+  const { catchUp } = await import("../../sessions/capture/catch_up.ts");
+  const result = await withDeadline(
+    DEADLINE_MS.catchUp,
+    () => catchUp(home, Infinity, list?.isLarge ? list : undefined),
+  );
+  if (!result.isComplete) leaveToServer(home);
+  return result;
 }
 
 async function buildContext(
@@ -125,11 +140,14 @@ async function brief(
   start: StartingSession,
   request: StartRequest,
   attempt: Attempt,
+  isCapturing = false,
 ): Promise<{ text: string; briefings: Briefing[]; redact: Redact }> {
   const { home, project } = start;
-  const briefings: Briefing[] = [];
+  const briefings: Briefing[] = isCapturing ? [{ context: STILL_CAPTURING }] : [];
   for (const [part, maxLength] of project ? LINKED_PARTS : PARTS) {
-    const briefing = await attempt(() => part(start));
+    const briefing = await attempt(() =>
+      start.isPreview ? part(start) : withDeadline(DEADLINE_MS.part, () => part(start))
+    );
     briefings.push({ ...briefing, context: clip(briefing?.context ?? "", maxLength) });
   }
   const redact = await attempt(() => loadRedactor(home, "show")) ?? redactShapes;
@@ -167,10 +185,19 @@ export async function onStart(
   if (marker) requireKnownFormat(root, marker);
   const policy = await attempt(() => readPolicy(root));
   const home = homeWithPolicy(policy ?? buildPolicy([], { home: root, userHome: userHome() }));
-  const caughtUp = await attempt(() => catchUpAtStart(home));
+  const checksAll = Math.abs(Date.now() - (workLeftSince(home) ?? Date.now())) > OVERDUE_MS;
+  if (checksAll) markLeftWorkDone(home);
+  clearLateNotice(home);
+  const caughtUp = await attempt(() => catchUpAtStart(home, checksAll));
   problems.push(...caughtUp?.problems ?? []);
-  const start = { home, host, project, now: await attempt(() => now(home)) ?? Temporal.Now.zonedDateTimeISO() };
-  const { text, briefings, redact } = await brief(start, request, attempt);
+  const start = {
+    home,
+    host,
+    project,
+    checksAll,
+    now: await attempt(() => now(home)) ?? Temporal.Now.zonedDateTimeISO(),
+  };
+  const { text, briefings, redact } = await brief(start, request, attempt, caughtUp?.isComplete === false);
   const agent = await attempt(() => readAgent(home)) ?? DEFAULT_AGENT;
   const zoneWarning = await attempt(() => timeZoneWarning(home));
   const earlier = await attempt(() => takeNewFailures(home)) ?? [];

@@ -10,6 +10,7 @@ export const SYNC_ACTIONS: Action[] = [
     input: z.object({ finished: z.enum(AGENT_STEPS).optional(), page: z.string().max(40).optional() }),
     effect: "change",
     run: async ({ finished, page }, { home }) => await (await import("./sync.ts")).advanceSync(home, finished, page),
+    onServe: async (home) => (await import("../session_start/in_server.ts")).keepFinishingLeftWork(home),
     print: ({ step }) => step,
   }),
 ];

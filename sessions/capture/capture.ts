@@ -1,4 +1,5 @@
 /** Stores what is new in one transcript, exactly once. @module */
+import { OutOfTime, timeLeft } from "../../home/deadline.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
 import { bareHome, type Home } from "../../home/home.ts";
 import { timeZone } from "../../home/identity.ts";
@@ -15,8 +16,9 @@ import { recordContinued } from "../recent.ts";
 import type { Draft, ReadState } from "./drafts.ts";
 import { advanceTail, confirmIfEarly, earlyReplyBlock, endsWithReply, type SessionTail } from "./early_reply.ts";
 import { type Exchange, retoldIn } from "./recalled.ts";
+import { lastTitle, readStoredSession, type StoredSession, writeOutline } from "./stored_session.ts";
 import type { Transcript } from "./transcript.ts";
-import { readStoredSession, type StoredSession, unstoredDrafts } from "./unstored.ts";
+import { unstoredDrafts } from "./unstored.ts";
 import { usesOf, workLine } from "./work_line.ts";
 import { workProjects } from "./work_projects.ts";
 
@@ -90,7 +92,7 @@ export async function openRecorder({ root }: Home): Promise<Recorder> {
   // The user's deny rules are for the agent, and must not stop a capture.
   const home = bareHome(root);
   return {
-    lookup: new SessionLookup(home),
+    lookup: new SessionLookup(home, true),
     redact: await loadRedactor(home, "store"),
     localTime: localTimeFormatter(timeZone(home)),
     projectOf: projectFinder(root),
@@ -123,7 +125,7 @@ async function blockOf(
 
 /** The block for the user's name for a session, or `undefined` when that is stored already. */
 async function titleBlock(name: string, stored: StoredSession, redact: Redact): Promise<Block | undefined> {
-  const last = stored.blocks.findLast(({ mark }) => mark.named)?.mark;
+  const last = lastTitle(stored);
   const named = fingerprint(name).slice(0, 4);
   if (named === last?.named) return undefined;
   const mark = { id: fingerprint(`title ${last?.id ?? stored.key} ${named}`), named };
@@ -172,11 +174,11 @@ async function captureLocked(
 ): Promise<CaptureResult> {
   using file = TRANSCRIPTS[transcript.host].open(transcript.path);
   recorder.lookup.refresh();
-  const stored = readStoredSession(recorder.lookup, transcript.host, options.session ?? transcript.id, options.hint);
+  const stored = readStoredSession(recorder.lookup, transcript, options.session ?? transcript.id, options.hint);
   const { drafts, state } = unstoredDrafts(recorder.lookup, transcript, file, stored);
   const tail: SessionTail = { pending: [] };
   for (const block of stored.blocks) advanceTail(tail, block);
-  let [batch, size, turns] = [[] as Block[], 0, 0];
+  let [batch, size, turns, isOneBatch] = [[] as Block[], 0, 0, true];
   const add = (block: Block): void => {
     advanceTail(tail, block);
     batch.push(block);
@@ -186,7 +188,8 @@ async function captureLocked(
   for (const draft of drafts) {
     if (size >= BATCH_CHARACTERS && state.hasUser) {
       await writeBatch(recorder, transcript, stored, batch, false);
-      [batch, size] = [[], 0];
+      if (timeLeft() < 0) throw new OutOfTime(`There was no time to capture all of ${transcript.path}.`);
+      [batch, size, isOneBatch] = [[], 0, false];
     }
     add(confirmIfEarly(tail, await blockOf(draft, transcript.cwd ?? "", state.exchange, recorder)));
   }
@@ -203,10 +206,14 @@ async function captureLocked(
   const title = name && !recorder.lookup.forgottenAt(stored.key) && await titleBlock(name, stored, recorder.redact);
   if (title) add(title);
   if (batch.length > 0) await writeBatch(recorder, transcript, stored, batch, true);
+  if (isOneBatch) writeOutline(recorder.lookup.home, stored, batch);
   return { path: stored.path, turns, lacksReply: Boolean(reply && !endsWithReply(tail, reply)), problems };
 }
 
-/** Appends a transcript's new turns, redacted, to its session's file. A subagent's transcript has none. */
+/**
+ * Appends a transcript's new turns, redacted, to its session's file. A subagent's transcript has none. At a
+ * hook's deadline it throws `OutOfTime`, and the next capture goes on from the last block that was stored.
+ */
 export function captureTranscript(
   recorder: Recorder,
   transcript: Transcript,

@@ -29,7 +29,7 @@ export interface ReadState {
   /** The session's id in the transcript. */
   readonly session: string;
   /** The ids of the turns before this point. */
-  readonly usedIds: Set<string>;
+  readonly usedIds: { has(id: string): boolean };
   /** The id of the last turn before this point. */
   previousId: string;
   /** The time for a row that has none. */

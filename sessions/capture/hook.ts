@@ -1,11 +1,16 @@
 /** The session-capture hook. With nothing new, it reads two small files and loads no more code. @module */
+import { OutOfTime, withDeadline } from "../../home/deadline.ts";
 import { stat } from "../../home/disk.ts";
 import { fileStamp } from "../../home/file_stamp.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
 import { type Home, readMarker, requireKnownFormat } from "../../home/home.ts";
+import { leaveToServer } from "../../home/left_work.ts";
 import type { CaptureRequest } from "../../hosts/hooks.ts";
 import type { HostName } from "../../hosts/mod.ts";
 import { isBookmarkCurrent, readBookmark } from "./bookmark.ts";
+
+/** How long a capture may wait and work. The user's next prompt waits for it. */
+const DEADLINE_MS = 5000;
 
 /** The hook's messages. `problems` are shown in the next banner, and a `remark` is only printed to standard error. */
 export interface HookOutcome {
@@ -25,5 +30,12 @@ export async function onCapture(home: Home, host: HostName, request: CaptureRequ
     return { problems: [] };
   }
   const { captureLive } = await import("./live_capture.ts");
-  return await captureLive(home, host, { ...request, transcript: path }, bookmark, replyHash);
+  try {
+    const live = { ...request, transcript: path };
+    return await withDeadline(DEADLINE_MS, () => captureLive(home, host, live, bookmark, replyHash));
+  } catch (error) {
+    if (!(error instanceof OutOfTime)) throw error;
+    leaveToServer(home);
+    return { problems: [], remark: "The capture ran out of time. The server or the next hook will finish it." };
+  }
 }

@@ -4,11 +4,10 @@ import { type OpenTranscript, rowsOf, TranscriptError, type TranscriptRecord } f
 import { TRANSCRIPTS } from "../../hosts/transcripts.ts";
 import type { Block } from "../format.ts";
 import type { SessionLookup } from "../lookup.ts";
-import { sessionKey } from "../names.ts";
-import { parseBlocks, parseHeader, turnsOf } from "../parse.ts";
-import { readSessionText } from "../read.ts";
+import { turnsOf } from "../parse.ts";
 import { type Draft, draftsOf, type ReadState } from "./drafts.ts";
 import { newExchange } from "./recalled.ts";
+import { allBlocks, lastCursor, storedIds, type StoredSession } from "./stored_session.ts";
 import { describeTranscript, isCursorIn, type Transcript } from "./transcript.ts";
 
 /**
@@ -16,32 +15,6 @@ import { describeTranscript, isCursorIn, type Transcript } from "./transcript.ts
  * have stored it first.
  */
 const LIVE_MS = 10 * 60_000;
-
-/** What the home holds of one session. */
-export interface StoredSession {
-  id: string;
-  key: string;
-  /** The session's file. There is none until the session has a turn. */
-  path?: string;
-  blocks: Block[];
-}
-
-/** Reads what the home holds of a session. `hint` is where its file was last time, which saves a search. */
-export function readStoredSession(lookup: SessionLookup, host: string, id: string, hint?: string): StoredSession {
-  const key = sessionKey(host, id);
-  let path = hint?.endsWith(`-${key}.md`) ? hint : undefined;
-  let text = path && readSessionText(lookup.home, path);
-  if (text === undefined && (path = lookup.pathOf(key))) text = readSessionText(lookup.home, path);
-  const blocks = parseBlocks(text ?? "");
-  return { id, key, path: blocks.length > 0 || parseHeader(text ?? "", "") ? path : undefined, blocks };
-}
-
-/** The last block's cursor, unless a git merge or a second transcript has left a larger one before it. */
-function lastCursor(blocks: Block[]): string | undefined {
-  const cursors = blocks.flatMap(({ mark }) => mark.read ?? []);
-  const last = cursors.at(-1);
-  return last && cursors.every((cursor) => parseInt(cursor) <= parseInt(last)) ? last : undefined;
-}
 
 function stateAtStart(transcript: Transcript, file: OpenTranscript): ReadState {
   return {
@@ -92,7 +65,7 @@ function undoneIn(path: string, { host, id, created = 0, undoes }: Transcript): 
  * For a host that erases undone turns, the rewind that undoes the stored turns which its transcript has lost, and
  * restores the undone ones that are back in it.
  */
-function erasedTurns(transcript: Transcript, file: OpenTranscript, { blocks }: StoredSession): Draft[] {
+function erasedTurns(transcript: Transcript, file: OpenTranscript, blocks: Block[]): Draft[] {
   const standing = new Set(
     readDrafts(transcript, file, file.lines(), stateAtStart(transcript, file)).map(({ id }) => id),
   );
@@ -112,7 +85,7 @@ export function unstoredDrafts(
   file: OpenTranscript,
   stored: StoredSession,
 ): { drafts: Iterable<Draft>; state: ReadState } {
-  const ids = new Set(stored.blocks.map(({ mark }) => mark.id));
+  const ids = storedIds(stored);
   const state = stateAtStart(transcript, file);
   const cursor = lastCursor(stored.blocks);
   const isResumed = cursor !== undefined && isCursorIn(file, cursor);
@@ -132,7 +105,7 @@ export function unstoredDrafts(
     // An undo erases the end of a transcript, and so the cursor's line. A redo brings that line back.
     const endsUndone = stored.blocks.findLast(({ kind }) => kind !== "title")?.kind === "rewind";
     if (erasesUndone && stored.blocks.length > 0 && (!isResumed || endsUndone)) {
-      yield* erasedTurns(transcript, file, stored);
+      yield* erasedTurns(transcript, file, allBlocks(lookup.home, stored));
     }
     const others = transcript.undoes && filesOf && !ids.has(id) ? filesOf(transcript.id, transcript.path) : [];
     const undone = [...new Set(others.flatMap((path) => undoneIn(path, transcript)))];
@@ -148,7 +121,7 @@ export function unstoredDrafts(
     for (const draft of everyDraft()) {
       if (ids.has(draft.id) || draft.time <= forgottenAt) continue;
       const isLive = isResumed && Math.abs(Date.now() - draft.time) < LIVE_MS;
-      if (!isLive && lookup.hasBlock(draft.id, draft.time)) continue;
+      if (!isLive && lookup.hasBlock(draft.id, draft.time, file.born)) continue;
       ids.add(draft.id);
       yield draft;
     }

@@ -2,10 +2,13 @@
 import { now } from "../../home/identity.ts";
 import { withLock } from "../../home/lock.ts";
 import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
+import { watchAlso } from "../../home/working_set.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { dayOf } from "../dates/days.ts";
 import { loadTasks, type TaskIndex } from "../index/task_index.ts";
+import { TASK_SET } from "../index/task_set.ts";
 import { settleRepeats } from "../repeats/settle.ts";
+import { isFinished } from "../task.ts";
 import { refreshSummary } from "../views/summary.ts";
 
 /** The state that a writer works with while it holds the lock. */
@@ -29,7 +32,10 @@ export async function withTaskLock<T>(
     const context: WriteContext = { home, now: now(home), redact, index: await loadTasks(home), written: [] };
     await settleRepeats(context);
     const result = await work(context);
-    await refreshSummary(home, await loadTasks(home, context.written), dayOf(context.now), redact);
+    const index = await loadTasks(home, context.written);
+    await refreshSummary(home, index, dayOf(context.now), redact);
+    const open = index.tasks.filter((task) => !isFinished(task) && index.forDisplay(task) === task);
+    watchAlso(home, TASK_SET, open.map(({ path }) => path));
     return result;
   });
 }

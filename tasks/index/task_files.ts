@@ -35,6 +35,11 @@ const reusableFolders = new Map<string, ListedFile[] | undefined>();
 /** The result of the last walk of `projects/`. */
 let lastWalk: { root: string; folders: ProjectFolders } | undefined;
 
+/** Whether a file in a folder of tasks is one, or was probably meant as one. `path` is absolute. */
+export function isTaskFile(path: string, { name, isFile }: Deno.DirEntry): boolean {
+  return (isDocument(name) || (isFile && !!wrongFormat(name))) && !isReadme(name) && !isConflictCopy(path);
+}
+
 /** The files in a folder and below it. `real` is where the folder is on disk. */
 function filesUnder(home: Home, folder: string, real: string, changed: Set<string> | undefined): ListedFile[] {
   const absolute = `${home.root}/${folder}`;
@@ -47,12 +52,11 @@ function filesUnder(home: Home, folder: string, real: string, changed: Set<strin
   if (listing?.stamp !== stamp) {
     const known = changed && new Map(listing?.files.map((file) => [file.path, file.stamp]));
     listing = { stamp, files: [], folders: [] };
-    for (const { name, isDirectory, isFile } of ifPresent(() => Deno.readDirSync(real)) ?? []) {
+    for (const entry of ifPresent(() => Deno.readDirSync(real)) ?? []) {
+      const { name, isDirectory, isFile } = entry;
       if (name[0] === ".") continue;
       if (isDirectory) listing.folders.push(name);
-      else if (
-        (isDocument(name) || (isFile && wrongFormat(name))) && !isReadme(name) && !isConflictCopy(`${real}/${name}`)
-      ) {
+      else if (isTaskFile(`${real}/${name}`, entry)) {
         const path = `${folder}/${name}`;
         const realPath = isFile && real === absolute ? `${real}/${name}` : undefined;
         listing.files.push({ path, stamp: known?.get(path) ?? 0, realPath });
@@ -100,6 +104,15 @@ export function listTaskFiles(home: Home, { taskFolders }: ProjectFolders, chang
       return files;
     }),
   );
+}
+
+/** The readable folders of tasks and those below them, as `listTaskFiles` last found them. */
+export function listedFolders(home: Home, { taskFolders }: ProjectFolders): string[] {
+  const under = (folder: string): string[] => {
+    const listing = home.denial(`${home.root}/${folder}`, "read") ? undefined : listings.get(`${home.root}/${folder}`);
+    return listing ? [folder, ...listing.folders.flatMap((name) => under(`${folder}/${name}`))] : [];
+  };
+  return taskFolders.flatMap(({ path }) => under(path));
 }
 
 /** Reads a file without checking the policy. Use it only for a file that `readText` has already read at this stamp. */

@@ -4,6 +4,7 @@
  * a cache on disk.
  * @module
  */
+import { mayReadMore } from "../../home/deadline.ts";
 import { readJson, writeCache } from "../../home/derived_files.ts";
 import { stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
@@ -52,6 +53,10 @@ export interface TaskIndex {
   /** Their text is redacted, but `path` and `project` are the real ones. Show them through `forDisplay`. */
   tasks: Task[];
   unreadable: UnreadableFile[];
+  /** How many files a hook had no time to read. Elsewhere it is 0. */
+  unread: number;
+  /** Whether the path of any file holds a secret. */
+  hasSecretPath: boolean;
   /** The task with its path and project redacted too. */
   forDisplay(task: Task): Task;
   /** Every id that was given out, including the ids of files that cannot be read. */
@@ -152,13 +157,15 @@ export async function loadTasks(home: HomeWithPolicy, written?: string[]): Promi
   return await indexTaskFiles(home, files, rules, changed ? 8 * SAVE_AFTER : SAVE_AFTER);
 }
 
-/** Loads the tasks in files that the caller has just listed. `rules` is the home's `rulesStamp`. */
-export async function indexTaskFiles(
-  home: Home,
-  files: ListedFile[],
-  rules: string,
-  saveAfter: number = SAVE_AFTER,
-): Promise<TaskIndex> {
+/** Reads the tasks in these few files, with no cache. */
+export async function readTasksAt(home: Home, paths: string[]): Promise<TaskIndex> {
+  const [files, redact] = [paths.map((path) => ({ path, stamp: NaN })), await loadRedactor(home, "show")];
+  const entries = await Promise.all(files.map((file) => readEntry(home, file, redact)));
+  return indexOf(home, files, entries.filter((entry) => entry !== undefined), 0);
+}
+
+/** Loads the tasks in files that have just been listed. `rules` is the home's `rulesStamp`. */
+async function indexTaskFiles(home: Home, files: ListedFile[], rules: string, saveAfter: number): Promise<TaskIndex> {
   const state = inMemory = isInMemory(home, rules) ? inMemory! : readCache(home, rules);
   const all: Entry[] = [];
   const stale: ListedFile[] = [];
@@ -169,7 +176,15 @@ export async function indexTaskFiles(
     else stale.push(file);
   });
   let redact: Redact | undefined;
-  for (const file of stale) {
+  let read = 0;
+  // A hook that runs out of time has then read the tasks that are open.
+  const { open = [], archived = [] } = Object.groupBy(
+    stale,
+    ({ path }) => placeOf(path)?.isArchived ? "archived" : "open",
+  );
+  for (const file of [...open, ...archived]) {
+    if (!await mayReadMore(read)) break;
+    read++;
     const entry = await readEntry(home, file, redact ??= await loadRedactor(home, "show"));
     if (!entry) continue;
     all.push(entry);
@@ -185,12 +200,18 @@ export async function indexTaskFiles(
     writeCache(home, CACHE, { rules, sandboxRules: state.sandboxRules, entries: all.filter(isCacheable) });
     state.unsaved = 0;
   }
+  return indexOf(home, files, all, stale.length - read);
+}
+
+function indexOf(home: Home, files: ListedFile[], all: Entry[], unread: number): TaskIndex {
   const redactedPaths = new Map(all.filter(({ redacted }) => redacted).map(({ path, redacted }) => [path, redacted]));
   return {
     tasks: all.map(({ task }) => task).filter((task) => task !== undefined),
     unreadable: all.filter(({ problem }) => problem).map(({ problem }) => problem!).sort((a, b) =>
       ascending(a.path, b.path)
     ),
+    unread,
+    hasSecretPath: redactedPaths.size > 0,
     forDisplay: (task) => redactedPaths.has(task.path) ? { ...task, ...redactedPaths.get(task.path) } : task,
     usedIds: () =>
       all.filter(({ task }) => !task || !hasDerivedId(task)).map(({ task, path }) => ({

@@ -23,6 +23,8 @@ const MAX_UNREADABLE = 3;
  */
 const MARKUP_START = /<(?=[a-z!/?])|!(?=\[)|%(?=%)/gi;
 
+type Summarised = Pick<TaskIndex, "tasks" | "unreadable" | "forDisplay">;
+
 function headerLines(open: Task[], unreadable: UnreadableFile[]): string[] {
   if (open.length + unreadable.length === 0) return ["# Tasks", "", "No open tasks."];
   const projects = [...Map.groupBy(open, ({ project }) => project)]
@@ -40,7 +42,7 @@ function headerLines(open: Task[], unreadable: UnreadableFile[]): string[] {
 
 /** The summary's text. It lists the most urgent tasks first, and says how many it leaves out. */
 async function formatSummary(
-  { tasks, unreadable, forDisplay }: TaskIndex,
+  { tasks, unreadable, forDisplay }: Summarised,
   today: string,
   redact: Redact,
 ): Promise<string> {
@@ -70,7 +72,7 @@ async function formatSummary(
 /** Brings `projects/TASKS.md` up to date. Returns false when it is out of date and cannot be written. */
 export async function refreshSummary(
   home: Home,
-  index: TaskIndex,
+  index: Summarised,
   today: string,
   redact: Redact,
 ): Promise<boolean> {

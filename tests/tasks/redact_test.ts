@@ -58,7 +58,12 @@ for (const [name, value, apply] of NEW_RULES) {
     await using home = await homeHolding(value);
     const derived = [".state/cache/tasks/*", "projects/TASKS.md"];
     assert.match(await startSession(home), LEAK);
-    assert.deepEqual(leaksIn(home, derived), [INDEX_CACHE, ".state/cache/tasks/start.json", "projects/TASKS.md"]);
+    assert.deepEqual(leaksIn(home, derived), [
+      INDEX_CACHE,
+      ".state/cache/tasks/start.json",
+      ".state/cache/tasks/working-set.json",
+      "projects/TASKS.md",
+    ]);
     await apply(home, value);
     const context = await startSession(home);
     assert.match(context, /Check the figures/);
