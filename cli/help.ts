@@ -17,16 +17,22 @@ const COMMON_OPTION_ROWS: Row[] = [
   ["-h, --help", "show this"],
 ];
 
+interface SeparateCommand {
+  name: string;
+  argument?: string;
+  summary: string;
+}
+
 /** The commands that are not actions, by heading. `bin/kevin` starts each under its own role. */
-const SEPARATE_COMMANDS: Record<string, Row[]> = {
-  "Reaching outside": [["search", "Search the web."]],
+export const SEPARATE_COMMANDS: Record<string, SeparateCommand[]> = {
+  "Reaching outside": [{ name: "search", argument: "<query...>", summary: "Search the web." }],
   "Run by the hosts": [
-    ["mcp", "Serve Kevin's tools over MCP on standard input and output."],
-    ["statusline", "Print Claude Code's status line for the payload on standard input."],
-    ["session-start", "Hook: catch up on captures and brief a new session."],
-    ["prompt-context", "Hook: add to a prompt what memory plainly has to say about it."],
-    ["session-capture", "Hook: store what is new in a session's transcript."],
-    ["guard", "Hook: judge a tool call against the policy."],
+    { name: "mcp", summary: "Serve Kevin's tools over MCP on standard input and output." },
+    { name: "statusline", summary: "Print Claude Code's status line for the payload on standard input." },
+    { name: "session-start", summary: "Hook: catch up on captures and brief a new session." },
+    { name: "prompt-context", summary: "Hook: add to a prompt what memory plainly has to say about it." },
+    { name: "session-capture", summary: "Hook: store what is new in a session's transcript." },
+    { name: "guard", summary: "Hook: judge a tool call against the policy." },
   ],
 };
 
@@ -51,13 +57,23 @@ function fieldRow({ key, option, schema, description = "", isOptional, isRest }:
   ];
 }
 
+/** The first sentence of an action's description. */
+export function summaryOf({ description }: Action): string {
+  return description.split(/(?<=\.)\s/)[0]!;
+}
+
+/** An action's arguments as its usage line shows them, such as `<id>` and `[words...]`. */
+export function argumentTerms(action: Action): string[] {
+  return fieldsOf(action).filter(({ option }) => !option).map((field) => fieldRow(field)[0]);
+}
+
 /** One row for each word that can follow `words`: a command's summary, or the commands under that word. */
 function commandRows(actions: Action[], words: string[]): Row[] {
   const wordAt = (action: Action, depth: number): string | undefined => action.command?.split(" ")[depth];
   const under = actions.filter((action) => action.command && words.every((word, at) => wordAt(action, at) === word));
   return [...Map.groupBy(under, (action) => wordAt(action, words.length)!)].map(([word, group]) => {
     const next = [...new Set(group.flatMap((action) => wordAt(action, words.length + 1) ?? []))];
-    return [word, next.join(", ") || group[0]!.description.split(/(?<=\.)\s/)[0]!];
+    return [word, next.join(", ") || summaryOf(group[0]!)];
   });
 }
 
@@ -66,7 +82,7 @@ export function commandHelp(action: Action): string {
   const fields = fieldsOf(action);
   const [args, options] = [false, true].map((is) => fields.filter(({ option }) => !!option === is).map(fieldRow));
   return [
-    ["Usage: kevin", action.command, "[options]", ...args!.map(([term]) => term)].join(" "),
+    ["Usage: kevin", action.command, "[options]", ...argumentTerms(action)].join(" "),
     wrapped(action.description, 0),
     ...section("Arguments", args!),
     ...section("Options", [...options!, ...COMMON_OPTION_ROWS]),
@@ -75,10 +91,10 @@ export function commandHelp(action: Action): string {
 
 /** The help for `kevin`, a group such as `task`, or a separate command. Other words get `undefined`. */
 export function groupHelp(words: string[]): string | undefined {
-  const separate = Object.values(SEPARATE_COMMANDS).flat().find(([name]) => name === words[0]);
+  const separate = Object.values(SEPARATE_COMMANDS).flat().find(({ name }) => name === words[0]);
   if (separate) {
-    const protocol = separate[1].startsWith("Hook") ? ` --hook-protocol=${HOST_NAMES.join("|")}` : "";
-    return `Usage: kevin ${separate[0]}${protocol} [--home <dir>]\n\n${separate[1]}`;
+    const protocol = separate.summary.startsWith("Hook") ? ` --hook-protocol=${HOST_NAMES.join("|")}` : "";
+    return `Usage: kevin ${separate.name}${protocol} [--home <dir>]\n\n${separate.summary}`;
   }
   const usage = ["Usage: kevin", ...words, "<command> [options]"].join(" ");
   if (words.length > 0) {
@@ -89,7 +105,10 @@ export function groupHelp(words: string[]): string | undefined {
     usage,
     `A personal agent that remembers, inside ${listInWords(MANIFESTS.map(({ title }) => title), "and")}.`,
     ...Object.keys({ ...ACTION_GROUPS, ...SEPARATE_COMMANDS }).flatMap((heading) =>
-      section(heading, [...commandRows(ACTION_GROUPS[heading] ?? [], []), ...SEPARATE_COMMANDS[heading] ?? []])
+      section(heading, [
+        ...commandRows(ACTION_GROUPS[heading] ?? [], []),
+        ...(SEPARATE_COMMANDS[heading] ?? []).map(({ name, summary }): Row => [name, summary]),
+      ])
     ),
     ...section("Options", [...COMMON_OPTION_ROWS, ["--version", "show Kevin's version"]]),
   ].join("\n\n");

@@ -2,6 +2,7 @@ import assert from "assert";
 import { existsSync, globSync } from "node:fs";
 import { dirname, join } from "path";
 import { ACTIONS } from "../actions.ts";
+import { withCommandList } from "../scripts/reference.ts";
 import { REPOSITORY } from "./support/packages.ts";
 
 const pages = globSync(["README.md", "docs/*.md"], { cwd: REPOSITORY });
@@ -17,12 +18,11 @@ Deno.test("every link in the docs leads to a file, and the README links every pa
   }
 });
 
-Deno.test("the reference names every command and core tool", () => {
-  const words = new Set(read("docs/reference.md").match(/[\w-]+/g));
-  const names = ACTIONS.flatMap((
-    { command, tool, pack },
-  ) => [...command?.split(" ") ?? [], ...tool && !pack ? [tool] : []]);
-  assert.deepEqual(names.filter((name) => !words.has(name)), []);
+Deno.test("the reference lists today's commands and tools", () => {
+  const page = read("docs/reference.md");
+  assert(page === withCommandList(page), "docs/reference.md is out of date. Run `deno task reference`.");
+  const names = ACTIONS.flatMap(({ command, tool }) => [command ?? [], tool ?? []].flat());
+  assert.deepEqual(names.filter((name) => !new RegExp(`\\|\`${name}[\` ]`).test(page)), []);
 });
 
 Deno.test("every source file that the docs name exists", () => {
