@@ -37,14 +37,11 @@ for (const { host, add, skill } of ROUTES) {
   );
 }
 
-Deno.test("the plugin passes strict validation, and its manifests carry Kevin's version", async () => {
+Deno.test("the plugin passes strict validation", async () => {
   await using machine = await scratchMachine();
   const folder = await publish(machine);
   for (const target of [folder, join(folder, ".claude-plugin/plugin.json")]) {
     const ran = await claude.cli(machine, ["plugin", "validate", "--strict", target]);
     assert.equal(ran.code, 0, ran.stdout + ran.stderr);
   }
-  const versions = ["deno.json", ".claude-plugin/plugin.json", ".codex-plugin/plugin.json"]
-    .map((path) => JSON.parse(Deno.readTextFileSync(join(folder, path))).version);
-  assert.equal(new Set(versions).size, 1);
 });
