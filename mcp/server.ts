@@ -1,7 +1,13 @@
 // @ts-types="@modelcontextprotocol/sdk/server"
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 // @ts-types="@modelcontextprotocol/sdk/types"
-import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError } from "@modelcontextprotocol/sdk/types.js";
+import {
+  CallToolRequestSchema,
+  ErrorCode,
+  ListToolsRequestSchema,
+  McpError,
+  type Tool,
+} from "@modelcontextprotocol/sdk/types.js";
 import { ACTIONS } from "../actions.ts";
 import { KevinError } from "../home/error.ts";
 import { inForeground } from "../home/foreground.ts";
@@ -11,7 +17,7 @@ import { isEnabled } from "../packs/enabled.ts";
 import type { Action } from "../policy/action.ts";
 import { type HomeWithPolicy, openHome } from "../policy/open_home.ts";
 import { toolDecision } from "../policy/policy.ts";
-import { callTool, describeTool } from "./tools.ts";
+import { callTool } from "./tools.ts";
 
 // Codex shows the model only this text until the model searches for a tool, so the text names the tools.
 const INSTRUCTIONS =
@@ -38,8 +44,16 @@ async function runServeHooks(actions: Action[], root: string | undefined): Promi
   }
 }
 
+/** What the build has prepared, so that the server starts sooner. */
+export interface Prepared {
+  /** Each tool's entry in `tools/list`, by its name. */
+  listing: Record<string, Tool>;
+  /** Reads all of the server's code, so that it goes on working when an upgrade replaces the install. */
+  loadAllCode(): Promise<unknown>;
+}
+
 /** The server for the home at `root`. Outside a home it offers only `ping`. `project` is a linked folder's. */
-export function createServer(root: string | undefined, project?: string): Server {
+export function createServer({ listing, loadAllCode }: Prepared, root: string | undefined, project?: string): Server {
   const home = tryOpen(root);
   // The process's permissions are fixed at launch, so the set of packs that it offers is fixed too.
   const isOffered = ({ tool, pack }: Action): boolean =>
@@ -51,11 +65,17 @@ export function createServer(root: string | undefined, project?: string): Server
   const server = new Server({ name: "kevin", version: VERSION }, {
     capabilities: { tools: {} },
     instructions: root === undefined ? undefined : INSTRUCTIONS,
+    // Only the answers to a server's own questions are validated. Kevin asks none, and the default is slow to set up.
+    jsonSchemaValidator: {
+      getValidator: () => () => ({ valid: false, data: undefined, errorMessage: "Not asked for." }),
+    },
   });
   let timer: ReturnType<typeof setTimeout> | undefined;
+  const startWork = (): Promise<void> =>
+    loadAllCode().catch((error) => console.error(failureMessage(error))).then(() => runServeHooks(offered, root));
   // The delay lets the server answer the host's first `tools/list` before background work starts.
-  const warmUp = (): void => Deno.unrefTimer(timer ??= setTimeout(() => runServeHooks(offered, root), 100));
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: offered.map(describeTool) }));
+  const warmUp = (): void => Deno.unrefTimer(timer ??= setTimeout(startWork, 100));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: offered.map(({ tool }) => listing[tool!]!) }));
   server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) => {
     const action = offered.find(({ tool }) => tool === params.name);
     if (!action) throw new McpError(ErrorCode.InvalidParams, `Kevin offers no tool named ${params.name} here.`);

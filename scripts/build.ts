@@ -41,7 +41,7 @@ function filesUnder(folder: string): string[] {
 
 /**
  * Deno reads every module that an `import("…")` names before it runs any. A command needs few of them, so here the
- * names are made expressions. The server keeps them, and so has all its code even if the install is replaced.
+ * names are made expressions.
  */
 function hideLazyImports(folder: string): void {
   for (const file of filesUnder(folder)) {
@@ -61,7 +61,7 @@ async function bundle(source: string, folder: string): Promise<void> {
   }).output();
   if (!success) throw new Error(`Cannot bundle ${source}:\n${new TextDecoder().decode(stderr)}`);
   Deno.renameSync(join(folder, basename(source).replace(/\.ts$/, ".js")), join(folder, "main.js"));
-  if (["cli", "search", "search-hook", "prompt-context"].includes(basename(folder))) hideLazyImports(folder);
+  if (["cli", "mcp", "search", "search-hook", "prompt-context"].includes(basename(folder))) hideLazyImports(folder);
 }
 
 /** What the guard needs to know of the commands, and of the tasks that run one. */
@@ -80,6 +80,18 @@ async function kevinCommands(): Promise<KevinCommands> {
     return words ? [[name, words.split(" ")]] : [];
   });
   return { commands, tasks: Object.fromEntries(tasks) };
+}
+
+/** Each tool's entry in the server's `tools/list`, by its name. */
+async function toolListing(): Promise<object> {
+  const [{ ACTIONS }, { describeTool }] = [await import("../actions.ts"), await import("../mcp/tools.ts")];
+  return Object.fromEntries(ACTIONS.flatMap((action) => action.tool ? [[action.tool, describeTool(action)]] : []));
+}
+
+/** A module that names each chunk of a bundle. Importing it makes Deno read them all, and run none. */
+function chunkList(folder: string): string {
+  const chunks = entries(folder).filter(({ name }) => name.endsWith(".js"));
+  return `export default () => [${chunks.map(({ name }) => `import("./${name}")`).join(",")}];\n`;
 }
 
 const inputs = entries(root).filter(({ name }) => !name.startsWith(".") && !NOT_SOURCE.includes(name))
@@ -102,6 +114,8 @@ if (readFile(join(dist, "build-id")) !== id) {
   // `deno task` fetches the imports of its config before it runs, so the server's task has a config with none.
   Deno.writeTextFileSync(join(dist, "deno.json"), `${JSON.stringify({ tasks: { mcp: "sh ../bin/kevin mcp" } })}\n`);
   Deno.writeTextFileSync(join(dist, "commands.json"), JSON.stringify(await kevinCommands()));
+  Deno.writeTextFileSync(join(dist, "mcp/tools.json"), JSON.stringify(await toolListing()));
+  Deno.writeTextFileSync(join(dist, "mcp/chunks.js"), chunkList(join(dist, "mcp")));
   Deno.writeTextFileSync(join(dist, "build-id"), id);
 }
 if (ifPresent(() => Deno.realPathSync(join(dist, "deno"))) !== Deno.realPathSync(Deno.execPath())) {
