@@ -6,8 +6,8 @@
  */
 export function fileStamp(info: Deno.FileInfo | undefined): number {
   if (!info) return 0;
-  const mixed = Math.imul(Math.imul(info.ino ?? 0, 0x9e3779b1) ^ info.size, 0x85ebca77) ^ Number(info.mtime);
-  return (Math.imul(mixed, 0xc2b2ae3d) >>> 0) * 2 ** 20 + Math.floor(Number(info.ctime) / 1000) % 2 ** 20;
+  const mixed = Math.imul(Math.imul(info.ino ?? 0, 0x9e3779b1) ^ info.size, 0x85ebca77) ^ (info.mtime?.getTime() ?? 0);
+  return (Math.imul(mixed, 0xc2b2ae3d) >>> 0) * 2 ** 20 + Math.floor((info.ctime?.getTime() ?? 0) / 1000) % 2 ** 20;
 }
 
 /**

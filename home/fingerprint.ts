@@ -21,13 +21,18 @@ export function roughFingerprint(text: string): string {
   return fingerprint(text.length <= 512 ? text : text.length + text.slice(0, 256) + text.slice(-256));
 }
 
-/** Hashes bytes four at a time, which is several times faster than `fingerprint`. They must start their buffer. */
+/**
+ * Hashes bytes many times faster than `fingerprint` does text, in four lanes that the processor runs at once. The bytes
+ * must start their buffer.
+ */
 export function bytesFingerprint(bytes: Uint8Array): string {
-  const words = new Int32Array(bytes.buffer, 0, bytes.length >> 2);
-  let high = 0x6a09e667, low = 0x3c6ef372;
-  for (let at = 0; at < words.length; at++) {
-    high = Math.imul(high ^ high >>> 15 ^ words[at]!, 0x9e3779b1);
-    low = Math.imul(low ^ low >>> 13 ^ words[at]!, 0x85ebca77);
+  const words = new Int32Array(bytes.buffer, 0, (bytes.length >> 4) * 4);
+  let a = 1, b = 2, c = 3, d = 4;
+  for (let at = 0; at < words.length; at += 4) {
+    a = Math.imul(a ^ a >>> 15 ^ words[at]!, 0x9e3779b1);
+    b = Math.imul(b ^ b >>> 15 ^ words[at + 1]!, 0x9e3779b1);
+    c = Math.imul(c ^ c >>> 15 ^ words[at + 2]!, 0x9e3779b1);
+    d = Math.imul(d ^ d >>> 15 ^ words[at + 3]!, 0x9e3779b1);
   }
-  return fingerprint(`${high} ${low} ${bytes.length} ${bytes.subarray(words.byteLength)}`);
+  return fingerprint(`${a} ${b} ${c} ${d} ${bytes.length} ${bytes.subarray(words.byteLength)}`);
 }

@@ -34,11 +34,12 @@ export interface Shape {
 
 const ROLES: Section["role"][] = ["text", "title", "echo", "outdated", "fields"];
 const LENGTH_STEP = 64;
+const IS_FIRST = 16;
 
 /** Every shape, indexed by the character code of its `shapeCode`. */
 export const SHAPES: Shape[] = Array.from({ length: (ROLES.length + 1) * 32 }, (_, code) => ({
   length: (code % 16 + 0.5) * LENGTH_STEP,
-  isFirst: (code & 16) !== 0,
+  isFirst: (code & IS_FIRST) !== 0,
   role: ROLES[(code >> 5) - 1] ?? "text",
 }));
 
@@ -49,15 +50,18 @@ export function roleAt(shapes: string, passage: number): Section["role"] {
 
 /** Encodes a shape as one character. */
 export function shapeCode({ length, role, isFirst }: Shape): string {
-  return String.fromCharCode((ROLES.indexOf(role) + 1) * 32 + (isFirst ? 16 : 0) + Math.floor(length / LENGTH_STEP));
+  return String.fromCharCode(
+    (ROLES.indexOf(role) + 1) * 32 + (isFirst ? IS_FIRST : 0) + Math.floor(length / LENGTH_STEP),
+  );
 }
 
 /** A passage's section and its index within that section. */
 export function locatePassage(shapes: string, passage: number): { section: number; piece: number } {
-  const place = { section: -1, piece: 0 };
+  let section = -1, first = 0;
   for (let at = 0; at <= passage; at++) {
-    if (SHAPES[shapes.charCodeAt(at)]?.isFirst) [place.section, place.piece] = [place.section + 1, 0];
-    else place.piece++;
+    if ((shapes.charCodeAt(at) & IS_FIRST) === 0) continue;
+    section++;
+    first = at;
   }
-  return place;
+  return { section, piece: passage - first };
 }

@@ -30,8 +30,8 @@ const DERIVED: readonly string[] = [LAYOUT.catalogue, LAYOUT.taskSummary, REPORT
 
 function addSource(home: Home, sources: Sources, path: string): void {
   if (!isDocument(path) || DERIVED.includes(path) || path.includes("/node_modules/")) return;
-  if (isConflictCopy(`${home.root}/${path}`)) return;
-  const own = ifAccessible(() => Deno.lstatSync(`${home.root}/${path}`));
+  const file = `${home.root}/${path}`;
+  const own = isConflictCopy(file) ? undefined : ifAccessible(() => Deno.lstatSync(file));
   const info = own?.isSymlink ? ifAccessible(() => fileInfo(home, path)) : own;
   if (info?.isFile) sources.set(fingerprint(path), { path, stamp: fileStamp(info), isUnwatched: own!.isSymlink });
 }
@@ -59,7 +59,7 @@ export function scanSources(home: Home): Sources {
   }
   // Treating the cached day folders as denied keeps `listFiles` from listing them again.
   const rest: Home = { ...home, denial: (path, access) => days.has(path) ? "known" : home.denial(path, access) };
-  for (const folder of CONTENT_FOLDERS) addFolder(rest, sources, folder);
+  for (const folder of CONTENT_FOLDERS) addFolder(folder === LAYOUT.knowledge ? rest : home, sources, folder);
   return sources;
 }
 

@@ -50,12 +50,12 @@ export function resumeOffset({ id, text, corrects }: SourceUnit, covered: Set<st
   return left === 0 ? undefined : Math.max(0, Math.min(reached, text.length - left));
 }
 
-function pendingIn(all: SourceUnit[], covered: Set<string>): PendingText | undefined {
+function pendingIn(all: SourceUnit[], covered: Set<string>, measuresDigest = true): PendingText | undefined {
   const offsets = new Map(all.map((unit) => [unit, resumeOffset(unit, covered) ?? unit.text.length]));
   const units = all.filter((unit) => offsets.get(unit)! < unit.text.length);
   return units.length === 0 ? undefined : {
     characters: units.reduce((sum, unit) => sum + unit.text.length - offsets.get(unit)!, 0),
-    digestBytes: digestBytes(units, (unit) => offsets.get(unit)!),
+    digestBytes: measuresDigest ? digestBytes(units, (unit) => offsets.get(unit)!) : 0,
     first: units[0]!.time,
     last: units.at(-1)!.time,
   };
@@ -83,13 +83,19 @@ function pendingInEach(
   return known.map(([, { pending }]) => pending);
 }
 
-/** What is left of each of a source's parts that is not fully compiled, with the part's index. */
+/**
+ * What is left of each of a source's parts that is not fully compiled, with the part's index. Without `measuresDigest`,
+ * a source in one part gets 0 for `digestBytes`.
+ */
 export function pendingParts(
   home: Home,
   path: string,
   parts: SourcePart[],
   covered: Set<string>,
+  measuresDigest = true,
 ): (PendingText & { at: number })[] {
-  const all = parts.length > 1 ? pendingInEach(home, path, parts, covered) : [pendingIn(parts[0]!.units(), covered)];
+  const all = parts.length > 1
+    ? pendingInEach(home, path, parts, covered)
+    : [pendingIn(parts[0]!.units(), covered, measuresDigest)];
   return all.flatMap((pending, at) => pending ? [{ ...pending, at }] : []);
 }

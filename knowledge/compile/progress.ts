@@ -2,6 +2,7 @@
 import { cacheKey, cachePerFile } from "../../home/file_cache.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
 import type { Home } from "../../home/home.ts";
+import { LAYOUT } from "../../home/layout.ts";
 import { sessionFiles } from "../../sessions/mod.ts";
 import { KNOWLEDGE_CACHE } from "../cache.ts";
 import { pendingParts, type PendingText } from "./pending.ts";
@@ -27,6 +28,22 @@ export interface CompileProgress {
 
 /** The coverage in each record that this process has opened, so that a run of many items opens each record once. */
 const openedRecords = new Map<string, { hash: string; coverage: Map<string, Coverage[]> }>();
+
+/** Working out a digest's size is most of the cost of a first look, so of the older sessions only 1 in 16 is measured. */
+const NEWEST_MEASURED = 200;
+const USUAL_SHARE = 0.5;
+const isOutsideSample = (path: string): boolean => !fingerprint(path).startsWith("0");
+const isSession = (path: string): boolean => path.startsWith(`${LAYOUT.sessions}/`) && path.endsWith(".md");
+
+/** Gives each session that was not measured as many bytes of digest for each character as the measured ones have. */
+function withEstimates(pending: PendingSource[], unmeasured: Set<string>): PendingSource[] {
+  const measured = pending.filter(({ kind, digestBytes }) => kind === "session" && digestBytes > 0);
+  const total = (field: "characters" | "digestBytes"): number => measured.reduce((sum, one) => sum + one[field], 0);
+  const share = total("digestBytes") / total("characters") || USUAL_SHARE;
+  return pending.map((one) =>
+    one.digestBytes === 0 && unmeasured.has(one.path) ? { ...one, digestBytes: Math.ceil(one.characters * share) } : one
+  );
+}
 
 /** Reads the progress. Only sources and records that have changed since the last time are opened. */
 export async function readProgress(home: Home): Promise<CompileProgress> {
@@ -59,7 +76,10 @@ export async function readProgress(home: Home): Promise<CompileProgress> {
     ({ key }) => key,
   );
   const paths = sourcePaths(home);
-  const renamed = new Set(sessionFiles(home).flatMap(({ path, key }) => sourceKey(path) === key ? [] : [path]));
+  const unmeasured = new Set(paths.filter(isSession).slice(0, -NEWEST_MEASURED).filter(isOutsideSample));
+  const renamed = new Set(
+    sessionFiles(home, paths.filter(isSession)).flatMap(({ path, key }) => sourceKey(path) === key ? [] : [path]),
+  );
   // A renamed session's earlier records are under keys that no file has now. Ids of turns are unique, so it can be
   // given all of those.
   const unused = renamed.size > 0 ? new Set(bySource.keys()).difference(new Set(paths.map(sourceKey))) : [];
@@ -73,7 +93,7 @@ export async function readProgress(home: Home): Promise<CompileProgress> {
     );
   const pendingPart = (path: string): PendingSource | null => {
     const { parts, ...source } = openSource(home, path);
-    const left = pendingParts(home, path, parts, covered(path));
+    const left = pendingParts(home, path, parts, covered(path), !unmeasured.has(path));
     if (left.length === 0) return null;
     return {
       ...source,
@@ -84,11 +104,12 @@ export async function readProgress(home: Home): Promise<CompileProgress> {
     };
   };
   const keyOf = (path: string): string =>
-    cacheKey(home, path) + fingerprint(recordsOf(path).map(({ coverageHash }) => coverageHash).join(""));
+    cacheKey(home, path) +
+    fingerprint(`${unmeasured.has(path)} ${recordsOf(path).map(({ coverageHash }) => coverageHash)}`);
   const sources = await cachePerFile(home, `${KNOWLEDGE_CACHE}/pending.json`, paths, pendingPart, keyOf);
   const times = [...records.values()].map(({ at }) => at).filter(Boolean).sort();
   return {
-    pending: [...sources.values()].filter((source) => source !== null)
+    pending: withEstimates([...sources.values()].filter((source) => source !== null), unmeasured)
       .sort((a, b) => a.began === b.began ? 0 : a.began < b.began ? -1 : 1),
     items: times.length,
     lastCompiled: times.at(-1),

@@ -129,7 +129,7 @@ export async function compileWrite(home: Home, answer: CompileAnswer): Promise<W
   return withKnowledgeLock(home, async () => {
     const progress = await readProgress(home);
     const lease = writableLease(home, item, progress);
-    const resolve = linkResolver([...linkableFiles(home), ...pages.map(({ path }) => path)]);
+    const resolve = linkResolver(pages.length > 0 ? [...linkableFiles(home), ...pages.map(({ path }) => path)] : []);
     const context = { home, lease, redact, resolve, progress, pageChanges: pages };
     const [pagePlans, lessonPlans, taskPlans] = await planAll(context, answer);
     const record = formatRecord({
