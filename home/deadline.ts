@@ -22,7 +22,7 @@ export async function withDeadline<T>(ms: number, work: () => T | Promise<T>): P
 
 /** The milliseconds until the deadline. */
 export function timeLeft(): number {
-  return deadline - performance.now();
+  return deadline === Infinity ? deadline : deadline - performance.now();
 }
 
 /** Whether a loop that has read `count` files may read another. It also lets the server answer calls meanwhile. */

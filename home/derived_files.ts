@@ -1,5 +1,5 @@
 /** Files that Kevin can rebuild. A damaged one counts as missing, and a failed write is ignored. @module */
-import { ifAccessible, writeAll } from "./disk.ts";
+import { ifAccessible, stat, writeAll } from "./disk.ts";
 import { KevinError } from "./error.ts";
 import { openForUpdate, readText, writeText } from "./files.ts";
 import type { Home } from "./home.ts";
@@ -8,6 +8,8 @@ import { isStoreVisible } from "./secrets.ts";
 
 /** A file's text, or `undefined` when it is missing or cannot be read as text. */
 export function readIfText(home: Home, path: string): string | undefined {
+  // Many are usually missing, and resolving a missing path takes several failed calls.
+  if (ifAccessible(() => stat(`${home.root}/${path}`) ?? null) === null) return undefined;
   try {
     return readText(home, path);
   } catch (error) {

@@ -76,10 +76,12 @@ export function realPath(path: string): string {
   return ifPresent(() => Deno.lstatSync(own))?.isSymlink ? realPath(resolve(parent, Deno.readLinkSync(own))) : own;
 }
 
+const STRICT_DECODER = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
 /** Decodes UTF-8. A byte order mark is kept, so that an edit can write it back; `trim` and `\s` both match it. */
 export function decode(bytes: Uint8Array, name: string): string {
   try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+    return STRICT_DECODER.decode(bytes);
   } catch {
     throw new KevinError(`Cannot read ${name}: it is not UTF-8 text. Save it as UTF-8 and try again.`);
   }

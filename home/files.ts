@@ -5,7 +5,7 @@
  * Paths are relative to the home's root, with `/`.
  * @module
  */
-import { dirname, join, relative, resolve } from "path";
+import { dirname, relative, resolve } from "path";
 import { decode, entries, ifAccessible, ifPresent, isWithin, realPath, replaceFile, stat } from "./disk.ts";
 import { KevinError, RefusedPath } from "./error.ts";
 import type { Access, Home } from "./home.ts";
@@ -14,6 +14,7 @@ import { CONTENT_FOLDERS, LAYOUT, STATE_FOLDERS } from "./layout.ts";
 /** The largest file that is read whole. */
 export const MAX_FILE_BYTES = 256 * 1024 * 1024;
 
+const PLAIN_PATH = /^\.?[\w-][\w.-]*(?:\/[\w-][\w.-]*)*$/;
 const WRITABLE = [...CONTENT_FOLDERS, ...STATE_FOLDERS];
 
 /**
@@ -25,17 +26,19 @@ export function locate(home: Home, path: string, access: Access): string {
   if (path.includes("\0") || path.split("/").includes("..")) {
     throw new RefusedPath(path, access, "a path in the home has no `..` or NUL in it");
   }
-  const unresolved = resolve(home.root, path);
-  const area = access === "read" ? "." : WRITABLE.find((folder) => isWithin(unresolved, join(home.root, folder)));
+  // `resolve` is slow, and a plain relative path does not need it.
+  const unresolved = PLAIN_PATH.test(path) ? `${home.root}/${path}` : resolve(home.root, path);
+  const isIn = (absolute: string, folder: string): boolean => isWithin(absolute, `${home.root}/${folder}`);
+  const area = access === "read" ? "." : WRITABLE.find((folder) => isIn(unresolved, folder));
   if (area === undefined) throw new RefusedPath(path, access, `it is outside ${CONTENT_FOLDERS.join("/, ")}/`);
   const real = resolveLinks(unresolved);
-  if (real === undefined || !isWithin(real, join(home.root, area))) {
+  if (real === undefined || !(area === "." ? isWithin(real, home.root) : isIn(real, area))) {
     throw new RefusedPath(path, access, `it leads outside ${area === "." ? "the home" : `${area}/`}`);
   }
-  if (isWithin(real, join(home.root, LAYOUT.secrets))) throw new RefusedPath(path, access, "it is in the secret store");
+  if (isIn(real, LAYOUT.secrets)) throw new RefusedPath(path, access, "it is in the secret store");
   // Deny rules keep the agent out of Kevin's state and stop it from editing sessions. Kevin's own code is exempt.
   const exempt = access === "write" ? [...STATE_FOLDERS, LAYOUT.sessions] : STATE_FOLDERS;
-  if (exempt.some((folder) => [unresolved, real].every((p) => isWithin(p, join(home.root, folder))))) return real;
+  if (exempt.some((folder) => isIn(unresolved, folder) && isIn(real, folder))) return real;
   const rule = home.denial(real, access) ?? (real === unresolved ? undefined : home.denial(unresolved, access));
   if (rule) throw new RefusedPath(path, access, `the rule ${rule} denies it`);
   return real;

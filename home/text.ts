@@ -10,7 +10,8 @@ export function clip(text: string, limit: number): string {
 
 /** Text on one line, with no control characters. */
 export function oneLine(text: string): string {
-  return text.replace(/[\s\p{Cc}\u202A-\u202E\u2066-\u2069]+/gu, " ").trim();
+  // deno-lint-ignore no-control-regex -- `\p{Cc}` takes half a millisecond to compile.
+  return text.replace(/[\s\0-\x1F\x7F-\x9F\u202A-\u202E\u2066-\u2069]+/g, " ").trim();
 }
 
 /**
@@ -33,7 +34,7 @@ export function slug(title: string, fallback: string): string {
 
 /** Wraps text in `<tag>`, and escapes anything in the text that could close or reopen that tag. */
 export function fenced(tag: string, text: string, note: string): string {
-  const inert = text.replace(new RegExp(`<(?=[\\s/\\p{Cf}]{0,64}${tag})`, "giu"), "&lt;");
+  const inert = !text.includes("<") ? text : text.replace(new RegExp(`<(?=[\\s/\\p{Cf}]{0,64}${tag})`, "giu"), "&lt;");
   return `<${tag} note="${oneLine(note).replace(/["<>]/g, "'")}">\n${inert}\n</${tag}>`;
 }
 

@@ -3,6 +3,9 @@ import { readStdin } from "../home/bounded_read.ts";
 import { KevinError } from "../home/error.ts";
 import { isObject, type JsonObject, parseJson } from "../home/json_value.ts";
 
+// Deno reports each missing file with an error, and collecting its stack costs more than the call. No hook shows a stack.
+Error.stackTraceLimit = 0;
+
 /**
  * The value of `--name=value` or `--name value`. `bin/kevin` ends the arguments with the home's real path, and in a
  * linked folder adds `--project`.

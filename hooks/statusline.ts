@@ -11,3 +11,5 @@ try {
   // Claude Code shows only standard output, and shows nothing if the command fails.
   writeAll(Deno.stdout, `Kevin has no status line. ${oneLine(messageOf(error))}\n`);
 }
+// Deno takes a millisecond to shut down by itself. The other hooks must let it, or it would not save their code cache.
+Deno.exit(0);

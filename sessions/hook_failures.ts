@@ -6,7 +6,6 @@ import { writeText } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
 import { appendLog, type Logged, readLog } from "../home/logs.ts";
-import { loadRedactor, redactShapes } from "../home/redaction/mod.ts";
 import { clip, oneLine } from "../home/text.ts";
 
 const LOG = "failures";
@@ -32,6 +31,7 @@ export function printToStderr(hook: string, message: string): void {
 
 /** Redacts, prints, logs and returns a failure. It never throws, since the failure may be a full disk. */
 export async function reportFailure(home: Home, hook: string, problem: string, isShown?: true): Promise<string> {
+  const { loadRedactor, redactShapes } = await import("../home/redaction/mod.ts");
   const redact = await loadRedactor(home, "show").catch(() => redactShapes);
   const message = clip(oneLine(await redact(problem)), 600);
   printToStderr(hook, message);

@@ -26,7 +26,11 @@ function isNew(home: Home, now: Temporal.ZonedDateTime): boolean {
   if (!lines?.every((line) => STARTER_LINE.test(line))) return false;
   // In a fresh clone of an old home, the files are new and the pages are not.
   if (readIfText(home, LAYOUT.catalogue)?.includes("[[")) return false;
-  const since = recentPaths(home, CANDIDATES).values().map((path) => readHeader(home, path))
+  // A session's folder is named for its day, in whatever time zone.
+  const firstFolder = `${LAYOUT.sessions}/${new Date(made - DAY_MS).toISOString().slice(0, 10)}`;
+  const since = recentPaths(home, CANDIDATES).values().filter((path) => path > firstFolder).map((path) =>
+    readHeader(home, path)
+  )
     .filter((header) => header && !header.project && Date.parse(header.started) >= made - 1000);
   return since.drop(MAX_SESSIONS - 1).next().done === true;
 }

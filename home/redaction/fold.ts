@@ -16,6 +16,8 @@ export interface Folded {
   origins: Uint32Array;
 }
 
+/** Only such a unit can fold to more than one. */
+const NOT_ASCII = /[\x80-\uFFFF]+/g;
 const SPACE = 32;
 const NEWLINE = 10;
 const HASH = 35;
@@ -48,8 +50,10 @@ function foldUnit(code: number): string {
 /** Folds a text. Each gap between words becomes one space, and a gap at either end is dropped. */
 export function fold(text: string): Folded {
   let room = text.length;
-  for (let at = 0; at < text.length; at++) {
-    if (singleUnits[text.charCodeAt(at)] === 0) room += foldUnit(text.charCodeAt(at)).length;
+  for (const [units] of text.matchAll(NOT_ASCII)) {
+    for (let at = 0; at < units.length; at++) {
+      if (singleUnits[units.charCodeAt(at)] === 0) room += foldUnit(units.charCodeAt(at)).length;
+    }
   }
   const buffer = new ArrayBuffer(room * 6);
   const origins = new Uint32Array(buffer, 0, room);
@@ -59,9 +63,16 @@ export function fold(text: string): Folded {
   let isLineStart = false;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
-    const several = singleUnits[code] === 0 ? foldUnit(code) : undefined;
+    const unit = singleUnits[code]!;
+    // Most of any text is letters in the middle of a word.
+    if (unit > SLASH && !isInGap && !isLineStart) {
+      origins[length] = at;
+      codes[length++] = unit;
+      continue;
+    }
+    const several = unit === 0 ? foldUnit(code) : undefined;
     if (several === "") continue;
-    const first = several ? several.charCodeAt(0) : singleUnits[code]!;
+    const first = several ? several.charCodeAt(0) : unit;
     // A wrapped comment repeats its `#` or `//` on each line.
     if (!several && (first === SPACE || (isLineStart && (first === HASH || first === SLASH)))) {
       isInGap = length > 0;
@@ -75,9 +86,9 @@ export function fold(text: string): Folded {
     isInGap = isLineStart = false;
     origins[length] = at;
     codes[length++] = first;
-    for (let unit = 1; several && unit < several.length; unit++) {
+    for (let more = 1; several && more < several.length; more++) {
       origins[length] = at;
-      codes[length++] = several.charCodeAt(unit);
+      codes[length++] = several.charCodeAt(more);
     }
   }
   return { codes: codes.subarray(0, length), origins: origins.subarray(0, length) };

@@ -6,14 +6,19 @@
  * record has a random name and never changes, so clones merge, and a block is lifted by deleting its records.
  * @module
  */
+import { readJson, writeCache } from "../derived_files.ts";
 import { entries, isWithin, readFile, stat } from "../disk.ts";
 import { KevinError } from "../error.ts";
 import { removeFile, writeText } from "../files.ts";
+import { bytesFingerprint } from "../fingerprint.ts";
 import type { Home } from "../home.ts";
 import { LAYOUT } from "../layout.ts";
 import { fold, type FoldedForm, foldedForm, foldedForms, foldedText, unfoldedSpan } from "./fold.ts";
 import { candidateFinder, codesOf, type HashedString, hashString, isHashOf } from "./hashed_search.ts";
 import { isValidMatch, type Span } from "./span.ts";
+
+const RECORD_CACHE = `${LAYOUT.cache}/forgotten.json`;
+const MIN_CACHED_RECORDS = 20;
 
 type HashedForm = HashedString & Pick<FoldedForm, "rule">;
 
@@ -131,6 +136,20 @@ export function finderForRecords(files: Map<string, string>): ForgottenFinder {
   return finderOf(parseRecords(paths, (path) => files.get(path)!));
 }
 
+/** Reads the records through one cached copy of them all, if there are many. It is valid for these very paths. */
+function readManyRecords(home: Home, paths: string[]): Records {
+  if (paths.length < MIN_CACHED_RECORDS) return readRecords(home, paths);
+  const cached = readJson<{ check: string; texts: Record<string, string> }>(home, RECORD_CACHE);
+  // A damaged copy must not unblock a string, so the check covers the texts too.
+  const checkOf = (texts: unknown): string =>
+    bytesFingerprint(new TextEncoder().encode(JSON.stringify([paths, texts])));
+  if (cached && cached.check === checkOf(cached.texts)) return parseRecords(paths, (path) => cached.texts[path]!);
+  const [read, texts] = [readerFor(home), {} as Record<string, string>];
+  const records = parseRecords(paths, (path) => texts[path] = read(path));
+  writeCache(home, RECORD_CACHE, { check: checkOf(texts), texts });
+  return records;
+}
+
 let lastLoaded: { key: string; find: ForgottenFinder } | undefined;
 
 /** A finder for the home's forgotten strings, or `undefined` when it has none. */
@@ -138,7 +157,7 @@ export function loadForgotten(home: Home): ForgottenFinder | undefined {
   const paths = forgottenRecordPaths(home);
   if (paths.length === 0) return undefined;
   const key = [home.root, ...paths].join();
-  if (lastLoaded?.key !== key) lastLoaded = { key, find: finderOf(readRecords(home, paths)) };
+  if (lastLoaded?.key !== key) lastLoaded = { key, find: finderOf(readManyRecords(home, paths)) };
   return lastLoaded.find;
 }
 

@@ -64,34 +64,48 @@ export async function isHashOf({ length, salt, digest }: HashedString, text: str
   return length === text.length && await sha256(salt + text) === digest;
 }
 
+/** The strings whose anchors have one width. */
+interface Pass<T> {
+  width: number;
+  /** In the order of their anchors. Those with anchor `a` are from `firsts[a]` up to `firsts[a + 1]`. */
+  strings: T[];
+  firsts: Int32Array;
+  /** For each string its length, that length's weight, and its rolling hash. */
+  numbers: Int32Array;
+}
+
+function passOf<T extends HashedString>(width: number, group: T[]): Pass<T> {
+  const anchor = (string: T): number => string.anchor ?? anchorOf(string.rollingHash);
+  const strings = group.toSorted((a, b) => anchor(a) - anchor(b));
+  const firsts = new Int32Array((1 << ANCHOR_BITS) + 1).fill(strings.length);
+  for (let at = strings.length - 1; at >= 0; at--) firsts.fill(at, 0, anchor(strings[at]!) + 1);
+  const numbers = Int32Array.from(
+    strings.flatMap(({ length, rollingHash }) => [length, weightOf(length), rollingHash]),
+  );
+  return { width, strings, firsts, numbers };
+}
+
+function search<T>({ width, strings, firsts, numbers }: Pass<T>, prefixes: Int32Array, found: [number, T][]): void {
+  const weight = weightOf(width);
+  for (let start = 0; start + width < prefixes.length; start++) {
+    const anchor = anchorOf(windowHash(prefixes, start, width, weight));
+    for (let at = firsts[anchor]!, end = firsts[anchor + 1]!; at < end; at++) {
+      const length = numbers[3 * at]!;
+      if (start + length >= prefixes.length) continue;
+      if (windowHash(prefixes, start, length, numbers[3 * at + 1]!) === numbers[3 * at + 2]) {
+        found.push([start, strings[at]!]);
+      }
+    }
+  }
+}
+
 /** Returns a function that lists the places where these strings may start. Confirm each with `isHashOf`. */
 export function candidateFinder<T extends HashedString>(strings: T[]): (codes: Uint16Array) => [number, T][] {
   const byWidth = Map.groupBy(strings, ({ anchor, length }) => anchor === undefined ? length : anchorWidth(length));
-  const passes = [...byWidth].map(([width, group]) => {
-    const byAnchor = Array<{ string: T; weight: number }[] | null>(1 << ANCHOR_BITS).fill(null);
-    for (const string of group) {
-      (byAnchor[string.anchor ?? anchorOf(string.rollingHash)] ??= []).push({
-        string,
-        weight: weightOf(string.length),
-      });
-    }
-    return { width, weight: weightOf(width), byAnchor };
-  });
+  const passes = [...byWidth].map(([width, group]) => passOf(width, group));
   return (codes) => {
-    const prefixes = prefixHashes(codes);
-    const candidates: [number, T][] = [];
-    for (const { width, weight, byAnchor } of passes) {
-      for (let start = 0; start + width <= codes.length; start++) {
-        const anchored = byAnchor[anchorOf(windowHash(prefixes, start, width, weight))];
-        if (!anchored) continue;
-        for (const { string, weight } of anchored) {
-          const fits = start + string.length <= codes.length;
-          if (fits && windowHash(prefixes, start, string.length, weight) === string.rollingHash) {
-            candidates.push([start, string]);
-          }
-        }
-      }
-    }
-    return candidates;
+    const [prefixes, found] = [prefixHashes(codes), [] as [number, T][]];
+    for (const pass of passes) search(pass, prefixes, found);
+    return found;
   };
 }

@@ -1,4 +1,5 @@
 import { resolve } from "path";
+import { OutOfTime } from "../../home/deadline.ts";
 import { ifAccessible, realPath } from "../../home/disk.ts";
 import { messageOf } from "../../home/error.ts";
 import { bareHome } from "../../home/home.ts";
@@ -21,7 +22,7 @@ export function failClosed(decide: () => Verdict): Verdict {
   } catch (error) {
     const reason = `Kevin's guard cannot judge this call, so it is blocked. ${messageOf(error)} ` +
       "Tell the user, who can run `kevin doctor` in a terminal.";
-    return { decision: "deny", reason, rule: "guard failure", program: "" };
+    return { decision: "deny", reason, rule: error instanceof OutOfTime ? "time limit" : "guard failure", program: "" };
   }
 }
 

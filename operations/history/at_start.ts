@@ -6,7 +6,6 @@ import { entries, ifAccessible, stat } from "../../home/disk.ts";
 import { gitFolder, stoppedCommand } from "../../home/git/state.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import { loadRedactor } from "../../home/redaction/mod.ts";
 import { clip, counted, oneLine } from "../../home/text.ts";
 import type { Briefing, StartingSession } from "../../hosts/briefing.ts";
 import { overdueLine } from "./overdue.ts";
@@ -24,6 +23,7 @@ async function takeNotices(home: Home, oldest: string, isPreview = false): Promi
   const seen = new Set(names.length > 0 ? readIfText(home, SEEN_NOTICES)?.split("\n") : []);
   const fresh = names.filter((name) => !seen.has(name));
   if (fresh.length === 0) return { count: 0, texts: [] };
+  const { loadRedactor } = await import("../../home/redaction/mod.ts");
   const [{ noticeText }, redact] = [await import("./notices.ts"), await loadRedactor(home, "show")];
   const shown = fresh.slice(-MAX_NOTICES);
   const texts = await Promise.all(shown.map((name) => noticeText(home, `${LAYOUT.mergeNotices}/${name}`, redact)));

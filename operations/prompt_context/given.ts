@@ -17,28 +17,40 @@ const RUN = 6;
 const CLAUSE_END = /[\n.!?:[。！？]| [-*] /;
 const WORD = /[^\s!-/:-@[-`{-~…。！？]+/g;
 
+const wordHashes = new Map<string, number>();
+
 const recordOf = (session: string): string => `${LAYOUT.given}/${fingerprint(session)}`;
 
 const mix = (hash: number, value: number): number => Math.imul(hash ^ hash >>> 15 ^ value, 0x9e3779b1);
 
-/** Hashes each word. A session's start has thousands, for which `fingerprint` is too slow. */
+/** Hashes each word. A session's start has thousands, for which `fingerprint` is too slow, and each is hashed once. */
 function wordsOf(text: string): number[] {
   return (text.toLowerCase().match(WORD) ?? []).map((word) => {
-    let hash = 1;
+    let hash = wordHashes.get(word);
+    if (hash !== undefined) return hash;
+    hash = 1;
     for (let at = 0; at < word.length; at++) hash = mix(hash, word.charCodeAt(at));
+    wordHashes.set(word, hash);
     return hash;
   });
 }
 
-const runsIn = (words: number[]): number[] =>
-  words.slice(RUN - 1).map((_, at) => words.slice(at, at + RUN).reduce(mix));
+/** The hash of each run of words. It rolls, so each word is added once and taken out once. */
+function runsIn(words: number[]): number[] {
+  const runs: number[] = [];
+  for (let at = 0, hash = 0; at < words.length; at++) {
+    hash = Math.imul(hash, 31) + words[at]! - (at < RUN ? 0 : Math.imul(words[at - RUN]!, 31 ** RUN)) | 0;
+    if (at >= RUN - 1) runs.push(hash);
+  }
+  return runs;
+}
 
 function shortClausesIn(text: string): number[] {
   return text.split(CLAUSE_END).filter((clause) => clause.trim().split(" ", RUN + 1).length <= RUN).map(wordsOf)
     .filter(({ length }) => length > 0).map((words) => words.reduce(mix));
 }
 
-const hashesOf = (text: string): number[] => [...runsIn(wordsOf(text)), ...shortClausesIn(text)];
+const hashesOf = (text: string): number[] => runsIn(wordsOf(text)).concat(shortClausesIn(text));
 
 /** The texts that a session has been given. */
 export interface Given {

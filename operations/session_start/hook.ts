@@ -5,7 +5,7 @@ import { DEFAULT_AGENT, now, readAgent, timeZoneWarning } from "../../home/ident
 import { IDENTITY_STACK } from "../../home/layout.ts";
 import { leaveToServer, markLeftWorkDone, workLeftSince } from "../../home/left_work.ts";
 import { userHome } from "../../home/places.ts";
-import { loadRedactor, type Redact, redactShapes } from "../../home/redaction/mod.ts";
+import type { Redact } from "../../home/redaction/mod.ts";
 import { clip } from "../../home/text.ts";
 import type { Briefing, BriefingSource, StartingSession } from "../../hosts/briefing.ts";
 import { accountAtStart } from "../../hosts/claude/account_at_start.ts";
@@ -28,6 +28,7 @@ import { tasksAtStart } from "../../tasks/at_start.ts";
 import { historyAtStart } from "../history/at_start.ts";
 import { noticesAtStart } from "../notices/at_start.ts";
 import { banner, dateLine } from "./banner.ts";
+import { cachedRedactor } from "./cached_redactor.ts";
 import { fitFiles, readHomeFile } from "./home_files.ts";
 import { skippedInstructionFiles } from "./instruction_files.ts";
 import { clearLateNotice } from "./late_notice.ts";
@@ -139,10 +140,11 @@ async function buildLinkedContext(
 async function brief(
   start: StartingSession,
   request: StartRequest,
+  redact: Redact,
   attempt: Attempt,
   isCapturing = false,
-): Promise<{ text: string; briefings: Briefing[]; redact: Redact }> {
-  const { home, project } = start;
+): Promise<{ text: string; briefings: Briefing[] }> {
+  const { project } = start;
   const briefings: Briefing[] = isCapturing ? [{ context: STILL_CAPTURING }] : [];
   for (const [part, maxLength] of project ? LINKED_PARTS : PARTS) {
     const briefing = await attempt(() =>
@@ -150,9 +152,8 @@ async function brief(
     );
     briefings.push({ ...briefing, context: clip(briefing?.context ?? "", maxLength) });
   }
-  const redact = await attempt(() => loadRedactor(home, "show")) ?? redactShapes;
   const text = await (project ? buildLinkedContext : buildContext)(start, request, briefings, redact, attempt);
-  return { text, briefings, redact };
+  return { text, briefings };
 }
 
 /** The context that a session would get if it started in a folder now. It captures nothing, and marks nothing as shown. */
@@ -162,7 +163,8 @@ export async function previewContext(
 ): Promise<string> {
   const attempt: Attempt = (step) => Promise.try(step).catch(() => undefined);
   const time = await attempt(() => now(home)) ?? Temporal.Now.zonedDateTimeISO();
-  return (await brief({ home, host, project, now: time, isPreview: true }, { folder }, attempt)).text;
+  const { redact } = cachedRedactor(home, () => {});
+  return (await brief({ home, host, project, now: time, isPreview: true }, { folder }, redact, attempt)).text;
 }
 
 /** The context and the banner for a session that is starting, or `undefined` when it is another home's. */
@@ -197,15 +199,15 @@ export async function onStart(
     checksAll,
     now: await attempt(() => now(home)) ?? Temporal.Now.zonedDateTimeISO(),
   };
-  const { text, briefings, redact } = await brief(start, request, attempt, caughtUp?.isComplete === false);
+  const { redact, save } = cachedRedactor(home, (error) => problems.push(hookErrorMessage(error)));
+  const { text, briefings } = await brief(start, request, redact, attempt, caughtUp?.isComplete === false);
   const agent = await attempt(() => readAgent(home)) ?? DEFAULT_AGENT;
   const zoneWarning = await attempt(() => timeZoneWarning(home));
   const earlier = await attempt(() => takeNewFailures(home)) ?? [];
   const failures = earlier.map(({ message }) => message);
   for (const problem of new Set(problems)) failures.push(await reportFailure(home, "session-start", problem, true));
   const lines = briefings.flatMap((briefing) => briefing.banner ?? []);
-  return {
-    context: text,
-    banner: await redact(banner({ agent, project, now: start.now, caughtUp, failures, zoneWarning, lines })),
-  };
+  const shown = await redact(banner({ agent, project, now: start.now, caughtUp, failures, zoneWarning, lines }));
+  save();
+  return { context: text, banner: shown };
 }

@@ -1,3 +1,5 @@
+import { OutOfTime, timeLeft } from "../../home/deadline.ts";
+
 /** Limits on the guard's work for one call. A call that exceeds one is blocked, except as noted for `names`. */
 export const GUARD_LIMITS = {
   /** The length of a command, and of any one value that it builds. */
@@ -8,6 +10,8 @@ export const GUARD_LIMITS = {
   names: 200_000,
   /** The depth to which commands may be nested. */
   levels: 100,
+  /** The time for a call in the hook, which a slow disk can use up. The hosts wait longer. */
+  seconds: 10,
 } as const;
 
 /** Thrown when a command is too large or too complex to judge. */
@@ -24,6 +28,11 @@ export function requireLength(text: string): string {
   return text;
 }
 
+/** Throws once the hook's deadline has passed. */
+export function requireTime(): void {
+  if (timeLeft() < 0) throw new OutOfTime(`It ran out of time after ${GUARD_LIMITS.seconds} seconds.`);
+}
+
 /** Counts the work done on one call, and throws when it exceeds a limit. */
 export class WorkBudget {
   #steps = 0;
@@ -31,6 +40,7 @@ export class WorkBudget {
 
   spend(steps = 1): void {
     if ((this.#steps += steps) > GUARD_LIMITS.steps) throw new LimitExceeded("steps");
+    requireTime();
   }
 
   /** Spends steps in proportion to a text's length, and returns the text. */

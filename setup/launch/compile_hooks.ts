@@ -9,7 +9,6 @@ import type { Role } from "../../policy/roles.ts";
 import { compiledFolder, launchFolder } from "./launch_folder.ts";
 import { deriveFlags } from "./role_flags.ts";
 
-/** The prompt hook is left out: its bundle loads parts by computed names, which `deno compile` does not follow. */
 const HOOKS: [Role, commands: string[]][] = [
   ["guard", ["guard"]],
   ["statusline", ["statusline"]],
@@ -41,7 +40,9 @@ async function compileOne(root: string, command: string, flags: string[], work: 
   Deno.writeTextFileSync(entry, entryPoint(command));
   Deno.mkdirSync(join(work, command));
   for (const { name } of Deno.readDirSync(join(kevinRoot(), "dist", command))) {
-    Deno.copyFileSync(join(kevinRoot(), "dist", command, name), join(work, command, name));
+    // The build hides the names of lazy imports, and `deno compile` has to see them.
+    const source = Deno.readTextFileSync(join(kevinRoot(), "dist", command, name));
+    Deno.writeTextFileSync(join(work, command, name), source.replace(/\bimport\(\(0,("[^"]+")\)\)/g, "import($1)"));
   }
   const built = await runProgram([Deno.execPath(), "compile", "--no-check", ...flags, "--output", path, entry], {
     cwd: root,

@@ -2,6 +2,7 @@ import { basename, dirname } from "path";
 import { entries, ifAccessible, isWithin } from "../../../home/disk.ts";
 import { KevinError } from "../../../home/error.ts";
 import { fileIdentity } from "../../../home/spellings.ts";
+import { requireTime } from "../limits.ts";
 import { isKnown, type Stream } from "../unknown.ts";
 
 /** The type of a directory entry. Links are not followed. */
@@ -75,6 +76,7 @@ export class DiskView {
   list(folder: string): Map<string, EntryKind> {
     let listing = this.#listings.get(folder);
     if (!listing) {
+      requireTime();
       const found = this.isUnreadable(folder) ? [] : ifAccessible(() => entries(folder)) ?? [];
       this.#listings.set(folder, listing = new Map(found.map((entry) => [entry.name, kindOf(entry)])));
     }
@@ -93,6 +95,7 @@ export class DiskView {
   }
 
   #inspect(path: string): EntryKind | undefined {
+    requireTime();
     const info = ifAccessible(() => Deno.lstatSync(path));
     if (info?.isDirectory) this.#identities.set(path, fileIdentity(info));
     return info && kindOf(info);
