@@ -209,8 +209,14 @@ export async function bindServer(call: Call, name: string, extra: string[]): Pro
 export async function removeServer(call: Call, name: string): Promise<{ name: string; notes: string[] }> {
   const { root } = call.home;
   const [list, wasReviewed] = [openList(root), isReviewed(root)];
-  const entry = requireEntry(list.servers, name);
-  list.save(Object.fromEntries(Object.entries(list.servers).filter(([key]) => key !== entry.key)));
-  if (!entryNamed(openList(root).servers, entry.name)) setBinding(root, entry.name, undefined);
-  return { name: entry.name, notes: await rewire(call, wasReviewed) };
+  // The binding goes last, so that a run which was killed after saving the list can be repeated.
+  const isOnlyBound = !entryNamed(list.servers, name) && Object.hasOwn(readBindings(root).servers, name);
+  if (!isOnlyBound) {
+    const entry = requireEntry(list.servers, name);
+    list.save(Object.fromEntries(Object.entries(list.servers).filter(([key]) => key !== entry.key)));
+    name = entry.name;
+  }
+  const notes = await rewire(call, wasReviewed);
+  if (!entryNamed(openList(root).servers, name)) setBinding(root, name, undefined);
+  return { name, notes };
 }
