@@ -2,56 +2,72 @@
 import assert from "assert";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
+import { join } from "path";
 import { ACTIONS } from "../../actions.ts";
+import { sandboxVariables } from "../sandbox/shell.ts";
 import { KEVIN, type ScratchHome } from "../support/home.ts";
 import { ignoreBrokenPipe } from "../support/process.ts";
 
 // deno-lint-ignore no-explicit-any
 type Any = any;
 
-/** The process died of SIGKILL before it had answered. */
+/** A home, with the launcher that runs it if that is not the checkout's. */
+export type StressHome = ScratchHome & { launcher?: string };
+
+/** The process died of SIGKILL, or failed at a cap on its memory, before it had answered. */
 export class Killed extends Error {}
+
+/** A server died before it had been asked for anything, which proves too little to be counted. */
+export class KilledIdle extends Killed {}
 
 /** Kevin said that it had not done the work. */
 export class Refused extends Error {}
 
 /** Runs Kevin. A call that returns has been acknowledged. Disposal ends the server, if one was started. */
 export interface Door extends AsyncDisposable {
-  command(args: string[]): Promise<Any>;
+  command(args: string[], stdin?: string): Promise<Any>;
   /** The command that mirrors a tool. */
   typed(tool: string, input?: Record<string, string>): Promise<Any>;
   /** Calls a tool in this door's one server. */
   tool(name: string, input?: object): Promise<Any>;
   /** A hook always exits 0, so one that writes to stderr counts as a refusal. */
   hook(name: string, host: string, payload: object): Promise<string>;
+  /** Sends a command as a form of the dashboard does, to a dashboard that is started for it. */
+  posted(command: string, input: object): Promise<void>;
+  /** Runs a shell command in Kevin's sandbox, and gives its output. */
+  sandboxed(script: string): Promise<string>;
 }
 
 /** How to start a process that may be killed. */
 export interface Trap {
-  launcher: string;
   env: Record<string, string>;
-  /** Whether to kill the process, now that its tripwire has told of this. */
-  springs(step: string): boolean;
+  /** Whether to kill the process and its children, now that the tripwire in `pid` has told of this. */
+  springs(step: string, pid: number): boolean;
+  /** Whether its memory has been capped, so that any failure is the cap's doing. */
+  isCapped?: boolean;
 }
 
 const DEADLINE_MS = 180_000;
 
 const linesOf = (stream: ReadableStream) => createInterface({ input: Readable.fromWeb(stream as never) });
 
-function launch(home: ScratchHome, args: string[], trap?: Trap) {
-  const child = new Deno.Command(trap?.launcher ?? KEVIN, {
+function launch(home: StressHome, args: string[], trap?: Trap, program = "kevin") {
+  const child = new Deno.Command(join(home.launcher ?? KEVIN, "..", program), {
     args,
     cwd: home.root,
-    env: { ...home.machine.env, ...trap?.env },
+    env: { ...home.machine.env, ...program === "sandbox" && sandboxVariables(home.root), ...trap?.env },
     clearEnv: true,
+    // It leads a process group of its own, which can be killed whole.
+    detached: true,
     stdin: "piped",
     stdout: "piped",
     stderr: "piped",
   }).spawn();
+  child.ref();
   const stdin = child.stdin.getWriter();
   const kill = () => {
     try {
-      child.kill("SIGKILL");
+      Deno.kill(-child.pid, "SIGKILL");
     } catch {
       // It has just ended by itself.
     }
@@ -60,25 +76,45 @@ function launch(home: ScratchHome, args: string[], trap?: Trap) {
     let [stderr, hasEnded, isLate] = ["", false, false];
     const deadline = setTimeout(() => (isLate = true, kill()), DEADLINE_MS);
     for await (const line of linesOf(child.stderr)) {
-      if (line === "tripwire end") hasEnded = true;
-      else if (!line.startsWith("tripwire ")) stderr += `${line}\n`;
-      else if (trap!.springs(line.slice("tripwire ".length))) kill();
+      const [, pid, step] = /^tripwire (\d+) (.*)/.exec(line) ?? [];
+      if (!step) stderr += `${line}\n`;
+      else if (step === "end") hasEnded = Number(pid) === child.pid;
+      else if (trap?.springs(step, Number(pid))) kill();
     }
     const { success, signal } = await child.status;
     clearTimeout(deadline);
-    assert(!isLate, `kevin ${args[0]} hung.`);
-    assert(!signal || (trap && signal === "SIGKILL"), `kevin ${args[0]} died of ${signal}: ${stderr}`);
+    assert(!isLate, `${program} ${args[0]} hung.`);
+    assert(!signal || (trap && (trap.isCapped || signal === "SIGKILL")), `${args[0]} died of ${signal}: ${stderr}`);
     return { isKilled: signal !== null && !hasEnded, hasFailed: !success && (!signal || stderr !== ""), stderr };
   }
   return {
     stdout: child.stdout,
     write: (text: string) => stdin.write(new TextEncoder().encode(text)).catch(ignoreBrokenPipe),
     close: () => stdin.close().catch(() => {}),
+    kill,
     ended: finish(),
   };
 }
 
-function serve(home: ScratchHome, trap?: Trap) {
+/** What a failure counts as. At a cap, the work may have been done although the answer could not be given. */
+const failure = (message: string, trap?: Trap) => trap?.isCapped ? new Killed(message) : new Refused(message);
+
+async function post(home: StressHome, request: object, trap?: Trap): Promise<void> {
+  const process = launch(home, ["dashboard", "--serve", "--json"], trap);
+  const { value } = await linesOf(process.stdout)[Symbol.asyncIterator]().next();
+  const url = value && new URL("commands", JSON.parse(value).url);
+  const reply = url &&
+    await fetch(url, { method: "POST", headers: { origin: url.origin }, body: JSON.stringify(request) })
+      .then(async (response) => ({ isOk: response.ok, text: await response.text() })).catch(() => undefined);
+  // With no reply, it must end by itself, since only the trap's kill may be counted.
+  if (reply) process.kill();
+  const [{ isKilled, stderr }] = await Promise.all([process.ended, process.close()]);
+  if (reply?.isOk) return;
+  if (reply || !isKilled) throw failure(reply?.text ?? stderr, trap);
+  throw url ? new Killed() : new KilledIdle();
+}
+
+function serve(home: StressHome, trap?: Trap) {
   const process = launch(home, ["mcp", `--home=${home.root}`], trap);
   const replies = linesOf(process.stdout)[Symbol.asyncIterator]();
   async function request(method: string, params: object) {
@@ -86,7 +122,8 @@ function serve(home: ScratchHome, trap?: Trap) {
     const { value } = await replies.next();
     if (value !== undefined) return JSON.parse(value).result;
     const { isKilled, stderr } = await process.ended;
-    throw isKilled ? new Killed() : new Error(`The server ended with no answer: ${stderr}`);
+    assert(isKilled || trap?.isCapped, `The server ended with no answer: ${stderr}`);
+    throw method === "initialize" ? new KilledIdle() : new Killed();
   }
   const clientInfo = { name: "stress", version: "1" };
   const ready = request("initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo });
@@ -94,21 +131,22 @@ function serve(home: ScratchHome, trap?: Trap) {
 }
 
 /** A door into a home. */
-export function doorOf(home: ScratchHome, trap?: Trap): Door {
+export function doorOf(home: StressHome, trap?: Trap): Door {
   let server: ReturnType<typeof serve> | undefined;
-  async function run(args: string[], stdin?: string) {
-    const process = launch(home, args, trap);
+  async function run(args: string[], stdin?: string, program?: string) {
+    const process = launch(home, args, trap, program);
     const fed = (stdin ? process.write(stdin) : Promise.resolve()).then(process.close);
     const [stdout, { isKilled, hasFailed, stderr }] = await Promise.all([
       new Response(process.stdout).text(),
       process.ended,
       fed,
     ]);
+    const isHook = args[1]?.startsWith("--hook-protocol");
     if (isKilled && stdout === "") throw new Killed();
-    if (!isKilled && (hasFailed || (stdin && stderr))) throw new Refused(stderr || stdout);
+    if (!isKilled && (hasFailed || (isHook && stderr))) throw failure(stderr || stdout, trap);
     return stdout;
   }
-  const command = async (args: string[]) => JSON.parse(await run([...args, "--json"]));
+  const command = async (args: string[], stdin?: string) => JSON.parse(await run([...args, "--json"], stdin));
   return {
     command,
     typed(tool, input = {}) {
@@ -119,11 +157,13 @@ export function doorOf(home: ScratchHome, trap?: Trap): Door {
     async tool(name, input = {}) {
       const { isError, content, structuredContent } = await (server ??= serve(home, trap))
         .call({ name, arguments: input });
-      if (isError && !structuredContent) throw new Refused(content[0].text);
+      if (isError && !structuredContent) throw failure(content[0].text, trap);
       return structuredContent;
     },
     hook: (name, host, payload) =>
       run([name, `--hook-protocol=${host}`], JSON.stringify({ cwd: home.root, ...payload })),
+    posted: (command, input) => post(home, { command, input }, trap ?? { env: {}, springs: () => false }),
+    sandboxed: (script) => run(["-c", script], undefined, "sandbox"),
     async [Symbol.asyncDispose]() {
       await server?.close();
       await server?.ended;

@@ -37,6 +37,47 @@ export function tokensUnder(home: ScratchHome, folder: string): string[] {
   return tokensIn(Object.values(markdownUnder(home, folder)).join("\n"));
 }
 
+/**
+ * Fails if a document or a JSON file of the home is cut short. Sessions are appended, and their writer checks them. Half
+ * a cache counts as none, which the next run shows.
+ */
+export function checkWholeFiles(home: ScratchHome): void {
+  const skipped = /^(knowledge\/raw\/sessions|\.state\/(cache|logs|base|applied)|\.agents|\.claude\/skills)$/;
+  for (const [path, text] of Object.entries(snapshot(home.root, skipped))) {
+    if (path.endsWith(".md")) assert(text.endsWith("\n"), `Half a file: ${path}`);
+    if (path.endsWith(".json")) assert.doesNotThrow(() => JSON.parse(text), `Half a file: ${path}`);
+  }
+}
+
+/** A writer that repeats each job until it is acknowledged, as a person would after a kill. `verify` then judges it. */
+export function untilDone(
+  plan: () => Job & { verify(): unknown },
+  check: () => void,
+  finish?: (door: Door) => Promise<unknown>,
+): Writer {
+  let pending: Job | undefined;
+  return {
+    next() {
+      if (pending) return pending;
+      const { name, run, verify } = plan();
+      return pending = { name, run: async (door) => (await run(door), pending = undefined, await verify()) };
+    },
+    check,
+    async settle(door) {
+      await pending?.run(door);
+      await finish?.(door);
+      check();
+    },
+  };
+}
+
+/** Lets a repeated command be refused because the killed one had got far enough. */
+export function unlessRefused<T>(message: RegExp, call: Promise<T>): Promise<T | undefined> {
+  return call.catch((error) =>
+    error instanceof Refused && message.test(error.message) ? undefined : Promise.reject(error)
+  );
+}
+
 /** Which tokens must be stored, and which must not. */
 export class Ledger {
   #stored = new Set<string>();
@@ -53,6 +94,12 @@ export class Ledger {
       if (error instanceof Killed) tokens.forEach((token) => this.#refused.delete(token));
       throw error;
     }
+  }
+
+  /** Notes a token that was written by hand, and returns it. */
+  keep(token: string): string {
+    this.#stored.add(token);
+    return token;
   }
 
   /** Checks the tokens that are in the files. One that has been seen there must stay. */

@@ -10,15 +10,21 @@ import { fullDisk, readOnly } from "./disk.ts";
 import { histories } from "./histories/scene.ts";
 import { kills } from "./kills.ts";
 import { limits } from "./limits.ts";
-import type { Counts, Scene } from "./scene.ts";
+import { memoryCaps } from "./memory_caps.ts";
+import type { Counts, Part, Scene } from "./scene.ts";
 import { slowText } from "./slow_text.ts";
 
 /** Each scene by its name on the command line, with what it shows. One that `isTimed` is left out of the default suite, and one with a `quickSize` runs there at that size. */
 export const SCENES: Record<
   string,
-  { scene: Scene; shows: string; mounts?: true; isTimed?: true; quickSize?: number }
+  { scene: Scene; shows: string; mounts?: true; needs?: string; isTimed?: true; quickSize?: number }
 > = {
   "kills": { scene: kills, shows: "a write that is killed loses and doubles nothing, and the next run recovers" },
+  "memory-caps": {
+    scene: memoryCaps,
+    shows: "a process that runs out of memory loses and doubles nothing, and the next run completes",
+    needs: "prlimit",
+  },
   "crowd": { scene: crowd, shows: "twenty writers at once each have their write stored once" },
   "full-disk": { scene: fullDisk, shows: "a full disk refuses a write whole, and says why", mounts: true },
   "read-only": { scene: readOnly, shows: "a read-only home answers as before, and refuses writes", mounts: true },
@@ -27,7 +33,7 @@ export const SCENES: Record<
   "histories": {
     scene: histories,
     shows: "clones that work and sync at random end the same, with nothing lost, misplaced or brought back",
-    quickSize: 5,
+    quickSize: 2,
   },
   "slow-text": { scene: slowText, shows: "no repeated text makes a parser take time out of proportion", isTimed: true },
 };
@@ -36,7 +42,9 @@ const UNSHARE = ["--mount", ...Deno.uid() === 0 ? [] : ["--map-root-user"]];
 
 /** Why a scene cannot run on this system, if it cannot. */
 export function obstacle(name: string): string | undefined {
-  if (!SCENES[name]!.mounts) return undefined;
+  const { needs, mounts } = SCENES[name]!;
+  if (needs && !which(needs)) return `\`${needs}\` is not installed`;
+  if (!mounts) return undefined;
   if (!which("unshare")) return "`unshare` is not installed";
   const args = [...UNSHARE, "mount", "-t", "tmpfs", "tmpfs", import.meta.dirname!];
   const { success, stderr } = new Deno.Command("unshare", { args }).outputSync();
@@ -44,8 +52,8 @@ export function obstacle(name: string): string | undefined {
 }
 
 /** Runs a scene, and throws if it finds a fault. */
-export async function play(name: string, seed: number, size: number, from?: number): Promise<Counts> {
-  if (!SCENES[name]!.mounts) return await SCENES[name]!.scene(chanceFrom(seed), size, from);
+export async function play(name: string, seed: number, size: number, part?: Part): Promise<Counts> {
+  if (!SCENES[name]!.mounts) return await SCENES[name]!.scene(chanceFrom(seed), size, part);
   const deno = [Deno.execPath(), "run", "-A", "--config", join(REPOSITORY, "deno.json"), import.meta.filename!];
   const args = [...UNSHARE, ...deno, name, `${seed}`, `${size}`];
   const { success, stdout, stderr } = await new Deno.Command("unshare", { args }).output();

@@ -125,7 +125,7 @@ function inMemory(): string | undefined {
 }
 
 /** Plays every history, also after one has gone wrong, so that a long run finds all that it can. */
-export const histories: Scene = async (chance, size, from = 1) => {
+export const histories: Scene = async (chance, size, { from = 1 } = {}) => {
   const counts: Counts = {};
   const failures: string[] = [];
   await using shared = await sharedHome(prepare, { parent: inMemory() });

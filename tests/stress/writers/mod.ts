@@ -1,4 +1,5 @@
 import type { ScratchHome } from "../../support/home.ts";
+import type { HostName } from "../../support/packages.ts";
 import type { Chance } from "../chance.ts";
 import { doorOf } from "../door.ts";
 import type { Job, Writer } from "../ledger.ts";
@@ -8,9 +9,9 @@ import { sessionWriter } from "./sessions.ts";
 import { taskWriter } from "./tasks.ts";
 
 /** A writer of each kind. Compiling is last, since it settles on what the others have stored. */
-export function allWriters(home: ScratchHome, chance: Chance): Writer[] {
-  const writers = [sessionWriter, taskWriter, noteWriter].map((writer) => writer(home, chance.fork()));
-  return [...writers, compileWriter(home)];
+export function allWriters(home: ScratchHome, chance: Chance, hosts: HostName[] = ["claude", "codex"]): Writer[] {
+  const writers = [taskWriter, noteWriter].map((writer) => writer(home, chance.fork()));
+  return [sessionWriter(home, chance.fork(), { hosts }), ...writers, compileWriter(home)];
 }
 
 /** Runs a job in processes of its own. */

@@ -20,7 +20,10 @@ export function noteWriter(home: ScratchHome, chance: Chance): Writer {
         chance.pick(["typed", "tool"] as const),
         chance.pick(kinds),
       ];
-      return { name: `${tool} ${way}`, run: (door) => ledger.track([token], door[way](tool, input(`Keep ${token}`))) };
+      return {
+        name: "a new note, lesson or report",
+        run: (door) => ledger.track([token], door[way](tool, input(`Keep ${token}`))),
+      };
     },
     check,
     async settle(door) {

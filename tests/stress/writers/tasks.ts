@@ -22,7 +22,7 @@ export function taskWriter(home: ScratchHome, chance: Chance): Writer {
   function next(): Job {
     const [token, way, project] = [newToken(), chance.pick(["typed", "tool"] as const), chance.pick(PROJECTS)];
     const job = (tool: string, run: (call: (input: Record<string, string>) => Promise<Known>) => Promise<unknown>) => ({
-      name: `${tool} ${way}`,
+      name: "a change to a task",
       run: (door: Door) => run((input) => door[way](tool, input)),
     });
     const task = chance.pick(tasks.slice(-4));
