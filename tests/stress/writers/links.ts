@@ -13,7 +13,8 @@ export async function linkWriter(home: ScratchHome): Promise<Writer> {
   const linked = everything(home);
   let isLinked = true;
   return untilDone(() => {
-    const [name, expected] = (isLinked = !isLinked) ? ["link", linked] : ["unlink", unlinked];
+    isLinked = !isLinked;
+    const [name, expected] = isLinked ? ["link", linked] : ["unlink", unlinked];
     return {
       name,
       run: (door) => unlessRefused(/is not linked/, door.command([name, folder, "--yes"])),
