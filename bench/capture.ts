@@ -1,7 +1,5 @@
-/** The memory hooks' speed, beside `deno run` of an empty file. @module */
+/** The capture hook's speed, beside `deno run` of an empty file. @module */
 import { dirname, join } from "path";
-import { formatBlock, formatHeader } from "../sessions/format.ts";
-import { sessionPath } from "../sessions/names.ts";
 import type { HostName } from "../hosts/mod.ts";
 import { KEVIN, type ScratchHome, scratchHome } from "../tests/support/home.ts";
 import { type Bench, compare, median, type Program, timeAndMemory } from "./measure.ts";
@@ -58,34 +56,8 @@ async function captureFigures(bench: Bench, kind: string, reply: string, output?
   bench.report(`capture with nothing new in 50 MB, ${kind}`, times.capture / times.empty, "x empty", { atMost: 2 });
 }
 
-/** Five sessions a day, and for each a Codex rollout from some other project. */
-function storeSessions(home: ScratchHome, count: number): void {
-  for (let index = 0; index < count; index++) {
-    const started = new Date(Date.now() - index * 4.8 * 3600_000).toISOString().replace(/\..*/, "+00:00");
-    const header = { id: crypto.randomUUID(), host: "claude", started, cwd: home.root };
-    const turns = Array.from({ length: 10 }, (_, turn) => {
-      const mark = { id: `${index}x${turn}` };
-      return formatBlock({ kind: turn % 2 ? "assistant" : "user", mark, time: started, text: PROSE.repeat(3) });
-    });
-    home.write(sessionPath(header), formatHeader(header) + turns.join(""));
-    const day = join(home.machine.userHome, ".codex/sessions", started.slice(0, 10).replaceAll("-", "/"));
-    put(`${day}/rollout-${header.id}.jsonl`, [{ type: "session_meta", payload: { id: header.id, cwd: "/elsewhere" } }]);
-  }
-}
-
-async function startFigures(bench: Bench, count: number): Promise<void> {
-  await using home = await scratchHome();
-  storeSessions(home, count);
-  const start = (host: HostName): Program => hook(home, "session-start", host, { source: "startup" });
-  const times = await compare(home.machine, { claude: start("claude"), codex: start("codex") });
-  for (const host of ["claude", "codex"] as const) {
-    bench.report(`session-start on ${host}, ${count} sessions`, times[host] / times.empty, "x empty", { atMost: 3 });
-  }
-}
-
-/** Times session-start and session-capture. */
+/** Times the capture of a long transcript. */
 export default async function (bench: Bench): Promise<void> {
-  for (const count of [3, 5000]) await startFigures(bench, count);
   await captureFigures(bench, "mostly tool output", PROSE.repeat(8), PROSE.repeat(120));
   await captureFigures(bench, "mostly conversation", PROSE.repeat(60), "ok");
   await captureFigures(bench, "short turns", "Done.");

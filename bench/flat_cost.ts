@@ -6,7 +6,7 @@ import { SEEN_LESSONS } from "../knowledge/cache.ts";
 import { startSeenRecord } from "../knowledge/lessons/unseen.ts";
 import { HOST_NAMES } from "../hosts/mod.ts";
 import { claudeRows, codexMeta, put } from "../tests/sessions/samples.ts";
-import type { ScratchHome } from "../tests/support/home.ts";
+import { type ScratchHome, scratchHome } from "../tests/support/home.ts";
 import { homeOfSize, hookCall, LARGE, newSession, SMALL, taskPath, writeTask } from "./large_home.ts";
 import { type Bench, compare, median, type Program, timeOnce } from "./measure.ts";
 
@@ -16,6 +16,7 @@ const TARGET = { atMost: 1.5 };
 const MANY = 5000;
 
 type Home = Awaited<ReturnType<typeof homeOfSize>>;
+type Preparation = (home: Home, run: number) => Program | Promise<Program>;
 
 function start(home: ScratchHome, host = "claude"): Program {
   const session = crypto.randomUUID();
@@ -52,19 +53,47 @@ async function settle(home: ScratchHome): Promise<void> {
   while (workLeftSince(home.open())) await new Promise((resolve) => setTimeout(resolve, 100));
 }
 
+/** The median milliseconds, in each of two homes, of the call that `prepare` gives. The first run is a warm-up. */
+async function inTurn(homes: [Home, Home], runs: number, prepare: Preparation): Promise<[number, number]> {
+  const times: [number[], number[]] = [[], []];
+  for (let run = 0; run <= runs; run++) {
+    for (const [at, home] of homes.entries()) {
+      const ms = await timeOnce(home.machine, await prepare(home, run));
+      if (run > 0) times[at]!.push(ms);
+    }
+  }
+  return [median(times[0]), median(times[1])];
+}
+
+async function floorFigures(bench: Bench, where: string, home: ScratchHome): Promise<void> {
+  const times = await compare(
+    home.machine,
+    Object.fromEntries(HOST_NAMES.map((host) => [host, start(home, host)])),
+    15,
+  );
+  for (const host of HOST_NAMES) {
+    bench.report(`session start on ${host}, ${where}`, times[host]! / times.empty!, "x empty", { atMost: 2 });
+  }
+}
+
+async function forgettingFigure(bench: Bench): Promise<void> {
+  await using plain = await homeOfSize(SMALL);
+  await using forgetful = await homeOfSize(SMALL);
+  for (let n = 0; n < 100; n++) {
+    await rememberForgotten(forgetful.open(), `${n} Acacia Avenue${" north".repeat(n % 7)}`);
+  }
+  const [none, hundred] = await inTurn([plain, forgetful], 2 * RUNS + 1, (home) => home.long.addTurn());
+  bench.report("capture of a turn with 100 forgotten strings", hundred / none, "x none", { atMost: 1.2 });
+}
+
 /** Times the session start and the captures, after each thing that a working day does. */
 export default async function (bench: Bench): Promise<void> {
+  await using fresh = await scratchHome({ wired: HOST_NAMES });
+  await floorFigures(bench, "in a new home", fresh);
   await using small = await homeOfSize(SMALL);
   await using large = await homeOfSize(LARGE);
-  const row = async (name: string, prepare: (home: Home, run: number) => Program | Promise<Program>): Promise<void> => {
-    const times: [number[], number[]] = [[], []];
-    for (let run = 0; run <= RUNS; run++) {
-      for (const [at, home] of [small, large].entries()) {
-        const ms = await timeOnce(home.machine, await prepare(home, run));
-        if (run > 0) times[at]!.push(ms);
-      }
-    }
-    const [few, many] = times.map(median) as [number, number];
+  const row = async (name: string, prepare: Preparation): Promise<void> => {
+    const [few, many] = await inTurn([small, large], RUNS, prepare);
     bench.report(`${name} (${many.toFixed(0)} ms, ${few.toFixed(0)} ms)`, many / few, "x small", TARGET);
   };
   const after = (change: (home: Home, run: number) => unknown) => async (home: Home, run: number): Promise<Program> => {
@@ -73,14 +102,7 @@ export default async function (bench: Bench): Promise<void> {
   };
   await Promise.all([small, large].map(settle));
 
-  const floor = await compare(
-    small.machine,
-    Object.fromEntries(HOST_NAMES.map((host) => [host, start(small, host)])),
-    15,
-  );
-  for (const host of HOST_NAMES) {
-    bench.report(`session start on ${host}, in the small home`, floor[host]! / floor.empty!, "x empty", { atMost: 2 });
-  }
+  await floorFigures(bench, "in the small home", small);
   for (const host of HOST_NAMES) await row(`session start on ${host}`, (home) => start(home, host));
   await row("first capture of a new session", (home) => newSession(home).addTurn());
   await row("capture of one more turn in the long session", (home) => home.long.addTurn());
@@ -112,19 +134,5 @@ export default async function (bench: Bench): Promise<void> {
   await row(`start with ${MANY} lessons and ${2 * MANY} transcripts`, (home) => start(home));
   await row("… after a lesson was added", after((home, run) => writeLesson(home, MANY + run, "2026-02-01")));
   await row("… after a new session", after((home) => timeOnce(home.machine, newSession(home).addTurn())));
-
-  await using forgetful = await homeOfSize(SMALL);
-  for (let n = 0; n < 100; n++) {
-    await rememberForgotten(forgetful.open(), `${n} Acacia Avenue${" north".repeat(n % 7)}`);
-  }
-  await using plain = await homeOfSize(SMALL);
-  const times: [number[], number[]] = [[], []];
-  for (let run = 0; run < 2 * RUNS + 1; run++) {
-    for (const [at, home] of [plain, forgetful].entries()) {
-      times[at]!.push(await timeOnce(home.machine, home.long.addTurn()));
-    }
-  }
-  bench.report("capture of a turn with 100 forgotten strings", median(times[1]) / median(times[0]), "x none", {
-    atMost: 1.2,
-  });
+  await forgettingFigure(bench);
 }

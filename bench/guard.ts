@@ -35,7 +35,7 @@ async function times(bench: Bench, home: GuardedHome): Promise<void> {
       rival: program(node.trim(), join(rival, bin["cc-safety-net"]), "hook", "--coding-cli"),
     });
     bench.report(`a whole guard call, ${name}`, ms.guard, "ms");
-    bench.report("  against an empty Deno start", ms.guard / ms.empty, "times", { atMost: 1.7 });
+    bench.report("  against an empty Deno start", ms.guard / ms.empty, "times", { atMost: 1.5 });
     bench.report("  against cc-safety-net 2.4.5", ms.guard / ms.rival, "times", { atMost: 0.4 });
   }
 }

@@ -30,7 +30,7 @@ async function statusLine(bench: Bench, home: ScratchHome): Promise<void> {
     const beside = await compare(home.machine, { kevin, peer: { ...call, argv: ["node", peer] } }, 7);
     const size = `${megabytes} MB transcript`;
     bench.report(`status line, ${size}`, alone.kevin, "ms");
-    bench.report(`status line / empty Deno start, ${size}`, alone.kevin / alone.empty, "x", { atMost: 1.4 });
+    bench.report(`status line / empty Deno start, ${size}`, alone.kevin / alone.empty, "x", { atMost: 1.3 });
     bench.report(`${PEER.name} ${PEER.version}, ${size}`, beside.peer, "ms");
     bench.report(`status line / ${PEER.name}, ${size}`, beside.kevin / beside.peer, "x", { atMost: 0.1 });
   }

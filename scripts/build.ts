@@ -4,6 +4,7 @@ import { basename, dirname, join } from "path";
 import { entries, ifPresent, readFile } from "../home/disk.ts";
 import { sha256 } from "../home/hash.ts";
 import type { KevinCommands } from "../policy/guard/call.ts";
+import { shareStaticChunks } from "./merge_chunks.ts";
 
 /** Each command that `bin/kevin` starts by itself, each worker and plugin, and each script of the dashboard, with its source. */
 const ENTRY_POINTS: Record<string, string> = {
@@ -27,6 +28,7 @@ const ENTRY_POINTS: Record<string, string> = {
 };
 /** Files of npm packages that a bundle reads at run time, by their place in `dist/`. */
 const ASSETS: Record<string, string> = { "meaning/runtime.wasm": "onnxruntime-web/ort-wasm-simd-threaded.wasm" };
+const HIDE_LAZY_IMPORTS = ["cli", "mcp", "search", "search-hook", "prompt-context", "session-start", "session-capture"];
 /** The top-level folders that no bundle is made from. */
 const NOT_SOURCE = ["bench", "bin", "dist", "docs", "node_modules", "skills", "tests"];
 
@@ -52,7 +54,7 @@ function hideLazyImports(folder: string): void {
   }
 }
 
-async function bundle(source: string, folder: string): Promise<void> {
+async function runBundler(source: string, folder: string): Promise<void> {
   // The browser builds of libraries start faster, because they load no Node modules.
   const options = ["--quiet", "--minify", "--platform=browser", "--code-splitting", "--outdir", folder];
   const { success, stderr } = await new Deno.Command(Deno.execPath(), {
@@ -61,7 +63,18 @@ async function bundle(source: string, folder: string): Promise<void> {
   }).output();
   if (!success) throw new Error(`Cannot bundle ${source}:\n${new TextDecoder().decode(stderr)}`);
   Deno.renameSync(join(folder, basename(source).replace(/\.ts$/, ".js")), join(folder, "main.js"));
-  if (["cli", "mcp", "search", "search-hook", "prompt-context"].includes(basename(folder))) hideLazyImports(folder);
+}
+
+async function bundle(source: string, folder: string): Promise<void> {
+  const name = basename(folder);
+  if (name === "session-start") {
+    const draft = `${folder}-draft`;
+    await runBundler(source, draft);
+    shareStaticChunks(draft);
+    await runBundler(join(draft, "main.js"), folder);
+    Deno.removeSync(draft, { recursive: true });
+  } else await runBundler(source, folder);
+  if (HIDE_LAZY_IMPORTS.includes(name)) hideLazyImports(folder);
 }
 
 /** What the guard needs to know of the commands, and of the tasks that run one. */
