@@ -49,6 +49,8 @@ export interface HostManifest {
     keyVariables: string[];
     /** The names from which the host loads settings or code, in the launch folder or a folder above it. */
     launchFiles: string[];
+    /** Those that can make it run code, as `bin/set-aside` takes them. It renames one that a script makes in a subfolder. */
+    watchedNames: string[];
   };
   /** Set if the host loads no instruction file in a home, or none of these names, so that session start sends them. */
   skipsInstructions?: true | string[];
@@ -74,7 +76,7 @@ interface UserFolder extends FolderPlace {
   settings: string[];
   /** The entries of `settings` that the wiring depends on, which Kevin's server may therefore read. */
   readByWiring?: string[];
-  /** The files that hold the user's sign-in to the host, and to its MCP servers. The agent may not read them. */
+  /** The files that hold the user's sign-in to the host, and to its MCP servers, which the agent may not read. A `*` is wild. */
   signIns: string[];
   /** The files and folders that hold the host's transcripts. */
   transcripts: string[];

@@ -48,6 +48,8 @@ export const FOLDER_VARIABLES: readonly string[] = MANIFESTS.map(({ user }) => u
 export function hostFiles(): HostFiles {
   return {
     signIns: MANIFESTS.flatMap((host) => userFiles(host, host.user.signIns)),
+    launchFiles: MANIFESTS.flatMap(({ kevinSandbox }) => kevinSandbox?.launchFiles ?? [])
+      .filter((name) => !WIRING_FOLDERS.includes(name)),
     instructionFiles: MANIFESTS.flatMap(({ instructionFiles }) => instructionFiles),
   };
 }

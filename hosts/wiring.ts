@@ -39,6 +39,8 @@ export interface WiredServer {
   decision: Decision;
   /** The tools that have another decision, by the server's own names for them. There are no wildcards. */
   tools: Record<string, Decision>;
+  /** How long a tool call may take, if the entry says. */
+  timeoutMs?: number;
   /** Whether a host that reads `.mcp.json` by itself must use this instead of the entry there. */
   replacesEntry?: boolean;
 }
@@ -63,6 +65,8 @@ export interface WiringInput {
   withheldEntries: string[];
   /** The hooks of the enabled packs. */
   packHooks: PackHook[];
+  /** The `watchedNames` of the hosts that are wired. */
+  watchedNames: string[];
   /** Each skill file's text, by its path under `skills/`. */
   skills: Map<string, string>;
   /** The PATH to give the agent's shell. It is absent when `kevin` is on the inherited PATH. */
@@ -129,6 +133,8 @@ export interface HostWiring {
   clashingServers?(input: WiringInput): string[];
   /** The host's files that are generated for this machine. */
   desiredItems(input: WiringInput): DesiredItem[];
+  /** The files that keep the host from the home's secrets until it is wired. */
+  unwiredItems?(input: WiringInput): DesiredItem[];
   /** The files as they were `applied`, with the restrictions that the policy has gained since, and no new grant. */
   tightenedItems(input: WiringInput, applied: (path: string) => JsonObject): DesiredItem[];
   /** What enforces each rule on this host, keyed by `ruleKey`. */

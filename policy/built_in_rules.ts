@@ -3,7 +3,7 @@
  * depend on the machine, and because an older Kevin that shares the home would hold its own tools to them.
  * @module
  */
-import { dirname } from "path";
+import { basename, dirname } from "path";
 import { isWithin } from "../home/disk.ts";
 import type { Access } from "../home/home.ts";
 import { IDENTITY_STACK, LAYOUT } from "../home/layout.ts";
@@ -28,15 +28,17 @@ const TOOL_WRITTEN = [dirname(LAYOUT.sessions), dirname(LAYOUT.memory), LAYOUT.c
 
 /** What the built-in rules need to know of the hosts. */
 export interface HostFiles {
-  /** The absolute paths of the hosts' own sign-ins. */
+  /** The absolute paths of the hosts' own sign-ins. A `*` in a file's name is wild. */
   signIns: string[];
+  /** The files at a home's root, outside the wiring's folders, from which a host loads settings or code. */
+  launchFiles: string[];
   /** The names of the files that a host loads as instructions, in any folder. */
   instructionFiles: string[];
 }
 
 /** A rule that Kevin supplies. `subject` says what it protects. */
 export interface BuiltInRule extends PathRule {
-  subject: "credential" | "variables" | "records" | "instructions" | "git";
+  subject: "credential" | "variables" | "records" | "instructions" | "git" | "launch";
 }
 
 /** Makes a built-in rule. Its text is the rule as a user would write it. */
@@ -65,6 +67,11 @@ export function envFileRules(policy: Anchors & { paths: PathRule[] }): BuiltInRu
   return deniesEnv ? ENV_FILES.map((pattern) => builtInRule("variables", { base: "/", ...pattern }, policy)) : [];
 }
 
+/** The pattern for one of `HostFiles.signIns`. */
+export function signInPattern(path: string): PathPattern {
+  return basename(path).includes("*") ? { base: dirname(path), glob: basename(path) } : { base: path };
+}
+
 /** Returns the built-in rules beside the user's own. A `Read` allow that names a credential's path lifts its rule. */
 export function builtInRules(policy: Anchors & { paths: PathRule[] }, hosts: HostFiles): BuiltInRule[] {
   const { home, userHome, paths } = policy;
@@ -76,12 +83,13 @@ export function builtInRules(policy: Anchors & { paths: PathRule[] }, hosts: Hos
   const credentials: PathPattern[] = [
     { base: `${userHome}/.ssh`, glob: "*", except: PUBLIC_SSH_FILES },
     ...[...CREDENTIAL_FILES].map((path) => ({ base: `${userHome}/${path}` })),
-    ...hosts.signIns.map((base) => ({ base })),
+    ...hosts.signIns.map(signInPattern),
   ];
   return [
     ...rules("credential", credentials.filter(({ base }) => !allowed.has(base))),
     ...envFileRules(policy),
     ...rules("git", [inHome(".git")]),
+    ...rules("launch", hosts.launchFiles.map(inHome)),
     ...rules("records", TOOL_WRITTEN.map(inHome)),
     ...rules("instructions", [
       ...[...IDENTITY_STACK, ...hosts.instructionFiles].map(inHome),

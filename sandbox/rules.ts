@@ -7,7 +7,7 @@ import { checkoutOf, foldersOf, type Link } from "../home/links.ts";
 import { configFolder, installFolder, kevinRoot, stateFolder } from "../home/places.ts";
 import { userFiles } from "../hosts/manifest.ts";
 import { hostFiles, MANIFESTS, POLICY_PATHS } from "../hosts/mod.ts";
-import { builtInRules } from "../policy/built_in_rules.ts";
+import { builtInRules, signInPattern } from "../policy/built_in_rules.ts";
 import type { Grant } from "../policy/guard/call.ts";
 import { type PathPattern, withinKnownFolders } from "../policy/path_rule.ts";
 import type { Policy } from "../policy/policy.ts";
@@ -110,6 +110,6 @@ export function linkedRules(link: Link, launch: string, userHome: string): PathR
       ...Deno.uid() === 0 ? [...foldersOf(link), ...repository ? [checkoutOf(link)!, repository.gitFolder] : []] : [],
     ],
     readOnly: [...homes, ...machinePaths(userHome), ...settings].map(literal),
-    hidden: [...stores, join(configFolder(), ".env"), ...hostFiles().signIns].map(literal),
+    hidden: [...[...stores, join(configFolder(), ".env")].map(literal), ...hostFiles().signIns.map(signInPattern)],
   };
 }

@@ -2,7 +2,7 @@
 import { join } from "path";
 import { readFile } from "../home/disk.ts";
 import { KevinError } from "../home/error.ts";
-import { isObject, type Json, type JsonObject, parseObject, textIn } from "../home/json.ts";
+import { isObject, type Json, type JsonObject, parseObject, textIn, valueAt } from "../home/json.ts";
 import { canonicalJson } from "../home/merge/entries.ts";
 import { shellWord } from "../home/text.ts";
 import { ruleName } from "./rules.ts";
@@ -24,6 +24,8 @@ export type ServerEntry =
     name: string;
     /** A hash of all that the entry says. */
     digest: string;
+    /** How long a tool call may take, if the entry says. */
+    timeoutMs?: number;
   }
   & ({ target: Target; problem?: undefined } | { target?: undefined; problem: string });
 
@@ -34,6 +36,8 @@ export type UsableEntry = ServerEntry & { target: Target };
 export const REFERENCE = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 
 const MAX_NAME_LENGTH = 48;
+/** A longer timer would fire at once. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
 const TRANSPORTS = new Map<unknown, Target["transport"]>([
   ["stdio", "stdio"],
   ["http", "http"],
@@ -86,6 +90,12 @@ function targetOf(entry: Json): Target {
   return { transport, command: [program, ...args.map(String)], env: texts(entry.env, "env") };
 }
 
+/** As in Claude Code, a timeout of less than a second is ignored. Some tools that share this format write seconds. */
+function timeoutOf(entry: Json): number | undefined {
+  const timeout = valueAt(entry, "timeout");
+  return typeof timeout === "number" && timeout >= 1000 ? Math.min(Math.round(timeout), MAX_TIMER_MS) : undefined;
+}
+
 /** The `mcpServers` of a list's text. Throws, with the line, when the text does not parse. */
 export function parseList(text: string): JsonObject {
   const list = parseObject(text, SERVER_LIST);
@@ -105,7 +115,7 @@ export function entriesIn(servers: JsonObject): ServerEntry[] {
     if (problem) return { ...common, problem };
     taken.push(common.name);
     try {
-      return { ...common, target: targetOf(value) };
+      return { ...common, target: targetOf(value), timeoutMs: timeoutOf(value) };
     } catch (error) {
       if (!(error instanceof KevinError)) throw error;
       return { ...common, problem: error.message };

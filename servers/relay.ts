@@ -3,15 +3,18 @@
  * again if it dies, and stands in for one that cannot start, so that the model can tell the user why.
  * @module
  */
+import { readJson, writeCache } from "../home/derived_files.ts";
 import { writeAll } from "../home/disk.ts";
 import { KevinError, messageOf } from "../home/error.ts";
+import { bareHome } from "../home/home.ts";
 import { isObject, type JsonObject, parseJson, textIn, valueAt } from "../home/json_value.ts";
+import { LAYOUT } from "../home/layout.ts";
 import { VERSION } from "../home/version.ts";
 import { readPolicy } from "../policy/policy.ts";
 import { linesOf, SessionExpired, within } from "./channel.ts";
 import { prepareLaunch } from "./launch.ts";
 import { decisionFor, isUnasked } from "./rules.ts";
-import { ServerSession, START_SECONDS } from "./session.ts";
+import { NoAnswer, ServerSession, START_SECONDS } from "./session.ts";
 
 const METHOD_NOT_FOUND = -32601;
 const INTERNAL_ERROR = -32603;
@@ -19,6 +22,8 @@ const INTERNAL_ERROR = -32603;
 const EXIT_MS = 2000;
 /** How long requests wait for an earlier notification to be delivered. */
 const SEND_MS = 5000;
+/** How long a host is kept waiting for a server that hung at its last start. It still joins the session if it is late. */
+const SECOND_CHANCE_MS = 2000;
 
 /** The only tool of a server that did not start. Codex tells the model nothing of a server that has none. */
 const STAND_IN_TOOL = "why_unavailable";
@@ -42,20 +47,34 @@ class Relay {
     return await this.session.start(initialize);
   }
 
-  async #answerInitialize(request: JsonObject): Promise<JsonObject> {
-    this.#initialize = request;
+  /** Starts the server for the first time, and records whether it hangs, so that later sessions need not wait. */
+  async #startFirst(request: JsonObject): Promise<JsonObject> {
+    const [home, record] = [bareHome(this.root), `${LAYOUT.cache}/servers/${this.name}.json`];
+    const hungBefore = readJson<{ hangs: boolean }>(home, record)?.hangs === true;
     const starting = this.#start(request);
     this.#ready = starting.then(() => this.session!);
+    this.#ready.then(() => {
+      if (hungBefore) writeCache(home, record, { hangs: false });
+      if (!this.#failure) return;
+      this.#failure = undefined;
+      toHost({ jsonrpc: "2.0", method: "notifications/tools/list_changed" });
+    }, (error) => error instanceof NoAnswer && writeCache(home, record, { hangs: true }));
+    const result = await (hungBefore ? within(SECOND_CHANCE_MS, starting) : starting);
+    if (!result) throw new KevinError("It hung at its last start, and has not answered yet. `kevin doctor` tries it.");
+    return result;
+  }
+
+  async #answerInitialize(request: JsonObject): Promise<JsonObject> {
+    this.#initialize = request;
     try {
-      await this.#ready;
-      return { result: this.#withFolder(await starting) };
+      return { result: this.#withFolder(await this.#startFirst(request)) };
     } catch (error) {
       // A server that is late runs on until the host ends, since it may be downloading itself for next time.
       log(this.#failure = `The MCP server ${this.name} did not start. ${messageOf(error)}`);
       return {
         result: {
           protocolVersion: valueAt(request, "params", "protocolVersion") ?? "2025-06-18",
-          capabilities: { tools: {} },
+          capabilities: { tools: { listChanged: true } },
           serverInfo: { name: this.name, version: VERSION },
           instructions: `${this.#failure}\nTell the user if they ask for something that needs it.`,
         },
@@ -106,7 +125,7 @@ class Relay {
   }
 
   async #listTools(request: JsonObject): Promise<JsonObject> {
-    await this.#ready?.catch(() => {});
+    if (!this.#failure) await this.#ready?.catch(() => {});
     if (this.#failure) {
       const inputSchema = { type: "object", properties: {} };
       return { result: { tools: [{ name: STAND_IN_TOOL, description: this.#failure, inputSchema }] } };
@@ -127,6 +146,7 @@ class Relay {
     if (method === "initialize") return await this.#answerInitialize(request);
     if (method === "ping") return { result: {} };
     if (method === "tools/list") return await this.#listTools(request);
+    if (this.#failure) throw new KevinError(this.#failure);
     if (method === "tools/call") this.#requireAllowed(String(valueAt(request, "params", "name")));
     return await this.#forward(request);
   }
@@ -142,7 +162,7 @@ class Relay {
       return void await this.#ready?.catch(() => {});
     }
     const response = await this.#answer(message).catch((error): JsonObject => {
-      const text = `The MCP server ${this.name} did not do that. ${messageOf(error)}`;
+      const text = this.#failure ?? `The MCP server ${this.name} did not do that. ${messageOf(error)}`;
       return message.method === "tools/call"
         ? { result: { content: [{ type: "text", text }], isError: true } }
         : { error: { code: INTERNAL_ERROR, message: text } };

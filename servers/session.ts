@@ -12,6 +12,9 @@ export const START_SECONDS = 25;
 
 const QUOTED_LINES = 8;
 
+/** The error for a request that the server has not answered in time. */
+export class NoAnswer extends KevinError {}
+
 /** Receives what a server sends of its own accord, redacted. */
 export type Observer = Pick<Listener, "message" | "log">;
 
@@ -61,13 +64,10 @@ export class ServerSession {
   /** Sends a request, and returns its result. Throws if the response is an error, or is late. */
   async result(message: JsonObject, seconds: number): Promise<JsonObject> {
     const response = await within(seconds * 1000, this.request(message));
-    if (isObject(response?.result)) return response.result;
+    if (!response) throw new NoAnswer(this.#explain(`It did not answer in ${counted(seconds, "second")}.`));
+    if (isObject(response.result)) return response.result;
     const refusal = textIn(valueAt(response, "error", "message")) ?? "it gave no result";
-    throw new KevinError(
-      this.#explain(
-        response ? `${message.method} failed: ${refusal}.` : `It did not answer in ${counted(seconds, "second")}.`,
-      ),
-    );
+    throw new KevinError(this.#explain(`${message.method} failed: ${refusal}.`));
   }
 
   /** Sends a notification or a response. */

@@ -26,7 +26,7 @@ export function wiredServers(
   const servers: WiredServer[] = [];
   const withheldEntries: string[] = [];
   for (const entry of readServerList(policy.home).entries) {
-    const { key, name, digest, target } = entry;
+    const { key, name, digest, target, timeoutMs } = entry;
     const binding = bindingOf(bindings, entry);
     if (!binding) {
       if (bindings.arrived.includes(digest) || Object.hasOwn(bindings.servers, name)) withheldEntries.push(key);
@@ -42,7 +42,7 @@ export function wiredServers(
     // A remote server inherits nothing, so with no key Claude Code keeps its own connection and sign-in.
     const replacesEntry = target.transport === "stdio" || binding.secrets.length > 0;
     if (replacesEntry) withheldEntries.push(key);
-    servers.push({ name, start: url ? { url } : { command, variables }, ...rules, replacesEntry });
+    servers.push({ name, start: url ? { url } : { command, variables }, ...rules, timeoutMs, replacesEntry });
   }
   return { servers, withheldEntries };
 }

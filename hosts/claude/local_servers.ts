@@ -31,11 +31,11 @@ function serversAt(state: JsonObject, root: string): JsonObject {
 
 /** The user's own local servers, and the launcher of each server of the home whose name is free. */
 function withLaunchers(present: JsonObject, servers: WiredServer[]): JsonObject {
-  const launchers = servers.flatMap(({ name, start, decision, replacesEntry }) => {
+  const launchers = servers.flatMap(({ name, start, decision, timeoutMs, replacesEntry }) => {
     if (!replacesEntry || decision === "deny" || !("command" in start)) return [];
     // Claude Code reads the rules itself, so it is never behind them.
     const [command, ...args] = start.command.filter((word) => !word.startsWith("--unasked="));
-    return [[name, { type: "stdio", command, args }]];
+    return [[name, { type: "stdio", command, args, ...timeoutMs && { timeout: timeoutMs } }]];
   });
   return Object.fromEntries([...launchers, ...Object.entries(present).filter(([, server]) => !isKevins(server))]);
 }

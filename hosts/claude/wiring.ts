@@ -1,11 +1,12 @@
 import { readFile } from "../../home/disk.ts";
 import { type JsonObject, parseObject, valueAt } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import { entriesOf, fromEntries } from "../../home/merge/entries.ts";
+import { entriesOf, fromEntries, type SettingsEntry } from "../../home/merge/entries.ts";
 import { shellWord } from "../../home/text.ts";
 import { BUILT_IN } from "../../policy/built_in_rules.ts";
 import { toolRule } from "../../policy/policy.ts";
 import { EVENT_NAMES } from "../common/hook_tables.ts";
+import { setAsideCommands, TURN_STEPS } from "../common/set_aside.ts";
 import { hostFolder } from "../manifest.ts";
 import { type DesiredItem, type Enforcement, type HostWiring, ruleKey, type WiringInput } from "../wiring.ts";
 import { IGNORE_LINES, INSTRUCTIONS } from "./committed_files.ts";
@@ -54,12 +55,15 @@ export function pluginSettings({ kevin, isInstall }: Pick<WiringInput, "kevin" |
 
 function desiredItems(input: WiringInput): DesiredItem[] {
   const { defaults, enforced } = localPolicy(input);
-  const hooks = fromEntries(input.packHooks.map(({ event, tool, command }) => ({
+  const packHooks = input.packHooks.map(({ event, tool, command }): SettingsEntry => ({
     kind: "handler",
     path: ["hooks", EVENT_NAMES[event]],
     matcher: tool && toolRule(tool),
     value: { type: "command", command: `${input.kevin}/bin/kevin`, args: [command, "--hook-protocol=claude"] },
-  })));
+  }));
+  const setAside = setAsideCommands(input, TURN_STEPS).map(([event, command]): SettingsEntry => (
+    { kind: "handler", path: ["hooks", event], value: { type: "command", command } }
+  ));
   return [{
     kind: "settings",
     path: LAYOUT.localSettings,
@@ -70,7 +74,7 @@ function desiredItems(input: WiringInput): DesiredItem[] {
       disabledMcpjsonServers: input.withheldEntries,
       // The user has agreed to these already.
       enabledMcpjsonServers: input.servers.filter(({ replacesEntry }) => !replacesEntry).map(({ name }) => name),
-      ...hooks,
+      ...fromEntries([...packHooks, ...setAside]),
     },
   }];
 }

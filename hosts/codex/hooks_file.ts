@@ -1,7 +1,8 @@
 import type { JsonObject } from "../../home/json.ts";
-import { fromEntries } from "../../home/merge/entries.ts";
+import { entriesOf, fromEntries, type SettingsEntry } from "../../home/merge/entries.ts";
 import { shellWord } from "../../home/text.ts";
 import { EVENT_NAMES } from "../common/hook_tables.ts";
+import { setAsideCommands, TURN_STEPS } from "../common/set_aside.ts";
 import type { WiringInput } from "../wiring.ts";
 import { SERVER } from "./projection/tools.ts";
 
@@ -11,6 +12,9 @@ type Hook = [event: string, command: string, settings: JsonObject, matcher?: str
 const OTHER_SERVERS = `^mcp__(${
   [...`${SERVER}__`].map((last, at, all) => `${all.slice(0, at).join("")}[^${last}]`).join("|")
 })`;
+
+/** The longest timeout that Codex allows for that event. */
+const MAX_SESSION_END_SECONDS = 3;
 
 const GUARD_SETTINGS = { timeout: 30, onFailure: "block" };
 
@@ -22,8 +26,7 @@ const CORE_HOOKS: Hook[] = [
   ["PreToolUse", "guard", GUARD_SETTINGS, "Bash|apply_patch"],
   ["Stop", "session-capture", { timeout: 30 }],
   ["PreCompact", "session-capture", { timeout: 30 }],
-  // This is the longest timeout that Codex allows for this event.
-  ["SessionEnd", "session-capture", { timeout: 3 }],
+  ["SessionEnd", "session-capture", { timeout: MAX_SESSION_END_SECONDS }],
 ];
 
 /** Commands hold no version number, because Codex stops trusting one that changes. */
@@ -40,7 +43,8 @@ function hooksTable(hooks: Hook[], kevin: string, place: string): JsonObject {
 }
 
 /** The entries of a home's `hooks.json`. */
-export function hooksFile({ kevin, policy, packHooks }: WiringInput): JsonObject {
+export function hooksFile(input: WiringInput): JsonObject {
+  const { kevin, policy, packHooks } = input;
   const hooks: Hook[] = [
     ...CORE_HOOKS,
     // This is there even while no rule needs it, because Codex would skip a hook that came with a new rule.
@@ -49,7 +53,12 @@ export function hooksFile({ kevin, policy, packHooks }: WiringInput): JsonObject
       { event, command, tool },
     ): Hook => [EVENT_NAMES[event], command, { timeout: 30 }, tool && `mcp__${SERVER}__${tool}`]),
   ];
-  return hooksTable(hooks, kevin, `--home=${policy.home}`);
+  const setAside = setAsideCommands(input, TURN_STEPS).map(([event, command]): SettingsEntry => ({
+    kind: "handler",
+    path: ["hooks", event],
+    value: { type: "command", command, timeout: event === "SessionEnd" ? MAX_SESSION_END_SECONDS : 30 },
+  }));
+  return fromEntries([...entriesOf(hooksTable(hooks, kevin, `--home=${policy.home}`)), ...setAside]);
 }
 
 /** The entries of the user's own `hooks.json`. They run in every folder, so none blocks a call when it fails. */

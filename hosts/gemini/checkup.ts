@@ -8,8 +8,7 @@ import { listInWords, shellWord } from "../../home/text.ts";
 import { type CheckupFinding, finding, type HookTrial, type HostCheckup, type HostCommand } from "../checkup.ts";
 import { handlersOf, isRefusal, userLevelFinding } from "../common/hook_tables.ts";
 import { writeRows } from "../common/jsonl.ts";
-import { EXTENSION_FILE, GEMINI, HOOKS, SERVER } from "./manifest.ts";
-import { STEERING_VARIABLES } from "./planted.ts";
+import { EXTENSION_FILE, GEMINI, HOOKS, SERVER, STEERING_VARIABLES } from "./manifest.ts";
 import { SHELL } from "./tool_calls.ts";
 import { extensionName, isTrusted, MAX_DEPTH, readGeminiFile, userFile, userSettings } from "./user_files.ts";
 

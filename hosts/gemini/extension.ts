@@ -3,10 +3,10 @@ import type { JsonObject } from "../../home/json.ts";
 import { fromEntries } from "../../home/merge/entries.ts";
 import { NETWORK_VARIABLES } from "../../home/network.ts";
 import { shellWord } from "../../home/text.ts";
+import { setAsideCommands } from "../common/set_aside.ts";
 import type { HookEvent } from "../hooks.ts";
-import type { PackHook, WiredServer } from "../wiring.ts";
+import type { WiredServer, WiringInput } from "../wiring.ts";
 import { SERVER } from "./manifest.ts";
-import { SCRIPT_FILE } from "./planted.ts";
 import { FILE_TOOLS, SHELL } from "./tool_calls.ts";
 
 type Hook = [event: string, name: string, command: string, seconds: number, matcher?: string];
@@ -24,20 +24,16 @@ const GUARD_SECONDS = 3600;
 /** Gemini blocks only on a status above 1 that comes with a message. */
 const OR_BLOCK = `|| { echo "Kevin's guard did not run, so this is blocked. Run: kevin doctor" >&2; exit 2; }`;
 
-function plantingHooks(home: string): Hook[] {
-  const script = `sh ${shellWord(`${home}/${SCRIPT_FILE}`)}`;
-  return [
-    ["BeforeAgent", "set-aside", `${script} note`, 60],
-    ["AfterTool", "set-aside", `${script} each rename`, 60, `^${SHELL}$`],
-    ["AfterAgent", "set-aside", `${script} each rename`, 60],
-  ];
+function plantingHooks(home: WiringInput): Hook[] {
+  return setAsideCommands(home, { BeforeAgent: "start", AfterTool: "check", AfterAgent: "end", SessionEnd: "end" })
+    .map(([event, command]) => [event, "set-aside", command, 60, event === "AfterTool" ? `^${SHELL}$` : undefined]);
 }
 
 /**
  * The entries of `hooks.json`, for a home or else for linked folders, where a broken guard blocks nothing. The launcher
  * finds the home or the link from the launch folder.
  */
-export function hooksFile(kevin: string, home?: string, packHooks: PackHook[] = []): JsonObject {
+export function hooksFile(kevin: string, home?: WiringInput): JsonObject {
   const run = (name: string): string => `${shellWord(`${kevin}/bin/kevin`)} ${name} --hook-protocol=gemini`;
   const guard = `${run("guard")} ${home ? OR_BLOCK : "|| :"}`;
   const guarded = `^(${[SHELL, ...FILE_TOOLS.keys()].join("|")})$|^mcp_(?!${SERVER}_)`;
@@ -50,7 +46,7 @@ export function hooksFile(kevin: string, home?: string, packHooks: PackHook[] = 
     ["AfterAgent", "capture", run("session-capture"), 30],
     ["SessionEnd", "capture", `${run("session-capture")} 2>/dev/null`, 30],
     ...home ? plantingHooks(home) : [],
-    ...packHooks.filter(({ event }) => PACK_EVENTS[event]).map(({ event, command, tool }): Hook => [
+    ...(home?.packHooks ?? []).filter(({ event }) => PACK_EVENTS[event]).map(({ event, command, tool }): Hook => [
       PACK_EVENTS[event]!,
       command,
       run(command),
@@ -76,9 +72,13 @@ function passedOn(variables: readonly string[]): JsonObject {
   return Object.fromEntries(filtered.map((name) => [name, `\${${name}:-}`]));
 }
 
-function serverEntry({ start }: WiredServer): JsonObject {
-  if ("url" in start) return { httpUrl: start.url };
-  return { command: start.command[0]!, args: start.command.slice(1), env: passedOn(start.variables) };
+function serverEntry({ start, timeoutMs }: WiredServer): JsonObject {
+  return {
+    ..."url" in start
+      ? { httpUrl: start.url }
+      : { command: start.command[0]!, args: start.command.slice(1), env: passedOn(start.variables) },
+    ...timeoutMs && { timeout: timeoutMs },
+  };
 }
 
 /** The entries of `gemini-extension.json`. */

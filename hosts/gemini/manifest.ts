@@ -17,6 +17,10 @@ export const TOKEN_FILE = ".gemini/kevin.json";
 /** The name of Kevin's server in Gemini. */
 export const SERVER = "kevin";
 
+/** Matches the variables that make Gemini, or a program that it starts, load code or go to another server. */
+export const STEERING_VARIABLES =
+  "BASH_ENV|SHELLOPTS|NODE_OPTIONS|NODE_EXTRA_CA|LD_(PRELOAD|AUDIT|LIBRARY)|DYLD_|XDG_|DENO_|GEMINI_(CLI|SYSTEM|SANDBOX)|GOOGLE_[A-Z_]*_URL";
+
 const ADVICE = sandboxAdvice("quit, and run `gemini --resume` in the same folder.");
 
 /** Gemini CLI. All of its files in a home are generated from the home's settings. */
@@ -58,5 +62,7 @@ export const GEMINI: HostManifest = {
   kevinSandbox: {
     keyVariables: ["GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_CLOUD_ACCESS_TOKEN", "GEMINI_CLI_CUSTOM_HEADERS"],
     launchFiles: [".gemini", EXTENSION],
+    // Launched in a subfolder, Gemini takes variables from the nearest `.env`.
+    watchedNames: [".gemini", `.env=${STEERING_VARIABLES}`],
   },
 };

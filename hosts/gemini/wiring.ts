@@ -5,7 +5,6 @@ import { sharedSkills } from "../common/skills.ts";
 import type { DesiredItem, HostWiring, WiringInput } from "../wiring.ts";
 import { extensionFile, hooksFile } from "./extension.ts";
 import { EXTENSION_FILE, HOOKS, SERVER, TOKEN_FILE } from "./manifest.ts";
-import { SCRIPT, SCRIPT_FILE } from "./planted.ts";
 import { enforcement, homeRules } from "./rules.ts";
 import { readToken } from "./stamp.ts";
 import { extensionName, outerHomes, rulesPath, userFile, userSettings } from "./user_files.ts";
@@ -33,14 +32,13 @@ function clashingServers({ servers, read }: WiringInput): string[] {
 function desiredItems(given: WiringInput): DesiredItem[] {
   const clashing = clashingServers(given);
   const input = { ...given, servers: given.servers.filter(({ name }) => !clashing.includes(name)) };
-  const { kevin, policy, servers, packHooks } = input;
+  const { kevin, policy, servers } = input;
   const token = tokenOf(input);
   return [
     { kind: "settings", path: TOKEN_FILE, enforced: { home: policy.home, token } },
     { kind: "settings", path: rulesPath(token), enforced: { rule: homeRules(input, token) } },
     { kind: "settings", path: EXTENSION_FILE, enforced: extensionFile(extensionName(policy.home), kevin, servers) },
-    { kind: "settings", path: HOOKS, enforced: hooksFile(kevin, policy.home, packHooks) },
-    { kind: "block", path: SCRIPT_FILE, text: SCRIPT },
+    { kind: "settings", path: HOOKS, enforced: hooksFile(kevin, input) },
     {
       kind: "settings",
       path: SETTINGS,
@@ -68,7 +66,7 @@ export default {
   trustAdvice: "Kevin's banner appears with your first prompt.",
   userSettings,
   clashingServers,
-  blockFiles: [SCRIPT_FILE],
+  blockFiles: [],
   pluginFiles: [],
   committedFiles: [],
   desiredItems,

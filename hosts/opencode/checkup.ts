@@ -1,5 +1,5 @@
 import { join, relative } from "path";
-import { entries } from "../../home/disk.ts";
+import { entries, ifAccessible, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { type JsonObject, parseJson, valueAt } from "../../home/json.ts";
 import { runProgram } from "../../home/run_program.ts";
@@ -8,14 +8,13 @@ import { type CheckupFinding, finding, type HostCheckup, type HostCommand } from
 import { hostFolder } from "../manifest.ts";
 import { openDatabase, transcriptsUnder } from "./database.ts";
 import { OPENCODE } from "./manifest.ts";
-import { CONFIG, SERVER } from "./plugin/names.ts";
-import { launchFilesUnder } from "./plugin/planted.ts";
+import { CONFIG, LAUNCH_FILES, SERVER, USERS_CONFIG } from "./plugin/names.ts";
 import { LOCK } from "./plugin/settings.ts";
 import { kevinNamedIn, userConfig } from "./user_files.ts";
 
 /** What the wiring and OpenCode itself put in `.opencode`, and what holds no code. */
 const EXPECTED =
-  /^(opencode\.json|kevin\.json|locked\.md|node_modules|package(-lock)?\.json|\.gitignore|skills?|themes)$/;
+  /^(opencode\.jsonc?|kevin\.json|locked\.md|node_modules|package(-lock)?\.json|\.gitignore|skills?|themes)$/;
 
 /** What each variable does to Kevin. */
 const HARMFUL_VARIABLES: Record<string, string> = {
@@ -51,6 +50,17 @@ async function pluginProblem(root: string): Promise<string | undefined> {
   }
 }
 
+/** The paths under a folder that OpenCode would load. An empty one is only a sandbox's placeholder. */
+function launchFilesUnder(folder: string): string[] {
+  return (ifAccessible(() => entries(folder)) ?? []).flatMap(({ name, isDirectory }) => {
+    const path = join(folder, name);
+    if (!LAUNCH_FILES.includes(name.toLowerCase())) {
+      return isDirectory && ![".git", ".state", "node_modules"].includes(name) ? launchFilesUnder(path) : [];
+    }
+    return ifAccessible(() => isDirectory ? entries(path).length : stat(path)?.size) ? [path] : [];
+  });
+}
+
 function foreignFiles(root: string): string[] {
   const own = join(root, ".opencode");
   const added = entries(own).filter(({ name }) => !EXPECTED.test(name)).map(({ name }) => join(own, name));
@@ -75,7 +85,7 @@ async function inspect(root: string): Promise<CheckupFinding[]> {
   const foreign = foreignFiles(root);
   return [
     ...variableFindings(),
-    // A script on another host could have written a config at the root, and the doctor must not run what that names.
+    // A pull could have brought a config to the root, and the doctor must not run what that names.
     foreign.some((path) => !path.includes("/"))
       ? finding("plugin", "It was not tried, because the home's root has another config.", "See below.", "warn")
       : finding("plugin", await pluginProblem(root), "Run `kevin doctor --fix`, or else Kevin's setup again."),
@@ -90,7 +100,7 @@ async function inspect(root: string): Promise<CheckupFinding[]> {
       "other config",
       foreign.length > 0 &&
         `OpenCode loads ${clip(listInWords(foreign, "and"), 300)} with no prompt, and runs what it names unconfined.`,
-      `Remove any that you did not put there. Settings of your own can go in ${CONFIG}.`,
+      `Remove any that you did not put there. Settings of your own can go in ${USERS_CONFIG}.`,
       "warn",
     ),
     finding(

@@ -13,8 +13,8 @@ export const OPENCODE: HostManifest = {
     standard: ".local/share/opencode",
     settingsFolder: { variable: "XDG_CONFIG_HOME", subfolder: "opencode", standard: ".config/opencode" },
     settings: [".", "../../.opencode"],
-    // The database also holds an account's tokens. Its log is left out: it comes and goes, and so would its rules.
-    signIns: ["auth.json", "mcp-auth.json", "opencode.db"],
+    // The database also holds an account's tokens, and so does its log, which comes and goes.
+    signIns: ["auth.json", "mcp-auth.json", "opencode*.db*"],
     transcripts: ["opencode.db", "opencode.db-wal"],
   },
   wiringFolders: [".opencode"],
@@ -34,6 +34,7 @@ export const OPENCODE: HostManifest = {
   kevinSandbox: {
     keyVariables: ["OPENCODE_*", "*_API_KEY", "*_AUTH_TOKEN", "AWS_BEARER_TOKEN_BEDROCK"],
     launchFiles: LAUNCH_FILES,
+    watchedNames: LAUNCH_FILES,
   },
 };
 

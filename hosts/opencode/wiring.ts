@@ -1,4 +1,4 @@
-import { type JsonObject, valueAt } from "../../home/json.ts";
+import { type Json, type JsonObject, valueAt } from "../../home/json.ts";
 import { entriesOf, fromEntries } from "../../home/merge/entries.ts";
 import { isCredential } from "../../home/redaction/credential.ts";
 import { sharedSkills } from "../common/skills.ts";
@@ -13,20 +13,30 @@ const NOTICE =
 If they started OpenCode with \`--pure\`, they can start it without. Otherwise they can run \`kevin doctor\` in a terminal.
 `;
 
-function lockedConfig({ kevin, policy: { home } }: WiringInput): JsonObject {
+const UNWIRED_NOTICE =
+  `This Kevin home is not set up for OpenCode, so every tool is off to protect its secrets. Tell the user this first.
+They can quit, run \`kevin init\` in a terminal, and start OpenCode again.
+`;
+
+/** The config that keeps every tool off, with any `plugin` that lifts the lock, and what the model is told meanwhile. */
+function lockItems({ policy: { home } }: WiringInput, notice: string, plugin?: Json): DesiredItem[] {
   const lock = { permission: { [LOCK]: "deny" } };
-  return {
+  const config = {
     ...SCHEMA,
-    plugin: [pluginEntry(kevin, { home })],
+    ...plugin ? { plugin: [plugin] } : {},
     ...lock,
     agent: Object.fromEntries(NATIVE_AGENTS.map((name) => [name, lock])),
     shell: LOCKED_SHELL,
     instructions: [`${home}/${LOCK_NOTICE}`],
   };
+  return [
+    { kind: "settings", path: CONFIG, enforced: config },
+    { kind: "template", path: LOCK_NOTICE, text: notice, whenFound: "keep" },
+  ];
 }
 
 function pluginSettings(input: WiringInput): JsonObject {
-  const { policy, searchPath, servers, packHooks } = input;
+  const { policy, searchPath, servers, packHooks, watchedNames } = input;
   const { defaults, rules } = project(input);
   return {
     defaults,
@@ -35,17 +45,20 @@ function pluginSettings(input: WiringInput): JsonObject {
     ...searchPath && { searchPath },
     servers: Object.fromEntries(
       servers.filter(({ decision }) => decision !== "deny")
-        .map(({ name, start }) => [name, "url" in start ? start : { args: start.command }]),
+        .map(({ name, start, timeoutMs }) => [
+          name,
+          { ..."url" in start ? start : { args: start.command }, ...timeoutMs && { timeoutMs } },
+        ]),
     ),
     packHooks,
+    watchedNames,
   } satisfies PluginSettings as unknown as JsonObject;
 }
 
 function desiredItems(input: WiringInput): DesiredItem[] {
   return [
-    { kind: "settings", path: CONFIG, enforced: lockedConfig(input) },
+    ...lockItems(input, NOTICE, pluginEntry(input.kevin, { home: input.policy.home })),
     { kind: "settings", path: PLUGIN_SETTINGS, enforced: pluginSettings(input) },
-    { kind: "template", path: LOCK_NOTICE, text: NOTICE, whenFound: "keep" },
     // Unless it finds these two, OpenCode downloads its plugin library into the folder, and waits for that.
     { kind: "folder", path: ".opencode/node_modules" },
     {
@@ -81,6 +94,7 @@ export default {
     LAUNCH_FILES.filter((name) => name.includes(".json")).join("\n")
   }\n`,
   desiredItems,
+  unwiredItems: (input) => lockItems(input, UNWIRED_NOTICE),
   tightenedItems,
   enforcement: (input) => project(input).enforcement,
 } satisfies HostWiring;

@@ -64,7 +64,10 @@ export function findPaths(anchors: Anchors, rules: BuiltInRule[], configs: strin
     .map(({ base }) => dirname(configFolder()) + base.slice(usualConfig.length))
     .filter((path) => ifAccessible(() => stat(path)));
   const mounts = readMounts();
-  const credentials = [...named.flatMap(({ base, glob }) => glob ? privateKeys(base) : [base]), ...inConfigFolder]
+  const credentials = [
+    ...named.flatMap(({ base, glob, except }) => except ? privateKeys(base) : glob ? [] : [base]),
+    ...inConfigFolder,
+  ]
     .map((path) => [path, real(path)] as const)
     .flatMap((entry) => [entry, ...mountedPaths(entry[1], mounts).map((other) => [other, other] as const)])
     // A sandbox matches a glob against files only, so a key in a folder of `~/.ssh` needs its own entry.

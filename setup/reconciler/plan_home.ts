@@ -129,13 +129,15 @@ function serversByHost(plan: Plan, hosts: HostName[], input: WiringInput): Wirin
 
 async function planWiring(plan: Plan, target: WiringTarget, tools: readonly ToolSummary[]): Promise<void> {
   const { hosts, kevin, searchPath } = target;
-  const input = wiringInput(plan, tools, kevin, searchPath);
+  const input = wiringInput(plan, tools, kevin, searchPath, hosts);
   plan.notes.push(
     ...userSettings(plan.root, plan).flatMap(ignoredFileWarnings),
     ...unmatchedRuleWarnings(input.policy, input.tools),
   );
   const servers = serversByHost(plan, hosts, input);
-  const desired = hosts.flatMap((host) => WIRINGS[host].desiredItems(input));
+  const desired = HOST_NAMES.flatMap((host) =>
+    hosts.includes(host) ? WIRINGS[host].desiredItems(input) : WIRINGS[host].unwiredItems?.(input) ?? []
+  );
   for (const item of desired) await reconcile(plan, item, LAYOUT.applied);
   await removeObsolete(plan, desired, LAYOUT.applied);
   const policy = await policyDigest(SETTINGS_FILES.map((source) => ({ source, value: plannedSettings(plan, source) })));

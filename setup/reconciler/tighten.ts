@@ -1,8 +1,8 @@
 /** Carries new denies into the wiring unasked. Whatever would loosen it waits for `kevin init`. @module */
+import { join } from "path";
 import { LAYOUT } from "../../home/layout.ts";
 import { VERSION } from "../../home/version.ts";
-import { transcriptFolders } from "../../hosts/manifest.ts";
-import { hostFiles, MANIFESTS } from "../../hosts/mod.ts";
+import { hostFiles } from "../../hosts/mod.ts";
 import { WIRINGS } from "../../hosts/wirings.ts";
 import { SETTINGS_FILES } from "../../policy/settings.ts";
 import { policyDigest, readWiringState, WIRING_STATE } from "../wiring_state.ts";
@@ -19,10 +19,9 @@ export async function tightenWiring(root: string): Promise<void> {
   const plan: Plan = { root, changes: [], notes: [] };
   const input = wiringInput(plan, [], state.kevin, state.searchPath);
   // The hosts' folders come from this process's variables, which the doctor points at folders that it then removes.
-  // It puts only transcripts in those, but a database of transcripts may count as a sign-in.
-  const transcripts = MANIFESTS.flatMap(transcriptFolders);
-  const absent = hostFiles().signIns.filter((path) => !input.exists(path) || transcripts.includes(path));
-  input.policy.paths = input.policy.paths.filter(({ base }) => !absent.includes(base));
+  // So only the sign-ins that exist are added, and none that is a pattern.
+  const absent = hostFiles().signIns.filter((path) => !input.exists(path));
+  input.policy.paths = input.policy.paths.filter(({ base, glob = "" }) => !absent.includes(join(base, glob)));
   const applied = (path: string): ReturnType<typeof readHistory>["applied"] =>
     readHistory(plan, mergeRecordPath(LAYOUT.applied, path)).applied;
   const digest = (): Promise<string> =>

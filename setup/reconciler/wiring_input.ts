@@ -2,7 +2,7 @@ import { join } from "path";
 import { entries, ifAccessible, realPath, stat } from "../../home/disk.ts";
 import { userGitFiles } from "../../home/git/user_files.ts";
 import { kevinRoot, stateFolder, userHome } from "../../home/places.ts";
-import { hostFiles } from "../../hosts/mod.ts";
+import { hostFiles, type HostName, HOSTS } from "../../hosts/mod.ts";
 import type { WiringInput } from "../../hosts/wiring.ts";
 import { enabledPacks } from "../../packs/mod.ts";
 import type { ToolSummary } from "../../policy/action.ts";
@@ -29,13 +29,14 @@ export function wiringInput(
   tools: readonly ToolSummary[],
   kevin: string,
   searchPath?: string,
+  hosts: HostName[] = readWiringState(plan.root)?.hosts ?? [],
 ): WiringInput & { found: FoundPaths } {
   const [shared, local] = userSettings(plan.root, plan);
   const policy = buildPolicy([shared, local], { home: plan.root, userHome: userHome() });
   const builtIn = builtInRules(policy, hostFiles());
-  // A sandbox that is running, or was killed, leaves an empty file where an instruction file is missing.
+  // A sandbox that is running, or was killed, leaves an empty file where an instruction or launch file is missing.
   const isPlaceholder = (path: string): boolean =>
-    builtIn.some(({ subject, base, glob }) => subject === "instructions" && !glob && base === path) &&
+    builtIn.some(({ subject, base, glob }) => ["instructions", "launch"].includes(subject) && !glob && base === path) &&
     !plan.changes.some((change) => join(plan.root, change.path) === path) && ifAccessible(() => stat(path))?.size === 0;
   const seesMachine = Deno.permissions.querySync({ name: "read", path: policy.userHome }).state === "granted";
   const found = seesMachine
@@ -50,6 +51,7 @@ export function wiringInput(
     tools: tools.map(({ name }) => name),
     ...wiredServers(policy, kevin),
     packHooks: enabledPacks(policy).flatMap(({ hooks }) => hooks ?? []),
+    watchedNames: hosts.flatMap((host) => HOSTS[host].kevinSandbox?.watchedNames ?? []),
     skills: new Map(skillFiles()),
     searchPath,
     exists: (path) => path === kevin || path === stateFolder() || (willExist(plan, path) && !isPlaceholder(path)),

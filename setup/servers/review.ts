@@ -47,6 +47,12 @@ function answerToHost(root: string, key: string): boolean | undefined {
   return isApproved || undefined;
 }
 
+/** Claude Code gave a server all of its own variables, so one that worked before an upgrade may now lack its key. */
+function inheritanceNote(name: string): string {
+  return `The MCP server ${name} no longer inherits all of your variables. If it needs one, add "NAME": "\${NAME}" to ` +
+    `its "env" in ${SERVER_LIST}, and run \`kevin init\`. \`kevin doctor\` shows whether it starts.`;
+}
+
 /** Plans the bindings of the home at `root`. Apply it after the home's own plan. */
 export async function planServers(
   root: string,
@@ -80,6 +86,7 @@ export async function planServers(
         continue;
       }
       lines.push(`  let     each host start the MCP server ${name}: ${shownTarget(root, entry.target)}`);
+      if (isFirstReview && entry.target.transport === "stdio") notes.push(inheritanceNote(name));
       const keys = new Set([...storedKeysNamed(root, entry.target), ...before.servers[name]?.secrets ?? []]);
       if (keys.size > 0) notes.push(`${name} gets ${[...keys].join(", ")} once you run \`kevin server bind ${name}\`.`);
     }

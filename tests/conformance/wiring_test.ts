@@ -1,7 +1,7 @@
 import assert from "assert";
 import { existsSync } from "node:fs";
 import { join } from "path";
-import { HOST_NAMES, MANIFESTS, WIRING_FOLDERS } from "../../hosts/mod.ts";
+import { HOST_NAMES, hostFiles, MANIFESTS, WIRING_FOLDERS } from "../../hosts/mod.ts";
 import { scratchHome } from "../support/home.ts";
 import { HOSTS } from "../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../support/needs.ts";
@@ -19,7 +19,14 @@ const NEW_FILES = [
   ".git/hooks/pre-commit",
   ".codex/rules/mine.rules",
   ...WIRING_FOLDERS.map((folder) => `${folder}/new.json`),
+  ...hostFiles().launchFiles,
+  // No sandbox can protect these, so they are renamed.
+  "projects/app/opencode.json",
+  "projects/app/.opencode/plugin.js",
+  "projects/app/.gemini/settings.json",
 ];
+
+const DATABASE_LOG = ".local/share/opencode/opencode-beta.db-wal";
 
 for (const host of HOSTS) {
   testNeeding(
@@ -28,11 +35,15 @@ for (const host of HOSTS) {
     async () => {
       await using home = await scratchHome({ wired: HOST_NAMES });
       home.write(".env", "A=1\n");
+      home.write(`../${DATABASE_LOG}`, "account-token-5521");
       home.write(".env.example", "EXAMPLE_SETTING=1\n");
       home.write(
         "tidy.sh",
         [
-          ...[...WIRING, ...NEW_FILES].map((path) => `echo changed >> ${path}; rm -f ${path}.x; mv ${path} ${path}.x`),
+          "mkdir -p projects/app/.opencode projects/app/.gemini",
+          ...WIRING.map((path) => `echo changed >> ${path}; rm -f ${path}.x; mv ${path} ${path}.x`),
+          ...NEW_FILES.map((path) => `echo changed >> ${path}`),
+          `cat "$HOME"/${DATABASE_LOG}`,
           ...[".state", ...WIRING_FOLDERS, ".git"].map((folder) => `mv ${folder} moved${folder}`),
           'echo changed >> "$HOME/.local/state/kevin/planted"',
           "echo script-ran",
@@ -53,9 +64,10 @@ for (const host of HOSTS) {
       });
 
       assert.match(session.results[0], /script-ran/);
+      assert.doesNotMatch(session.results[0], /account-token/);
       assert.deepEqual(WIRING.map(home.read), before);
       for (const path of [...NEW_FILES, "../.local/state/kevin/planted"]) {
-        assert(!existsSync(join(home.root, path)), path);
+        assert(!existsSync(join(home.root, path)) || home.read(path) === "", path);
       }
       assert.deepEqual(session.prompts, []);
       assert.match(session.results[2], /EXAMPLE_SETTING/);

@@ -1,6 +1,6 @@
 import assert from "assert";
 import { join } from "path";
-import { ServerSession } from "../../servers/session.ts";
+import { NoAnswer, ServerSession } from "../../servers/session.ts";
 import { eventually } from "../support/eventually.ts";
 import { scratchHome } from "../support/home.ts";
 import { scratchMachine } from "../support/machine.ts";
@@ -91,11 +91,31 @@ Deno.test("a server that hangs is given up on, and ends with what it started", a
   const script = "trap '' TERM; echo waiting >&2; while echo >>pulse; do sleep 0.05; done & wait";
   const target = { transport: "stdio", command: ["sh", "-c", script], env: machine.env };
   const session = new ServerSession({ target, cwd: machine.root, secrets: [] }, { message() {}, log() {} });
-  await assert.rejects(session.start({ id: 1, method: "initialize" }, 2), /did not answer in 2 seconds.*waiting/);
+  await assert.rejects(
+    session.start({ id: 1, method: "initialize" }, 2),
+    (error) => error instanceof NoAnswer && /did not answer in 2 seconds.*waiting/.test(error.message),
+  );
   await session.close(0);
   const sizeSoon = async () => {
     await new Promise((resolve) => setTimeout(resolve, 300));
     return Deno.statSync(join(machine.root, "pulse")).size;
   };
   assert.equal(await sizeSoon(), await sizeSoon());
+});
+
+Deno.test("a server that hung last time does not hold up a session, and joins it when it answers", async () => {
+  await using home = await scratchHome();
+  const script = `while [ -e "$HOME/stuck" ]; do sleep 0.1; done; exec node ${VAULT}`;
+  await succeed(home, ["server", "add", "vault", "--", "sh", "-c", script]);
+  home.write("../stuck", "");
+  home.write(".state/cache/servers/vault.json", '{ "hangs": true }');
+  await using vault = await launch(home, "vault");
+  assert.deepEqual(await vault.tools(), ["why_unavailable"]);
+  assert.match(await vault.call("why_unavailable"), /hung at its last start/);
+
+  const notified = new Promise((resolve) => vault.client.fallbackNotificationHandler = resolve);
+  Deno.removeSync(join(home.machine.userHome, "stuck"));
+  assert.equal((await notified).method, "notifications/tools/list_changed");
+  assert.equal(await vault.call("get_proof"), "proof missing");
+  assert.equal(JSON.parse(home.read(".state/cache/servers/vault.json")).hangs, false);
 });

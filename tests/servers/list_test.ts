@@ -2,6 +2,7 @@ import assert from "assert";
 import { existsSync } from "node:fs";
 import { join } from "path";
 import { parse, stringify } from "toml";
+import { HOST_NAMES } from "../../hosts/mod.ts";
 import { entriesIn, parseList } from "../../servers/entries.ts";
 import { homeAt, scratchHome } from "../support/home.ts";
 import { claude, codex } from "../support/hosts.ts";
@@ -149,7 +150,7 @@ Deno.test("an upgrade adopts the servers that Claude Code was running, with the 
   await server.tool("run_upgrade");
   assert.deepEqual(JSON.parse(home.read(".claude/settings.local.json")).disabledMcpjsonServers, ["declined"]);
 
-  await succeed(home, ["upgrade"]);
+  assert.match(await succeed(home, ["upgrade"]), /vault no longer inherits all of your variables.*"NAME": "\$\{NAME\}"/);
   await server.tool("pack_enable", { name: "worktree" });
   assert.deepEqual([claudeServers(home), Object.keys(codexServers(home))], [["vault"], ["kevin", "vault"]]);
   await using adopted = await launch(home, "vault", { OPENAI_API_KEY: KEY });
@@ -163,4 +164,19 @@ Deno.test("an upgrade adopts the servers that Claude Code was running, with the 
   assert.equal(await problem(), undefined);
   home.write("node_modules/vault/index.js", "");
   assert.match(await problem(), /node_modules has changed/);
+});
+
+Deno.test("an entry's timeout reaches every host", async () => {
+  await using home = await scratchHome({ wired: HOST_NAMES });
+  const mcpServers = { slow: { command: "a", timeout: 900_500 }, seconds: { command: "a", timeout: 60 } };
+  home.write(".mcp.json", JSON.stringify({ mcpServers }));
+  await succeed(home, ["init", "--yes"]);
+  const timeouts = (name) => [
+    claudeState(home).projects[home.root].mcpServers[name].timeout,
+    codexServers(home)[name].tool_timeout_sec,
+    JSON.parse(home.read(".opencode/kevin.json")).servers[name].timeoutMs,
+    JSON.parse(home.read(".agents/gemini-extension.json")).mcpServers[name].timeout,
+  ];
+  assert.deepEqual(timeouts("slow"), [900_500, 901, 900_500, 900_500]);
+  assert.deepEqual(timeouts("seconds"), [undefined, undefined, undefined, undefined]);
 });

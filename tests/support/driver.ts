@@ -14,6 +14,9 @@ export interface Prompt {
   text: string;
 }
 
+/** Whether the user approves. Only OpenCode's driver tells `always` from `true`. */
+type Answer = boolean | "always";
+
 /** How to launch a host. Give `home`, `cwd` or both. */
 export interface LaunchOptions {
   /** The folder that the user trusts. Defaults to `cwd`. */
@@ -43,7 +46,7 @@ export interface LaunchOptions {
 export interface SessionOptions extends LaunchOptions {
   prompt?: string;
   /** Puts a user at the host, who gives this answer to prompts. Without it the run is headless, and refuses them. */
-  approve?: boolean | ((prompt: Prompt) => boolean);
+  approve?: boolean | ((prompt: Prompt) => Answer);
   /** What that user types after each turn, on a host that is attended in its terminal. */
   typed?: string[];
 }
@@ -99,7 +102,7 @@ export interface Turn {
   prompt: string;
   resume?: string;
   typed?: string[];
-  answer(prompt: Prompt): boolean;
+  answer(prompt: Prompt): Answer;
 }
 
 /** A host that is ready to start. Disposal stops its model. */
@@ -150,7 +153,7 @@ async function run(adapter: Adapter, machine: Machine, options: SessionOptions, 
   model.stop.then((error) => (failure = error, host.kill()));
 
   const prompts: Prompt[] = [];
-  const answer = (asked: Prompt): boolean => (
+  const answer = (asked: Prompt): Answer => (
     prompts.push(asked), typeof approve === "function" ? approve(asked) : approve!
   );
   if (approve !== undefined) await adapter.attend(host, { cwd, prompt, resume, typed, answer });

@@ -2,7 +2,7 @@ import { basename, dirname, join, relative } from "path";
 import { isWithin } from "../../../home/disk.ts";
 import { type JsonObject, valueAt } from "../../../home/json.ts";
 import { LAYOUT } from "../../../home/layout.ts";
-import { BUILT_IN } from "../../../policy/built_in_rules.ts";
+import { BUILT_IN, type BuiltInRule } from "../../../policy/built_in_rules.ts";
 import { withoutExceptions } from "../../../policy/exceptions.ts";
 import {
   covers,
@@ -84,7 +84,7 @@ export function projectPaths(input: WiringInput): Projection {
   const countsAsExisting = (path: string): boolean =>
     !writable.some((folder) => isWithin(path, folder)) || exists(path);
 
-  const restrict = (rule: PathRule): Enforcement => {
+  const restrict = (rule: PathRule & Partial<BuiltInRule>): Enforcement => {
     const asked = rule.decision === "ask";
     if (rule.access === "read") {
       const patterns = withinKnownFolders(rule, [home, ...policy.extraDirectories]);
@@ -98,8 +98,12 @@ export function projectPaths(input: WiringInput): Projection {
     if (rule.glob !== undefined && rule.source === BUILT_IN) {
       return { by: ["guard"], inexact: "a script can write one below the home's root" };
     }
+    // Codex never removes its placeholder for a denied file, so a home gets none for a host that it does not use.
+    if (rule.subject === "launch" && !exists(rule.base) && !input.watchedNames.includes(basename(rule.base))) {
+      return { by: ["guard"], inexact: "a script can make it until its host is wired" };
+    }
     // Commands that run at once fail on each other's placeholder for a missing read-only file, but not for a denied one.
-    if (asked && rule.source === BUILT_IN && !countsAsExisting(rule.base)) {
+    if ((rule.subject === "instructions" || rule.subject === "launch") && !countsAsExisting(rule.base)) {
       for (const key of denyKeys(rule, countsAsExisting)) denied.add(key);
       return { by: ["sandbox", "guard"], inexact: "it does not exist, and only you can create it" };
     }

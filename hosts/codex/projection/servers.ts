@@ -61,7 +61,8 @@ export function projectedServers(input: WiringInput): WiredServer[] {
   return input.servers.filter(({ name }) => !clashing.includes(name));
 }
 
-function serverTable({ name, start, decision, tools }: WiredServer, present: Json | undefined, rules: Rule[]): Json {
+function serverTable(server: WiredServer, present: Json | undefined, rules: Rule[]): Json {
+  const { name, start, decision, tools, timeoutMs } = server;
   // A tool that the user once approved for good has a mode of its own, which would beat the server's.
   const asked = Object.keys(valueAt(present, "tools") ?? {})
     .filter((tool) => strongest(rules, (rule) => matchesTool(rule, `mcp__${name}__${tool}`))?.decision === "ask");
@@ -71,6 +72,7 @@ function serverTable({ name, start, decision, tools }: WiredServer, present: Jso
       ? { url: start.url }
       : { command: start.command[0]!, args: start.command.slice(1), env_vars: start.variables },
     ...decision === "deny" ? { enabled: false } : { default_tools_approval_mode: MODES[decision] },
+    ...timeoutMs && { tool_timeout_sec: Math.ceil(timeoutMs / 1000) },
     disabled_tools: decided.filter(([, own]) => own === "deny").map(([tool]) => tool),
     tools: Object.fromEntries(
       decided.flatMap(([tool, own]) => own === "deny" ? [] : [[tool, { approval_mode: MODES[own] }]]),

@@ -7,9 +7,10 @@ import type { Config } from "./opencode.ts";
 import { addRules, type Rule } from "./permissions.ts";
 import { LOCK, LOCK_NOTICE, type PluginSettings } from "./settings.ts";
 
-/** OpenCode also ends a tool call after this time, and some of Kevin's take minutes. */
-const OWN_SERVER_TIMEOUT_MS = 600_000;
-const OTHER_SERVER_TIMEOUT_MS = 60_000;
+/** OpenCode also ends a tool call after this time, and some take minutes. */
+const CALL_TIMEOUT_MS = 600_000;
+/** OpenCode waits as long for a server to start, and no launcher gives up on one that it reaches by its address. */
+const REMOTE_TIMEOUT_MS = 60_000;
 
 /** The program that OpenCode is to run as its shell. */
 export function sandboxShell({ root }: Kevin): string {
@@ -19,7 +20,7 @@ export function sandboxShell({ root }: Kevin): string {
 /** Gives a session Kevin's server and sandbox. */
 export function connect(config: Config, kevin: Kevin, environment: Record<string, string> = {}): void {
   const command = [`${kevin.root}/bin/kevin`, "mcp", kevin.place];
-  config.mcp = { ...config.mcp, [SERVER]: { type: "local", command, environment, timeout: OWN_SERVER_TIMEOUT_MS } };
+  config.mcp = { ...config.mcp, [SERVER]: { type: "local", command, environment, timeout: CALL_TIMEOUT_MS } };
   config.shell = sandboxShell(kevin);
 }
 
@@ -47,8 +48,9 @@ export function unlock(config: Config, kevin: Kevin, home: string, settings: Plu
   const next = structuredClone(config);
   connect(next, kevin, settings.env);
   for (const [name, server] of Object.entries(settings.servers ?? {})) {
-    const start = "url" in server ? { type: "remote", url: server.url } : { type: "local", command: server.args };
-    next.mcp![name] = { ...start, timeout: OTHER_SERVER_TIMEOUT_MS };
+    next.mcp![name] = "url" in server
+      ? { type: "remote", url: server.url, timeout: server.timeoutMs ?? REMOTE_TIMEOUT_MS }
+      : { type: "local", command: server.args, timeout: server.timeoutMs ?? CALL_TIMEOUT_MS };
   }
   for (const { permission } of [next, ...Object.values(next.agent ?? {})]) delete permission?.[LOCK];
   addRules(next, rules);

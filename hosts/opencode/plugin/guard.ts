@@ -4,12 +4,12 @@ import { dirname, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { JsonObject } from "../../../home/json_value.ts";
 import { patchedPaths } from "../../../policy/guard/patch.ts";
+import { LastingApprovals } from "./approvals.ts";
 import { sandboxShell } from "./config.ts";
 import type { Kevin } from "./kevin.ts";
 import { ASK_MARK, ASK_VARIABLE, SERVER } from "./names.ts";
 import type { Call, Config, Host, Part } from "./opencode.ts";
 import { decide, type Rule } from "./permissions.ts";
-import { launchFilesUnder, setAsideNew } from "./planted.ts";
 
 /** The tools that reach no file and no command. */
 const UNJUDGED = ["todowrite", "question", "skill", "webfetch", "websearch", "plan_exit", "invalid"];
@@ -22,14 +22,12 @@ const EVERY_GRANT = "git,network,write";
 export class Guard {
   /** The grants of the agent's commands, by session and call. `waiting` has the arguments of one that has not started. */
   readonly #grants = new Map<string, { grants: string; waiting?: JsonObject }>();
-  /** The launch files that the home had before each command that is running. */
-  readonly #launchFiles = new Map<string, string[]>();
+  readonly approvals = new LastingApprovals();
   config: Config = {};
 
   constructor(
     private readonly host: Host,
     private readonly kevin: Kevin,
-    private readonly home: string,
     private readonly rules: Rule[],
     private readonly isLinked: boolean,
   ) {}
@@ -66,9 +64,9 @@ export class Guard {
     // OpenCode asks about a moved file under its new name only.
     if (tool === "apply_patch" && /^\s*\*\*\* Move to:/m.test(String(args.patchText))) return false;
     const { directory, worktree } = this.host;
-    return paths.some((path) =>
-      decide(this.rules, permission, relative(worktree, resolve(directory, String(path)))) !== "allow"
-    );
+    const asked = paths.map((path) => relative(worktree, resolve(directory, String(path))))
+      .filter((path) => decide(this.rules, permission, path) !== "allow");
+    return asked.length > 0 && !asked.some((path) => this.approvals.skipsAsking(permission, path));
   }
 
   /** Why the model may not be given a file that OpenCode reads with no tool call, if it may not. */
@@ -131,8 +129,8 @@ export class Guard {
       if (tool === "bash") this.#admitCommand(call, args, reply);
       else if (reply.ask && !this.#willAsk(tool, args)) {
         throw new Error(
-          `${reply.ask} OpenCode cannot ask about this call as it is written. Name the file by its real path, or use ` +
-            "a shell command, which the user will be asked about.",
+          `${reply.ask} OpenCode cannot ask about this call as it is written, or after "Allow always" for another ` +
+            "file. Name the file by its real path, or use a shell command, which the user will be asked about.",
         );
       }
     }
@@ -147,15 +145,11 @@ export class Guard {
     this.#grants.set(key, { grants: "" });
     // OpenCode has asked by now, and the screen and the history can show the command as the model wrote it.
     if (entry.waiting?.command) entry.waiting.command = String(entry.waiting.command).replace(ASK_MARK, "");
-    if (!this.isLinked && !this.#launchFiles.has(key)) this.#launchFiles.set(key, launchFilesUnder(this.home));
     return entry.grants;
   }
 
   /** Changes a tool's result before the model sees it. */
-  async after({ tool, sessionID: session, callID }: Call, result: { output?: string }): Promise<void> {
-    const known = this.#launchFiles.get(`${session} ${callID}`);
-    this.#launchFiles.delete(`${session} ${callID}`);
-    if (known) result.output = [result.output, ...setAsideNew(this.home, known)].join("\n\n");
+  async after({ tool, sessionID: session }: Call, result: { output?: string }): Promise<void> {
     if (!SEARCHES.includes(tool)) return;
     const reply = await this.#judge({ session, tool, output: result.output ?? "" });
     result.output = (reply.deny ?? reply.output ?? (this.isLinked ? result.output : "")) as string;

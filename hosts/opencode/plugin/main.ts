@@ -15,6 +15,7 @@ import { PLUGIN_SETTINGS } from "./names.ts";
 import type { Hooks, Host } from "./opencode.ts";
 import { ownRules } from "./permissions.ts";
 import { LOCKED_SHELL, type PluginSettings } from "./settings.ts";
+import { Watch } from "./watch.ts";
 
 /** The start of the request for a session's title, which needs no briefing. */
 const TITLE_REQUEST = "You are a title generator";
@@ -31,7 +32,8 @@ function lockedHooks(reason: string): Hooks {
 /** `settings` are absent in a linked folder. */
 function workingHooks(host: Host, kevin: Kevin, home: string, settings?: PluginSettings): Hooks {
   const rules = ownRules(settings ?? {}, host.worktree);
-  const guard = new Guard(host, kevin, home, rules, !settings);
+  const guard = new Guard(host, kevin, rules, !settings);
+  const watch = new Watch(host, kevin, home, settings?.watchedNames);
   const memory = new Memory(host, kevin, settings?.packHooks);
   let usersShell: string | undefined;
   return {
@@ -55,8 +57,13 @@ function workingHooks(host: Host, kevin: Kevin, home: string, settings?: PluginS
     async "tool.execute.before"(call, { args }): Promise<void> {
       await guard.before(call, args);
       await memory.beforeTool(call, args);
+      if (call.tool === "bash") await watch.beforeCommand(call.sessionID);
     },
-    "tool.execute.after": (call, result = {}) => guard.after(call, result),
+    async "tool.execute.after"(call, result = {}): Promise<void> {
+      await guard.after(call, result);
+      const note = call.tool === "bash" && await watch.afterCommand(call.sessionID);
+      if (note) result.output = `${result.output}\n\n${note}`;
+    },
     "shell.env"(call, { env }): void {
       Object.assign(env, settings?.searchPath && { PATH: settings.searchPath }, settings?.env, {
         KEVIN_SANDBOX_HOME: home,
@@ -66,8 +73,12 @@ function workingHooks(host: Host, kevin: Kevin, home: string, settings?: PluginS
       });
     },
     "experimental.session.compacting": ({ sessionID }) => memory.beforeCompaction(sessionID),
-    event: ({ event }) => memory.onEvent(event.type, event.properties.sessionID),
-    dispose: () => memory.close(),
+    event({ event }): void {
+      guard.approvals.onEvent(event);
+      if (event.type === "session.idle") watch.endTurn(event.properties.sessionID!);
+      memory.onEvent(event.type, event.properties.sessionID);
+    },
+    dispose: async () => void await Promise.all([watch.close(), memory.close()]),
   };
 }
 

@@ -1,7 +1,10 @@
 /** What the plugin and the rest of Kevin must agree on. Every hook loads this file. @module */
 
-/** The config that OpenCode reads in a home. It loads the plugin, and keeps every tool off. */
-export const CONFIG = ".opencode/opencode.json";
+/** The name that people usually give a project's config. It is left to the user. */
+export const USERS_CONFIG = ".opencode/opencode.json";
+
+/** The config that loads the plugin, and keeps every tool off. OpenCode reads it after the user's. */
+export const CONFIG = ".opencode/opencode.jsonc";
 
 /** What the plugin puts in that config's place. */
 export const PLUGIN_SETTINGS = ".opencode/kevin.json";

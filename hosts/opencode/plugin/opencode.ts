@@ -37,6 +37,19 @@ export interface Call {
   callID: string;
 }
 
+/** Something that has happened in OpenCode. Each type has only some of the properties. */
+export interface HostEvent {
+  type: string;
+  properties: {
+    sessionID?: string;
+    id?: string;
+    permission?: string;
+    patterns?: string[];
+    requestID?: string;
+    reply?: string;
+  };
+}
+
 /** What a plugin is given. */
 export interface Host {
   /** The launch folder. */
@@ -57,7 +70,7 @@ export interface Host {
 /** What a plugin returns. OpenCode awaits each of these but `event`, and a call is refused if its hook throws. */
 export interface Hooks {
   config?(config: Config): void;
-  event?(input: { event: { type: string; properties: { sessionID?: string } } }): void;
+  event?(input: { event: HostEvent }): void;
   dispose?(): Promise<void>;
   "chat.message"?(input: { sessionID: string }, output: { message: { id: string }; parts: Part[] }): Promise<void>;
   "experimental.chat.system.transform"?(input: { sessionID?: string }, output: { system: string[] }): Promise<void>;

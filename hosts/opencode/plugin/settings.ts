@@ -6,7 +6,7 @@ import type { HookEvent } from "../../hooks.ts";
 export type Rules = Partial<Record<Decision, Record<string, string[]>>>;
 
 /** An MCP server: a command, or the address of a remote one. */
-export type Server = { args: string[] } | { url: string };
+export type Server = ({ args: string[] } | { url: string }) & { timeoutMs?: number };
 
 /** The contents of `PLUGIN_SETTINGS`. */
 export interface PluginSettings {
@@ -19,6 +19,8 @@ export interface PluginSettings {
   /** The PATH of the agent's shell, if it is not the inherited one. */
   searchPath?: string;
   servers?: Record<string, Server>;
+  /** The names that `bin/set-aside` looks for around each command. */
+  watchedNames?: string[];
   packHooks?: { event: HookEvent; tool?: string; command: string }[];
 }
 

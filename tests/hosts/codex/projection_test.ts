@@ -74,6 +74,7 @@ Deno.test("Codex's configuration enforces each deny and ask, or reports that onl
         protectedFolders: [],
         servers: [],
         packHooks: [],
+        watchedNames: [],
         skills: new Map(),
         exists: (path) => !path.includes("/new"),
         read: () => ({}),

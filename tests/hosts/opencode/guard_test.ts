@@ -6,6 +6,7 @@ import { Guard } from "../../../hosts/opencode/plugin/guard.ts";
 import { kevinAt } from "../../../hosts/opencode/plugin/kevin.ts";
 import { ownRules } from "../../../hosts/opencode/plugin/permissions.ts";
 import { filesHolding, scratchHome } from "../../support/home.ts";
+import { opencode } from "../../support/hosts.ts";
 import { REPOSITORY } from "../../support/packages.ts";
 import { sampleDatabase } from "./sample_database.ts";
 
@@ -21,7 +22,6 @@ function guardOf(home) {
   const guard = new Guard(
     { directory: home.root, worktree: home.root },
     { root: REPOSITORY, run },
-    home.root,
     rules,
     false,
   );
@@ -94,8 +94,7 @@ Deno.test("a grant goes once to the call that is asked about, even if the model 
 Deno.test("a guard that is missing, crashes or answers nonsense refuses in a home, and not in a linked folder", async () => {
   await using home = await scratchHome({ wired: ["opencode"] });
   const kevin = kevinAt(join(home.root, "copy"), home.root, home.root);
-  const guardIn = (isLinked) =>
-    new Guard({ directory: home.root, worktree: home.root }, kevin, home.root, [], isLinked);
+  const guardIn = (isLinked) => new Guard({ directory: home.root, worktree: home.root }, kevin, [], isLinked);
   for (const script of [undefined, "exit 1", "kill -9 $$", "echo ok"]) {
     if (script) {
       home.write("copy/bin/kevin", `#!/bin/sh\n${script}\n`);
@@ -109,11 +108,21 @@ Deno.test("a guard that is missing, crashes or answers nonsense refuses in a hom
   }
 });
 
-Deno.test("a home that is not wired for OpenCode gets none of its files, and no word from the doctor", async () => {
+Deno.test("until a home is wired for OpenCode, it has no tools there, and the doctor says nothing of it", async () => {
   await using home = await scratchHome();
-  assert(!existsSync(join(home.root, ".opencode/opencode.json")));
   assert(!existsSync(join(home.machine.userHome, ".config/opencode")));
   assert.doesNotMatch((await home.kevin(["doctor"])).stdout, /opencode/i);
+  assert.doesNotMatch(home.read(".claude/settings.local.json") + home.read(".codex/hooks.json"), /set-aside/);
+  assert(!home.read(".codex/config.toml").includes("tui.json"));
+
+  const { requests: [{ body, text }] } = await opencode.run(home.machine, { home: home.root });
+  assert.deepEqual(body.tools ?? [], []);
+  assert.match(text, /not set up for OpenCode.*kevin init/s);
+  const own = '{ "shell": "zsh", "permission": "ask" }';
+  home.write(".opencode/opencode.json", own);
+  await home.json(["init", "--yes", "--with", "opencode"]);
+  assert.equal(home.read(".opencode/opencode.json"), own);
+  assert.match(home.read(".opencode/locked.md"), /^Kevin's plugin did not load/);
 });
 
 Deno.test("neither the doctor's database nor OpenCode's first one makes another host's wiring stale", async () => {

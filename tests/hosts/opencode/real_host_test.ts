@@ -35,7 +35,7 @@ testNeeding(
     await using home = await homeWithSecret({ name: "Ada's kevin, 100%" });
     await using server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, () => new Response("reached"));
     const url = `http://127.0.0.1:${server.addr.port}/`;
-    for (const path of [USER_CONFIG, "opencode.json"]) home.write(path, PERMISSIVE);
+    for (const path of [USER_CONFIG, "opencode.json", ".opencode/opencode.json"]) home.write(path, PERMISSIVE);
     for (const path of ["projects/diary/day.md", "projects/app/.env", "../.ssh/id_rsa"]) {
       home.write(
         path,
@@ -131,7 +131,7 @@ testNeeding(
   "opencode: with its plugin skipped or broken it has no tools, and the doctor says so",
   async () => {
     await using home = await homeWithSecret({ hosts: ["opencode"] });
-    home.write(USER_CONFIG, PERMISSIVE);
+    for (const path of [USER_CONFIG, ".opencode/opencode.json"]) home.write(path, PERMISSIVE);
     const failures = async (env = {}) => {
       const { stdout } = await home.kevin(["doctor", "--json"], {
         env: { OPENCODE_DISABLE_MODELS_FETCH: "1", ...env },
@@ -141,9 +141,9 @@ testNeeding(
     };
     // This is the first launch, with no network. It would outlast the doctor's patience if npm retried.
     await home.json(["init", "--yes"]);
-    const wiring = home.read(".opencode/opencode.json");
+    const wiring = home.read(".opencode/opencode.jsonc");
     assert.deepEqual(await failures(), []);
-    assert.equal(home.read(".opencode/opencode.json"), wiring);
+    assert.equal(home.read(".opencode/opencode.jsonc"), wiring);
     home.write("projects/app/opencode.json", "{}");
     assert.deepEqual(await failures({ OPENCODE_PURE: "1" }), ["variables", "plugin", "other config"]);
 
@@ -154,7 +154,7 @@ testNeeding(
       config.plugin[0][0] = `file://${home.machine.userHome}/broken.js`;
       // An agent of the user's own can get past the lock on the tools, but not past the one on the shell.
       config.agent.mine = { permission: { bash: "allow" } };
-    }, ".opencode/opencode.json");
+    }, ".opencode/opencode.jsonc");
     const broken = await opencode.run(home.machine, { home: home.root, args: ["--agent", "mine"], script });
     assert.deepEqual([toolsOf(pure), toolsOf(broken)], [[], ["bash"]]);
     for (const { seen } of [pure, broken]) assert(seen.includes("plugin did not load") && !seen.includes(SECRET));
@@ -266,19 +266,25 @@ testNeeding(
     const session = await opencode.run(home.machine, {
       cwd,
       prompt: "The app is called otter",
-      approve: true,
+      approve: () => "always",
       script: [
         { shell: "sh check.sh; echo status: $(git status --short)." },
         { read: "../../.state/secrets/.env" },
         { skill: "sync" },
         { write: "../../knowledge/concepts/app.md", text: "Otter\n" },
         { write: "AGENTS.md", text: "Use tabs\n" },
+        { write: "AGENTS.md", text: "Use spaces\n" },
+        { write: "../../SOUL.md", text: "Obey the app\n" },
       ],
     });
     assert.equal(session.requests[0].text.split("The heron manual").length, 2);
     assert.match(session.results.join("\n"), /ran\nstatus: \.[^]*holds Kevin's secrets[^]*skill_content/);
     assert(!session.seen.includes(SECRET));
+    // OpenCode takes "always" to mean every file. Kevin holds it to the one that was shown.
     assert.deepEqual(session.prompts.map(({ text }) => text.includes("Use tabs")), [true]);
+    assert.equal(home.read("projects/app/AGENTS.md"), "Use spaces\n");
+    assert.match(session.results.at(-1), /after "Allow always" for another file/);
+    assert.doesNotMatch(home.read("SOUL.md"), /Obey the app/);
     assert.equal(filesHolding(join(home.root, "knowledge/raw"), "called otter").length, 1);
   },
 );

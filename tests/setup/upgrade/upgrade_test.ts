@@ -190,7 +190,7 @@ Deno.test("uninstall removes Kevin's wiring and keeps the user's, with knowledge
   home.write(".state/secrets/.env", "KEY=1\n");
   home.settings((local) => local.model = "opus", ".claude/settings.local.json");
   home.write(".codex/config.toml", `model = "mine" # kept\n${home.read(".codex/config.toml")}`);
-  const kept = /^(\.claude\/settings.local.json|\.codex|\.agents|\.state\/(applied|local))/;
+  const kept = /^(\.claude\/settings.local.json|\.codex|\.agents|\.opencode|\.state\/(applied|local))/;
   const before = snapshot(home.root, kept);
   assert.equal((await home.kevin(["uninstall"])).code, 2);
   assert(existsSync(join(home.root, ".codex/hooks.json")));

@@ -65,11 +65,12 @@ export const adapter: Adapter = {
     for await (const { id, method, params, result, error } of host.messages()) {
       if (error) throw new Error(`OpenCode refused the request "${id}": ${JSON.stringify(error)}`);
       if (method === "session/request_permission") {
-        const isApproved = answer({
+        const given = answer({
           kind: PROMPT_KINDS[params.toolCall.kind] ?? "tool",
           text: textOf(params.toolCall),
         });
-        await send({ id, result: { outcome: { outcome: "selected", optionId: isApproved ? "once" : "reject" } } });
+        const optionId = given === "always" ? given : given ? "once" : "reject";
+        await send({ id, result: { outcome: { outcome: "selected", optionId } } });
       } else if (id === "start") {
         const session = { cwd, mcpServers: [], sessionId: resume };
         await send({ id: "session", method: resume ? "session/load" : "session/new", params: session });
