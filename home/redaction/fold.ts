@@ -26,6 +26,9 @@ const SLASH = 47;
 const FIRST_UNSPACED = 0x2e80;
 
 function foldCharacter(character: string): string {
+  // The patterns below take a hook a millisecond to compile, so the usual characters come first.
+  if (/[!-,./\d:-=?-[\]^a-~]/.test(character)) return character.toLowerCase();
+  if (/[ \n_*`>-]/.test(character)) return " ";
   if (/[\s\p{Pd}_*`>]/u.test(character)) return " ";
   if (/[\p{Cf}\\]/u.test(character)) return "";
   if (/[‘’‚‛ʼ′´]/.test(character)) return "'";

@@ -87,13 +87,19 @@ function projectFinder(root: string): Recorder["projectOf"] {
   };
 }
 
+/** The reply that a host passes to the hook is usually the turn that has just been redacted. */
+function rememberingLast(redact: Redact): Redact {
+  let last: [text: string, redacted: Promise<string>] | undefined;
+  return (text) => (last = last?.[0] === text ? last : [text, redact(text)])[1];
+}
+
 /** Prepares to capture into a home. Throws where the secret store is hidden. */
 export async function openRecorder({ root }: Home): Promise<Recorder> {
   // The user's deny rules are for the agent, and must not stop a capture.
   const home = bareHome(root);
   return {
     lookup: new SessionLookup(home, true),
-    redact: await loadRedactor(home, "store"),
+    redact: rememberingLast(await loadRedactor(home, "store")),
     localTime: localTimeFormatter(timeZone(home)),
     projectOf: projectFinder(root),
   };

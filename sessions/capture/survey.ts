@@ -28,6 +28,8 @@ import {
 } from "./watch_list.ts";
 
 const LEDGER = `${LAYOUT.cache}/sessions/ledger.json`;
+/** The names in a large ledger, by folder and joined by `/`. They take a tenth of the time to read. */
+const NAMES = `${LAYOUT.cache}/sessions/ledger-names.json`;
 /** This replaces the stamp of a subagent's or another folder's transcript, which is then never read again. */
 const FOREIGN = "-";
 /** How many transcripts and folders a session's start can look at in a few milliseconds. */
@@ -66,6 +68,18 @@ function knownStamps(home: Home): Record<string, unknown> {
   return Object.fromEntries(Object.entries(ledger.stamps).filter(([, stamp]) => stamp !== FOREIGN));
 }
 
+const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/"));
+const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+
+/** Those of these files that were not there at the last full search. */
+function withoutKnown(home: Home, files: FoundTranscripts["files"]): FoundTranscripts["files"] {
+  const names = files.length > 0 ? readJson<Record<string, string>>(home, NAMES) : undefined;
+  return [...Map.groupBy(files, ({ path }) => folderOf(path))].flatMap(([folder, inFolder]) => {
+    const known = new Set(String(names?.[folder]).split("/"));
+    return inFolder.filter(({ path }) => !known.has(nameOf(path)));
+  });
+}
+
 /** The watched transcripts, and those in changed folders that the ledger lacks. */
 function findRecent(home: Home, projects: string[], list: WatchList): FoundTranscripts {
   const changed = changedFolders(list);
@@ -73,9 +87,8 @@ function findRecent(home: Home, projects: string[], list: WatchList): FoundTrans
   const isOld = (folder: string): boolean =>
     !changed.some(({ path }) => isWithin(path, folder)) && isSettled(stat(folder)?.ctime, list.at);
   const { files, folders } = findNewTranscripts(projects, hosts, isOld);
-  const known = files.length > 0 ? knownStamps(home) : {};
   const watched = list.transcripts.filter(({ host, isInDatabase }) => !isInDatabase || hosts.includes(host));
-  const all = [...watched, ...files.filter(({ path }) => !(path in known))];
+  const all = [...watched, ...withoutKnown(home, files)];
   return { folders, files: [...new Map(all.map((file) => [file.path, file])).values()] };
 }
 
@@ -144,6 +157,11 @@ function newest(paths: SeenPath[], count: number): SeenPath[] {
 export function saveSurvey(home: Home, { startedAt, recent, folders, seen, stamps }: Survey, isDone: boolean): void {
   if (!recent) writeCache(home, LEDGER, { searchKey: searchKey(home), stamps } satisfies Ledger);
   if (!isDone) return;
+  const isLarge = recent !== undefined || Object.keys(stamps).length + folders.length > MAX_SMALL;
+  if (isLarge && !recent) {
+    const groups = [...Map.groupBy(Object.keys(stamps), folderOf)];
+    writeCache(home, NAMES, Object.fromEntries(groups.map(([folder, paths]) => [folder, paths.map(nameOf).join("/")])));
+  }
   const seenFolders = (areLeaves: boolean): SeenPath[] =>
     folders.filter(({ isLeaf }) => isLeaf === areLeaves)
       .map(({ host, path, info }) => ({ host, path, stamp: fileStamp(info), mtime: Number(info?.mtime ?? 0) }));
@@ -154,7 +172,7 @@ export function saveSurvey(home: Home, { startedAt, recent, folders, seen, stamp
   const own = updated(rows, seen.filter(({ path }) => stamps[path] !== FOREIGN));
   writeWatchList(home, {
     at: recent?.at ?? startedAt,
-    isLarge: recent !== undefined || Object.keys(stamps).length + folders.length > MAX_SMALL,
+    isLarge,
     folders: updated(recent?.folders, [...seenFolders(false), ...newest(seenFolders(true), WATCHED.folders)]),
     transcripts: [
       ...newest(own.filter(({ isInDatabase }) => !isInDatabase), WATCHED.files),
