@@ -43,10 +43,11 @@ export function handlersOf(file: JsonObject, event?: string): JsonObject[] {
 
 /** Checks that a user-level file has no hook or variable that would apply one home in every folder. */
 export function userLevelFinding(name: string, path: string, hooks: JsonObject, env: unknown): CheckupFinding {
-  // A hook with `--linked` names no home, and does nothing outside the linked folders.
+  // A hook with `--linked` names no home, and does nothing outside the linked folders. Machine-wide search has a
+  // hook for the start of a session too, which loads no memory.
   const captures = handlersOf(hooks).map((handler) => JSON.stringify(handler))
     .some((handler) =>
-      /kevin.*(session-capture|session-start|prompt-context)/.test(handler) && !handler.includes("--linked")
+      /kevin.*(session-capture|session-start|prompt-context)/.test(handler) && !/--linked|search-hook/.test(handler)
     );
   const variable = Object.keys(isObject(env) ? env : {}).find((key) => /^(KEVIN|AGENT)_HOME$/.test(key));
   const found = [captures && "Kevin's memory hooks", variable].filter(Boolean).join(" and ");

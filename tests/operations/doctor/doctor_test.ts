@@ -1,6 +1,8 @@
 import assert from "assert";
 import { existsSync } from "node:fs";
 import { join } from "path";
+import { userLevelFinding } from "../../../hosts/common/hook_tables.ts";
+import { scratchAccount } from "../../packs/search/account.ts";
 import { readRefusals } from "../../../policy/guard/refusal_log.ts";
 import { filesHolding, scratchHome, snapshot } from "../../support/home.ts";
 import { claude, MAIN_HOSTS } from "../../support/hosts.ts";
@@ -107,4 +109,13 @@ Deno.test("a guard that lets everything through, and settings that do not parse,
   const { ok, checks } = await doctor(home);
   assert(!ok);
   assert.match(checks[0].detail, /settings.json: line 2/);
+});
+
+Deno.test("machine-wide search is not taken for a memory hook in the user's own settings", async () => {
+  await using account = await scratchAccount();
+  await account.json(["agents", "install", "--client", "claude"]);
+  const settings = JSON.parse(account.read(".claude/settings.json"));
+  assert.equal(userLevelFinding("settings", "settings.json", settings, {}).status, "pass");
+  settings.hooks.Stop.push({ hooks: [{ type: "command", command: "kevin session-capture --home=~/kevin" }] });
+  assert.match(userLevelFinding("settings", "settings.json", settings, {}).detail, /memory hooks/);
 });
