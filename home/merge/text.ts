@@ -16,14 +16,32 @@ export function appendOnce(actual: string, template: string): string {
   return withLineEnds(actual, (text) => text.includes(template.trim()) ? text : appended(text, template));
 }
 
+/**
+ * Joins changes that only touch each other, which `diff3` takes for a conflict. That needs every line that the template
+ * changed to be in the user's text as it was.
+ */
+function joinNeighbours({ a: mine, o: old, b: theirs }: Record<"a" | "o" | "b", string[]>): string[] | undefined {
+  if (old.length === 0) return undefined;
+  const replacements = old.map((_, at) => old.length === theirs.length ? [theirs[at]!] : at === 0 ? theirs : []);
+  const [joined, rest] = [[] as string[], [...mine]];
+  for (const [at, line] of old.entries()) {
+    if (replacements[at]!.length === 1 && replacements[at]![0] === line) continue;
+    const found = rest.indexOf(line);
+    if (found < 0) return undefined;
+    joined.push(...rest.splice(0, found + 1).slice(0, -1), ...replacements[at]!);
+  }
+  return [...joined, ...rest];
+}
+
 /** Carries a template's changes into the user's copy. Where both changed the same lines, the user's stay. */
 export function mergeTemplate(actual: string, base: string, template: string): { text: string; conflicts: number } {
   let conflicts = 0;
   const text = withLineEnds(actual, (plain) => {
     const [mine, old, theirs] = [plain, base, template].map((version) => version.split(/\r?\n/));
     return diff3Merge(mine!, old!, theirs!).flatMap((region) => {
-      if (region.conflict) conflicts++;
-      return region.ok ?? region.conflict!.a;
+      const lines = region.ok ?? joinNeighbours(region.conflict!);
+      if (!lines) conflicts++;
+      return lines ?? region.conflict!.a;
     }).join("\n");
   });
   return { text, conflicts };

@@ -88,6 +88,21 @@ Deno.test("a template's change reaches a file with CRLF, and the user's side win
   assert.deepEqual(merged, { text: "mine\r\nb\r\nc\r\nnew\r\n", conflicts: 1 });
 });
 
+Deno.test("a template's change arrives when the user has added or changed only the lines beside it", () => {
+  const lines = (text) => text.replaceAll(" ", "\n");
+  for (
+    const [mine, template, expected, conflicts = 0] of [
+      ["a own b c", "a B c", "a own B c"],
+      ["a b own c", "a B more c", "a B more own c"],
+      ["a b own c", "a B C", "a B own C"],
+      ["a b own c", "a c", "a own c"],
+      ["a mine c", "a b C", "a mine C"],
+      ["a mine own c", "a B c", "a mine own c", 1],
+      ["a c", "a B c", "a c", 1],
+    ]
+  ) assert.deepEqual(mergeTemplate(lines(mine), lines("a b c"), lines(template)), { text: lines(expected), conflicts });
+});
+
 Deno.test("a block is rewritten between the user's lines, and can be taken out", () => {
   const twice = withBlock(`${withBlock("before\n", "one")}after\n`, "two");
   assert.match(twice, /^before\n\n#.*\ntwo\n#.*\nafter\n$/);
