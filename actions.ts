@@ -21,6 +21,7 @@ import { RECALL_ACTIONS } from "./packs/recall_actions.ts";
 import type { Action, ToolSummary } from "./policy/action.ts";
 import { SESSION_ACTIONS } from "./sessions/actions.ts";
 import { SETUP_ACTIONS } from "./setup/actions.ts";
+import { COMPLETION_ACTIONS } from "./setup/completion/actions.ts";
 import { LINK_ACTIONS } from "./setup/links/actions.ts";
 import { MACHINE_SEARCH_ACTIONS } from "./setup/machine_search_actions.ts";
 import { PACK_MANAGEMENT_ACTIONS } from "./setup/packs/actions.ts";
@@ -31,7 +32,7 @@ import { TASK_ACTIONS } from "./tasks/actions.ts";
 
 /** Every command and tool, under the headings of `kevin --help`. */
 export const ACTION_GROUPS: Record<string, Action[]> = {
-  "Set-up": [SETUP_ACTIONS, LINK_ACTIONS, DOCTOR_ACTIONS, UPGRADE_ACTIONS, SEED_ACTIONS].flat(),
+  "Set-up": [SETUP_ACTIONS, LINK_ACTIONS, DOCTOR_ACTIONS, UPGRADE_ACTIONS, SEED_ACTIONS, COMPLETION_ACTIONS].flat(),
   "Memory": [
     RECALL_ACTIONS,
     CAPTURE_ACTIONS,

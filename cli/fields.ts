@@ -30,7 +30,8 @@ export interface CommandField {
   isRest: boolean;
 }
 
-function innermost(schema: z.ZodType): z.ZodType {
+/** The schema inside any wrapper, such as `.optional()`. */
+export function innermost(schema: z.ZodType): z.ZodType {
   const { innerType, in: before, out: after } = schema.def as Partial<Record<"innerType" | "in" | "out", z.ZodType>>;
   const inner = innerType ?? (before?.type === "transform" ? after : before);
   return inner ? innermost(inner) : schema;

@@ -10,12 +10,16 @@ type Row = [term: string, meaning: string];
 
 const WIDTH = 100;
 
-const COMMON_OPTION_ROWS: Row[] = [
+/** The help of the options that every command takes. */
+export const COMMON_OPTION_ROWS: Row[] = [
   ["--home <dir>", "the home (default: the one that holds this folder)"],
   ["--json", "print one JSON value"],
   ["-y, --yes", "agree to the confirmation, and take the defaults"],
   ["-h, --help", "show this"],
 ];
+
+/** The help of the option that only `kevin` itself takes. */
+export const VERSION_ROW: Row = ["--version", "show Kevin's version"];
 
 interface SeparateCommand {
   name: string;
@@ -68,7 +72,7 @@ export function argumentTerms(action: Action): string[] {
 }
 
 /** One row for each word that can follow `words`: a command's summary, or the commands under that word. */
-function commandRows(actions: Action[], words: string[]): Row[] {
+export function commandRows(actions: Action[], words: string[]): Row[] {
   const wordAt = (action: Action, depth: number): string | undefined => action.command?.split(" ")[depth];
   const under = actions.filter((action) => action.command && words.every((word, at) => wordAt(action, at) === word));
   return [...Map.groupBy(under, (action) => wordAt(action, words.length)!)].map(([word, group]) => {
@@ -110,6 +114,6 @@ export function groupHelp(words: string[]): string | undefined {
         ...(SEPARATE_COMMANDS[heading] ?? []).map(({ name, summary }): Row => [name, summary]),
       ])
     ),
-    ...section("Options", [...COMMON_OPTION_ROWS, ["--version", "show Kevin's version"]]),
+    ...section("Options", [...COMMON_OPTION_ROWS, VERSION_ROW]),
   ].join("\n\n");
 }

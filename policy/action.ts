@@ -73,6 +73,8 @@ export interface Action<Input extends z.ZodObject = z.ZodObject, Output = unknow
   prose?: (keyof z.input<Input> & string)[];
   /** For an option that may be typed with no value, the value that it then has. */
   impliedValues?: Partial<Record<keyof z.input<Input> & string, string>>;
+  /** What Tab offers for a field: paths, or these words. An enum's values need no entry. */
+  completes?: Partial<Record<keyof z.input<Input> & string, "file" | "folder" | readonly string[]>>;
   /** The fields that only a person may give. The tool does not have them. */
   personOnly?: (keyof z.input<Input> & string)[];
   /**

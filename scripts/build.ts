@@ -1,33 +1,13 @@
 /** `deno task build`: bundles each entry point into `dist/`, unless nothing has changed. @module */
 import config from "../deno.json" with { type: "json" };
-import { basename, dirname, join } from "path";
-import { entries, ifPresent, readFile } from "../home/disk.ts";
+import { fileURLToPath } from "node:url";
+import { basename, dirname, join, resolve } from "path";
+import { entries, ifPresent, readFile, stat } from "../home/disk.ts";
 import { sha256 } from "../home/hash.ts";
 import type { KevinCommands } from "../policy/guard/call.ts";
+import { ASSETS, ENTRY_POINTS } from "./entry_points.ts";
 import { shareStaticChunks } from "./merge_chunks.ts";
 
-/** Each command that `bin/kevin` starts by itself, each worker and plugin, and each script of the dashboard, with its source. */
-const ENTRY_POINTS: Record<string, string> = {
-  "cli": "cli/main.ts",
-  "flags": "cli/flags.ts",
-  "sandbox": "cli/sandbox.ts",
-  "search": "cli/search.ts",
-  "mcp": "mcp/main.ts",
-  "guard": "hooks/guard.ts",
-  "statusline": "hooks/statusline.ts",
-  "session-start": "hooks/session_start.ts",
-  "session-capture": "hooks/session_capture.ts",
-  "prompt-context": "hooks/prompt_context.ts",
-  "search-hook": "hooks/search_hook.ts",
-  "search-trace": "hooks/search_trace.ts",
-  "opencode": "hosts/opencode/plugin/main.ts",
-  "meaning": "packs/meaning/worker.ts",
-  "dashboard": "cli/dashboard.ts",
-  "browser-served": "dashboard/browser/served.ts",
-  "browser-saved": "dashboard/browser/saved.ts",
-};
-/** Files of npm packages that a bundle reads at run time, by their place in `dist/`. */
-const ASSETS: Record<string, string> = { "meaning/runtime.wasm": "onnxruntime-web/ort-wasm-simd-threaded.wasm" };
 const HIDE_LAZY_IMPORTS = ["cli", "mcp", "search", "search-hook", "prompt-context", "session-start", "session-capture"];
 /** The top-level folders that no bundle is made from. */
 const NOT_SOURCE = ["bench", "bin", "dist", "docs", "node_modules", "skills", "tests"];
@@ -54,14 +34,18 @@ function hideLazyImports(folder: string): void {
   }
 }
 
-async function runBundler(source: string, folder: string): Promise<void> {
+async function runBundler(sources: string[], folder: string, ...more: string[]): Promise<void> {
   // The browser builds of libraries start faster, because they load no Node modules.
-  const options = ["--quiet", "--minify", "--platform=browser", "--code-splitting", "--outdir", folder];
+  const options = ["--quiet", "--platform=browser", "--code-splitting", "--outdir", folder, ...more];
   const { success, stderr } = await new Deno.Command(Deno.execPath(), {
-    args: ["bundle", ...options, source],
+    args: ["bundle", ...options, ...sources],
     cwd: root,
   }).output();
-  if (!success) throw new Error(`Cannot bundle ${source}:\n${new TextDecoder().decode(stderr)}`);
+  if (!success) throw new Error(`Cannot bundle ${sources.join(", ")}:\n${new TextDecoder().decode(stderr)}`);
+}
+
+async function minify(source: string, folder: string): Promise<void> {
+  await runBundler([source], folder, "--minify");
   Deno.renameSync(join(folder, basename(source).replace(/\.ts$/, ".js")), join(folder, "main.js"));
 }
 
@@ -69,12 +53,24 @@ async function bundle(source: string, folder: string): Promise<void> {
   const name = basename(folder);
   if (name === "session-start") {
     const draft = `${folder}-draft`;
-    await runBundler(source, draft);
+    await minify(source, draft);
     shareStaticChunks(draft);
-    await runBundler(join(draft, "main.js"), folder);
+    await minify(join(draft, "main.js"), folder);
     Deno.removeSync(draft, { recursive: true });
-  } else await runBundler(source, folder);
+  } else await minify(source, folder);
   if (HIDE_LAZY_IMPORTS.includes(name)) hideLazyImports(folder);
+}
+
+/** The libraries' files that are in `dist/`. A bundle that is not minified names each source in a comment. */
+async function libraryFiles(): Promise<string[]> {
+  const folder = join(dist, "readable");
+  await runBundler(Object.values(ENTRY_POINTS), folder);
+  const named = filesUnder(folder).flatMap((file) =>
+    Deno.readTextFileSync(file).match(/(?<=^\/\/ ).*\bnpm\/.+$/gm) ?? []
+  );
+  Deno.removeSync(folder, { recursive: true });
+  const assets = Object.values(ASSETS).map((specifier) => fileURLToPath(import.meta.resolve(specifier)));
+  return [...named.map((path) => resolve(root, path)).filter((path) => stat(path)?.isFile), ...assets];
 }
 
 /** What the guard needs to know of the commands, and of the tasks that run one. */
@@ -129,6 +125,10 @@ if (readFile(join(dist, "build-id")) !== id) {
   Deno.writeTextFileSync(join(dist, "commands.json"), JSON.stringify(await kevinCommands()));
   Deno.writeTextFileSync(join(dist, "mcp/tools.json"), JSON.stringify(await toolListing()));
   Deno.writeTextFileSync(join(dist, "mcp/chunks.js"), chunkList(join(dist, "mcp")));
+  const [{ ACTIONS }, { completionTable }] = [await import("../actions.ts"), await import("./completions.ts")];
+  Deno.writeTextFileSync(join(dist, "completions.tsv"), completionTable(ACTIONS));
+  const { licenceNotices } = await import("./licences.ts");
+  Deno.writeTextFileSync(join(dist, "THIRD_PARTY_NOTICES.txt"), licenceNotices(await libraryFiles()));
   Deno.writeTextFileSync(join(dist, "build-id"), id);
 }
 if (ifPresent(() => Deno.realPathSync(join(dist, "deno"))) !== Deno.realPathSync(Deno.execPath())) {

@@ -27,6 +27,7 @@ function homeAction(command: string, description: string, defaultFolder: () => s
       time_zone: z.string().optional().describe("your time zone, such as Europe/Lisbon"),
     }),
     positional: ["dir"],
+    completes: { dir: "folder" },
     effect: "change",
     changesPolicy: true,
     async run(input, call): Promise<HomeResult> {

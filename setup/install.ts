@@ -22,6 +22,7 @@ const PLUGIN_FILES: readonly string[] = [
   "setup/templates",
   "skills",
   "README.md",
+  "CHANGELOG.md",
   "docs",
 ];
 

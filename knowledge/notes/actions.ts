@@ -19,6 +19,7 @@ export const CAPTURE_ACTIONS: Action[] = [
     }),
     personOnly: ["file", "url", "own"],
     positional: ["text"],
+    completes: { text: "file", file: "file" },
     joinsWords: true,
     effect: "add",
     alwaysLoad: true,

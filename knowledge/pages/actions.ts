@@ -19,6 +19,7 @@ export const PAGE_ACTIONS: Action[] = [
       summary: text.describe("a new summary"),
     }),
     positional: ["path"],
+    completes: { path: "file" },
     effect: "change",
     run: async ({ path, ...edit }, { home, version }): Promise<EditedPage> =>
       (await import("./edit.ts")).editPage(home, path, edit, version),

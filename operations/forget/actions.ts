@@ -35,6 +35,7 @@ export const FORGET_ACTIONS: Action[] = [
       dry_run: z.boolean().default(false).describe("show the plan and remove nothing"),
     }),
     positional: ["session"],
+    completes: { session: "file" },
     effect: "change",
     changesPolicy: true,
     async run({ session: name, lift: isLift, dry_run: isDryRun }, call): Promise<ForgetResult> {

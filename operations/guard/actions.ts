@@ -13,6 +13,7 @@ export const GUARD_ACTIONS: Action[] = [
       cwd: z.string().optional().describe("the folder it runs in; by default this one, or the home's root if outside"),
     }),
     positional: ["command"],
+    completes: { cwd: "folder" },
     effect: "read",
     async run(input, call): Promise<{ decision: string; reason: string }> {
       const { checkCommand } = await import("./check.ts");

@@ -99,6 +99,7 @@ export const HISTORY_ACTIONS: Action[] = [
       path: z.string().describe("the merged file's path in the home"),
     }),
     positional: ["base", "ours", "theirs", "path"],
+    completes: { base: "file", ours: "file", theirs: "file", path: "file" },
     effect: "change",
     repairsItself: true,
     async run({ base, ours, theirs, path }, call): Promise<{ merged: boolean }> {

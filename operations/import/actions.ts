@@ -27,6 +27,7 @@ export const IMPORT_ACTIONS: Action[] = [
       dry_run: z.boolean().default(false).describe("show the plan and write nothing"),
     }),
     positional: ["paths"],
+    completes: { paths: "file", project: "folder" },
     prose: ["project"],
     effect: "add",
     run: async (input, call): Promise<ImportResult> => (await import("./import.ts")).runImport(input, call),

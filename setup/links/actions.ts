@@ -42,6 +42,7 @@ export const LINK_ACTIONS: Action[] = [
       dry_run,
     }),
     positional: ["folder"],
+    completes: { folder: "folder" },
     effect: "change",
     changesPolicy: true,
     async run(input, call): Promise<LinkResult> {
@@ -62,6 +63,7 @@ export const LINK_ACTIONS: Action[] = [
     description: "Take Kevin out of a linked folder, and restore its files. What the home has stored stays.",
     input: z.object({ folder, dry_run }),
     positional: ["folder"],
+    completes: { folder: "folder" },
     effect: "change",
     changesPolicy: true,
     run: async (input, { terminal }) =>

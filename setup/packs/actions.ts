@@ -30,6 +30,7 @@ function settingAction({ pack, word, description, input, edits }: SettingCommand
     description,
     input: z.object(input),
     positional: Object.keys(input),
+    completes: { folder: "folder" },
     effect: "change",
     changesPolicy: true,
     async run(input, call): Promise<PackStatus> {
@@ -59,6 +60,7 @@ function switchAction(verb: "enable" | "disable", description: string): Action {
     }),
     personOnly: ["from"],
     positional: ["name"],
+    completes: { name: NAMES, from: "folder" },
     effect: "change",
     asks: true,
     changesPolicy: true,

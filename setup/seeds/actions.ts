@@ -18,6 +18,7 @@ export const SEED_ACTIONS: Action[] = [
       dry_run: z.boolean().default(false).describe("list what it would hold and write nothing"),
     }),
     positional: ["zip"],
+    completes: { zip: "file" },
     effect: "add",
     run: async (input, call) => (await import("./export.ts")).exportSeed(input, call),
     print: ({ zip, outcome, files, packs, keys, notes }) =>
@@ -41,6 +42,7 @@ export const SEED_ACTIONS: Action[] = [
       dry_run: z.boolean().default(false).describe("show the plan and write nothing"),
     }),
     positional: ["path"],
+    completes: { path: "file" },
     personOnly: ["dry_run"],
     effect: "change",
     asks: true,

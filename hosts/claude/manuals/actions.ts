@@ -16,6 +16,7 @@ export const MANUAL_ACTIONS: Action[] = [
       cwd: z.string().optional().describe("the folder that relative paths start from; by default this one"),
     }),
     positional: ["paths"],
+    completes: { paths: "file", cwd: "folder" },
     effect: "read",
     async run({ paths, shell, cwd }, { home, terminal }): Promise<Manuals> {
       const { findManuals } = await import("./manuals.ts");
