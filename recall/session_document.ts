@@ -1,7 +1,7 @@
 /** Turns a session, or one part of a long one, into the structure that recall indexes. @module */
 import type { Home } from "../home/home.ts";
 import { LINE_PREFIXES, MARKER_PREFIX } from "../sessions/format.ts";
-import { parseBlocks, turnsOf } from "../sessions/parse.ts";
+import { sessionOf } from "../sessions/parse.ts";
 import { type LongSession, readPartText } from "../sessions/parts.ts";
 import { isEcho } from "../sessions/retelling.ts";
 import { projectsOf, type SessionHeader, type Turn } from "../sessions/session.ts";
@@ -41,9 +41,7 @@ export function sessionDocument(
   place = { isFirst: true, isLast: true, firstTurn: 0 },
 ): Document {
   const { id, host, cwd, project, started } = header;
-  const blocks = parseBlocks(text);
-  const name = blocks.flatMap((block) => block.kind === "title" ? [block.text] : []).at(-1) || undefined;
-  const all = turnsOf(blocks);
+  const { title: name, turns: all } = sessionOf(header, text);
   const turns = all.map((turn, at) => ({ turn, index: place.firstTurn + at })).filter(({ turn }) => !turn.undone);
   // The last turn of a part is followed by the prompt that starts the next.
   const asksMemory = (turn: Turn, reply?: Turn): boolean =>

@@ -1,6 +1,6 @@
 /** The files that the index is made from. @module */
 import { isConflictCopy } from "../home/conflict_copy.ts";
-import { ifAccessible } from "../home/disk.ts";
+import { ifAccessible, parentFolders } from "../home/disk.ts";
 import { isDocument } from "../home/documents.ts";
 import { fileStamp } from "../home/file_stamp.ts";
 import { fileInfo, listFiles } from "../home/files.ts";
@@ -16,6 +16,8 @@ import { cachedDayListings } from "./day_listings.ts";
 export interface SourceFile {
   path: string;
   stamp: number;
+  /** Its `mtime`, in milliseconds. */
+  modified: number;
   /** The watcher does not report changes to a link's target or in an unlisted folder, so every search checks those. */
   isUnwatched: boolean;
 }
@@ -28,18 +30,21 @@ export type Sources = Map<string, SourceFile>;
 /** Generated files, which are not indexed because they only repeat other files. */
 const DERIVED: readonly string[] = [LAYOUT.catalogue, LAYOUT.taskSummary, REPORT_INDEX];
 
+function sourceFile(path: string, info: Deno.FileInfo | undefined, isUnwatched: boolean): SourceFile {
+  return { path, stamp: fileStamp(info), modified: info?.mtime?.getTime() ?? 0, isUnwatched };
+}
+
 function addSource(home: Home, sources: Sources, path: string): void {
   if (!isDocument(path) || DERIVED.includes(path) || path.includes("/node_modules/")) return;
   const file = `${home.root}/${path}`;
   const own = isConflictCopy(file) ? undefined : ifAccessible(() => Deno.lstatSync(file));
   const info = own?.isSymlink ? ifAccessible(() => fileInfo(home, path)) : own;
-  if (info?.isFile) sources.set(fingerprint(path), { path, stamp: fileStamp(info), isUnwatched: own!.isSymlink });
+  if (info?.isFile) sources.set(fingerprint(path), sourceFile(path, info, own!.isSymlink));
 }
 
 function addFolder(home: Home, sources: Sources, folder: string): void {
   const addUnlisted = (path: string): void => {
-    const stamp = fileStamp(ifAccessible(() => fileInfo(home, path)));
-    sources.set(fingerprint(path), { path, stamp, isUnwatched: true });
+    sources.set(fingerprint(path), sourceFile(path, ifAccessible(() => fileInfo(home, path)), true));
   };
   for (const path of ifAccessible(() => listFiles(home, folder, "", addUnlisted)) ?? []) addSource(home, sources, path);
 }
@@ -54,7 +59,7 @@ export function scanSources(home: Home): Sources {
       const file = `${folder}/${name}`;
       const info = home.denial(file, "read") ? undefined : ifAccessible(() => Deno.lstatSync(file));
       const path = `${relativeFolder}/${name}`;
-      if (info?.isFile) sources.set(fingerprint(path), { path, stamp: fileStamp(info), isUnwatched: false });
+      if (info?.isFile) sources.set(fingerprint(path), sourceFile(path, info, false));
     }
   }
   // Treating the cached day folders as denied keeps `listFiles` from listing them again.
@@ -66,8 +71,15 @@ export function scanSources(home: Home): Sources {
 /** Returns the sources after checking these paths again. Each is a file or folder that is new, changed or deleted. */
 function rescanPaths(home: Home, before: Sources, paths: Set<string>): Sources {
   const sources = new Map(before);
-  const isAffected = (path: string): boolean =>
-    paths.has(path) || (path.includes("/") && isAffected(path.slice(0, path.lastIndexOf("/"))));
+  // The files of one folder come together, so its answer is kept for the next.
+  let last = { folder: "", isAffected: false };
+  const isAffected = (path: string): boolean => {
+    const end = path.lastIndexOf("/");
+    if (end !== last.folder.length || !path.startsWith(last.folder)) {
+      last = { folder: path.slice(0, end), isAffected: parentFolders(path).some((folder) => paths.has(folder)) };
+    }
+    return last.isAffected;
+  };
   // A path that is not a known file may have been a folder.
   const unknown = [...paths].filter((path) => !sources.delete(fingerprint(path)));
   if (unknown.length > 0) { for (const [key, { path }] of sources) if (isAffected(path)) sources.delete(key); }

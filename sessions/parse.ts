@@ -130,11 +130,15 @@ export function turnsOf(blocks: Block[]): Turn[] {
   return turns;
 }
 
-/** The session in a file's text, or `undefined` when the file is something else. */
-export function parseSession(text: string, path: string): Session | undefined {
-  const header = parseHeader(text, path);
-  if (!header) return undefined;
+/** The session that has this header and the blocks in this text, which may be one of its parts. */
+export function sessionOf(header: SessionHeader, text: string): Session {
   const blocks = parseBlocks(text);
   const [title] = blocks.flatMap((block) => block.kind === "title" ? [block.text] : []).slice(-1);
   return { ...header, ...title && { title }, turns: turnsOf(blocks) };
+}
+
+/** The session in a file's text, or `undefined` when the file is something else. */
+export function parseSession(text: string, path: string): Session | undefined {
+  const header = parseHeader(text, path);
+  return header && sessionOf(header, text);
 }

@@ -1,5 +1,5 @@
 /** What is left to compile, worked out from the raw material and the records. @module */
-import { cacheKey, cachePerFile } from "../../home/file_cache.ts";
+import { cachePerFile } from "../../home/file_cache.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
@@ -7,7 +7,7 @@ import { sessionFiles } from "../../sessions/mod.ts";
 import { KNOWLEDGE_CACHE } from "../cache.ts";
 import { pendingParts, type PendingText } from "./pending.ts";
 import { type CompileRecord, compileRecordPaths, type Coverage, readRecord } from "./records.ts";
-import { type CompileSource, openSource, sourceKey, sourcePaths } from "./sources.ts";
+import { type CompileSource, openSource, sourceKey, sourceStamps } from "./sources.ts";
 
 /** A source that is not fully compiled. */
 export interface PendingSource extends Omit<CompileSource, "units">, PendingText {}
@@ -75,7 +75,8 @@ export async function readProgress(home: Home): Promise<CompileProgress> {
     [...records].flatMap(([path, { keys, coverageHash }]) => keys.map((key) => ({ key, path, coverageHash }))),
     ({ key }) => key,
   );
-  const paths = sourcePaths(home);
+  const stamps = await sourceStamps(home);
+  const paths = [...stamps.keys()];
   const unmeasured = new Set(paths.filter(isSession).slice(0, -NEWEST_MEASURED).filter(isOutsideSample));
   const renamed = new Set(
     sessionFiles(home, paths.filter(isSession)).flatMap(({ path, key }) => sourceKey(path) === key ? [] : [path]),
@@ -104,7 +105,7 @@ export async function readProgress(home: Home): Promise<CompileProgress> {
     };
   };
   const keyOf = (path: string): string =>
-    cacheKey(home, path) +
+    stamps.get(path) +
     fingerprint(`${unmeasured.has(path)} ${recordsOf(path).map(({ coverageHash }) => coverageHash)}`);
   const sources = await cachePerFile(home, `${KNOWLEDGE_CACHE}/pending.json`, paths, pendingPart, keyOf);
   const times = [...records.values()].map(({ at }) => at).filter(Boolean).sort();

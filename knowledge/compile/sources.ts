@@ -1,14 +1,18 @@
 /** Reads sessions, notes and lessons as units of text, which are compiled in order. @module */
 import { readIfText } from "../../home/derived_files.ts";
-import { listDocuments } from "../../home/documents.ts";
+import { isDocument, listDocuments } from "../../home/documents.ts";
 import { dateProblems, isUntrusted } from "../../home/fields.ts";
+import { cacheKey } from "../../home/file_cache.ts";
+import { isSettled } from "../../home/file_stamp.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
 import { parseLeniently } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
+import { isWatched } from "../../home/watch.ts";
+import { currentSources } from "../../recall/sources.ts";
 import { changesFiles, REPORT_PREFIX } from "../../sessions/format.ts";
 import { isEcho, newText, readSession, type SessionHeader, type Turn } from "../../sessions/mod.ts";
-import { parseBlocks, turnsOf } from "../../sessions/parse.ts";
+import { sessionOf } from "../../sessions/parse.ts";
 import { longSession, readPartText } from "../../sessions/parts.ts";
 import { isBareCommand, isUpkeep } from "../../sessions/retelling.ts";
 import { RETIRED_FOLDER } from "../lessons/read.ts";
@@ -66,9 +70,19 @@ export interface OpenSource extends Omit<CompileSource, "units"> {
 
 const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
-/** The path of each session, note and active lesson. */
-export function sourcePaths(home: Home): string[] {
-  return listDocuments(home, RAW_FOLDER).filter((path) => !path.startsWith(`${RETIRED_FOLDER}/`));
+/** The path of each session, note and active lesson, in name order, with its `cacheKey`. */
+export async function sourceStamps(home: Home): Promise<Map<string, string>> {
+  const isActive = (path: string): boolean => !path.startsWith(`${RETIRED_FOLDER}/`);
+  if (!isWatched(home)) {
+    return new Map(listDocuments(home, RAW_FOLDER).filter(isActive).map((path) => [path, cacheKey(home, path)]));
+  }
+  // A server knows what has changed without looking at each file.
+  const files = [...(await currentSources(home)).values()]
+    .filter(({ path }) => path.startsWith(`${RAW_FOLDER}/`) && isActive(path) && isDocument(path));
+  return new Map(
+    files.sort((a, b) => a.path < b.path ? -1 : 1)
+      .map(({ path, stamp, modified }) => [path, isSettled(new Date(modified)) ? String(stamp) : crypto.randomUUID()]),
+  );
 }
 
 /**
@@ -151,7 +165,7 @@ export function openSource(home: Home, path: string): OpenSource {
   }
   const parts = long.parts.map((part): SourcePart => ({
     hash: part.hash,
-    units: () => sessionUnits(turnsOf(parseBlocks(readPartText(home, path, part))), part.firstTurn),
+    units: () => sessionUnits(sessionOf(long.header, readPartText(home, path, part)).turns, part.firstTurn),
   }));
   return { ...sessionSource(long.header), parts };
 }

@@ -1,11 +1,13 @@
 import assert from "assert";
 import { join } from "path";
+import { readLibrary } from "../../dashboard/library/library.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
 import { openSource, readSource } from "../../knowledge/compile/sources.ts";
 import { onPrompt } from "../../operations/prompt_context/hook.ts";
 import { withCurrentIndex } from "../../recall/mod.ts";
 import { type Block, formatBlock, formatHeader } from "../../sessions/format.ts";
 import { sessionPath } from "../../sessions/names.ts";
+import { readSession } from "../../sessions/read.ts";
 import { compile } from "../knowledge/material.ts";
 import { type ScratchHome, scratchHome } from "../support/home.ts";
 import { aMinuteLater, FILLER, writeSession } from "./sample.ts";
@@ -109,12 +111,17 @@ for (const start of [1, 2]) {
       status: await home.tool("compile_status"),
     });
     await everything([0]);
-    let mostParts = 0;
+    let [mostParts, library] = [0, await readLibrary(home.open())];
     for (const [step, change] of changes.map((one) => [below(99), one] as const).sort(([a], [b]) => a - b).entries()) {
       const turns = [...(await change[1]()).slice(0, 2), below(200)];
       assert.deepEqual(await everything(turns), await fromNothing(home, () => everything(turns)), `step ${step}`);
       const { parts } = openSource(home.open(), PATH);
       assert.deepEqual(parts.flatMap(({ units }) => units()), readSource(home.open(), PATH).units, `step ${step}`);
+      library = await readLibrary(home.open(), library);
+      const whole = readSession(home.open(), PATH)!;
+      const { title, turns: count } = library.sessions.all[0]!.summary!;
+      assert.equal(count, whole.turns.length);
+      assert(title.startsWith(whole.title ?? "k0"), title);
       mostParts = Math.max(mostParts, parts.length);
     }
     assert(mostParts > 5);
