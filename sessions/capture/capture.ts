@@ -5,6 +5,7 @@ import { bareHome, type Home } from "../../home/home.ts";
 import { timeZone } from "../../home/identity.ts";
 import { linkFinder, readLinks } from "../../home/links.ts";
 import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
+import { withoutRepeats } from "../../home/redaction/private.ts";
 import { clip, counted, oneLine } from "../../home/text.ts";
 import { TRANSCRIPTS } from "../../hosts/transcripts.ts";
 import { appendBlocks, createSession } from "../append.ts";
@@ -105,6 +106,11 @@ export async function openRecorder({ root }: Home): Promise<Recorder> {
   };
 }
 
+/** Redacts what the agent said or did in an exchange, which may repeat the prompt's private text without its tags. */
+function forAgent(redact: Redact, { prompt }: Exchange): Redact {
+  return async (text) => withoutRepeats(await redact(text), prompt);
+}
+
 async function blockOf(
   draft: Draft,
   cwd: string,
@@ -119,11 +125,11 @@ async function blockOf(
     return { kind: "rewind", mark: { ...mark, undone: undone.join(), restored: restored.join() }, text };
   }
   if (draft.kind !== "work") {
-    const text = await redact(draft.text);
+    const text = await (draft.kind === "user" ? redact : forAgent(redact, exchange))(draft.text);
     const retold = draft.kind === "assistant" ? retoldIn(text, exchange) : undefined;
     return { kind: draft.kind, mark: { ...mark, retold }, time: localTime(draft.time), text };
   }
-  const text = await workLine(draft.steps, cwd, redact);
+  const text = await workLine(draft.steps, cwd, forAgent(redact, exchange));
   if (!text) return { kind: "mark", mark };
   const projects = projectOf ? workProjects(draft.steps, cwd, projectOf).filter((name) => name !== projectOf(cwd)) : [];
   return { kind: "work", mark: { ...mark, uses: usesOf(draft.steps), projects: joinProjects(projects) }, text };
@@ -203,7 +209,7 @@ async function captureLocked(
   // If no prompt was recognised, nothing is stored. The cursor then stays put, so that a newer Kevin can read the
   // turns.
   if (!state.hasUser) return { path: stored.path, turns: 0, lacksReply: options.reply !== undefined, problems };
-  const reply = options.reply && await recorder.redact(options.reply);
+  const reply = options.reply && await forAgent(recorder.redact, state.exchange)(options.reply);
   const early = reply && options.isLastTry && !endsWithReply(tail, reply) &&
     earlyReplyBlock(tail, reply, recorder.localTime(Date.now()));
   if (early) add({ ...early, mark: { ...early.mark, retold: retoldIn(reply, state.exchange) } });

@@ -91,8 +91,11 @@ export function* draftsOf(
     const lastStored = events.findLast(({ kind }) => !UNSTORED_KINDS.includes(kind));
     let rowSteps: Map<string, WorkStep[]> | undefined;
     for (const event of events) {
-      if (event.kind === "user") state.exchange = newExchange(event.text);
-      else advanceExchange(state.exchange, event);
+      if (event.kind === "user") {
+        // Work that the user interrupted belongs to the exchange before.
+        yield* endWork();
+        state.exchange = newExchange(event.text);
+      } else advanceExchange(state.exchange, event);
       if (event.kind === "title") state.title = event.title;
       // Only a pass from the start can compute the ids of the turns that are stored.
       if (!isNew && state.isPartial) continue;

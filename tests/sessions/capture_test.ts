@@ -175,6 +175,22 @@ Deno.test("secrets, private text and tool output reach no file, also where a com
   assert.match(home.session().turns[0]!.work[0]!, /failed `A_TOKEN=\[redacted\] make`/);
 });
 
+Deno.test("private text that the agent repeats is not stored, however the exchange is captured", async () => {
+  const rows = [
+    claudeRow("user", "Book it. <private>Clinic on Elm Street.\nCode 7741</private>"),
+    claudeRow("assistant", "Booked: Clinic on Elm Street, with Code 7741."),
+    claudeRow("assistant", [bash("1", "echo Code 7741")]),
+    claudeRow("user", "Thanks"),
+  ];
+  for (const first of [1, 2, 4]) {
+    using home = minimalHome();
+    await home.capture(home.put("s", rows.slice(0, first)), { reply: rows[1].message.content, isLastTry: first === 1 });
+    await home.capture(home.put("s", rows.slice(first), true));
+    assert.deepEqual(stored(home), { s: ["Book it. [private]", "Booked: [private], with [private].", "Thanks"] });
+    assert.deepEqual(filesHolding(home.root, "7741", /transcripts/), []);
+  }
+});
+
 Deno.test("no import, resume or fork restores a forgotten session's turns, and later turns are kept", async () => {
   using home = minimalHome();
   const rows = [...claudeRows(["gone", "gone too"]), claudeRow("assistant", [bash("1", "gone")])];
