@@ -127,11 +127,9 @@ function forgetSources(policyHome: HomeWithPolicy): Promise<boolean> {
 async function forgetStrings(
   policyHome: HomeWithPolicy,
   find: ForgottenFinder,
-  changed: string[] | undefined,
+  paths: string[],
 ): Promise<boolean> {
   const home = withoutDenyRules(policyHome);
-  const only = changed?.some((path) => isWithin(path, LAYOUT.forgotten)) ? undefined : changed && new Set(changed);
-  const paths = listHomeFiles(home).editable.filter((path) => !isWithin(path, ".state") && (only?.has(path) ?? true));
   let isChanged = false;
   for (const path of paths) {
     if (!stat(`${home.root}/${path}`)) continue;
@@ -142,12 +140,29 @@ async function forgetStrings(
   return isChanged;
 }
 
-/** Applies every forgetting again, and says whether that changed anything. `changed` are the paths that came in, if known. */
-export async function forgetAgain(home: HomeWithPolicy, changed: string[] | undefined): Promise<boolean> {
+/**
+ * Applies every forgetting again, and says whether that changed anything. `incoming` are the paths that came in, if
+ * known. With `hasOtherChanges`, the repair has written more than those.
+ */
+export async function forgetAgain(
+  home: HomeWithPolicy,
+  incoming: string[] | undefined,
+  hasOtherChanges: boolean,
+): Promise<boolean> {
   if (!stat(`${home.root}/${LAYOUT.forgotten}`)) return false;
   const whole = withoutDenyRules(home);
   const find = loadForgotten(whole);
   // The names come first: a link to a renamed file is mended, where taking the text out of it would break it.
   const renamed = !!find && await withContentLocks(whole, () => updateOldNames(whole, find));
-  return [renamed, await forgetSources(home), !!find && await forgetStrings(home, find, changed)].includes(true);
+  const deleted = await forgetSources(home);
+  const [isNew, changed] = [incoming?.some((path) => isWithin(path, LAYOUT.forgotten)) ?? true, new Set(incoming)];
+  // Git has edited the committed files, and not this machine's logs, traces, backups and derived files.
+  const paths = listHomeFiles(whole).editable.filter((path) =>
+    isWithin(path, ".state")
+      ? isNew && [LAYOUT.logs, LAYOUT.local].some((folder) => isWithin(path, folder))
+      : isNew || hasOtherChanges || changed.has(path)
+  );
+  const removed = !!find && await forgetStrings(home, find, paths);
+  if (isNew && !removed) await withKnowledgeLock(whole, () => rebuildDerived(home));
+  return renamed || deleted || removed;
 }

@@ -49,8 +49,7 @@ export async function repair(home: HomeWithPolicy, repository: Repository, locke
   const changed = isKnown ? (await changesBetween(repository, since, tip)).map(({ path }) => path) : undefined;
   const renumbered = await renumberTasks(home);
   await report(renumbered);
-  // Those steps write files that are not among the ones that came in.
-  if (await forgetAgain(home, hasLeftovers || copies.length + renumbered.length > 0 ? undefined : changed)) {
+  if (await forgetAgain(home, changed, hasLeftovers || copies.length + renumbered.length > 0)) {
     done.push("Removed what another machine has forgotten.");
   }
   await report(await dropRepeats(home, changed));

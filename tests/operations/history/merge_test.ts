@@ -2,6 +2,7 @@
 import assert from "assert";
 import { globSync } from "node:fs";
 import { join } from "path";
+import { writeDashboard } from "../../../dashboard/write.ts";
 import { MEMORY_HISTORY } from "../../../knowledge/pages/list.ts";
 import { historyAtStart } from "../../../operations/history/at_start.ts";
 import { findCopies } from "../../../operations/history/repair/find_copies.ts";
@@ -291,6 +292,23 @@ testNeeding(["git"], "two clones' changes merge by what each file is", async (t)
       assert.equal((await a.tool("knowledge_lint")).errors, 0);
     },
   );
+
+  await t.step("a forgetting that arrives also clears this machine's logs, backups and saved dashboard", async () => {
+    using clones = shared.clones();
+    const [a, b] = clones;
+    a.write(PAGE, page("Launch", "- Ask O'Varnik about it.").content);
+    await share(a);
+    await share(b);
+    await writeDashboard(b.open());
+    b.write(".state/logs/guard.jsonl", `{"command":"grep O'Varnik .env"}\n`);
+    b.write(".state/local/backups/old/USER.md", "I work for O'Varnik.\n");
+    assert(filesHolding(b.root, "Varnik").some((path) => path.endsWith("dashboard.html")));
+    await a.run("forget", {}, { yes: true, stdin: "O'Varnik" });
+    await share(a);
+    await share(b);
+    assert.deepEqual(filesHolding(b.root, "Varnik"), []);
+    assert.equal(b.read(".state/local/backups/old/USER.md"), "I work for [forgotten].\n");
+  });
 
   await t.step("a fact that went with a forgotten session, and was learned again, is not lost in a merge", async () => {
     const edits = (...lines: string[]) => ({
