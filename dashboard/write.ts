@@ -6,17 +6,15 @@ import { rulesStamp } from "../home/rules_stamp.ts";
 import type { HomeWithPolicy } from "../policy/open_home.ts";
 import { predatesRules, recordRules } from "../tasks/views/saved_views.ts";
 
-const DASHBOARD = `${LAYOUT.reports}/dashboard.html`;
-
 /** Writes the saved page, and returns its absolute path. */
 export async function writeDashboard(home: HomeWithPolicy): Promise<string> {
   const rules = rulesStamp(home);
-  writeText(home, DASHBOARD, await (await import("./saved_page.tsx")).renderSavedPage(home));
-  recordRules(home, DASHBOARD, rules);
-  return join(home.root, DASHBOARD);
+  writeText(home, LAYOUT.dashboard, await (await import("./saved_page.tsx")).renderSavedPage(home));
+  recordRules(home, LAYOUT.dashboard, rules);
+  return join(home.root, LAYOUT.dashboard);
 }
 
 /** Rewrites the saved page if it was written before the rules last changed. */
 export async function applyRulesToDashboard(home: HomeWithPolicy): Promise<void> {
-  if (predatesRules(home, DASHBOARD)) await writeDashboard(home);
+  if (predatesRules(home, LAYOUT.dashboard)) await writeDashboard(home);
 }

@@ -18,6 +18,9 @@ export const LAYOUT = {
   projects: "projects",
   taskSummary: "projects/TASKS.md",
   reports: "reports",
+  reportIndex: "reports/index.md",
+  /** The saved copy of the dashboard. */
+  dashboard: "reports/dashboard.html",
   marker: ".state/home.json",
   /** What the reconciler last applied to committed files. */
   base: ".state/base",
@@ -66,3 +69,8 @@ export const IDENTITY_STACK: readonly string[] = [LAYOUT.soul, LAYOUT.identity, 
 
 /** The three indexes that every session loads. */
 export const INDEXES: readonly string[] = [LAYOUT.catalogue, LAYOUT.memory, LAYOUT.taskSummary];
+
+/** Whether Kevin makes this file from the others. Git ignores those. */
+export function isDerived(path: string): boolean {
+  return ([LAYOUT.catalogue, LAYOUT.taskSummary, LAYOUT.reportIndex, LAYOUT.dashboard] as string[]).includes(path);
+}

@@ -6,7 +6,7 @@ import { readIfText } from "../../home/derived_files.ts";
 import { listFiles, readText } from "../../home/files.ts";
 import { FrontmatterError, parseLeniently } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
-import { LAYOUT } from "../../home/layout.ts";
+import { isDerived, LAYOUT } from "../../home/layout.ts";
 import { FORGOTTEN } from "../../home/redaction/span.ts";
 import {
   type CompileRecord,
@@ -26,7 +26,7 @@ import { stem } from "../../knowledge/raw_names.ts";
 import type { FileChange } from "../../knowledge/transaction.ts";
 import type { SessionHeader } from "../../sessions/mod.ts";
 import { deletedLines } from "./deletion_records.ts";
-import { isDerived, listHomeFiles, rewriteMethodOf } from "./searched_files.ts";
+import { listHomeFiles, rewriteMethodOf } from "./searched_files.ts";
 
 /** What forgetting a session or a file changes. */
 export interface DeletionPlan {

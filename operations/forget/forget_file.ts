@@ -8,7 +8,7 @@ import { listFiles, removeFile, writeText } from "../../home/files.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
 import { parseLeniently } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
-import { LAYOUT } from "../../home/layout.ts";
+import { isDerived, LAYOUT } from "../../home/layout.ts";
 import { typedPath } from "../../home/places.ts";
 import { counted } from "../../home/text.ts";
 import { HOST_NAMES } from "../../hosts/mod.ts";
@@ -17,9 +17,11 @@ import { RETIRED_FOLDER } from "../../knowledge/lessons/read.ts";
 import { withKnowledgeLock } from "../../knowledge/transaction.ts";
 import { forgetTrace } from "../../packs/search/trace/timeline.ts";
 import type { Call } from "../../policy/action.ts";
+import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { catchUp } from "../../sessions/capture/catch_up.ts";
 import { endedAt, findSession, forgetSession, type Session } from "../../sessions/mod.ts";
 import { parseHeader } from "../../sessions/parse.ts";
+import { loadTasks } from "../../tasks/index/task_index.ts";
 import { conflictPrefix, CONFLICTS } from "../history/state.ts";
 import { readSearchable } from "./appearances.ts";
 import { type DeletionPlan, planFile, planSession } from "./deletion_plan.ts";
@@ -27,7 +29,7 @@ import { applyDeletion } from "./deletion_records.ts";
 import { rememberForgottenNote } from "./forgotten_notes.ts";
 import { rebuildDerived } from "./rebuild_derived.ts";
 import { confirmPlan, type ForgetResult, remains } from "./result.ts";
-import { isDerived, listHomeFiles, type Remark, withoutDenyRules } from "./searched_files.ts";
+import { listHomeFiles, type Remark, withoutDenyRules } from "./searched_files.ts";
 
 /** Holds a fingerprint of what is being forgotten, until the derived files no longer show it. */
 const UNFINISHED = `${LAYOUT.local}/unfinished-forget`;
@@ -77,6 +79,13 @@ function savedDuring(home: Home, session: Session): string[] {
   });
 }
 
+/** The tasks that a session may have created. A task has only the day of that. */
+async function tasksCreatedDuring(home: HomeWithPolicy, session: Session): Promise<string[]> {
+  const [first, last] = [session.started.slice(0, 10), endedAt(session).slice(0, 10)];
+  return (await loadTasks(home)).tasks.filter(({ created }) => created && created >= first && created <= last)
+    .map(({ path }) => path);
+}
+
 /** The files with this session's header. Sync tools and editors give their copies names of all kinds. */
 function copiesOf(home: Home, { host, id }: Session, paths: string[]): string[] {
   return paths.filter((path) => {
@@ -117,6 +126,8 @@ async function forgetWholeSession(
   const remarks = [
     ...planRemarks,
     ...savedDuring(home, session).map((path) => ({ path, why: "was saved while the session ran, and stays" })),
+    ...(await tasksCreatedDuring(call.home, session))
+      .map((path) => ({ path, why: "was created on a day of the session, and stays" })),
     ...elsewhere.map((path) => ({ path, why: "is a copy of the session, where Kevin does not delete" })),
   ];
   const review = [...new Map(remarks.map((remark) => [remark.path, remark])).values()];

@@ -14,7 +14,7 @@ import { dayOf } from "../../tasks/dates/days.ts";
 import { applyRulesToReportIndex, refreshReportIndex } from "../../tasks/reports/write.ts";
 import { loadTasks } from "../../tasks/index/task_index.ts";
 import { refreshSummary } from "../../tasks/views/summary.ts";
-import { DASHBOARD, TEXT_CACHES } from "./searched_files.ts";
+import { TEXT_CACHES } from "./searched_files.ts";
 
 /** Makes the search index, the caches and the saved views follow the secrets and forgotten strings as they now are. */
 export async function applyRulesToViews(home: HomeWithPolicy): Promise<void> {
@@ -35,7 +35,7 @@ export async function applyRulesToViews(home: HomeWithPolicy): Promise<void> {
  * escaped, where a search would miss it, so this is done whether or not the text was found in them.
  */
 export async function rebuildDerived(home: HomeWithPolicy): Promise<void> {
-  ifPresent(() => Deno.removeSync(`${home.root}/${DASHBOARD}`));
+  ifPresent(() => Deno.removeSync(`${home.root}/${LAYOUT.dashboard}`));
   await applyRulesToViews(home);
-  if (fileInfo(home, `${LAYOUT.reports}/index.md`)) await refreshReportIndex(home, await loadRedactor(home, "show"));
+  if (fileInfo(home, LAYOUT.reportIndex)) await refreshReportIndex(home, await loadRedactor(home, "show"));
 }

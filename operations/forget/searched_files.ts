@@ -10,14 +10,6 @@ import { PARTS_CACHE } from "../../sessions/parts.ts";
 import { WIRING_STATE } from "../../setup/wiring_state.ts";
 import { CONFLICTS } from "../history/state.ts";
 
-/** The page that `kevin dashboard` makes. */
-export const DASHBOARD = `${LAYOUT.reports}/dashboard.html`;
-
-/** Whether Kevin makes this file from the others. */
-export function isDerived(path: string): boolean {
-  return [DASHBOARD, LAYOUT.catalogue, LAYOUT.taskSummary, `${LAYOUT.reports}/index.md`].includes(path);
-}
-
 /** The renames whose links are still to be updated. It exists only during a run, or after one was killed. */
 export const PENDING_RENAMES = `${LAYOUT.local}/pending-renames.json`;
 

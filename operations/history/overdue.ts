@@ -5,15 +5,13 @@ import { entries, ifAccessible, isWithin, stat } from "../../home/disk.ts";
 import { listDocuments } from "../../home/documents.ts";
 import { currentBranch, indexedFiles, readRef, readReflog, trackingRef } from "../../home/git/state.ts";
 import type { Home } from "../../home/home.ts";
-import { CONTENT_FOLDERS, LAYOUT } from "../../home/layout.ts";
+import { CONTENT_FOLDERS, isDerived, LAYOUT } from "../../home/layout.ts";
 import { counted } from "../../home/text.ts";
 import { DAY_MS } from "../../home/time.ts";
-import { REPORT_INDEX } from "../../tasks/reports/paths.ts";
 import { EMPTY_SAVE } from "./state.ts";
 
 /** How many days work may go unsaved or unpushed. */
 const PATIENCE_DAYS = 3;
-const DERIVED: readonly string[] = [LAYOUT.catalogue, LAYOUT.taskSummary, REPORT_INDEX];
 
 /** Whether a document is new, or a file is not as git last saw it. */
 function hasUnsavedWork(home: Home, gitdir: string): boolean {
@@ -21,7 +19,7 @@ function hasUnsavedWork(home: Home, gitdir: string): boolean {
   if (!indexed) return true;
   const hasNew = (folder: string): boolean =>
     listDocuments(home, folder).some((path) =>
-      !indexed.has(path.normalize()) && !indexed.has(path) && !DERIVED.includes(path)
+      !indexed.has(path.normalize()) && !indexed.has(path) && !isDerived(path)
     );
   const isChanged = ([path, { size, seconds }]: [string, { size: number; seconds: number }]): boolean => {
     if (isWithin(path, ".state") || home.denial(join(home.root, path), "read")) return false;

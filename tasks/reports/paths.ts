@@ -4,9 +4,6 @@ import { listDocuments } from "../../home/documents.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 
-/** The file that lists all reports. It is derived, and git ignores it. */
-export const REPORT_INDEX = `${LAYOUT.reports}/index.md`;
-
 /** The prefix that the paths of a day's reports share. */
 export function reportPrefix(day: string): string {
   return `${LAYOUT.reports}/${day.slice(0, 7)}/${day}`;
@@ -17,3 +14,5 @@ export function reportPathsOn(home: Home, day: string): string[] {
   const inMonth = ifAccessible(() => listDocuments(home, `${LAYOUT.reports}/${day.slice(0, 7)}`)) ?? [];
   return inMonth.filter((path) => path.startsWith(reportPrefix(day)));
 }
+
+export const REPORT_INDEX = LAYOUT.reportIndex;

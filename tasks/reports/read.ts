@@ -11,7 +11,6 @@ import { clip, oneLine } from "../../home/text.ts";
 import { writtenDay } from "../../home/written_date.ts";
 import { redactPath } from "../redact.ts";
 import { ascending } from "../views/urgency.ts";
-import { REPORT_INDEX } from "./paths.ts";
 
 /** A report as lists show it. Every field is redacted, the path included. */
 export interface Report {
@@ -55,7 +54,7 @@ export async function readReport(home: Home, path: string, redact: Redact): Prom
 
 /** Reads every report, newest first. */
 export async function listReports(home: Home, redact: Redact): Promise<Report[]> {
-  const paths = listDocuments(home, LAYOUT.reports).filter((path) => path !== REPORT_INDEX);
+  const paths = listDocuments(home, LAYOUT.reports).filter((path) => path !== LAYOUT.reportIndex);
   const reports = await Promise.all(paths.map((path) => readReport(home, path, redact)));
   return reports.sort((a, b) => ascending(b.date, a.date) || ascending(b.path, a.path));
 }

@@ -15,7 +15,7 @@ import { dayOf, timeOfDay } from "../dates/days.ts";
 import { cloneSuffix } from "../edit/clone_suffix.ts";
 import { isRedactedPath } from "../redact.ts";
 import { predatesRules, recordRules } from "../views/saved_views.ts";
-import { REPORT_INDEX, reportPrefix } from "./paths.ts";
+import { reportPrefix } from "./paths.ts";
 import { listReports, readReport, type Report } from "./read.ts";
 
 function indexLine({ path, title, date, summary }: Report): string {
@@ -33,13 +33,13 @@ export function refreshReportIndex(home: Home, redact: Redact): Promise<void> {
   return withLock(home, "report-index", async () => {
     const rules = rulesStamp(home);
     const text = `# Reports\n\n${(await listReports(home, redact)).map(indexLine).join("") || "None yet.\n"}`;
-    if (writeDerived(home, REPORT_INDEX, text)) recordRules(home, REPORT_INDEX, rules);
+    if (writeDerived(home, LAYOUT.reportIndex, text)) recordRules(home, LAYOUT.reportIndex, rules);
   });
 }
 
 /** Rewrites `reports/index.md` if it was written before the rules last changed. */
 export async function applyRulesToReportIndex(home: Home): Promise<void> {
-  if (predatesRules(home, REPORT_INDEX)) await refreshReportIndex(home, await loadRedactor(home, "show"));
+  if (predatesRules(home, LAYOUT.reportIndex)) await refreshReportIndex(home, await loadRedactor(home, "show"));
 }
 
 /** Stores a report in a new file. It is dated today unless `day` is given. */

@@ -150,7 +150,10 @@ Deno.test("an upgrade adopts the servers that Claude Code was running, with the 
   await server.tool("run_upgrade");
   assert.deepEqual(JSON.parse(home.read(".claude/settings.local.json")).disabledMcpjsonServers, ["declined"]);
 
-  assert.match(await succeed(home, ["upgrade"]), /vault no longer inherits all of your variables.*"NAME": "\$\{NAME\}"/);
+  assert.match(
+    await succeed(home, ["upgrade"]),
+    /vault no longer inherits all of your variables.*"NAME": "\$\{NAME\}"/,
+  );
   await server.tool("pack_enable", { name: "worktree" });
   assert.deepEqual([claudeServers(home), Object.keys(codexServers(home))], [["vault"], ["kevin", "vault"]]);
   await using adopted = await launch(home, "vault", { OPENAI_API_KEY: KEY });

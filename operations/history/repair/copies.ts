@@ -7,14 +7,13 @@ import { hashBlob, MODES, readCommit, readVersionText, versionAt } from "../../.
 import type { Repository } from "../../../home/git/repository.ts";
 import { currentTip } from "../../../home/git/state.ts";
 import { bareHome, type Home } from "../../../home/home.ts";
-import { LAYOUT } from "../../../home/layout.ts";
+import { isDerived, LAYOUT } from "../../../home/layout.ts";
 import { align, hasWords, likeness } from "../../../home/merge/alignment.ts";
 import { linesOf } from "../../../home/merge/lines.ts";
 import { isPagePath, MEMORY_HISTORY } from "../../../knowledge/pages/list.ts";
 import { parsePage, replacedFacts } from "../../../knowledge/pages/page.ts";
 import { isSameTask, isTaskPath } from "../../../tasks/edit/identity.ts";
 import { mergedFolder } from "../../../tasks/edit/merge.ts";
-import { isDerived } from "../../forget/searched_files.ts";
 import { withContentLocks, writeExtras } from "../checkout.ts";
 import { mergeContext, sideAt } from "../merge/context.ts";
 import { earlierRevisions, type Revision } from "../merge/file_history.ts";

@@ -4,14 +4,14 @@ import { isWithin } from "../../../home/disk.ts";
 import { writeText } from "../../../home/files.ts";
 import { parseLeniently } from "../../../home/frontmatter.ts";
 import type { Home } from "../../../home/home.ts";
-import { LAYOUT } from "../../../home/layout.ts";
+import { isDerived, LAYOUT } from "../../../home/layout.ts";
 import type { ForgottenFinder } from "../../../home/redaction/forgotten.ts";
 import { FORGOTTEN, replaceSpans } from "../../../home/redaction/span.ts";
 import { compileRecordPaths, formatRecord, readRecord } from "../../../knowledge/compile/records.ts";
 import { unitId } from "../../../knowledge/compile/sources.ts";
 import { stem } from "../../../knowledge/raw_names.ts";
 import { linkUpdater, type Rename } from "../../forget/names.ts";
-import { isDerived, listHomeFiles } from "../../forget/searched_files.ts";
+import { listHomeFiles } from "../../forget/searched_files.ts";
 
 /** What stands in a file's name where the text was. */
 const GAP = FORGOTTEN.slice(1, -1);

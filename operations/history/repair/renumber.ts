@@ -3,13 +3,12 @@ import { readIfText } from "../../../home/derived_files.ts";
 import { isWithin } from "../../../home/disk.ts";
 import { listDocuments } from "../../../home/documents.ts";
 import { writeText } from "../../../home/files.ts";
-import { CONTENT_FOLDERS, LAYOUT } from "../../../home/layout.ts";
+import { CONTENT_FOLDERS, isDerived, LAYOUT } from "../../../home/layout.ts";
 import { compileRecordPaths } from "../../../knowledge/compile/records.ts";
 import { withKnowledgeLock } from "../../../knowledge/transaction.ts";
 import type { HomeWithPolicy } from "../../../policy/open_home.ts";
 import { findCollisions, renumberCollisions } from "../../../tasks/edit/repair.ts";
 import { changedFingerprints, withFingerprints } from "../../forget/remove_text.ts";
-import { isDerived } from "../../forget/searched_files.ts";
 import type { MergeNotice } from "../notices.ts";
 
 /** Renumbers every task whose id another has, and gives a notice for each. Sessions stay as they were said. */

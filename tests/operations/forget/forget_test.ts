@@ -179,9 +179,13 @@ Deno.test("a forgotten session takes with it what was compiled from it, and noth
     home.write(stored.replace(".md", end), home.read(stored));
   }
 
+  const task = "projects/car/tasks/ca-001-tyres.md";
+  home.write(task, "---\nid: ca-001\ntitle: Tyres\nstatus: open\ncreated: 2026-05-04\n---\n");
+  await home.tool("task_create", { project: "car", title: "From another day" });
+
   const { files, review } = await home.json(["forget", "clinic", "--yes"]);
   assert(files.some(({ path, action }: Record<string, string>) => path!.endsWith("/gout.md") && action === "delete"));
-  assert.deepEqual(review.map(({ path }: { path: string }) => path), ["knowledge/concepts/health.md", INDEX]);
+  assert.deepEqual(review.map(({ path }: { path: string }) => path), ["knowledge/concepts/health.md", INDEX, task]);
   await home.json(["import", "../clinic.jsonl"]);
   assert.deepEqual(traces(home, /gout|shellfish/i), []);
   assert.match(
