@@ -85,23 +85,34 @@ function withImpliedValues({ impliedValues = {} }: Action, args: string[]): stri
   });
 }
 
+/** Without a `--`, Kevin would take the `-y` of `npx -y server` for its own. */
+function refuseSplitCommand({ command, positional }: Action, tokens: { kind: string }[]): void {
+  const words = tokens.flatMap(({ kind }, at) => kind === "positional" ? [at] : []);
+  const first = words[command!.split(" ").length + positional!.length - 1];
+  if (first !== undefined && tokens.slice(first, words.at(-1)).some(({ kind }) => kind === "option")) {
+    throw new UsageError("Put `--` before the command, so that it keeps its own options.");
+  }
+}
+
 /** Reads a command's own words and options. No message repeats a value, which could be a secret. */
 export function readInput(action: Action, args: string[]): Record<string, unknown> {
   const fields = fieldsOf(action);
   const own = fields.flatMap(({ option, schema }) =>
     option ? [[option, schema.type === "boolean" ? { type: "boolean" } : { type: "string", multiple: true }]] : []
   );
-  let parsed: { values: Record<string, unknown>; positionals: string[] };
+  let parsed: { values: Record<string, unknown>; positionals: string[]; tokens: { kind: string }[] };
   try {
     parsed = parseArgs({
       args: withImpliedValues(action, escapeDashedText(args)),
       options: { ...COMMON_OPTIONS, home: { type: "string", multiple: true }, ...Object.fromEntries(own) },
       allowPositionals: true,
+      tokens: true,
     });
   } catch (error) {
     const [reason] = messageOf(error).split(/\.\s/);
     throw new UsageError(`${reason}. Text that starts with a dash goes after \`--\`, or after an option's \`=\`.`);
   }
+  if (action.takesCommand) refuseSplitCommand(action, parsed.tokens);
   refuseRepeat("home", parsed.values.home as string[] | undefined ?? []);
   const words = parsed.positionals.slice(action.command!.split(" ").length);
   const input: Record<string, unknown> = {};

@@ -69,6 +69,8 @@ export interface Action<Input extends z.ZodObject = z.ZodObject, Output = unknow
   positional?: (keyof z.input<Input> & string)[];
   /** Joins the remaining words into the last argument, so that `kevin recall the old plan` needs no quotes. */
   joinsWords?: true;
+  /** Whether the last argument is another program's command line, which must not lose a word to Kevin's options. */
+  takesCommand?: true;
   /** The list fields whose items are sentences, and so are not split at commas. */
   prose?: (keyof z.input<Input> & string)[];
   /** For an option that may be typed with no value, the value that it then has. */

@@ -40,6 +40,7 @@ export const SERVER_ACTIONS: Action[] = [
       header: z.array(z.string()).default([]).describe("a header for an address, such as 'X-Api-Key: ${NAME}'"),
     }),
     positional: ["name", "command"],
+    takesCommand: true,
     prose: ["env", "header"],
     effect: "change",
     changesPolicy: true,

@@ -26,6 +26,8 @@ import { readWiringState } from "../wiring_state.ts";
 import { newBinding, recordTools, wireServers } from "./binding.ts";
 import { shownTarget, storedKeysNamed, writtenKeys } from "./status.ts";
 
+const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
+
 /** What `kevin server add` was given. */
 export interface NewServer {
   name: string;
@@ -119,12 +121,17 @@ function pairsOf(texts: string[], pattern: RegExp, form: string): Record<string,
 }
 
 /** The entry for a new server. Where it takes no other place for a key, it names the key as a variable or a token. */
-function entryFor(root: string, { command: [program = "", ...args], secret, env, header }: NewServer): JsonObject {
+function entryFor(root: string, request: NewServer): JsonObject {
+  const { command, secret, header } = request;
+  // As in a shell, assignments may come before the program.
+  const start = command.findIndex((word) => !ASSIGNMENT.test(word));
+  if (start < 0) throw new UsageError("Name a program after the variables.");
+  const [env, [program = "", ...args]] = [[...request.env, ...command.slice(0, start)], command.slice(start)];
   const unplaced = secret.filter((name) => ![program, ...env, ...header].some((text) => text.includes(`\${${name}`)));
   if (!/^https?:\/\//i.test(program)) {
     if (header.length > 0) throw new UsageError("--header is for a server that is given by its address.");
     const variables = {
-      ...pairsOf(env, /^([A-Za-z_]\w*)=(.*)$/s, "--env NAME=value"),
+      ...pairsOf(env, ASSIGNMENT, "--env NAME=value"),
       ...Object.fromEntries(unplaced.map((name) => [name, `\${${name}}`])),
     };
     return {

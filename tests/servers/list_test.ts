@@ -59,6 +59,8 @@ Deno.test("adding and removing a server keeps all that the user wrote, in the li
       [["a", "--", "server", "postgres://ada:tr0ub4dor-orchard@localhost/shop"], /has a key in it/],
       [["a", "--secret", "VAULT_KEY", "--", "node", "${VAULT_KEY}"], /on a command line/],
       [["a", "--secret", `VAULT_KEY=${KEY}`, "--", "node"], /only a key's name/],
+      [["a", "--", "API_KEY=tr0ub4dor-orchard", "node"], /has a key in it/],
+      [["a", "npx", "-y", "server"], /Put `--` before the command/],
       [["kevin", "--", "node"], /reserved/],
       [["wiki", "--", "node"], /already has wiki.*--yes/],
     ];
@@ -71,8 +73,20 @@ Deno.test("adding and removing a server keeps all that the user wrote, in the li
 
   await t.step("a removed server leaves a configuration that Codex loads", async () => {
     home.settings(({ permissions }) => permissions.deny.push("mcp__vault__wipe"));
-    await succeed(home, ["server", "add", "vault", "--secret", "VAULT_KEY", "--", "node", VAULT, "--help", "a,b"]);
-    assert.match(await succeed(home, ["server", "list"]), /vault: VAULT_KEY=.* --help a,b\n {2}Keys: VAULT_KEY/);
+    await succeed(home, [
+      "server",
+      "add",
+      "vault",
+      "--secret",
+      "VAULT_KEY",
+      "--",
+      "A=1",
+      "node",
+      VAULT,
+      "--help",
+      "a,b",
+    ]);
+    assert.match(await succeed(home, ["server", "list"]), /vault: A=1 VAULT_KEY=.* --help a,b\n {2}Keys: VAULT_KEY/);
     assert.deepEqual(claudeServers(home).sort(), ["mine", "vault", "wiki"]);
     const config = parse(home.read(".codex/config.toml"));
     config.mcp_servers.vault.tools = { fail: { approval_mode: "approve" } };
