@@ -87,16 +87,22 @@ function removeOldRecords(home: Home): void {
   }
 }
 
+function append(home: Home, session: string, bytes: Uint8Array): void {
+  using file = openForUpdate(home, recordOf(session), { append: true });
+  // A killed writer or a full disk may have left part of a hash, which would shift every later one.
+  const { size } = file.statSync();
+  if (size % 4 > 0) file.truncateSync(size - size % 4);
+  writeAll(file, bytes);
+}
+
 /** Adds texts to a session's record. It throws if that cannot be written. */
 export function recordGiven(home: Home, session: string, texts: string[]): void {
-  using file = openForUpdate(home, recordOf(session), { append: true });
-  writeAll(file, new Uint8Array(Int32Array.from(texts.flatMap(hashesOf)).buffer));
+  append(home, session, new Uint8Array(Int32Array.from(texts.flatMap(hashesOf)).buffer));
 }
 
 /** Adds one session's record to another's. */
 export function copyGiven(home: Home, from: string, to: string): void {
-  using file = openForUpdate(home, recordOf(to), { append: true });
-  writeAll(file, bytesOf(home, from));
+  append(home, to, bytesOf(home, from));
 }
 
 /**
