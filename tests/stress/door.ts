@@ -85,7 +85,7 @@ function launch(home: StressHome, args: string[], trap?: Trap, program = "kevin"
     clearTimeout(deadline);
     assert(!isLate, `${program} ${args[0]} hung.`);
     assert(!signal || (trap && (trap.isCapped || signal === "SIGKILL")), `${args[0]} died of ${signal}: ${stderr}`);
-    return { isKilled: signal !== null && !hasEnded, hasFailed: !success && (!signal || stderr !== ""), stderr };
+    return { isKilled: signal !== null && !hasEnded, hasFailed: !success && !signal, stderr };
   }
   return {
     stdout: child.stdout,
@@ -143,7 +143,8 @@ export function doorOf(home: StressHome, trap?: Trap): Door {
     ]);
     const isHook = args[1]?.startsWith("--hook-protocol");
     if (isKilled && stdout === "") throw new Killed();
-    if (!isKilled && (hasFailed || (isHook && stderr))) throw failure(stderr || stdout, trap);
+    // A kill that comes as the process exits hides its status, and then only its output says how it went.
+    if (hasFailed || (!isKilled && stderr && (isHook || stdout === ""))) throw failure(stderr || stdout, trap);
     return stdout;
   }
   const command = async (args: string[], stdin?: string) => JSON.parse(await run([...args, "--json"], stdin));

@@ -11,6 +11,8 @@ import { settle } from "./writers/mod.ts";
 
 /** Each check reads the whole home, so a new one keeps a strike's cost from growing. */
 const STRIKES_A_HOME = 125;
+/** With fewer strikes than this in a home, its jobs' lengths are guessed. */
+const MEASURED_FROM = 10;
 const HOMES_AT_ONCE = navigator.hardwareConcurrency + 1;
 
 /** A way to end a process. */
@@ -43,12 +45,14 @@ async function strikeHome(
     assert(runs < 50 + wanted * 5, `Only ${strikes} of ${runs} runs could be killed.`);
     const job = writer.next();
     const length = lengths.get(job.name) ?? operation.steps;
-    const [aim, steps] = [chance.below(Math.ceil(length * 1.1)), [] as string[]];
+    // The first run of a job is left to finish, so that the later ones can be struck in all of their length.
+    const isMeasured = wanted >= MEASURED_FROM && !lengths.has(job.name);
+    const [aim, steps] = [isMeasured ? -1 : chance.below(Math.ceil(length * 1.1)), [] as string[]];
     try {
       await using door = doorOf(home, weapon.trap(aim, chance, steps));
       await job.run(door);
       // One short run, such as a repeat that finds its work done, must not bring every aim to the first steps.
-      lengths.set(job.name, Math.max(steps.length, length * 0.7, 1));
+      lengths.set(job.name, Math.max(steps.length, isMeasured ? 1 : length * 0.8));
       count(counts, "runs that were acknowledged");
       if (!weapon.mustLand) strikes++;
     } catch (error) {

@@ -11,11 +11,12 @@ export function forgetWriter(home: ScratchHome, chance: Chance): Writer {
   const ledger = new Ledger();
   const forgotten: string[] = [];
   const transcripts: string[] = [];
+  let goOn: () => unknown;
   const kept = () => ledger.keep(newToken());
 
-  function checkGone(): void {
-    for (const word of forgotten.slice(-3)) {
-      assert.deepEqual(filesHolding(home.root, word), [], `${word} is not forgotten`);
+  function checkGone(words: string[]): void {
+    for (const word of words) {
+      assert.deepEqual(filesHolding(home.root, word), [], `${word} was forgotten, and is in the home`);
     }
   }
 
@@ -24,7 +25,10 @@ export function forgetWriter(home: ScratchHome, chance: Chance): Writer {
     const { id, path, add } = newTranscript(home, chance.pick(["claude", "codex"]));
     const note = `knowledge/raw/inbox/note-${transcripts.length}.md`;
     if (kind === "a note") home.write(note, `The gate opens for ${word} and nobody else.\n`);
-    else add(`Ask ${word} about it.`, `I will. ${kind === "a string" ? newToken() : ""}`, false);
+    const isSaid = kind !== "a note";
+    add(`Ask ${isSaid ? word : "around"} about it.`, `I will. ${kind === "a session" ? "" : newToken()}`, false);
+    // The conversation goes on, which must bring back neither the string nor the session.
+    goOn = () => isSaid && add(`Did ${word} answer?`, "Not yet.", false);
     if (kind === "a string") {
       home.write(note, `${kept()} met ${word}.\n`);
       home.write(`knowledge/concepts/about-${word}.md`, page("About", `${word} likes ${kept()}.`).content);
@@ -46,14 +50,14 @@ export function forgetWriter(home: ScratchHome, chance: Chance): Writer {
           const args = await (planted ??= plant(kind, word));
           await unlessRefused(/no such file|No session/i, door.command(["forget", ...args, "--yes"], word));
         },
-        verify: () => (forgotten.push(word), checkGone()),
+        verify: () => (forgotten.push(word), checkGone([word]), goOn()),
       };
     },
     () => ledger.check(tokensUnder(home, "knowledge/(?:concepts|raw/(?:inbox|sessions))"), "what was not forgotten"),
     async (door) => {
       await door.command(["import", ...transcripts]);
       await door.typed("recall", { query: "gate" });
-      for (const word of forgotten) assert.deepEqual(filesHolding(home.root, word), [], `${word} came back`);
+      checkGone(forgotten);
     },
   );
 }
