@@ -54,7 +54,7 @@ function rollBack(home: Home): void {
     if (!step.staged) continue;
     for (const suffix of ["", DRAFT_SUFFIX]) ifPresent(() => Deno.removeSync(stagedPath(home, step) + suffix));
   }
-  removeFile(home, STAGING);
+  for (const suffix of ["", DRAFT_SUFFIX]) removeFile(home, STAGING + suffix);
 }
 
 function rollForward(home: Home): void {
@@ -75,7 +75,7 @@ function rollForward(home: Home): void {
 
 /** Whether a killed run left a transaction unfinished. */
 export function isInterrupted(home: Home): boolean {
-  return [STAGING, COMMITTED].some((path) => fileInfo(home, path));
+  return [STAGING, STAGING + DRAFT_SUFFIX, COMMITTED].some((path) => fileInfo(home, path));
 }
 
 /**

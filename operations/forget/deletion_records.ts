@@ -4,7 +4,8 @@
  * @module
  */
 import { readIfText } from "../../home/derived_files.ts";
-import { writeText } from "../../home/files.ts";
+import { DRAFT_SUFFIX, isWithin } from "../../home/disk.ts";
+import { removeFile, writeText } from "../../home/files.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
@@ -28,5 +29,7 @@ export function deletedLines(home: Home, key: string): string[] | undefined {
 export function applyDeletion(home: Home, { key, lines, changes }: DeletionPlan): void {
   const all = [...new Set([...deletedLines(home, key) ?? [], ...lines])].sort();
   writeText(home, deletionRecordPath(key), all.map((line) => `${line}\n`).join(""));
+  // A draft that a killed writer left has its file's text too.
+  for (const { path } of changes) if (!isWithin(path, LAYOUT.projects)) removeFile(home, path + DRAFT_SUFFIX);
   transact(home, changes);
 }
