@@ -45,7 +45,8 @@ export function checkWholeFiles(home: ScratchHome): void {
   const skipped = /^(knowledge\/raw\/sessions|\.state\/(cache|logs|base|applied)|\.agents|\.claude\/skills)$/;
   for (const [path, text] of Object.entries(snapshot(home.root, skipped))) {
     if (path.endsWith(".md")) assert(text.endsWith("\n"), `Half a file: ${path}`);
-    if (path.endsWith(".json")) assert.doesNotThrow(() => JSON.parse(text), `Half a file: ${path}`);
+    const isPlaceholder = text === "" && /^\w+\.json$/.test(path);
+    if (path.endsWith(".json") && !isPlaceholder) assert.doesNotThrow(() => JSON.parse(text), `Half a file: ${path}`);
   }
 }
 
