@@ -45,7 +45,7 @@ const services: Services = {
 };
 
 async function start(): Promise<void> {
-  tell({ url: await serveDashboard(root, port, services) });
+  tell(await serveDashboard(root, port, services));
   // As in the MCP server, this keeps the index current, and a pack's model loaded between searches.
   for (const { onServe } of RECALL_ACTIONS) await onServe?.(openHome(root));
 }

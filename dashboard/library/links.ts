@@ -22,9 +22,22 @@ export function linkTarget(library: Library, target: string, from: string): Item
   return library.byPath.get(path ?? "") ?? library.tasks.byId.get(idInName(documentName(target)) ?? "");
 }
 
+/** Splits a wikilink's target. A `#` starts a heading, unless it is part of a file's name, as in `[[C# notes]]`. */
+export function nameAndHeading(library: Library, target: string, from: string): [name: string, heading: string] {
+  const [name = "", ...headings] = target.includes("#") && linkTarget(library, target, from)
+    ? [target]
+    : target.split("#");
+  return [name.trim(), headings.at(-1) ?? ""];
+}
+
+/** The targets of a file's links. A wikilink's still has its `#` and what follows. */
 async function targetsIn({ home, redact }: Reader, path: string): Promise<string[]> {
   const text = ifAccessible(() => readIfText(home, path)) ?? "";
-  return /\[\[|\]\(/.test(text) ? structuredClone(linksIn(await redact(text)).map(({ target }) => target)) : [];
+  if (!/\[\[|\]\(/.test(text)) return [];
+  const targets = linksIn(await redact(text))
+    .map((link) => link.text.startsWith("[[") ? link.text.slice(2, -2).split(/\\?\|/)[0]!.trim() : link.target);
+  // A slice of a string keeps all of it in memory, and a copy does not.
+  return structuredClone(targets);
 }
 
 /** Reads the links of these items, so that a later view need not. */
@@ -37,7 +50,8 @@ export async function backlinksAmong(library: Library, items: Iterable<Item>): P
   const found = new Map<Item, Set<Item>>();
   for (const item of items) {
     for (const target of item.kind === "session" ? [] : await perFile(library, targetsIn, item.path)) {
-      const linked = linkTarget(library, target, item.path);
+      const [name] = nameAndHeading(library, target, item.path);
+      const linked = linkTarget(library, name, item.path);
       if (linked && linked !== item) found.set(linked, (found.get(linked) ?? new Set()).add(item));
     }
   }

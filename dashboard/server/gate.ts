@@ -2,6 +2,11 @@
 import { timingSafeEqual } from "node:crypto";
 import type { MiddlewareHandler } from "hono";
 
+/** How long a browser has to start and use the ticket. */
+const TICKET_MS = 120_000;
+const NO_KEY = "This address lacks the dashboard's key, which is new at each start. " +
+  "Open the address that `kevin dashboard --serve` printed.";
+
 /** Makes a key of 192 random bits. It is the first part of every URL, since a cookie would go to every local port. */
 export function newKey(): string {
   return crypto.getRandomValues(new Uint8Array(24)).toHex();
@@ -12,8 +17,8 @@ function hasKey(pathname: string, key: string): boolean {
   return given!.length === wanted!.length && timingSafeEqual(given!, wanted!);
 }
 
-/** Why a request is refused, if it is. */
-function refusalOf({ url, method, headers }: Request, key: string, port: number): string | undefined {
+/** Why a request is refused as another site's, if it is. */
+function refusalOf({ method, headers }: Request, port: number): string | undefined {
   // A web page can make its own name lead to this machine, but its requests then carry that name.
   const host = headers.get("host") ?? "";
   if (![`127.0.0.1:${port}`, `localhost:${port}`].includes(host)) {
@@ -24,18 +29,23 @@ function refusalOf({ url, method, headers }: Request, key: string, port: number)
   if ((needsOrigin || origin !== null) && origin !== `http://${host}`) {
     return "The dashboard answers only its own pages.";
   }
-  if (!hasKey(new URL(url).pathname, key)) {
-    return "This address lacks the dashboard's key, which is new at each start. " +
-      "Open the address that `kevin dashboard --serve` printed.";
-  }
 }
 
-/** Refuses a request that lacks the key, or has another site's `Host` or `Origin`. */
-export function gate(key: string, port: () => number, policy: string): MiddlewareHandler {
+/**
+ * Refuses a request that lacks the key, or has another site's `Host` or `Origin`. The `ticket` leads to the key, but
+ * only once and only soon after the start. It is for a browser's arguments, which every user of the machine can read.
+ */
+export function gate(key: string, ticket: string, port: () => number, policy: string): MiddlewareHandler {
+  let ticketExpires = Date.now() + TICKET_MS;
   return async (context, next) => {
-    const refusal = refusalOf(context.req.raw, key, port());
+    const { pathname } = new URL(context.req.url);
+    const refusal = refusalOf(context.req.raw, port());
     if (refusal) context.res = context.text(refusal, 403);
-    else await next();
+    else if (hasKey(pathname, key)) await next();
+    else if (hasKey(pathname, ticket) && Date.now() < ticketExpires) {
+      ticketExpires = 0;
+      context.res = context.redirect(`/${key}/`);
+    } else context.res = context.text(NO_KEY, 403);
     if (context.res.status === 101) return;
     const headers = {
       "Content-Security-Policy": `${policy}; frame-ancestors 'none'`,

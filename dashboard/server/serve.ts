@@ -7,10 +7,21 @@ import { gate, newKey } from "./gate.ts";
 import { LiveHome } from "./live_home.ts";
 import type { Services } from "./services.ts";
 
-/** Reads the home, then listens on loopback. Port 0 is any free one. It returns the URL, which holds the key. */
-export async function serveDashboard(root: string, port: number, services: Services): Promise<string> {
-  const [key, assets, live] = [newKey(), await loadAssets("served"), new LiveHome(root, services)];
-  const app = new Hono().use(gate(key, () => port, assets.policy)).route("/", dashboardApp(live, `/${key}`, assets));
+/** Where a dashboard is served. */
+export interface Addresses {
+  /** The address for the user, which holds the key. */
+  url: string;
+  /** The address to start a browser with. It redirects to `url` once. */
+  singleUseUrl: string;
+}
+
+/** Listens on loopback, and returns once the home has been read. Port 0 is any free one. */
+export async function serveDashboard(root: string, port: number, services: Services): Promise<Addresses> {
+  const [key, ticket] = [newKey(), newKey()];
+  const [assets, live] = [await loadAssets("served"), new LiveHome(root, services)];
+  const app = new Hono()
+    .use(gate(key, ticket, () => port, assets.policy))
+    .route("/", dashboardApp(live, `/${key}`, assets));
   try {
     ({ port } = Deno.serve({ hostname: "127.0.0.1", port, onListen: () => {} }, app.fetch).addr);
   } catch (error) {
@@ -21,5 +32,5 @@ export async function serveDashboard(root: string, port: number, services: Servi
     );
   }
   await live.library();
-  return `http://127.0.0.1:${port}/${key}/`;
+  return { url: `http://127.0.0.1:${port}/${key}/`, singleUseUrl: `http://127.0.0.1:${port}/${ticket}/` };
 }

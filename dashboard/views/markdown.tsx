@@ -1,7 +1,7 @@
 /** Renders stored markdown. HTML in it stays text, and it loads nothing: an image becomes a link. @module */
 import { raw } from "hono/html";
 import MarkdownIt, { type Env, type StateBlock, type StateCore, type StateInline } from "markdown-it";
-import { linkTarget } from "../library/links.ts";
+import { linkTarget, nameAndHeading } from "../library/links.ts";
 import { type Item, titleOf } from "../library/item.ts";
 import { type JSX, type Site, useSite } from "./site.ts";
 
@@ -107,9 +107,8 @@ rules.image = (tokens, at, _, env) => {
 rules.wikilink = (tokens, at, _, env) => {
   const { site, from } = env as Surroundings;
   const [target = "", label] = tokens[at]!.content.split(/\\?\|/).map((part) => part.trim());
-  // A `#` starts a heading, unless it is part of a file's name.
-  const [name = "", ...headings] = linkTarget(site.library, target, from) ? [target] : target.split("#");
-  const { item, href } = follow(name.trim(), headings.at(-1) ?? "", env as Surroundings);
+  const [name, heading] = nameAndHeading(site.library, target, from);
+  const { item, href } = follow(name, heading, env as Surroundings);
   const hasTitle = name && (item?.kind === "page" || item?.kind === "lesson") && !item.untrusted;
   const text = label ?? (hasTitle ? titleOf(item) : target);
   return `${href ? <a href={href}>{text}</a> : <a class="dead">{text}</a>}`;

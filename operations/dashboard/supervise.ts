@@ -4,6 +4,7 @@
  * @module
  */
 import { LIVE_CHECKS, type Problem } from "../../dashboard/library/health.ts";
+import type { Addresses } from "../../dashboard/server/serve.ts";
 import { KevinError, messageOf } from "../../home/error.ts";
 import { kevinRoot } from "../../home/places.ts";
 import type { Call } from "../../policy/action.ts";
@@ -27,7 +28,10 @@ export interface RunningDashboard {
 
 async function runErrand(errand: Errand, call: Call): Promise<Problem[]> {
   const { root } = call.home;
-  if (errand === "repair") return await repairIfDue(root, () => openHome(root)), [];
+  if (errand === "repair") {
+    await repairIfDue(root, () => openHome(root));
+    return [];
+  }
   return await runDoctor(root, await call.tools(), false, [
     ...LIVE_CHECKS,
     ...errand === "trials" ? [] : [TRIALS, SERVER_STARTS],
@@ -46,11 +50,14 @@ export async function startDashboard(call: Call, port: number, opens: boolean): 
     stdout: "piped",
   }).spawn();
   const input = server.stdin.getWriter();
-  const listening = Promise.withResolvers<string>();
+  const listening = Promise.withResolvers<Addresses>();
   const errands = new Set<Promise<unknown>>();
   let isStopping = false;
   // The server ends when its input does, so it cannot outlive this process.
-  const stop = (): void => void (isStopping = true, input.close().catch(() => {}));
+  const stop = (): void => {
+    isStopping = true;
+    input.close().catch(() => {});
+  };
   for (const signal of STOP_SIGNALS) Deno.addSignalListener(signal, stop);
 
   const answer = async (id: number, errand: Errand): Promise<void> => {
@@ -62,7 +69,7 @@ export async function startDashboard(call: Call, port: number, opens: boolean): 
   };
   const ended = (async (): Promise<void> => {
     for await (const message of messagesIn<FromServer>(server.stdout)) {
-      if ("url" in message) listening.resolve(message.url);
+      if ("url" in message) listening.resolve(message);
       else if ("error" in message) listening.reject(new KevinError(message.error));
       else {
         const work = answer(message.id, message.errand);
@@ -78,13 +85,13 @@ export async function startDashboard(call: Call, port: number, opens: boolean): 
   })();
   ended.then(() => listening.reject(new KevinError("Cancelled.")), listening.reject);
 
-  const url = await listening.promise;
+  const { url, singleUseUrl } = await listening.promise;
   return {
     url,
     async stopped(): Promise<void> {
       if (Deno.stderr.isTerminal()) console.error("Press Ctrl-C to stop it.");
       if (opens) {
-        await openInBrowser(url, "The dashboard is running").catch((error) =>
+        await openInBrowser(singleUseUrl, "The dashboard is running").catch((error) =>
           console.error(`kevin: ${messageOf(error)}`)
         );
       }

@@ -38,10 +38,19 @@ Deno.test("the served dashboard", async (t) => {
   const { origin, port, pathname, hostname } = new URL(url);
   const search = async (query) => titlesIn(await get(`results?q=${encodeURIComponent(query)}`));
 
+  await t.step("the address in the browser's arguments has no key, and leads to it only once", async () => {
+    const opened = (await eventually(() => Deno.readTextFile(`${home.root}/../opened`).catch(() => ""))).trim();
+    assert(!opened.includes(pathname));
+    assert.equal(await statusOf(opened, { host: `example.test:${port}` }), 403);
+    const first = await fetch(opened);
+    assert.deepEqual([first.status, first.url], [200, url]);
+    await first.body.cancel();
+    assert.deepEqual([await statusOf(opened), await statusOf(`${opened}tasks`)], [403, 403]);
+  });
+
   await t.step("it answers only its own pages, with the key, on loopback", async () => {
     assert.equal(hostname, "127.0.0.1");
     await assert.rejects(fetch(`http://127.0.0.2:${port}${pathname}`));
-    assert.equal(await eventually(() => Deno.readTextFile(`${home.root}/../opened`).catch(() => "")), `${url}\n`);
     assert.deepEqual([await statusOf(url), await statusOf(url, { host: `localhost:${port}` })], [200, 200]);
     const refused = [
       statusOf(`${origin}/`),
@@ -128,6 +137,11 @@ Deno.test("the served dashboard", async (t) => {
     );
     assert.match(prose, /Smith \(2020\)/);
     assert.match(html, /name="summary"[^>]* value="one two"/);
+    home.write("knowledge/concepts/C.md", "Text\n");
+    home.write("knowledge/concepts/sharp.md", "[[C# notes|the notes]]\n");
+    assert.match(textOf(await get("file/knowledge/concepts/C%23%20notes.md")), /Linked from .*sharp/i);
+    assert.doesNotMatch(textOf(await get("file/knowledge/concepts/C.md")), /Linked from/);
+    assert.match(textOf(await get(`file/${PAGE}`)), /Linked from .*odd/i);
   });
 
   await t.step("search finds the start of a word, any text, an id as typed, and no other kana", async () => {
