@@ -1,5 +1,5 @@
-/** Exports the open tasks that have a date as iCalendar. They are events, because most calendars ignore to-dos. @module */
-import ical, { type ICalEventData, ICalEventTransparency } from "ical-generator";
+/** Exports the tasks that have a date as iCalendar. They are events, because most calendars ignore to-dos. @module */
+import ical, { type ICalEventData, ICalEventStatus, ICalEventTransparency } from "ical-generator";
 import { readIfText } from "../../home/derived_files.ts";
 import { fileInfo, writeText } from "../../home/files.ts";
 import { parseLeniently } from "../../home/frontmatter.ts";
@@ -8,13 +8,13 @@ import { loadRedactor } from "../../home/redaction/mod.ts";
 import { rulesStamp } from "../../home/rules_stamp.ts";
 import { clip } from "../../home/text.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
-import { addDays } from "../dates/days.ts";
+import { addDays, dayOf } from "../dates/days.ts";
 import { sectionOf } from "../format/body.ts";
 import { loadTasks, type TaskIndex } from "../index/task_index.ts";
 import { occurrenceOf } from "../repeats/next_task.ts";
 import { parseRepeat } from "../repeats/rule.ts";
 import { firstDay, lateDayOf, recurrenceOf } from "../repeats/schedule.ts";
-import type { Task } from "../task.ts";
+import { isFinished, type Task } from "../task.ts";
 import { matchingTasks, type TaskQuery } from "../views/query.ts";
 import { recordRules } from "../views/saved_views.ts";
 import { byDue, byId } from "../views/urgency.ts";
@@ -25,6 +25,8 @@ const EVENT_MINUTES = 30;
 /** For how many years a series on the 29th or 30th gets an event of its own at the end of February. */
 const FEBRUARIES = 5;
 const MAX_DESCRIPTION = 4000;
+/** For how many days after it was closed or due a finished task is exported as cancelled. */
+const CANCELLED_DAYS = 90;
 
 /** A zone that calendars know by name. A fixed offset of whole hours has one, whose sign is reversed. */
 function namedZone(zone: string): string | undefined {
@@ -71,28 +73,46 @@ function eventsOf(task: Task, zone: string): ICalEventData[] {
   ];
 }
 
-/** The calendar of the open, dated tasks that match a query, and how many those are. */
+/**
+ * The events of these dated tasks. An import deletes nothing, so the events that a finished task had while it was open
+ * are sent as cancelled, apart from a series that a later task has taken over.
+ */
+function eventsByTask(open: Task[], finished: Task[], zone: string): Map<Task, ICalEventData[]> {
+  const byTask = new Map(open.map((task) => [task, eventsOf(task, zone)]));
+  const taken = new Set([...byTask.values()].flat().map(({ id }) => id));
+  for (const task of finished.toReversed()) {
+    const events = eventsOf({ ...task, next_occurrence: undefined }, zone).filter(({ id }) => !taken.has(id));
+    for (const { id } of events) taken.add(id);
+    if (events.length > 0) byTask.set(task, events.map((event) => ({ ...event, status: ICalEventStatus.CANCELLED })));
+  }
+  return byTask;
+}
+
+/** The calendar of the dated tasks that match a query, and how many of those are open. */
 export async function exportCalendar(
   home: HomeWithPolicy,
   index: TaskIndex,
   query: TaskQuery = {},
 ): Promise<{ tasks: number; calendar: string }> {
   const [time, redact] = [now(home), await loadRedactor(home, "show")];
-  const tasks = (await matchingTasks(home, index, query)).filter(({ due }) => due).sort((a, b) =>
-    byDue(a, b) || byId(a, b)
-  );
+  const since = addDays(dayOf(time), -CANCELLED_DAYS);
+  const isRecent = ({ closed, updated, due }: Task): boolean => [closed ?? updated, due].some((day) => day && day >= since);
+  const tasks = (await matchingTasks(home, index, { ...query, status: ["all"] }))
+    .filter((task) => task.due && (!isFinished(task) || isRecent(task)))
+    .sort((a, b) => byDue(a, b) || byId(a, b));
+  const open = tasks.filter((task) => !isFinished(task));
   const firstYear = Math.min(time.year, parseInt(tasks.find(({ repeat }) => repeat)?.due ?? "9999"));
   const calendar = ical({
     name: "Tasks",
     prodId: { company: "Kevin", product: "Tasks" },
     timezone: { name: null, generator: (zone) => describeZone(zone, firstYear) },
   });
-  for (const task of tasks) {
+  for (const [task, events] of eventsByTask(open, tasks.filter(isFinished), time.timeZoneId)) {
     const { id, title, priority, project, repeat, labels } = index.forDisplay(task);
     const body = await redact(parseLeniently(readIfText(home, task.path) ?? "", task.path).body);
     const facts = [id, project, priority, repeat].filter(Boolean).join(", ");
     const description = clip(`${facts}\n\n${sectionOf(body, "Description")}`.trim(), MAX_DESCRIPTION);
-    for (const event of eventsOf(task, time.timeZoneId)) {
+    for (const event of events) {
       calendar.createEvent({
         ...event,
         id: `${event.id}@tasks.kevin`,
@@ -108,7 +128,7 @@ export async function exportCalendar(
       });
     }
   }
-  return { tasks: tasks.length, calendar: `${calendar.toString().trimEnd()}\r\n` };
+  return { tasks: open.length, calendar: `${calendar.toString().trimEnd()}\r\n` };
 }
 
 /** Writes the calendar of all tasks into the home. */

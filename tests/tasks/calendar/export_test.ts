@@ -10,13 +10,13 @@ Deno.test("another library reads the exported calendar as the tasks are", async 
   const description = "One\nEND:VEVENT\nBEGIN:VALARM\u0007 kumquat-4471-tango";
   const create = (input: object) => home.tool("task_create", { project: "p", ...input });
   await create({ title, description, due: "2031-03-07", labels: ["a;b"] });
-  await create({ title: "Call", due: "2031-07-01 15:00" });
+  const call = await create({ title: "Call", due: "2031-07-01 15:00" });
   const run = await create({ title: "Run", due: "2031-03-07 9am", repeat: "every friday until 2031-03-14" });
-  await create({ title: "Rent", due: "2031-01-30", repeat: "every month until 2031-12-31" });
+  const rent = await create({ title: "Rent", due: "2031-01-30", repeat: "every month until 2031-12-31" });
   await create({ title: "Wages", due: "2031-01-31", repeat: "every month" });
-  await create({ title: "Put off", due: "2031-03-08", repeat: "every friday" });
+  const putOff = await create({ title: "Put off", due: "2031-03-08", repeat: "every friday" });
   await create({ title: "Undated" });
-  await create({ title: "Done", due: "2031-03-07", status: "done" });
+  writeTask(home, "q", "q-002", { title: "Long done", due: "2020-03-07", status: "done", closed: "2020-03-07" });
   writeTask(home, "q", "q-001", { title: "Abroad", due: "2031-01-02T03:00:00+01:00" });
 
   const { stdout } = await home.kevin(["task", "export"], { env: { TZ: "Asia/Tokyo" } });
@@ -48,8 +48,20 @@ Deno.test("another library reads the exported calendar as the tasks are", async 
   await home.tool("task_close", { id: run.id });
   await using server = await home.server();
   const { path, tasks } = await server.tool("task_export");
+  const cancelledIn = (text: string) =>
+    eventsIn(text).filter(({ component }) => component.getFirstPropertyValue("status") === "CANCELLED");
+  assert.deepEqual(cancelledIn(home.read(path)), []);
   const again = eventsIn(home.read(path)).find(({ summary }) => summary === "Run");
   assert.deepEqual([tasks, again.uid, starts(again)], [7, events[4].uid, "2031-03-14T13:00"]);
+
+  await server.tool("task_close", { id: call.id });
+  await server.tool("task_close", { id: rent.id, cancel: true });
+  await server.tool("task_close", { id: putOff.id });
+  await server.tool("task_export");
+  const cancelled = cancelledIn(home.read(path));
+  assert.deepEqual(cancelled.map(({ uid }) => uid).sort(), [1, 2, 6, 8].map((at) => events[at].uid).sort());
+  assert(cancelled.every(({ uid, sequence }) => sequence >= events.find((event) => event.uid === uid).sequence));
+
   await home.kevin(["secret", "set", "DOOR"], { stdin: "kumquat-4471-tango" });
   assert(!existsSync(`${home.root}/${path}`));
   await server.tool("task_export");
