@@ -97,7 +97,10 @@ export async function validateFields(
     const usualDay = task.due && task.due >= dayOf(now) ? task.due : undefined;
     const isCleared = /^\s*(?:none)?\s*$/i.test(given.due);
     const when = isCleared ? undefined : await parseTypedWhen(await clean(given.due), now, { usualDay });
-    [changes.due, changes.due_time] = [when?.day, when?.time];
+    changes.due = when?.day;
+    // A task that is moved to another day keeps its time. Giving its own day with no time takes the time off.
+    const keepsTime = when && !when.time && when.day !== task.due;
+    if (!keepsTime) changes.due_time = when?.time;
   }
   if (given.repeat !== undefined) {
     Object.assign(changes, await repeatChanges(await clean(given.repeat), { ...task, ...changes }, changes, now));

@@ -116,6 +116,12 @@ Deno.test("task add and task list, with times, duplicates, children and the day 
   assert.match(await run("list", "milk"), /^in-001 .*\n1 task\./);
   const moved = await home.tool("task_update", { id: late.id, due: "4pm" });
   assert.deepEqual([moved.due, moved.due_time], [inDays(0), "16:00"]);
+  const dueAfter = async (due: string) => {
+    await home.tool("task_update", { id: late.id, due });
+    return /^due: (.*)/m.exec(home.read(late.path))?.[1];
+  };
+  assert.equal(await dueAfter("tomorrow"), `${inDays(1)}T16:00`);
+  assert.equal(await dueAfter("tomorrow"), inDays(1));
 
   for (const project of ["gardne", "Gardens", "gar den", "gärden"]) {
     await assert.rejects(create({ project, title: "Weed" }), /Did you mean garden\?/);
