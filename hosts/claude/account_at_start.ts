@@ -3,16 +3,18 @@ import { stat } from "../../home/disk.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { readAccount } from "../../home/secrets.ts";
 import type { Briefing, StartingSession } from "../briefing.ts";
+import { KEY_VARIABLES, PROVIDER_SWITCHES } from "./manifest.ts";
 
 /** Warns when the home has an account of its own and this session is billed to another. */
 export function accountAtStart({ home, host }: StartingSession): Briefing {
   const file = join(home.root, LAYOUT.account);
   if (host !== "claude" || !stat(file)) return {};
-  const key = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"].find((name) => Deno.env.get(name));
-  if (key) {
+  const variable = KEY_VARIABLES.find((name) => Deno.env.get(name)) ??
+    PROVIDER_SWITCHES.find((name) => /^(?:1|true|yes|on)$/i.test(Deno.env.get(name)?.trim() ?? ""));
+  if (variable) {
     return {
       banner: [
-        `${key} is set, so this session is not billed to this home's account. Unset it, and start with \`agent\`.`,
+        `${variable} is set, so this session is not billed to this home's account. Unset it, and start with \`agent\`.`,
       ],
     };
   }

@@ -1,6 +1,19 @@
 import { IDENTITY_STACK, INDEXES, LAYOUT } from "../../home/layout.ts";
 import type { HostManifest } from "../manifest.ts";
 
+/** The variables that send Claude Code to a cloud provider, which then bills the session. */
+export const PROVIDER_SWITCHES: readonly string[] = [
+  "CLAUDE_CODE_USE_ANTHROPIC_AWS",
+  "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD",
+  "CLAUDE_CODE_USE_BEDROCK",
+  "CLAUDE_CODE_USE_FOUNDRY",
+  "CLAUDE_CODE_USE_MANTLE",
+  "CLAUDE_CODE_USE_VERTEX",
+];
+
+/** The variables whose key Claude Code prefers to a subscription's token. */
+export const KEY_VARIABLES: readonly string[] = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"];
+
 /** Claude Code. Its two settings files are also the home's policy. */
 export const CLAUDE: HostManifest = {
   title: "Claude Code",
@@ -28,7 +41,7 @@ export const CLAUDE: HostManifest = {
   settingsCommands: { programs: ["claude", "agent"], groups: ["config", "mcp", "plugin", "plugins", "features"] },
   launchVariable: "CLAUDE_PROJECT_DIR",
   // These variables show which account a session is billed to.
-  hookVariables: ["AGENT_SUBSCRIPTION", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY", "KEVIN_ACCOUNT"],
+  hookVariables: ["AGENT_SUBSCRIPTION", "KEVIN_ACCOUNT", ...KEY_VARIABLES, ...PROVIDER_SWITCHES],
   canAsk: true,
   showsNotices: true,
 };

@@ -6,6 +6,7 @@ import { bareHome, markerText, readMarker, requireKnownFormat } from "../../home
 import { LAYOUT } from "../../home/layout.ts";
 import { withLock } from "../../home/lock.ts";
 import { compareVersions, VERSION } from "../../home/version.ts";
+import { addMissingMasks } from "../../hosts/claude/account.ts";
 import { hasMisplacedToken, moveToken } from "../../hosts/claude/misplaced_token.ts";
 import { startSeenRecord } from "../../knowledge/lessons/unseen.ts";
 import { openHome } from "../../policy/open_home.ts";
@@ -91,6 +92,7 @@ export async function upgradeHome(root: string, options: UpgradeOptions): Promis
     await ensureSecretStore(root);
     // The token moves before the backup is made, because the agent can read backups.
     const moved = hasMisplacedToken(root) ? [await moveToken(root)] : [];
+    await addMissingMasks(bareHome(root));
     const backup = `${LAYOUT.local}/backups/${new Date().toISOString().replaceAll(":", "-")}`;
     for (const migration of due) {
       backUp(root, backup, [LAYOUT.marker, ...migration.touches]);

@@ -109,18 +109,27 @@ Deno.test("the banner and the doctor name an unreadable line of the store by its
 
 testNeeding(
   SANDBOX,
-  "two homes send two tokens, no API key takes over, and a session on another account is told",
+  "two homes send two tokens, no API key, helper or provider takes over, and a session on another account is told",
   async () => {
     await using work = await scratchHome({ name: "work" });
     const { machine } = work;
     const play = await scratchHome({ machine, name: "play" });
+    const key = { ANTHROPIC_API_KEY: "a-key-in-the-users-settings" };
+    // With no resource named, a session on this provider would fail before it made a request.
+    const provider = { CLAUDE_CODE_USE_FOUNDRY: "1", CLAUDE_CODE_SKIP_FOUNDRY_AUTH: "1" };
     work.write(
       "../.claude/settings.json",
-      JSON.stringify({ env: { ANTHROPIC_API_KEY: "a-key-in-the-users-settings" } }),
+      JSON.stringify({ apiKeyHelper: "echo a-key-from-a-helper", env: { ...key, ...provider } }),
     );
     const args = ["--output-format", "stream-json", "--verbose"];
     for (const [name, home] of Object.entries({ work, play })) {
       await home.json(["account", "set"], { stdin: `sk-ant-oat01-${name}\n` });
+      if (home === play) {
+        // This is the file as 0.1.0 wrote it.
+        const env = { CLAUDE_CODE_OAUTH_TOKEN: "sk-ant-oat01-play", AGENT_SUBSCRIPTION: name, ANTHROPIC_API_KEY: "" };
+        home.write(".state/secrets/.env.claude.json", JSON.stringify({ env }));
+        await home.json(["upgrade"]);
+      }
       const session = await claude.run(machine, {
         home: home.root,
         cwd: join(home.root, "projects"),
@@ -135,6 +144,9 @@ testNeeding(
       assert.match(session.stderr, /ignoring ANTHROPIC_API_KEY/);
       assert.doesNotMatch(session.stdout, /this home's account/);
     }
+    const onCloud = await work.kevin(["session-start", "--hook-protocol=claude"], { stdin: "{}", env: provider });
+    assert.match(JSON.parse(onCloud.stdout).systemMessage, /CLAUDE_CODE_USE_FOUNDRY is set, so .* not billed/);
+    work.write("../.claude/settings.json", JSON.stringify({ env: key }));
     const direct = await claude.run(machine, { home: work.root, args });
     assert.match(direct.stdout, /not billed to this home's account/);
     // The second is what `agent --settings other.json` leaves.
