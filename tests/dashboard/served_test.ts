@@ -253,6 +253,6 @@ Deno.test("the served dashboard", async (t) => {
     server.process.kill("SIGINT");
     assert.equal((await server.process.status).code, 0);
     await assert.rejects(fetch(url));
-    assert.deepEqual(filesHolding(home.machine.userHome, pathname.slice(1, -1)), ["opened"]);
+    assert.deepEqual(filesHolding(home.machine.userHome, pathname.slice(1, -1)), []);
   });
 });
