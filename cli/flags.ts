@@ -12,10 +12,10 @@ import { recordStoreState } from "../setup/launch/store_state.ts";
 import { tightenHome } from "../setup/other_homes.ts";
 
 const [role, launched, stamp = "", path] = Deno.args;
-const root = launched && findHome(launched);
+const root = launched ? findHome(launched) : undefined;
 if (root) {
-  recordSpelling(root, launched);
+  recordSpelling(root, launched!);
   await tightenHome(root);
 }
-writeAll(Deno.stdout, await writeFlagFile(role as Role, launched || undefined, stamp, path || undefined));
+writeAll(Deno.stdout, await writeFlagFile(role as Role, root, stamp, path || undefined));
 if (root && path && role === "guard") recordStoreState(root);

@@ -7,13 +7,13 @@ import { raw } from "hono/html";
 import type { Child } from "hono/jsx";
 import type { HomeWithPolicy } from "../policy/open_home.ts";
 import { addDays } from "../tasks/dates/days.ts";
+import { finishedDay } from "../tasks/task.ts";
 import { localTime } from "./library/health.ts";
 import { type Item, titleOf } from "./library/item.ts";
 import { type Library, readCompileStatus, readLibrary } from "./library/library.ts";
 import { backlinksAmong } from "./library/links.ts";
 import { taskKeywords } from "./library/search.ts";
 import { summariseSessions } from "./library/sessions.ts";
-import { closingDay } from "./library/tasks.ts";
 import { shortDay } from "./views/days.ts";
 import { Frame, loadAssets, type Part, render } from "./views/frame.tsx";
 import { HealthView } from "./views/health.tsx";
@@ -39,7 +39,7 @@ function heldItems({ tasks: { open, finished, groups }, sessions, documents, tod
   const since = addDays(today, -RECENTLY_CLOSED.days);
   const tasks = new Set([
     ...Object.values(groups).flatMap((group) => group.slice(0, 50)),
-    ...finished.slice(0, RECENTLY_CLOSED.count).filter(({ task }) => closingDay(task) >= since),
+    ...finished.slice(0, RECENTLY_CLOSED.count).filter(({ task }) => finishedDay(task) >= since),
     ...open.slice(0, HELD.tasks),
     ...finished.slice(0, HELD.tasks),
   ]);

@@ -35,7 +35,7 @@ async function confirmAndApply(
  * Adds Kevin's search to Claude Code in every folder. The hooks run the user's install, or the running copy if there is
  * none. If the running copy's folder cannot be trusted, it is installed first.
  */
-export function installAgent(isDryRun: boolean, terminal: Terminal): Promise<AgentsResult> {
+export function installSearch(isDryRun: boolean, terminal: Terminal): Promise<AgentsResult> {
   const folder = stat(`${installFolder()}/dist/search-hook`) ? realPath(installFolder()) : kevinRoot();
   if (folder !== kevinRoot() || !reasonToDistrust(folder)) {
     return confirmAndApply(planMachineSearchInstall(folder), isDryRun, terminal);
@@ -47,6 +47,6 @@ export function installAgent(isDryRun: boolean, terminal: Terminal): Promise<Age
 }
 
 /** Removes the skill, hooks and rules. */
-export function uninstallAgent(isDryRun: boolean, terminal: Terminal): Promise<AgentsResult> {
+export function uninstallSearch(isDryRun: boolean, terminal: Terminal): Promise<AgentsResult> {
   return confirmAndApply(planMachineSearchUninstall(), isDryRun, terminal);
 }

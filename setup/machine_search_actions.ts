@@ -18,7 +18,10 @@ function agentsAction(verb: "install" | "uninstall", description: string): Actio
     }),
     effect: "change",
     changesPolicy: true,
-    run: async ({ dry_run }, { terminal }) => (await import("./machine_search.ts"))[`${verb}Agent`](dry_run, terminal),
+    async run({ dry_run }, { terminal }) {
+      const { installSearch, uninstallSearch } = await import("./machine_search.ts");
+      return (verb === "install" ? installSearch : uninstallSearch)(dry_run, terminal);
+    },
     print: ({ outcome, next }) => [OUTCOME_MESSAGES[outcome], ...next].join("\n\n"),
   });
 }

@@ -55,5 +55,5 @@ export function sandboxInstallCommand(hosts: HostName[]): string | undefined {
   if (Deno.build.os !== "linux") return undefined;
   const needed = hosts.flatMap((host) => Object.entries(WIRINGS[host].sandboxPrograms));
   const packages = [...new Set(needed.filter(([program]) => !findProgram(program)).map(([, name]) => name))];
-  return packages.length > 0 ? installCommand([...new Set(packages)]) : undefined;
+  return packages.length > 0 ? installCommand(packages) : undefined;
 }

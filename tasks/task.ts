@@ -112,6 +112,11 @@ export function isFinished({ status }: { status: TaskStatus }): boolean {
   return status === "done" || status === "cancelled";
 }
 
+/** The day on which a finished task counts as closed. One that was closed in an editor may have only `updated`, or neither. */
+export function finishedDay({ closed, updated }: Task): string {
+  return closed ?? updated ?? "";
+}
+
 /** A task's due date with its time, such as `2027-03-12 15:00`. */
 export function dueText({ due, due_time }: Pick<Task, "due" | "due_time">): string | undefined {
   return due && due_time ? `${due} ${due_time}` : due;

@@ -6,6 +6,7 @@ import { isUntrusted } from "../../home/fields.ts";
 import { fileInfo } from "../../home/files.ts";
 import { IDENTITY_STACK, LAYOUT } from "../../home/layout.ts";
 import { clip, oneLine } from "../../home/text.ts";
+import { dayAt } from "../../home/time.ts";
 import { lessonsInForce, REASON_SUFFIX, RETIRED_FOLDER } from "../../knowledge/lessons/read.ts";
 import { readLeniently } from "../../knowledge/lint/unreadable.ts";
 import { dayIn, textField } from "../../knowledge/pages/page.ts";
@@ -43,9 +44,7 @@ async function describe({ home, redact, zone }: Reader, path: string): Promise<D
     ? await redactPath(path, raw.trim().slice(0, 200), body.trim().slice(0, 200), redact)
     : await redactPath(path, given || headingIn(raw), heading, redact);
   const opening = isUntitled ? plainLine(prose) : kind === "identity" ? basename(path) : "";
-  const saved = (): string =>
-    (ifAccessible(() => fileInfo(home, path))?.mtime ?? new Date()).toTemporalInstant().toZonedDateTimeISO(zone)
-      .toPlainDate().toString();
+  const saved = (): string => dayAt(ifAccessible(() => fileInfo(home, path))?.mtime?.getTime() ?? Date.now(), zone);
   const dates = kind === "report" ? [fields.date, fields.created] : [fields.updated, fields.created];
   return {
     kind,

@@ -67,6 +67,11 @@ export function fileAddress(path: string, shownPath: string): string {
   return addressOf("file", path === shownPath ? path : fingerprint(path));
 }
 
+/** What a command calls a task. Two tasks that share an id go by their paths. */
+export function commandName({ address, task }: TaskItem): string {
+  return address.startsWith("task/") ? task.id : task.path;
+}
+
 /** An item's title. A session has one once it is summarised. */
 export function titleOf(item: Item): string {
   return item.kind === "task" ? item.task.title : item.kind === "session" ? item.summary?.title ?? "" : item.title;

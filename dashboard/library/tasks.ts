@@ -4,7 +4,7 @@ import { isId } from "../../tasks/format/ids.ts";
 import { placeOf } from "../../tasks/index/project_folders.ts";
 import { loadTasks } from "../../tasks/index/task_index.ts";
 import { listProjects, type Project } from "../../tasks/projects/projects.ts";
-import { describeUnreadable, isFinished, type Task } from "../../tasks/task.ts";
+import { describeUnreadable, finishedDay, isFinished, type Task } from "../../tasks/task.ts";
 import { collisionsIn, scanTasks } from "../../tasks/views/scan.ts";
 import { ascending, byDue, byUrgency, SOON_DAYS } from "../../tasks/views/urgency.ts";
 import { addressOf, fileAddress, type TaskItem } from "./item.ts";
@@ -43,16 +43,12 @@ export interface TaskList {
   problems: Problem[];
 }
 
-/** The day on which `kevin today` counts a finished task. */
-export function closingDay({ closed, updated }: Task): string {
-  return closed ?? updated ?? "";
-}
-
 function dayGroups(open: TaskItem[], finished: TaskItem[], today: string): TaskList["groups"] {
   const soon = addDays(today, SOON_DAYS);
-  const groupOf = ({ task: { due, priority, status, closed, updated, path }, isUnblocked }: TaskItem): string => {
-    if (isFinished({ status })) {
-      if ((closed ?? updated ?? "") >= today) return "Finished today";
+  const groupOf = ({ task, isUnblocked }: TaskItem): string => {
+    const { due, priority, status, closed, path } = task;
+    if (isFinished(task)) {
+      if (finishedDay(task) >= today) return "Finished today";
       return closed || placeOf(path)?.isArchived ? "" : "Marked finished";
     }
     if (due && due <= today) return due < today ? "Overdue" : "Due today";
@@ -92,7 +88,7 @@ export async function listTasks({ home, redact }: Reader, today: string): Promis
   };
   const { Finished, ...unfinished } = byUrgency(tasks, today);
   const open = Object.values(unfinished).flat().map(itemOf);
-  const finished = Finished.sort((a, b) => ascending(closingDay(b), closingDay(a))).map(itemOf);
+  const finished = Finished.sort((a, b) => ascending(finishedDay(b), finishedDay(a))).map(itemOf);
   const all = [...open, ...finished];
   const byProject = Map.groupBy(all, ({ task }) => task.project);
   const projects = await Promise.all(
@@ -106,7 +102,7 @@ export async function listTasks({ home, redact }: Reader, today: string): Promis
     open,
     finished,
     groups: dayGroups(open, finished, today),
-    closedThisWeek: finished.filter(({ task }) => closingDay(task) > weekAgo).length,
+    closedThisWeek: finished.filter(({ task }) => finishedDay(task) > weekAgo).length,
     projects: projects.sort((a, b) =>
       Number(a.archived) - Number(b.archived) || b.overdue - a.overdue || b.open - a.open
     ),

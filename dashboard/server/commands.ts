@@ -81,10 +81,9 @@ export function replyTo(
   const status = command === "task close" ? before.tasks.byId.get(`${input.id}`)?.task.status : undefined;
   const { next, notices = [], warning } = outcome;
   const made = after.byPath.get(outcome.path) ?? after.tasks.byId.get(outcome.id);
+  const sentences = [MESSAGES[command]!(outcome), next && `The next is due ${dueText(next)}.`, ...notices, warning];
   return {
-    message: [MESSAGES[command]!(outcome), next && `The next is due ${dueText(next)}.`, ...notices, warning].map((
-      text,
-    ) => withoutOptions(text ?? "")).filter(Boolean).join(" "),
+    message: sentences.map((text) => withoutOptions(text ?? "")).filter(Boolean).join(" "),
     address: ["task add", "lesson", "lessons merge"].includes(command) ? made?.address : undefined,
     replacesView: command === "lessons merge",
     undo: status && { command: "task update", input: { id: outcome.id, status } },

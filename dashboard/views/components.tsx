@@ -124,3 +124,8 @@ export function NotSaved({ count }: { count?: number }): JSX.Element {
     </Empty>
   );
 }
+
+/** Says where the rest of a text that was cut is. */
+export function RestOfText(): JSX.Element {
+  return useSite().isServed ? <Empty>The rest is too long to show. It is in the file.</Empty> : <NotSaved />;
+}

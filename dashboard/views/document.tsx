@@ -6,7 +6,7 @@ import { parsePage } from "../../knowledge/pages/page.ts";
 import type { DocumentContents } from "../library/contents.ts";
 import type { DocumentItem, Item } from "../library/item.ts";
 import type { PageChange, PageSource } from "../library/provenance.ts";
-import { Columns, Empty, Facts, Heading, Link, NotSaved, Panel } from "./components.tsx";
+import { Columns, Empty, Facts, Heading, Link, Panel, RestOfText } from "./components.tsx";
 import { shortDay } from "./days.ts";
 import { CommandButton, Field, Folded, Form } from "./forms.tsx";
 import { Markdown, withoutTitle } from "./markdown.tsx";
@@ -208,8 +208,7 @@ export function DocumentView(props: DocumentProps): JSX.Element {
           {isServed && isEditablePage(path) && path === shownPath && <PageEditor {...props} />}
           {lesson && <LessonEditors {...props} />}
           {text.trim() ? <Markdown text={withoutTitle(text, title)} from={path} /> : <Empty>It has no text.</Empty>}
-          {contents.isCut &&
-            (isServed ? <Empty>The rest is too long to show. It is in the file.</Empty> : <NotSaved />)}
+          {contents.isCut && <RestOfText />}
         </article>
         {contents.sources.length > 0 && (
           <Panel title="Where it came from">

@@ -139,13 +139,8 @@ export function MemoryView(): JSX.Element {
 export function DocumentList({ list, page = 0 }: { list: keyof typeof EMPTY; page?: number }): JSX.Element {
   const { library, isServed } = useSite();
   const { note, report, lesson } = library.documents;
-  const items = list === "lessons"
-    ? [...lessonsOf(library), ...lesson.filter(({ lesson }) => !lesson)]
-    : list === "pages"
-    ? pagesOf(library)
-    : list === "notes"
-    ? note
-    : report;
+  const inUse = { pages: pagesOf(library), lessons: lessonsOf(library), notes: note, reports: report }[list];
+  const items = list === "lessons" ? [...inUse, ...lesson.filter(({ lesson }) => !lesson)] : inUse;
   const listed = isServed ? items.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE) : items;
   const { out = [], current = [] } = Object.groupBy(
     listed,
@@ -157,7 +152,7 @@ export function DocumentList({ list, page = 0 }: { list: keyof typeof EMPTY; pag
       <div class="single">
         <Panel
           title={list === "lessons" ? "In force" : "Newest first"}
-          aside={counted(items.length - out.length, list.slice(0, -1))}
+          aside={counted(inUse.length, list.slice(0, -1))}
         >
           {list === "lessons" && <AddLesson />}
           {items.length === 0 && EMPTY[list]()}

@@ -3,10 +3,9 @@ import type { Child } from "hono/jsx";
 import { counted } from "../../home/text.ts";
 import { hostTitle } from "../../hosts/mod.ts";
 import { daysBetween } from "../../tasks/dates/days.ts";
-import { isFinished, type Task } from "../../tasks/task.ts";
+import { finishedDay, isFinished, type Task } from "../../tasks/task.ts";
 import { TURNS_A_PAGE } from "../library/contents.ts";
-import type { DocumentItem, Item, SessionItem, TaskItem } from "../library/item.ts";
-import { closingDay } from "../library/tasks.ts";
+import { commandName, type DocumentItem, type Item, type SessionItem, type TaskItem } from "../library/item.ts";
 import { figure, Link, NotSaved } from "./components.tsx";
 import { relativeDay } from "./days.ts";
 import { commandData } from "./forms.tsx";
@@ -66,7 +65,7 @@ export function StatusTag({ item: { task, isUnblocked } }: { item: TaskItem }): 
 /** When a task is due, or how late it is. A finished one has the day that it was closed. */
 export function DueDay({ task }: { task: Task }): JSX.Element | null {
   const { today } = useSite().library;
-  const day = isFinished(task) ? closingDay(task) : task.due;
+  const day = isFinished(task) ? finishedDay(task) : task.due;
   if (!day) return null;
   const late = isFinished(task) ? -1 : daysBetween(day, today);
   return (
@@ -77,8 +76,13 @@ export function DueDay({ task }: { task: Task }): JSX.Element | null {
   );
 }
 
+/** How many of these tasks are finished, in words. */
+export function progressOf(items: TaskItem[]): string {
+  return `${items.filter(({ task }) => isFinished(task)).length} of ${items.length} finished`;
+}
+
 function TaskRow(props: RowProps<TaskItem>): JSX.Element {
-  const { item: { task, isUnblocked, address } } = props;
+  const { item: { task, isUnblocked } } = props;
   const waits = task.status === "blocked" && !isUnblocked && [...task.blocked_by, ...task.depends_on].join(", ");
   const isDone = isFinished(task);
   const before = (
@@ -90,7 +94,7 @@ function TaskRow(props: RowProps<TaskItem>): JSX.Element {
           aria-label={`${isDone ? "Reopen" : "Close"} ${task.id}`}
           {...commandData({
             command: isDone ? "task reopen" : "task close",
-            input: { id: address.startsWith("task/") ? task.id : task.path },
+            input: { id: commandName(props.item) },
           })}
         />
       )}
@@ -102,7 +106,7 @@ function TaskRow(props: RowProps<TaskItem>): JSX.Element {
     task.id,
     task.project,
     task.repeat,
-    children.length > 0 && `${children.filter(({ task }) => isFinished(task)).length} of ${children.length} finished`,
+    children.length > 0 && progressOf(children),
     ...task.labels.map((label) => `#${label}`),
     waits && `waits for ${waits}`,
   ];

@@ -2,13 +2,13 @@
 import { checklistOf, sectionOf } from "../../tasks/format/body.ts";
 import { dueText, isFinished, PRIORITIES, TASK_STATUSES, TYPES } from "../../tasks/task.ts";
 import type { TaskContents } from "../library/contents.ts";
-import { addressOf, type Item, type TaskItem } from "../library/item.ts";
-import { Columns, Empty, Facts, Heading, Link, NotSaved, Panel } from "./components.tsx";
+import { addressOf, commandName, type Item, type TaskItem } from "../library/item.ts";
+import { Columns, Empty, Facts, Heading, Link, Panel, RestOfText } from "./components.tsx";
 import { shortDay } from "./days.ts";
 import { Backlinks } from "./document.tsx";
 import { AddTask, CommandButton, commandData, Field, Folded, Form, ProjectNames } from "./forms.tsx";
 import { Markdown, withoutTitle } from "./markdown.tsx";
-import { DueDay, Group, Rows, StatusTag } from "./rows.tsx";
+import { DueDay, Group, progressOf, Rows, StatusTag } from "./rows.tsx";
 import { type JSX, useSite } from "./site.ts";
 
 /** What the task's view is given. */
@@ -20,11 +20,6 @@ interface TaskProps {
 
 const NEWLINE = "\n";
 const EMPTY_SECTION = /^## (?:Description|Checklist|Thread)[ \t]*$(?=\s*(?:^## |(?![^])))/gm;
-
-/** What a command calls the task. Two tasks that share an id go by their paths. */
-function nameOf({ address, task }: TaskItem): string {
-  return address.startsWith("task/") ? task.id : task.path;
-}
 
 /** The lines of a body that are the items of its checklist. */
 function checklistLines(body: string): number[] {
@@ -40,7 +35,7 @@ function Body({ item, contents: { body, version, keepsNumbers } }: TaskProps): J
   const lines = isServed ? checklistLines(text) : [];
   const tick = (line: number, label: string, isDone: boolean): JSX.Element | undefined => {
     if (!lines.includes(line)) return undefined;
-    const input = { id: nameOf(item), item: keepsNumbers ? `${lines.indexOf(line) + 1}` : label, undo: isDone };
+    const input = { id: commandName(item), item: keepsNumbers ? `${lines.indexOf(line) + 1}` : label, undo: isDone };
     return (
       <button
         type="button"
@@ -61,7 +56,7 @@ function Editor({ item, contents: { description, version } }: TaskProps): JSX.El
   const { task } = item;
   return (
     <Folded id="edit" label="Edit">
-      <Form id="edit-task" command="task update" input={{ id: nameOf(item) }} version={version} submit="Save">
+      <Form id="edit-task" command="task update" input={{ id: commandName(item) }} version={version} submit="Save">
         <Field name="title" label="Title" value={task.title} isRequired isWide />
         <Field name="status" label="Status" value={task.status} options={TASK_STATUSES} />
         <Field name="priority" label="Priority" value={task.priority} options={PRIORITIES} />
@@ -114,7 +109,7 @@ function Details({ item }: { item: TaskItem }): JSX.Element {
       <Group name="Waits for" items={related(awaited)} />
       <Group name="Part of" items={related([task.parent])} />
       <Folded id="move" label="Move">
-        <Form id="move-task" command="task move" input={{ id: nameOf(item) }} submit="Move it">
+        <Form id="move-task" command="task move" input={{ id: commandName(item) }} submit="Move it">
           <Field name="project" label="To the project" list="projects" isRequired isWide />
           <ProjectNames />
         </Form>
@@ -129,7 +124,7 @@ export function TaskView(props: TaskProps): JSX.Element {
   const { task } = item;
   const { isServed, library } = useSite();
   const children = library.tasks.byParent.get(task.id) ?? [];
-  const id = nameOf(item);
+  const id = commandName(item);
   return (
     <>
       <Heading
@@ -161,16 +156,13 @@ export function TaskView(props: TaskProps): JSX.Element {
         <article class="panel">
           <Editor {...props} />
           <Body {...props} />
-          {contents.isCut && <NotSaved />}
+          {contents.isCut && <RestOfText />}
           <Form id="add-note" command="task thread" input={{ id }} submit="Add note" isInline>
             <Field name="note" label="Note" hint="Add a note to the thread" rows={1} isRequired />
           </Form>
         </article>
         {(children.length > 0 || (isServed && task.type === "epic")) && (
-          <Panel
-            title="Its tasks"
-            aside={`${children.filter(({ task }) => isFinished(task)).length} of ${children.length} finished`}
-          >
+          <Panel title="Its tasks" aside={progressOf(children)}>
             <AddTask project={task.project} parent={task.id} />
             <Rows items={children.slice(0, 500)} shown={20} name="Its tasks" />
           </Panel>

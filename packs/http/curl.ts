@@ -1,4 +1,5 @@
 import { KevinError, UsageError } from "../../home/error.ts";
+import { REDACTED } from "../../home/redaction/span.ts";
 import { clip } from "../../home/text.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
 import { coversUrl, webUrl } from "../host_list.ts";
@@ -86,9 +87,7 @@ export async function curl(home: HomeWithPolicy, request: CurlRequest, signal: A
     const { response, redirects, note } = await followRedirects(url, request, headers, hosts, signal);
     const body = await readBodyText(response, MAX_BODY_CHARACTERS);
     const text = body.text.includes("\0") ? "[The body is not text.]" : await redactedBody(body, redact);
-    const lines = [...response.headers].map(([name, value]) =>
-      `${name}: ${name === "set-cookie" ? "[redacted]" : value}`
-    );
+    const lines = [...response.headers].map(([name, value]) => `${name}: ${name === "set-cookie" ? REDACTED : value}`);
     const head = await redact([response.url, ...lines].join("\n"));
     return {
       status: response.status,

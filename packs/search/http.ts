@@ -2,6 +2,7 @@
 import { readBody } from "../../home/bounded_read.ts";
 import type { Json } from "../../home/json.ts";
 import { fetchFailure } from "../../home/network.ts";
+import { REDACTED } from "../../home/redaction/span.ts";
 import { SearchFailure } from "./failure.ts";
 
 const MAX_REPLY_BYTES = 32 * 1024 * 1024;
@@ -64,7 +65,7 @@ export async function fetchJson(
   // A key under 8 characters is a placeholder, and redacting it would damage ordinary words.
   const hides = secret !== undefined && secret.length >= 8 && text.includes(secret);
   const hide = (_: string, value: Json): Json =>
-    typeof value === "string" ? value.replaceAll(secret!, "[redacted]") : value;
+    typeof value === "string" ? value.replaceAll(secret!, REDACTED) : value;
   try {
     return { ...reply, json: JSON.parse(text, hides ? hide : undefined) };
   } catch {

@@ -36,7 +36,7 @@ function isGranted(policy: Policy, path: string): boolean {
 }
 
 /** The granted repositories: each extra directory that is one, or else the repositories directly in it. */
-export function knownRepositories(policy: Policy): string[] {
+function knownRepositories(policy: Policy): string[] {
   const isMain = (path: string): boolean =>
     !denyingRule(policy, path, "read") && accessibleRealPath(join(path, ".git")) === join(path, ".git") &&
     !!stat(join(path, ".git"))?.isDirectory;

@@ -2,12 +2,10 @@
 import { basename, dirname, join } from "path";
 import { ifAccessible, replaceFile, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
-import { findHome } from "../../home/home.ts";
 import { readLinks } from "../../home/links.ts";
 import { SOCKS_VARIABLE } from "../../home/network.ts";
 import { recordMove } from "../../home/moves.ts";
 import { kevinRoot, userHome } from "../../home/places.ts";
-import { recordSpelling } from "../../home/spellings.ts";
 import { FOLDER_VARIABLES, hostFiles } from "../../hosts/mod.ts";
 import { builtInRules } from "../../policy/built_in_rules.ts";
 import { buildPolicy, type Policy, readPolicy } from "../../policy/policy.ts";
@@ -45,18 +43,13 @@ function worktreeLists(root: string | undefined): string[] {
   );
 }
 
-/**
- * Returns the text of a role's flag file, and caches it at `path` if that can be written. `launched` is the home's path
- * as the launcher found it.
- */
+/** Returns the text of a role's flag file, and caches it at `path` if that can be written. */
 export async function writeFlagFile(
   role: Role,
-  launched: string | undefined,
+  root: string | undefined,
   stamp: string,
   path?: string,
 ): Promise<string> {
-  const root = launched && findHome(launched);
-  if (root) recordSpelling(root, launched!);
   // A confined role could not tell a move from a copy.
   if (root) recordMove(root);
   const started = new Date();

@@ -14,17 +14,16 @@ import { isEnabled } from "../../packs/enabled.ts";
 import { PACKS } from "../../packs/mod.ts";
 import type { ToolSummary } from "../../policy/action.ts";
 import { buildPolicy } from "../../policy/policy.ts";
-import { SETTINGS_FILES } from "../../policy/settings.ts";
 import { ignoredFileWarnings } from "../../policy/settings_faults.ts";
 import { unmatchedRuleWarnings } from "../../policy/unmatched_rules.ts";
 import { listDigest } from "../../servers/entries.ts";
 import { unaskedTools } from "../../servers/rules.ts";
-import { policyDigest, readWiringState, WIRING_STATE, type WiringState } from "../wiring_state.ts";
+import { readWiringState, WIRING_STATE, type WiringState } from "../wiring_state.ts";
 import { baseLayout, defaultPolicy, type Identity, packGrants, templates } from "./committed_files.ts";
 import type { FoundPaths } from "./found_paths.ts";
 import { areMergesSet } from "./git_merges.ts";
 import { type Plan, planFile, willExist } from "./plan.ts";
-import { plannedSettings, reconcile, removeObsolete } from "./reconcile.ts";
+import { plannedDigest, reconcile, removeObsolete } from "./reconcile.ts";
 import { userSettings } from "./user_settings.ts";
 import { wiringInput } from "./wiring_input.ts";
 
@@ -140,8 +139,7 @@ async function planWiring(plan: Plan, target: WiringTarget, tools: readonly Tool
   );
   for (const item of desired) await reconcile(plan, item, LAYOUT.applied);
   await removeObsolete(plan, desired, LAYOUT.applied);
-  const policy = await policyDigest(SETTINGS_FILES.map((source) => ({ source, value: plannedSettings(plan, source) })));
-  planWiringState(plan, target, plan.root, policy, input.found, servers);
+  planWiringState(plan, target, plan.root, await plannedDigest(plan), input.found, servers);
 }
 
 function planRepository(plan: Plan): void {
@@ -155,10 +153,10 @@ function planRepository(plan: Plan): void {
 
 function planMerges(plan: Plan, { setsMerges, isUpgrade }: PlanOptions, kevin: string): void {
   if (!(setsMerges || isUpgrade) || !willExist(plan, join(plan.root, ".git")) || areMergesSet(plan.root, kevin)) return;
+  const advice =
+    "Run `kevin init` in a terminal, so that `git pull` merges by Kevin's rules. Until then it stops at conflicts.";
   if (setsMerges) plan.changes.push({ kind: "merges", path: ".git/config", kevin });
-  else {plan.notes.push(
-      "Run `kevin init` in a terminal, so that `git pull` merges by Kevin's rules. Until then it stops at conflicts.",
-    );}
+  else plan.notes.push(advice);
 }
 
 /** Plans the changes that bring the folder at `root`, a real path, to the desired state. Writes nothing. */

@@ -9,6 +9,8 @@ import { appendOnce, mergeTemplate, withBlock } from "../../home/merge/text.ts";
 import { editToml, parseToml } from "../../home/merge/toml_text.ts";
 import { counted } from "../../home/text.ts";
 import type { DesiredItem } from "../../hosts/wiring.ts";
+import { SETTINGS_FILES } from "../../policy/settings.ts";
+import { policyDigest } from "../wiring_state.ts";
 import { isSafeToFollow, type Plan, planFile, plannedText } from "./plan.ts";
 import { mergeRecordPath, NEXT_SUFFIX, OWN_SUFFIX, readHistory, recordedFiles } from "./records.ts";
 
@@ -17,6 +19,11 @@ type ItemOfKind<Kind> = Extract<DesiredItem, { kind: Kind }>;
 /** A JSON or TOML file's settings once the plan so far is applied. */
 export function plannedSettings(plan: Plan, path: string): JsonObject {
   return (path.endsWith(".toml") ? parseToml : parseObject)(plannedText(plan, path) ?? "", path);
+}
+
+/** The `policyDigest` of the settings once the plan so far is applied. */
+export function plannedDigest(plan: Plan): Promise<string> {
+  return policyDigest(SETTINGS_FILES.map((source) => ({ source, value: plannedSettings(plan, source) })));
 }
 
 function recordText(value: JsonObject): string | undefined {

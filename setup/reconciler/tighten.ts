@@ -1,14 +1,14 @@
 /** Carries new denies into the wiring unasked. Whatever would loosen it waits for `kevin init`. @module */
 import { join } from "path";
+import type { JsonObject } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { VERSION } from "../../home/version.ts";
 import { hostFiles } from "../../hosts/mod.ts";
 import { WIRINGS } from "../../hosts/wirings.ts";
-import { SETTINGS_FILES } from "../../policy/settings.ts";
-import { policyDigest, readWiringState, WIRING_STATE } from "../wiring_state.ts";
+import { readWiringState, WIRING_STATE } from "../wiring_state.ts";
 import { applyPlan } from "./apply.ts";
 import { type Plan, planFile } from "./plan.ts";
-import { plannedSettings, reconcile } from "./reconcile.ts";
+import { plannedDigest, reconcile } from "./reconcile.ts";
 import { mergeRecordPath, readHistory } from "./records.ts";
 import { wiringInput } from "./wiring_input.ts";
 
@@ -22,16 +22,13 @@ export async function tightenWiring(root: string): Promise<void> {
   // So only the sign-ins that exist are added, and none that is a pattern.
   const absent = hostFiles().signIns.filter((path) => !input.exists(path));
   input.policy.paths = input.policy.paths.filter(({ base, glob = "" }) => !absent.includes(join(base, glob)));
-  const applied = (path: string): ReturnType<typeof readHistory>["applied"] =>
-    readHistory(plan, mergeRecordPath(LAYOUT.applied, path)).applied;
-  const digest = (): Promise<string> =>
-    policyDigest(SETTINGS_FILES.map((source) => ({ source, value: plannedSettings(plan, source) })));
-  const wasCurrent = state.policy === await digest();
+  const applied = (path: string): JsonObject => readHistory(plan, mergeRecordPath(LAYOUT.applied, path)).applied;
+  const wasCurrent = state.policy === await plannedDigest(plan);
   for (const item of state.hosts.flatMap((host) => WIRINGS[host]?.tightenedItems(input, applied) ?? [])) {
     await reconcile(plan, item, LAYOUT.applied);
   }
   // Kevin's own additions to the local settings must not look like an edit of the user's.
-  const policy = wasCurrent ? await digest() : state.policy;
+  const policy = wasCurrent ? await plannedDigest(plan) : state.policy;
   planFile(plan, WIRING_STATE, `${JSON.stringify({ ...state, policy, found: input.found }, null, 2)}\n`);
   await applyPlan(plan);
 }

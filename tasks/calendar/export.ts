@@ -14,7 +14,7 @@ import { loadTasks, type TaskIndex } from "../index/task_index.ts";
 import { occurrenceOf } from "../repeats/next_task.ts";
 import { parseRepeat } from "../repeats/rule.ts";
 import { firstDay, lateDayOf, recurrenceOf } from "../repeats/schedule.ts";
-import { isFinished, type Task } from "../task.ts";
+import { finishedDay, isFinished, type Task } from "../task.ts";
 import { matchingTasks, type TaskQuery } from "../views/query.ts";
 import { recordRules } from "../views/saved_views.ts";
 import { byDue, byId } from "../views/urgency.ts";
@@ -96,7 +96,7 @@ export async function exportCalendar(
 ): Promise<{ tasks: number; calendar: string }> {
   const [time, redact] = [now(home), await loadRedactor(home, "show")];
   const since = addDays(dayOf(time), -CANCELLED_DAYS);
-  const isRecent = ({ closed, updated, due }: Task): boolean => [closed ?? updated, due].some((day) => day && day >= since);
+  const isRecent = (task: Task): boolean => finishedDay(task) >= since || task.due! >= since;
   const tasks = (await matchingTasks(home, index, { ...query, status: ["all"] }))
     .filter((task) => task.due && (!isFinished(task) || isRecent(task)))
     .sort((a, b) => byDue(a, b) || byId(a, b));

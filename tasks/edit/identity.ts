@@ -3,6 +3,7 @@ import { basename } from "path";
 import { isDocument, isReadme } from "../../home/documents.ts";
 import { parseLeniently } from "../../home/frontmatter.ts";
 import { likeness } from "../../home/merge/alignment.ts";
+import { FORGOTTEN } from "../../home/redaction/span.ts";
 import { idInName } from "../format/ids.ts";
 import { placeOf } from "../index/project_folders.ts";
 
@@ -51,5 +52,5 @@ export function isSameTask(older: { path: string; text: string }, newer: { path:
   }
   // The file was renamed, by hand or because its title was forgotten. A new task has a new suffix.
   const [a, b] = [suffixOf(older.path), suffixOf(newer.path)];
-  return a && b ? a === b : likeness(was!.title, is!.title) >= 0.5 || is!.title.includes("[forgotten]");
+  return a && b ? a === b : likeness(was!.title, is!.title) >= 0.5 || is!.title.includes(FORGOTTEN);
 }

@@ -68,21 +68,16 @@ export function renumberCollisions(home: HomeWithPolicy, mentions?: Mentions): P
     for (const same of collisionsIn(index.tasks)) {
       const latecomers = await findLatecomers(home.root, same);
       const rest = same.filter((task) => !latecomers.some((late) => late.task === task)).slice(1);
-      for (
-        const { task, history } of [
-          ...latecomers.map((history) => ({ task: history.task, history })),
-          ...rest.map((task) => ({ task, history: undefined })),
-        ]
-      ) {
+      for (const task of [...latecomers.map(({ task }) => task), ...rest]) {
+        const history = latecomers.find((late) => late.task === task);
         const to = nextIdIn(task.project, usedIds);
         usedIds.push({ id: to, project: task.project });
         newIds.push({ task, to, history, others: same.filter((other) => other !== task) });
       }
     }
+    if (newIds.length === 0) return { renumbered: [], unsure: [] };
     const unsure = new Map<string, { path: string; id: string }>();
-    for (
-      const path of newIds.length > 0 ? new Set([...index.tasks.map(({ path }) => path), ...mentions?.paths ?? []]) : []
-    ) {
+    for (const path of new Set([...index.tasks.map(({ path }) => path), ...mentions?.paths ?? []])) {
       const before = readIfText(home, path) ?? "";
       let after = before;
       for (const newId of newIds.filter(({ task }) => before.toLowerCase().includes(task.id))) {

@@ -12,7 +12,7 @@ import {
   type WorkingSet,
 } from "../../home/working_set.ts";
 import { awaitingNext } from "../repeats/unsettled.ts";
-import { isFinished, type Task } from "../task.ts";
+import { finishedDay, isFinished } from "../task.ts";
 import { ascending } from "../views/urgency.ts";
 import { currentFolders, isTaskFile, listedFolders } from "./task_files.ts";
 import { loadTasks, readTasksAt, type TaskIndex } from "./task_index.ts";
@@ -46,9 +46,8 @@ async function checkAll({ home, now, isPreview }: TaskReader): Promise<OpenTasks
   }
   const data = dataOf(index);
   const needed = new Set([...data.tasks, ...data.unreadable].map(({ path }) => path));
-  const lastDay = ({ closed, updated }: Task): string => closed ?? updated ?? "";
   const finished = index.tasks.filter(({ path }) => !needed.has(path)).sort((a, b) =>
-    ascending(lastDay(b), lastDay(a))
+    ascending(finishedDay(b), finishedDay(a))
   );
   const [latest, unwatched] = splitByWatch(finished.map(({ path }) => path));
   const check = { key, checkedAt, folders, watched: [...needed, ...latest], unwatched, data };

@@ -35,7 +35,9 @@ function redirectMentions({ home, written }: WriteContext, twin: Task, kept: Tas
     if (path === twin.path || path === LAYOUT.taskSummary || home.denial(`${home.root}/${path}`, "write")) continue;
     const before = readIfText(home, path) ?? "";
     const after = before.replace(mention, (_, name) => name ? documentName(kept.path) : kept.id);
-    if (after !== before) writeText(home, path, after), written.push(path);
+    if (after === before) continue;
+    writeText(home, path, after);
+    written.push(path);
   }
 }
 

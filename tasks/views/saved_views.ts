@@ -1,6 +1,6 @@
 /**
- * Remembers the rules (see `rulesStamp`) under which `reports/index.md` and the dashboard were last written. They
- * stay on disk for days, so they must be written again after a new secret, forgotten string or deny rule.
+ * Remembers the rules (see `rulesStamp`) under which `reports/index.md`, the dashboard and the calendar were last
+ * written. They stay on disk for days, so none may outlast a new secret, forgotten string or deny rule.
  * @module
  */
 import { basename } from "path";

@@ -11,7 +11,7 @@ import { addDays, dayOf, daysBetween, timeOfDay, weekdayOf } from "../dates/days
 import { listProjects } from "../projects/projects.ts";
 import { reportPathsOn } from "../reports/paths.ts";
 import { readReport, type Report } from "../reports/read.ts";
-import type { Task, UnreadableFile } from "../task.ts";
+import { finishedDay, type Task, type UnreadableFile } from "../task.ts";
 import { loadCurrentTasks } from "../repeats/current_tasks.ts";
 import { type SessionDigests, sessionDigests } from "./activity.ts";
 import { type PartialList, partialList, type TaskBrief, taskBriefs } from "./partial_list.ts";
@@ -111,7 +111,7 @@ export async function readDay(
     unblocked: list(unblocked, 5),
     next: list(groups.Next.filter(({ path }) => !unblockedPaths.has(path)), 5),
     blocked: list(groups.Blocked.filter(({ path }) => !unblockedPaths.has(path)), 5),
-    closed: list(groups.Finished.filter(({ closed, updated }) => (closed ?? updated ?? "") >= since), 20),
+    closed: list(groups.Finished.filter((task) => finishedDay(task) >= since), 20),
     sessions: await sessionDigests(home, {
       since: start,
       offset,
