@@ -50,6 +50,11 @@ const OFFSET = /(?:(?:UTC|GMT),? ?\(?|^)([+-]) ?(\d\d?)(?::?([0-5]\d)|\.(5|75))?
 
 const US_ZONES = { Eastern: "New_York", Central: "Chicago", Mountain: "Denver", Pacific: "Los_Angeles" };
 
+/** A zone's offsets in January and in July. */
+function offsetsOf(zone: string): string[] {
+  return [1, 7].map((month) => Temporal.Now.zonedDateTimeISO(zone).with({ month }).offset);
+}
+
 /**
  * The zone of a place that is named beside its offset, as in `Berlin (UTC+1)`, if the clocks change there. The offset
  * alone would be wrong for half the year, and it also tells two cities of one name apart.
@@ -64,7 +69,7 @@ function placeWithOffset(text: string, offset: string | undefined): string | und
     ["Europe", "America", "Australia", "Asia", "Africa", "Pacific"].map((area) => `${area}/${city}`)
   )
     .filter(isTimeZone).find((zone) => {
-      const offsets = [1, 7].map((month) => Temporal.Now.zonedDateTimeISO(zone).with({ month }).offset);
+      const offsets = offsetsOf(zone);
       return offsets[0] !== offsets[1] && offsets.includes(offset);
     });
 }
@@ -132,9 +137,7 @@ export function now(home: Home): Temporal.ZonedDateTime {
 
 /** Whether two zones show the same time in winter and in summer. */
 function keepSameTime(one: string, other: string): boolean {
-  const offsetsOf = (zone: string): string =>
-    [1, 7].map((month) => Temporal.Now.zonedDateTimeISO(zone).with({ month }).offset).join();
-  return one === other || (isTimeZone(other) && offsetsOf(one) === offsetsOf(other));
+  return one === other || (isTimeZone(other) && offsetsOf(one).join() === offsetsOf(other).join());
 }
 
 /** What to tell the user if `USER.md` names a time zone that is not known, or two that differ. */

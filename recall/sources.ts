@@ -6,10 +6,9 @@ import { fileStamp } from "../home/file_stamp.ts";
 import { fileInfo, listFiles } from "../home/files.ts";
 import { fingerprint } from "../home/fingerprint.ts";
 import type { Home } from "../home/home.ts";
-import { CONTENT_FOLDERS, LAYOUT } from "../home/layout.ts";
+import { CONTENT_FOLDERS, isDerived, LAYOUT } from "../home/layout.ts";
 import { ruleStamps } from "../home/rules_stamp.ts";
 import { changedPaths } from "../home/watch.ts";
-import { REPORT_INDEX } from "../tasks/reports/paths.ts";
 import { cachedDayListings } from "./day_listings.ts";
 
 /** A markdown file, or a folder that could not be listed, as it was last seen. */
@@ -27,15 +26,12 @@ export interface SourceFile {
  */
 export type Sources = Map<string, SourceFile>;
 
-/** Generated files, which are not indexed because they only repeat other files. */
-const DERIVED: readonly string[] = [LAYOUT.catalogue, LAYOUT.taskSummary, REPORT_INDEX];
-
 function sourceFile(path: string, info: Deno.FileInfo | undefined, isUnwatched: boolean): SourceFile {
   return { path, stamp: fileStamp(info), modified: info?.mtime?.getTime() ?? 0, isUnwatched };
 }
 
 function addSource(home: Home, sources: Sources, path: string): void {
-  if (!isDocument(path) || DERIVED.includes(path) || path.includes("/node_modules/")) return;
+  if (!isDocument(path) || isDerived(path) || path.includes("/node_modules/")) return;
   const file = `${home.root}/${path}`;
   const own = isConflictCopy(file) ? undefined : ifAccessible(() => Deno.lstatSync(file));
   const info = own?.isSymlink ? ifAccessible(() => fileInfo(home, path)) : own;

@@ -43,33 +43,9 @@ export function longWords(text: string): Span[] {
 }
 
 /** How often each letter occurs in English and in code, per thousand. */
+// deno-fmt-ignore
 const LETTER_FREQUENCY = [
-  75,
-  16,
-  38,
-  38,
-  120,
-  22,
-  21,
-  30,
-  70,
-  3,
-  9,
-  42,
-  28,
-  68,
-  70,
-  28,
-  2,
-  66,
-  68,
-  88,
-  30,
-  12,
-  14,
-  6,
-  16,
-  3,
+  75, 16, 38, 38, 120, 22, 21, 30, 70, 3, 9, 42, 28, 68, 70, 28, 2, 66, 68, 88, 30, 12, 14, 6, 16, 3,
 ];
 /** For a small letter, a capital and a digit: the chance of each of those three coming next in a name. */
 const NEXT_CLASS = [[0.84, 0.13, 0.03], [0.66, 0.3, 0.04], [0.12, 0.18, 0.7]];

@@ -14,5 +14,3 @@ export function reportPathsOn(home: Home, day: string): string[] {
   const inMonth = ifAccessible(() => listDocuments(home, `${LAYOUT.reports}/${day.slice(0, 7)}`)) ?? [];
   return inMonth.filter((path) => path.startsWith(reportPrefix(day)));
 }
-
-export const REPORT_INDEX = LAYOUT.reportIndex;
