@@ -30,7 +30,8 @@ function lockItems({ policy: { home } }: WiringInput, notice: string, plugin?: J
     instructions: [`${home}/${LOCK_NOTICE}`],
   };
   return [
-    { kind: "settings", path: CONFIG, enforced: config },
+    // With snapshots, `/undo` takes back all that changed in the home during a turn, also what other sessions stored.
+    { kind: "settings", path: CONFIG, enforced: config, defaults: { snapshot: false } },
     { kind: "template", path: LOCK_NOTICE, text: notice, whenFound: "keep" },
   ];
 }

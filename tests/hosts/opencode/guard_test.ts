@@ -117,6 +117,7 @@ Deno.test("until a home is wired for OpenCode, it has no tools there, and the do
 
   const { requests: [{ body, text }] } = await opencode.run(home.machine, { home: home.root });
   assert.deepEqual(body.tools ?? [], []);
+  assert(!existsSync(join(home.machine.userHome, ".local/share/opencode/snapshot")), "`/undo` can roll the home back");
   assert.match(text, /not set up for OpenCode.*kevin init/s);
   const own = '{ "shell": "zsh", "permission": "ask" }';
   home.write(".opencode/opencode.json", own);
