@@ -16,7 +16,7 @@ const flagFile = (home, role) => join(home.machine.userHome, ".local/state/kevin
 
 testNeeding(["shellcheck"], "the scripts are POSIX, and need no temporary file", async () => {
   await using machine = await scratchMachine();
-  const scripts = ["kevin", "agent", "sandbox", "set-aside"].map((name) => join(KEVIN, "..", name));
+  const scripts = ["kevin", "agent", "sandbox", "set-aside", "complete"].map((name) => join(KEVIN, "..", name));
   const checked = await machine.run([which("shellcheck"), "--shell=sh", ...scripts]);
   assert.equal(checked.code, 0, checked.stdout);
   assert.doesNotMatch(Deno.readTextFileSync(KEVIN), /<<|mktemp/);

@@ -24,6 +24,9 @@ Deno.test("the npm tarball brings its own Deno, and its set-up needs no root and
   await must(machine, [...asUser, join(prefix, "bin/kevin"), "setup", "--yes", "--with", "codex"]);
 
   Deno.removeSync(prefix, { recursive: true });
+  const install = join(machine.userHome, ".local/share/kevin");
+  assert.match(Deno.readTextFileSync(join(install, "dist/THIRD_PARTY_NOTICES.txt")), /^zod \d/m);
+  assert.match((await must(machine, [...asUser, join(install, "bin/complete"), ""])).stdout, /^recall\t/m);
   const hook = [join(machine.userHome, ".local/bin/kevin"), "session-start", "--hook-protocol=codex", "--home=kevin"];
   const { stdout } = await must(machine, [...asUser, ...hook], { stdin: "{}" });
   assert.match(stdout, /You are running in Codex/);
