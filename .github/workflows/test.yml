@@ -46,5 +46,5 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-      - run: brew install ripgrep shellcheck tmux
+      - run: brew install fish ripgrep shellcheck tmux
       - run: npx -y deno@2.9.6 task test
