@@ -34,15 +34,15 @@ export function takesPlaceholder(survey: Survey, path: string, home: string): bo
  * that. A job may close it, so the running processes are also searched for the `marker` that only a sandbox has.
  */
 function sweeperScript(lock: string, planLock: string, marker: string): string {
-  const [flock, sleep, rm, rmdir] = ["flock", "sleep", "rm", "rmdir"].map(systemProgram);
+  const [flock, sleep, rm] = ["flock", "sleep", "rm"].map(systemProgram);
   return [
     // One sweeper for each plan is enough.
     `cd / && exec 8<${shellWord(planLock)} 9<${shellWord(lock)} && ${flock} -n 8 || exit`,
     `is_in_use() { set -- /proc/[0-9]*/root${marker}; [ "$1" != '/proc/[0-9]*/root${marker}' ]; }`,
     `while ${flock} -x 9 || exit; is_in_use; do ${flock} -u 9; ${sleep} 1; done`,
     "exec 8<&-",
-    `for path; do [ -f "$path" ] && [ -k "$path" ] && [ ! -s "$path" ] && ${rm} -f "$path"; done`,
-    `exec ${rmdir} "$@"`,
+    'for path; do shift; [ -k "$path" ] && { [ -d "$path" ] || [ ! -s "$path" ]; } && set -- "$@" "$path"; done',
+    `exec ${rm} -df "$@"`,
   ].join("\n");
 }
 

@@ -119,7 +119,7 @@ async function runLines(survey: Survey, given: SandboxRequest, planPath: string)
 
 /** Returns the plan for a request, and caches it at `path`. Throws when no command may run. */
 export async function writePlan(request: SandboxRequest, path: string): Promise<string> {
-  const survey = new Survey();
+  const survey = new Survey(`${path}.folders`);
   const lines = await runLines(survey, request, path);
   const isSameRequest = `[ "$kevin_root:$kevin_home" = ${shellWord(`${kevinRoot()}:${request.home}`)} ]`;
   const text = `kevin_is_current() {\n${isSameRequest} &&\n${survey.condition()}\n}\nkevin_run() {\n${

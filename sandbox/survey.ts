@@ -1,5 +1,5 @@
 /** Looks at the machine, and keeps what it saw as shell tests that tell in milliseconds whether it has changed. @module */
-import { ifAccessible, realPath, stat, textOrEmpty } from "../home/disk.ts";
+import { ifAccessible, realPath, replaceFile, stat, textOrEmpty } from "../home/disk.ts";
 import { KevinError } from "../home/error.ts";
 import { shellWord } from "../home/text.ts";
 
@@ -45,12 +45,30 @@ function output([program, ...args]: string[]): string {
   return new TextDecoder().decode(stdout);
 }
 
+/** The options with which `stat` prints a file's inode and the exact time of its last change, which cannot be set. */
+const CHANGE_TIME = Deno.build.os === "darwin" ? ["-f", "%i %Fc"] : ["-c", "%i %z"];
+
+/** No name can fake the `/./` in each path that this prints, so the list has one reading even if a name has a newline. */
+function findCommand(folders: string[], expression: string[]): string[] {
+  return [systemProgram("find"), ...folders.map((folder) => `${folder}/.`), ...expression];
+}
+
+function foundPaths(text: string): string[] {
+  return text.split("\0").slice(0, -1).map((path) => path.replace(/\/\.(?=\/|$)/, "") || "/");
+}
+
 /** All that a plan depends on. Ask it about a thing before reading that thing, so that no change falls in between. */
 export class Survey {
   readonly #tests = new Set<string>();
   readonly #watched: string[] = [];
   #sums = "";
-  readonly #listings: { command: string[]; text: string }[] = [];
+  readonly #listings: { script: string; text: string }[] = [];
+  readonly #folderList: string;
+
+  /** `folderList` is a file in which the survey may keep a list that its condition reads. */
+  constructor(folderList: string) {
+    this.#folderList = folderList;
+  }
 
   /** The value of an environment variable. An empty one counts as unset. */
   variable(name: string): string | undefined {
@@ -80,17 +98,32 @@ export class Survey {
   /** The lines that a command prints. */
   list(command: string[]): string[] {
     const text = output(command);
-    this.#listings.push({ command, text });
+    this.#listings.push({ script: commandLine(command), text });
     return text.split("\n").slice(0, -1);
   }
 
   /** The paths under some folders that match an expression of `find`. In the expression, a folder is `<folder>/.`. */
   find(folders: string[], expression: string[]): string[] {
-    // No name can fake the `/./` in each path, so the printed list has one reading even if a name has a newline.
-    const command = [systemProgram("find"), ...folders.map((folder) => `${folder}/.`), ...expression];
+    const command = findCommand(folders, expression);
     const found = output([...command, "-print0"]);
-    this.#listings.push({ command: [...command, "-print"], text: found.replaceAll("\0", "\n") });
-    return found.split("\0").slice(0, -1).map((path) => path.replace(/\/\.(?=\/|$)/, "") || "/");
+    this.#listings.push({ script: commandLine([...command, "-print"]), text: found.replaceAll("\0", "\n") });
+    return foundPaths(found);
+  }
+
+  /**
+   * As `find`, for large trees that seldom change. The condition lists none of their files: a new name changes its
+   * folder's time, and then the plan is made again. A survey can do this once.
+   */
+  findInLargeTrees(trees: string[], expression: string[]): string[] {
+    const listFolders = (): string => output(findCommand(trees, ["-type", "d", "-print0"]));
+    replaceFile(this.#folderList, listFolders());
+    const times = commandLine([systemProgram("xargs"), "-0", systemProgram("stat"), ...CHANGE_TIME]);
+    const script = `TZ=UTC0 LC_ALL=C ${times} <${shellWord(this.#folderList)} | ${systemProgram("cksum")}`;
+    this.#listings.push({ script, text: output(["/bin/sh", "-c", script]) });
+    // A folder that was made meanwhile is not in the list, and one whose name is not UTF-8 is misspelt there.
+    const folders = listFolders();
+    if (folders !== textOrEmpty(this.#folderList) || folders.includes("\uFFFD")) this.distrust();
+    return foundPaths(output(findCommand(trees, [...expression, "-print0"])));
   }
 
   /** Whether there is a link at a path. */
@@ -138,8 +171,9 @@ export class Survey {
 
   /** A shell condition that holds for as long as all that was seen stays the same. */
   condition(): string {
-    const listings = [{ command: [systemProgram("cksum"), ...this.#watched], text: this.#sums }, ...this.#listings];
-    const commands = listings.map(({ command }) => `${commandLine(command)}; `).join("");
+    const sums = { script: commandLine([systemProgram("cksum"), ...this.#watched]), text: this.#sums };
+    const listings = [sums, ...this.#listings];
+    const commands = listings.map(({ script }) => `${script}; `).join("");
     const expected = shellWord(`${listings.map(({ text }) => text).join("")}.`);
     return [...this.#tests, `[ "$({ ${commands}echo .; } </dev/null 2>/dev/null)" = ${expected} ]`].join(" &&\n");
   }
