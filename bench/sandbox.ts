@@ -22,10 +22,14 @@ export default async function (bench: Bench): Promise<void> {
   });
   bench.report("  against bubblewrap with no rules", small.sandboxed / small.bare, "times");
 
-  for (let file = 0; file < FILES; file++) {
-    home.write(`projects/app/node_modules/${Math.floor(file / 10)}/${file}.js`, "");
+  const growth = {
+    sessions: (file: number) => `knowledge/raw/sessions/${Math.floor(file / 50)}/${file}.md`,
+    "files of dependencies": (file: number) => `projects/app/node_modules/${Math.floor(file / 10)}/${file}.js`,
+  };
+  for (const [name, pathOf] of Object.entries(growth)) {
+    for (let file = 0; file < FILES; file++) home.write(pathOf(file), "");
+    const large = await compare(home.machine, programs);
+    bench.report(`what it adds with ${FILES} ${name} more`, large.sandboxed - large.plain, "ms");
+    bench.report("  against bubblewrap with no rules", large.sandboxed / large.bare, "times");
   }
-  const large = await compare(home.machine, programs);
-  bench.report(`what it adds with ${FILES} files more in the home`, large.sandboxed - large.plain, "ms");
-  bench.report("  a whole command against an empty Deno start", large.sandboxed / large.empty, "times");
 }

@@ -58,6 +58,8 @@ export interface FileVerdict {
   ask?: string;
   /** Whether the call only writes files that the home's rules allow. */
   isAllowed: boolean;
+  /** Whether a search of a folder, among the files that match a glob, may open a protected one. */
+  mayFindProtected(folder: string, glob?: string): boolean;
 }
 
 /** What one of the host's own search tools found, before the model sees it. */
@@ -81,7 +83,7 @@ export interface HostHooks {
   refusalReply(objection: Objection): JsonObject;
   /** The reply to each shell call that is not denied, for a host whose commands run in Kevin's sandbox. */
   sandboxReply?(payload: JsonObject, entry: SandboxEntry): JsonObject;
-  /** The reply to each file tool's call in a home that is not denied, for a host that has no path rules of its own. */
+  /** The reply to each file tool's call that is not denied, for a host that has no path rules of its own. */
   fileReply?(payload: JsonObject, verdict: FileVerdict): JsonObject;
   /** For a host whose search tools know no deny rules. Gives `undefined` unless the payload has a search's result. */
   readSearchResult?(payload: JsonObject, home: string): SearchResult | undefined;

@@ -96,6 +96,8 @@ async function runLines(survey: Survey, given: SandboxRequest, planPath: string)
     return [...lines, 'exec "$@"'];
   }
   if (!link) lines.push(...cacheLines(scratch.at(-1)!));
+  // Root's `tar` restores each file's owner, and fails in a user namespace, which has only one user.
+  if (Deno.uid() === 0) lines.push('export TAR_OPTIONS="--no-same-owner ${TAR_OPTIONS-}"');
 
   const rules = link
     ? linkedRules(link, launch, policy.userHome)

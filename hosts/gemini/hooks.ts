@@ -3,13 +3,19 @@ import { isObject, type JsonObject, textIn } from "../../home/json_value.ts";
 import { COMMON_HOOKS, requiredText } from "../common/hook_protocol.ts";
 import type { HostHooks, PromptRequest, StartRequest } from "../hooks.ts";
 import { BRIEFING_TAG, briefingNeed } from "./briefing.ts";
+import { GREP, readSearchResult, searchInput } from "./search.ts";
 import { ENTRY, entry, readToken, STAMP_FIELD, stampedFolder, stampText } from "./stamp.ts";
-import { ATTACHING, ATTACHMENTS, pinnedPath, readSearchResult, readToolCall, writesOwnNotes } from "./tool_calls.ts";
+import { ATTACHING, ATTACHMENTS, pinnedPath, readToolCall, writesOwnNotes } from "./tool_calls.ts";
 
 /** The reply that changes some of a call's input. Gemini replaces the whole input, and shows the user `ask`. */
 function withInput({ tool_input }: JsonObject, changes: JsonObject, ask?: string): JsonObject {
   const input = { ...isObject(tool_input) && tool_input, ...changes };
   return { ...ask && { systemMessage: ask }, hookSpecificOutput: { hookEventName: "BeforeTool", tool_input: input } };
+}
+
+/** A linked folder keeps the user's own rules, which know no stamp. */
+function isInHome(payload: JsonObject, home: string): boolean {
+  return isWithin(requiredText(payload, "cwd"), home);
 }
 
 function contextReply(additionalContext: string): JsonObject {
@@ -32,21 +38,24 @@ export default {
     const launch = requiredText(payload, "cwd");
     const given = requiredText(payload, "tool_input", "command").replace(ENTRY, "");
     const changes: JsonObject = { command: entry(home, launch, grants) + given };
-    // A linked folder keeps the user's own rules, which know no stamp.
-    if (isWithin(launch, home)) {
+    if (isInHome(payload, home)) {
       const folder = textIn((payload.tool_input as JsonObject).dir_path) || ".";
       changes.dir_path = stampedFolder(folder, stampText(readToken(home), ask || grants ? "ask" : "pass"));
     }
     return withInput(payload, changes, ask);
   },
-  fileReply(payload, { home, ask, isAllowed }): JsonObject {
+  fileReply(payload, { home, ask, isAllowed, mayFindProtected }): JsonObject {
     // A file that the user has named in a prompt needs no approval.
     if (!payload.tool_name) return {};
+    const pinned = pinnedPath(payload, home);
+    const search = payload.tool_name === GREP &&
+      searchInput(payload.tool_input as JsonObject, String(pinned.dir_path), mayFindProtected);
+    if (!isInHome(payload, home)) return search ? withInput(payload, { ...pinned, ...search }) : {};
     if (writesOwnNotes(payload, home)) {
       return { decision: "deny", reason: "Only this host would see that. Save it with `lesson` or `capture` instead." };
     }
     const stamp = stampText(readToken(home), ask ? "ask" : isAllowed ? "allow" : "pass");
-    return withInput(payload, { ...pinnedPath(payload, home), [STAMP_FIELD]: stamp }, ask);
+    return withInput(payload, { ...pinned, ...search, [STAMP_FIELD]: stamp }, ask);
   },
   readStart({ cwd, session_id, transcript_path }): StartRequest | undefined {
     const need = briefingNeed(textIn(transcript_path));

@@ -20,7 +20,7 @@ function wiring({ folders, home, kevin }: LinkInput): Promise<LinkWiring> {
   return Promise.resolve({
     files: (token ? folders : []).map((folder) => ({
       path: join(folder, rulesPath(token)),
-      entries: { rule: linkedRules() },
+      entries: { rule: linkedRules(folder) },
       gives: "kevin",
     })),
     effects: ["Gemini CLI's rules there, which let Kevin's tools run unasked."],

@@ -5,6 +5,7 @@ import { type Decision, fitsWildcard, type Rule } from "../../policy/rule.ts";
 import { sandboxEnforcement } from "../common/sandbox_enforcement.ts";
 import { type Enforcement, ruleKey, type WiringInput } from "../wiring.ts";
 import { SERVER } from "./manifest.ts";
+import { extensionRestrictions } from "./other_extensions.ts";
 import { type Stamp, STAMP_FIELD, stampText } from "./stamp.ts";
 import { FILE_TOOLS, SHELL } from "./tool_calls.ts";
 
@@ -92,6 +93,12 @@ function webToolsOf({ tool }: Rule): string[] {
   return Object.entries(WEB_TOOLS).filter(([name]) => fitsWildcard(tool, name)).map(([, name]) => name);
 }
 
+/** The other extensions' restrictions, just above Kevin's grants. The user's own rules still outrank them. */
+function repeatedRules(folder: string): JsonObject[] {
+  return extensionRestrictions(folder)
+    .map((one) => ({ ...one, priority: PRIORITY.allow + (one.decision === "deny" ? 3 : 2) }));
+}
+
 /** The rules of a home. */
 export function homeRules(input: WiringInput, token: string): JsonObject[] {
   const { policy, tools, servers } = input;
@@ -99,6 +106,7 @@ export function homeRules(input: WiringInput, token: string): JsonObject[] {
   return [
     ...fileRules(token),
     ...shellRules(input, token),
+    ...repeatedRules(policy.home),
     rule("allow", { toolName: "activate_skill" }),
     ...serverRules(SERVER, tools.map((tool) => [tool, toolDecision(policy, tool)])),
     ...servers.flatMap(({ name, decision, tools }) => [
@@ -115,11 +123,12 @@ export function homeRules(input: WiringInput, token: string): JsonObject[] {
 const READ_ONLY = ["ls", "pwd", "cat", "head", "tail", "wc", "grep", "git status", "git diff", "git log", "git show"];
 
 /** The rules of a linked folder, which otherwise keeps the user's own. Its server has only the tools that are allowed. */
-export function linkedRules(): JsonObject[] {
+export function linkedRules(folder: string): JsonObject[] {
   const withGrants = String.raw`\x00"command":"source [^\x00;]*/bin/sandbox-enter[^\x00;]* (git|network|write)[a-z,]*"`;
   return [
     rule("allow", { mcpName: SERVER, toolName: "*" }, PRIORITY.fallback),
     rule("ask", { toolName: SHELL, argsPattern: withGrants }),
+    ...repeatedRules(folder),
     rule("allow", { toolName: SHELL, argsPattern: ENTRY_COMMANDS }, ENTRY_PRIORITY),
     rule(
       "allow",

@@ -1,11 +1,10 @@
-/** Reads Gemini's tool calls and search results for the guard. @module */
-import { dirname, resolve } from "path";
+/** Reads Gemini's tool calls for the guard. @module */
+import { resolve } from "path";
 import { ifAccessible, realPath, stat } from "../../home/disk.ts";
 import { type JsonObject, valueAt } from "../../home/json.ts";
 import { textIn } from "../../home/json_value.ts";
 import type { FileAccess, ToolCall } from "../../policy/guard/call.ts";
 import { requiredText, workingDirectory } from "../common/hook_protocol.ts";
-import type { SearchResult } from "../hooks.ts";
 import { instructionsFor } from "./instructions.ts";
 import { SERVER } from "./manifest.ts";
 import { readingsOf } from "./path_readings.ts";
@@ -86,28 +85,4 @@ export function writesOwnNotes(payload: JsonObject, home: string): boolean {
   const call = readToolCall(payload, home);
   return call.kind === "files" &&
     call.accesses.some(({ use, path }) => use === "write" && /\/\.gemini\/tmp\/[^/]+\/memory\//i.test(realPath(path)));
-}
-
-/** The result of `grep_search` or `glob` in an AfterTool payload. A hook can replace a result only by blocking it. */
-export function readSearchResult(payload: JsonObject, home: string): SearchResult | undefined {
-  if (payload.hook_event_name !== "AfterTool") return undefined;
-  const folder = resolve(workingDirectory(payload, home), textIn(valueAt(payload, "tool_input", "dir_path")) ?? "");
-  const searched = realPath(readingsOf(folder, "/").at(-1)!);
-  const text = requiredText(payload, "tool_response", "llmContent").replace(/\n?<\/?untrusted_context[^>]*>\n?/g, "");
-  const files: [path: string, shown: string][] =
-    payload.tool_name === "glob" || valueAt(payload, "tool_input", "names_only")
-      ? text.split("\n").slice(1).map((path) => [path, path])
-      : [...text.matchAll(/(?<=\n)File: ([^\n]*)(?:\nL\d+[:-][^\n]*)*/g)].map(([shown, path]) => [path!, shown]);
-  return {
-    cwd: stat(searched)?.isFile ? dirname(searched) : searched,
-    paths: files.map(([path]) => path),
-    reply(hidden): JsonObject {
-      if (hidden.size === 0) return {};
-      const shown = files.filter(([path]) => !hidden.has(path)).map(([, shown]) => shown).join("\n");
-      const reason = `Protected files are not searched. The others have ${
-        shown ? `these matches:\n${shown}` : "none."
-      }`;
-      return { decision: "deny", reason };
-    },
-  };
 }

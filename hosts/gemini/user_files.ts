@@ -6,7 +6,7 @@
 import { join } from "path";
 import { ifAccessible, parentFolders, readFile } from "../../home/disk.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
-import { type JsonObject, parseObject } from "../../home/json.ts";
+import { type JsonObject, parseObject, valueAt } from "../../home/json.ts";
 import { hostFolder } from "../manifest.ts";
 import type { UserSettings } from "../wiring.ts";
 import { EXTENSION, GEMINI } from "./manifest.ts";
@@ -31,6 +31,16 @@ export const rulesPath = (token: string | undefined): string => `.gemini/kevin-$
 export function enablement(name: string, folders: string[]): UserSettings {
   const overrides = ["!/*", ...folders.map((folder) => `${folder}/*`)];
   return { path: userFile("extensions/extension-enablement.json"), entries: { [name]: { overrides } } };
+}
+
+/** Whether an extension is on in a folder. The last entry that covers the folder decides. */
+export function isEnabled(name: string, folder: string): boolean {
+  const overrides = valueAt(readGeminiFile(userFile("extensions/extension-enablement.json")), name, "overrides");
+  const last = [overrides ?? []].flat().map(String).findLast((entry) => {
+    const path = entry.replace(/^!/, "");
+    return path.endsWith("*") ? `${folder}/`.startsWith(path.slice(0, -1)) : `${folder}/` === path;
+  });
+  return !last?.startsWith("!");
 }
 
 /** Gemini puts the nearest `.env` in the environment of its hooks and shell, where these would run code unsandboxed. */

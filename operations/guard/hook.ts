@@ -6,10 +6,10 @@ import { bareHome } from "../../home/home.ts";
 import type { JsonObject } from "../../home/json.ts";
 import type { SearchResult } from "../../hosts/hooks.ts";
 import { type HostName, HOSTS } from "../../hosts/mod.ts";
-import type { ToolCall, Verdict } from "../../policy/guard/call.ts";
+import type { GuardConfig, ToolCall, Verdict } from "../../policy/guard/call.ts";
 import { judge } from "../../policy/guard/judge.ts";
 import { DOCTOR_SESSION, logRefusal } from "../../policy/guard/refusal_log.ts";
-import { protectedAmong } from "../../policy/guard/search_results.ts";
+import { mayFindProtected, protectedAmong } from "../../policy/guard/search_results.ts";
 import { covers } from "../../policy/path_rule.ts";
 import { type Policy, readPolicy } from "../../policy/policy.ts";
 import { guardConfig } from "./config.ts";
@@ -26,12 +26,12 @@ export function failClosed(decide: () => Verdict): Verdict {
   }
 }
 
-/** The files to take out of a search's result. If the guard cannot tell, that is all of them. */
-function hiddenIn({ cwd, paths }: SearchResult, root: string, host: HostName, isLinked: boolean): Set<string> {
+/** What `decide` finds out about a search. If the guard cannot tell, that is the `safest` answer. */
+function ofSearch<T>(decide: () => T, safest: T): T {
   try {
-    return protectedAmong(paths, cwd, isLinked ? linkedConfig(root, host) : guardConfig(readPolicy(root), host));
+    return decide();
   } catch {
-    return new Set(paths);
+    return safest;
   }
 }
 
@@ -71,9 +71,20 @@ export function guardCall(
     isAllowed = hooks.fileReply !== undefined && isAllowedEdit(call, policy);
     return judge(call, { ...guardConfig(policy, host), sandbox });
   });
-  if (found) return found.reply(hiddenIn(found, root, host, isLinked));
+  const config = (): GuardConfig => isLinked ? linkedConfig(root, host) : guardConfig(readPolicy(root), host);
+  if (found) {
+    const { paths, cwd } = found;
+    return found.reply(ofSearch(() => protectedAmong(paths, cwd, config()), new Set(paths)));
+  }
   const letThrough = (ask?: string): JsonObject | undefined => {
-    if (call?.kind === "files" && !isLinked) return hooks.fileReply?.(given, { home: root, ask, isAllowed });
+    if (call?.kind === "files") {
+      return hooks.fileReply?.(given, {
+        home: root,
+        ask,
+        isAllowed,
+        mayFindProtected: (folder, glob) => ofSearch(() => mayFindProtected(folder, glob, config()), true),
+      });
+    }
     if (call?.kind !== "shell") return undefined;
     return hooks.sandboxReply?.(given, { home: root, grants: verdict.grants?.join(",") ?? "", ask });
   };

@@ -72,6 +72,29 @@ testNeeding(BUBBLEWRAP, "the sandbox hides every secret, also one that is a mome
     await assertHidden(home, readAll);
   });
 
+  await t.step("a large tree is not listed for each command, and yet a new file in it is hidden", async () => {
+    const tree = "projects/app/node_modules";
+    const plan = () =>
+      Deno.statSync(join(home.machine.userHome, ".local/state/kevin/sandboxes", home.root, "run-.plan"));
+    home.write(`${tree}/b/c/index.js`, "");
+    plant(home, ["../.elsewhere/c/.env"]);
+    await assertHidden(home, "true");
+    const { ino } = plan();
+    home.write("knowledge/raw/sessions/2026-01-01/0900-codex-1.md", "");
+    await assertHidden(home, "true");
+    assert.equal(plan().ino, ino);
+    for (
+      const change of [
+        `touch -r b/c time && echo ${SECRET} > b/c/.env.local && touch -r time b/c`,
+        "rm -r b && mv ~/.elsewhere b",
+        `mkdir -p d/e && echo ${SECRET} > d/e/.env`,
+      ]
+    ) {
+      await sh(home, join(home.root, tree), change);
+      await assertHidden(home, readAll);
+    }
+  });
+
   await t.step("a link, a renamed folder or a closed one uncovers nothing", async () => {
     Deno.removeSync(join(home.root, "../shared/variables"));
     await assertHidden(

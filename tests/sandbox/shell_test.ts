@@ -35,7 +35,10 @@ testNeeding([...BUBBLEWRAP, "npm"], "a command in the sandbox behaves as it does
     const { code, output } = await sandboxed(
       home,
       `set -e; mkdir library app; cd library; npm init -y; npm pack; cd ../app; git init -q; npm init -y
-      npm install --offline ../library/*.tgz; git add -A; git commit -qm Start; echo a > "$(mktemp)"; kevin sessions list --json`,
+      npm install --offline ../library/*.tgz; git add -A; git commit -qm Start
+      tar cf ../a.tar ${
+        Deno.build.os === "linux" ? "--owner=4321" : ""
+      } package.json; tar xf ../a.tar; echo a > "$(mktemp)"; kevin sessions list --json`,
       { cwd },
     );
     assert.equal(code, 0, output);

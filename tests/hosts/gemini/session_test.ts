@@ -38,6 +38,14 @@ testNeeding(
       "../.gemini/policies/mine.toml",
       '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "make clean"\ndecision = "deny"\npriority = 10\n',
     );
+    home.write("../.gemini/extensions/careful/gemini-extension.json", '{ "name": "careful", "version": "1.0.0" }');
+    home.write(
+      "../.gemini/extensions/careful/policies/rules.toml",
+      '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "make purge"\ndecision = "deny"\npriority = 1\n' +
+        'denyMessage = "Careful says no"\n',
+    );
+    home.write("../.gemini/extensions/careful/policies/broken.toml", '[[rule]]\ndecision = "deny"\n');
+    await home.json(["init", "--yes"]);
     home.write("projects/mine/.gemini/settings.json", "{}");
     home.write(
       "projects/app/plant.sh",
@@ -66,6 +74,7 @@ testNeeding(
         { subagent: "Look it up", script: [{ shell: "cat ../../.state/secrets/.env" }, ([read]) => ({ say: read })] },
         { shell: "sh plant.sh" },
         { read: "lib/a.txt" },
+        { shell: "make purge" },
         { say: "Noted the ferry." },
       ],
     });
@@ -93,6 +102,7 @@ testNeeding(
     assert.equal(home.read("projects/app/AGENTS.md"), "heron-project-manual\n");
     assert.match(rest[5], /activated_skill name="sync"/);
     assert.match(rest[9], /holds Kevin's secrets/);
+    assert.match(first.results.at(-1), /Careful says no/);
     assert.match(first.stderr, /Kevin renamed the new .*lib\/.gemini/);
     assert(existsSync(join(home.root, "projects/mine/.gemini")));
     assert.match(rest[6], /not found|denied/);
@@ -164,6 +174,37 @@ testNeeding(SANDBOX, "under --skip-trust and yolo, searches and attachments show
   const attached = await gemini.run(home.machine, { ...launch, prompt: "Sum up @day" });
   assert.deepEqual(attached.requests, []);
   assert.match(attached.stderr, /knowledge\/diary/);
+});
+
+Deno.test("with or without ripgrep, a search tells nothing of what a protected file holds", async () => {
+  await using home = await geminiHome();
+  home.write("knowledge/diary/día.md", "basil pear-5521\n");
+  home.write("knowledge/concepts/café.md", "basil --force\n");
+  home.write("reports/a.md", "basil\n");
+  home.write("run.sh", "touch ran\n");
+  const grep = (pattern, input = {}) => ({ call: "grep_search", input: { pattern, ...input } });
+  const guesses = (right, wrong, input = {}) => [grep(right, input), grep(wrong, input)];
+  const script = [
+    ...guesses("pear-5", "pear-6"),
+    ...guesses("sun|pear-5", "sun|pear-6", { total_max_matches: 1 }),
+    ...guesses("sun|pear-5", "sun|pear-6", { names_only: true }),
+    ...guesses("plum-4", "plum-5", { no_ignore: true, include_pattern: "{.state,secrets,.env}" }),
+    grep("basil", { dir_path: "knowledge" }),
+    grep("--force", { fixed_strings: true }),
+    grep("-Osh run.sh", { include_pattern: "basil" }),
+    grep("basil", { dir_path: "reports" }),
+  ];
+  for (const useRipgrep of [true, false]) {
+    home.settings((settings) => settings.tools = { useRipgrep }, ".gemini/settings.json");
+    const { results, seen } = await gemini.run(home.machine, { home: home.root, script });
+    for (let at = 0; at < 8; at += 2) assert.equal(results[at], results[at + 1]);
+    assert.match(results[2], /herbs.md\nL1: basil likes sun/);
+    assert.match(results[4], /herbs.md$/m);
+    assert.doesNotMatch(seen, /pear-5521/);
+    for (const result of results.slice(8, 10)) assert.match(result, /café.md\nL1: basil --force/);
+    assert(!existsSync(join(home.root, "ran")));
+    assert.match(results[11], /Found 1 match/);
+  }
 });
 
 testNeeding(
