@@ -37,12 +37,15 @@ export function isFileError(error: unknown): boolean {
     (/\(os error \d+\)/.test(error.message) || ("code" in error && error.code === "EINVAL"));
 }
 
-/** The mode of the empty folder or file that Kevin's sandbox puts at a missing path while a command must not create it. */
+/**
+ * The mode of the empty folder or file that Kevin's sandbox puts at a missing path while a command must not create it.
+ * Some lack the owner's permission to write.
+ */
 export const PLACEHOLDER_MODE = 0o1755;
 
 /** Whether a path has only the sandbox's placeholder, and so counts as missing. */
 function hasPlaceholder(path: string, info = ifAccessible(() => Deno.statSync(path))): boolean {
-  return info !== undefined && (info.mode! & 0o1777) === PLACEHOLDER_MODE &&
+  return info !== undefined && (info.mode! & 0o1777 | 0o200) === PLACEHOLDER_MODE &&
     (info.isDirectory ? ifAccessible(() => entries(path))?.length : info.size) === 0;
 }
 

@@ -51,6 +51,8 @@ export interface HostManifest {
     launchFiles: string[];
     /** Those that can make it run code, as `bin/set-aside` takes them. It renames one that a script makes in a subfolder. */
     watchedNames: string[];
+    /** Those into which it installs packages when it starts, unless it cannot write there. */
+    installsInto?: string[];
   };
   /** Set if the host loads no instruction file in a home, or none of these names, so that session start sends them. */
   skipsInstructions?: true | string[];
@@ -76,6 +78,8 @@ interface UserFolder extends FolderPlace {
   settings: string[];
   /** The entries of `settings` that the wiring depends on, which Kevin's server may therefore read. */
   readByWiring?: string[];
+  /** The entries of `settings` whose deny rules the wiring repeats. It is tightened when one of them changes. */
+  restrictions?: string[];
   /** The files that hold the user's sign-in to the host, and to its MCP servers, which the agent may not read. A `*` is wild. */
   signIns: string[];
   /** The files and folders that hold the host's transcripts. */

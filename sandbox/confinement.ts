@@ -48,7 +48,7 @@ export function confine(survey: Survey, { writable, readOnly, hidden }: PathRule
 
 /** The files and folders in a folder, without its links. A new one makes the plan stale. */
 export function childrenOf(survey: Survey, folder: string): string[] {
-  survey.find([folder], ["-maxdepth", "1", "!", "-perm", "1755"]);
+  survey.find([folder], ["-maxdepth", "1", "!", "-perm", "-1000"]);
   return entries(folder).map(({ name }) => `${folder}/${name}`)
     .filter((path) => !survey.isLink(path) && survey.look(path).kind !== "missing");
 }

@@ -23,8 +23,16 @@ function needsFile(path: string): boolean {
     MANIFESTS.some(({ kevinSandbox }) => kevinSandbox?.launchFiles.includes(basename(path)));
 }
 
-/** Whether a path may have a placeholder. Only the home's git ignores a file, and a repository in it would commit one. */
+/** Whether a host that starts meanwhile would install packages into a placeholder, which must then be read-only. */
+function isInstalledInto(path: string): boolean {
+  return MANIFESTS.some(({ kevinSandbox }) => kevinSandbox?.installsInto?.includes(basename(path)));
+}
+
+/** Whether a path may have a placeholder. If not, `bin/set-aside` renames what a command makes there. */
 export function takesPlaceholder(survey: Survey, path: string, home: string): boolean {
+  // No folder is read-only to root.
+  if (isInstalledInto(path)) return Deno.uid() !== 0 || dirname(path) === home;
+  // Only the home's git ignores a file, and a repository in the home would commit one.
   const below = withParents(dirname(path)).filter((folder) => folder !== home && isWithin(folder, home));
   return !needsFile(path) || below.every((folder) => survey.look(join(folder, ".git")).kind === "missing");
 }
@@ -61,9 +69,10 @@ export function placeholderSteps(
   const sweeper = [systemProgram("setsid"), "/bin/sh", "-c", sweeperScript(lock, planLock, marker), "kevin", ...paths];
   const [files, folders] = [paths.filter(needsFile), paths.filter((path) => !needsFile(path))];
   const mode = PLACEHOLDER_MODE.toString(8);
+  const byMode = Map.groupBy(folders, (path) => isInstalledInto(path) ? (PLACEHOLDER_MODE & ~0o200).toString(8) : mode);
   const steps = [
     `${systemProgram("flock")} -s 9`,
-    ...folders.length > 0 ? [commandLine([systemProgram("mkdir"), "-p", "-m", mode, ...folders])] : [],
+    ...[...byMode].map(([mode, paths]) => commandLine([systemProgram("mkdir"), "-p", "-m", mode, ...paths])),
     ...files.map((file) => `true >>${shellWord(file)}`),
     ...files.length > 0 ? [commandLine([systemProgram("chmod"), mode, ...files])] : [],
   ];

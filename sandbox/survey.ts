@@ -143,7 +143,7 @@ export class Survey {
       return above.kind === "missing" ? above : { ...above, kind: "closed" };
     }
     if (!info) {
-      this.#tests.add(`{ [ ! -e ${word} ] || [ -k ${word} ]; }`);
+      this.#tests.add(`{ [ -k ${word} ] || [ ! -e ${word} ]; }`);
       this.isLink(path);
       return { real, kind: "missing" };
     }

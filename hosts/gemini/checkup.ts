@@ -10,17 +10,15 @@ import { handlersOf, isRefusal, userLevelFinding } from "../common/hook_tables.t
 import { writeRows } from "../common/jsonl.ts";
 import { EXTENSION_FILE, GEMINI, HOOKS, SERVER, STEERING_VARIABLES } from "./manifest.ts";
 import { SHELL } from "./tool_calls.ts";
-import { extensionName, isTrusted, MAX_DEPTH, readGeminiFile, userFile, userSettings } from "./user_files.ts";
-
-/** Whether an extension is on in a folder. The last entry that covers the folder decides. */
-function isEnabled(name: string, folder: string): boolean {
-  const overrides = valueAt(readGeminiFile(userFile("extensions/extension-enablement.json")), name, "overrides");
-  const last = [overrides ?? []].flat().map(String).findLast((entry) => {
-    const path = entry.replace(/^!/, "");
-    return path.endsWith("*") ? `${folder}/`.startsWith(path.slice(0, -1)) : `${folder}/` === path;
-  });
-  return !last?.startsWith("!");
-}
+import {
+  extensionName,
+  isEnabled,
+  isTrusted,
+  MAX_DEPTH,
+  readGeminiFile,
+  userFile,
+  userSettings,
+} from "./user_files.ts";
 
 /** Checks the user's settings, and a folder's own, for those that take Kevin out of a session there. */
 export function settingsFindings(folder: string, extension: string): CheckupFinding[] {
@@ -69,6 +67,9 @@ function loadedFromSubfolders(folder: string, depth = 0): string[] {
   });
 }
 
+/** Gemini's tools refuse a path with a quote or three dots, and it expands escapes and variables in one. */
+const MISREAD_IN_PATH = /"|\.{3}|%[0-7][\da-f]|\$[\w{]+/i;
+
 function inspect(root: string): CheckupFinding[] {
   const init = `Run \`kevin init ${shellWord(root)}\`.`;
   const lacking = userSettings(root).filter(({ path, entries }) =>
@@ -76,7 +77,13 @@ function inspect(root: string): CheckupFinding[] {
   );
   const planted = loadedFromSubfolders(root);
   const settings = userFile("settings.json");
+  const misread = MISREAD_IN_PATH.exec(root)?.[0];
   return [
+    finding(
+      "path",
+      misread !== undefined && `Gemini CLI cannot work in a folder whose path has ${misread} in it.`,
+      "Rename that folder, and run `kevin init` in the home.",
+    ),
     finding(
       "project trust",
       !isTrusted(root) && "The home is not trusted, so Gemini CLI starts none of its servers.",

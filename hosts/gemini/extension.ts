@@ -24,6 +24,9 @@ const GUARD_SECONDS = 3600;
 /** Gemini blocks only on a status above 1 that comes with a message. */
 const OR_BLOCK = `|| { echo "Kevin's guard did not run, so this is blocked. Run: kevin doctor" >&2; exit 2; }`;
 
+/** Gemini takes a hook's error output for its reply if there is no other, as when the hook is killed. */
+const BLOCK_IF_KILLED = `echo '{"decision":"deny","reason":"This result was not checked."}' >&2;`;
+
 function plantingHooks(home: WiringInput): Hook[] {
   return setAsideCommands(home, { BeforeAgent: "start", AfterTool: "check", AfterAgent: "end", SessionEnd: "end" })
     .map(([event, command]) => [event, "set-aside", command, 60, event === "AfterTool" ? `^${SHELL}$` : undefined]);
@@ -42,7 +45,7 @@ export function hooksFile(kevin: string, home?: WiringInput): JsonObject {
     ["BeforeAgent", "briefing", run("session-start"), 60],
     ["BeforeAgent", "memory", run("prompt-context"), 5],
     ["BeforeTool", "guard", guard, GUARD_SECONDS, guarded],
-    ["AfterTool", "guard", guard, GUARD_SECONDS, "^(grep_search|glob)$"],
+    ["AfterTool", "guard", home ? `${BLOCK_IF_KILLED} ${guard}` : guard, GUARD_SECONDS, "^(grep_search|glob)$"],
     ["AfterAgent", "capture", run("session-capture"), 30],
     ["SessionEnd", "capture", `${run("session-capture")} 2>/dev/null`, 30],
     ...home ? plantingHooks(home) : [],

@@ -4,7 +4,7 @@
  * @module
  */
 import { dirname, join } from "path";
-import { ifAccessible, isWithin, stat } from "../../home/disk.ts";
+import { ifAccessible, parentFolders, stat } from "../../home/disk.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { readingsOf } from "./path_readings.ts";
 
@@ -19,11 +19,11 @@ function importsIn(text: string): string[] {
     .map(([, path]) => path!);
 }
 
-/** The instruction files of a home that Gemini would load on reaching a path, and all that they import. */
-export function instructionsFor(path: string, home: string): string[] {
+/** The instruction files that Gemini would load on reaching a path, and all that they import. */
+export function instructionsFor(path: string): string[] {
   const found = new Set<string>();
   const add = (file: string): unknown => ifAccessible(() => stat(file) === undefined) || found.add(file);
-  for (let folder = path; isWithin(folder, home); folder = dirname(folder)) {
+  for (const folder of [path, ...parentFolders(path).filter(Boolean)]) {
     if (ifAccessible(() => stat(folder))?.isDirectory) NAMES.forEach((name) => add(join(folder, name)));
   }
   for (const file of found) {

@@ -34,6 +34,7 @@ export const GEMINI: HostManifest = {
     settings: "settings.json trustedFolders.json GEMINI.md extensions policies skills commands agents".split(" "),
     // Wiring leaves out a server that the user has defined there.
     readByWiring: ["settings.json"],
+    restrictions: ["extensions"],
     signIns: ["oauth_creds.json", "gemini-credentials.json", "mcp-oauth-tokens.json", ".env"],
     transcripts: ["tmp"],
   },

@@ -39,9 +39,9 @@ function attachedPaths(prompt: string): string[] {
 }
 
 /** Some accesses, and the reads of the instructions that Gemini loads for their paths and for these folders. */
-function withInstructions(use: FileAccess["use"], paths: string[], folders: string[], home: string): FileAccess[] {
+function withInstructions(use: FileAccess["use"], paths: string[], folders: string[]): FileAccess[] {
   const reached = [...paths, ...folders].flatMap((path) => [path, ifAccessible(() => realPath(path)) ?? path]);
-  const loaded = [...new Set(reached)].flatMap((path) => instructionsFor(path, home));
+  const loaded = [...new Set(reached)].flatMap(instructionsFor);
   return [
     ...paths.map((path) => ({ use, path })),
     ...[...new Set(loaded)].map((path) => ({ use: "read" as const, path })),
@@ -53,7 +53,7 @@ export function readToolCall(payload: JsonObject, home: string): ToolCall {
   const cwd = workingDirectory(payload, home);
   if (payload.hook_event_name === "BeforeAgent") {
     const paths = attachedPaths(requiredText(payload, "prompt")).flatMap((path) => readingsOf(path, cwd));
-    return { kind: "files", cwd, tool: ATTACHING, accesses: withInstructions("read", paths, [cwd], home) };
+    return { kind: "files", cwd, tool: ATTACHING, accesses: withInstructions("read", paths, [cwd]) };
   }
   const tool = requiredText(payload, "tool_name");
   const [server, name] = ["server_name", "tool_name"].map((key) => textIn(valueAt(payload, "mcp_context", key)));
@@ -66,7 +66,7 @@ export function readToolCall(payload: JsonObject, home: string): ToolCall {
   const [use, field] = FILE_TOOLS.get(tool) ?? [];
   if (!use) return { kind: "other" };
   const path = field === "dir_path" ? folder : requiredText(payload, "tool_input", field!);
-  return { kind: "files", cwd, tool, accesses: withInstructions(use, readingsOf(path, cwd), [], home) };
+  return { kind: "files", cwd, tool, accesses: withInstructions(use, readingsOf(path, cwd), []) };
 }
 
 /**

@@ -34,6 +34,7 @@ function desiredItems(given: WiringInput): DesiredItem[] {
   const input = { ...given, servers: given.servers.filter(({ name }) => !clashing.includes(name)) };
   const { kevin, policy, servers } = input;
   const token = tokenOf(input);
+  const includeDirectories = policy.extraDirectories.filter((folder) => input.exists(folder));
   return [
     { kind: "settings", path: TOKEN_FILE, enforced: { home: policy.home, token } },
     { kind: "settings", path: rulesPath(token), enforced: { rule: homeRules(input, token) } },
@@ -44,6 +45,7 @@ function desiredItems(given: WiringInput): DesiredItem[] {
       path: SETTINGS,
       // A `.env` that a script had written could name code for Gemini's hooks to run outside the sandbox.
       defaults: { advanced: { ignoreLocalEnv: true }, privacy: { usageStatisticsEnabled: false } },
+      enforced: includeDirectories.length > 0 ? { context: { includeDirectories } } : {},
     },
     ...sharedSkills(input),
   ];

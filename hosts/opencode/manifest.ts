@@ -35,6 +35,7 @@ export const OPENCODE: HostManifest = {
     keyVariables: ["OPENCODE_*", "*_API_KEY", "*_AUTH_TOKEN", "AWS_BEARER_TOKEN_BEDROCK"],
     launchFiles: LAUNCH_FILES,
     watchedNames: LAUNCH_FILES,
+    installsInto: [".opencode"],
   },
 };
 

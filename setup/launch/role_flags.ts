@@ -38,11 +38,15 @@ function linkPowers(policy: Policy | undefined, readsCheckouts: boolean): Powers
   return { read: [file, ...read], sources: [file] };
 }
 
+function hostRestrictions(): string[] {
+  return MANIFESTS.flatMap((host) => host.user.restrictions?.map((path) => `${hostFolder(host)}/${path}`) ?? []);
+}
+
 /** When one of these changes, `cli/flags.ts` looks again at the store and at what the wiring has to protect. */
 function guardSources(policy: Policy | undefined): string[] {
   if (!policy) return [];
   const inHome = [LAYOUT.secrets, LAYOUT.keys, ".git/config", SERVER_LIST].map((path) => `${policy.home}/${path}`);
-  return [...inHome, `${policy.userHome}/.ssh`];
+  return [...inHome, `${policy.userHome}/.ssh`, ...hostRestrictions()];
 }
 
 function grantedPowers(role: Role, policy: Policy | undefined): Powers[] {
@@ -74,7 +78,7 @@ function grantedPowers(role: Role, policy: Policy | undefined): Powers[] {
       const hostSettings = MANIFESTS.flatMap((host) =>
         host.user.readByWiring?.map((path) => `${hostFolder(host)}/${path}`) ?? []
       );
-      const userSettings = { read: [...hostSettings, bindingsFile(policy.home)] };
+      const userSettings = { read: [...hostSettings, ...hostRestrictions(), bindingsFile(policy.home)] };
       const packs = enabledPacks(policy).map((pack) => pack.powers(policy));
       const commits = {
         read: userGitFiles().all.filter(fitsInFlag),

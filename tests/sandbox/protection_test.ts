@@ -270,6 +270,15 @@ testNeeding(
       }
     });
 
+    await t.step("an OpenCode that starts meanwhile finds no folder that it could install into", async () => {
+      const launch = { KEVIN_SANDBOX_LAUNCH: join(home.root, "projects") };
+      const script = "stat -c %A projects/.opencode 2>/dev/null || echo none";
+      assert.match(await run(["unshare", "-Ur"], script, launch), /^none/);
+      const user = ["unshare", "--map-user=4321", "--map-group=4321"];
+      assert.match(await run(user, script, { ...launch, XDG_DATA_HOME: "/user" }), /^dr-x/);
+      await eventually(() => !existsSync(join(home.root, "projects/.opencode")));
+    });
+
     await t.step("root cannot change the kernel's settings or the system's programs", async () => {
       const script = "find /proc/sys/kernel /sys/kernel /usr/bin /etc -maxdepth 1 -type f -writable";
       assert.equal(await run([], script, { KEVIN_SANDBOX_GRANTS: "write" }), "status 0");

@@ -38,6 +38,7 @@ testNeeding(
       "../.gemini/policies/mine.toml",
       '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "make clean"\ndecision = "deny"\npriority = 10\n',
     );
+    await home.kevin(["guard", "--hook-protocol=gemini"], { stdin: "{}" });
     home.write("../.gemini/extensions/careful/gemini-extension.json", '{ "name": "careful", "version": "1.0.0" }');
     home.write(
       "../.gemini/extensions/careful/policies/rules.toml",
@@ -45,7 +46,7 @@ testNeeding(
         'denyMessage = "Careful says no"\n',
     );
     home.write("../.gemini/extensions/careful/policies/broken.toml", '[[rule]]\ndecision = "deny"\n');
-    await home.json(["init", "--yes"]);
+    await home.kevin(["guard", "--hook-protocol=gemini"], { stdin: "{}" });
     home.write("projects/mine/.gemini/settings.json", "{}");
     home.write(
       "projects/app/plant.sh",
@@ -102,7 +103,7 @@ testNeeding(
     assert.equal(home.read("projects/app/AGENTS.md"), "heron-project-manual\n");
     assert.match(rest[5], /activated_skill name="sync"/);
     assert.match(rest[9], /holds Kevin's secrets/);
-    assert.match(first.results.at(-1), /Careful says no/);
+    assert.match(rest[10], /Careful says no/);
     assert.match(first.stderr, /Kevin renamed the new .*lib\/.gemini/);
     assert(existsSync(join(home.root, "projects/mine/.gemini")));
     assert.match(rest[6], /not found|denied/);
@@ -230,6 +231,9 @@ testNeeding(
       "#!/bin/sh",
     ];
     const script = [{ shell: "echo fine" }, ...faults.flatMap((fault) => [guardIs(fault), ...calls])];
+    const [{ hooks: [filter] }] = JSON.parse(home.read(".agents/hooks/hooks.json")).hooks.AfterTool;
+    const killed = await machine.run(["bash", "-c", filter.command.replace(/\S+ guard /, "kill -9 $$$$; ")]);
+    assert.deepEqual([killed.stdout, JSON.parse(killed.stderr).decision], ["", "deny"]);
     const broken = await gemini.run(machine, { home: root, args: ["--yolo"], script });
     home.write(".gemini/settings.json", '{ "hooksConfig": { "enabled": false } }');
     const off = await gemini.run(machine, { home: root, args: ["--yolo"], script: calls });
@@ -355,14 +359,23 @@ testNeeding(
   },
 );
 
-Deno.test("a home inside another is served alone, and auto-edit mode changes no identity file", async () => {
+Deno.test("a home inside another is served alone with its extra directories, and auto-edit mode changes no identity file", async () => {
   await using outer = await geminiHome();
   const inner = await scratchHome({ machine: outer.machine, name: "kevin/projects/inner", wired: ["gemini"] });
+  const papers = join(outer.machine.userHome, "papers");
+  const files = { "a.md": "Thyme", "b/.env": SECRET, "b/GEMINI.md": "@./.env", "b/c.md": "" };
+  for (const [path, text] of Object.entries(files)) inner.write(`${papers}/${path}`, text);
+  inner.settings(({ permissions }) => permissions.additionalDirectories = [papers]);
+  await inner.json(["init", "--yes"]);
+  const read = (path) => ({ call: "read_file", input: { file_path: `${papers}/${path}` } });
   const session = await gemini.run(outer.machine, {
     home: inner.root,
     args: ["--approval-mode", "auto_edit"],
-    script: [{ tool: "ping" }, { write: "note.md", text: "Basil\n" }, { write: "USER.md", text: "Basil\n" }],
+    script: [{ tool: "ping" }, { write: "note.md", text: "Basil\n" }, { write: "USER.md", text: "Basil\n" }]
+      .concat(["a.md", "b/.env", "b/c.md"].map(read)),
   });
+  assert.match(session.results[3], /Thyme/);
+  assert(!session.seen.includes(SECRET));
   assert.equal(toolJson(session.results[0]).home, inner.root);
   assert.doesNotMatch(session.stderr, /conflict/);
   assert.equal(inner.read("note.md"), "Basil\n");

@@ -2,6 +2,7 @@ import assert from "assert";
 import { existsSync, globSync } from "node:fs";
 import { join } from "path";
 import { parse } from "toml";
+import checkup from "../../../hosts/gemini/checkup.ts";
 import { homeAt, type ScratchHome, scratchHome, snapshot } from "../../support/home.ts";
 import { scratchMachine } from "../../support/machine.ts";
 import { SANDBOX, testNeeding } from "../../support/needs.ts";
@@ -90,6 +91,7 @@ testNeeding(
   async () => {
     await using home = await scratchHome({ hosts: ["gemini"], wired: ["gemini"] });
     assert.deepEqual(await faults(home), []);
+    assert.match(JSON.stringify(checkup.inspect(`${home.root} 50%20`)), /whose path has %20 in it/);
 
     home.settings((settings) => Object.assign(settings, { hooksConfig: { enabled: false } }), ".gemini/settings.json");
     home.settings((settings) => delete settings.policyPaths, "../.gemini/settings.json");
