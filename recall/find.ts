@@ -97,7 +97,7 @@ export async function findDocuments(
   const scope: SearchScope = {
     entries: index.catalogue.entries,
     overview: overviewOf(index.catalogue),
-    passesFilters: filterOf(request),
+    passesFilters: request.kinds || request.host || request.project ? filterOf(request) : undefined,
     isFavoured: request.favouredProject ? filterOf({ project: request.favouredProject }) : undefined,
     within: request.within,
   };

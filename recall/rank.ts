@@ -72,12 +72,12 @@ function topDocuments(ranked: Map<number, RankedDocument>, count: number): Ranke
 }
 
 /** The documents worth scoring in full. */
-function shortlist(rough: Map<number, number>, { has }: Candidates, bonus: (number: number) => number): number[] {
+function shortlist(rough: Map<number, number>, { has }: Candidates, bonuses: Map<number, number>): number[] {
   const numbers: number[] = [];
   const sums = new Float64Array(rough.size);
   rough.forEach((score, number) => {
     // The document number breaks ties: later documents win, and any other kind wins over a session.
-    if (has(number)) sums[numbers.push(number) - 1] = score + bonus(number) + number * 1e-11;
+    if (has(number)) sums[numbers.push(number) - 1] = score + (bonuses.get(number) ?? 0) + number * 1e-11;
   });
   const least = sums.slice(0, numbers.length).sort().at(-SHORTLIST) ?? -Infinity;
   return numbers.filter((_, at) => sums[at]! >= least);
@@ -140,9 +140,12 @@ export function rankCandidates(
   const onlyDated = dated.filter((number) => !rough.has(number));
   const favoured = onlyDated.filter((number) => favour(number) > 1);
   for (const number of [...onlyDated.slice(0, SHORTLIST), ...favoured.slice(0, SHORTLIST)]) scoreDocument([], number);
-  const bestBonus = (number: number): number =>
-    hasDates ? entries.get(number)!.days.reduce((most, day) => Math.max(most, bonusOn(day[0])), -Infinity) : 0;
-  for (const number of shortlist(rough, candidates, bestBonus)) scoreDocument(matchesIn(postings, number), number);
+  const near = query.periods.length === 0 ? [] : candidates.onDays((day) => nearnessOf(day) > 0);
+  const bestBonuses = new Map(
+    near.filter((number) => rough.has(number))
+      .map((number) => [number, entries.get(number)!.days.reduce((most, day) => Math.max(most, bonusOn(day[0])), 0)]),
+  );
+  for (const number of shortlist(rough, candidates, bestBonuses)) scoreDocument(matchesIn(postings, number), number);
   if (query.tense) {
     const matches = [...rough].filter(([number]) => candidates.has(number))
       .map(([item, strength]) => ({ item, strength, day: entries.get(item)!.days.at(-1)![0] }));

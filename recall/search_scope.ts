@@ -8,8 +8,8 @@ import { lowerBound } from "./postings.ts";
 export interface SearchScope {
   entries: Map<number, IndexEntry>;
   overview: Overview;
-  /** Whether a document passes the filters. */
-  passesFilters(entry: IndexEntry): boolean;
+  /** Whether a document passes the filters, if there are any. */
+  passesFilters?(entry: IndexEntry): boolean;
   /** Whether a document belongs to the project that the search favours. */
   isFavoured?(entry: IndexEntry): boolean;
   /** Limits the search to these days. */
@@ -37,8 +37,11 @@ export function isInPeriod(day: string, { first, last }: Period): boolean {
 export function candidatesOf({ entries, overview, passesFilters, within }: SearchScope): Candidates {
   const { numbers, passagesBefore, byDay } = overview;
   const has = (number: number): boolean => {
+    // Among many entries, even fetching each is a good share of a search.
+    if (!passesFilters && !within) return true;
     const entry = entries.get(number);
-    return !!entry && passesFilters(entry) && (!within || entry.days.some(([day]) => isInPeriod(day, within)));
+    return !!entry && (passesFilters?.(entry) ?? true) &&
+      (!within || entry.days.some(([day]) => isInPeriod(day, within)));
   };
   const [start, end] = [numbers.findIndex(has), numbers.findLastIndex(has) + 1];
   return {
