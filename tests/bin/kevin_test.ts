@@ -70,7 +70,7 @@ testInEachShell(
   async (home) => {
     const stored = () => Deno.readTextFileSync(flagFile(home, "guard"));
     // Some shells compare times in whole seconds.
-    for (const file of [...SETTINGS_FILES, ".state/secrets", ".git/config"]) {
+    for (const file of [...SETTINGS_FILES, ".state/secrets", ".git/config", ".mcp.json"]) {
       Deno.utimeSync(join(home.root, file), 1.5e9, 1.5e9);
     }
     await guard(home, "ls");
