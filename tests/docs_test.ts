@@ -8,14 +8,30 @@ import { REPOSITORY } from "./support/packages.ts";
 const pages = globSync(["README.md", "docs/*.md"], { cwd: REPOSITORY });
 const read = (page) => Deno.readTextFileSync(join(REPOSITORY, page));
 
-Deno.test("every link in the docs leads to a file, and the README links every page", () => {
-  for (const page of pages) {
-    const prose = read(page).replace(/```[^]*?```|`[^`\n]*`/g, "");
-    for (const [, target] of prose.matchAll(/\]\((?!https?:|#)([^)#]+)/g)) {
-      assert(existsSync(join(REPOSITORY, dirname(page), target)), `${page}: ${target}`);
+const proseOf = (page) => read(page).replace(/```[^]*?```/g, "");
+
+/** The anchors that GitHub gives a page's headings. */
+const anchorsOf = (page) =>
+  proseOf(page).match(/(?<=^#+ ).*/gm).map((title) => title.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-"));
+
+Deno.test("every link in the docs leads to a file and a heading, and the README links every page", () => {
+  for (const page of [...pages, "CHANGELOG.md"]) {
+    const links = proseOf(page).replace(/`[^`\n]*`/g, "").matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g);
+    for (const [link, file, anchor] of links) {
+      const target = file ? join(dirname(page), file) : page;
+      assert(existsSync(join(REPOSITORY, target)), `${page}: ${link}`);
+      if (anchor) assert(anchorsOf(target).includes(anchor), `${page}: ${link}`);
     }
     if (page !== "README.md") assert(read("README.md").includes(`(${page})`), page);
   }
+});
+
+Deno.test("every message that the troubleshooting page quotes is in the source", () => {
+  const files = globSync(["bin/*", "**/*.ts"], { cwd: REPOSITORY, exclude: ["tests", "bench", "dist"] });
+  const source = files.map(read).join("\n");
+  const quoted = read("docs/troubleshooting.md").match(/(?<=\*\*")[^"]+(?="\*\*)/g);
+  assert(quoted.length > 10);
+  assert.deepEqual(quoted.filter((message) => !source.includes(message)), []);
 });
 
 Deno.test("the reference lists today's commands and tools", () => {
@@ -27,7 +43,7 @@ Deno.test("the reference lists today's commands and tools", () => {
 
 Deno.test("every source file that the docs name exists", () => {
   const folders =
-    "bench|cli|dashboard|home|hooks|hosts|knowledge|mcp|operations|packs|policy|recall|sessions|setup|tasks|tests";
+    "bench|cli|dashboard|home|hooks|hosts|knowledge|mcp|operations|packs|policy|recall|sandbox|servers|sessions|setup|tasks|tests";
   const paths = pages.flatMap((page) =>
     read(page).match(new RegExp(`(?<=\`)(?:${folders})/[\\w/]+\\.ts(?=\`)`, "g")) ?? []
   );
