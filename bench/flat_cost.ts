@@ -1,5 +1,6 @@
 /** What the memory hooks take in a large home over what they take in a small one, through a working day. @module */
 import { join } from "path";
+import { LAYOUT } from "../home/layout.ts";
 import { workLeftSince } from "../home/left_work.ts";
 import { rememberForgotten } from "../home/redaction/mod.ts";
 import { SEEN_LESSONS } from "../knowledge/cache.ts";
@@ -134,5 +135,15 @@ export default async function (bench: Bench): Promise<void> {
   await row(`start with ${MANY} lessons and ${2 * MANY} transcripts`, (home) => start(home));
   await row("… after a lesson was added", after((home, run) => writeLesson(home, MANY + run, "2026-02-01")));
   await row("… after a new session", after((home) => timeOnce(home.machine, newSession(home).addTurn())));
+  await rememberForgotten(large.open(), "7 Acacia Avenue");
+  const limit = { atMost: 3000 };
+  bench.report(
+    "start after a string was forgotten elsewhere",
+    await timeOnce(large.machine, start(large)),
+    "ms",
+    limit,
+  );
+  Deno.removeSync(join(large.root, LAYOUT.cache), { recursive: true });
+  bench.report("start with no cache at all", await timeOnce(large.machine, start(large)), "ms", limit);
   await forgettingFigure(bench);
 }

@@ -1,5 +1,5 @@
 /** Reads JSON Lines transcripts, plain or compressed, from any byte offset, in bounded memory. @module */
-import { entries, replaceFile, stat } from "../../home/disk.ts";
+import { ifPresent, replaceFile, stat } from "../../home/disk.ts";
 import { isObject, type JsonObject, parseJson } from "../../home/json.ts";
 import { type HostManifest, transcriptFolders } from "../manifest.ts";
 import {
@@ -88,7 +88,7 @@ export function jsonlFilesIn(
   const visit = (folder: string, depth: number): void => {
     const visited = { path: folder, info: stat(folder), isLeaf: depth > 0 };
     found.folders.push(visited);
-    for (const { name, isDirectory, isFile } of entries(folder)) {
+    for (const { name, isDirectory, isFile } of ifPresent(() => Deno.readDirSync(folder)) ?? []) {
       if (isFile && TRANSCRIPT_NAME.test(name)) found.paths.push(`${folder}/${name}`);
       if (!isDirectory || !mayHold(name, depth + 1, `${folder}/${name}`)) continue;
       visited.isLeaf = false;
@@ -96,6 +96,8 @@ export function jsonlFilesIn(
     }
   };
   visit(root, 0);
+  // With thousands in one folder, this is several times quicker than listing it in order.
+  found.paths.sort();
   return found;
 }
 

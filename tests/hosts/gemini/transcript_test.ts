@@ -4,6 +4,8 @@ import { join } from "path";
 import * as fc from "fast-check";
 import { briefingNeed } from "../../../hosts/gemini/briefing.ts";
 import format from "../../../hosts/gemini/transcript.ts";
+import { minimalHome } from "../../sessions/samples.ts";
+import { diskWork } from "../../support/disk_work.ts";
 import { type ScratchHome, scratchHome } from "../../support/home.ts";
 import { REPOSITORY } from "../../support/packages.ts";
 
@@ -91,12 +93,13 @@ Deno.test("an import finds a project's sessions in every form, and no subagent's
 });
 
 Deno.test("a session is briefed again only when its model has lost the briefing, or it is resumed", () => {
+  using home = minimalHome();
   const path = Deno.makeTempFileSync();
   const lines = linesOf("rewound");
   const { id } = JSON.parse(lines.find((line) => line.includes("kevin-briefing"))!);
   const needAfter = (...rows: object[]) => {
     Deno.writeTextFileSync(path, lines.join("") + rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
-    return briefingNeed(path);
+    return briefingNeed(path, home);
   };
   const resume = { $set: { sessionId: "a" } };
   assert.deepEqual(
@@ -104,7 +107,20 @@ Deno.test("a session is briefed again only when its model has lost the briefing,
     [undefined, "resumed", "new", "new"],
   );
   Deno.removeSync(path);
-  assert.equal(briefingNeed(path), "new");
+  assert.equal(briefingNeed(path, home), "new");
+});
+
+Deno.test("a prompt in a long session reads only what is new, and still sees that the briefing is lost", async () => {
+  using home = minimalHome();
+  const lines = linesOf("rewound");
+  const { id } = JSON.parse(lines.find((line) => line.includes("kevin-briefing"))!);
+  const reply = { id: "long", type: "gemini", content: "word ".repeat(100_000) };
+  const path = home.put("long", lines.join(""));
+  assert.equal(briefingNeed(home.put("long", [reply], true), home), undefined);
+  home.put("long", [{ ...reply, content: "More." }], true);
+  assert((await diskWork(() => assert.equal(briefingNeed(path, home), undefined))).bytes < 1000);
+  home.put("long", [{ $patch: { removeIds: [id] } }], true);
+  for (const _ of ["first", "later"]) assert.equal(briefingNeed(path, home), "new");
 });
 
 Deno.test("no value in any field of a real row makes the reader throw, or give a turn that is not text", () => {
