@@ -1,4 +1,4 @@
-/** Reads standard input and HTTP bodies up to a limit. @module */
+/** Reads standard input, files and HTTP bodies up to a limit. @module */
 
 /** The bytes that were kept from a stream. */
 export interface BoundedBytes {
@@ -21,6 +21,19 @@ export function readStdin(maxBytes: number): BoundedBytes {
     chunks.push(buffer.slice(0, count));
   }
   return { bytes: joined(chunks, size).subarray(0, maxBytes), isCut: size > maxBytes };
+}
+
+/** Fills a buffer with a file's bytes from an offset, and gives the part of it that the file was long enough for. */
+export function readAt(file: Deno.FsFile, start: number, buffer: Uint8Array): Uint8Array {
+  file.seekSync(start, Deno.SeekMode.Start);
+  let done = 0;
+  for (let count; done < buffer.length && (count = file.readSync(buffer.subarray(done)));) done += count;
+  return buffer.subarray(0, done);
+}
+
+/** The text of some of a file's bytes. A character that the range cuts is replaced. */
+export function readTextAt(file: Deno.FsFile, start: number, length: number): string {
+  return new TextDecoder().decode(readAt(file, start, new Uint8Array(length)));
 }
 
 /** The first or last `maxBytes` of a response's body. */

@@ -57,3 +57,8 @@ export function shellWord(text: string): string {
 export function listInWords(items: readonly string[], conjunction: "and" | "or"): string {
   return [items.slice(0, -1).join(", "), items.at(-1)].filter(Boolean).join(` ${conjunction} `);
 }
+
+/** Sorts texts by their code units, which puts ISO days and times in order. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

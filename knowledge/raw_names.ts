@@ -1,8 +1,6 @@
 /** Names of notes and lessons: `2026-05-04-093012345-water-the-basil-3f2a91c0.md`, which sort by time. @module */
-import { documentName } from "../home/documents.ts";
 import { fingerprint } from "../home/fingerprint.ts";
 import { slug } from "../home/text.ts";
-import { dayInFileName } from "../home/written_date.ts";
 
 /** Text with its spacing made uniform, so that the same content saved another way compares equal. */
 export function normalized(text: string): string {
@@ -22,14 +20,4 @@ function timePrefix(time: Temporal.ZonedDateTime): string {
 /** The file name for a new note or lesson. */
 export function rawFileName(time: Temporal.ZonedDateTime, title: string, text: string): string {
   return `${timePrefix(time)}-${slug(title.slice(0, 200), "note")}${contentSuffix(text)}`;
-}
-
-/** A file's name without its folder and extension. */
-export function stem(path: string): string {
-  return documentName(path);
-}
-
-/** The day in a file's name, if it has one. */
-export function dayInName(path: string): string | undefined {
-  return dayInFileName(path);
 }

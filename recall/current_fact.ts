@@ -1,4 +1,5 @@
 /** Puts first the document that has the value of a changing fact that a question asks for. @module */
+import { compareText } from "../home/text.ts";
 import { passageCoverage, type Subject } from "./coverage.ts";
 import type { RecallQuery } from "./query.ts";
 import { dayAt, isOutdated } from "./rank.ts";
@@ -71,11 +72,9 @@ function successionOf(statements: Statement[], tense: Tense): Statement[] {
   return held;
 }
 
-const compare = (a: string, b: string): number => a < b ? -1 : a > b ? 1 : 0;
-
 /** Sorts statements oldest first. The name of a note has its time to the millisecond, so it breaks a tie. */
 function byTime(a: Statement, b: Statement): number {
-  return compare(a.day, b.day) || a.time - b.time || compare(a.document.path, b.document.path);
+  return compareText(a.day, b.day) || a.time - b.time || compareText(a.document.path, b.document.path);
 }
 
 function askedFor(statements: Statement[], tense: Tense): Statement | undefined {

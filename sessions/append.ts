@@ -1,4 +1,5 @@
 /** Adds blocks to a session file. The caller holds the sessions' lock. @module */
+import { readAt } from "../home/bounded_read.ts";
 import { writeAll } from "../home/disk.ts";
 import { openForUpdate, writeText } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
@@ -35,9 +36,7 @@ function incompleteBlockBytes(tail: Uint8Array): number {
 function dropIncompleteBlock(file: Deno.FsFile): boolean {
   const { size } = file.statSync();
   for (let length = Math.min(size, 4096);; length = Math.min(size, length * 16)) {
-    const tail = new Uint8Array(length);
-    file.seekSync(size - length, Deno.SeekMode.Start);
-    for (let done = 0; done < length;) done += file.readSync(tail.subarray(done)) ?? length;
+    const tail = readAt(file, size - length, new Uint8Array(length));
     if (length < size && !WHOLE_MARKER.test(new TextDecoder().decode(tail))) continue;
     const incomplete = incompleteBlockBytes(tail);
     if (incomplete > 0) file.truncateSync(size - incomplete);

@@ -48,11 +48,8 @@ export type Block =
 /** The start of a marker line. */
 export const MARKER_PREFIX = "<!-- kevin ";
 
-/** The start of a work line. */
-const WORK_PREFIX = "Work: ";
-
 /** The start of each kind of block that is one line. */
-export const LINE_PREFIXES = { work: WORK_PREFIX, title: "Session named: ", rewind: "Rewind: the user has undone " };
+export const LINE_PREFIXES = { work: "Work: ", title: "Session named: ", rewind: "Rewind: the user has undone " };
 
 /** The start of a work line's text when it is a subagent's final report. */
 export const REPORT_PREFIX = "a subagent reported: ";

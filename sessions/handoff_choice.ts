@@ -1,8 +1,6 @@
 /** Chooses the sessions that a new one is told about, by their substance and project as well as their date. @module */
 import { utf8Bytes } from "../home/byte_budget.ts";
-import { readJson, writeCache } from "../home/derived_files.ts";
-import { stat } from "../home/disk.ts";
-import { fileStamp } from "../home/file_stamp.ts";
+import { cachePerFile } from "../home/file_cache.ts";
 import { fingerprint } from "../home/fingerprint.ts";
 import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
@@ -22,7 +20,6 @@ const SAME_PROJECT = 0.6;
 
 /** What the choice needs to know of a session. It is cached, so its names are fingerprints. */
 interface Summary {
-  stamp: number;
   id: string;
   project: string;
   ended: number;
@@ -61,11 +58,10 @@ function readEnding(home: Home, path: string): Session | undefined {
   return session?.turns.length ? session : undefined;
 }
 
-function summarise(session: Session | undefined, stamp: number): Summary {
-  if (!session) return { stamp, id: "", project: "", ended: 0, substance: -1 };
+function summarise(session: Session | undefined): Summary {
+  if (!session) return { id: "", project: "", ended: 0, substance: -1 };
   const project = projectsOf(session)[0];
   return {
-    stamp,
     id: fingerprint(session.id),
     project: project ? fingerprint(project) : "",
     ended: Date.parse(endedAt(session)),
@@ -74,18 +70,10 @@ function summarise(session: Session | undefined, stamp: number): Summary {
 }
 
 /** The summaries of these files. Only those that have changed since the last start are opened. */
-function candidatesAt(home: Home, paths: string[], project: string | undefined): Candidate[] {
+async function candidatesAt(home: Home, paths: string[], project: string | undefined): Promise<Candidate[]> {
   const cache = `${LAYOUT.cache}/sessions/summaries${project ? `-${fingerprint(project)}` : ""}.json`;
-  const known = readJson<Record<string, Summary | null>>(home, cache) ?? {};
-  let isStale = false;
-  const summaries = paths.map((path): [string, Summary] => {
-    const stamp = fileStamp(stat(`${home.root}/${path}`));
-    if (known[path]?.stamp === stamp) return [path, known[path]];
-    isStale = true;
-    return [path, summarise(readEnding(home, path), stamp)];
-  });
-  if (isStale) writeCache(home, cache, Object.fromEntries(summaries));
-  return summaries.map(([path, summary]) => ({ ...summary, path })).filter(({ substance }) => substance >= 0);
+  const summaries = await cachePerFile(home, cache, paths, (path) => summarise(readEnding(home, path)));
+  return [...summaries].map(([path, summary]) => ({ ...summary, path })).filter(({ substance }) => substance >= 0);
 }
 
 /** The newest of these, then those with the best scores. They are given and returned newest first. */
@@ -104,12 +92,12 @@ function best(candidates: Candidate[]): Candidate[] {
  * The sessions to hand over, from the files at `paths`. Slight ones come last, and only in places that are left over.
  * `resumed` is the id of a session that the model already has.
  */
-export function chooseForHandoff(
+export async function chooseForHandoff(
   home: Home,
   paths: string[],
   { project, resumed }: { project?: string; resumed?: string },
-): Session[] {
-  const newestFirst = candidatesAt(home, paths, project).sort((a, b) => b.ended - a.ended);
+): Promise<Session[]> {
+  const newestFirst = (await candidatesAt(home, paths, project)).sort((a, b) => b.ended - a.ended);
   const resumedId = resumed && fingerprint(resumed);
   const distinct = [...Map.groupBy(newestFirst, ({ id }) => id)].flatMap(([id, [first]]) =>
     id === resumedId ? [] : [first!]

@@ -1,4 +1,5 @@
 /** Where a session's file is: `knowledge/raw/sessions/2026-05-04/0930-claude-<id>.md`. @module */
+import { readTextAt } from "../home/bounded_read.ts";
 import { ifPresent } from "../home/disk.ts";
 import { listFiles, locate } from "../home/files.ts";
 import { fingerprint } from "../home/fingerprint.ts";
@@ -37,8 +38,7 @@ export function sessionPath({ host, id, started }: Pick<SessionHeader, "host" | 
 /** The header of the session in a file, or `undefined` when the file is missing or is something else. */
 export function readHeader(home: Home, path: string): SessionHeader | undefined {
   using file = ifPresent(() => Deno.openSync(locate(home, path, "read")));
-  const bytes = new Uint8Array(HEADER_BYTES);
-  return file && parseHeader(new TextDecoder().decode(bytes.subarray(0, file.readSync(bytes) ?? 0)), path);
+  return file && parseHeader(readTextAt(file, 0, HEADER_BYTES), path);
 }
 
 /** Lists the session files, oldest first, and then those that were renamed or copied. Only the latter are opened. */

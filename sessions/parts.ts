@@ -4,6 +4,7 @@
  * another part. The division depends on nothing but the file's bytes.
  * @module
  */
+import { readAt, readTextAt } from "../home/bounded_read.ts";
 import { readJson, writeCache } from "../home/derived_files.ts";
 import { ifPresent } from "../home/disk.ts";
 import { fileStamp, isSettled } from "../home/file_stamp.ts";
@@ -47,13 +48,6 @@ interface CachedPart extends SessionPart {
 interface Piece {
   start: number;
   blocks: Block[];
-}
-
-function readBytes(file: Deno.FsFile, start: number, buffer: Uint8Array): Uint8Array {
-  file.seekSync(start, Deno.SeekMode.Start);
-  let done = 0;
-  for (let count; done < buffer.length && (count = file.readSync(buffer.subarray(done)));) done += count;
-  return buffer.subarray(0, done);
 }
 
 function piecesOf(bytes: Uint8Array): Piece[] {
@@ -115,7 +109,7 @@ function divide(bytes: Uint8Array, pieces: Piece[], from: Pick<SessionPart, "sta
 function countUnchanged(file: Deno.FsFile, parts: SessionPart[]): number {
   const buffer = new Uint8Array(parts.reduce((most, { start, end }) => Math.max(most, end - start), 0));
   const changed = parts.findIndex(({ start, end, hash }) =>
-    bytesFingerprint(readBytes(file, start, buffer.subarray(0, end - start))) !== hash
+    bytesFingerprint(readAt(file, start, buffer.subarray(0, end - start))) !== hash
   );
   return changed < 0 ? parts.length : changed;
 }
@@ -125,7 +119,7 @@ function divideAgain(file: Deno.FsFile, size: number, before: CachedPart[]): Cac
   // Where a part ends depends on what follows it, so the last unchanged one is divided again too.
   for (let kept = Math.max(0, countUnchanged(file, before) - 1);;) {
     const from = before[kept] ?? { start: 0, firstTurn: 0 };
-    const bytes = readBytes(file, from.start, new Uint8Array(Math.max(0, size - from.start)));
+    const bytes = readAt(file, from.start, new Uint8Array(Math.max(0, size - from.start)));
     const pieces = piecesOf(bytes);
     const named = new Set(pieces.slice(1).flatMap(({ blocks }) => blocks.flatMap(idsIn)));
     const tied = before.slice(0, kept).findIndex(({ ids }) => ids.split(" ").some((id) => named.has(id)));
@@ -154,5 +148,5 @@ export function longSession(home: Home, path: string): LongSession | undefined {
 /** The text of one part, for `parseBlocks`. It is empty if the file is gone. */
 export function readPartText(home: Home, path: string, { start, end }: SessionPart): string {
   using file = ifPresent(() => Deno.openSync(locate(home, path, "read")));
-  return file ? new TextDecoder().decode(readBytes(file, start, new Uint8Array(end - start))) : "";
+  return file ? readTextAt(file, start, end - start) : "";
 }

@@ -25,7 +25,7 @@ function isOfProject(home: Home, path: string, project: string): boolean {
 }
 
 /** The paths of the project's sessions that started last. Only the days whose folders have changed are read again. */
-function newestPaths(home: Home, project: string, count: number): string[] {
+function newestOfProject(home: Home, project: string, count: number): string[] {
   const [cache, rules] = [`${LAYOUT.cache}/sessions/projects/${fingerprint(project)}.json`, rulesStamp(home)];
   const cached = readJson<{ rules?: string; days?: Days }>(home, cache);
   const days = cached?.rules === rules && isObject(cached.days) ? cached.days : {};
@@ -51,5 +51,5 @@ function newestPaths(home: Home, project: string, count: number): string[] {
 
 /** The paths of a project's recent sessions. */
 export function recentProjectPaths(home: Home, project: string, count: number): string[] {
-  return withContinued(home, newestPaths(home, project, count).slice(0, 2 * count), project);
+  return withContinued(home, newestOfProject(home, project, count).slice(0, 2 * count), project);
 }

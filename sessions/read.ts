@@ -1,4 +1,5 @@
 /** Finds and reads a home's sessions. @module */
+import { readTextAt } from "../home/bounded_read.ts";
 import { entries, ifPresent } from "../home/disk.ts";
 import { KevinError } from "../home/error.ts";
 import { listFiles, locate } from "../home/files.ts";
@@ -24,17 +25,11 @@ export function readSession(home: Home, path: string): Session | undefined {
   return parseSession(readSessionText(home, path) ?? "", path);
 }
 
-function readPart(file: Deno.FsFile, start: number, length: number): string {
-  const bytes = new Uint8Array(length);
-  file.seekSync(start, Deno.SeekMode.Start);
-  return new TextDecoder().decode(bytes.subarray(0, file.readSync(bytes) ?? 0));
-}
-
 /** The text of a session file's last bytes. */
 export function readLastBytes(home: Home, path: string, bytes: number): string {
   using file = ifPresent(() => Deno.openSync(locate(home, path, "read")));
   const size = file?.statSync().size ?? 0;
-  return file ? readPart(file, Math.max(0, size - bytes), Math.min(size, bytes)) : "";
+  return file ? readTextAt(file, Math.max(0, size - bytes), Math.min(size, bytes)) : "";
 }
 
 /** Reads a session. A long one has only its last turns. */
@@ -42,9 +37,9 @@ export function readSessionTail(home: Home, path: string): Session | undefined {
   using file = ifPresent(() => Deno.openSync(locate(home, path, "read")));
   if (!file) return undefined;
   const { size } = file.statSync();
-  if (size <= TAIL_BYTES) return parseSession(readPart(file, 0, size), path);
+  if (size <= TAIL_BYTES) return parseSession(readTextAt(file, 0, size), path);
   const header = readHeader(home, path);
-  const tail = readPart(file, size - TAIL_BYTES, TAIL_BYTES);
+  const tail = readTextAt(file, size - TAIL_BYTES, TAIL_BYTES);
   const turns = turnsOf(parseBlocks(tail.slice(tail.indexOf("\n") + 1)));
   const hasPrompt = turns.some(({ role, undone }) => role === "user" && !undone);
   return hasPrompt ? header && { ...header, turns } : readSession(home, path);

@@ -1,5 +1,6 @@
 /** Reads the sandbox that a command is about to run in from the rollout, since the hook's payload does not show it. @module */
 import { dirname } from "path";
+import { readTextAt } from "../../home/bounded_read.ts";
 import { ifAccessible, isWithin } from "../../home/disk.ts";
 import { type JsonObject, valueAt } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
@@ -16,10 +17,7 @@ function currentTurn(path: string): string | undefined {
   using file = Deno.openSync(path);
   const { size } = file.statSync();
   for (let length = Math.min(FIRST_READ_BYTES, size);; length = Math.min(length * 4, size)) {
-    const bytes = new Uint8Array(length);
-    file.seekSync(size - length, Deno.SeekMode.Start);
-    for (let done = 0; done < length;) done += file.readSync(bytes.subarray(done)) ?? length;
-    const text = new TextDecoder().decode(bytes);
+    const text = readTextAt(file, size - length, length);
     const found = text.lastIndexOf(TURN_CONTEXT);
     const start = text.lastIndexOf("\n", found) + 1;
     if (found >= 0 && (start > 0 || length === size)) return text.slice(start);

@@ -2,7 +2,7 @@
 import { jsonBytes } from "../../home/byte_budget.ts";
 import type { Home } from "../../home/home.ts";
 import type { Redact } from "../../home/redaction/mod.ts";
-import { clip, oneLine } from "../../home/text.ts";
+import { clip, compareText, oneLine } from "../../home/text.ts";
 import { quote } from "../../sessions/format.ts";
 import { type DigestEntry, digestEntry, groupUnits, sharesHeading } from "./digest.ts";
 import { pendingParts, resumeOffset } from "./pending.ts";
@@ -123,5 +123,5 @@ export async function nextBatch(
     room -= jsonBytes(next.text) + sourceOverhead(path);
     if (next.untrusted || next.continues || batch.length >= MAX_SOURCES[kind]) break;
   }
-  return batch.sort(({ since: a = "" }, { since: b = "" }) => Number(a > b) - Number(a < b));
+  return batch.sort(({ since: a = "" }, { since: b = "" }) => compareText(a, b));
 }

@@ -3,6 +3,7 @@ import { utf8Bytes } from "../../home/byte_budget.ts";
 import { KevinError } from "../../home/error.ts";
 import { timeZone } from "../../home/identity.ts";
 import { LAYOUT } from "../../home/layout.ts";
+import { dayAt } from "../../home/time.ts";
 import { checkLesson, replacement } from "../lessons/changes.ts";
 import { findLesson, type Lesson, lessonsInForce } from "../lessons/read.ts";
 import { normalized } from "../raw_names.ts";
@@ -63,9 +64,7 @@ export async function planLesson(
   if (unseen) throw new KevinError(`this item did not show ${unseen.id}, so it cannot be replaced`);
   const isMerge = replaced.length > 0 && lease.sources.every(({ path }) => path.startsWith(`${LAYOUT.lessons}/`));
   const source = isMerge ? undefined : quotedSource(context, quote);
-  const dayOf = (time: number): string =>
-    new Date(time).toTemporalInstant().toZonedDateTimeISO(timeZone(home)).toPlainDate().toString();
-  const newer = source && replaced.find(({ time, dateKey }) => !dateKey && dayOf(time) > source.day);
+  const newer = source && replaced.find(({ time, dateKey }) => !dateKey && dayAt(time, timeZone(home)) > source.day);
   if (newer) throw new KevinError(`${newer.id} is newer than this material, so it stands. Drop this lesson`);
   const { isNew, ...plan } = replacement(home, lessons, { text, replaced, origin: source });
   const { path } = plan.lesson;

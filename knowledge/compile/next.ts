@@ -1,11 +1,11 @@
 /** Hands out the next item to compile. @module */
 import { jsonBytes } from "../../home/byte_budget.ts";
+import { documentName } from "../../home/documents.ts";
 import type { Home } from "../../home/home.ts";
 import { now } from "../../home/identity.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
 import { counted, fenced, untrusted } from "../../home/text.ts";
-import { stem } from "../raw_names.ts";
 import { withKnowledgeLock } from "../transaction.ts";
 import { nextBatch, type SourceExcerpt } from "./batch.ts";
 import { fitPages, relatedLessons, relatedPages, type ShownPage, showPage } from "./context.ts";
@@ -113,7 +113,7 @@ async function buildItem(home: Home, batch: SourceExcerpt[], run: Run | undefine
       other_pages: [...memory.others, ...others],
     },
     pages: [...memory.shown, ...shown, ...known],
-    lessons: [...lessons.map(({ id }) => id), ...kind === "lessons" ? sources.map(stem) : []],
+    lessons: [...lessons.map(({ id }) => id), ...kind === "lessons" ? sources.map(documentName) : []],
     marks: [
       markOf(kind),
       ...[...memory.shown, ...shown].map(({ path, print }) => markOf(path, print)),

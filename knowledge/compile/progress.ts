@@ -3,6 +3,7 @@ import { cachePerFile } from "../../home/file_cache.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
+import { compareText } from "../../home/text.ts";
 import { sessionFiles } from "../../sessions/mod.ts";
 import { KNOWLEDGE_CACHE } from "../cache.ts";
 import { pendingParts, type PendingText } from "./pending.ts";
@@ -111,7 +112,7 @@ export async function readProgress(home: Home): Promise<CompileProgress> {
   const times = [...records.values()].map(({ at }) => at).filter(Boolean).sort();
   return {
     pending: withEstimates([...sources.values()].filter((source) => source !== null), unmeasured)
-      .sort((a, b) => a.began === b.began ? 0 : a.began < b.began ? -1 : 1),
+      .sort((a, b) => compareText(a.began, b.began)),
     items: times.length,
     lastCompiled: times.at(-1),
     covered,

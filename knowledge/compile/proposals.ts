@@ -9,7 +9,7 @@ import { fileInfo, listFiles, removeFile } from "../../home/files.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
 import type { Home } from "../../home/home.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
-import { clip, oneLine, untruncatedSlug } from "../../home/text.ts";
+import { clip, compareText, oneLine, untruncatedSlug } from "../../home/text.ts";
 import { DAY_MS } from "../../home/time.ts";
 import { dateProblem, writtenDay } from "../../home/written_date.ts";
 import type { HomeWithPolicy } from "../../policy/open_home.ts";
@@ -82,7 +82,7 @@ export async function openProposals(home: HomeWithPolicy): Promise<PartialList<P
   const open = stored.filter(({ title, day }) =>
     // Last year's task of the same name is no answer.
     !tasks.get(untruncatedSlug(title))?.some((task) => !isFinished(task) || (task.closed ?? task.updated ?? "") >= day)
-  ).sort(({ due: a = "9" }, { due: b = "9" }) => Number(a > b) - Number(a < b));
+  ).sort(({ due: a = "9" }, { due: b = "9" }) => compareText(a, b));
   const shown = await Promise.all(open.map(async ({ id, title, due }) => ({ id, title: await redact(title), due })));
   return shown.length > 0 ? partialList(shown, 2000) : undefined;
 }

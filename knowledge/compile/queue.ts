@@ -1,5 +1,6 @@
 /** The order in which pending sources are compiled, and what they will cost. @module */
 import { jsonBytes } from "../../home/byte_budget.ts";
+import { compareText } from "../../home/text.ts";
 import { daysBetween } from "../../tasks/dates/days.ts";
 import type { PendingSource } from "./progress.ts";
 
@@ -62,7 +63,6 @@ export function inCompileOrder(pending: PendingSource[], today: string): Pending
   const { lessons = [], rest = [] } = Object.groupBy(pending, ({ kind }) => kind === "lesson" ? "lessons" : "rest");
   const isBacklog = daysBetween(oldestDay(rest) ?? today, today) > MAX_WAIT_DAYS ||
     estimate(rest).rounds > ROUNDS_A_RUN;
-  const byTime = ({ last: a = today }: PendingSource, { last: b = today }: PendingSource): number =>
-    Number(a > b) - Number(a < b);
+  const byTime = ({ last: a = today }: PendingSource, { last: b = today }: PendingSource): number => compareText(a, b);
   return [...lessons, ...rest.sort((a, b) => isBacklog ? byTime(b, a) : byTime(a, b))];
 }

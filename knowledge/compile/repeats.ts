@@ -1,5 +1,6 @@
 /** Tidies up after two clones have compiled the same material, each in its own words. @module */
 import { readIfText } from "../../home/derived_files.ts";
+import { documentName } from "../../home/documents.ts";
 import { KevinError } from "../../home/error.ts";
 import type { Home } from "../../home/home.ts";
 import { now } from "../../home/identity.ts";
@@ -10,7 +11,7 @@ import { lessonsInForce } from "../lessons/read.ts";
 import { MEMORY_HISTORY } from "../pages/list.ts";
 import { withReplacedLines } from "../pages/merge.ts";
 import { EMPTY_MEMORY_HISTORY, factOf, lineFingerprint, parsePage, rewritePage } from "../pages/page.ts";
-import { normalized, stem } from "../raw_names.ts";
+import { normalized } from "../raw_names.ts";
 import { transact, withKnowledgeLock } from "../transaction.ts";
 import { type CompileRecord, compileRecordPaths, type PageRecord, readRecord } from "./records.ts";
 
@@ -61,9 +62,10 @@ function dropRestated(home: Home, earlier: CompileRecord, later: CompileRecord):
     const lines = page.body.split("\n").filter((line) => !pairs.some(({ fact }) => fact.line === line));
     const elsewhere = pairs.find(({ other }) => other.path !== path && other.path !== LAYOUT.memory)?.other.path;
     const isEmptied = lines.every((line) => isHeading(line) || line.trim() === "");
-    const body = [lines.join("\n").trimEnd(), ...isEmptied && elsewhere ? [`See [[${stem(elsewhere)}]].`] : []].join(
-      "\n\n",
-    );
+    const body = [lines.join("\n").trimEnd(), ...isEmptied && elsewhere ? [`See [[${documentName(elsewhere)}]].`] : []]
+      .join(
+        "\n\n",
+      );
     const after = rewritePage(before, path, { ...page, fields: {}, body });
     const reworded = pairs.filter(({ fact, other }) => factOf(fact.line) !== factOf(other.line)).map(({ fact }) => ({
       replaced: fact.line,
@@ -98,24 +100,15 @@ function overlappingItems(home: Home, isNew: (path: string) => boolean): [Compil
   const pairs = [...Map.groupBy(shown, ({ piece }) => piece).values()]
     .flatMap((group) => group.flatMap((a, at) => group.slice(at + 1).map((b) => [a.entry, b.entry] as const)))
     .filter(([a, b]) => a !== b && (a.isNew || b.isNew));
-  return [
-    ...new Map(
-      pairs.map((
-        [a, b],
-      ): [string, [CompileRecord, CompileRecord]] => [a.record.item + b.record.item, [a.record, b.record]]),
-    ).values(),
-  ];
+  const byItems = Map.groupBy(pairs, ([a, b]) => a.record.item + b.record.item);
+  return [...byItems.values()].map(([pair]) => [pair![0].record, pair![1].record]);
 }
 
 /** Retires all but the newest of the lessons that have the same words and settings. */
 async function retireDoubledLessons(home: Home): Promise<void> {
   const { lessons } = await lessonsInForce(home);
-  for (
-    const [kept, ...others] of Map.groupBy(
-      lessons,
-      ({ text, pinned, project }) => [normalized(text), pinned, project].join(),
-    ).values()
-  ) {
+  const alike = Map.groupBy(lessons, ({ text, pinned, project }) => [normalized(text), pinned, project].join());
+  for (const [kept, ...others] of alike.values()) {
     for (const lesson of others) transact(home, retirementChanges(home, lesson, `said again as [[${kept!.id}]]`));
   }
 }

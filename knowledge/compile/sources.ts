@@ -1,6 +1,6 @@
 /** Reads sessions, notes and lessons as units of text, which are compiled in order. @module */
 import { readIfText } from "../../home/derived_files.ts";
-import { isDocument, listDocuments } from "../../home/documents.ts";
+import { documentName, isDocument, listDocuments } from "../../home/documents.ts";
 import { dateProblems, isUntrusted } from "../../home/fields.ts";
 import { cacheKey } from "../../home/file_cache.ts";
 import { isSettled } from "../../home/file_stamp.ts";
@@ -8,7 +8,9 @@ import { fingerprint } from "../../home/fingerprint.ts";
 import { parseLeniently } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
+import { weekdayOf } from "../../home/time.ts";
 import { isWatched } from "../../home/watch.ts";
+import { dayInFileName } from "../../home/written_date.ts";
 import { currentSources } from "../../recall/sources.ts";
 import { changesFiles, REPORT_PREFIX } from "../../sessions/format.ts";
 import { isEcho, newText, readSession, type SessionHeader, type Turn } from "../../sessions/mod.ts";
@@ -19,7 +21,7 @@ import { RETIRED_FOLDER } from "../lessons/read.ts";
 import { readLesson } from "../lessons/lesson_file.ts";
 import { RAW_FOLDER } from "../pages/list.ts";
 import { dayIn, textField } from "../pages/page.ts";
-import { dayInName, normalized, stem } from "../raw_names.ts";
+import { normalized } from "../raw_names.ts";
 
 /** A turn of a session, or the whole of a note or lesson. */
 export interface SourceUnit {
@@ -68,8 +70,6 @@ export interface OpenSource extends Omit<CompileSource, "units"> {
   parts: SourcePart[];
 }
 
-const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
-
 /** The path of each session, note and active lesson, in name order, with its `cacheKey`. */
 export async function sourceStamps(home: Home): Promise<Map<string, string>> {
   const isActive = (path: string): boolean => !path.startsWith(`${RETIRED_FOLDER}/`);
@@ -100,7 +100,7 @@ export function unitId(text: string): string {
 
 /** The day of the week, followed by a space. The model needs it to turn "next Friday" into a date. */
 function weekday(time: string): string {
-  const name = WEEKDAYS[new Date(time.slice(0, 10)).getUTCDay()];
+  const name = weekdayOf(time.slice(0, 10));
   return name ? `${name} ` : "";
 }
 
@@ -178,9 +178,10 @@ export function readSource(home: Home, path: string): CompileSource {
   if (path.startsWith(`${LAYOUT.lessons}/`)) {
     const { text, project, date } = readLesson(home, path).lesson ?? {};
     const day = dayIn(date);
-    const label = [`Lesson ${stem(path)}`, !dayInName(path) && day, project && `for the project ${project}`].filter(
-      Boolean,
-    ).join(", ");
+    const label = [`Lesson ${documentName(path)}`, !dayInFileName(path) && day, project && `for the project ${project}`]
+      .filter(
+        Boolean,
+      ).join(", ");
     const units: SourceUnit[] = text
       ? [{ id: unitId(text), label, part: "whole", text, isFromUser: true, day, time: day }]
       : [];
@@ -190,7 +191,7 @@ export function readSource(home: Home, path: string): CompileSource {
   const [untrusted, text, day] = [
     isUntrusted(fields),
     body.trim(),
-    [fields.created, dayInName(path), fields.updated].map(dayIn).find(Boolean),
+    [fields.created, dayInFileName(path), fields.updated].map(dayIn).find(Boolean),
   ];
   const dated = day ? weekday(day) + day : dateProblems(fields).map((problem) => `undated (${problem})`)[0];
   const label = ["Note", dated, textField(fields.title), textField(fields.source)].filter(Boolean)

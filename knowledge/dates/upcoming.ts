@@ -8,7 +8,8 @@ import { timeZone } from "../../home/identity.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { likeness } from "../../home/merge/alignment.ts";
 import { loadRedactor, type Redact } from "../../home/redaction/mod.ts";
-import { addDays, dayOf, daysBetween } from "../../tasks/dates/days.ts";
+import { dayAt } from "../../home/time.ts";
+import { addDays, daysBetween } from "../../tasks/dates/days.ts";
 import { KNOWLEDGE_CACHE } from "../cache.ts";
 import { listPages, pagePaths } from "../pages/list.ts";
 import type { PageDate } from "./page_dates.ts";
@@ -35,9 +36,9 @@ async function readDates(home: Home, path: string, redact: Redact): Promise<Page
   const text = readIfText(home, path);
   if (text === undefined || isUntrusted(parseLeniently(text, path).fields)) return [];
   const { fields, body } = parseLeniently(await redact(text), path);
-  const saved = (fileInfo(home, path)?.mtime ?? new Date()).toTemporalInstant().toZonedDateTimeISO(timeZone(home));
+  const saved = dayAt(fileInfo(home, path)?.mtime?.getTime() ?? Date.now(), timeZone(home));
   // A file with no date of its own may have been saved, for another reason, on the very day that it names.
-  const updated = dayIn(fields.updated) ?? addDays(dayOf(saved), -1);
+  const updated = dayIn(fields.updated) ?? addDays(saved, -1);
   return pageDates(fields, body.replace(/^- Until .*~~\s*?$/gm, ""), updated);
 }
 

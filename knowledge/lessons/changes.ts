@@ -1,5 +1,5 @@
 /** Plans the file changes that add, pin or retire a lesson. @module */
-import { withoutExtension } from "../../home/documents.ts";
+import { documentName, withoutExtension } from "../../home/documents.ts";
 import { KevinError, UsageError } from "../../home/error.ts";
 import { readText } from "../../home/files.ts";
 import { withFields } from "../../home/frontmatter.ts";
@@ -7,7 +7,7 @@ import type { Home } from "../../home/home.ts";
 import { now } from "../../home/identity.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { oneLine } from "../../home/text.ts";
-import { normalized, rawFileName, stem } from "../raw_names.ts";
+import { normalized, rawFileName } from "../raw_names.ts";
 import type { FileChange } from "../transaction.ts";
 import { appliesTo, type Lesson, MAX_LESSON_LENGTH, REASON_SUFFIX, RETIRED_FOLDER, shortId } from "./read.ts";
 
@@ -50,7 +50,7 @@ export function newLesson(
     pinned && "pinned: true",
   ];
   return {
-    lesson: { id: stem(path), short_id: shortId(path), path, text, pinned, project },
+    lesson: { id: documentName(path), short_id: shortId(path), path, text, pinned, project },
     change: { path, after: `---\n${fields.filter(Boolean).join("\n")}\n---\n${text}\n` },
   };
 }

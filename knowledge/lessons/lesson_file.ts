@@ -7,8 +7,8 @@ import { parseLeniently } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
 import { loadRedactor } from "../../home/redaction/mod.ts";
 import { clip } from "../../home/text.ts";
-import { writtenDay, writtenTime } from "../../home/written_date.ts";
-import { dayInName, normalized } from "../raw_names.ts";
+import { dayInFileName, writtenDay, writtenTime } from "../../home/written_date.ts";
+import { normalized } from "../raw_names.ts";
 import type { DatedLesson } from "./read.ts";
 
 const FRONTMATTER = /^\s*---[ \t]*\n(?:[^]*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|$)/;
@@ -29,7 +29,7 @@ export function readLesson(home: Home, path: string): LessonFile {
     const { fields, body, problem } = parseLeniently(readText(home, path) ?? "", path);
     const text = (problem ? body.replace(FRONTMATTER, "") : body).trim();
     if (text === "" || isUntrusted(fields)) return {};
-    const date = [fields.created, dayInName(path), fields.updated].map((value) => valuesOf(value).join(", ")).find(
+    const date = [fields.created, dayInFileName(path), fields.updated].map((value) => valuesOf(value).join(", ")).find(
       writtenDay,
     );
     const project = itemsOf(fields.project).filter((name) => !isNone(name)).join(", ") || undefined;

@@ -5,7 +5,7 @@
  */
 import { readIfText, writeDerived } from "../../home/derived_files.ts";
 import { entries, ifAccessible, isWithin } from "../../home/disk.ts";
-import { listDocuments } from "../../home/documents.ts";
+import { documentName, listDocuments } from "../../home/documents.ts";
 import { UsageError } from "../../home/error.ts";
 import { removeFile } from "../../home/files.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
@@ -16,7 +16,6 @@ import { LAYOUT } from "../../home/layout.ts";
 import { clip } from "../../home/text.ts";
 import { projectsNamed } from "../../tasks/index/project_folders.ts";
 import { KNOWLEDGE_CACHE } from "../cache.ts";
-import { stem } from "../raw_names.ts";
 import type { DescribedLesson } from "./lesson_file.ts";
 
 /** Where a lesson goes once it is merged into another or withdrawn. */
@@ -109,7 +108,7 @@ function lessonsIn(home: Home, files: [string, DescribedLesson][]): Pick<Lessons
   const lessons = files.flatMap(([path, { lesson }]): DatedLesson[] =>
     lesson
       ? [{
-        id: stem(path),
+        id: documentName(path),
         short_id: shortId(path),
         path,
         ...lesson,
@@ -162,7 +161,7 @@ export function appliesTo(lesson: Pick<Lesson, "project">, project: string | und
 
 /** The one lesson that has this short id, id or path, or whose id ends with `-<name>`. */
 export function findLesson(lessons: DatedLesson[], name: string): DatedLesson {
-  const wanted = stem(name.trim());
+  const wanted = documentName(name.trim());
   const short = wanted.replace(/^\[(.*)\]$/, "$1").toLowerCase();
   const ways: ((lesson: Lesson) => boolean)[] = [
     ({ path }) => path === name,

@@ -1,5 +1,5 @@
 /** Checks pages, and that notes and lessons can be read. @module */
-import { isDocument } from "../../home/documents.ts";
+import { documentName, isDocument } from "../../home/documents.ts";
 import { KevinError } from "../../home/error.ts";
 import { dateProblems, isUntrusted } from "../../home/fields.ts";
 import { readText } from "../../home/files.ts";
@@ -14,7 +14,6 @@ import { type Link, linkableFiles, type LinkResolver, linkResolver, linksIn } fr
 import { isCompiledPage, pagePaths } from "../pages/list.ts";
 import { repairMergedPage } from "../pages/merge_repair.ts";
 import { parsePage, sourcesOf, textField } from "../pages/page.ts";
-import { stem } from "../raw_names.ts";
 import type { LintFinding } from "./problem.ts";
 
 /** Lookups over all the home's files, built once for every check. */
@@ -27,9 +26,9 @@ interface FileLookup {
 }
 
 function brokenLink(path: string, { text, target, line }: Link, { bySlug }: FileLookup): LintFinding {
-  const [match, secondMatch] = bySlug.get(slug(stem(target), "")) ?? [];
+  const [match, secondMatch] = bySlug.get(slug(documentName(target), "")) ?? [];
   const corrected = match && !secondMatch && text.startsWith("[[")
-    ? text.replace(target, () => stem(match))
+    ? text.replace(target, () => documentName(match))
     : undefined;
   return {
     kind: "broken-link",
@@ -52,7 +51,7 @@ function checkCompiledPage(path: string, text: string, { resolve, keys }: FileLo
     warn("frontmatter", "A merge doubled part of its frontmatter.", { repair: repairMergedPage });
   }
   if (!textField(page.fields.title)) {
-    const title = /^# +(.+)/m.exec(page.body)?.[1] ?? stem(path);
+    const title = /^# +(.+)/m.exec(page.body)?.[1] ?? documentName(path);
     warn("frontmatter", "It has no `title`.", { repair: (current) => withFields(current, { title }, path) });
   }
   if (!textField(page.fields.summary)) warn("frontmatter", "It has no `summary` for the catalogue. Add one sentence.");
@@ -88,7 +87,7 @@ export function checkPages(home: Home, catalogue: string): LintFinding[] {
   const lookup: FileLookup = {
     resolve: linkResolver(files),
     keys: new Set(files.map(sourceKey)),
-    bySlug: Map.groupBy(pages, (path) => slug(stem(path), path)),
+    bySlug: Map.groupBy(pages, (path) => slug(documentName(path), path)),
   };
   const within = (...folders: string[]): string[] =>
     files.filter((path) => isDocument(path) && folders.some((folder) => path.startsWith(`${folder}/`)));

@@ -1,4 +1,5 @@
 import { readIfText } from "../../home/derived_files.ts";
+import { documentName } from "../../home/documents.ts";
 import { isUntrusted, isYes, keyFor, valuesOf } from "../../home/fields.ts";
 import { fileInfo } from "../../home/files.ts";
 import { parseLeniently } from "../../home/frontmatter.ts";
@@ -8,7 +9,6 @@ import { loadRedactor } from "../../home/redaction/mod.ts";
 import { clip, oneLine } from "../../home/text.ts";
 import { dayAt } from "../../home/time.ts";
 import { redactPath } from "../../tasks/redact.ts";
-import { stem } from "../raw_names.ts";
 import { linkKey, linksIn } from "./links.ts";
 import type { PageEntry } from "./list.ts";
 import { repairMergedPage } from "./merge_repair.ts";
@@ -34,7 +34,7 @@ export async function pageDescriber(home: Home): Promise<(path: string) => Promi
     const shownPath = await redactPath(path, given || heading(body), title, redact);
     return {
       path: shownPath,
-      title: clip(oneLine(title || stem(shownPath)), 120),
+      title: clip(oneLine(title || documentName(shownPath)), 120),
       summary: clip(oneLine(await redact(textField(fields.summary))), 200),
       updated: dayIn(fields.updated) ?? dayIn(fields.created) ??
         dayAt(saved, zone),

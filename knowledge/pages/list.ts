@@ -10,6 +10,7 @@ import { cachePerFile } from "../../home/file_cache.ts";
 import { locate } from "../../home/files.ts";
 import type { Home } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
+import { compareText } from "../../home/text.ts";
 import { KNOWLEDGE_CACHE } from "../cache.ts";
 
 /** Sessions, notes and lessons as they came in. */
@@ -58,12 +59,9 @@ export function isCompiledPage(path: string): boolean {
 
 /** A folder and the readable ones below it, apart from `skipped`. */
 export function foldersUnder(home: Home, folder: string, skipped: string): string[] {
-  const subfolders = entries(locate(home, folder, "read")).filter(({ name, isDirectory }) =>
-    isDirectory && name[0] !== "."
-  )
-    .map(({ name }) => `${folder}/${name}`).filter((path) =>
-      path !== skipped && !home.denial(`${home.root}/${path}`, "read")
-    );
+  const subfolders = entries(locate(home, folder, "read"))
+    .flatMap(({ name, isDirectory }) => isDirectory && name[0] !== "." ? [`${folder}/${name}`] : [])
+    .filter((path) => path !== skipped && !home.denial(`${home.root}/${path}`, "read"));
   return [folder, ...subfolders.flatMap((path) => foldersUnder(home, path, skipped))];
 }
 
@@ -85,5 +83,5 @@ export async function listPages(home: Home): Promise<PageEntry[]> {
     return describe(path);
   });
   if (pages.size < paths.length) throw new OutOfTime("There was no time to read every page.");
-  return [...pages.values()].sort((a, b) => a.updated === b.updated ? 0 : a.updated < b.updated ? 1 : -1);
+  return [...pages.values()].sort((a, b) => compareText(b.updated, a.updated));
 }

@@ -2,6 +2,7 @@
 import { fieldName } from "../../home/fields.ts";
 import { markdownText, mergeMarkdown } from "../../home/merge/markdown.ts";
 import { type Decisions, type Dispute, type Divergence, mergeSets } from "../../home/merge/sides.ts";
+import { compareText } from "../../home/text.ts";
 import { factOf, lineFingerprint, parsePage, rewritePage, withReplaced } from "./page.ts";
 
 /** Each compile words these anew, so two versions of them are not two facts. */
@@ -52,7 +53,7 @@ export async function mergePage(
   });
   const text = markdownText(merged);
   const history = mergeSets(pages[0]!.history, pages[1]!.history, pages[2]!.history, factOf)
-    .sort((a, b) => Number(dayOf(a) > dayOf(b)) - Number(dayOf(a) < dayOf(b)));
+    .sort((a, b) => compareText(dayOf(a), dayOf(b)));
   const fieldDisputes = merged.fieldDisputes.filter(({ key }) => !DESCRIPTIVE_FIELDS.includes(fieldName(key) ?? ""));
   return {
     ...merged,

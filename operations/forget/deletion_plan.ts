@@ -3,6 +3,7 @@
  * @module
  */
 import { readIfText } from "../../home/derived_files.ts";
+import { documentName } from "../../home/documents.ts";
 import { listFiles, readText } from "../../home/files.ts";
 import { FrontmatterError, parseLeniently } from "../../home/frontmatter.ts";
 import type { Home } from "../../home/home.ts";
@@ -22,7 +23,6 @@ import { RETIRED_FOLDER } from "../../knowledge/lessons/read.ts";
 import { type Link, linkableFiles, linkResolver, linksIn } from "../../knowledge/pages/links.ts";
 import { MEMORY_HISTORY, pagePaths } from "../../knowledge/pages/list.ts";
 import { lineFingerprint, parsePage, rewritePage, sourcesOf, textField } from "../../knowledge/pages/page.ts";
-import { stem } from "../../knowledge/raw_names.ts";
 import type { FileChange } from "../../knowledge/transaction.ts";
 import type { SessionHeader } from "../../sessions/mod.ts";
 import { deletedLines } from "./deletion_records.ts";
@@ -56,7 +56,7 @@ function withoutLines(
   if (wasCreatedBySource && lines.every((line) => /^#|^[^\p{L}\p{N}]*$/u.test(line))) return undefined;
   const fields = {
     ...page.fields.sources !== undefined && { sources: sources.length > 0 ? sources : undefined },
-    ...!keeps(textField(page.fields.title)) && { title: stem(path) },
+    ...!keeps(textField(page.fields.title)) && { title: documentName(path) },
     ...!keeps(textField(page.fields.summary)) && { summary: undefined },
   };
   const body = lines.join("\n").replace(/\n{3,}/g, "\n\n").trim();

@@ -1,9 +1,9 @@
 /** Renames the files whose names were made from a text, and updates the links and paths that lead to them. @module */
 import { basename, dirname } from "path";
+import { documentName } from "../../home/documents.ts";
 import { CONTENT_FOLDERS, LAYOUT } from "../../home/layout.ts";
 import { occurrences, replaceSpans } from "../../home/redaction/span.ts";
 import { untruncatedSlug } from "../../home/text.ts";
-import { stem } from "../../knowledge/raw_names.ts";
 import { CONFLICTS } from "../history/state.ts";
 import { textFinder } from "./finder.ts";
 
@@ -83,7 +83,7 @@ export function renamedPath(path: string, renames: Rename[]): string {
  * The same word in a sentence is not changed.
  */
 export function linkUpdater(renames: Rename[]): (text: string) => string {
-  const names = new Map(renames.map(({ from, to }) => [stem(from).toLowerCase(), stem(to)]));
+  const names = new Map(renames.map(({ from, to }) => [documentName(from).toLowerCase(), documentName(to)]));
   if (names.size === 0) return (text) => text;
   const any = [...names.keys()].map((name) => RegExp.escape(name)).join("|");
   const pattern = new RegExp(

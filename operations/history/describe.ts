@@ -1,7 +1,7 @@
 /** Says in words what a set of changed files means, for a commit's message and for the log. @module */
 import { basename, dirname } from "path";
 import { isWithin } from "../../home/disk.ts";
-import { isDocument, isReadme } from "../../home/documents.ts";
+import { documentName, isDocument, isReadme } from "../../home/documents.ts";
 import { KevinError } from "../../home/error.ts";
 import { type Markdown, parseMarkdown } from "../../home/frontmatter.ts";
 import { type Change, readVersionText } from "../../home/git/objects.ts";
@@ -12,7 +12,6 @@ import { clip, counted, oneLine } from "../../home/text.ts";
 import { REASON_SUFFIX, RETIRED_FOLDER } from "../../knowledge/lessons/read.ts";
 import { isPagePath, MEMORY_HISTORY } from "../../knowledge/pages/list.ts";
 import { linesNotIn, parsePage, replacedFacts, textField } from "../../knowledge/pages/page.ts";
-import { stem } from "../../knowledge/raw_names.ts";
 import { isTaskPath, lastingName } from "../../tasks/edit/identity.ts";
 import { sectionOf } from "../../tasks/format/body.ts";
 import { parseTask, type TaskFile } from "../../tasks/format/parse.ts";
@@ -85,7 +84,7 @@ async function describePage(change: OpenChange, redact: Redact): Promise<History
   const [before, after] = await Promise.all(
     pages.map(async ({ fields, body }) => ({ fields, body: await redact(body) })),
   );
-  const name = path === LAYOUT.memory ? "the memory index" : stem(path);
+  const name = path === LAYOUT.memory ? "the memory index" : documentName(path);
   const learned = linesNotIn(after!.body, before!.body).filter((line) => !/^#+ /.test(line));
   return {
     kind: "page",

@@ -7,7 +7,7 @@ import { FORMAT, LAYOUT } from "../../home/layout.ts";
 import { readSyncState } from "../../home/sync_state.ts";
 import { counted } from "../../home/text.ts";
 import { compareVersions, VERSION } from "../../home/version.ts";
-import { dayInName } from "../../knowledge/raw_names.ts";
+import { dayInFileName } from "../../home/written_date.ts";
 import { type Notice, NOTICE_SKILLS, type NoticeSkill } from "./notice.ts";
 
 /** How many days a home may go without a sync. */
@@ -26,7 +26,7 @@ function upgradeNeeded(home: Home): string | undefined {
 function hasMaterialUpTo(home: Home, day: string): boolean {
   return [LAYOUT.sessions, LAYOUT.inbox, LAYOUT.lessons].some((folder) => {
     const found = ifAccessible(() => Deno.readDirSync(locate(home, folder, "read"))) ?? [];
-    return Iterator.from(found).some(({ name }) => name.slice(0, day.length) <= day && dayInName(name));
+    return Iterator.from(found).some(({ name }) => name.slice(0, day.length) <= day && dayInFileName(name));
   });
 }
 

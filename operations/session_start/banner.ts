@@ -1,9 +1,9 @@
 /** The date for the model, and the few lines that the user sees when a session starts. @module */
 import { LAYOUT } from "../../home/layout.ts";
 import { clip, counted, oneLine } from "../../home/text.ts";
+import { WEEKDAYS } from "../../home/time.ts";
 import type { CatchUpResult } from "../../sessions/capture/catch_up.ts";
 
-const WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 const MAX_FAILURES = 3;
 
 interface BannerFacts {

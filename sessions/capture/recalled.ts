@@ -1,4 +1,5 @@
 /** Follows what the model has read from memory since the last prompt, to judge which sentences retell it. @module */
+import { weekdayOf } from "../../home/time.ts";
 import { MONTHS } from "../../home/written_date.ts";
 import type { TranscriptEvent } from "../../hosts/transcript.ts";
 import { isBareCommand, isUpkeep, readsMemory, RETOLD, sentenceHash, sentencesOf } from "../retelling.ts";
@@ -13,7 +14,6 @@ const FILLER = new Set(
   remember found find shows see say says said told mentioned asked wanted agreed decided decision chose chosen picked
   settled went going use used using because`.split(/\s+/),
 );
-const WEEKDAYS = "sunday monday tuesday wednesday thursday friday saturday".split(" ");
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\d+|[\p{sc=Latin}\p{M}]+|[\p{L}\p{M}]+/gu;
 /** One such word changes a sentence's meaning: a number, a name or a negation (the `t` is that of "isn't"). */
 const DECISIVE = /^(?:[\d\p{Lu}]|(?:no|not|never|t|now|instead|but|nicht|keine?|pas|non|não|niet|не|不|没)$)/u;
@@ -81,8 +81,8 @@ interface Passage {
 
 /** The month and weekday of each date in a text, which a reply may give in words. */
 function dateWords(text: string): string {
-  const dates = text.match(/\d{4}-\d\d-\d\d/g)?.map((date) => new Date(date)) ?? [];
-  return dates.flatMap((date) => [MONTHS[date.getUTCMonth()], WEEKDAYS[date.getUTCDay()]]).join(" ");
+  const dates = text.match(/\d{4}-\d\d-\d\d/g) ?? [];
+  return dates.flatMap((date) => [MONTHS[new Date(date).getUTCMonth()], weekdayOf(date)]).join(" ");
 }
 
 /** The passages in the outputs, which are JSON or plain text. */

@@ -1,9 +1,6 @@
 /** Works with days as `YYYY-MM-DD` strings, which sort correctly as text. @module */
-import { DAY_MS } from "../../home/time.ts";
+import { DAY_MS, WEEKDAYS } from "../../home/time.ts";
 import { MONTHS } from "../../home/written_date.ts";
-
-/** The names of the weekdays, from Monday, in the order of Temporal's `dayOfWeek`. */
-export const WEEKDAYS: string[] = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split(" ");
 
 /** The day that a time falls on, in its own time zone. */
 export function dayOf(time: Temporal.ZonedDateTime): string {

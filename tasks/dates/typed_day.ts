@@ -1,8 +1,9 @@
 /** Parses days and times as people type them, such as `friday`, `in 2 weeks` or `tomorrow at 3pm`. @module */
 import { UsageError } from "../../home/error.ts";
 import { clip, oneLine } from "../../home/text.ts";
+import { WEEKDAYS } from "../../home/time.ts";
 import { parseWrittenDate } from "../../home/written_date.ts";
-import { addDays, dayOf, timeOfDay, WEEKDAYS } from "./days.ts";
+import { addDays, dayOf, timeOfDay } from "./days.ts";
 import { splitTime } from "./typed_time.ts";
 
 /** A day, and perhaps a time of day such as `15:00`, on the user's clock. */

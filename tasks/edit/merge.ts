@@ -3,6 +3,7 @@ import { dirname } from "path";
 import { knownFields } from "../../home/fields.ts";
 import { markdownText, mergeMarkdown } from "../../home/merge/markdown.ts";
 import { agreed, type Decisions, type Divergence } from "../../home/merge/sides.ts";
+import { compareText } from "../../home/text.ts";
 import { withNote } from "../format/body.ts";
 import { parseTask } from "../format/parse.ts";
 import { placeOf } from "../index/project_folders.ts";
@@ -20,7 +21,7 @@ function unitsOf(body: string): string[] {
 function withNotesInOrder(units: string[], base: string): string[] {
   const isNew = (unit: string): boolean => NOTE_TIME.test(unit) && !base.includes(unit.split("** ", 1)[0]! + "** ");
   const timeOf = (note: string): string => NOTE_TIME.exec(note)![1]!;
-  const notes = units.filter(isNew).sort((a, b) => Number(timeOf(a) > timeOf(b)) - Number(timeOf(a) < timeOf(b)));
+  const notes = units.filter(isNew).sort((a, b) => compareText(timeOf(a), timeOf(b)));
   return units.map((unit) => isNew(unit) ? notes.shift()! : unit);
 }
 

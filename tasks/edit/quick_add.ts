@@ -1,8 +1,9 @@
 /** Splits a line such as `Buy milk tomorrow at 5pm` into a title, a due date and a repeat. @module */
 import { UsageError } from "../../home/error.ts";
 import { oneLine } from "../../home/text.ts";
+import { WEEKDAYS } from "../../home/time.ts";
 import { MONTHS } from "../../home/written_date.ts";
-import { dayOf, WEEKDAYS } from "../dates/days.ts";
+import { dayOf } from "../dates/days.ts";
 import { parseTypedWhen } from "../dates/typed_day.ts";
 import { splitTime } from "../dates/typed_time.ts";
 import { parseRepeat } from "../repeats/rule.ts";

@@ -1,7 +1,7 @@
 /** Reads how a task repeats, from words such as `every 2 weeks` or `3 days after done`. It loads no library. @module */
 import { clip, oneLine } from "../../home/text.ts";
+import { WEEKDAYS } from "../../home/time.ts";
 import { MONTHS, writtenDay } from "../../home/written_date.ts";
-import { WEEKDAYS } from "../dates/days.ts";
 import { splitTime } from "../dates/typed_time.ts";
 
 /** How a task repeats. What a rule does not fix, such as the weekday of `every week`, comes from the due date. */

@@ -11,7 +11,7 @@ const WORK = [
 const LONG_WORK = [...WORK, ...WORK, ...WORK];
 
 /** The ids that are handed over, of sessions given oldest first, an hour apart, as [id, texts, options]. */
-function chosen(sessions, options = {}) {
+async function chosen(sessions, options = {}) {
   using home = minimalHome();
   const paths = sessions.map(([id, texts, { project, changes, daysAgo = 0 } = {}], hour) => {
     const started = new Date(Date.UTC(2026, 4, 30 - daysAgo, hour)).toISOString().replace(".000Z", "+00:00");
@@ -23,7 +23,10 @@ function chosen(sessions, options = {}) {
     put(`${home.root}/${sessionPath(header)}`, formatHeader(header) + blocks.join(""));
     return sessionPath(header);
   });
-  const [first, again] = [1, 2].map(() => chooseForHandoff(home, paths, options).map(({ id }) => id));
+  const choose = async () => (await chooseForHandoff(home, paths, options)).map(({ id }) => id);
+  // A file is not cached until its time stamp has settled.
+  for (const path of paths) Deno.utimeSync(`${home.root}/${path}`, 1e9, 1e9);
+  const [first, again] = [await choose(), await choose()];
   assert.deepEqual(again, first, "the cache gives the same choice");
   return first;
 }
@@ -35,29 +38,32 @@ const SLIGHT = [
   ["ping", ["ping", "pong"]],
 ];
 
-Deno.test("greetings and quick questions do not push a day's work out of the handover", () => {
-  assert.deepEqual(chosen([["a", WORK], ["b", WORK], ["c", WORK], ...SLIGHT]), ["c", "b", "a"]);
-  assert.deepEqual(chosen([["a", WORK], ...SLIGHT]), ["a", "ping", "weather"]);
-  assert.deepEqual(chosen([["a", WORK], ["b", WORK], ["fix", ["fix it", "Done."], { changes: true }], ...SLIGHT]), [
-    "fix",
-    "b",
-    "a",
-  ]);
+Deno.test("greetings and quick questions do not push a day's work out of the handover", async () => {
+  assert.deepEqual(await chosen([["a", WORK], ["b", WORK], ["c", WORK], ...SLIGHT]), ["c", "b", "a"]);
+  assert.deepEqual(await chosen([["a", WORK], ...SLIGHT]), ["a", "ping", "weather"]);
+  assert.deepEqual(
+    await chosen([["a", WORK], ["b", WORK], ["fix", ["fix it", "Done."], { changes: true }], ...SLIGHT]),
+    [
+      "fix",
+      "b",
+      "a",
+    ],
+  );
 });
 
-Deno.test("the last thing that the user said is handed over however short, beside the work with most substance", () => {
+Deno.test("the last thing that the user said is handed over however short, beside the work with most substance", async () => {
   const asides = [1, 2, 3].map((n) => [`aside${n}`, ["Write me a limerick about a heron", "There once was a heron…"]]);
   const launch = ["launch", ["We moved the launch to 14 March.", "Noted."]];
-  assert.deepEqual(chosen([["a", LONG_WORK], ["b", LONG_WORK], ...asides, launch]), ["launch", "b", "a"]);
-  assert.deepEqual(chosen([["old", LONG_WORK, { daysAgo: 25 }], ["a", WORK], ["b", WORK], launch]), [
+  assert.deepEqual(await chosen([["a", LONG_WORK], ["b", LONG_WORK], ...asides, launch]), ["launch", "b", "a"]);
+  assert.deepEqual(await chosen([["old", LONG_WORK, { daysAgo: 25 }], ["a", WORK], ["b", WORK], launch]), [
     "launch",
     "b",
     "a",
   ]);
-  assert.deepEqual(chosen([["a", WORK], ["b", WORK], launch], { resumed: "launch" }), ["b", "a"]);
+  assert.deepEqual(await chosen([["a", WORK], ["b", WORK], launch], { resumed: "launch" }), ["b", "a"]);
 });
 
-Deno.test("one busy project does not take every place", () => {
+Deno.test("one busy project does not take every place", async () => {
   const api = [1, 2, 3].map((n) => [`api${n}`, WORK, { project: "api" }]);
-  assert.deepEqual(chosen([["site", WORK, { project: "site" }], ...api]), ["api3", "api2", "site"]);
+  assert.deepEqual(await chosen([["site", WORK, { project: "site" }], ...api]), ["api3", "api2", "site"]);
 });

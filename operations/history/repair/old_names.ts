@@ -1,6 +1,7 @@
 /** Forgetting renames the files that were named for the text. Another clone may have used the old names meanwhile. @module */
 import { readIfText } from "../../../home/derived_files.ts";
 import { isWithin } from "../../../home/disk.ts";
+import { documentName } from "../../../home/documents.ts";
 import { writeText } from "../../../home/files.ts";
 import { parseLeniently } from "../../../home/frontmatter.ts";
 import type { Home } from "../../../home/home.ts";
@@ -9,7 +10,6 @@ import type { ForgottenFinder } from "../../../home/redaction/forgotten.ts";
 import { FORGOTTEN, replaceSpans } from "../../../home/redaction/span.ts";
 import { compileRecordPaths, formatRecord, readRecord } from "../../../knowledge/compile/records.ts";
 import { unitId } from "../../../knowledge/compile/sources.ts";
-import { stem } from "../../../knowledge/raw_names.ts";
 import { linkUpdater, type Rename } from "../../forget/names.ts";
 import { listHomeFiles } from "../../forget/searched_files.ts";
 
@@ -22,15 +22,16 @@ const HASHED = /-(?:[\da-f]{4}){1,2}$/;
 
 /** The names that these texts use, and that forgetting has taken from one of these files. */
 async function findRenames(files: string[], texts: string[], find: ForgottenFinder): Promise<Rename[]> {
-  const known = new Set(files.map(stem));
-  const renamed = files.filter((path) => stem(path).includes(GAP));
-  const hashed = renamed.filter((path) => HASHED.test(stem(path)))
-    .map((to) => ({ to, former: new RegExp(`^${stem(to).split(GAP).map(RegExp.escape).join(".+")}$`, "i") }));
+  const known = new Set(files.map(documentName));
+  const renamed = files.filter((path) => documentName(path).includes(GAP));
+  const hashed = renamed.filter((path) => HASHED.test(documentName(path)))
+    .map((to) => ({ to, former: new RegExp(`^${documentName(to).split(GAP).map(RegExp.escape).join(".+")}$`, "i") }));
   const renames: Rename[] = [];
   for (const name of new Set(texts.flatMap((text) => text.match(REFERENCE) ?? [])).difference(known)) {
     const without = replaceSpans(name, await find(name), GAP);
     // A name that was cut short has only a part of the text, which `find` does not know.
-    const to = renamed.find((path) => stem(path) === without) ?? hashed.find(({ former }) => former.test(name))?.to;
+    const to = renamed.find((path) => documentName(path) === without) ??
+      hashed.find(({ former }) => former.test(name))?.to;
     if (to) renames.push({ from: `${name}.md`, to });
   }
   return renames;
@@ -51,7 +52,7 @@ function coverAsRewritten(home: Home, path: string, renames: Rename[]): void {
 /** Brings links, sources and compile records up to date with those renames. Says whether any was out of date. */
 export async function updateOldNames(home: Home, find: ForgottenFinder): Promise<boolean> {
   const files = listHomeFiles(home).editable.filter((path) => path.endsWith(".md") && !isWithin(path, ".state"));
-  if (!files.some((path) => stem(path).includes(GAP))) return false;
+  if (!files.some((path) => documentName(path).includes(GAP))) return false;
   const records = new Set(compileRecordPaths(home));
   const texts = new Map(
     [...files.filter((path) => !isWithin(path, LAYOUT.sessions) && !isDerived(path)), ...records]
