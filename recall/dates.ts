@@ -2,7 +2,7 @@
  * Finds the dates in a question. Questions are about the past, so "Tuesday" and "in May" mean the most recent ones.
  * @module
  */
-import type { ParsedComponents, ParsedResult } from "chrono-node";
+import type { Chrono, ParsedComponents, ParsedResult } from "chrono-node";
 
 /** An inclusive range of days, each written as `2026-05-04`. */
 export interface Period {
@@ -209,14 +209,29 @@ function onlyPlainDate(text: string, today: Day): ParsedDates | undefined {
   return span && { periods: [periodOf(span, before, today)], rest: `${before} ${after}` };
 }
 
+function parsedDates(parser: Chrono, text: string, today: Day): ParsedDates {
+  const periods: Period[] = [];
+  let rest = text;
+  // The parser works in the machine's time zone, so it gets the user's date as a local date.
+  const found = parser.parse(text, new Date(today.year, today.month - 1, today.day, 12));
+  for (const result of found.filter((result) => isDate(result, text)).reverse()) {
+    const last = spanOf(result.end ?? result.start, result.text, today)[1];
+    // The start of "March to May 2023" is the last March before its end.
+    const [first] = spanOf(result.start, result.text, result.end ? last : today);
+    const before = rest.slice(0, result.index);
+    periods.push(periodOf([first, last], before, today));
+    rest = `${before} ${rest.slice(result.index + result.text.length)}`;
+  }
+  return { periods, rest };
+}
+
 /** The periods that a text names, relative to `today`. */
 export async function datesIn(text: string, today: Day): Promise<ParsedDates> {
   const periods: Period[] = [];
-  const add = (span: Span, lead: string): void => void periods.push(periodOf(span, lead, today));
   let rest = text;
   for (const [pattern, resolve] of PHRASES) {
     rest = rest.replace(pattern, (_, ...groups) => {
-      add(resolve(today, ...groups), rest.slice(0, groups.at(-2)));
+      periods.push(periodOf(resolve(today, ...groups), rest.slice(0, groups.at(-2)), today));
       return " ";
     });
   }
@@ -224,16 +239,9 @@ export async function datesIn(text: string, today: Day): Promise<ParsedDates> {
   for (const [pattern, better] of REWORDINGS) rest = rest.replace(pattern, better);
   const plain = onlyPlainDate(rest, today);
   if (plain) return { periods: [...periods, ...plain.periods], rest: plain.rest };
-  const { casual } = await import("chrono-node/en");
-  // The parser works in the machine's time zone, so it gets the user's date as a local date.
-  const found = casual.parse(rest, new Date(today.year, today.month - 1, today.day, 12));
-  for (const result of found.filter((result) => isDate(result, rest)).reverse()) {
-    const last = spanOf(result.end ?? result.start, result.text, today)[1];
-    // The start of "March to May 2023" is the last March before its end.
-    const [first] = spanOf(result.start, result.text, result.end ? last : today);
-    const before = rest.slice(0, result.index);
-    add([first, last], before);
-    rest = `${before} ${rest.slice(result.index + result.text.length)}`;
-  }
-  return { periods, rest };
+  const { casual, GB } = await import("chrono-node/en");
+  // A date such as 5/4/2023 is read both with the month first and with the day first.
+  const readings = (/\d\/\d/.test(rest) ? [casual, GB] : [casual]).map((parser) => parsedDates(parser, rest, today));
+  const distinct = new Map(readings.flatMap(({ periods }) => periods).map((one) => [one.first + one.last, one]));
+  return { periods: [...periods, ...distinct.values()], rest: readings[0]!.rest };
 }

@@ -14,7 +14,10 @@ const MAX_REPLY_BYTES = 36_000;
 async function periodOf(home: Home, field: string, text: string | undefined): Promise<Period | undefined> {
   if (text === undefined) return undefined;
   const today = now(home).toPlainDate();
-  const { periods: [period] } = await datesIn((await inEnglish(text, today)).english, today);
+  const { periods: [period, other] } = await datesIn((await inEnglish(text, today)).english, today);
+  if (period && other && text.includes("/")) {
+    throw new UsageError(`${field}: "${text}" could be ${period.first} or ${other.first}. Write it as one of those.`);
+  }
   if (period) return period;
   throw new UsageError(`${field}: "${text}" is not a date. Write it as 2026-05-04, 2026-05, 2026 or "last week".`);
 }

@@ -22,7 +22,7 @@ import {
 } from "./database.ts";
 
 /** Increase this with any change to the schema, or to how a file becomes terms. */
-const SCHEMA_VERSION = 12;
+const SCHEMA_VERSION = 13;
 const FOLDER = `${LAYOUT.cache}/recall`;
 export const INDEX_FILE = `${FOLDER}/index.db`;
 /**

@@ -190,6 +190,10 @@ export async function onStart(
   const checksAll = Math.abs(Date.now() - (workLeftSince(home) ?? Date.now())) > OVERDUE_MS;
   if (checksAll) markLeftWorkDone(home);
   clearLateNotice(home);
+  if (project && request.folder) {
+    const folder = realFolder(request.folder, root);
+    await attempt(async () => (await linkedFolder()).recordWorktreeLaunch(home, folder, project));
+  }
   const caughtUp = await attempt(() => catchUpAtStart(home, checksAll));
   problems.push(...caughtUp?.problems ?? []);
   const start = {

@@ -10,6 +10,7 @@ import { HOSTS } from "../../hosts/mod.ts";
 import { STARTER_ADVICE } from "../../setup/interview.ts";
 import { readHomeFile } from "./home_files.ts";
 
+export { recordWorktreeLaunch } from "../../sessions/capture/worktree_launches.ts";
 export { recentProjectPaths } from "../../sessions/project_sessions.ts";
 export { projectTasksAtStart } from "../../tasks/project_briefing.ts";
 

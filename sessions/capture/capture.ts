@@ -22,6 +22,7 @@ import type { Transcript } from "./transcript.ts";
 import { unstoredDrafts } from "./unstored.ts";
 import { usesOf, workLine } from "./work_line.ts";
 import { workProjects } from "./work_projects.ts";
+import { worktreeLaunches } from "./worktree_launches.ts";
 
 /** How much text is buffered before it is written. */
 const BATCH_CHARACTERS = 128 * 1024;
@@ -78,13 +79,13 @@ function localTimeFormatter(zone: string): Recorder["localTime"] {
   };
 }
 
-function projectFinder(root: string): Recorder["projectOf"] {
+function projectFinder(home: Home): Recorder["projectOf"] {
   const links = readLinks();
-  if (!links.some(({ home }) => home === root)) return undefined;
-  const findLink = linkFinder(links);
+  if (!links.some((link) => link.home === home.root)) return undefined;
+  const [findLink, launches] = [linkFinder(links), worktreeLaunches(home, links)];
   return (path) => {
-    const link = findLink(path);
-    return link?.home === root ? link.project : undefined;
+    const link = findLink(path) ?? launches.find(({ folder }) => folder === path)?.link;
+    return link?.home === home.root ? link.project : undefined;
   };
 }
 
@@ -102,7 +103,7 @@ export async function openRecorder({ root }: Home): Promise<Recorder> {
     lookup: new SessionLookup(home, true),
     redact: rememberingLast(await loadRedactor(home, "store")),
     localTime: localTimeFormatter(timeZone(home)),
-    projectOf: projectFinder(root),
+    projectOf: projectFinder(home),
   };
 }
 

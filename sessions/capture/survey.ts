@@ -26,6 +26,7 @@ import {
   type WatchList,
   writeWatchList,
 } from "./watch_list.ts";
+import { worktreeLaunches } from "./worktree_launches.ts";
 
 const LEDGER = `${LAYOUT.cache}/sessions/ledger.json`;
 /** The names in a large ledger, by folder and joined by `/`. They take a tenth of the time to read. */
@@ -100,7 +101,9 @@ export function survey(home: Home, deadline: number, recent?: WatchList): Survey
   const [startedAt, moves, links] = [Date.now(), readMoves(home.root), readLinks()];
   const findLink = linkFinder(links);
   const linked = links.filter((link) => link.home === home.root).flatMap(foldersOf);
-  const projects = [home.root, ...linked, ...moves.map(({ from }) => from)];
+  const launches = worktreeLaunches(home, links);
+  const former = [...launches.map(({ folder }) => folder), ...moves.map(({ from }) => from)];
+  const projects = [...new Set([home.root, ...linked, ...former])];
   const { files, folders } = recent ? findRecent(home, projects, recent) : findTranscripts(...projects);
   const known = recent ? {} : knownStamps(home);
   // A search of recent transcripts saves their stamps only in the watch list.
@@ -133,8 +136,9 @@ export function survey(home: Home, deadline: number, recent?: WatchList): Survey
     if (performance.now() > deadline) return { ...result, isComplete: false };
     try {
       const transcript = describeTranscript(path, host)!;
-      const folder = afterMoves(transcript.cwd ?? "", transcript.created ?? mtime, moves, home.root);
-      const link = findLink(folder);
+      const began = transcript.created ?? mtime;
+      const folder = afterMoves(transcript.cwd ?? "", began, moves, home.root);
+      const link = findLink(folder) ?? launches.find((it) => it.folder === folder && began <= it.until)?.link;
       const isOwn = link ? link.home === home.root : belongsTo(folder, home.root);
       // A transcript that does not name its folder yet, or that is older than its link, is read again when it has grown.
       if (!transcript.cwd || (link && isOwn && mtime < link.since)) result.stamps[path] = stamp;

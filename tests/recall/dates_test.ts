@@ -40,6 +40,10 @@ Deno.test("a date in a question is the last such day or period", async () => {
     "before 2023-05-04": "0000-01-01 2023-05-03",
     "port 8080 in 2024": "2024-01-01 2024-12-31",
     "2024-02": "2024-02-01 2024-02-29",
+    "on 5/4/2023": "2023-05-04,2023-04-05",
+    "on 25/4/2023": "2023-04-25",
+    "on 4/25/2023": "2023-04-25",
+    "on 2023/05/04": "2023-05-04",
     "2023年5月4日": "2023-05-04",
   };
   for (const [text, period] of Object.entries(cases)) assert.equal(await periodsIn(text), period, text);

@@ -73,6 +73,7 @@ Deno.test("filters narrow by kind, host, project and date", async () => {
   for (const [filters, ids] of cases) assert.deepEqual((await idsFor(home, "heron", filters)).sort(), ids);
   await assert.rejects(idsFor(home, "heron", { since: "soonish" }), /since: "soonish" is not a date/);
   await assert.rejects(idsFor(home, "heron", { since: "2025", until: "2024" }), /is after until/);
+  await assert.rejects(idsFor(home, "heron", { until: "5/4/2023" }), /could be 2023-05-04 or 2023-04-05/);
 });
 
 Deno.test("a long text finds the pages most like it", async () => {
@@ -160,11 +161,14 @@ Deno.test("any markdown under knowledge/ is searchable, however it was saved", a
   const session = writeSession(home, "edited", ["Hello", "Hi"]);
   home.write(session, `${home.read(session)}\nAdded by hand: a plover.\n`);
   const { hits, warnings } = await home.tool("recall", { query: "plover", limit: 20 });
-  const paths = [...[...Object.keys(files), "latin.md"].map((name) => `knowledge/${name}`), session];
+  const paths = [...Object.keys(files).map((name) => `knowledge/${name}`), session];
   assert.deepEqual(hits.map(({ path }: { path: string }) => path).sort(), paths.sort());
   for (const { snippet } of hits) assert.match(snippet, /plover/);
   for (const title of ["Windows", "Twice", "Old Mac"]) {
     assert(hits.some((hit: { title: string }) => hit.title === title));
   }
-  assert.deepEqual(warnings, ["Cannot search knowledge/wide.md: it is not UTF-8 text. Save it as UTF-8."]);
+  assert.deepEqual(
+    warnings.sort(),
+    ["latin", "wide"].map((name) => `Cannot search knowledge/${name}.md: it is not UTF-8 text. Save it as UTF-8.`),
+  );
 });

@@ -268,6 +268,21 @@ Deno.test("past sessions are offered, and missed ones are caught up once", async
   assert.match(JSON.stringify(await home.tool("recall", { query: "footer", project: "site" })), /Fix the footer/);
 });
 
+Deno.test("a killed session is caught up after its worktree is removed, but not a later one at that path", async () => {
+  await using home = await scratchHome();
+  const api = await repository(home, "api");
+  await home.json(["link", api, "--yes", "--no-import"]);
+  const tree = await worktree(home, api, "api-fix");
+  assert.equal(await projectIn(home, tree), "api");
+  for (const host of ["claude", "codex"] as const) pastSession(home, host, tree, `Killed on ${host}`);
+  await sh(home, api, 'git worktree remove --force "$1"', tree);
+  const later = pastSession(home, "claude", tree, "Another repository");
+  home.write(later, home.read(later).replace(/"timestamp":"\d{4}/, '"timestamp":"2999'));
+  await contextIn(home, home.root, "plugin");
+  assert.match(await contextIn(home, api), /Killed on \w+[^]*Killed on/);
+  assert.equal((await home.json(["sessions", "list"])).length, 2);
+});
+
 Deno.test("a moved folder or home is reported and recovered, and uninstall removes the links", async () => {
   await using first = await scratchHome();
   const user = first.machine.userHome;
