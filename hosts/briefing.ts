@@ -11,6 +11,8 @@ export interface StartingSession {
   now: Temporal.ZonedDateTime;
   /** Set when only the context is wanted, and nobody reads the banner. Nothing may then be marked as shown. */
   isPreview?: true;
+  /** Set when the host shows no banner. What the user is told only once must then wait for another start. */
+  isHeadless?: boolean;
   /** Set when no server has done the full check that an earlier start left to it, so this start must. */
   checksAll?: boolean;
 }

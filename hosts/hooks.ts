@@ -13,6 +13,8 @@ export interface StartRequest {
   resumed?: string;
   /** Set if the session is a fork, whose model has its parent's turns. */
   fork?: ForkOrigin;
+  /** Set if the host runs with no interface, so that nobody sees the banner. */
+  isHeadless?: boolean;
 }
 
 /** What a host tells of the session that a fork came from. */

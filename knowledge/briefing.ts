@@ -11,7 +11,7 @@ import { HOSTS } from "../hosts/mod.ts";
 import type { KnowledgeBriefing } from "./at_start.ts";
 import { PAGE_SET } from "./cache.ts";
 import { lessonBriefing } from "./lessons/briefing.ts";
-import { announceUnseen, startSeenRecordIfOld } from "./lessons/unseen.ts";
+import { announceUnseen, startSeenRecordIfOld, unseenAmong } from "./lessons/unseen.ts";
 import { type LessonData, type WorkingLessons, workingLessons } from "./lessons/working_lessons.ts";
 import { refreshCatalogue } from "./pages/catalogue.ts";
 import { foldersUnder, pagePaths, RAW_FOLDER } from "./pages/list.ts";
@@ -44,7 +44,7 @@ interface BuiltBriefing extends Pick<WorkingLessons, "set" | "isFullCheck"> {
 
 /** Builds the lessons' briefing. `key` is what their working set is valid for. */
 export async function buildBriefing(
-  { home, host, project, isPreview }: StartingSession,
+  { home, host, project, isPreview, isHeadless }: StartingSession,
   key: string,
   set: CheckedSet<LessonData> | undefined,
 ): Promise<BuiltBriefing> {
@@ -53,7 +53,9 @@ export async function buildBriefing(
   const { lessons, problems, omitted, omittedUnseen, isFullCheck, unread } = working;
   const { text, shown, warning } = lessonBriefing(lessons, project, HOSTS[host].contextLimit, omitted);
   const others = isFullCheck && unread === 0 ? undefined : omittedUnseen;
-  const { lines, isDone } = isPreview ? { lines: [], isDone: false } : announceUnseen(home, lessons, shown, others);
+  const { lines, isDone } = isPreview || isHeadless
+    ? { lines: [], isDone: !isPreview && !others && unseenAmong(home, lessons).length === 0 }
+    : announceUnseen(home, lessons, shown, others);
   if (unread > 0 && !isPreview) leaveToServer(home);
   const lacking = unread > 0 &&
     `There was no time to read ${counted(unread, "lesson")}. Run \`kevin lessons list --pinned\` before you act.`;

@@ -38,8 +38,13 @@ export default {
   readToolCall,
   readStart(payload): StartRequest {
     const request = COMMON_HOOKS.readStart(payload);
-    // The payload's `cwd` follows the agent's `cd`, so it may not be the launch folder.
-    return { ...request, folder: Deno.env.get(CLAUDE.launchVariable!) || request.folder };
+    return {
+      ...request,
+      // The payload's `cwd` follows the agent's `cd`, so it may not be the launch folder.
+      folder: Deno.env.get(CLAUDE.launchVariable!) || request.folder,
+      // It is `sdk-cli` under `-p`, and names the language in the Agent SDK.
+      isHeadless: Deno.env.get("CLAUDE_CODE_ENTRYPOINT")?.startsWith("sdk-"),
+    };
   },
   readCapture(payload): CaptureRequest {
     // The transcript may still lack the reply when the hook after a turn runs.

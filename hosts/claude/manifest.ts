@@ -40,8 +40,14 @@ export const CLAUDE: HostManifest = {
   contextLimit: 10_000,
   settingsCommands: { programs: ["claude", "agent"], groups: ["config", "mcp", "plugin", "plugins", "features"] },
   launchVariable: "CLAUDE_PROJECT_DIR",
-  // These variables show which account a session is billed to.
-  hookVariables: ["AGENT_SUBSCRIPTION", "KEVIN_ACCOUNT", ...KEY_VARIABLES, ...PROVIDER_SWITCHES],
+  // The first shows whether a session is headless, and the others which account it is billed to.
+  hookVariables: [
+    "CLAUDE_CODE_ENTRYPOINT",
+    "AGENT_SUBSCRIPTION",
+    "KEVIN_ACCOUNT",
+    ...KEY_VARIABLES,
+    ...PROVIDER_SWITCHES,
+  ],
   canAsk: true,
   showsNotices: true,
 };

@@ -1,8 +1,10 @@
+import { readTextAt } from "../../home/bounded_read.ts";
+import { ifAccessible } from "../../home/disk.ts";
 import type { JsonObject } from "../../home/json.ts";
 import type { ToolCall } from "../../policy/guard/call.ts";
 import { patchedPaths } from "../../policy/guard/patch.ts";
 import { COMMON_HOOKS, requiredText, workingDirectory } from "../common/hook_protocol.ts";
-import type { HostHooks, PromptRequest } from "../hooks.ts";
+import type { HostHooks, PromptRequest, StartRequest } from "../hooks.ts";
 import { readSandbox } from "./running_sandbox.ts";
 
 function readToolCall(payload: JsonObject, home: string): ToolCall {
@@ -15,11 +17,19 @@ function readToolCall(payload: JsonObject, home: string): ToolCall {
   return { kind: "files", cwd, tool, accesses: patchedPaths(command).map((path) => ({ use: "write", path })) };
 }
 
+/** Whether `codex exec` began the session. Its rollout's first row says so, and under `--ephemeral` it has none. */
+function isExec({ transcript_path: path }: JsonObject): boolean {
+  if (typeof path !== "string") return path === null;
+  using rollout = ifAccessible(() => Deno.openSync(path));
+  return rollout !== undefined && /^.*"source":"exec"/.test(readTextAt(rollout, 0, 4096));
+}
+
 /** Codex's hook protocol. */
 export default {
   ...COMMON_HOOKS,
   readToolCall,
   readSandbox,
+  readStart: (payload): StartRequest => ({ ...COMMON_HOOKS.readStart(payload), isHeadless: isExec(payload) }),
   readPrompt(payload): PromptRequest | undefined {
     const request = COMMON_HOOKS.readPrompt(payload);
     // The app and the editor extension put open files and selections before this heading.

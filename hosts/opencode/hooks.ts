@@ -71,8 +71,9 @@ export default {
   readSearchResult,
   refusalReply: ({ decision, reason }) => ({ [decision]: reason }),
   sandboxReply: (_, { home, grants, ask }) => ({ home, grants, ...ask && { ask } }),
-  readStart: ({ directory, session, isResumed, forkedAfter }) => ({
+  readStart: ({ directory, session, isResumed, forkedAfter, isHeadless }) => ({
     folder: textIn(directory),
+    isHeadless: isHeadless === true,
     resumed: isResumed ? textIn(session) : undefined,
     ...typeof forkedAfter === "number" && { fork: { lastReplyAt: forkedAfter } },
   }),

@@ -201,15 +201,17 @@ export async function onStart(
     host,
     project,
     checksAll,
+    isHeadless: request.isHeadless,
     now: await attempt(() => now(home)) ?? Temporal.Now.zonedDateTimeISO(),
   };
   const { redact, save } = cachedRedactor(home, (error) => problems.push(hookErrorMessage(error)));
   const { text, briefings } = await brief(start, request, redact, attempt, caughtUp?.isComplete === false);
   const agent = await attempt(() => readAgent(home)) ?? DEFAULT_AGENT;
   const zoneWarning = await attempt(() => timeZoneWarning(home));
-  const earlier = await attempt(() => takeNewFailures(home)) ?? [];
+  const earlier = await attempt(() => request.isHeadless ? [] : takeNewFailures(home)) ?? [];
   const failures = earlier.map(({ message }) => message);
-  for (const problem of new Set(problems)) failures.push(await reportFailure(home, "session-start", problem, true));
+  const isShown = request.isHeadless ? undefined : true;
+  for (const problem of new Set(problems)) failures.push(await reportFailure(home, "session-start", problem, isShown));
   const lines = briefings.flatMap((briefing) => briefing.banner ?? []);
   const shown = await redact(banner({ agent, project, now: start.now, caughtUp, failures, zoneWarning, lines }));
   save();

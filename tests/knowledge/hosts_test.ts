@@ -1,8 +1,8 @@
 import assert from "assert";
 import { filesHolding, scratchHome } from "../support/home.ts";
-import { claude, MAIN_HOSTS, type Step, toolJson } from "../support/hosts.ts";
+import { claude, MAIN_HOSTS, opencode, type Step, toolJson } from "../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../support/needs.ts";
-import { page } from "./material.ts";
+import { atStart, page } from "./material.ts";
 
 /** A model that follows the skill: it takes items until there are none, and keeps the fact wherever it is shown. */
 const loop: Step[] = [{ tool: "compile_next" }, (results) => {
@@ -57,6 +57,15 @@ for (const host of MAIN_HOSTS) {
       }
     },
   );
+}
+
+for (const host of [...MAIN_HOSTS, opencode]) {
+  testNeeding(SANDBOX, `${host.name}: a headless session leaves a new lesson for the next banner`, async () => {
+    await using home = await scratchHome({ wired: [host.name] });
+    await home.tool("lesson", { text: "Never say marmalade" });
+    assert.match((await host.run(home.machine, { home: home.root })).seen, /Never say marmalade/);
+    assert.match((await atStart(home)).banner!.join(), /1 new or changed lesson.*marmalade/);
+  });
 }
 
 testNeeding(SANDBOX, "auto-memory is found where the real Claude Code keeps it, and is imported once", async () => {

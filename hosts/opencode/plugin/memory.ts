@@ -1,4 +1,5 @@
 /** Runs the hooks that brief a session, add memory to a prompt and capture turns, and those of the packs. @module */
+import process from "node:process";
 import type { JsonObject } from "../../../home/json_value.ts";
 import type { HookEvent } from "../../hooks.ts";
 import type { Kevin } from "./kevin.ts";
@@ -7,6 +8,8 @@ import type { Call, Host, Part } from "./opencode.ts";
 import type { PluginSettings } from "./settings.ts";
 
 const BANNER_MS = 8000;
+/** `opencode run` has no interface to show a banner in. */
+const IS_HEADLESS = process.argv.includes("run");
 
 /** What the plugin knows of a session that has had a prompt. */
 interface Session {
@@ -50,7 +53,7 @@ export class Memory {
 
   async #start(session: string, origin: object): Promise<string> {
     await this.#background;
-    const reply = await this.#run("session-start", { session, ...origin });
+    const reply = await this.#run("session-start", { session, ...origin, isHeadless: IS_HEADLESS });
     this.#show(reply);
     return String(reply.context ?? "");
   }
