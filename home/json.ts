@@ -1,4 +1,5 @@
 import { parse, type ParseError } from "jsonc-parser";
+import { readFile } from "./disk.ts";
 import { KevinError } from "./error.ts";
 import { isObject, type JsonObject, parseJson } from "./json_value.ts";
 
@@ -19,4 +20,9 @@ export function parseObject(text: string, name: string): JsonObject {
   if (value === undefined) return {};
   if (!isObject(value)) throw new KevinError(`Cannot read ${name}: it must hold one JSON object, from line 1.`);
   return value;
+}
+
+/** Reads such an object from the file at an absolute path. A missing file is an empty object too. */
+export function readObject(path: string): JsonObject {
+  return parseObject(readFile(path) ?? "", path);
 }

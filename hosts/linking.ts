@@ -49,7 +49,7 @@ export interface LinkWiring {
 
 /** How one host is linked. Each host's `linking.ts` exports one by default. */
 export interface HostLinking {
-  wiring(input: LinkInput): Promise<LinkWiring>;
+  wiring(input: LinkInput): LinkWiring | Promise<LinkWiring>;
   /** Checks the settings and trust that can keep the wiring from working, or leave the secret store readable. */
   inspect(input: LinkInput): CheckupFinding[] | Promise<CheckupFinding[]>;
   /** A sentence for the doctor, on ways to launch the host that leave the secret store readable. */

@@ -38,6 +38,12 @@ export const MANIFESTS: readonly HostManifest[] = Object.values(HOSTS);
 /** The folders of a home that hold the hosts' wiring. */
 export const WIRING_FOLDERS: readonly string[] = [...new Set(MANIFESTS.flatMap(({ wiringFolders }) => wiringFolders))];
 
+/** The hosts' settings files in a home. */
+export const HOST_SETTINGS_FILES: readonly string[] = MANIFESTS.flatMap(({ settingsFiles }) => settingsFiles);
+
+/** The names from which a host loads settings or code, in its launch folder or a folder above it. */
+export const LAUNCH_NAMES: string[] = MANIFESTS.flatMap(({ kevinSandbox }) => kevinSandbox?.launchFiles ?? []);
+
 /** The paths of a home that decide how the agent is confined. The agent may read them and never write them. */
 export const POLICY_PATHS: readonly string[] = [...WIRING_FOLDERS, ...OWN_POLICY_PATHS];
 
@@ -48,8 +54,7 @@ export const FOLDER_VARIABLES: readonly string[] = MANIFESTS.map(({ user }) => u
 export function hostFiles(): HostFiles {
   return {
     signIns: MANIFESTS.flatMap((host) => userFiles(host, host.user.signIns)),
-    launchFiles: MANIFESTS.flatMap(({ kevinSandbox }) => kevinSandbox?.launchFiles ?? [])
-      .filter((name) => !WIRING_FOLDERS.includes(name)),
+    launchFiles: LAUNCH_NAMES.filter((name) => !WIRING_FOLDERS.includes(name)),
     instructionFiles: MANIFESTS.flatMap(({ instructionFiles }) => instructionFiles),
   };
 }

@@ -89,7 +89,7 @@ export interface Enforcement {
   inexact?: string;
 }
 
-/** How a host records, in a file of the user's, that a folder is trusted. */
+/** Text that set-up appends to a file of the user's: that a folder is trusted, unless `purpose` says otherwise. */
 export interface FolderTrust {
   /** For an addition that is not about trust: what it is, and why, as the plan says them. */
   purpose?: { what: string; why: string };
@@ -115,7 +115,7 @@ export interface HostWiring {
   sandboxPrograms: Record<string, string>;
   /** Tells the user how to answer the host's trust questions at first launch. */
   trustAdvice: string;
-  /** Present if the host confines the agent only in a trusted folder. Set-up then records the trust. */
+  /** Present if the host confines the agent only in a trusted folder, or needs another line in a file of the user's. */
   folderTrust?: FolderTrust;
   /** What the host needs in the user's own files in order to load a home's wiring. It is asked once that is written. */
   userSettings?(root: string): UserSettings[];

@@ -136,7 +136,7 @@ export function appliesTo(rule: PathRule, access: Access): boolean {
   return rule.access === access || (rule.access === "read" && rule.decision === "deny");
 }
 
-/** Both hosts' sandboxes treat a path with one of these characters as a glob, even if it is escaped. */
+/** Claude Code's and Codex's sandboxes treat a path with one of these characters as a glob, even if it is escaped. */
 export const GLOB_CHARACTER = /[*?[\]{}]/;
 
 /**

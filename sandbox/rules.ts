@@ -6,7 +6,7 @@ import { LAYOUT } from "../home/layout.ts";
 import { checkoutOf, foldersOf, type Link } from "../home/links.ts";
 import { configFolder, installFolder, kevinRoot, stateFolder } from "../home/places.ts";
 import { userFiles } from "../hosts/manifest.ts";
-import { hostFiles, MANIFESTS, POLICY_PATHS } from "../hosts/mod.ts";
+import { HOST_SETTINGS_FILES, hostFiles, LAUNCH_NAMES, MANIFESTS, POLICY_PATHS } from "../hosts/mod.ts";
 import { builtInRules, signInPattern } from "../policy/built_in_rules.ts";
 import type { Grant } from "../policy/guard/call.ts";
 import { type PathPattern, withinKnownFolders } from "../policy/path_rule.ts";
@@ -57,9 +57,8 @@ function machinePaths(userHome: string): string[] {
 
 /** The places from which a host that is launched in `launch` loads settings or code, up to the folder `top`. */
 function launchPaths(launch: string, top: string): string[] {
-  const names = MANIFESTS.flatMap(({ kevinSandbox }) => kevinSandbox?.launchFiles ?? []);
   return [top, ...withParents(launch).filter((folder) => isWithin(folder, top))]
-    .flatMap((folder) => names.map((name) => join(folder, name)));
+    .flatMap((folder) => LAUNCH_NAMES.map((name) => join(folder, name)));
 }
 
 /** The rules in a home. `scratch` are the folders for temporary files and caches. */
@@ -75,8 +74,8 @@ export function homeRules(policy: Policy, { launch, grants }: SandboxRequest, sc
       .filter(({ decision }) => decision === "deny" || !grants.includes("write"))
       .filter(({ decision, glob }) => decision === "deny" || !glob || !instructionGlobs.includes(glob))
       .flatMap((rule) => withinKnownFolders(rule, [home, ...extraDirectories]));
-  const settings = MANIFESTS.flatMap(({ settingsFiles }) => settingsFiles);
-  const wiring = [...[...POLICY_PATHS, ...settings].map((path) => join(home, path)), ...launchPaths(launch, home)];
+  const wiring = [...POLICY_PATHS, ...HOST_SETTINGS_FILES].map((path) => join(home, path))
+    .concat(launchPaths(launch, home));
   const allowed = rules.filter(({ decision, isSandbox, glob }) => decision === "allow" && isSandbox && !glob);
   return {
     writable: [
@@ -101,8 +100,7 @@ export function linkedRules(link: Link, launch: string, userHome: string): PathR
   const { home, folder, repository } = link;
   const stores = [join(home, LAYOUT.secrets), ...otherStores(home)];
   const top = isWithin(launch, folder) ? folder : launch;
-  const settings = MANIFESTS.flatMap(({ settingsFiles }) => settingsFiles)
-    .flatMap((path) => [join(top, path), join(home, path)]);
+  const settings = HOST_SETTINGS_FILES.flatMap((path) => [join(top, path), join(home, path)]);
   const homes = stores.filter((store) => store.endsWith(`/${LAYOUT.secrets}`)).map((store) => dirname(dirname(store)));
   return {
     writable: [

@@ -9,6 +9,7 @@ import { spellingsOfSecret, storedSecrets } from "../home/redaction/stored.ts";
 import { readSecrets } from "../home/secrets.ts";
 import { DEFAULT_ENV } from "../policy/defaults.ts";
 import type { Policy } from "../policy/policy.ts";
+import { plainVariables } from "../policy/variables.ts";
 import { type Binding, bindingOf, readBindings, workFolder } from "./bindings.ts";
 import { codeDigest } from "./code.ts";
 import {
@@ -103,11 +104,10 @@ export function requireBound(root: string, name: string): { target: Target; bind
 }
 
 function inheritedVariables(policy: Policy, available: Map<string, string>): Record<string, string> {
-  const isSetting = (name: string, value: string): boolean =>
-    Object.hasOwn(policy.env, name) && !Object.hasOwn(DEFAULT_ENV, name) && !isCredential(name, value);
+  const settings = Object.keys(plainVariables(policy)).filter((name) => !Object.hasOwn(DEFAULT_ENV, name));
   return {
     ...Object.fromEntries(
-      [...available].filter(([name, value]) => INHERITED_VARIABLES.includes(name) || isSetting(name, value)),
+      [...available].filter(([name]) => INHERITED_VARIABLES.includes(name) || settings.includes(name)),
     ),
     // A relative folder could find a program that the agent wrote.
     PATH: (available.get("PATH") ?? Deno.env.get("PATH") ?? "").split(":").filter(isAbsolute).join(":"),

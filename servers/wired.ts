@@ -8,7 +8,7 @@ import { settleRules, unaskedTools } from "./rules.ts";
 import { INHERITED_VARIABLES } from "./variables.ts";
 
 /** The address of a server that a host can reach by itself, and sign the user in to. It must not hold a key. */
-export function plainAddress(target: Target): string | undefined {
+function plainAddress(target: Target): string | undefined {
   if (target.transport !== "http" || Object.keys(target.headers).length > 0) return undefined;
   const url = URL.parse(target.url);
   const mayHoldKey = !url || url.username || url.password || target.url.includes("${") ||

@@ -1,7 +1,7 @@
 /** Claude Code's auto-memory: a folder of markdown notes for each project. @module */
 import { basename, dirname, join, resolve } from "path";
 import { entries, readFile, stat } from "../../home/disk.ts";
-import { parseObject } from "../../home/json.ts";
+import { readObject } from "../../home/json.ts";
 import { userHome } from "../../home/places.ts";
 import { hostFolder } from "../manifest.ts";
 import { CLAUDE } from "./manifest.ts";
@@ -35,9 +35,7 @@ function configuredFolder(project: string): string | undefined {
     `${project}/.claude/settings.json`,
     `${hostFolder(CLAUDE)}/settings.json`,
   ];
-  const chosen = files.values().map((file) => parseObject(readFile(file) ?? "", file).autoMemoryDirectory).find(
-    Boolean,
-  );
+  const chosen = files.values().map((file) => readObject(file).autoMemoryDirectory).find(Boolean);
   return typeof chosen === "string" ? resolve(project, chosen.replace(/^~(?=\/)/, userHome)) : undefined;
 }
 

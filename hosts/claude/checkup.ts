@@ -1,7 +1,7 @@
 import { join } from "path";
-import { isWithin, readFile } from "../../home/disk.ts";
+import { isWithin } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
-import { isObject, type Json, type JsonObject, parseObject, valueAt } from "../../home/json.ts";
+import { isObject, type Json, type JsonObject, readObject, valueAt } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { shellWord } from "../../home/text.ts";
 import { readPolicy } from "../../policy/policy.ts";
@@ -13,14 +13,10 @@ import { writeRows } from "../common/jsonl.ts";
 import { stateFile } from "./local_servers.ts";
 import { MARKETPLACES, PLUGIN, userSettingsPath } from "./wiring.ts";
 
-function readJsonFile(path: string): JsonObject {
-  return parseObject(readFile(path) ?? "", path);
-}
-
 /** The settings files that apply in the home, highest precedence first. */
 function settingsOf(root: string): SettingsFile[] {
   const paths = [join(root, LAYOUT.localSettings), join(root, LAYOUT.settings), userSettingsPath()];
-  return paths.map((source) => ({ source, value: readJsonFile(source) }));
+  return paths.map((source) => ({ source, value: readObject(source) }));
 }
 
 /** The value of a setting in a folder. */
@@ -30,13 +26,13 @@ export function effectiveSetting(root: string, ...keys: string[]): Json | undefi
 
 /** Whether the user has trusted a folder, or one above it. */
 export function isTrusted(root: string): boolean {
-  const { projects } = readJsonFile(stateFile());
+  const { projects } = readObject(stateFile());
   return Object.entries(isObject(projects) ? projects : {})
     .some(([folder, project]) => isWithin(root, folder) && valueAt(project, "hasTrustDialogAccepted") === true);
 }
 
 function inspect(root: string): CheckupFinding[] {
-  const user = readJsonFile(userSettingsPath());
+  const user = readObject(userSettingsPath());
   return [
     finding(
       "project trust",
@@ -85,7 +81,7 @@ export default {
   inspect,
   hook(root, trial): HostCommand & { payload: JsonObject } {
     const { event, payload } = trialPayload(root, trial);
-    const handlers = handlersOf(readJsonFile(join(pluginFolder(root), "hooks/claude.json")), event);
+    const handlers = handlersOf(readObject(join(pluginFolder(root), "hooks/claude.json")), event);
     const handler = handlers.find(({ args }) => Array.isArray(args) && args[0] === trial.hook);
     return { ...pluginCommand(root, handler, `${trial.hook} hook`), payload };
   },
@@ -93,7 +89,7 @@ export default {
   server: (root) =>
     pluginCommand(
       root,
-      valueAt(readJsonFile(join(pluginFolder(root), ".claude-plugin/plugin.json")), "mcpServers", "kevin"),
+      valueAt(readObject(join(pluginFolder(root), ".claude-plugin/plugin.json")), "mcpServers", "kevin"),
       "server",
     ),
   // Claude Code has no command that starts its sandbox, so this only shows that the kernel allows one.

@@ -13,7 +13,7 @@ export const INSTRUCTIONS: DesiredItem = {
 
 ## Memory in Claude Code
 
-Auto-memory is off in this folder, and nothing goes in a \`CLAUDE.md\` or under \`~/.claude\`. Every correction, preference, project fact and reference belongs in \`knowledge/\`, where Codex finds it too: corrections and preferences through Kevin's \`lesson\` tool, facts and references through \`capture\`.
+Auto-memory is off in this folder, and nothing goes in a \`CLAUDE.md\` or under \`~/.claude\`. Every correction, preference, project fact and reference belongs in \`knowledge/\`, where the other hosts find it too: corrections and preferences through Kevin's \`lesson\` tool, facts and references through \`capture\`.
 `,
 };
 

@@ -2,7 +2,6 @@ import { basename, dirname } from "path";
 import { isObject, type JsonObject, valueAt } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import type { DesiredSettings } from "../../home/merge/settings.ts";
-import { isCredential } from "../../home/redaction/credential.ts";
 import { shellWord } from "../../home/text.ts";
 import { BUILT_IN, DOT_ENV, isWiredCopy, WIRED_PATH_MARK } from "../../policy/built_in_rules.ts";
 import { DEFAULT_ENV, ENV_FOLDER_EXCEPTION, fixedDenies } from "../../policy/defaults.ts";
@@ -10,6 +9,7 @@ import { withoutExceptions } from "../../policy/exceptions.ts";
 import { GLOB_CHARACTER, type PathPattern, type PathRule, withinKnownFolders } from "../../policy/path_rule.ts";
 import { buildPolicy, type Policy } from "../../policy/policy.ts";
 import type { Decision } from "../../policy/rule.ts";
+import { plainVariables } from "../../policy/variables.ts";
 import { POLICY_PATHS } from "../mod.ts";
 import type { WiringInput } from "../wiring.ts";
 
@@ -45,8 +45,8 @@ function isDotEnvDeny({ decision, access, glob, isSandbox }: PathRule): boolean 
  * Copying the variables into the local `env` would override later edits to `settings.json`, even at the home's root.
  */
 function variablesHook({ policy, settings }: WiringInput): JsonObject {
-  const exports = Object.entries(policy.env).filter(([name, value]) =>
-    /^[A-Za-z_]\w*$/.test(name) && !Object.hasOwn(DEFAULT_ENV, name) && !isCredential(name, value) &&
+  const exports = Object.entries(plainVariables(policy)).filter(([name]) =>
+    /^[A-Za-z_]\w*$/.test(name) && !Object.hasOwn(DEFAULT_ENV, name) &&
     valueAt(settings.local, "env", name) === undefined
   ).map(([name, value]) => `export ${name}=${shellWord(value)}`);
   if (exports.length === 0) return {};

@@ -4,9 +4,9 @@
  * @module
  */
 import { join } from "path";
-import { ifPresent, readFile, realPath, replaceFile, stat } from "../../home/disk.ts";
+import { ifPresent, realPath, replaceFile, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
-import { isObject, type Json, type JsonObject, parseObject, valueAt } from "../../home/json.ts";
+import { isObject, type Json, type JsonObject, readObject, valueAt } from "../../home/json.ts";
 import { addEntry, canonicalJson } from "../../home/merge/entries.ts";
 import { userHome } from "../../home/places.ts";
 import { isLauncher, type ServerRegistry } from "../servers.ts";
@@ -21,7 +21,7 @@ export function stateFile(): string {
   return join(Deno.env.get(CLAUDE.user.variable) || userHome(), ".claude.json");
 }
 
-const readState = (): JsonObject => parseObject(readFile(stateFile()) ?? "", stateFile());
+const readState = (): JsonObject => readObject(stateFile());
 const isKevins = (server: Json | undefined): boolean => isLauncher(valueAt(server, "args"));
 
 function serversAt(state: JsonObject, root: string): JsonObject {

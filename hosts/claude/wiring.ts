@@ -1,5 +1,4 @@
-import { readFile } from "../../home/disk.ts";
-import { type JsonObject, parseObject, valueAt } from "../../home/json.ts";
+import { type JsonObject, readObject, valueAt } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { entriesOf, fromEntries, type SettingsEntry } from "../../home/merge/entries.ts";
 import { shellWord } from "../../home/text.ts";
@@ -30,7 +29,7 @@ export function userSettingsPath(): string {
 
 function hasUserStatusLine(): boolean {
   try {
-    return parseObject(readFile(userSettingsPath()) ?? "", userSettingsPath()).statusLine !== undefined;
+    return readObject(userSettingsPath()).statusLine !== undefined;
   } catch {
     // Settings that cannot be read or parsed may still set a status line, and Kevin must not override it.
     return true;

@@ -1,21 +1,14 @@
 import { join } from "path";
-import { readFile } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
 import { sha256 } from "../../home/hash.ts";
-import { isObject, type JsonObject, parseObject, valueAt } from "../../home/json.ts";
+import { isObject, type JsonObject, readObject, valueAt } from "../../home/json.ts";
 import { canonicalJson } from "../../home/merge/entries.ts";
-import { parseToml } from "../../home/merge/toml_text.ts";
 import { counted, shellWord } from "../../home/text.ts";
 import { type CheckupFinding, finding, type HostCheckup, type HostCommand } from "../checkup.ts";
 import { handlersOf, isRefusal, trialPayload, userLevelFinding } from "../common/hook_tables.ts";
 import { writeRows } from "../common/jsonl.ts";
-import { hostFolder } from "../manifest.ts";
-import { CODEX, CONFIG, HOOKS, PROFILE } from "./manifest.ts";
-import { SERVER } from "./projection/tools.ts";
-
-function readConfigFile(path: string): JsonObject {
-  return (path.endsWith(".toml") ? parseToml : parseObject)(readFile(path) ?? "", path);
-}
+import { CONFIG, HOOKS, PROFILE, SERVER } from "./manifest.ts";
+import { readConfig, trustLevel, userFile } from "./user_files.ts";
 
 function isKevinHook(handler: JsonObject, command = ""): boolean {
   return new RegExp(`/bin/kevin'? ${command}`).test(String(handler.command));
@@ -23,7 +16,7 @@ function isKevinHook(handler: JsonObject, command = ""): boolean {
 
 /** Counts the hooks of Kevin's that Codex would skip. Codex stores trust as a hash under each handler's position. */
 export async function countUntrustedHooks(file: string, config: JsonObject): Promise<number> {
-  const { hooks } = readConfigFile(file);
+  const { hooks } = readObject(file);
   let count = 0;
   for (const [event, groups] of Object.entries(isObject(hooks) ? hooks : {})) {
     const name = event.replace(/(?<=.)[A-Z]/g, "_$&").toLowerCase();
@@ -45,11 +38,11 @@ export async function countUntrustedHooks(file: string, config: JsonObject): Pro
 }
 
 async function inspect(root: string): Promise<CheckupFinding[]> {
-  const configPath = join(hostFolder(CODEX), "config.toml");
-  const hooksPath = join(hostFolder(CODEX), "hooks.json");
-  const config = readConfigFile(configPath);
+  const configPath = userFile("config.toml");
+  const hooksPath = userFile("hooks.json");
+  const config = readConfig(configPath);
   const start = `Run \`cd ${shellWord(root)} && codex\``;
-  const isTrusted = valueAt(config, "projects", root, "trust_level") === "trusted";
+  const isTrusted = trustLevel(config, root) === "trusted";
   const untrusted = await countUntrustedHooks(join(root, HOOKS), config);
   return [
     finding(
@@ -63,7 +56,7 @@ async function inspect(root: string): Promise<CheckupFinding[]> {
       `${start}, and choose "Trust all and continue".`,
     ),
     userLevelFinding("user-level config", configPath, config, valueAt(config, "shell_environment_policy", "set")),
-    userLevelFinding("user-level hooks", hooksPath, readConfigFile(hooksPath), {}),
+    userLevelFinding("user-level hooks", hooksPath, readObject(hooksPath), {}),
   ];
 }
 
@@ -73,7 +66,7 @@ export default {
   inspect,
   hook(root, trial): HostCommand & { payload: JsonObject } {
     const { event, payload } = trialPayload(root, trial);
-    const handler = handlersOf(readConfigFile(join(root, HOOKS)), event).find((handler) =>
+    const handler = handlersOf(readObject(join(root, HOOKS)), event).find((handler) =>
       isKevinHook(handler, trial.hook)
     );
     if (!handler) throw new KevinError(`${HOOKS} has no ${trial.hook} hook.`);
@@ -81,7 +74,7 @@ export default {
   },
   isRefusal,
   server(root): HostCommand {
-    const server = valueAt(readConfigFile(join(root, CONFIG)), "mcp_servers", SERVER);
+    const server = valueAt(readConfig(join(root, CONFIG)), "mcp_servers", SERVER);
     if (!isObject(server)) throw new KevinError(`${CONFIG} has no ${SERVER} server.`);
     return {
       argv: [server.command, server.args ?? []].flat().map(String),

@@ -1,18 +1,12 @@
 /** Codex ignores a home's profile until the user's own config says that the folder is trusted. @module */
-import { join } from "path";
 import { KevinError } from "../../home/error.ts";
-import { type JsonObject, valueAt } from "../../home/json.ts";
+import type { JsonObject } from "../../home/json.ts";
 import { canonicalJson, removeEntry } from "../../home/merge/entries.ts";
 import { editToml, parseToml } from "../../home/merge/toml_text.ts";
-import { hostFolder } from "../manifest.ts";
 import type { FolderTrust } from "../wiring.ts";
-import { CODEX } from "./manifest.ts";
+import { trustLevel, userFile } from "./user_files.ts";
 
 const NAME = "Codex's config.toml";
-
-function trustLevel(config: JsonObject, root: string): unknown {
-  return valueAt(config, "projects", root, "trust_level");
-}
 
 /** The settings in a text, or `undefined` when it is not valid TOML. */
 function parsed(text: string): JsonObject | undefined {
@@ -26,7 +20,7 @@ function parsed(text: string): JsonObject | undefined {
 
 /** How Kevin records a home's trust for Codex, and takes it back. */
 export const FOLDER_TRUST: FolderTrust = {
-  file: () => join(hostFolder(CODEX), "config.toml"),
+  file: () => userFile("config.toml"),
   addition(text, root): string | undefined {
     const level = trustLevel(parseToml(text, NAME), root);
     if (level === "trusted") return undefined;

@@ -5,18 +5,15 @@
  * @module
  */
 import { join } from "path";
-import { readFile } from "../../home/disk.ts";
 import { type JsonObject, valueAt } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
-import { parseToml } from "../../home/merge/toml_text.ts";
 import { counted, shellWord } from "../../home/text.ts";
 import { type CheckupFinding, finding } from "../checkup.ts";
 import type { HostLinking, LinkInput, LinkWiring } from "../linking.ts";
-import { hostFolder } from "../manifest.ts";
 import { countUntrustedHooks } from "./checkup.ts";
 import { linkedHooksFile } from "./hooks_file.ts";
-import { CODEX, CONFIG, LINKED_PROFILE } from "./manifest.ts";
-import { SERVER } from "./projection/tools.ts";
+import { CONFIG, LINKED_PROFILE, SERVER } from "./manifest.ts";
+import { readConfig, trustLevel, userFile } from "./user_files.ts";
 import { SERVER_VARIABLES } from "./wiring.ts";
 
 /**
@@ -33,8 +30,6 @@ while IFS= read -r line; do
   esac
   printf '{"jsonrpc":"2.0","id":%s,%s}\n' "${"$"}{id%%[,\}]*}" "$reply"
 done`;
-
-const userFile = (name: string): string => join(hostFolder(CODEX), name);
 
 /** A profile that grants what a list of configs does, the first of which wins. */
 function profileLike(configs: JsonObject[]): JsonObject {
@@ -107,8 +102,8 @@ async function wiring(input: LinkInput): Promise<LinkWiring> {
 
 async function inspect({ folder, checkout: root = folder, usesSandbox }: LinkInput): Promise<CheckupFinding[]> {
   const [user, ...project] = [userFile("config.toml"), join(folder, CONFIG), join(root, CONFIG)]
-    .map((path) => parseToml(readFile(path) ?? "", path)) as [JsonObject, ...JsonObject[]];
-  const isTrusted = [folder, root].some((path) => valueAt(user, "projects", path, "trust_level") === "trusted");
+    .map(readConfig) as [JsonObject, ...JsonObject[]];
+  const isTrusted = [folder, root].some((path) => trustLevel(user, path) === "trusted");
   const untrusted = await countUntrustedHooks(userFile("hooks.json"), user);
   const hooks = [...isTrusted ? project : [], user].map((config) => valueAt(config, "features", "hooks"));
   const start = `Run \`cd ${shellWord(root)} && codex\``;

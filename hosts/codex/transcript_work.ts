@@ -1,6 +1,7 @@
 /** Reads the work in a rollout: finished items in current versions, calls and outputs in older ones. @module */
 import { isObject, type Json, type JsonObject, parseJson, valueAt } from "../../home/json.ts";
 import { textIn } from "../../home/json_value.ts";
+import { patchedPaths } from "../../policy/guard/patch.ts";
 import { reportEvents, tagContent, textsOf } from "../common/messages.ts";
 import type { TranscriptEvent, WorkEvent } from "../transcript.ts";
 
@@ -23,8 +24,7 @@ export function parseIfText(text: Json | undefined): Json | undefined {
 }
 
 function patchEvents(patch: string): WorkEvent[] {
-  const files = [...patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm)];
-  return files.map(([, subject]) => ({ kind: "changed", subject: subject! }));
+  return patchedPaths(patch).map((subject) => ({ kind: "changed", subject }));
 }
 
 function mcpCall(server: string, tool: string): WorkEvent {

@@ -4,17 +4,18 @@ import { GIT_SIGN_IN_VARIABLES } from "../../home/git/user_files.ts";
 import { type JsonObject, valueAt } from "../../home/json.ts";
 import { entriesOf, fromEntries, type SettingsEntry } from "../../home/merge/entries.ts";
 import { NETWORK_VARIABLES } from "../../home/network.ts";
-import { isCredential } from "../../home/redaction/credential.ts";
 import { GLOB_CHARACTER } from "../../policy/path_rule.ts";
+import { plainVariables } from "../../policy/variables.ts";
+import { sharedSkills } from "../common/skills.ts";
 import { FOLDER_VARIABLES, hostFiles } from "../mod.ts";
 import type { DesiredItem, Enforcement, HostWiring, WiringInput } from "../wiring.ts";
 import { FOLDER_TRUST } from "./folder_trust.ts";
 import { hooksFile } from "./hooks_file.ts";
-import { CONFIG, HOOKS } from "./manifest.ts";
+import { CONFIG, HOOKS, SERVER } from "./manifest.ts";
 import { projectCommands } from "./projection/commands.ts";
 import { projectPaths } from "./projection/paths.ts";
 import { clashingServers } from "./projection/servers.ts";
-import { projectTools, SERVER } from "./projection/tools.ts";
+import { projectTools } from "./projection/tools.ts";
 
 /** Where the generated command rules live. */
 const RULES = ".codex/rules/kevin.rules";
@@ -48,7 +49,7 @@ const DEFAULTS: JsonObject = {
 };
 
 function serverAndShell({ kevin, policy, searchPath }: WiringInput): JsonObject {
-  const env = Object.fromEntries(Object.entries(policy.env).filter(([name, value]) => !isCredential(name, value)));
+  const env = plainVariables(policy);
   return {
     // Otherwise a user-level setting can let a model approve what the policy says to ask.
     approvals_reviewer: "user",
@@ -83,12 +84,7 @@ function desiredItems(input: WiringInput): DesiredItem[] {
     { kind: "settings", path: HOOKS, enforced: hooksFile(input) },
     { kind: "block", path: RULES, text: commands.lines.join("\n") },
     // Skills are copied, because Codex calls a plugin's or a symlinked skill `$agent-kevin:sync`, not `$sync`.
-    ...[...input.skills].map(([path, text]): DesiredItem => ({
-      kind: "template",
-      path: `.agents/skills/${path}`,
-      text,
-      whenFound: "keep",
-    })),
+    ...sharedSkills(input),
   ];
 }
 

@@ -1,4 +1,4 @@
-/** The hook protocol that Claude Code defined and Codex also speaks. @module */
+/** The hook protocol that Claude Code defined and that Codex and, in part, Gemini CLI also speak. @module */
 import { resolve } from "path";
 import { KevinError } from "../../home/error.ts";
 import { type JsonObject, valueAt } from "../../home/json.ts";

@@ -1,4 +1,4 @@
-/** Code for the `hooks` table, which has the same shape in Claude Code's and Codex's settings. @module */
+/** Code for the `hooks` table, which has the same shape for Claude Code, Codex and Gemini CLI. @module */
 import { isObject, type JsonObject } from "../../home/json_value.ts";
 import type { ProgramResult } from "../../home/run_program.ts";
 import { type CheckupFinding, finding, type HookTrial } from "../checkup.ts";

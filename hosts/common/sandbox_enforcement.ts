@@ -1,9 +1,10 @@
-/** What `kevin policy show` says of the path rules on a host that runs in Kevin's sandbox. @module */
+/** How the policy holds on a host that runs its commands in Kevin's sandbox. @module */
 import { isWithin } from "../../home/disk.ts";
-import { type Enforcement, ruleKey } from "../wiring.ts";
+import { valueAt } from "../../home/json.ts";
 import { BUILT_IN } from "../../policy/built_in_rules.ts";
 import type { PathRule } from "../../policy/path_rule.ts";
 import type { Policy } from "../../policy/policy.ts";
+import { type Enforcement, ruleKey, type WiringInput } from "../wiring.ts";
 
 function enforcementOf(rule: PathRule, { home, extraDirectories }: Policy): Enforcement {
   const { decision, access, base, glob, source, isSandbox } = rule;
@@ -30,4 +31,11 @@ function enforcementOf(rule: PathRule, { home, extraDirectories }: Policy): Enfo
 /** What enforces each path rule, keyed by `ruleKey`. */
 export function sandboxEnforcement(policy: Policy): Map<string, Enforcement> {
   return new Map(policy.paths.map((rule) => [ruleKey(rule), enforcementOf(rule, policy)]));
+}
+
+/** Whether commands run unasked, as they do on Claude Code when its sandbox is on and approves them. */
+export function runsUnasked({ settings: { shared, local } }: WiringInput): boolean {
+  return ["enabled", "autoAllowBashIfSandboxed"].every((key) =>
+    (valueAt(local, "sandbox", key) ?? valueAt(shared, "sandbox", key)) !== false
+  );
 }

@@ -22,7 +22,7 @@ function wiring(input: LinkInput): LinkWiring {
 
 /** How OpenCode is linked. */
 export default {
-  wiring: (input) => Promise.try(wiring, input),
+  wiring,
   inspect: variableFindings,
   caveat: "Launched with `--pure`, OpenCode runs without Kevin, and can read the secret store.",
 } satisfies HostLinking;

@@ -3,11 +3,10 @@
  * these rules are for the rest: asking about a file or a tool, and the tools that the guard does not judge.
  * @module
  */
-import type { JsonObject } from "../../home/json.ts";
 import type { PathRule } from "../../policy/path_rule.ts";
 import { SERVER_RULE, toolDecision } from "../../policy/policy.ts";
 import { commandPattern, type Decision, fitsWildcard, type Rule } from "../../policy/rule.ts";
-import { sandboxEnforcement } from "../common/sandbox_enforcement.ts";
+import { runsUnasked, sandboxEnforcement } from "../common/sandbox_enforcement.ts";
 import { type Enforcement, ruleKey, type WiringInput } from "../wiring.ts";
 import { ASK_VARIABLE, SERVER } from "./plugin/names.ts";
 import type { Rules } from "./plugin/settings.ts";
@@ -106,17 +105,12 @@ function projectServerRule(rules: Rules, { decision, tool }: Rule, listed: strin
   return { by: [...BY_RULES.by, "guard"] };
 }
 
-/** Whether commands need approval, as they do on Claude Code when the sandbox is off or does not approve them. */
-function asksAboutCommands({ shared, local }: WiringInput["settings"]): boolean {
-  const sandbox = { ...shared.sandbox as JsonObject, ...local.sandbox as JsonObject };
-  return sandbox.enabled === false || sandbox.autoAllowBashIfSandboxed === false;
-}
-
 /** Translates the policy. */
-export function project({ policy, settings, tools, servers }: WiringInput): Projection {
+export function project(input: WiringInput): Projection {
+  const { policy, tools, servers } = input;
   const [defaults, rules]: [Rules, Rules] = [{}, {}];
   const enforcement = sandboxEnforcement(policy);
-  const asksByDefault = asksAboutCommands(settings);
+  const asksByDefault = !runsUnasked(input);
   for (const permission of ["webfetch", "websearch", toolName(SERVER, "*"), ...asksByDefault ? ["bash"] : []]) {
     add(defaults, "ask", permission, "*");
   }

@@ -1,7 +1,7 @@
 /** What Kevin adds to the user's own OpenCode folder. @module */
 import { join } from "path";
-import { readFile, stat } from "../../home/disk.ts";
-import { type Json, type JsonObject, parseObject } from "../../home/json.ts";
+import { stat } from "../../home/disk.ts";
+import { type Json, type JsonObject, readObject } from "../../home/json.ts";
 import { kevinRoot } from "../../home/places.ts";
 import { settingsFolder } from "../manifest.ts";
 import type { FolderTrust, UserSettings } from "../wiring.ts";
@@ -16,7 +16,7 @@ const PLUGIN_URL = /^file:\/\/(.+)\/dist\/opencode\/main\.js$/;
 const USER_CONFIGS = ["opencode.jsonc", "opencode.json", "config.json"];
 const NO_RETRIES = "fetch-retries=0";
 
-const pluginsIn = (path: string): Json | undefined => parseObject(readFile(path) ?? "", path).plugin;
+const pluginsIn = (path: string): Json | undefined => readObject(path).plugin;
 
 /** The entry of a config's `plugin` list that loads the plugin from a copy of Kevin. */
 export function pluginEntry(kevin: string, options: JsonObject): Json {

@@ -1,6 +1,6 @@
 import { type Json, type JsonObject, valueAt } from "../../home/json.ts";
 import { entriesOf, fromEntries } from "../../home/merge/entries.ts";
-import { isCredential } from "../../home/redaction/credential.ts";
+import { plainVariables } from "../../policy/variables.ts";
 import { sharedSkills } from "../common/skills.ts";
 import type { DesiredItem, HostWiring, WiringInput } from "../wiring.ts";
 import { CONFIG, LAUNCH_FILES, PLUGIN_SETTINGS, SERVER } from "./plugin/names.ts";
@@ -42,7 +42,7 @@ function pluginSettings(input: WiringInput): JsonObject {
   return {
     defaults,
     rules,
-    env: Object.fromEntries(Object.entries(policy.env).filter(([name, value]) => !isCredential(name, value))),
+    env: plainVariables(policy),
     ...searchPath && { searchPath },
     servers: Object.fromEntries(
       servers.filter(({ decision }) => decision !== "deny")
@@ -90,7 +90,7 @@ export default {
   blockFiles: [],
   pluginFiles: [],
   committedFiles: [],
-  // The sandbox puts an empty file at each of these while a command runs.
+  // Kevin's sandbox puts an empty file at each of these while a command runs. Codex's leaves its own there.
   ignoreLines: `# OpenCode's settings, which can name programs\n${
     LAUNCH_FILES.filter((name) => name.includes(".json")).join("\n")
   }\n`,

@@ -1,6 +1,9 @@
 import { messageOf } from "../../home/error.ts";
 import type { CheckupFinding } from "../../hosts/checkup.ts";
 
+/** The advice for a finding that has a `repair`. */
+export const RUN_FIX = "Run `kevin doctor --fix`.";
+
 /** A finding that `--fix` may be able to repair. If `repair` returns a string, it is added to the report. */
 export interface RepairableFinding extends CheckupFinding {
   repair?(): unknown;

@@ -34,9 +34,7 @@ import { findCopies } from "../history/repair/find_copies.ts";
 import { renumberTasks } from "../history/repair/renumber.ts";
 import { repairHome } from "../history/repair/repair.ts";
 import { CONFLICTS, isRepairDue } from "../history/state.ts";
-import type { Check, RepairableFinding } from "./check.ts";
-
-const RUN_FIX = "Run `kevin doctor --fix`.";
+import { type Check, type RepairableFinding, RUN_FIX } from "./check.ts";
 
 function shortList(items: string[]): string {
   return items.slice(0, 6).join(", ") + (items.length > 6 ? ` and ${items.length - 6} more` : "");

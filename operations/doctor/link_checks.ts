@@ -7,7 +7,7 @@ import { linkProblem } from "../../setup/links/list.ts";
 import { applyLinkPlan, planLinks } from "../../setup/links/plan.ts";
 import type { WiredLink } from "../../setup/links/wiring.ts";
 import { findProgram } from "../../setup/programs.ts";
-import type { Check, RepairableFinding } from "./check.ts";
+import { type Check, type RepairableFinding, RUN_FIX } from "./check.ts";
 
 async function folderFindings(link: Link, wired: WiredLink | undefined): Promise<CheckupFinding[]> {
   const problem = linkProblem(link);
@@ -33,11 +33,7 @@ export function linkCheck(root: string): Check {
     const stale = plan.steps.length > 0 && `Out of date: ${plan.steps.map(({ path }) => path).join(", ")}.`;
     const found: RepairableFinding[] = [
       {
-        ...finding(
-          "wiring",
-          stale && `${stale} Kevin may be missing there, or the secret store readable.`,
-          "Run `kevin doctor --fix`.",
-        ),
+        ...finding("wiring", stale && `${stale} Kevin may be missing there, or the secret store readable.`, RUN_FIX),
         repair: () => applyLinkPlan(plan),
       },
       ...plan.problems.map((problem) => finding("files", problem, "Put that right, then run `kevin doctor --fix`.")),

@@ -16,12 +16,10 @@ import { wiringInput } from "../../setup/reconciler/wiring_input.ts";
 import { recordTools, register, staleRegistries, wireServers } from "../../setup/servers/binding.ts";
 import { writtenKeys } from "../../setup/servers/status.ts";
 import { readWiringState } from "../../setup/wiring_state.ts";
-import type { Check, RepairableFinding } from "./check.ts";
+import { type Check, type RepairableFinding, RUN_FIX } from "./check.ts";
 
 /** The name of the check that starts each server. */
 export const SERVER_STARTS = "servers start";
-
-const RUN_FIX = "Run `kevin doctor --fix`.";
 
 function checkList(root: string, tools: readonly ToolSummary[]): RepairableFinding[] {
   const { entries, problem } = readServerList(root);

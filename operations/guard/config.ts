@@ -1,7 +1,16 @@
 import { LAYOUT } from "../../home/layout.ts";
 import { configFolder, installFolder, kevinRoot, stateFolder, userHome } from "../../home/places.ts";
 import { userFiles } from "../../hosts/manifest.ts";
-import { FOLDER_VARIABLES, hostFiles, type HostName, HOSTS, MANIFESTS, POLICY_PATHS } from "../../hosts/mod.ts";
+import {
+  FOLDER_VARIABLES,
+  HOST_SETTINGS_FILES,
+  hostFiles,
+  type HostName,
+  HOSTS,
+  LAUNCH_NAMES,
+  MANIFESTS,
+  POLICY_PATHS,
+} from "../../hosts/mod.ts";
 import { builtInRules } from "../../policy/built_in_rules.ts";
 import type { GuardConfig, KevinCommands } from "../../policy/guard/call.ts";
 import type { Policy } from "../../policy/policy.ts";
@@ -51,8 +60,8 @@ export function commonConfig(policy: Policy, host: HostName): GuardConfig {
   const hostSettings = MANIFESTS.flatMap((host) => userFiles(host, host.user.settings));
   return {
     policy,
-    policyPaths: [...POLICY_PATHS, ...MANIFESTS.flatMap(({ settingsFiles }) => settingsFiles), LAYOUT.marker],
-    launchFiles: MANIFESTS.flatMap(({ kevinSandbox }) => kevinSandbox?.launchFiles ?? []),
+    policyPaths: [...POLICY_PATHS, ...HOST_SETTINGS_FILES, LAYOUT.marker],
+    launchFiles: LAUNCH_NAMES,
     machinePaths: [kevinRoot(), installFolder(), stateFolder(), configFolder(), ...links, ...hostSettings],
     machineSecrets: [`${configFolder()}/.env`],
     builtInRules: () => builtInRules(policy, hostFiles()),

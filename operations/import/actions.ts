@@ -15,7 +15,7 @@ function printImport({ outcome, transcripts, sessions, turns, notes, errors, war
 export const IMPORT_ACTIONS: Action[] = [
   defineAction({
     command: "import",
-    description: "Bring in past sessions. With no path, this home's own, from both hosts. Safe to repeat.",
+    description: "Bring in past sessions. With no path, this home's own, from every host. Safe to repeat.",
     input: z.object({
       paths: z.array(z.string().min(1)).default([]).describe("transcripts, or folders of them"),
       project: z.array(z.string().min(1)).default([]).describe(

@@ -39,7 +39,7 @@ export interface RunningSandbox {
   request?: "nothing" | "writes" | "network";
 }
 
-/** What the guard's refusals tell the model to do, on a host that cannot ask for the guard. */
+/** What the model is told about getting a command approved. Claude Code needs none. */
 export interface HostAdvice {
   /** The words at the start of a command that make the host ask the user. */
   askPrefix: string[];

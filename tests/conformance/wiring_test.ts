@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "path";
 import { HOST_NAMES, hostFiles, MANIFESTS, WIRING_FOLDERS } from "../../hosts/mod.ts";
 import { scratchHome } from "../support/home.ts";
-import { HOSTS } from "../support/hosts.ts";
+import { codex, HOSTS, opencode } from "../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../support/needs.ts";
 
 const WIRING = [
@@ -84,3 +84,29 @@ for (const host of HOSTS) {
     },
   );
 }
+
+testNeeding(SANDBOX, "the placeholders that Codex leaves are hidden from git, and trouble no host", async () => {
+  await using home = await scratchHome({ wired: ["codex", "opencode"] });
+  const run = async (host) => {
+    const script = [{ shell: "echo $((6 * 7))ran" }];
+    const session = await host.run(home.machine, { home: home.root, script });
+    assert.match(session.results[0], /42ran/, session.stderr);
+  };
+  for (const host of [codex, opencode]) await run(host);
+
+  const wiring = home.read(".codex/config.toml");
+  await home.json(["init", home.root, "--yes", "--with", "codex,opencode"]);
+  assert.equal(home.read(".codex/config.toml"), wiring);
+  const { stdout } = await home.machine.run(["git", "status", "--porcelain", "--untracked-files=all"], {
+    cwd: home.root,
+  });
+  for (const name of hostFiles().launchFiles) {
+    assert(!stdout.includes(name), stdout);
+    assert(!existsSync(join(home.root, name)) || home.read(name) === "", name);
+    console.log(
+      "SEEN",
+      name,
+      existsSync(join(home.root, name)) && Deno.statSync(join(home.root, name)).mode.toString(8),
+    );
+  }
+});

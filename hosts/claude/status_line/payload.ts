@@ -1,4 +1,4 @@
-import { type JsonObject, valueAt } from "../../../home/json_value.ts";
+import { type JsonObject, textIn, valueAt } from "../../../home/json_value.ts";
 
 /** The use of one of a subscription's rate limits. */
 export interface RateLimit {
@@ -20,8 +20,7 @@ export interface SessionStatus {
 }
 
 function textAt(payload: JsonObject, ...keys: string[]): string | undefined {
-  const value = valueAt(payload, ...keys);
-  return typeof value === "string" && value !== "" ? value : undefined;
+  return textIn(valueAt(payload, ...keys));
 }
 
 function amountAt(payload: JsonObject, ...keys: string[]): number | undefined {

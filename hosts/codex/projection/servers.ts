@@ -7,13 +7,10 @@ import { LAYOUT } from "../../../home/layout.ts";
 import { entriesOf } from "../../../home/merge/entries.ts";
 import { parseToml } from "../../../home/merge/toml_text.ts";
 import { matchesTool, type Rule, strongest } from "../../../policy/rule.ts";
-import { hostFolder } from "../../manifest.ts";
 import { isLauncher } from "../../servers.ts";
 import type { WiredServer, WiringInput } from "../../wiring.ts";
-import { CODEX, CONFIG } from "../manifest.ts";
-
-/** The name of Kevin's server in Codex. */
-export const SERVER = "kevin";
+import { CONFIG, SERVER } from "../manifest.ts";
+import { userFile } from "../user_files.ts";
 
 const MODES = { allow: "approve", ask: "prompt" } as const;
 
@@ -28,7 +25,7 @@ function appliedTables({ policy }: WiringInput): JsonObject {
 
 function userTables(): JsonObject {
   try {
-    return tablesIn(parseToml(textOrEmpty(join(hostFolder(CODEX), "config.toml")), "config.toml"));
+    return tablesIn(parseToml(textOrEmpty(userFile("config.toml")), "config.toml"));
   } catch (error) {
     if (!(error instanceof KevinError)) throw error;
     return {};

@@ -2,10 +2,9 @@ import { isObject, type JsonObject } from "../../../home/json.ts";
 import { SERVER_RULE, toolDecision } from "../../../policy/policy.ts";
 import { fitsWildcard, matchesTool, type Rule } from "../../../policy/rule.ts";
 import { type Enforcement, ruleKey, type WiringInput } from "../../wiring.ts";
+import { SERVER } from "../manifest.ts";
 import type { Projection } from "./projection.ts";
-import { ownTables, projectedServers, SERVER, serverTables } from "./servers.ts";
-
-export { SERVER };
+import { ownTables, projectedServers, serverTables } from "./servers.ts";
 
 /** Translates the rules for tools other than the shell and files. */
 export function projectTools(input: WiringInput): Projection {
