@@ -6,7 +6,7 @@
 import { basename, dirname, join } from "path";
 import { isWithin, PLACEHOLDER_MODE, replaceFile, stat } from "../home/disk.ts";
 import { shellWord } from "../home/text.ts";
-import { MANIFESTS } from "../hosts/mod.ts";
+import { LAUNCH_NAMES, MANIFESTS } from "../hosts/mod.ts";
 import { commandLine, type Survey, systemProgram, withParents } from "./survey.ts";
 
 /** What a plan needs for its placeholders. */
@@ -19,8 +19,7 @@ export interface PlaceholderSteps {
 
 /** Whether a host reads a path as a file when it starts. It would fail on a folder, so the placeholder is a file. */
 function needsFile(path: string): boolean {
-  return /\.jsonc?$/.test(path) &&
-    MANIFESTS.some(({ kevinSandbox }) => kevinSandbox?.launchFiles.includes(basename(path)));
+  return /\.jsonc?$/.test(path) && LAUNCH_NAMES.includes(basename(path));
 }
 
 /** Whether a host that starts meanwhile would install packages into a placeholder, which must then be read-only. */

@@ -1,10 +1,10 @@
 /** The environment of a command in the sandbox, as lines of a shell script. @module */
 import { join } from "path";
 import { LAYOUT } from "../home/layout.ts";
-import { isCredential } from "../home/redaction/credential.ts";
 import { shellWord } from "../home/text.ts";
 import { MANIFESTS } from "../hosts/mod.ts";
 import type { Policy } from "../policy/policy.ts";
+import { plainVariables } from "../policy/variables.ts";
 import { commandLine, withParents } from "./survey.ts";
 
 /** The variables that a shell needs, which stay even if a `.env` file names them too. */
@@ -80,8 +80,7 @@ export function variableLines(policy: Policy, launch: string, isLinked: boolean)
     .flatMap((folder) => names.map((name) => `${folder}/${name}`));
   const hostKeys = MANIFESTS.flatMap(({ kevinSandbox }) => kevinSandbox?.keyVariables ?? []);
   if (isLinked) return [...unsetDefined(files), ...unsetMatching(hostKeys)];
-  const own = Object.entries(policy.env)
-    .filter(([name, value]) => /^[A-Za-z_]\w*$/.test(name) && !isCredential(name, value));
+  const own = Object.entries(plainVariables(policy)).filter(([name]) => /^[A-Za-z_]\w*$/.test(name));
   return [
     ...unsetDefined([...files, join(policy.home, LAYOUT.keys)]),
     ...unsetMatching([...hostKeys, ...KEY_NAMES]),

@@ -2,7 +2,7 @@
 import { dirname, isAbsolute, join } from "path";
 import { entries, ifPresent, readFile, realPath, stat } from "../home/disk.ts";
 import { KevinError } from "../home/error.ts";
-import { parseObject } from "../home/json.ts";
+import { readObject } from "../home/json.ts";
 import { lockFile } from "../home/lock.ts";
 import { installFolder, kevinRoot, stateFolder, userHome } from "../home/places.ts";
 import { compareVersions, VERSION } from "../home/version.ts";
@@ -100,7 +100,7 @@ export function planInstall(): InstallPlan {
   if (copies && entries(folder).length > 0 && readFile(join(folder, "dist/build-id")) === undefined) {
     throw new KevinError(`Cannot install to ${folder}: it holds something else. Move that, or set XDG_DATA_HOME.`);
   }
-  const { version = VERSION } = parseObject(readFile(join(folder, MANIFEST)) ?? "", join(folder, MANIFEST));
+  const { version = VERSION } = readObject(join(folder, MANIFEST));
   if (compareVersions(String(version), VERSION) > 0) {
     throw new KevinError(
       `The install is Kevin ${version}, and this copy is ${VERSION}. Nothing was changed; use ${folder}/bin/kevin.`,

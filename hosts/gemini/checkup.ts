@@ -1,7 +1,7 @@
 import { join } from "path";
 import { entries, ifAccessible, replaceFile, stat, textOrEmpty } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
-import { isObject, type JsonObject, valueAt } from "../../home/json.ts";
+import { isObject, type JsonObject, readObject, valueAt } from "../../home/json.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { entriesOf, hasEntry } from "../../home/merge/entries.ts";
 import { listInWords, shellWord } from "../../home/text.ts";
@@ -10,20 +10,12 @@ import { handlersOf, isRefusal, userLevelFinding } from "../common/hook_tables.t
 import { writeRows } from "../common/jsonl.ts";
 import { EXTENSION_FILE, GEMINI, HOOKS, SERVER, STEERING_VARIABLES } from "./manifest.ts";
 import { SHELL } from "./tool_calls.ts";
-import {
-  extensionName,
-  isEnabled,
-  isTrusted,
-  MAX_DEPTH,
-  readGeminiFile,
-  userFile,
-  userSettings,
-} from "./user_files.ts";
+import { extensionName, isEnabled, isTrusted, MAX_DEPTH, userFile, userSettings } from "./user_files.ts";
 
 /** Checks the user's settings, and a folder's own, for those that take Kevin out of a session there. */
 export function settingsFindings(folder: string, extension: string): CheckupFinding[] {
   const paths = [join(folder, ".gemini/settings.json"), userFile("settings.json")];
-  const files = paths.map(readGeminiFile);
+  const files = paths.map(readObject);
   const value = (...keys: string[]): unknown => files.map((file) => valueAt(file, ...keys)).find((one) => one != null);
   const list = (...keys: string[]): string[] => files.flatMap((file) => valueAt(file, ...keys) ?? []).map(String);
   const allowed = list("mcp", "allowed");
@@ -73,7 +65,7 @@ const MISREAD_IN_PATH = /"|\.{3}|%[0-7][\da-f]|\$[\w{]+/i;
 function inspect(root: string): CheckupFinding[] {
   const init = `Run \`kevin init ${shellWord(root)}\`.`;
   const lacking = userSettings(root).filter(({ path, entries }) =>
-    !entriesOf(entries).every((entry) => hasEntry(readGeminiFile(path), entry)) && !path.endsWith("trustedFolders.json")
+    !entriesOf(entries).every((entry) => hasEntry(readObject(path), entry)) && !path.endsWith("trustedFolders.json")
   );
   const planted = loadedFromSubfolders(root);
   const settings = userFile("settings.json");
@@ -101,7 +93,7 @@ function inspect(root: string): CheckupFinding[] {
       "Remove any that you did not put there.",
       "warn",
     ),
-    userLevelFinding("user-level hooks", settings, readGeminiFile(settings), {}),
+    userLevelFinding("user-level hooks", settings, readObject(settings), {}),
   ];
 }
 
@@ -122,7 +114,7 @@ export default {
   inspect,
   hook(root, trial): HostCommand & { payload: JsonObject } {
     const payload: JsonObject = { session_id: trial.session, cwd: root, ...trialPayload(trial) };
-    const handler = handlersOf(readGeminiFile(join(root, HOOKS)), String(payload.hook_event_name))
+    const handler = handlersOf(readObject(join(root, HOOKS)), String(payload.hook_event_name))
       .find(({ command }) => String(command).includes(` ${trial.hook} --hook-protocol`));
     if (!handler) throw new KevinError(`${HOOKS} has no ${trial.hook} hook.`);
     return { argv: ["bash", "-c", String(handler.command)], env: { CLAUDE_PROJECT_DIR: root }, payload };
@@ -130,7 +122,7 @@ export default {
   // Gemini reads the whole output as JSON, so one stray line loses a refusal.
   isRefusal: (ran) => isRefusal(ran) && (ran.code === 2 || ran.stdout.startsWith("{")),
   server(root): HostCommand {
-    const server = valueAt(readGeminiFile(join(root, EXTENSION_FILE)), "mcpServers", SERVER);
+    const server = valueAt(readObject(join(root, EXTENSION_FILE)), "mcpServers", SERVER);
     if (!isObject(server)) throw new KevinError(`${EXTENSION_FILE} has no ${SERVER} server.`);
     return { argv: [server.command, server.args ?? []].flat().map(String), env: { CLAUDE_PROJECT_DIR: root } };
   },

@@ -27,7 +27,7 @@ const OR_BLOCK = `|| { echo "Kevin's guard did not run, so this is blocked. Run:
 /** Gemini takes a hook's error output for its reply if there is no other, as when the hook is killed. */
 const BLOCK_IF_KILLED = `echo '{"decision":"deny","reason":"This result was not checked."}' >&2;`;
 
-function plantingHooks(home: WiringInput): Hook[] {
+function setAsideHooks(home: WiringInput): Hook[] {
   return setAsideCommands(home, { BeforeAgent: "start", AfterTool: "check", AfterAgent: "end", SessionEnd: "end" })
     .map(([event, command]) => [event, "set-aside", command, 60, event === "AfterTool" ? `^${SHELL}$` : undefined]);
 }
@@ -48,7 +48,7 @@ export function hooksFile(kevin: string, home?: WiringInput): JsonObject {
     ["AfterTool", "guard", home ? `${BLOCK_IF_KILLED} ${guard}` : guard, GUARD_SECONDS, "^(grep_search|glob)$"],
     ["AfterAgent", "capture", run("session-capture"), 30],
     ["SessionEnd", "capture", `${run("session-capture")} 2>/dev/null`, 30],
-    ...home ? plantingHooks(home) : [],
+    ...home ? setAsideHooks(home) : [],
     ...(home?.packHooks ?? []).filter(({ event }) => PACK_EVENTS[event]).map(({ event, command, tool }): Hook => [
       PACK_EVENTS[event]!,
       command,

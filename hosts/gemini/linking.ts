@@ -15,9 +15,9 @@ import { enablement, isTrusted, rulesPath, userFile } from "./user_files.ts";
 
 const NAME = "kevin-linked";
 
-function wiring({ folders, home, kevin }: LinkInput): Promise<LinkWiring> {
+function wiring({ folders, home, kevin }: LinkInput): LinkWiring {
   const token = readToken(home);
-  return Promise.resolve({
+  return {
     files: (token ? folders : []).map((folder) => ({
       path: join(folder, rulesPath(token)),
       entries: { rule: linkedRules(folder) },
@@ -33,7 +33,7 @@ function wiring({ folders, home, kevin }: LinkInput): Promise<LinkWiring> {
       effect: "An extension for Gemini CLI, which is on only in linked folders.",
     },
     isPerWorktree: true,
-  });
+  };
 }
 
 function inspect({ folder }: LinkInput): CheckupFinding[] {

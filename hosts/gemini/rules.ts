@@ -1,8 +1,8 @@
 /** The home's policy, as rules for Gemini's policy engine. The guard judges paths and commands; see `stamp.ts`. @module */
-import { type JsonObject, valueAt } from "../../home/json.ts";
+import type { JsonObject } from "../../home/json.ts";
 import { SERVER_RULE, toolDecision } from "../../policy/policy.ts";
 import { type Decision, fitsWildcard, type Rule } from "../../policy/rule.ts";
-import { sandboxEnforcement } from "../common/sandbox_enforcement.ts";
+import { runsUnasked, sandboxEnforcement } from "../common/sandbox_enforcement.ts";
 import { type Enforcement, ruleKey, type WiringInput } from "../wiring.ts";
 import { SERVER } from "./manifest.ts";
 import { extensionRestrictions } from "./other_extensions.ts";
@@ -61,13 +61,6 @@ function fileRules(token: string): JsonObject[] {
     // Gemini does not offer the model these two at present, and the guard could not judge them.
     rule("deny", { toolName: ["read_many_files", "save_memory"] }),
   ];
-}
-
-/** Whether commands in the sandbox run unasked. */
-function runsUnasked({ settings: { shared, local } }: WiringInput): boolean {
-  return ["enabled", "autoAllowBashIfSandboxed"].every((key) =>
-    (valueAt(local, "sandbox", key) ?? valueAt(shared, "sandbox", key)) !== false
-  );
 }
 
 function shellRules(input: WiringInput, token: string): JsonObject[] {

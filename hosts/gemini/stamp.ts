@@ -34,7 +34,7 @@ export function stampedFolder(folder: string, text: string): string {
 }
 
 /** The folder that the model gave. A resumed session shows the model its stamped calls, which it may copy. */
-export function unstampedFolder(folder: string): string {
+function unstampedFolder(folder: string): string {
   return folder.replace(/\/\.\w+-(?:pass|ask)\/\.\.$/, "");
 }
 

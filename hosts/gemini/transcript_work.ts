@@ -18,7 +18,7 @@ export function toolCallsOf(row: JsonObject): JsonObject[] {
 }
 
 /** What a call returned to the model, without what Gemini puts around it. */
-export function outputOf({ result }: JsonObject): string {
+function outputOf({ result }: JsonObject): string {
   const responses = partsOf(result).map((part) => valueAt(part, "functionResponse", "response"));
   return responses.flatMap((response) => textIn(valueAt(response, "output")) ?? []).join("\n")
     .replace(/\n?<\/?untrusted_context[^>]*>\n?|\n*\[System\] Tool input parameters were modified.*/g, "");

@@ -4,9 +4,9 @@
  * @module
  */
 import { join } from "path";
-import { ifAccessible, parentFolders, readFile } from "../../home/disk.ts";
+import { ifAccessible, parentFolders } from "../../home/disk.ts";
 import { fingerprint } from "../../home/fingerprint.ts";
-import { type JsonObject, parseObject, valueAt } from "../../home/json.ts";
+import { readObject, valueAt } from "../../home/json.ts";
 import { hostFolder } from "../manifest.ts";
 import type { UserSettings } from "../wiring.ts";
 import { EXTENSION, GEMINI } from "./manifest.ts";
@@ -17,9 +17,6 @@ export const MAX_DEPTH = 10;
 
 /** The path of one of the user's own Gemini files. */
 export const userFile = (name: string): string => join(hostFolder(GEMINI), name);
-
-/** Reads one of Gemini's JSON files. */
-export const readGeminiFile = (path: string): JsonObject => parseObject(readFile(path) ?? "", path);
 
 /** The name of a home's extension. Gemini loads no extension at all if two share a name. */
 export const extensionName = (root: string): string => `kevin-${fingerprint(root).slice(0, 8)}`;
@@ -35,7 +32,7 @@ export function enablement(name: string, folders: string[]): UserSettings {
 
 /** Whether an extension is on in a folder. The last entry that covers the folder decides. */
 export function isEnabled(name: string, folder: string): boolean {
-  const overrides = valueAt(readGeminiFile(userFile("extensions/extension-enablement.json")), name, "overrides");
+  const overrides = valueAt(readObject(userFile("extensions/extension-enablement.json")), name, "overrides");
   const last = [overrides ?? []].flat().map(String).findLast((entry) => {
     const path = entry.replace(/^!/, "");
     return path.endsWith("*") ? `${folder}/`.startsWith(path.slice(0, -1)) : `${folder}/` === path;
@@ -54,7 +51,7 @@ const CODE_VARIABLES = [
 /** The entries that make Gemini look for the rules file from the launch folder up, and keep a `.env` from running code. */
 function ownSettings(root: string): UserSettings {
   const path = userFile("settings.json");
-  const listed = [readGeminiFile(path).policyPaths ?? []].flat().map(String);
+  const listed = [readObject(path).policyPaths ?? []].flat().map(String);
   const hasOwn = listed.some((entry) => !/\/kevin-\w+(\.toml|\/\.\.)$/.test(entry));
   // Any entry here replaces the default folder. Each home spells that differently, so that it can remove its own entry.
   const standard = `~/.gemini/policies/${extensionName(root)}/..`;
@@ -86,7 +83,7 @@ export function userSettings(root: string): UserSettings[] {
     },
     ownSettings(root),
     // Gemini starts no server in a folder that it does not trust. A choice that the user has made for this one stays.
-    ...(readGeminiFile(trust)[root] ?? "TRUST_FOLDER") === "TRUST_FOLDER"
+    ...(readObject(trust)[root] ?? "TRUST_FOLDER") === "TRUST_FOLDER"
       ? [{ path: trust, entries: { [root]: "TRUST_FOLDER" } }]
       : [],
   ];
@@ -94,7 +91,7 @@ export function userSettings(root: string): UserSettings[] {
 
 /** Whether Gemini trusts a folder. The longest entry that covers it decides. */
 export function isTrusted(folder: string): boolean | undefined {
-  const covering = Object.entries(readGeminiFile(userFile("trustedFolders.json"))).filter(([path, level]) =>
+  const covering = Object.entries(readObject(userFile("trustedFolders.json"))).filter(([path, level]) =>
     `${folder}/`.startsWith(join(path, level === "TRUST_PARENT" ? ".." : ".", "/"))
   );
   const [, level] = covering.sort(([a], [b]) => b.length - a.length)[0] ?? [];

@@ -1,7 +1,7 @@
 /** The user's saved preferences, and the status that they and the settings add up to. @module */
-import { readFile, realPath, replaceFile } from "../../home/disk.ts";
+import { realPath, replaceFile } from "../../home/disk.ts";
 import { KevinError, messageOf } from "../../home/error.ts";
-import { parseObject } from "../../home/json.ts";
+import { readObject } from "../../home/json.ts";
 import { SearchFailure } from "./failure.ts";
 import { type Keys, providerKey } from "./keys.ts";
 import type { SearchPlaces } from "./places.ts";
@@ -45,7 +45,7 @@ interface Preferences {
 /** Reads the saved choices. Search is on if there are none. */
 export function readPreferences({ preferences: path }: SearchPlaces): Preferences {
   try {
-    const saved = parseObject(readFile(path) ?? "", path);
+    const saved = readObject(path);
     return { isOn: saved.default !== "off", tier: TIER_NAMES.find((name) => name === saved.tier) };
   } catch (error) {
     throw new SearchFailure("config_unreadable", messageOf(error));

@@ -6,7 +6,7 @@
 import { dirname, join } from "path";
 import { entries, ifPresent, readFile, realPath, replaceFile, stat } from "../../home/disk.ts";
 import { KevinError } from "../../home/error.ts";
-import { type JsonObject, parseObject, valueAt } from "../../home/json.ts";
+import { type JsonObject, parseObject, readObject, valueAt } from "../../home/json.ts";
 import { addEntry, canonicalJson, entriesOf, fromEntries, hasEntry, removeEntry } from "../../home/merge/entries.ts";
 import { editJsonText } from "../../home/merge/json_text.ts";
 import { mergeTemplate, withBlock } from "../../home/merge/text.ts";
@@ -43,7 +43,7 @@ function editsFile(): string {
 
 /** Reads the records of all edited files. */
 export function readEdits(): Edits {
-  return parseObject(readFile(editsFile()) ?? "", editsFile()) as unknown as Edits;
+  return readObject(editsFile()) as unknown as Edits;
 }
 
 /** Replaces the records. They can quote a key from the user's settings, so only the user may read them. */
