@@ -27,8 +27,8 @@ const FIRST_UNSPACED = 0x2e80;
 
 function foldCharacter(character: string): string {
   // The patterns below take a hook a millisecond to compile, so the usual characters come first.
-  if (/[!-,./\d:-=?-[\]^a-~]/.test(character)) return character.toLowerCase();
   if (/[ \n_*`>-]/.test(character)) return " ";
+  if (/[!-[\]-~]/.test(character)) return character.toLowerCase();
   if (/[\s\p{Pd}_*`>]/u.test(character)) return " ";
   if (/[\p{Cf}\\]/u.test(character)) return "";
   if (/[‘’‚‛ʼ′´]/.test(character)) return "'";
@@ -66,6 +66,7 @@ export function fold(text: string): Folded {
   let isLineStart = false;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
+    const folded = singleUnits[code] === 0 ? foldUnit(code) : undefined;
     const unit = singleUnits[code]!;
     // Most of any text is letters in the middle of a word.
     if (unit > SLASH && !isInGap && !isLineStart) {
@@ -73,7 +74,7 @@ export function fold(text: string): Folded {
       codes[length++] = unit;
       continue;
     }
-    const several = unit === 0 ? foldUnit(code) : undefined;
+    const several = unit === 0 ? folded : undefined;
     if (several === "") continue;
     const first = several ? several.charCodeAt(0) : unit;
     // A wrapped comment repeats its `#` or `//` on each line.
