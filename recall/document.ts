@@ -1,9 +1,10 @@
 /** Reads a session or other markdown file into the one structure that recall indexes. @module */
 import { basename } from "path";
-import { ifPresent, isWithin } from "../home/disk.ts";
+import { readIfText } from "../home/derived_files.ts";
+import { isWithin } from "../home/disk.ts";
 import { KevinError } from "../home/error.ts";
 import { isUntrusted } from "../home/fields.ts";
-import { locate, MAX_FILE_BYTES } from "../home/files.ts";
+import { MAX_FILE_BYTES } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
 import type { Redact } from "../home/redaction/mod.ts";
@@ -53,6 +54,8 @@ export interface Document {
   /** The paths of the sessions and notes that it was compiled from. */
   sources: string[];
   isUntrusted: boolean;
+  /** Why some of its words cannot be searched. */
+  problem?: string;
   sections: Section[];
 }
 
@@ -150,18 +153,7 @@ export function isLongSession(path: string, { size }: Deno.FileInfo): boolean {
   return size > LONG_SESSION_BYTES && kindAt(path) === "session";
 }
 
-/** A file's text. The error does not name the file, because the index stores it and a name may hold a secret. */
-function utf8Text(home: Home, path: string): string {
-  const bytes = ifPresent(() => Deno.readFileSync(locate(home, path, "read")));
-  try {
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    // UTF-16 with no byte order mark passes for UTF-8, with a NUL beside each letter.
-    if (!/^.?\0.\0/s.test(text)) return text;
-  } catch (error) {
-    if (!(error instanceof TypeError)) throw error;
-  }
-  throw new KevinError("it is not UTF-8 text. Save it as UTF-8");
-}
+const NOT_UTF8 = "it is not UTF-8 text. Save it as UTF-8";
 
 /** Reads and parses a whole file. If the file cannot be searched, it throws a `KevinError` that says why. */
 export async function readDocument(context: ReadContext, path: string, info: Deno.FileInfo): Promise<Document> {
@@ -175,9 +167,12 @@ export async function readDocument(context: ReadContext, path: string, info: Den
       sections: parts.flatMap(({ sections }) => sections),
     };
   }
-  const session = kindAt(path) === "session" ? withoutColours(readSessionText(context.home, path) ?? "") : "";
-  const header = session && parseHeader(session, path);
-  if (header) return sessionDocument(header, session);
-  const text = withoutColours(utf8Text(context.home, path));
-  return await markdownDocument(context, path, text.replace(/\r\n?/g, "\n"), info.mtime ?? new Date());
+  const text = withoutColours(readSessionText(context.home, path) ?? "");
+  const header = kindAt(path) === "session" && parseHeader(text, path);
+  if (header) return sessionDocument(header, text);
+  // This is how UTF-16 starts when it is read as UTF-8.
+  if (/^\uFFFD{2}|^.?\0.\0/s.test(text)) throw new KevinError(NOT_UTF8);
+  const document = await markdownDocument(context, path, text.replace(/\r\n?/g, "\n"), info.mtime ?? new Date());
+  const isGarbled = text.includes("\uFFFD") && readIfText(context.home, path) === undefined;
+  return isGarbled ? { ...document, problem: NOT_UTF8 } : document;
 }

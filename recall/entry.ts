@@ -136,8 +136,11 @@ export async function indexFile(
     if (info?.isFile) requireSearchableSize(info);
     const long = info && isLongSession(path, info) && longSession(context.home, path);
     if (long) await addParts(context, long, indexed, before);
-    else if (info?.isFile) await addDocument(context, await readDocument(context, path, info), indexed);
-    else if (info?.isDirectory) indexed.entry.problem = "its permissions do not let Kevin list the files in it";
+    else if (info?.isFile) {
+      const document = await readDocument(context, path, info);
+      await addDocument(context, document, indexed);
+      indexed.entry.problem = document.problem;
+    } else if (info?.isDirectory) indexed.entry.problem = "its permissions do not let Kevin list the files in it";
   } catch (error) {
     if (error instanceof Deno.errors.PermissionDenied) {
       indexed.entry.problem = "its permissions do not let Kevin read it";

@@ -30,8 +30,8 @@ function warningsOf({ index, sources, pending }: IndexView): string[] {
     ? [`The index is being built and lacks ${counted(pending, "file")}. Ask again soon.`]
     : [];
   for (const number of overviewOf(index.catalogue).unsearchable) {
-    const { key, problem } = index.catalogue.entries.get(number)!;
-    warnings.push(`Cannot search ${sources.get(key)?.path}: ${problem}.`);
+    const { key, problem, shapes } = index.catalogue.entries.get(number)!;
+    warnings.push(`Cannot search ${shapes ? "all of " : ""}${sources.get(key)?.path}: ${problem}.`);
   }
   const more = warnings.length - MAX_WARNINGS;
   return [...warnings.slice(0, MAX_WARNINGS), ...more > 0 ? [`And ${counted(more, "more file")}.`] : []];

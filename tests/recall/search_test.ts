@@ -161,7 +161,7 @@ Deno.test("any markdown under knowledge/ is searchable, however it was saved", a
   const session = writeSession(home, "edited", ["Hello", "Hi"]);
   home.write(session, `${home.read(session)}\nAdded by hand: a plover.\n`);
   const { hits, warnings } = await home.tool("recall", { query: "plover", limit: 20 });
-  const paths = [...Object.keys(files).map((name) => `knowledge/${name}`), session];
+  const paths = [...[...Object.keys(files), "latin.md"].map((name) => `knowledge/${name}`), session];
   assert.deepEqual(hits.map(({ path }: { path: string }) => path).sort(), paths.sort());
   for (const { snippet } of hits) assert.match(snippet, /plover/);
   for (const title of ["Windows", "Twice", "Old Mac"]) {
@@ -169,6 +169,8 @@ Deno.test("any markdown under knowledge/ is searchable, however it was saved", a
   }
   assert.deepEqual(
     warnings.sort(),
-    ["latin", "wide"].map((name) => `Cannot search knowledge/${name}.md: it is not UTF-8 text. Save it as UTF-8.`),
+    ["all of knowledge/latin", "knowledge/wide"].map((name) =>
+      `Cannot search ${name}.md: it is not UTF-8 text. Save it as UTF-8.`
+    ),
   );
 });
