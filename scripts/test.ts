@@ -68,7 +68,9 @@ async function test(scratch: string): Promise<Tally> {
   const report = join(scratch, "report.xml");
   const options = ["-A", "--parallel", "--no-check", "--cached-only", `--junit-path=${report}`];
   const argv = [DENO, "test", ...options, ...flags, ...files];
-  const { success } = await offlineCommand(argv, { stdin: "null" }).spawn().status;
+  // Tests often wait for a host, so one more file than there are cores keeps them all busy.
+  const env = { DENO_JOBS: Deno.env.get("DENO_JOBS") ?? `${navigator.hardwareConcurrency + 1}` };
+  const { success } = await offlineCommand(argv, { stdin: "null", env }).spawn().status;
   const tally = count(existsSync(report) ? await Deno.readTextFile(report) : "");
   if (tally.passed + tally.failed === 0) console.error("No test ran.");
   // A crash, or an error outside any test, is in the exit status alone.

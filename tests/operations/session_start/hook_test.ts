@@ -12,6 +12,7 @@ import {
   stored,
 } from "../../sessions/samples.ts";
 import { scratchHome, snapshot } from "../../support/home.ts";
+import { withVariables } from "../../support/variables.ts";
 
 Deno.test("a start catches up on this home's sessions in both hosts, and on no other folder's", async () => {
   await using home = await scratchHome();
@@ -153,14 +154,11 @@ Deno.test("uncaptured sessions are listed without a write, and a catch-up that r
   );
   await home.capture(done!);
   const before = snapshot(home.root);
-  Deno.env.set("CLAUDE_CONFIG_DIR", `${home.root}/host`);
-  try {
+  await withVariables({ CLAUDE_CONFIG_DIR: `${home.root}/host` }, async () => {
     assert.deepEqual(uncapturedSessions(home), [{ host: "claude", id: "waiting", transcript: waiting }]);
     assert.deepEqual(snapshot(home.root), before);
     assert.equal((await catchUp(home, -1)).isComplete, false);
     assert.deepEqual(await catchUp(home), { sessions: 1, turns: 1, isComplete: true, problems: [] });
     assert.deepEqual(uncapturedSessions(home), []);
-  } finally {
-    Deno.env.delete("CLAUDE_CONFIG_DIR");
-  }
+  });
 });

@@ -11,6 +11,7 @@ import { tasksAtStart } from "../../../tasks/at_start.ts";
 import { claudeRows, codexMeta, codexRows, hook, hostSession, put, started, stored } from "../../sessions/samples.ts";
 import { diskWork } from "../../support/disk_work.ts";
 import { type ScratchHome, scratchHome } from "../../support/home.ts";
+import { withVariables } from "../../support/variables.ts";
 
 const MANY = MAX_ALL_WATCHED + 800;
 /** A start that checked every file would look at more than `MANY`. */
@@ -169,9 +170,7 @@ Deno.test("among thousands of transcripts a start finds the new ones, and the se
     put(`${codex}/2025/${10 + n % 3}/${10 + n % 19}/rollout-${n}.jsonl`, [codexMeta(`other-${n}`, "/elsewhere")]);
   }
   await new Promise((resolve) => setTimeout(resolve, 2100));
-  const outer = Deno.env.get("HOME")!;
-  Deno.env.set("HOME", home.machine.userHome);
-  try {
+  await withVariables({ HOME: home.machine.userHome }, async () => {
     await checkAll(home);
     hostSession(home, "claude", "killed", ["Killed", "Early"]);
     put(`${codex}/2026/01/01/rollout-new.jsonl`, [codexMeta("new", home.root), ...codexRows(["New", "Year"])]);
@@ -186,9 +185,7 @@ Deno.test("among thousands of transcripts a start finds the new ones, and the se
       killed: ["Killed", "Early"],
       new: ["New", "Year"],
     });
-  } finally {
-    Deno.env.set("HOME", outer);
-  }
+  });
 });
 
 Deno.test("while the sessions' lock is held, both hooks give up, and the server then stores the turns once", async () => {

@@ -8,6 +8,7 @@ import { linkCheck } from "../../../operations/doctor/link_checks.ts";
 import { guardCall } from "../../../operations/guard/hook.ts";
 import { offerLinks } from "../../../setup/links/offer.ts";
 import { filesHolding, homeAt, KEVIN, type ScratchHome, scratchHome } from "../../support/home.ts";
+import { withVariables } from "../../support/variables.ts";
 import { everything, repository, sh, worktree } from "./sample.ts";
 
 /** The context that a session launched in a folder gets. `user` runs the hook as Codex's user-level wiring does. */
@@ -29,19 +30,13 @@ function pastSession({ machine }: ScratchHome, host: HostName, cwd: string, prom
 }
 
 /** Runs Kevin's own code in this process, as the scratch machine's user. */
-async function asUser<T>({ machine }: ScratchHome, work: () => T | Promise<T>): Promise<T> {
+function asUser<T>({ machine }: ScratchHome, work: () => T | Promise<T>): Promise<T> {
   const env = {
     HOME: machine.userHome,
     KEVIN_STATE: join(machine.userHome, ".local/state/kevin"),
     PATH: machine.env.PATH!,
   };
-  const saved = Object.keys(env).map((name) => [name, Deno.env.get(name)!] as const);
-  for (const [name, value] of Object.entries(env)) Deno.env.set(name, value);
-  try {
-    return await work();
-  } finally {
-    for (const [name, value] of saved) Deno.env.set(name, value);
-  }
+  return withVariables(env, work);
 }
 
 const doctorText = (home: ScratchHome) => asUser(home, async () => JSON.stringify(await linkCheck(home.root).run()));
