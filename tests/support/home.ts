@@ -16,6 +16,7 @@ import assert from "assert";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { dirname, join, resolve } from "path";
+import { ifPresent } from "../../home/disk.ts";
 import { FOLDER_VARIABLES } from "../../hosts/mod.ts";
 import { callTool } from "../../mcp/tools.ts";
 import { ACTIONS } from "../../actions.ts";
@@ -152,8 +153,11 @@ export function snapshot(folder: string, skip: RegExp = /^$/): Record<string, st
     for (const { name, isDirectory, isFile } of Deno.readDirSync(join(folder, path))) {
       const child = join(path, name);
       if (name === ".git" || skip.test(child)) continue;
-      if (isDirectory) visit(child);
-      else if (isFile) files[child] = new TextDecoder("latin1").decode(Deno.readFileSync(join(folder, child)));
+      // The sandbox removes its placeholders just after a command has ended.
+      ifPresent(() => {
+        if (isDirectory) visit(child);
+        else if (isFile) files[child] = new TextDecoder("latin1").decode(Deno.readFileSync(join(folder, child)));
+      });
     }
   };
   visit(".");
