@@ -8,9 +8,6 @@ import type { HostName } from "../hosts/mod.ts";
 import type { SettingsFile } from "../policy/settings.ts";
 import type { FoundPaths } from "./reconciler/found_paths.ts";
 
-/** The path of the wiring state in a home. */
-export const WIRING_STATE = LAYOUT.wiring;
-
 /** What the home was last wired with on this machine. */
 export interface WiringState {
   hosts: HostName[];
@@ -31,7 +28,7 @@ export interface WiringState {
 
 /** The wiring state of the home at `root`, or `undefined` when it is missing or damaged. */
 export function readWiringState(root: string): WiringState | undefined {
-  const state = readJson<WiringState>(bareHome(root), WIRING_STATE);
+  const state = readJson<WiringState>(bareHome(root), LAYOUT.wiring);
   return Array.isArray(state?.hosts) && typeof state.kevin === "string" ? state : undefined;
 }
 

@@ -7,7 +7,6 @@ import { KNOWLEDGE_CACHE } from "../../knowledge/cache.ts";
 import { SEEN_FORGET_RECORDS } from "../../knowledge/forgotten_elsewhere.ts";
 import { PACKS } from "../../packs/mod.ts";
 import { PARTS_CACHE } from "../../sessions/parts.ts";
-import { WIRING_STATE } from "../../setup/wiring_state.ts";
 import { CONFLICTS } from "../history/state.ts";
 
 /** The renames whose links are still to be updated. It exists only during a run, or after one was killed. */
@@ -19,7 +18,7 @@ const NEVER_EDITED = [
   LAYOUT.forgotten,
   SEEN_FORGET_RECORDS,
   `${LAYOUT.local}/locks`,
-  WIRING_STATE,
+  LAYOUT.wiring,
   `${LAYOUT.cache}/sessions`,
 ];
 

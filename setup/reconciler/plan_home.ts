@@ -18,7 +18,7 @@ import { ignoredFileWarnings } from "../../policy/settings_faults.ts";
 import { unmatchedRuleWarnings } from "../../policy/unmatched_rules.ts";
 import { listDigest } from "../../servers/entries.ts";
 import { unaskedTools } from "../../servers/rules.ts";
-import { readWiringState, WIRING_STATE, type WiringState } from "../wiring_state.ts";
+import { readWiringState, type WiringState } from "../wiring_state.ts";
 import { baseLayout, defaultPolicy, type Identity, packGrants, templates } from "./committed_files.ts";
 import type { FoundPaths } from "./found_paths.ts";
 import { areMergesSet } from "./git_merges.ts";
@@ -112,7 +112,7 @@ function planWiringState(
   servers?: WiringState["servers"],
 ): void {
   const state: WiringState = { hosts, home, kevin, version: VERSION, policy, searchPath, serverList, servers, found };
-  planFile(plan, WIRING_STATE, `${JSON.stringify(state, null, 2)}\n`);
+  planFile(plan, LAYOUT.wiring, `${JSON.stringify(state, null, 2)}\n`);
 }
 
 /** The MCP servers that each host's wiring will have. It notes those that a host leaves out. */

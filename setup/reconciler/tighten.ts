@@ -5,7 +5,7 @@ import { LAYOUT } from "../../home/layout.ts";
 import { VERSION } from "../../home/version.ts";
 import { hostFiles } from "../../hosts/mod.ts";
 import { WIRINGS } from "../../hosts/wirings.ts";
-import { readWiringState, WIRING_STATE } from "../wiring_state.ts";
+import { readWiringState } from "../wiring_state.ts";
 import { applyPlan } from "./apply.ts";
 import { type Plan, planFile } from "./plan.ts";
 import { plannedDigest, reconcile } from "./reconcile.ts";
@@ -29,6 +29,6 @@ export async function tightenWiring(root: string): Promise<void> {
   }
   // Kevin's own additions to the local settings must not look like an edit of the user's.
   const policy = wasCurrent ? await plannedDigest(plan) : state.policy;
-  planFile(plan, WIRING_STATE, `${JSON.stringify({ ...state, policy, found: input.found }, null, 2)}\n`);
+  planFile(plan, LAYOUT.wiring, `${JSON.stringify({ ...state, policy, found: input.found }, null, 2)}\n`);
   await applyPlan(plan);
 }

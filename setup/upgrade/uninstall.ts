@@ -18,7 +18,6 @@ import { type Plan, planFile } from "../reconciler/plan.ts";
 import { reconcile, removeObsolete } from "../reconciler/reconcile.ts";
 import { describeSteps, type PlanStep, stepsOf } from "../reconciler/steps.ts";
 import { planUnbinding } from "../servers/review.ts";
-import { WIRING_STATE } from "../wiring_state.ts";
 
 /** What was removed, or would be. */
 export interface UninstallResult {
@@ -35,7 +34,7 @@ async function planUnwiring(root: string): Promise<Plan> {
     await reconcile(plan, { kind: "block", path, text: "" }, LAYOUT.applied);
   }
   if (!areMergesSet(root, undefined)) plan.changes.push({ kind: "merges", path: ".git/config" });
-  planFile(plan, WIRING_STATE, undefined);
+  planFile(plan, LAYOUT.wiring, undefined);
   return plan;
 }
 
