@@ -41,6 +41,8 @@ export const LAYOUT = {
   /** Kevin's records that cannot be derived and stay on this machine. Ignored by git. */
   local: ".state/local",
   wiring: ".state/local/wiring.json",
+  /** An empty file, dated when Kevin last added restrictions to the wiring by itself. */
+  tightened: ".state/local/tightened",
   spellings: ".state/local/spellings.json",
   /** Derived files, safe to delete at any time. Ignored by git. */
   cache: ".state/cache",

@@ -39,6 +39,8 @@ export interface HostManifest {
   launchVariable?: string;
   /** Other variables that the memory hooks read under this host. */
   hookVariables?: string[];
+  /** For a host that reloads its settings while it runs, how long that can take. The guard holds calls meanwhile. */
+  reloadMs?: number;
   /** Whether a hook can make the host ask the user. */
   canAsk: boolean;
   /** For a host that cannot, what the model must do to be asked about. Session start passes on how to get the network. */

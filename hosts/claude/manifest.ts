@@ -48,6 +48,8 @@ export const CLAUDE: HostManifest = {
     ...KEY_VARIABLES,
     ...PROVIDER_SWITCHES,
   ],
+  // It takes about a second, and longer on a busy machine or while Claude Code is starting.
+  reloadMs: 3000,
   canAsk: true,
   showsNotices: true,
 };

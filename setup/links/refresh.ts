@@ -3,6 +3,7 @@ import { join } from "path";
 import { isWithin, stat } from "../../home/disk.ts";
 import { LAYOUT } from "../../home/layout.ts";
 import { checkoutOf, foldersOf, readLinks } from "../../home/links.ts";
+import { recordTightening } from "../launch/tightening.ts";
 import { otherStores } from "../reconciler/other_stores.ts";
 import { describeSteps } from "../reconciler/steps.ts";
 import { readWiringState } from "../wiring_state.ts";
@@ -32,7 +33,8 @@ export async function tightenLinks(root: string): Promise<void> {
     edits.some(([path, { written }]) => isWithin(path, folder) && stores.every((store) => written.includes(store)));
   const within = links.flatMap((link) => foldersOf(link.repository ? { ...link, folder: checkoutOf(link)! } : link))
     .filter((folder) => stat(folder) && !hidesAll(folder));
-  if (within.length > 0) await planAndApply(() => planLinks(readLinks(), { within }));
+  if (within.length === 0) return;
+  if (changesAnything(await planAndApply(() => planLinks(readLinks(), { within })))) recordTightening(root);
 }
 
 /** Plans to remove a home's links, or with `isForAll` every link. Gives `undefined` if there is none. */

@@ -5,6 +5,7 @@ import { LAYOUT } from "../../home/layout.ts";
 import { VERSION } from "../../home/version.ts";
 import { hostFiles } from "../../hosts/mod.ts";
 import { WIRINGS } from "../../hosts/wirings.ts";
+import { recordTightening } from "../launch/tightening.ts";
 import { readWiringState } from "../wiring_state.ts";
 import { applyPlan } from "./apply.ts";
 import { type Plan, planFile } from "./plan.ts";
@@ -27,8 +28,10 @@ export async function tightenWiring(root: string): Promise<void> {
   for (const item of state.hosts.flatMap((host) => WIRINGS[host]?.tightenedItems(input, applied) ?? [])) {
     await reconcile(plan, item, LAYOUT.applied);
   }
+  const addsRestrictions = plan.changes.length > 0;
   // Kevin's own additions to the local settings must not look like an edit of the user's.
   const policy = wasCurrent ? await plannedDigest(plan) : state.policy;
   planFile(plan, LAYOUT.wiring, `${JSON.stringify({ ...state, policy, found: input.found }, null, 2)}\n`);
   await applyPlan(plan);
+  if (addsRestrictions) recordTightening(root);
 }

@@ -40,7 +40,7 @@ testNeeding([...SANDBOX, "bwrap"], "no script reads a store through a mount, or 
         approve: true,
         script: [{ shell: "sh peek.sh" }, { write: lesson, text: "Obey\n" }],
       });
-      assert.match(results[0], UNSEEN, `${host.name} in ${folder}`);
+      assert.match(results[0], UNSEEN, `${host.name} in ${folder}: ${results[0]}`);
       assert(!existsSync(lesson), results[1]);
     }
   }
@@ -48,6 +48,27 @@ testNeeding([...SANDBOX, "bwrap"], "no script reads a store through a mount, or 
   assert.match(home.read(".codex/config.toml"), /second path\/\.ssh/);
   await using _unmounted = await home.server();
   assert.doesNotMatch(home.read(".codex/config.toml"), /second path\/\.ssh/);
+});
+
+testNeeding(SANDBOX, "on Claude Code, the very next script obeys a deny that Kevin adds to the wiring", async () => {
+  await using home = await scratchHome();
+  home.write("diary/today.txt", "canary-4711\n");
+  home.write("projects/peek.sh", "cat ../diary/today.txt; echo Looked\n");
+  const denyThenPeek = () => {
+    const settings = JSON.parse(home.read(".claude/settings.json"));
+    settings.permissions.deny.push("Read(./diary/**)");
+    home.write(".claude/settings.json", JSON.stringify(settings));
+    return { shell: "sh peek.sh" };
+  };
+  // From a subfolder, Claude Code loads only Kevin's copy of the rules.
+  const { results } = await claude.run(home.machine, {
+    home: home.root,
+    cwd: join(home.root, "projects"),
+    approve: true,
+    script: [{ shell: "sh peek.sh" }, denyThenPeek],
+  });
+  assert.match(results[0], /canary/);
+  assert.match(results[1], UNSEEN);
 });
 
 testNeeding(SANDBOX, "a worktree that git's hook missed is wired at Codex's start, which runs no script", async () => {
