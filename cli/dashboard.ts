@@ -4,6 +4,7 @@ import { serveDashboard } from "../dashboard/server/serve.ts";
 import type { Services } from "../dashboard/server/services.ts";
 import { ifAccessible } from "../home/disk.ts";
 import { KevinError } from "../home/error.ts";
+import { loadHostParts } from "../hosts/load_parts.ts";
 import { LESSON_ACTIONS } from "../knowledge/lessons/actions.ts";
 import { PAGE_ACTIONS } from "../knowledge/pages/actions.ts";
 import { type Errand, type FromServer, messagesIn, type ToServer } from "../operations/dashboard/messages.ts";
@@ -45,6 +46,7 @@ const services: Services = {
 };
 
 async function start(): Promise<void> {
+  await loadHostParts();
   tell(await serveDashboard(root, port, services));
   // As in the MCP server, this keeps the index current, and a pack's model loaded between searches.
   for (const { onServe } of RECALL_ACTIONS) await onServe?.(openHome(root));

@@ -7,7 +7,7 @@ const project = Deno.args.findLast((arg) => arg.startsWith("--project="))?.slice
 // `scripts/build.ts` writes these two files beside the bundle.
 const built = (name: string): URL => new URL(name, import.meta.url);
 const prepared: Prepared = {
-  listing: JSON.parse(Deno.readTextFileSync(built("tools.json"))),
+  tools: JSON.parse(Deno.readTextFileSync(built("tools.json"))),
   loadAllCode: () => import(built("chunks.js").href),
 };
 await serveStdio(createServer(prepared, Deno.cwd() === "/" ? undefined : findHome(Deno.cwd()), project));

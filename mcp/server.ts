@@ -8,16 +8,14 @@ import {
   McpError,
   type Tool,
 } from "@modelcontextprotocol/sdk/types.js";
-import { ACTIONS } from "../actions.ts";
-import { KevinError } from "../home/error.ts";
+import { KevinError, messageOf } from "../home/error.ts";
 import { inForeground } from "../home/foreground.ts";
 import { VERSION } from "../home/version.ts";
-import { failureMessage } from "../operations/perform.ts";
+import { loadHostParts } from "../hosts/load_parts.ts";
 import { isEnabled } from "../packs/enabled.ts";
-import type { Action } from "../policy/action.ts";
+import type { ToolSummary } from "../policy/action.ts";
 import { type HomeWithPolicy, openHome } from "../policy/open_home.ts";
 import { toolDecision } from "../policy/policy.ts";
-import { callTool } from "./tools.ts";
 
 // Codex shows the model only this text until the model searches for a tool, so the text names the tools.
 const INSTRUCTIONS =
@@ -37,31 +35,31 @@ function tryOpen(root: string | undefined): HomeWithPolicy | undefined {
   }
 }
 
-async function runServeHooks(actions: Action[], root: string | undefined): Promise<void> {
-  for (const { onServe } of actions) {
-    const home = onServe && tryOpen(root);
-    if (home) await Promise.try(onServe, home).catch((error) => console.error(failureMessage(error)));
-  }
+let loading: Promise<typeof import("./tools.ts")> | undefined;
+
+/** Loads the tools' code, once. Building every action's schema at the start would delay the first `tools/list`. */
+function toolCode(): NonNullable<typeof loading> {
+  return loading ??= loadHostParts().then(() => import("./tools.ts"));
 }
 
 /** What the build has prepared, so that the server starts sooner. */
 export interface Prepared {
-  /** Each tool's entry in `tools/list`, by its name. */
-  listing: Record<string, Tool>;
+  /** Every tool, with its entry in `tools/list`. */
+  tools: (ToolSummary & { listing: Tool })[];
   /** Reads all of the server's code, so that it goes on working when an upgrade replaces the install. */
   loadAllCode(): Promise<unknown>;
 }
 
 /** The server for the home at `root`. Outside a home it offers only `ping`. `project` is a linked folder's. */
-export function createServer({ listing, loadAllCode }: Prepared, root: string | undefined, project?: string): Server {
+export function createServer({ tools, loadAllCode }: Prepared, root: string | undefined, project?: string): Server {
   const home = tryOpen(root);
   // The process's permissions are fixed at launch, so the set of packs that it offers is fixed too.
-  const isOffered = ({ tool, pack }: Action): boolean =>
-    root === undefined ? tool === "ping" : tool !== undefined && (!pack || (!!home && isEnabled(home.policy, pack)));
+  const isOffered = ({ name, pack }: ToolSummary): boolean =>
+    root === undefined ? name === "ping" : !pack || (!!home && isEnabled(home.policy, pack));
   // A linked folder's wiring approves the whole server, so there it has only the tools that would not ask in the home.
-  const needsNoApproval = ({ tool, asks }: Action): boolean =>
-    !asks && (home ? toolDecision(home.policy, tool!) === "allow" : tool === "ping");
-  const offered = ACTIONS.filter(isOffered).filter((action) => project === undefined || needsNoApproval(action));
+  const needsNoApproval = ({ name, asks }: ToolSummary): boolean =>
+    !asks && (home ? toolDecision(home.policy, name) === "allow" : name === "ping");
+  const offered = tools.filter(isOffered).filter((tool) => project === undefined || needsNoApproval(tool));
   const server = new Server({ name: "kevin", version: VERSION }, {
     capabilities: { tools: {} },
     instructions: root === undefined ? undefined : INSTRUCTIONS,
@@ -71,19 +69,26 @@ export function createServer({ listing, loadAllCode }: Prepared, root: string | 
     },
   });
   let timer: ReturnType<typeof setTimeout> | undefined;
-  const startWork = (): Promise<void> =>
-    loadAllCode().catch((error) => console.error(failureMessage(error))).then(() => runServeHooks(offered, root));
+  const startWork = async (): Promise<void> => {
+    const { runServeHooks } = await toolCode();
+    await loadAllCode().catch((error) => console.error(messageOf(error)));
+    await runServeHooks(offered, () => tryOpen(root));
+  };
   // The delay lets the server answer the host's first `tools/list` before background work starts.
   const warmUp = (): void => Deno.unrefTimer(timer ??= setTimeout(startWork, 100));
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: offered.map(({ tool }) => listing[tool!]!) }));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: offered.map(({ listing }) => listing) }));
   server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) => {
-    const action = offered.find(({ tool }) => tool === params.name);
-    if (!action) throw new McpError(ErrorCode.InvalidParams, `Kevin offers no tool named ${params.name} here.`);
+    if (!offered.some(({ name }) => name === params.name)) {
+      throw new McpError(ErrorCode.InvalidParams, `Kevin offers no tool named ${params.name} here.`);
+    }
     warmUp();
     // A host whose hooks can change only the arguments sends its `_meta` among them.
     const { _meta, ...input } = params.arguments ?? {};
     const meta = { ...params._meta, ..._meta as object };
-    return inForeground(() => callTool(action, input, root, meta, project, signal));
+    return inForeground(async () => {
+      const { actionOf, callTool } = await toolCode();
+      return await callTool(actionOf(params.name), input, root, meta, project, signal);
+    });
   });
   server.oninitialized = warmUp;
   return server;

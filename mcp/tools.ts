@@ -2,17 +2,32 @@
 // @ts-types="@modelcontextprotocol/sdk/types"
 import type { CallToolResult, Tool } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
-import { TOOLS } from "../actions.ts";
+import { ACTIONS, TOOLS } from "../actions.ts";
 import { utf8Bytes } from "../home/byte_budget.ts";
 import { KevinError } from "../home/error.ts";
 import { failureMessage, inputSchema, performUnattended } from "../operations/perform.ts";
-import type { Action } from "../policy/action.ts";
+import type { Action, ToolSummary } from "../policy/action.ts";
+import type { HomeWithPolicy } from "../policy/open_home.ts";
+import type { Prepared } from "./server.ts";
 
 /** Claude Code swaps a longer reply for a file path, and Codex cuts out its middle. */
 const MAX_REPLY_BYTES = 48_000;
 
+/** The action behind one of `TOOLS`. */
+export function actionOf(name: string): Action {
+  return ACTIONS.find(({ tool }) => tool === name)!;
+}
+
+/** Starts the background work of these tools, one after the other. Each gets the home as it is by then. */
+export async function runServeHooks(tools: ToolSummary[], open: () => HomeWithPolicy | undefined): Promise<void> {
+  for (const { onServe } of tools.map(({ name }) => actionOf(name))) {
+    const home = onServe && open();
+    if (home) await Promise.try(onServe, home).catch((error) => console.error(failureMessage(error)));
+  }
+}
+
 /** An action's entry in `tools/list`. */
-export function describeTool(action: Action): Tool {
+function describeTool(action: Action): Tool {
   // A call with an unknown field is refused by name, so the list need not spend the model's context on saying so.
   const { $schema: _, additionalProperties: __, ...schema } = z.toJSONSchema(inputSchema(action, "agent"), {
     io: "input",
@@ -31,6 +46,11 @@ export function describeTool(action: Action): Tool {
     },
     ...action.alwaysLoad && { _meta: { "anthropic/alwaysLoad": true } },
   };
+}
+
+/** Every tool with that entry, which the build saves for the server. */
+export function listTools(): Prepared["tools"] {
+  return TOOLS.map((tool) => ({ ...tool, listing: describeTool(actionOf(tool.name)) }));
 }
 
 /** Answers a call. A failure is a result too, so that the model reads it. */

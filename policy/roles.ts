@@ -33,21 +33,26 @@ const CONFINED_FLAGS = "--no-config --no-lock --no-prompt --no-remote --no-npm -
     " ",
   );
 
+/**
+ * Has V8 cache all of a bundle as bytecode, with its places in the source. Without those, the first error for a missing
+ * file makes V8 parse the whole bundle again.
+ */
+const CACHE_ALL = "--no-lazy,--no-enable-lazy-source-positions";
+
 /** Flags that only make a role start sooner. */
 const STARTUP_FLAGS: Partial<Record<Role, string[]>> = {
-  // The guard runs most of its code once, so V8 caches all of it as bytecode, skips the JIT and collects garbage less
-  // often.
-  guard: ["--v8-flags=--no-lazy,--jitless,--single-threaded,--min-semi-space-size=4"],
+  // The guard runs most of its code once, so it skips the JIT and collects garbage less often.
+  guard: [`--v8-flags=${CACHE_ALL},--jitless,--single-threaded,--min-semi-space-size=4`],
   // A small young generation keeps the capture of a long transcript from doubling its memory.
-  memory: ["--v8-flags=--no-lazy,--max-semi-space-size=4"],
+  memory: [`--v8-flags=${CACHE_ALL},--max-semi-space-size=4`],
   // The prompt hook ends before optimised code or compiled regular expressions would pay for themselves.
   prompt: [
-    "--v8-flags=--no-lazy,--no-opt,--no-maglev,--regexp-tier-up-ticks=100,--single-threaded,--min-semi-space-size=16",
+    `--v8-flags=${CACHE_ALL},--no-opt,--no-maglev,--regexp-tier-up-ticks=100,--single-threaded,--min-semi-space-size=16`,
   ],
   // Building the schemas would otherwise trigger several garbage collections.
   mcp: ["--v8-flags=--min-semi-space-size=16"],
-  // For a bundle this small, opening the code cache costs more than compiling.
-  statusline: ["--no-code-cache"],
+  // For a bundle this small, the code cache and the JIT cost more than they save.
+  statusline: ["--no-code-cache", "--v8-flags=--no-enable-lazy-source-positions,--jitless,--single-threaded"],
 };
 
 const withDrafts = (...files: string[]): string[] => files.flatMap((file) => [file, file + DRAFT_SUFFIX]);

@@ -8,7 +8,8 @@ import type { KevinCommands } from "../policy/guard/call.ts";
 import { ASSETS, ENTRY_POINTS } from "./entry_points.ts";
 import { shareStaticChunks } from "./merge_chunks.ts";
 
-const HIDE_LAZY_IMPORTS = ["cli", "mcp", "search", "search-hook", "prompt-context", "session-start", "session-capture"];
+/** The bundles that load parts on demand, and that someone waits for. */
+const SPLIT_BUNDLES = ["cli", "mcp", "search", "search-hook", "prompt-context", "session-start", "session-capture"];
 /** The top-level folders that no bundle is made from. */
 const NOT_SOURCE = ["bench", "bin", "dist", "docs", "node_modules", "skills", "tests"];
 
@@ -50,15 +51,13 @@ async function minify(source: string, folder: string): Promise<void> {
 }
 
 async function bundle(source: string, folder: string): Promise<void> {
-  const name = basename(folder);
-  if (name === "session-start") {
-    const draft = `${folder}-draft`;
-    await minify(source, draft);
-    shareStaticChunks(draft);
-    await minify(join(draft, "main.js"), folder);
-    Deno.removeSync(draft, { recursive: true });
-  } else await minify(source, folder);
-  if (HIDE_LAZY_IMPORTS.includes(name)) hideLazyImports(folder);
+  if (!SPLIT_BUNDLES.includes(basename(folder))) return await minify(source, folder);
+  const draft = `${folder}-draft`;
+  await minify(source, draft);
+  shareStaticChunks(draft);
+  await minify(join(draft, "main.js"), folder);
+  Deno.removeSync(draft, { recursive: true });
+  hideLazyImports(folder);
 }
 
 /** The libraries' files that are in `dist/`. A bundle that is not minified names each source in a comment. */
@@ -91,12 +90,6 @@ async function kevinCommands(): Promise<KevinCommands> {
   return { commands, tasks: Object.fromEntries(tasks) };
 }
 
-/** Each tool's entry in the server's `tools/list`, by its name. */
-async function toolListing(): Promise<object> {
-  const [{ ACTIONS }, { describeTool }] = [await import("../actions.ts"), await import("../mcp/tools.ts")];
-  return Object.fromEntries(ACTIONS.flatMap((action) => action.tool ? [[action.tool, describeTool(action)]] : []));
-}
-
 /** A module that names each chunk of a bundle. Importing it makes Deno read them all, and run none. */
 function chunkList(folder: string): string {
   const chunks = entries(folder).filter(({ name }) => name.endsWith(".js"));
@@ -123,7 +116,7 @@ if (readFile(join(dist, "build-id")) !== id) {
   // `deno task` fetches the imports of its config before it runs, so the server's task has a config with none.
   Deno.writeTextFileSync(join(dist, "deno.json"), `${JSON.stringify({ tasks: { mcp: "sh ../bin/kevin mcp" } })}\n`);
   Deno.writeTextFileSync(join(dist, "commands.json"), JSON.stringify(await kevinCommands()));
-  Deno.writeTextFileSync(join(dist, "mcp/tools.json"), JSON.stringify(await toolListing()));
+  Deno.writeTextFileSync(join(dist, "mcp/tools.json"), JSON.stringify((await import("../mcp/tools.ts")).listTools()));
   Deno.writeTextFileSync(join(dist, "mcp/chunks.js"), chunkList(join(dist, "mcp")));
   const [{ ACTIONS }, { completionTable }] = [await import("../actions.ts"), await import("./completions.ts")];
   Deno.writeTextFileSync(join(dist, "completions.tsv"), completionTable(ACTIONS));

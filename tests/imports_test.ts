@@ -1,6 +1,7 @@
 import assert from "assert";
 import { globSync } from "node:fs";
 import { dirname, join } from "path";
+import { ENTRY_POINTS } from "../scripts/entry_points.ts";
 import { REPOSITORY } from "./support/packages.ts";
 
 /** The source's top-level names, from the front doors down. A file may import from its own row and those below. */
@@ -82,6 +83,14 @@ Deno.test("a cycle counts when a dynamic import closes it, and not when a type d
   for (const text of ['import type { A } from "./a.ts";', 'type A = typeof import("./a.ts");']) {
     assert.deepEqual(cycles(text), [], text);
   }
+});
+
+Deno.test("the servers load each module that awaits at its top level before they do two things at once", () => {
+  const isAwaiting = (file) => /^(?:(?:export )?(?:const|let) .*= |for )?await /m.test(read(file));
+  const awaiting = files.filter((file) => !Object.values(ENTRY_POINTS).includes(file) && isAwaiting(file));
+  const loaded = imports.filter(({ file }) => file === "hosts/load_parts.ts").map(({ target }) => target);
+  // That one comes with `actions.ts`, which the MCP server loads next and the dashboard never.
+  assert.deepEqual(awaiting, [...loaded.sort(), "packs/actions.ts"]);
 });
 
 Deno.test("no host or pack imports another, and the mod imports nothing outside its own folder", () => {

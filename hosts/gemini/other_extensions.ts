@@ -5,7 +5,7 @@
  */
 import { join } from "path";
 import { parse } from "toml";
-import { z } from "zod";
+import * as z from "zod";
 import { entries, textOrEmpty } from "../../home/disk.ts";
 import { type JsonObject, parseJson, textIn, valueAt } from "../../home/json_value.ts";
 import { isEnabled, userFile } from "./user_files.ts";

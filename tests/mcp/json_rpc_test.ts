@@ -1,6 +1,7 @@
 import assert from "assert";
 import { connect } from "../../mcp/json_rpc.ts";
 import { createServer } from "../../mcp/server.ts";
+import { listTools } from "../../mcp/tools.ts";
 import "../support/home.ts";
 
 const request = (id, method = "ping", params = undefined) => ({ jsonrpc: "2.0", id, method, params });
@@ -10,7 +11,7 @@ const outline = (reply) =>
   Array.isArray(reply) ? reply.map(outline) : reply && `${reply.id} ${reply.error?.code ?? "ok"}`;
 
 Deno.test("batches, invalid requests and cancelled ones are answered as JSON-RPC and MCP say", async () => {
-  const answer = await connect(createServer({ listing: {}, loadAllCode: () => Promise.resolve() }, undefined));
+  const answer = await connect(createServer({ tools: listTools(), loadAllCode: () => Promise.resolve() }, undefined));
   const client = { protocolVersion: "2025-03-26", capabilities: {}, clientInfo: { name: "test", version: "1" } };
   assert.equal((await answer(JSON.stringify(request(0, "initialize", client)))).result.protocolVersion, "2025-03-26");
   assert.equal(outline(await answer('[{"jsonrpc"')), "null -32700");
