@@ -2,7 +2,7 @@
 import { join } from "path";
 import { LAYOUT } from "../home/layout.ts";
 import { workLeftSince } from "../home/left_work.ts";
-import { rememberForgotten } from "../home/redaction/mod.ts";
+import { rememberForgotten } from "../home/redaction/forgotten.ts";
 import { SEEN_LESSONS } from "../knowledge/cache.ts";
 import { startSeenRecord } from "../knowledge/lessons/unseen.ts";
 import { HOST_NAMES } from "../hosts/mod.ts";

@@ -1,6 +1,7 @@
 /** Redaction's two error rates on outside text, and its cost as forgotten strings add up. @module */
 import { globSync } from "node:fs";
-import { loadRedactor, type Redact, redactShapes, rememberForgotten } from "../home/redaction/mod.ts";
+import { rememberForgotten } from "../home/redaction/forgotten.ts";
+import { loadRedactor, type Redact, redactShapes } from "../home/redaction/mod.ts";
 import { scratchHome } from "../tests/support/home.ts";
 import { type Bench, median, timed } from "./measure.ts";
 

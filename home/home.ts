@@ -31,6 +31,11 @@ export function bareHome(root: string): Home {
   return { root, denial: () => undefined };
 }
 
+/** The home with some folders treated as denied, so that a listing does not go into them. The paths are absolute. */
+export function withoutFolders(home: Home, folders: { has(path: string): boolean }): Home {
+  return { ...home, denial: (path, access) => folders.has(path) ? "left out" : home.denial(path, access) };
+}
+
 /** The text of `.state/home.json`. */
 export function markerText(marker: Marker): string {
   return `${JSON.stringify(marker, null, 2)}\n`;

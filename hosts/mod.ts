@@ -1,6 +1,7 @@
 /** The list of hosts. All the code for a host is in the folder that has its name. @module */
 import { UsageError } from "../home/error.ts";
 import { OWN_POLICY_PATHS } from "../home/layout.ts";
+import { configFolder, installFolder, kevinRoot, stateFolder, userHome } from "../home/places.ts";
 import { listInWords } from "../home/text.ts";
 import type { HostFiles } from "../policy/built_in_rules.ts";
 import claudeHooks from "./claude/hooks.ts";
@@ -57,6 +58,15 @@ export function hostFiles(): HostFiles {
     launchFiles: LAUNCH_NAMES.filter((name) => !WIRING_FOLDERS.includes(name)),
     instructionFiles: MANIFESTS.flatMap(({ instructionFiles }) => instructionFiles),
   };
+}
+
+/** The paths outside any home that decide how Kevin and the hosts run on this machine. */
+export function machinePaths(): string[] {
+  return [
+    ...[kevinRoot(), installFolder(), stateFolder(), configFolder()],
+    ...["kevin", "agent"].map((name) => `${userHome()}/.local/bin/${name}`),
+    ...MANIFESTS.flatMap((host) => userFiles(host, host.user.settings)),
+  ];
 }
 
 /** Checks a host's name that a user typed. */

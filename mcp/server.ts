@@ -12,6 +12,7 @@ import { KevinError, messageOf } from "../home/error.ts";
 import { inForeground } from "../home/foreground.ts";
 import { VERSION } from "../home/version.ts";
 import { loadHostParts } from "../hosts/load_parts.ts";
+import { SERVER } from "../hosts/server_name.ts";
 import { isEnabled } from "../packs/enabled.ts";
 import type { ToolSummary } from "../policy/action.ts";
 import { type HomeWithPolicy, openHome } from "../policy/open_home.ts";
@@ -60,7 +61,7 @@ export function createServer({ tools, loadAllCode }: Prepared, root: string | un
   const needsNoApproval = ({ name, asks }: ToolSummary): boolean =>
     !asks && (home ? toolDecision(home.policy, name) === "allow" : name === "ping");
   const offered = tools.filter(isOffered).filter((tool) => project === undefined || needsNoApproval(tool));
-  const server = new Server({ name: "kevin", version: VERSION }, {
+  const server = new Server({ name: SERVER, version: VERSION }, {
     capabilities: { tools: {} },
     instructions: root === undefined ? undefined : INSTRUCTIONS,
     // Only the answers to a server's own questions are validated. Kevin asks none, and the default is slow to set up.

@@ -57,14 +57,22 @@ export function isDatabaseError(error: unknown): boolean {
 
 let lastCatalogue: Catalogue | undefined;
 
+/** The entries of the documents with these numbers, or of all. They come as one value, which is several times faster. */
+export function readEntries(database: DatabaseSync, numbers?: number[]): Map<number, IndexEntry> {
+  const all = `SELECT group_concat('[' || number || ',' || entry || ']') AS rows FROM documents`;
+  const found = numbers
+    ? database.prepare(`${all} WHERE number IN (SELECT value FROM json_each(?))`).get(JSON.stringify(numbers))
+    : database.prepare(all).get();
+  return new Map(JSON.parse(`[${found!.rows ?? ""}]`));
+}
+
 function readCatalogue(database: DatabaseSync, revision: string): Catalogue | undefined {
-  const { rows } = database.prepare(`SELECT group_concat('[' || number || ',' || entry || ']') AS rows FROM documents`)
-    .get()!;
   try {
-    const catalogue: Catalogue = { revision, entries: new Map(JSON.parse(`[${rows ?? ""}]`)), numbers: new Map() };
+    const catalogue: Catalogue = { revision, entries: readEntries(database), numbers: new Map() };
     catalogue.entries.forEach(({ key }, number) => catalogue.numbers.set(key, number));
     return catalogue;
-  } catch {
+  } catch (error) {
+    if (isDatabaseError(error)) throw error;
     // SQLite does not notice damage inside a value.
     return undefined;
   }

@@ -6,7 +6,14 @@
 import { DatabaseSync } from "node:sqlite";
 import { fileInfo, locate } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
-import { FIRST_NON_SESSION, isDatabaseError, type Lookup, lookupIn, ROWS_PER_DOCUMENT } from "./database.ts";
+import {
+  FIRST_NON_SESSION,
+  isDatabaseError,
+  type Lookup,
+  lookupIn,
+  readEntries,
+  ROWS_PER_DOCUMENT,
+} from "./database.ts";
 import type { IndexedFile, IndexEntry } from "./entry.ts";
 import type { Candidates } from "./search_scope.ts";
 import { expectedState, INDEX_FILE } from "./store.ts";
@@ -59,10 +66,6 @@ function openFile(home: Home): StoredSnapshot {
   const count = (table: string): number => Number(database.prepare(`SELECT count(*) AS n FROM ${table}`).get()!.n);
   const [total, passages] = [count("documents"), count("passages_docsize")];
   const countFrom = database.prepare("SELECT count(*) AS n FROM documents WHERE number >= ?");
-  const entries = database.prepare(
-    `SELECT group_concat('[' || number || ',' || entry || ']') AS rows FROM documents
-     WHERE number IN (SELECT value FROM json_each(?))`,
-  );
   const lookup = lookupIn({ database });
   cleanup.move();
   return {
@@ -74,7 +77,7 @@ function openFile(home: Home): StoredSnapshot {
       const documents = number === 0 ? total : Number(countFrom.get(number)!.n);
       return { documents, passages: total && passages * documents / total };
     },
-    entriesOf: (numbers) => new Map(JSON.parse(`[${entries.get(JSON.stringify(numbers))!.rows ?? ""}]`)),
+    entriesOf: (numbers) => readEntries(database, numbers),
     [Symbol.dispose]: () => database.close(),
   };
 }

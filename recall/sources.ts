@@ -5,7 +5,7 @@ import { isDocument } from "../home/documents.ts";
 import { fileStamp } from "../home/file_stamp.ts";
 import { fileInfo, listFiles } from "../home/files.ts";
 import { fingerprint } from "../home/fingerprint.ts";
-import type { Home } from "../home/home.ts";
+import { type Home, withoutFolders } from "../home/home.ts";
 import { CONTENT_FOLDERS, isDerived, LAYOUT } from "../home/layout.ts";
 import { ruleStamps } from "../home/rules_stamp.ts";
 import { changedPaths } from "../home/watch.ts";
@@ -58,8 +58,7 @@ export function scanSources(home: Home): Sources {
       if (info?.isFile) sources.set(fingerprint(path), sourceFile(path, info, false));
     }
   }
-  // Treating the cached day folders as denied keeps `listFiles` from listing them again.
-  const rest: Home = { ...home, denial: (path, access) => days.has(path) ? "known" : home.denial(path, access) };
+  const rest = withoutFolders(home, days);
   for (const folder of CONTENT_FOLDERS) addFolder(folder === LAYOUT.knowledge ? rest : home, sources, folder);
   return sources;
 }

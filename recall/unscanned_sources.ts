@@ -3,7 +3,7 @@ import { entries, ifAccessible } from "../home/disk.ts";
 import { isDocument } from "../home/documents.ts";
 import { fileInfo, listFiles, locate } from "../home/files.ts";
 import { fingerprint } from "../home/fingerprint.ts";
-import type { Home } from "../home/home.ts";
+import { type Home, withoutFolders } from "../home/home.ts";
 import { LAYOUT } from "../home/layout.ts";
 import { withContinued } from "../sessions/recent.ts";
 import type { IndexEntry } from "./entry.ts";
@@ -23,9 +23,7 @@ const filesIn = (home: Home, folder: string): string[] => ifAccessible(() => lis
 /** Makes a function that finds the file of an index entry. It lists the likeliest folder first, and each only once. */
 export function pathFinder(home: Home): (entry: IndexEntry) => string | undefined {
   const [paths, listed] = [new Map<string, string>(), new Set<string>()];
-  // Treating the sessions as denied keeps `listFiles` out of their many folders.
-  const sessions = `${home.root}/${LAYOUT.sessions}`;
-  const rest: Home = { ...home, denial: (path, access) => path === sessions ? "skipped" : home.denial(path, access) };
+  const rest = withoutFolders(home, new Set([`${home.root}/${LAYOUT.sessions}`]));
   return ({ key, kind, days }) => {
     const folders = {
       session: [`${LAYOUT.sessions}/${days[0]?.[0]}`, LAYOUT.sessions],

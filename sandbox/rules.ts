@@ -4,9 +4,8 @@ import { entries, isWithin } from "../home/disk.ts";
 import { userGitFiles } from "../home/git/user_files.ts";
 import { LAYOUT } from "../home/layout.ts";
 import { checkoutOf, foldersOf, type Link } from "../home/links.ts";
-import { configFolder, installFolder, kevinRoot, stateFolder } from "../home/places.ts";
-import { userFiles } from "../hosts/manifest.ts";
-import { HOST_SETTINGS_FILES, hostFiles, LAUNCH_NAMES, MANIFESTS, POLICY_PATHS } from "../hosts/mod.ts";
+import { configFolder } from "../home/places.ts";
+import { HOST_SETTINGS_FILES, hostFiles, LAUNCH_NAMES, machinePaths, POLICY_PATHS } from "../hosts/mod.ts";
 import { builtInRules, signInPattern } from "../policy/built_in_rules.ts";
 import type { Grant } from "../policy/guard/call.ts";
 import { type PathPattern, withinKnownFolders } from "../policy/path_rule.ts";
@@ -45,13 +44,13 @@ function userFolders(userHome: string): string[] {
   return [userHome, "/var/tmp", ...others.map(({ name }) => `/${name}`)];
 }
 
-/** What decides how Kevin and the hosts run on this machine. */
-function machinePaths(userHome: string): string[] {
+/** What decides how Kevin, the hosts, the shell and git run on this machine. */
+function startPaths(userHome: string): string[] {
   return [
-    ...[kevinRoot(), installFolder(), stateFolder(), configFolder(), Deno.execPath()],
-    ...[".local/bin/kevin", ".local/bin/agent", ...START_FILES].map((name) => join(userHome, name)),
+    ...machinePaths(),
+    Deno.execPath(),
+    ...START_FILES.map((name) => join(userHome, name)),
     ...userGitFiles().configs,
-    ...MANIFESTS.flatMap((host) => userFiles(host, host.user.settings)),
   ];
 }
 
@@ -84,7 +83,7 @@ export function homeRules(policy: Policy, { launch, grants }: SandboxRequest, sc
       ...found.mounts?.filter((mount) => isWithin(launch, mount)) ?? [],
     ],
     readOnly: [
-      ...machinePaths(userHome).map(literal),
+      ...startPaths(userHome).map(literal),
       // A pull that cannot write every file of the home would be left half applied.
       ...grants.includes("git") ? [] : [...wiring.map(literal), ...restrictions("write")],
     ],
@@ -107,7 +106,7 @@ export function linkedRules(link: Link, launch: string, userHome: string): PathR
       ...userFolders(userHome),
       ...Deno.uid() === 0 ? [...foldersOf(link), ...repository ? [checkoutOf(link)!, repository.gitFolder] : []] : [],
     ],
-    readOnly: [...homes, ...machinePaths(userHome), ...settings].map(literal),
+    readOnly: [...homes, ...startPaths(userHome), ...settings].map(literal),
     hidden: [...[...stores, join(configFolder(), ".env")].map(literal), ...hostFiles().signIns.map(signInPattern)],
   };
 }

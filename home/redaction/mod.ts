@@ -10,8 +10,6 @@ import { FORGOTTEN, occurrences, REDACTED, replaceSpans } from "./span.ts";
 import { storedSecrets } from "./stored.ts";
 import { tokenLikeWords, vendorSecrets } from "./vendors.ts";
 
-export { rememberForgotten } from "./forgotten.ts";
-
 /** Redacts a text in linear time. Redacting the result changes nothing. Call it before truncating the text. */
 export type Redact = (text: string) => Promise<string>;
 

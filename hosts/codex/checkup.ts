@@ -7,7 +7,8 @@ import { counted, shellWord } from "../../home/text.ts";
 import { type CheckupFinding, finding, type HostCheckup, type HostCommand } from "../checkup.ts";
 import { handlersOf, isRefusal, trialPayload, userLevelFinding } from "../common/hook_tables.ts";
 import { writeRows } from "../common/jsonl.ts";
-import { CONFIG, HOOKS, PROFILE, SERVER } from "./manifest.ts";
+import { SERVER } from "../server_name.ts";
+import { CONFIG, HOOKS, PROFILE } from "./manifest.ts";
 import { readConfig, trustLevel, userFile } from "./user_files.ts";
 
 function isKevinHook(handler: JsonObject, command = ""): boolean {

@@ -4,7 +4,7 @@ import { shellWord } from "../../home/text.ts";
 import { EVENT_NAMES } from "../common/hook_tables.ts";
 import { setAsideCommands, TURN_STEPS } from "../common/set_aside.ts";
 import type { WiringInput } from "../wiring.ts";
-import { SERVER } from "./manifest.ts";
+import { SERVER } from "../server_name.ts";
 
 type Hook = [event: string, command: string, settings: JsonObject, matcher?: string];
 

@@ -12,7 +12,8 @@ import { type CheckupFinding, finding } from "../checkup.ts";
 import type { HostLinking, LinkInput, LinkWiring } from "../linking.ts";
 import { countUntrustedHooks } from "./checkup.ts";
 import { linkedHooksFile } from "./hooks_file.ts";
-import { CONFIG, LINKED_PROFILE, SERVER } from "./manifest.ts";
+import { SERVER } from "../server_name.ts";
+import { CONFIG, LINKED_PROFILE } from "./manifest.ts";
 import { readConfig, trustLevel, userFile } from "./user_files.ts";
 import { SERVER_VARIABLES } from "./wiring.ts";
 

@@ -7,9 +7,6 @@ export const CONFIG = ".codex/config.toml";
 /** The name of the permission profile that Kevin generates. */
 export const PROFILE = "kevin";
 
-/** The name of Kevin's server in Codex. */
-export const SERVER = "kevin";
-
 /** Where the generated hooks live. */
 export const HOOKS = ".codex/hooks.json";
 

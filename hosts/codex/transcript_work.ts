@@ -4,6 +4,7 @@ import { textIn } from "../../home/json_value.ts";
 import { patchedPaths } from "../../policy/guard/patch.ts";
 import { reportEvents, tagContent, textsOf } from "../common/messages.ts";
 import type { TranscriptEvent, WorkEvent } from "../transcript.ts";
+import { SERVER } from "../server_name.ts";
 
 const SHELL_TOOLS = ["shell", "shell_command", "exec_command", "container.exec"];
 /** Tools that do not count as work. They only wait, plan, ask or look, or wrap calls that have their own rows. */
@@ -28,7 +29,7 @@ function patchEvents(patch: string): WorkEvent[] {
 }
 
 function mcpCall(server: string, tool: string): WorkEvent {
-  return server === "kevin"
+  return server === SERVER
     ? { kind: "used", subject: tool, isOwn: true }
     : { kind: "used", subject: `${server}.${tool}` };
 }

@@ -8,7 +8,8 @@ import { listInWords, shellWord } from "../../home/text.ts";
 import { type CheckupFinding, finding, type HookTrial, type HostCheckup, type HostCommand } from "../checkup.ts";
 import { handlersOf, isRefusal, userLevelFinding } from "../common/hook_tables.ts";
 import { writeRows } from "../common/jsonl.ts";
-import { EXTENSION_FILE, GEMINI, HOOKS, SERVER, STEERING_VARIABLES } from "./manifest.ts";
+import { SERVER } from "../server_name.ts";
+import { EXTENSION_FILE, GEMINI, HOOKS, STEERING_VARIABLES } from "./manifest.ts";
 import { SHELL } from "./tool_calls.ts";
 import { extensionName, isEnabled, isTrusted, MAX_DEPTH, userFile, userSettings } from "./user_files.ts";
 

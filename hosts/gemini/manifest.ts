@@ -14,9 +14,6 @@ export const HOOKS = `${EXTENSION}/hooks/hooks.json`;
 /** Holds the home's random token, which is in the name of its rules file and in the guard's stamps. */
 export const TOKEN_FILE = ".gemini/kevin.json";
 
-/** The name of Kevin's server in Gemini. */
-export const SERVER = "kevin";
-
 /** Matches the variables that make Gemini, or a program that it starts, load code or go to another server. */
 export const STEERING_VARIABLES =
   "BASH_ENV|SHELLOPTS|NODE_OPTIONS|NODE_EXTRA_CA|LD_(PRELOAD|AUDIT|LIBRARY)|DYLD_|XDG_|DENO_|GEMINI_(CLI|SYSTEM|SANDBOX)|GOOGLE_[A-Z_]*_URL";

@@ -4,7 +4,7 @@ import { SERVER_RULE, toolDecision } from "../../policy/policy.ts";
 import { type Decision, fitsWildcard, type Rule } from "../../policy/rule.ts";
 import { runsUnasked, sandboxEnforcement } from "../common/sandbox_enforcement.ts";
 import { type Enforcement, ruleKey, type WiringInput } from "../wiring.ts";
-import { SERVER } from "./manifest.ts";
+import { SERVER } from "../server_name.ts";
 import { extensionRestrictions } from "./other_extensions.ts";
 import { type Stamp, STAMP_FIELD, stampText } from "./stamp.ts";
 import { FILE_TOOLS, SHELL } from "./tool_calls.ts";

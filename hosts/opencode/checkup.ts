@@ -8,7 +8,8 @@ import { type CheckupFinding, finding, type HostCheckup, type HostCommand } from
 import { hostFolder } from "../manifest.ts";
 import { openDatabase, transcriptsUnder } from "./database.ts";
 import { OPENCODE } from "./manifest.ts";
-import { CONFIG, LAUNCH_FILES, SERVER, USERS_CONFIG } from "./plugin/names.ts";
+import { SERVER } from "../server_name.ts";
+import { CONFIG, LAUNCH_FILES, USERS_CONFIG } from "./plugin/names.ts";
 import { LOCK } from "./plugin/settings.ts";
 import { kevinNamedIn, userConfig } from "./user_files.ts";
 

@@ -22,7 +22,8 @@ import {
 } from "../transcript.ts";
 import { isDatabase, openSession, titleOf, transcriptsUnder, versionOf } from "./database.ts";
 import { OPENCODE } from "./manifest.ts";
-import { ASK_MARK, SERVER } from "./plugin/names.ts";
+import { SERVER } from "../server_name.ts";
+import { ASK_MARK } from "./plugin/names.ts";
 import { typedPrompt } from "./typed_prompt.ts";
 
 const READING_TOOLS = ["read", "grep", "glob", "list", "lsp"];

@@ -4,7 +4,7 @@ import { listDocuments, wrongFormat } from "../../home/documents.ts";
 import { KevinError, messageOf } from "../../home/error.ts";
 import { listFiles, readText } from "../../home/files.ts";
 import { type Markdown, parseLeniently } from "../../home/frontmatter.ts";
-import type { Home } from "../../home/home.ts";
+import { type Home, withoutFolders } from "../../home/home.ts";
 import { LAYOUT } from "../../home/layout.ts";
 
 /** As much of a document as could be read. Nothing in it is redacted. */
@@ -31,10 +31,7 @@ export function readLeniently(home: Home, path: string): LenientDocument {
 
 /** What is wrong with each page, note, lesson and report that cannot be read. Nothing in it is redacted. */
 export function unreadableDocuments(home: Home): string[] {
-  const withoutSessions: Home = {
-    ...home,
-    denial: (path, access) => path === `${home.root}/${LAYOUT.sessions}` ? "skipped" : home.denial(path, access),
-  };
+  const withoutSessions = withoutFolders(home, new Set([`${home.root}/${LAYOUT.sessions}`]));
   const unread = [LAYOUT.inbox, LAYOUT.lessons].flatMap((folder) =>
     ifAccessible(() => listFiles(home, folder, "")) ?? []
   )

@@ -202,7 +202,8 @@ export async function forgetNamed(name: string, isDryRun: boolean, call: Call): 
       await deleteAndRebuild(name, call, () => Promise.resolve());
       return { outcome: "forgotten", files: [], review: [], remains: remains(home) };
     }
-    throw name.includes("/") ? new KevinError(`Cannot forget ${name}: the home has no such file.`) : error;
+    const problem = name.includes("/") ? `Cannot forget ${name}: the home has no such file.` : error.message;
+    throw new KevinError(`${problem} To forget words, run \`kevin forget\` alone, and type them when it asks.`);
   }
   return await forgetWholeSession(name, session, isDryRun, call);
 }

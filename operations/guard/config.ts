@@ -1,6 +1,5 @@
 import { LAYOUT } from "../../home/layout.ts";
-import { configFolder, installFolder, kevinRoot, stateFolder, userHome } from "../../home/places.ts";
-import { userFiles } from "../../hosts/manifest.ts";
+import { configFolder, kevinRoot } from "../../home/places.ts";
 import {
   FOLDER_VARIABLES,
   HOST_SETTINGS_FILES,
@@ -8,6 +7,7 @@ import {
   type HostName,
   HOSTS,
   LAUNCH_NAMES,
+  machinePaths,
   MANIFESTS,
   POLICY_PATHS,
 } from "../../hosts/mod.ts";
@@ -56,13 +56,11 @@ export function guardConfig(policy: Policy, host: HostName): GuardConfig {
 
 /** The part of the configuration that holds for every host, in a linked folder too. */
 export function commonConfig(policy: Policy, host: HostName): GuardConfig {
-  const links = ["kevin", "agent"].map((name) => `${userHome()}/.local/bin/${name}`);
-  const hostSettings = MANIFESTS.flatMap((host) => userFiles(host, host.user.settings));
   return {
     policy,
     policyPaths: [...POLICY_PATHS, ...HOST_SETTINGS_FILES, LAYOUT.marker],
     launchFiles: LAUNCH_NAMES,
-    machinePaths: [kevinRoot(), installFolder(), stateFolder(), configFolder(), ...links, ...hostSettings],
+    machinePaths: machinePaths(),
     machineSecrets: [`${configFolder()}/.env`],
     builtInRules: () => builtInRules(policy, hostFiles()),
     holdsKeys: () => holdsKeys(policy.home),

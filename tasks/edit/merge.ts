@@ -1,5 +1,6 @@
 /** Merges two clones' versions of one task: by field, by checklist item and by note. @module */
 import { dirname } from "path";
+import { KevinError } from "../../home/error.ts";
 import { knownFields } from "../../home/fields.ts";
 import { markdownText, mergeMarkdown } from "../../home/merge/markdown.ts";
 import { agreed, type Decisions, type Divergence } from "../../home/merge/sides.ts";
@@ -38,10 +39,20 @@ export async function mergeTask(given: Divergence): Promise<Decisions & { text: 
   return { text, disputes, spared: merged.spared, lookalikes: [] };
 }
 
-/** The folder for a merged task that the two sides have in different ones. `paths` are the base's and the sides'. */
-export function mergedFolder(paths: [string, string, string], text: string): string {
+/**
+ * The folder for a merged task that the two sides have in different ones. `paths` are the base's and the sides'. It is
+ * `undefined` if the task has a value that Kevin cannot read, since its status is then not known.
+ */
+export function mergedFolder(paths: [string, string, string], text: string): string | undefined {
+  let file: ReturnType<typeof parseTask>;
+  try {
+    file = parseTask(text, paths[2]);
+  } catch (error) {
+    if (error instanceof KevinError) return undefined;
+    throw error;
+  }
+  const { task, fields } = file;
   const places = paths.map((path) => placeOf(path)!);
-  const { task, fields } = parseTask(text, paths[2]);
   const { project, status } = knownFields(fields);
   const [folders, archived] = [places.map(({ folder }) => folder), places.map(({ isArchived }) => isArchived)];
   const folder = agreed(...folders as typeof paths)?.value ?? folders[places[1]!.project === project ? 1 : 2]!;

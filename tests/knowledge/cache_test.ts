@@ -1,5 +1,5 @@
 import assert from "assert";
-import { rememberForgotten } from "../../home/redaction/mod.ts";
+import { rememberForgotten } from "../../home/redaction/forgotten.ts";
 import { writeSecret } from "../../home/secrets.ts";
 import { filesHolding, type ScratchHome, scratchHome } from "../support/home.ts";
 import { atStart, storeSession } from "./material.ts";

@@ -1,6 +1,6 @@
 import assert from "assert";
 import * as fc from "fast-check";
-import { rememberForgotten } from "../../home/redaction/mod.ts";
+import { rememberForgotten } from "../../home/redaction/forgotten.ts";
 import { findSession, forgetSession, listSessions, rewriteSession } from "../../sessions/mod.ts";
 import { filesHolding } from "../support/home.ts";
 import { claudeRow, claudeRows, codexMeta, codexRows, FIXTURES, lines, minimalHome, put, stored } from "./samples.ts";

@@ -1,6 +1,7 @@
 import assert from "assert";
 import { OutOfTime, withDeadline } from "../../home/deadline.ts";
-import { loadRedactor, rememberForgotten } from "../../home/redaction/mod.ts";
+import { rememberForgotten } from "../../home/redaction/forgotten.ts";
+import { loadRedactor } from "../../home/redaction/mod.ts";
 import { formatHeader } from "../../sessions/format.ts";
 import { diskWork } from "../support/disk_work.ts";
 import { claudeRow, claudeRows, codexMeta, codexRows, minimalHome, put, stored } from "./samples.ts";

@@ -1,6 +1,6 @@
 import assert from "assert";
 import { globSync } from "node:fs";
-import { rememberForgotten } from "../../home/redaction/mod.ts";
+import { rememberForgotten } from "../../home/redaction/forgotten.ts";
 import { eventually } from "../support/eventually.ts";
 import { filesHolding, type ScratchHome, scratchHome } from "../support/home.ts";
 import { MAIN_HOSTS } from "../support/hosts.ts";

@@ -9,7 +9,8 @@ import { parseToml } from "../../../home/merge/toml_text.ts";
 import { matchesTool, type Rule, strongest } from "../../../policy/rule.ts";
 import { isLauncher } from "../../servers.ts";
 import type { WiredServer, WiringInput } from "../../wiring.ts";
-import { CONFIG, SERVER } from "../manifest.ts";
+import { SERVER } from "../../server_name.ts";
+import { CONFIG } from "../manifest.ts";
 import { userFile } from "../user_files.ts";
 
 const MODES = { allow: "approve", ask: "prompt" } as const;

@@ -2,7 +2,8 @@
 import { readFileSync } from "node:fs";
 import { LAYOUT } from "../../../home/layout.ts";
 import type { Kevin } from "./kevin.ts";
-import { SERVER, SKILL_FOLDER } from "./names.ts";
+import { SERVER } from "../../server_name.ts";
+import { SKILL_FOLDER } from "./names.ts";
 import type { Config } from "./opencode.ts";
 import { addRules, type Rule } from "./permissions.ts";
 import { LOCK, LOCK_NOTICE, type PluginSettings } from "./settings.ts";

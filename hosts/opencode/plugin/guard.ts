@@ -7,7 +7,8 @@ import { patchedPaths } from "../../../policy/guard/patch.ts";
 import { LastingApprovals } from "./approvals.ts";
 import { sandboxShell } from "./config.ts";
 import type { Kevin } from "./kevin.ts";
-import { ASK_MARK, ASK_VARIABLE, SERVER } from "./names.ts";
+import { SERVER } from "../../server_name.ts";
+import { ASK_MARK, ASK_VARIABLE } from "./names.ts";
 import type { Call, Config, Host, Part } from "./opencode.ts";
 import { decide, type Rule } from "./permissions.ts";
 

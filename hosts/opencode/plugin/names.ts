@@ -15,9 +15,6 @@ export const SKILL_FOLDER = ".agents/skills";
 /** The names from which OpenCode loads settings or code, with no prompt, in the launch folder and those above it. */
 export const LAUNCH_FILES: string[] = [".opencode", "opencode.json", "opencode.jsonc", "tui.json", "tui.jsonc"];
 
-/** The name of Kevin's server in OpenCode, which starts the names of its tools. */
-export const SERVER = "kevin";
-
 /** OpenCode gives a server no id for a call, so the plugin sends one in this field of `_meta`. */
 export const CALL_FIELD = "opencode/callId";
 

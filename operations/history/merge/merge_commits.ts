@@ -1,7 +1,6 @@
 /** Merges two commits in the object store, without touching the work tree. @module */
 import { basename, dirname, extname } from "path";
 import { isWithin, parentFolders } from "../../../home/disk.ts";
-import { KevinError } from "../../../home/error.ts";
 import {
   type Change,
   changesBetween,
@@ -102,13 +101,8 @@ function mergedPath(base: Placed | undefined, [a, b]: [Placed, Placed], text: st
   // Where the sides disagree, the choice must not depend on which of them is this clone.
   const pick = (part: (path: string) => string): string =>
     agreed(...paths.map(part) as typeof paths)?.value ?? [part(a.path), part(b.path)].sort()[1]!;
-  let folder = pick(dirname);
-  try {
-    if (text && dirname(a.path) !== dirname(b.path) && paths.every(isTaskPath)) folder = mergedFolder(paths, text);
-  } catch (error) {
-    // The task has a value that Kevin cannot read, so its status is not known.
-    if (!(error instanceof KevinError)) throw error;
-  }
+  const isMovedTask = dirname(a.path) !== dirname(b.path) && paths.every(isTaskPath);
+  const folder = (isMovedTask && text && mergedFolder(paths, text)) || pick(dirname);
   return folder === "." ? pick(basename) : `${folder}/${pick(basename)}`;
 }
 

@@ -1,7 +1,6 @@
 /** Merges each conflict copy into its original. @module */
 import { basename } from "path";
 import { replaceFile, stat } from "../../../home/disk.ts";
-import { KevinError } from "../../../home/error.ts";
 import { locate, move, removeFile, writeText } from "../../../home/files.ts";
 import { hashBlob, MODES, readCommit, readVersionText, versionAt } from "../../../home/git/objects.ts";
 import type { Repository } from "../../../home/git/repository.ts";
@@ -100,14 +99,8 @@ async function mergeCopy(home: Home, repository: Repository, { path, original }:
     removeFile(home, path);
     return [{ path: original, says: `had a conflict copy that could not be merged. That version is now ${other}` }];
   }
-  let target = original;
-  try {
-    if (merged && isTaskPath(original)) {
-      target = `${mergedFolder([path, original, path], merged.text)}/${basename(original)}`;
-    }
-  } catch (error) {
-    if (!(error instanceof KevinError)) throw error;
-  }
+  const folder = merged && isTaskPath(original) && mergedFolder([path, original, path], merged.text);
+  const target = folder ? `${folder}/${basename(original)}` : original;
   if (merged) {
     writeText(home, original, merged.text);
     writeExtras(home, [...merged.extras(target), ...droppedFacts(original, texts, merged.text, context.today)]);

@@ -1,7 +1,8 @@
 import assert from "assert";
 import { hasUntoldBlock } from "../../../home/redaction/blocked_notice.ts";
 import { liftBlock, recordsBlocking } from "../../../home/redaction/forgotten.ts";
-import { loadRedactor, rememberForgotten } from "../../../home/redaction/mod.ts";
+import { rememberForgotten } from "../../../home/redaction/forgotten.ts";
+import { loadRedactor } from "../../../home/redaction/mod.ts";
 import { rulesStamp } from "../../../home/rules_stamp.ts";
 import { minimalHome, put } from "../../sessions/samples.ts";
 

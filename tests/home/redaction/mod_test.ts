@@ -1,7 +1,8 @@
 import assert from "assert";
 import * as fc from "fast-check";
 import { isCredential } from "../../../home/redaction/credential.ts";
-import { loadRedactor, redactShapes, rememberForgotten } from "../../../home/redaction/mod.ts";
+import { rememberForgotten } from "../../../home/redaction/forgotten.ts";
+import { loadRedactor, redactShapes } from "../../../home/redaction/mod.ts";
 import { FOREIGN_PASSWORDS } from "../../../home/redaction/names.ts";
 import { readSecrets, unreadableSecretLines } from "../../../home/secrets.ts";
 import { minimalHome, put } from "../../sessions/samples.ts";

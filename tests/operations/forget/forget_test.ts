@@ -1,7 +1,7 @@
 import assert from "assert";
 import { fingerprint } from "../../../home/fingerprint.ts";
 import { appendLog, readLog } from "../../../home/logs.ts";
-import { rememberForgotten } from "../../../home/redaction/mod.ts";
+import { rememberForgotten } from "../../../home/redaction/forgotten.ts";
 import { forgetString } from "../../../operations/forget/forget_string.ts";
 import { isForgottenNote } from "../../../operations/forget/forgotten_notes.ts";
 import { findAppearances, redactAppearances } from "../../../operations/secrets/store_key.ts";
@@ -140,7 +140,7 @@ Deno.test("a text is also found where it is escaped or truncated", async () => {
 Deno.test("forget refuses a string that is too short, and an unknown session", async () => {
   await using home = await scratchHome();
   assert.equal((await home.kevin(["forget", "--yes"], { stdin: " a\n" })).code, 2);
-  assert.match((await home.kevin(["forget", "nobody", "--yes"])).stderr, /No session has the id/);
+  assert.match((await home.kevin(["forget", "nobody", "--yes"])).stderr, /No session has the id.*To forget words/);
 });
 
 Deno.test("a forgotten session takes with it what was compiled from it, and nothing else", async () => {

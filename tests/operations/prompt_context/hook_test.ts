@@ -1,7 +1,7 @@
 import assert from "assert";
 import { DatabaseSync } from "node:sqlite";
 import { join } from "path";
-import { rememberForgotten } from "../../../home/redaction/mod.ts";
+import { rememberForgotten } from "../../../home/redaction/forgotten.ts";
 import { onPrompt } from "../../../operations/prompt_context/hook.ts";
 import { formatBlock, REPORT_PREFIX } from "../../../sessions/format.ts";
 import { FILLER, INDEX, writeSession } from "../../recall/sample.ts";
