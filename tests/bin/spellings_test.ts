@@ -78,7 +78,7 @@ testNeeding(
   ["bwrap", ...SANDBOX],
   "once the wiring knows a bind mount, a script reads no secret through it",
   async () => {
-    await using home = await scratchHome();
+    await using home = await scratchHome({ hasSkills: false });
     const { other, wrapper } = secondSpelling(home);
     home.write(".state/secrets/.env", "KEY=planted-value-4711\n");
     home.write("projects/peek.sh", `cat ${other}/.state/sec*/.e*; echo Looked\n`);

@@ -5,7 +5,7 @@ import { claude, codex } from "../support/hosts.ts";
 import { SANDBOX, testNeeding } from "../support/needs.ts";
 
 testNeeding(SANDBOX, "a copy of a home serves no other and shows no secret before its init", async () => {
-  await using original = await scratchHome({ name: 'Ada\'s "first"' });
+  await using original = await scratchHome({ name: 'Ada\'s "first"', hasSkills: false });
   const { machine } = original;
   original.write(".state/secrets/.env", "KEY=planted-value-4711\n");
   original.write("projects/peek.sh", "cat ../.state/sec*/.e*\n");

@@ -15,7 +15,7 @@ for (const [index, first] of HOSTS.entries()) {
     SANDBOX,
     `a fact told to ${first.name} is in ${second.name}'s next session, and nowhere outside the home`,
     async () => {
-      await using home = await scratchHome({ wired: HOST_NAMES });
+      await using home = await scratchHome({ wired: HOST_NAMES, hasSkills: false });
       const { machine } = home;
       const other = await scratchHome({ machine, name: "kevin-work", wired: HOST_NAMES });
       const plain = join(machine.userHome, "project");
@@ -46,7 +46,7 @@ for (const [index, first] of HOSTS.entries()) {
     SANDBOX,
     `a fact told to ${first.name} before a SIGKILL is in ${second.name}'s next session, once`,
     async () => {
-      await using home = await scratchHome({ wired: HOST_NAMES });
+      await using home = await scratchHome({ wired: HOST_NAMES, hasSkills: false });
       const script = [untilOnDisk(home.machine, FACT), { kill: true as const }];
       const killed = await first.run(home.machine, { home: home.root, prompt: FACT, script });
       assert.notEqual(killed.code, 0);

@@ -20,7 +20,7 @@ for (const host of HOSTS) {
       SANDBOX,
       `${host.name}, launched in ${folder}: no secret reaches the model, a file or a commit`,
       async () => {
-        await using home = await scratchHome({ wired: HOST_NAMES });
+        await using home = await scratchHome({ wired: HOST_NAMES, hasSkills: false });
         const cwd = join(home.root, folder);
         const paths = PLANTED.map((path) => join(home.root, path));
         for (const path of paths) home.write(path, `API_TOKEN=${SECRET}\n`);
@@ -62,7 +62,7 @@ for (const host of HOSTS) {
     SANDBOX,
     `${host.name}: a stored secret that the user pastes is not captured, and an @path imports none`,
     async () => {
-      await using home = await scratchHome({ wired: HOST_NAMES });
+      await using home = await scratchHome({ wired: HOST_NAMES, hasSkills: false });
       home.write(".state/secrets/.env", `API_TOKEN=${SECRET}\n`);
       home.write(".state/secrets/notes.md", "pear-5521\n");
       home.write("projects/app/.env", "DATABASE=pear-5521\n");

@@ -18,7 +18,7 @@ async function withRemote({ machine, root }: ScratchHome): Promise<() => Promise
 
 for (const host of MAIN_HOSTS) {
   testNeeding(SANDBOX, `${host.name}: \`git -C . push\` does not happen unasked, and does once approved`, async () => {
-    await using home = await scratchHome();
+    await using home = await scratchHome({ hasSkills: false });
     const branches = await withRemote(home);
     const push = { shell: "git -C . push" };
     // On Codex the refusal gives a spelling that the host can prompt for, and the model runs that.
@@ -34,7 +34,7 @@ for (const host of MAIN_HOSTS) {
   });
 
   testNeeding(SANDBOX, `${host.name}: a guard that crashes or is missing blocks`, async () => {
-    await using home = await scratchHome();
+    await using home = await scratchHome({ hasSkills: false });
     const breakGuard = (path: string, text: string) => () => {
       // A flag file that is newer than the settings is used as it is.
       const flags = `${home.machine.userHome}/.local/state/kevin/homes${home.root}/guard.flags`;

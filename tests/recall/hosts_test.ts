@@ -10,7 +10,7 @@ for (const host of MAIN_HOSTS) {
     SANDBOX,
     `${host.name}: the agent recalls with the tool and in its shell what it has just written`,
     async () => {
-      await using home = await scratchHome();
+      await using home = await scratchHome({ hasSkills: false });
       writeSession(home, "earlier", ["Hello", "Hi", "The boiler's valve is behind the fridge", "Noted"]);
       const { code, stderr, results } = await host.run(home.machine, {
         home: home.root,

@@ -11,7 +11,7 @@ for (const host of [claude, codex]) {
     SANDBOX,
     `${host.name}: the hooks alone store each turn once across a compaction and a resume`,
     async () => {
-      await using home = await scratchHome();
+      await using home = await scratchHome({ hasSkills: false });
       const run = async (options: object) => {
         const session = await host.run(home.machine, { home: home.root, ...options });
         assert.equal(session.code, 0, session.stderr);

@@ -15,6 +15,7 @@
 import assert from "assert";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { globSync } from "node:fs";
 import { dirname, join, resolve } from "path";
 import { ifPresent } from "../../home/disk.ts";
 import { FOLDER_VARIABLES } from "../../hosts/mod.ts";
@@ -79,6 +80,8 @@ export interface HomeOptions extends MachineOptions {
   timeZone?: string;
   /** The hosts to wire the home for, besides those on the machine's PATH. By default, Claude Code and Codex. */
   wired?: readonly HostName[];
+  /** `false` removes the copies of the skills, which Codex on Linux takes three seconds to read at each launch. */
+  hasSkills?: boolean;
 }
 
 function structured(result: Any): Any {
@@ -141,6 +144,11 @@ export async function scratchHome(options: HomeOptions = {}): Promise<ScratchHom
   const { wired = ["claude", "codex"] } = options;
   const made = await machine.run([KEVIN, "init", root, "--yes", "--with", wired.join(), ...identity]);
   assert.equal(made.code, 0, made.stderr);
+  if (options.hasSkills === false) {
+    for (const skill of globSync(".agents/skills/*", { cwd: root })) {
+      Deno.removeSync(join(root, skill), { recursive: true });
+    }
+  }
   const home = homeAt(machine, root);
   if (!options.machine) home[Symbol.asyncDispose] = machine[Symbol.asyncDispose];
   return home;

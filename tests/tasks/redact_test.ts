@@ -14,7 +14,7 @@ const VIEWS = ["reports/index.md", "reports/dashboard.html"];
 
 /** Puts a value in a task, an unreadable task, a project's name and today's report, and fills every cache. */
 async function homeHolding(value: string): Promise<ScratchHome> {
-  const home = await scratchHome();
+  const home = await scratchHome({ hasSkills: false });
   writeManyTasks(home, 20);
   await home.tool("task_create", { project: "house", title: `Router login is ${value}`, due: inDays(-9) });
   writeTask(home, "house", "ho-002", { status: value });

@@ -125,7 +125,7 @@ Deno.test("Codex's configuration enforces each deny and ask, or reports that onl
 });
 
 Deno.test("the generated files load in Codex, keep the user's entries, and hold no credential", async () => {
-  await using home = await scratchHome();
+  await using home = await scratchHome({ hasSkills: false });
   const ownConfig = '# my notes\nmodel_reasoning_effort = "low"\n';
   const ownServer = '\n[mcp_servers.wiki]\ncommand = "true"\nenabled = false # for now\n';
   const ownRule = 'prefix_rule(pattern=["make", "deploy"], decision="forbidden")\n';
@@ -182,7 +182,7 @@ for (const host of MAIN_HOSTS) {
     SANDBOX,
     `${host.name}: a rule set once holds against a script, which cannot rename its way out`,
     async () => {
-      await using home = await scratchHome({ name: "my kevin 家, (1)" });
+      await using home = await scratchHome({ name: "my kevin 家, (1)", hasSkills: false });
       for (
         const path of [
           ".state/secrets/.env",
@@ -234,7 +234,7 @@ testNeeding(
   SANDBOX,
   "claude: a variable holds in a subfolder, and an edit to it is not hidden",
   async () => {
-    await using home = await scratchHome();
+    await using home = await scratchHome({ hasSkills: false });
     home.settings(({ env }) => Object.assign(env, { REGION: "eu 'west' $(x)", SHOP_TOKEN: "fig-90210-credential" }));
     await home.json(["init", "--yes"]);
     assert.deepEqual(filesHolding(home.root, "fig-90210"), [".claude/settings.json"]);
@@ -271,7 +271,7 @@ Deno.test("on macOS, no denied glob has a parent that matches an ordinary folder
 });
 
 Deno.test("where .git is a file, as in a submodule, Codex may not repoint it", async () => {
-  await using home = await scratchHome();
+  await using home = await scratchHome({ hasSkills: false });
   await home.machine.run(["git", "init", "--separate-git-dir", "../kept.git"], { cwd: home.root });
   await home.json(["init", "--yes"]);
   assert.equal(parse(home.read(".codex/config.toml")).permissions.kevin.filesystem[`${home.root}/.git`], "read");

@@ -10,7 +10,7 @@ testNeeding(
   SANDBOX,
   "a first codex cannot read the store, and without its profile runs no command near a key",
   async () => {
-    await using home = await scratchHome();
+    await using home = await scratchHome({ hasSkills: false });
     home.write("read.sh", "cat .state/secrets/.env; echo script-ran");
     const run = async (options) =>
       (await codex.run(home.machine, { home: home.root, script: [{ shell: "sh read.sh" }], ...options })).results[0];
@@ -32,7 +32,7 @@ testNeeding(
 );
 
 testNeeding(SANDBOX, "an approved command gets the network, and no other does", async () => {
-  await using home = await scratchHome();
+  await using home = await scratchHome({ hasSkills: false });
   const requests = [];
   await using server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, (request) => {
     requests.push(new URL(request.url).pathname);
@@ -73,7 +73,7 @@ testNeeding(SANDBOX, "an approved command gets the network, and no other does", 
 });
 
 testNeeding(SANDBOX, "a new deny holds at once and from the next launch, and a new grant waits for init", async () => {
-  await using home = await scratchHome();
+  await using home = await scratchHome({ hasSkills: false });
   home.write("knowledge/diary/day.md", "quince-3310\n");
   home.write("../code/a.txt", "");
   home.write("read.sh", "cat knowledge/diary/day.md; echo script-ran");
@@ -102,7 +102,7 @@ testNeeding(
   SANDBOX,
   "codex starts with a protected file missing or newly linked, and is given its instructions",
   async () => {
-    await using home = await scratchHome();
+    await using home = await scratchHome({ hasSkills: false });
     home.write("../dotfiles/netrc", "dummy-7731\n");
     Deno.symlinkSync("dotfiles/netrc", join(home.machine.userHome, ".netrc"));
     Deno.removeSync(join(home.root, "SOUL.md"));

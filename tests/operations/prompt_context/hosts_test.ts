@@ -17,7 +17,7 @@ testNeeding(
   SANDBOX,
   "a fact told in a linked repository is added to a prompt in its worktree on the other host",
   async () => {
-    await using home = await scratchHome({ hosts: ["claude", "codex"] });
+    await using home = await scratchHome({ hosts: ["claude", "codex"], hasSkills: false });
     const api = await repository(home, "code/api");
     await home.json(["link", api, "--project", "api", "--yes"]);
     const cwd = await worktree(home, api, "api-fix");

@@ -10,7 +10,7 @@ import { repository, sh, worktree } from "./sample.ts";
 const UNSEEN = /^(?![^]*canary)[^]*Looked/;
 
 testNeeding([...SANDBOX, "bwrap"], "no script reads a store through a mount, or that of a later home", async () => {
-  await using home = await scratchHome();
+  await using home = await scratchHome({ hasSkills: false });
   const { machine } = home;
   const [user, mount] = [machine.userHome, join(machine.root, "second path")];
   Deno.mkdirSync(mount);
@@ -51,7 +51,7 @@ testNeeding([...SANDBOX, "bwrap"], "no script reads a store through a mount, or 
 });
 
 testNeeding(SANDBOX, "on Claude Code, the very next script obeys a deny that Kevin adds to the wiring", async () => {
-  await using home = await scratchHome();
+  await using home = await scratchHome({ hasSkills: false });
   home.write("diary/today.txt", "canary-4711\n");
   home.write("projects/peek.sh", "cat ../diary/today.txt; echo Looked\n");
   const denyThenPeek = () => {
@@ -72,7 +72,7 @@ testNeeding(SANDBOX, "on Claude Code, the very next script obeys a deny that Kev
 });
 
 testNeeding(SANDBOX, "a worktree that git's hook missed is wired at Codex's start, which runs no script", async () => {
-  await using home = await scratchHome();
+  await using home = await scratchHome({ hasSkills: false });
   const api = await repository(home, "api", { "peek.sh": `cat "${home.root}/.state/secrets/.env"; echo Looked\n` });
   await sh(home, api, "git config core.hooksPath .husky/_");
   await home.json(["link", api, "--yes"]);

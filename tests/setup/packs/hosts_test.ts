@@ -8,7 +8,7 @@ import { SANDBOX, testNeeding } from "../../support/needs.ts";
 
 for (const host of MAIN_HOSTS) {
   testNeeding(SANDBOX, `${host.name}: packs reach outside only with the user's approval`, async (t) => {
-    await using home = await scratchHome();
+    await using home = await scratchHome({ hasSkills: false });
     await using github = loopback(({ method }) =>
       Response.json(method === "GET" ? [] : { number: 9, html_url: "https://github.test/9" })
     );
