@@ -85,7 +85,9 @@ export function writeTurns(
   texts: string[],
   project?: string,
 ): string {
-  const header = { id: fingerprint(host + started), host, started, cwd: "/home/ada/code", project };
+  // The id is a UUID, as a host's is. Kevin must open a session with any other name to learn what it is.
+  const id = fingerprint(host + started).repeat(2).replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+  const header = { id, host, started, cwd: "/home/ada/code", project };
   const blocks = texts.map((text, at) =>
     formatBlock({ kind: at % 2 ? "assistant" : "user", mark: { id: fingerprint(header.id + at) }, time: started, text })
   );

@@ -152,7 +152,7 @@ Deno.test("the served dashboard", async (t) => {
     assert.deepEqual([await search("replayed"), await search("don't deploy")], [[charges], [charges]]);
     assert.deepEqual([await search("BD-1"), await search("バス")], [["バスの時刻"], ["バスの時刻"]]);
     assert.deepEqual(await search("insu"), ["Renew the home insurance"]);
-    assert.match(await get("results?q=postgres"), /session\/codex-\w+#turn-3/);
+    assert.match(await get("results?q=postgres"), /session\/codex-[\w-]+#turn-3/);
     assert.match(textOf(await get("results?q=pinch")), /Growing basil.*outside text/);
   });
 
