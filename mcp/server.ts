@@ -70,10 +70,10 @@ export function createServer({ tools, loadAllCode }: Prepared, root: string | un
     },
   });
   let timer: ReturnType<typeof setTimeout> | undefined;
+  const report = (error: unknown): void => console.error(messageOf(error));
   const startWork = async (): Promise<void> => {
-    const { runServeHooks } = await toolCode();
-    await loadAllCode().catch((error) => console.error(messageOf(error)));
-    await runServeHooks(offered, () => tryOpen(root));
+    await loadAllCode().catch(report);
+    await toolCode().then(({ runServeHooks }) => runServeHooks(offered, () => tryOpen(root)), report);
   };
   // The delay lets the server answer the host's first `tools/list` before background work starts.
   const warmUp = (): void => Deno.unrefTimer(timer ??= setTimeout(startWork, 100));

@@ -3,8 +3,8 @@ import { entriesOf, fromEntries, type SettingsEntry } from "../../home/merge/ent
 import { shellWord } from "../../home/text.ts";
 import { EVENT_NAMES } from "../common/hook_tables.ts";
 import { setAsideCommands, TURN_STEPS } from "../common/set_aside.ts";
-import type { WiringInput } from "../wiring.ts";
 import { SERVER } from "../server_name.ts";
+import type { WiringInput } from "../wiring.ts";
 
 type Hook = [event: string, command: string, settings: JsonObject, matcher?: string];
 

@@ -3,8 +3,8 @@ import { isObject, type Json, type JsonObject, parseJson, valueAt } from "../../
 import { textIn } from "../../home/json_value.ts";
 import { patchedPaths } from "../../policy/guard/patch.ts";
 import { reportEvents, tagContent, textsOf } from "../common/messages.ts";
-import type { TranscriptEvent, WorkEvent } from "../transcript.ts";
 import { SERVER } from "../server_name.ts";
+import type { TranscriptEvent, WorkEvent } from "../transcript.ts";
 
 const SHELL_TOOLS = ["shell", "shell_command", "exec_command", "container.exec"];
 /** Tools that do not count as work. They only wait, plan, ask or look, or wrap calls that have their own rows. */

@@ -5,8 +5,8 @@ import { NETWORK_VARIABLES } from "../../home/network.ts";
 import { shellWord } from "../../home/text.ts";
 import { setAsideCommands } from "../common/set_aside.ts";
 import type { HookEvent } from "../hooks.ts";
-import type { WiredServer, WiringInput } from "../wiring.ts";
 import { SERVER } from "../server_name.ts";
+import type { WiredServer, WiringInput } from "../wiring.ts";
 import { FILE_TOOLS, SHELL } from "./tool_calls.ts";
 
 type Hook = [event: string, name: string, command: string, seconds: number, matcher?: string];

@@ -5,8 +5,8 @@ import { type JsonObject, valueAt } from "../../home/json.ts";
 import { textIn } from "../../home/json_value.ts";
 import type { FileAccess, ToolCall } from "../../policy/guard/call.ts";
 import { requiredText, workingDirectory } from "../common/hook_protocol.ts";
-import { instructionsFor } from "./instructions.ts";
 import { SERVER } from "../server_name.ts";
+import { instructionsFor } from "./instructions.ts";
 import { readingsOf } from "./path_readings.ts";
 import { ENTRY } from "./stamp.ts";
 

@@ -1,8 +1,8 @@
 /** Reads the tool calls in a message of Gemini's. @module */
 import { isObject, type JsonObject, parseJson, textIn, valueAt } from "../../home/json.ts";
 import { dialogEvents, partsOf, questionText, reportEvents } from "../common/messages.ts";
-import type { TranscriptEvent } from "../transcript.ts";
 import { SERVER } from "../server_name.ts";
+import type { TranscriptEvent } from "../transcript.ts";
 import { ENTRY } from "./stamp.ts";
 import { FILE_TOOLS, SHELL } from "./tool_calls.ts";
 

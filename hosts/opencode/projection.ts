@@ -7,8 +7,8 @@ import type { PathRule } from "../../policy/path_rule.ts";
 import { SERVER_RULE, toolDecision } from "../../policy/policy.ts";
 import { commandPattern, type Decision, fitsWildcard, type Rule } from "../../policy/rule.ts";
 import { runsUnasked, sandboxEnforcement } from "../common/sandbox_enforcement.ts";
-import { type Enforcement, ruleKey, type WiringInput } from "../wiring.ts";
 import { SERVER } from "../server_name.ts";
+import { type Enforcement, ruleKey, type WiringInput } from "../wiring.ts";
 import { ASK_VARIABLE } from "./plugin/names.ts";
 import type { Rules } from "./plugin/settings.ts";
 

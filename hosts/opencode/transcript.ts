@@ -13,6 +13,7 @@ import {
   textsOf,
 } from "../common/messages.ts";
 import { transcriptFolders } from "../manifest.ts";
+import { SERVER } from "../server_name.ts";
 import {
   type TranscriptCandidates,
   TranscriptError,
@@ -22,7 +23,6 @@ import {
 } from "../transcript.ts";
 import { isDatabase, openSession, titleOf, transcriptsUnder, versionOf } from "./database.ts";
 import { OPENCODE } from "./manifest.ts";
-import { SERVER } from "../server_name.ts";
 import { ASK_MARK } from "./plugin/names.ts";
 import { typedPrompt } from "./typed_prompt.ts";
 

@@ -7,9 +7,9 @@ import { LAYOUT } from "../../../home/layout.ts";
 import { entriesOf } from "../../../home/merge/entries.ts";
 import { parseToml } from "../../../home/merge/toml_text.ts";
 import { matchesTool, type Rule, strongest } from "../../../policy/rule.ts";
+import { SERVER } from "../../server_name.ts";
 import { isLauncher } from "../../servers.ts";
 import type { WiredServer, WiringInput } from "../../wiring.ts";
-import { SERVER } from "../../server_name.ts";
 import { CONFIG } from "../manifest.ts";
 import { userFile } from "../user_files.ts";
 

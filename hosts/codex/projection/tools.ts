@@ -1,8 +1,8 @@
 import { isObject, type JsonObject } from "../../../home/json.ts";
 import { SERVER_RULE, toolDecision } from "../../../policy/policy.ts";
 import { fitsWildcard, matchesTool, type Rule } from "../../../policy/rule.ts";
-import { type Enforcement, ruleKey, type WiringInput } from "../../wiring.ts";
 import { SERVER } from "../../server_name.ts";
+import { type Enforcement, ruleKey, type WiringInput } from "../../wiring.ts";
 import type { Projection } from "./projection.ts";
 import { ownTables, projectedServers, serverTables } from "./servers.ts";
 

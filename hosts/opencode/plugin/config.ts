@@ -1,8 +1,8 @@
 /** Turns the locked config of a home, or the user's own in a linked folder, into the one that a session runs with. @module */
 import { readFileSync } from "node:fs";
 import { LAYOUT } from "../../../home/layout.ts";
-import type { Kevin } from "./kevin.ts";
 import { SERVER } from "../../server_name.ts";
+import type { Kevin } from "./kevin.ts";
 import { SKILL_FOLDER } from "./names.ts";
 import type { Config } from "./opencode.ts";
 import { addRules, type Rule } from "./permissions.ts";

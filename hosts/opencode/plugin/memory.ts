@@ -2,8 +2,8 @@
 import process from "node:process";
 import type { JsonObject } from "../../../home/json_value.ts";
 import type { HookEvent } from "../../hooks.ts";
-import type { Kevin } from "./kevin.ts";
 import { SERVER } from "../../server_name.ts";
+import type { Kevin } from "./kevin.ts";
 import { CALL_FIELD } from "./names.ts";
 import type { Call, Host, Part } from "./opencode.ts";
 import type { PluginSettings } from "./settings.ts";
