@@ -20,7 +20,7 @@ export class FrontmatterError extends KevinError {
 }
 
 const MAX_FRONTMATTER_LENGTH = 512 * 1024;
-/** The number of keys is limited because the YAML library takes quadratic time to check for duplicates. */
+/** The number of keys is limited because the YAML library takes quadratic time to resolve their aliases. */
 const MAX_KEYS = 5000;
 const OPENING = /^\s*(?<![^\n\uFEFF])---[^\S\r\n]*(?:\r?\n|(\r))/;
 const CLOSING = /(?<=\n)(?:---|\.\.\.)[^\S\n]*(?:\n|$)/g;
@@ -32,7 +32,6 @@ export const MISPLACED_FIELDS = "its fields must come first, between two lines o
 const PLAIN_REASONS: Record<string, string> = {
   BLOCK_AS_IMPLICIT_KEY: "a value with `: ` in it needs quotes, and a key must not be indented",
   BAD_SCALAR_START: "a value that starts with `@`, `%` or a backtick needs quotes",
-  DUPLICATE_KEY: "this key is given twice",
   TAB_AS_INDENT: "it is indented with a tab, where YAML needs spaces",
   MULTILINE_IMPLICIT_KEY: "a line must be `key: value`, with a space after the colon",
 };
@@ -119,7 +118,7 @@ function parseYaml(text: string, { start, end }: Offsets, path: string): Documen
   const hidden = /[\uFDD0-\uFDD2]/.test(yaml) ? spaced : withTextHashesHidden(withTextStartsHidden(spaced));
   let document: Document;
   try {
-    document = parseDocument(hidden, { prettyErrors: false, logLevel: "error" });
+    document = parseDocument(hidden, { prettyErrors: false, logLevel: "error", uniqueKeys: false });
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     throw new FrontmatterError(path, lineAt(text, start), "the frontmatter is nested too deeply");
@@ -144,6 +143,16 @@ function parseYaml(text: string, { start, end }: Offsets, path: string): Documen
     throw new FrontmatterError(path, lineAt(text, start), "the frontmatter is not a list of `key: value` lines");
   }
   visit(document, {
+    // The library's own check for duplicate keys takes quadratic time.
+    Map(_, { items }): void {
+      const seen = new Set<unknown>();
+      for (const key of items.map(({ key }) => key).filter(isScalar)) {
+        if (seen.has(key.value)) {
+          throw new FrontmatterError(path, lineAt(text, start + key.range![0]), "this key is given twice");
+        }
+        seen.add(key.value);
+      }
+    },
     Scalar(_, node): void {
       if (typeof node.value === "number" && String(node.value) !== node.source) node.value = node.source;
       if (typeof node.value !== "string" || hidden === spaced) return;

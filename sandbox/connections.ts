@@ -16,7 +16,9 @@ const HARMLESS_SOCKETS =
 /** The sockets of the user's SSH agents, which sign for a push without showing the key. */
 export function agentSockets(survey: Survey, anchors: Anchors): string[] {
   const config = survey.read([`${anchors.userHome}/.ssh/config`]).join("");
-  const named = [...config.matchAll(/^\s*IdentityAgent[\s=]+"?([~/][^"\r\n]*)/gim)].map(([, path]) => path!.trim());
+  const named = [...config.matchAll(/^[\uFEFF \t]*IdentityAgent[\s=]+"?([~/][^"\r\n]*)/gim)].map(([, path]) =>
+    path!.trim()
+  );
   return [survey.variable("SSH_AUTH_SOCK") ?? [], named.map((path) => expandTilde(path, anchors))].flat();
 }
 

@@ -15,7 +15,7 @@ const MAX_SESSIONS = 3;
 const MAX_AGE_MS = 14 * DAY_MS;
 
 /** The paragraph of a new `USER.md` that says what belongs there. */
-export const STARTER_ADVICE = /\s*^Keep here only what matters.*`knowledge\/user\/`\./m;
+export const STARTER_ADVICE = /(?<!\s)\s*^Keep here only what matters.*`knowledge\/user\/`\./m;
 /** The other lines that set-up writes there. */
 const STARTER_LINE = /^\s*(?:$|# |- (?:Name|Time zone):)/;
 

@@ -66,8 +66,8 @@ export function readReflog(gitdir: string, ref: string): ReflogEntry[] {
 /** The ref under which the remote's copy of a branch is kept, if the repository has a remote. */
 export function trackingRef(gitdir: string, branch: string): string | undefined {
   const config = ifPresent(() => Deno.readTextFileSync(join(gitdir, "config"))) ?? "";
-  const section = config.split(/^\s*\[/m).filter((part) => part.startsWith(`branch "${branch}"]`)).join("\n");
-  const remote = /^\s*remote *= *(\S+)/m.exec(section)?.[1] ?? /^\[remote "(.+)"\]/m.exec(config)?.[1];
+  const section = config.split(/^[\uFEFF \t]*\[/m).filter((part) => part.startsWith(`branch "${branch}"]`)).join("\n");
+  const remote = /^[ \t]*remote *= *(\S+)/m.exec(section)?.[1] ?? /^\[remote "(.+)"\]/m.exec(config)?.[1];
   return remote && `refs/remotes/${remote}/${/refs\/heads\/(\S+)/.exec(section)?.[1] ?? branch}`;
 }
 

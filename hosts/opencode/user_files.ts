@@ -56,6 +56,6 @@ export const QUICK_INSTALL: FolderTrust = {
   purpose: { what: NO_RETRIES, why: "so that OpenCode starts at once when offline" },
   file: () => join(settingsFolder(OPENCODE), ".npmrc"),
   addition: (text) =>
-    /^\s*fetch-retries\s*=/m.test(text) ? undefined : `${/[^\n]$/.test(text) ? "\n" : ""}${NO_RETRIES}\n`,
+    /^[\uFEFF \t]*fetch-retries\s*=/m.test(text) ? undefined : `${/[^\n]$/.test(text) ? "\n" : ""}${NO_RETRIES}\n`,
   without: (text, _, addition) => Promise.resolve(text.replace(addition, "")),
 };

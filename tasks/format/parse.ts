@@ -26,7 +26,7 @@ const FIELD_IN_BODY = /\0|^[^\w\n\r\u2028\u2029]*(?:id|status|due(?:[ _-]?date)?
 /** The tags that end the first line of a body to have any, such as `Call Bob #home #errand`. A colour is no tag. */
 function tagLine(body: string): string[] {
   const isTag = (word: string): boolean => /^#(?![\da-f]{3}$|[\da-f]{6}$)\p{L}[\p{L}\p{N}_/-]*$/iu.test(word);
-  for (const [line] of body.split("```", 1)[0]!.matchAll(/^[^#\n]*#\p{L}.*/gmu)) {
+  for (const [line] of body.split("```", 1)[0]!.matchAll(/^[^#\r\n\u2028\u2029]*#\p{L}.*/gmu)) {
     const words = line.trim().split(/\s+/);
     const tags = words.slice(words.findLastIndex((word) => !isTag(word)) + 1);
     if (tags.length > 0) return tagsOf(tags);

@@ -71,6 +71,8 @@ Deno.test("frontmatter that cannot be read is named with its line and the cause"
   const cases: [string, number, RegExp][] = [
     ["---\na: 1\nb: Fix: it\n---\n", 3, /needs quotes/],
     ["\n---\r\na: 1\r\na: 2\r\n---\r\n", 4, /twice/],
+    ["---\na:\n  c: 1\nb:\n  c: 1\n  'c': 2\n---\n", 6, /twice/],
+    ["---\n: 1\n: 2\n---\n", 3, /twice/],
     ['---\na: "open\nb: 2\nc: 3\n---\n', 2, /not closed/],
     ["---\na: 1\nb: [x, y\nc: 3\n---\n", 3, /not closed/],
     ["---\na:\n\t- x\n---\n", 3, /tab/],

@@ -27,7 +27,7 @@ export interface Parser {
   parse(text: string): unknown;
 }
 
-const PLAIN = [" ", " ", "\t", "\n", "\n", "\r", "\r\n", "a", "A", "1", "-", ".", ",", "é", "成", "🍌", "\0", "\uFEFF"];
+const PLAIN = [..."  \t\n\n\r\u2028aA1-.,é成🍌\0\uFEFF", "\r\n"];
 const YAML = [...":#'\"\\[]{}&*!|>?", "---", "a: ", "\n- ", "\n  ", "labels: ", "due: ", "<<<<<<< ", "[[", "]]"];
 const MARKDOWN = [
   ..."#`~*>()|!<",

@@ -63,7 +63,7 @@ export class Guard {
     if (paths.length === 0) return decide(this.rules, tool, "*") !== "allow";
     const permission = tool === "read" ? "read" : tool === "lsp" ? "lsp" : "edit";
     // OpenCode asks about a moved file under its new name only.
-    if (tool === "apply_patch" && /^\s*\*\*\* Move to:/m.test(String(args.patchText))) return false;
+    if (tool === "apply_patch" && /^[^\S\r\n\u2028\u2029]*\*\*\* Move to:/m.test(String(args.patchText))) return false;
     const { directory, worktree } = this.host;
     const asked = paths.map((path) => relative(worktree, resolve(directory, String(path))))
       .filter((path) => decide(this.rules, permission, path) !== "allow");

@@ -56,9 +56,9 @@ export function storedAlias(call: Invocation, name: string): string | undefined 
 export function noteRemote(call: Invocation, remote = "origin"): void {
   const { disk, config } = call.check;
   if (!config.sandbox && !config.kevinSandbox) return;
-  const sections = disk.text(childPath(repositoryRoot(call) ?? "/", ".git/config")).split(/^\s*\[/m);
+  const sections = disk.text(childPath(repositoryRoot(call) ?? "/", ".git/config")).split(/^[\uFEFF \t]*\[/m);
   const section = sections.find((text) => text.startsWith(`remote "${remote}"]`)) ?? "";
-  const url = /^\s*url\s*=\s*"?([^\s"]+)/m.exec(section)?.[1] ?? remote;
+  const url = /^[ \t]*url\s*=\s*"?([^\s"]+)/m.exec(section)?.[1] ?? remote;
   if (!/^(?!file:)[^/]+:/.test(url)) return;
   const hasAgent = call.variable("SSH_AUTH_SOCK") ||
     /IdentityAgent/i.test(disk.text(`${config.policy.userHome}/.ssh/config`));

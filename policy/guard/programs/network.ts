@@ -68,7 +68,9 @@ export const NETWORK_PROGRAMS: ProgramModels = {
   gh,
   "sftp ftp lftp"(call): void {
     judgeUnlisted(call);
-    for (const [, path] of call.input().matchAll(/^\s*m?put +(?:-\w+ +)*(\S+)/gm)) call.use("scan", path!);
+    for (const [, path] of call.input().matchAll(/^[^\S\r\n\u2028\u2029]*m?put +(?:-\w+ +)*(\S+)/gm)) {
+      call.use("scan", path!);
+    }
   },
   "aws gsutil gcloud rclone azcopy docker podman kubectl": storage,
 };
