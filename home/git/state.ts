@@ -1,6 +1,7 @@
 /** What a few small files in `.git` say about a repository. It loads no git library, so a hook can afford it. @module */
 import { join, resolve } from "path";
 import { ifPresent, readFile, stat } from "../disk.ts";
+import { configSections } from "./config_text.ts";
 
 /** The files that git keeps while a command has stopped halfway, each with that command. */
 const STOPPED_COMMANDS = {
@@ -66,7 +67,7 @@ export function readReflog(gitdir: string, ref: string): ReflogEntry[] {
 /** The ref under which the remote's copy of a branch is kept, if the repository has a remote. */
 export function trackingRef(gitdir: string, branch: string): string | undefined {
   const config = ifPresent(() => Deno.readTextFileSync(join(gitdir, "config"))) ?? "";
-  const section = config.split(/^[\uFEFF \t]*\[/m).filter((part) => part.startsWith(`branch "${branch}"]`)).join("\n");
+  const section = configSections(config, `branch "${branch}"`).join("\n");
   const remote = /^[ \t]*remote *= *(\S+)/m.exec(section)?.[1] ?? /^\[remote "(.+)"\]/m.exec(config)?.[1];
   return remote && `refs/remotes/${remote}/${/refs\/heads\/(\S+)/.exec(section)?.[1] ?? branch}`;
 }

@@ -1,4 +1,5 @@
 /** Git's configuration: the aliases in it, and the keys that make git run a program. @module */
+import { configSections } from "../../../home/git/config_text.ts";
 import { realPathOf } from "../paths/access.ts";
 import { childPath } from "../paths/disk_view.ts";
 import { forReason } from "../paths/reasons.ts";
@@ -56,8 +57,8 @@ export function storedAlias(call: Invocation, name: string): string | undefined 
 export function noteRemote(call: Invocation, remote = "origin"): void {
   const { disk, config } = call.check;
   if (!config.sandbox && !config.kevinSandbox) return;
-  const sections = disk.text(childPath(repositoryRoot(call) ?? "/", ".git/config")).split(/^[\uFEFF \t]*\[/m);
-  const section = sections.find((text) => text.startsWith(`remote "${remote}"]`)) ?? "";
+  const local = disk.text(childPath(repositoryRoot(call) ?? "/", ".git/config"));
+  const [section = ""] = configSections(local, `remote "${remote}"`);
   const url = /^[ \t]*url\s*=\s*"?([^\s"]+)/m.exec(section)?.[1] ?? remote;
   if (!/^(?!file:)[^/]+:/.test(url)) return;
   const hasAgent = call.variable("SSH_AUTH_SOCK") ||
