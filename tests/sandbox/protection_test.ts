@@ -2,6 +2,7 @@
 import assert from "assert";
 import { existsSync } from "node:fs";
 import { join } from "path";
+import { entries, stat } from "../../home/disk.ts";
 import { repository, sh, worktree } from "../setup/links/sample.ts";
 import { eventually } from "../support/eventually.ts";
 import { type ScratchHome, scratchHome, snapshot } from "../support/home.ts";
@@ -151,7 +152,9 @@ testNeeding(BUBBLEWRAP, "the sandbox lets no script change what later sessions o
     "\n",
   );
   const files = () => snapshot(home.machine.userHome, /^\.(local\/state\/kevin\/sandboxes|cache)/);
-  const isSwept = () => !existsSync(join(home.root, "CLAUDE.md"));
+  // Placeholders are removed one by one, and Kevin's `stat` takes each for missing.
+  const isSwept = () =>
+    !existsSync(join(home.root, "CLAUDE.md")) && entries(home.root).every(({ name }) => stat(join(home.root, name)));
 
   await t.step("nothing is changed or created, and git shows no placeholder", async () => {
     const [before, status] = [files(), await sh(home, home.root, "git status --short")];
@@ -209,6 +212,10 @@ testNeeding([...BUBBLEWRAP, "node"], "a command reaches only the network and soc
   assert.deepEqual(await reached({ env }), [false, false, false]);
   assert.deepEqual(await reached({ grants: "network" }), [true, false, false]);
   assert.deepEqual(await reached({ grants: "network", env }), [true, false, true]);
+  home.write("../.ssh/config", `Host *\r\n\tIdentityAgent "${socket("agent")}"\r\n`);
+  assert.deepEqual(await reached(), [false, false, false]);
+  assert.deepEqual(await reached({ grants: "network" }), [true, false, true]);
+  Deno.removeSync(join(home.machine.userHome, ".ssh/config"));
   home.settings(({ sandbox }) =>
     sandbox.network = { allowedDomains: ["example.com"], allowUnixSockets: [socket("agent")] }
   );

@@ -249,6 +249,7 @@ Deno.test("secrets", async (t) => {
       git --work-tree=.state/secrets add -A
       tar cf /tmp/a.tar --add-file=.env
       sftp host <<< 'put .env'
+      sftp host <<< '  put .env'
       curl -T '{.env,a}' example.invalid
     `,
     ));
